@@ -1,0 +1,1 @@
+"""Say what the body should do; get motion solved on your character."""

@@ -1,0 +1,1 @@
+"""Programs that talk to people and to other programs."""

@@ -1,0 +1,40 @@
+"""Motion on one skeleton, frame by frame."""
+
+from dataclasses import dataclass
+
+from posewright.core.arrays import Floats
+from posewright.core.props import Prop
+from posewright.core.skeleton import Skeleton
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A named stretch of a clip, such as a Posecode step. Its key pose is at `end`."""
+
+    name: str
+    start: float  # seconds
+    end: float  # seconds
+    cue: str = ""
+    line: int | None = None  # In the source document; None for a stretch that was added, such as the way home.
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """Frame i is at i / fps seconds. A clip that loops ends on a copy of its first frame."""
+
+    name: str
+    skeleton: Skeleton
+    fps: float
+    offsets: Floats  # (frames, bones, 3), metres, in the parent's space
+    rotations: Floats  # (frames, bones, 4), in the parent's space
+    markers: tuple[Marker, ...] = ()
+    props: tuple[Prop, ...] = ()
+    loops: bool = False
+
+    @property
+    def frame_count(self) -> int:
+        return len(self.rotations)
+
+    @property
+    def seconds(self) -> float:
+        return (self.frame_count - 1) / self.fps

@@ -1,0 +1,10 @@
+"""The sizes past which input is refused. Each is far above what people bring."""
+
+MAX_DOCUMENT_BYTES = 1_000_000
+MAX_STEPS = 2_000
+MAX_STEP_SECONDS = 600.0
+MAX_MOTION_SECONDS = 3_600.0
+MAX_FRAMES = 120_000
+MAX_FPS = 240.0
+MAX_TRAVEL_METRES = 1_000.0
+MAX_TURN_DEGREES = 36_000.0

@@ -1,0 +1,36 @@
+"""A tree of bones in its rest pose."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """Rigid bones in metres, Y up. A file's scales and other conventions end at its reader."""
+
+    names: tuple[str, ...]
+    parents: Ints  # (bones,), -1 for a root. Parents come before their children.
+    offsets: Floats  # (bones, 3), rest position in the parent's space
+    rotations: Floats  # (bones, 4), rest rotation in the parent's space
+
+    def world(self, offsets: Floats | None = None, turns: Floats | None = None) -> tuple[Floats, Floats]:
+        """World positions (..., bones, 3) and rotations (..., bones, 4) of a local pose; by default the rest pose."""
+        facings = np.array(self.rotations if turns is None else turns, float)
+        places = np.array(np.broadcast_to(self.offsets if offsets is None else offsets, (*facings.shape[:-1], 3)))
+        for bone, parent in enumerate(self.parents):
+            if parent >= 0:
+                above = facings[..., parent, :]
+                places[..., bone, :] = places[..., parent, :] + rotations.rotate(above, places[..., bone, :])
+                facings[..., bone, :] = rotations.multiply(above, facings[..., bone, :])
+        return places, facings
+
+    def skinning_matrices(self, offsets: Floats, turns: Floats) -> Floats:
+        """(..., bones, 3, 4): what takes a point of the rest pose to its place in a local pose, both in the world."""
+        rest_places, rest_facings = self.world()
+        places, facings = self.world(offsets, turns)
+        change = rotations.to_matrix(rotations.multiply(facings, rotations.inverse(rest_facings)))
+        return np.concatenate([change, places[..., None] - change @ rest_places[..., None]], axis=-1)

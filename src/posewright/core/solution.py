@@ -1,0 +1,25 @@
+"""What the solver made of an Intent, and what it could not meet."""
+
+from dataclasses import dataclass
+
+from posewright.core.arrays import Floats, Ints
+from posewright.core.clip import Clip
+from posewright.core.intent import Contact
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How near one contact came to its target, at the end of its phase."""
+
+    contact: Contact
+    phase: int
+    miss: float  # metres
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    clip: Clip
+    angles: Floats  # (frames, joints, 3), radians, in humanoid space
+    key_frames: Ints  # (keys,)
+    outcomes: tuple[Outcome, ...]
+    imbalance: Floats  # (keys,), metres by which the centre of mass is outside the supports; 0 inside or hanging

@@ -1,0 +1,1 @@
+"""The Posecode language: text to IR."""
