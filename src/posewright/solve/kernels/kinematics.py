@@ -1,0 +1,165 @@
+"""Forward kinematics.
+
+A pose is one flat array of channels: the root's position, then three angles for each humanoid joint. A placement is
+one row of `PLACEMENT` numbers: a world position, a quaternion, and the same rotation as a row-major matrix.
+"""
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.jit import lean_kernel, subroutine
+from posewright.solve.kernels.records import Records
+from posewright.solve.kernels.vectors import (
+    Quaternion,
+    Vector,
+    compose,
+    cross,
+    dot,
+    hinge,
+    plus,
+    quaternion,
+    store,
+    turn,
+    undo,
+    vector,
+)
+
+PLACEMENT = 16
+HINGES_A_LINK = 3
+
+HINGE = np.dtype(
+    [
+        ("parent", "i8"),  # The link that carries this hinge's link, or -1
+        ("facing", "i8"),  # The link that its angles are measured from, or -1
+        ("channel", "i8"),
+        ("offset", "f8", 3),  # Metres from the hinge before, in the stance
+        ("axis", "f8", 3),  # Unit, in the stance
+    ]
+)
+
+ROLL = np.dtype(  # A link's copy that takes only a share of the link's roll about its own length
+    [
+        ("link", "i8"),
+        ("channel", "i8"),  # The channel that is the roll, or -1 where it must be taken from the whole rotation
+        ("further", "i8"),  # The next link's channel that continues the roll
+        ("share", "f8"),
+        ("rest", "f8"),  # The roll in the skin's rest pose, radians
+        ("axis", "f8", 3),
+        ("unswing", "f8", 4),  # From the middle of the link's range, where roll is well defined, to the stance
+        ("unroll", "f8", 4),  # Undoes `rest`
+    ]
+)
+
+BONE = np.dtype(
+    [
+        ("parent", "i8"),
+        ("driver", "i8"),  # The placement that carries the bone, or -1 for one that stays still
+        ("offset", "f8", 3),  # In the driver's space
+        ("rotation", "f8", 4),
+    ]
+)
+
+
+@subroutine
+def origin(placed: Floats, link: int) -> Vector:
+    return placed[link, 0], placed[link, 1], placed[link, 2]
+
+
+@subroutine
+def facing(placed: Floats, link: int) -> Quaternion:
+    return placed[link, 3], placed[link, 4], placed[link, 5], placed[link, 6]
+
+
+@subroutine
+def direction(placed: Floats, link: int, v: Vector) -> Vector:
+    return (
+        placed[link, 7] * v[0] + placed[link, 8] * v[1] + placed[link, 9] * v[2],
+        placed[link, 10] * v[0] + placed[link, 11] * v[1] + placed[link, 12] * v[2],
+        placed[link, 13] * v[0] + placed[link, 14] * v[1] + placed[link, 15] * v[2],
+    )
+
+
+@subroutine
+def point(placed: Floats, link: int, local: Vector) -> Vector:
+    return plus(origin(placed, link), direction(placed, link, local), 1.0)
+
+
+@subroutine
+def _place(placed: Floats, link: int, at: Vector, q: Quaternion) -> None:
+    x, y, z, w = q
+    placed[link, 0], placed[link, 1], placed[link, 2] = at
+    placed[link, 3], placed[link, 4], placed[link, 5], placed[link, 6] = q
+    placed[link, 7] = 1 - 2 * (y * y + z * z)
+    placed[link, 8] = 2 * (x * y - z * w)
+    placed[link, 9] = 2 * (x * z + y * w)
+    placed[link, 10] = 2 * (x * y + z * w)
+    placed[link, 11] = 1 - 2 * (x * x + z * z)
+    placed[link, 12] = 2 * (y * z - x * w)
+    placed[link, 13] = 2 * (x * z - y * w)
+    placed[link, 14] = 2 * (y * z + x * w)
+    placed[link, 15] = 1 - 2 * (x * x + y * y)
+
+
+@subroutine
+def place_links(hinges: Records, pose: Floats, first: int, end: int, placed: Floats, screws: Floats) -> None:
+    """Fill `placed` for links first to end, and `screws` (channels, 6) with each hinge's axis and its moment."""
+    for link in range(first, end):
+        top = hinges[HINGES_A_LINK * link]
+        at = vector(pose) if top.parent < 0 else point(placed, top.parent, vector(top.offset))
+        q = (0.0, 0.0, 0.0, 1.0) if top.facing < 0 else facing(placed, top.facing)
+        for slot in range(HINGES_A_LINK):
+            this = hinges[HINGES_A_LINK * link + slot]
+            if slot > 0:
+                at = plus(at, turn(q, vector(this.offset)), 1.0)
+            channel, axis = this.channel, turn(q, vector(this.axis))
+            screws[channel, 0], screws[channel, 1], screws[channel, 2] = axis
+            screws[channel, 3], screws[channel, 4], screws[channel, 5] = cross(at, axis)
+            if pose[channel] != 0:
+                q = compose(hinge(axis, pose[channel]), q)
+        _place(placed, link, at, q)
+
+
+@subroutine
+def place_rolls(hinges: Records, rolls: Records, pose: Floats, placed: Floats) -> None:
+    """Fill the rows of `placed` that follow the links'."""
+    for index in range(len(rolls)):
+        roll = rolls[index]
+        q, axis = facing(placed, roll.link), vector(roll.axis)
+        if roll.channel >= 0:
+            own = pose[roll.channel] - roll.rest
+            angle = roll.share * (own + pose[roll.further]) - own
+        else:
+            local = compose(undo(facing(placed, hinges[HINGES_A_LINK * roll.link].parent)), q)
+            x, y, z, w = compose(compose(quaternion(roll.unswing), local), quaternion(roll.unroll))
+            along = dot((x, y, z), axis)
+            # The roll's sine, not the roll, so that nothing jumps at half a turn.
+            angle = (roll.share - 1) * 2 * w * along / max(w * w + along * along, 0.3)
+        row = len(hinges) // HINGES_A_LINK + index
+        _place(placed, row, origin(placed, roll.link), compose(q, hinge(axis, angle)))
+
+
+@lean_kernel
+def place_poses(hinges: Records, rolls: Records, poses: Floats, links: int, placed: Floats, screws: Floats) -> None:
+    """Fill `placed` (frames, placements, PLACEMENT) for the first `links` links and the rolls."""
+    for frame in range(len(poses)):
+        place_links(hinges, poses[frame], 0, links, placed[frame], screws)
+        place_rolls(hinges, rolls, poses[frame], placed[frame])
+
+
+@lean_kernel
+def pose_bones(bones: Records, placed: Floats, world: Floats, offsets: Floats, rotations: Floats) -> None:
+    """Fill a clip's local `offsets` and `rotations` from placements. `world` (bones, 7) is scratch space."""
+    for frame in range(len(placed)):
+        for index in range(len(bones)):
+            bone = bones[index]
+            at, q = vector(bone.offset), quaternion(bone.rotation)
+            if bone.driver >= 0:
+                at, q = point(placed[frame], bone.driver, at), compose(facing(placed[frame], bone.driver), q)
+            store(world[index], at)
+            world[index, 3], world[index, 4], world[index, 5], world[index, 6] = q
+            if bone.parent >= 0:
+                back = undo(facing(world, bone.parent))
+                at, q = turn(back, plus(at, origin(world, bone.parent), -1.0)), compose(back, q)
+            store(offsets[frame, index], at)
+            out = rotations[frame, index]
+            out[0], out[1], out[2], out[3] = q

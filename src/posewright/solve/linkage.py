@@ -1,0 +1,122 @@
+"""A character's skeleton as the solver sees it: one link for each humanoid joint, each a short list of hinges."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.arrays import Floats
+from posewright.core.character import Character
+from posewright.core.humanoid import INDEX, JOINTS, PARENTS, euler_order
+from posewright.solve.kernels.kinematics import BONE, HINGE, PLACEMENT, ROLL, place_poses
+from posewright.solve.kernels.records import Records
+
+CHANNELS = 3 + 3 * len(JOINTS)
+X, Y, Z = range(3)
+
+
+def channel(joint: str, axis: int) -> int:
+    """Where a joint's angle is in a pose, which starts with the root's position."""
+    return 3 + 3 * INDEX[joint] + axis
+
+
+PITCH, HEADING, LEAN = (channel("pelvis", axis) for axis in (X, Y, Z))
+
+
+@dataclass(frozen=True, eq=False)
+class Linkage:
+    stance: Floats  # (joints, 3), world metres in the reference stance
+    hinges: Records
+    rolls: Records
+    bones: Records
+
+    def place(self, poses: Floats, links: int = len(JOINTS)) -> Floats:
+        """Placements (frames, links and rolls, PLACEMENT) of poses (frames, CHANNELS), up to the link `links`."""
+        placed = np.empty((len(poses), len(JOINTS) + len(self.rolls), PLACEMENT))
+        place_poses(self.hinges, self.rolls, poses, links, placed, np.empty((CHANNELS, 6)))
+        return placed
+
+
+@lru_cache(maxsize=16)
+def linkage_of(character: Character) -> Linkage:
+    skeleton = character.skeleton
+    places, facings = skeleton.world(turns=character.stance)
+    to_rest = rotations.multiply(skeleton.world()[1], rotations.inverse(facings))
+    stance = _joint_places(character, places)
+
+    drivers = {character.bones[joint]: INDEX[joint] for joint in JOINTS if joint in character.bones}
+    drivers |= {twist.bone: len(JOINTS) + index for index, twist in enumerate(character.twists)}
+    origins = np.concatenate([stance, stance[[INDEX[twist.joint] for twist in character.twists]], np.zeros((1, 3))])
+    bones = np.zeros(len(skeleton.names), BONE)
+    for bone, parent in enumerate(skeleton.parents):
+        driver = drivers.setdefault(bone, drivers.get(parent, -1))
+        bones[bone] = (parent, driver, places[bone] - origins[driver], facings[bone])
+    return Linkage(stance, _hinges(stance), _rolls(character, stance, to_rest), bones)
+
+
+def _joint_places(character: Character, places: Floats) -> Floats:
+    stance = np.zeros((len(JOINTS), 3))
+    for index, (joint, parent) in enumerate(PARENTS.items()):
+        if joint in character.bones:
+            stance[index] = places[character.bones[joint]]
+        elif joint.startswith("clavicle"):  # At the shoulder, where it moves nothing.
+            stance[index] = places[character.bones[joint.replace("clavicle", "shoulder")]]
+        elif joint.startswith("toe"):
+            stance[index] = _sole_front(character, joint.replace("toe", "ankle"))
+        else:
+            stance[index] = stance[INDEX[str(parent)]]
+    return stance
+
+
+def _sole_front(character: Character, ankle: str) -> Floats:
+    """The edge over which a foot without toes rolls, in the stance."""
+    skeleton = character.skeleton
+    in_foot = np.arange(len(skeleton.names)) == character.bones[ankle]
+    for bone, parent in enumerate(skeleton.parents):
+        in_foot[bone] |= parent >= 0 and in_foot[parent]
+    matrices = skeleton.skinning_matrices(skeleton.offsets, character.stance)
+    foot = np.concatenate(
+        [part.posed(matrices)[(in_foot[part.bones] * part.weights).sum(1) > 0.5] for part in character.parts]
+    )
+    if not len(foot):
+        return np.asarray(skeleton.world(turns=character.stance)[0][character.bones[ankle]])
+    sole = foot[foot[:, Y] <= foot[:, Y].min() + 0.03 * np.ptp(foot[:, Z])]
+    return np.array([sole[:, X].mean(), sole[:, Y].min(), sole[:, Z].max()])
+
+
+def _hinges(stance: Floats) -> Records:
+    hinges = []
+    for joint, parent in PARENTS.items():
+        above = -1 if parent is None else INDEX[parent]
+        measured_from = INDEX["chest"] if joint.startswith("shoulder") else above
+        offset = stance[INDEX[joint]] - stance[max(above, 0)]
+        for slot, axis in enumerate(map("XYZ".index, euler_order(joint))):
+            hinges.append((above, measured_from, channel(joint, axis), offset * (slot == 0), np.eye(3)[axis]))
+    return np.array(hinges, HINGE)
+
+
+def _rolls(character: Character, stance: Floats, to_rest: Floats) -> Records:
+    """to_rest: (bones, 4), each bone's world turn from the stance to the skin's rest pose."""
+    rolls = np.zeros(len(character.twists), ROLL)
+    for index, twist in enumerate(character.twists):
+        kind, side = twist.joint.split("_")
+        end = f"{'wrist' if kind == 'elbow' else 'elbow'}_{side}"
+        axis = _unit(stance[INDEX[end]] - stance[INDEX[twist.joint]])
+        above = character.bones.get(str(PARENTS[twist.joint]), character.bones["chest"])
+        at_rest = rotations.multiply(rotations.inverse(to_rest[above]), to_rest[character.bones[twist.joint]])
+        if kind == "elbow":
+            axis = -axis  # Upwards, as the channel's own axis is.
+            unswing, own = rotations.IDENTITY, channel(twist.joint, Y)
+        else:
+            middle = _unit(rotations.rotate(at_rest, axis) + np.array([0.9 if side == "left" else -0.9, 0, 0.45]))
+            unswing, own = _unit(np.append(np.cross(middle, axis), 1 + middle @ axis)), -1
+        rolled = rotations.multiply(unswing, at_rest)
+        rest = (2 * np.arctan2(rolled[:3] @ axis, rolled[3]) + np.pi) % (2 * np.pi) - np.pi
+        unroll = rotations.about(axis, -rest)
+        rolls[index] = (INDEX[twist.joint], own, channel(end, Y), twist.share, rest, axis, unswing, unroll)
+    return rolls
+
+
+def _unit(vector: Floats) -> Floats:
+    return np.asarray(vector / np.linalg.norm(vector))
