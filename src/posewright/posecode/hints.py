@@ -1,0 +1,170 @@
+"""Where a valid document may not say what its author meant. Hints never change the motion."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from posewright.core.humanoid import FINGERS, SIDES
+from posewright.core.ranges import kind_of
+from posewright.posecode.findings import Finding
+from posewright.posecode.ir import Document, Step, Target
+from posewright.posecode.joints import start_pose
+from posewright.posecode.syntax import Statement
+from posewright.posecode.vocabulary import UPRIGHT_POSES
+
+Angles = dict[tuple[str, int], float]  # Degrees, by joint and axis
+
+_VISIBLE_RESET_DEGREES = 30.0  # An assumption: a smaller way home passes for part of the movement.
+_ARM = ("shoulder", "elbow", "wrist", "hand", "fist", *FINGERS)
+_LEG = ("hip", "knee", "ankle", "foot")
+_LIMB_OF = {
+    **dict.fromkeys((*_ARM, "arm", "forearm", "palm", "finger", "fingers"), "arm"),
+    **dict.fromkeys((*_LEG, "leg", "thigh", "shin", "calf", "heel", "toe", "toes"), "leg"),
+}
+_SIDED_PART = re.compile(rf"\b(left|right) ({'|'.join(_LIMB_OF)})\b", re.IGNORECASE)
+_ASKS_FOR_HOLD = re.compile(
+    r"\s*(hold|pause|stay)\b(?! (on|onto|the (bar|bars|chair|wall|rails?)|your)\b)", re.IGNORECASE
+)
+_OTHER = dict(zip(SIDES, reversed(SIDES), strict=True))
+
+
+def hints_for(document: Document, statements: Sequence[Statement]) -> tuple[Finding, ...]:
+    lines = _Lines(statements)
+    poses = _key_poses(document)
+    hints = [
+        *_no_recovery(document, poses, lines),
+        *_dropped_supports(document, poses, lines),
+        *_ignored(document, lines),
+    ]
+    for index, step in enumerate(document.steps):
+        moved = [target for target in step.targets if target.degrees != poses[index].get(_channel(target), 0.0)]
+        hints += _other_side(step, moved, lines)
+        hints += _hold_in_words(step, moved, poses[index + 1 : index + 3], lines)
+    return tuple(sorted(hints, key=lambda hint: (hint.line, hint.column)))
+
+
+class _Lines:
+    """Finds the statement that a part of the Document came from."""
+
+    def __init__(self, statements: Sequence[Statement]) -> None:
+        self.at = {statement.line: statement for statement in statements}
+        self.last: dict[tuple[int, str], Statement] = {}  # By the line of the step above (0 for none) and the keyword
+        step = 0
+        for statement in statements:
+            step = statement.line if statement.words[0] == "step" else step
+            self.last[0 if statement.words[0] == "clip" else step, statement.words[0]] = statement
+
+
+def _channel(target: Target) -> tuple[str, int]:
+    return target.joint, target.axis
+
+
+def _key_poses(document: Document) -> list[Angles]:
+    """The start pose, and the pose at the end of each step."""
+    poses: list[Angles] = []
+    start = (*start_pose(document.start_pose).values(), *document.start_overrides)
+    for targets in (start, *(step.targets for step in document.steps)):
+        poses.append((poses[-1] if poses else {}) | {_channel(target): target.degrees for target in targets})
+    return poses
+
+
+def _limb(part: str) -> tuple[str, str]:
+    """("arm", "left") for `wrist_left`; ("", "") for the trunk."""
+    kind = kind_of(part)
+    return (_LIMB_OF[kind], part[len(kind) + 1 :]) if kind != part else ("", "")
+
+
+def _other_side(step: Step, moved: list[Target], lines: _Lines) -> Iterator[Finding]:
+    """Words about one arm or leg, in a step that moves only its twin."""
+    moving = {_limb(target.joint) for target in moved}
+    used = moving | {_limb(each.effector) for each in step.contacts if each.hold != "ground-lock"}
+    used |= {_limb(each.target) for each in step.contacts if kind_of(each.target) in _LIMB_OF}
+    planted = {_limb(each.effector) for each in step.contacts}
+    for what, text, keyword in (("cue", step.cue, "cue"), ("step's name", step.name, "step")):
+        named = {(_LIMB_OF[part.lower()], side.lower()): part for side, part in _SIDED_PART.findall(text)}
+        sides = {side for side in SIDES if re.search(rf"\b{side}\b", text, re.IGNORECASE)}
+        for (limb, side), part in named.items():
+            twin = (limb, _OTHER[side])
+            stands_on_it = (
+                (limb, side) in planted
+                and twin not in planted
+                and re.search(r"\b(on|over|onto) (the|your) " + side, text)
+            )
+            if len(sides) == 1 and twin in used and (limb, side) not in used and not stands_on_it:
+                message = f"the {what} says {side} {part.lower()}, but the step moves only the {twin[1]} {limb}"
+                repair = "make the step's name, targets, contacts and cue use the same side"
+                yield lines.last[step.line, keyword].finding(1, message, repair)
+        if not named and len(sides) == 1 and step.turn is None and step.travel is None:
+            (side,) = sides
+            if {each for _, each in used} == {_OTHER[side]} and not re.search(
+                rf"\b(to|towards?)\b.*\b{side}\b|\bright (up|down|back|a)", text
+            ):
+                message = f"the {what} says {side}, but the step moves only the {_OTHER[side]} side"
+                repair = "make the step's name, targets, contacts and cue use the same side"
+                yield lines.last[step.line, keyword].finding(1, message, repair)
+
+
+def _hold_in_words(step: Step, moved: list[Target], poses: list[Angles], lines: _Lines) -> Iterator[Finding]:
+    """poses: at the end of this step, and of the next if there is one."""
+    held_next = len(poses) == 2 and not _differences(*poses, 0.0)
+    if moved and not held_next and _ASKS_FOR_HOLD.match(step.cue):
+        message = "the cue says to hold, but this step moves for all of its time"
+        yield lines.last[step.line, "cue"].finding(
+            1, message, "add an unchanged linear step after it, and repeat its contacts there"
+        )
+
+
+def _differences(one: Angles, other: Angles, least: float) -> dict[tuple[str, int], float]:
+    gaps = {channel: abs(one.get(channel, 0.0) - other.get(channel, 0.0)) for channel in one | other}
+    return {channel: gap for channel, gap in gaps.items() if gap > least}
+
+
+def _no_recovery(document: Document, poses: list[Angles], lines: _Lines) -> Iterator[Finding]:
+    gaps = _differences(poses[0], poses[-1], _VISIBLE_RESET_DEGREES)
+    # A forearm's roll or a finger's curl is hardly seen as it returns.
+    gaps = {
+        (joint, axis): gap
+        for (joint, axis), gap in gaps.items()
+        if kind_of(joint) not in FINGERS and (kind_of(joint), axis) != ("elbow", 1)
+    }
+    if gaps:
+        (joint, _), gap = max(gaps.items(), key=lambda item: item[1])
+        message = (
+            f"the movement ends with {joint} {gap:g} degrees from the start pose, so the loop adds its own way back"
+        )
+        yield lines.at[document.steps[-1].line].finding(1, message, "add a last step that recovers to the start pose")
+
+
+def _dropped_supports(document: Document, poses: list[Angles], lines: _Lines) -> Iterator[Finding]:
+    """A step that leaves out a support of the step before, though nothing lifts it."""
+    for index, (before, step) in enumerate(pairwise(document.steps), 1):
+        if any(each.hold == "grip" or (each.hold == "pin" and each.target != "floor") for each in step.contacts):
+            continue  # The body has moved onto a prop.
+        moving = {_limb(joint) for joint, _ in _differences(poses[index], poses[index + 1], 0.0)}
+        kept = {_limb(each.effector) for each in step.contacts}
+        dropped = [
+            each
+            for each in before.contacts
+            if each.hold != "reach"
+            and _limb(each.effector) not in kept
+            and not (step.contacts and _limb(each.effector) in moving)
+        ]
+        if dropped and (not step.contacts or not moving):
+            written = " ".join(lines.at[dropped[0].line].words).replace(" :", ":").replace(" ,", ",")
+            message = (
+                f"{' and '.join(each.effector for each in dropped)} bore weight in the step before, but not in this one"
+            )
+            yield lines.at[step.line].finding(
+                1, message, f'contacts do not carry forward: repeat "{written}" if it still holds'
+            )
+
+
+def _ignored(document: Document, lines: _Lines) -> Iterator[Finding]:
+    if document.clip is not None:
+        repair = "the steps alone make the motion; remove the line unless another player needs it"
+        yield lines.last[0, "clip"].finding(1, "a clip is a host's own asset, and is not played here", repair)
+    if document.start_pose not in UPRIGHT_POSES:
+        for (_, keyword), statement in lines.last.items():
+            if keyword in ("turn", "travel"):
+                message = f"{keyword} is meant for a standing body, and this one starts {document.start_pose}"
+                yield statement.finding(0, message, 'remove it, or use "pose start = standing"')

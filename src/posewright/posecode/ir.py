@@ -1,0 +1,53 @@
+"""A checked document. Groups are expanded, aliases resolved and angles clamped. Lines count from 1."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Timing = Literal["flow", "settle", "drive", "snap", "linear"]
+Hold = Literal["ground-lock", "reach", "pin", "grip"]
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """One channel of one joint, at the end of a step."""
+
+    joint: str  # knee_left, index_right, pelvis
+    axis: int  # 0, 1, 2 for X, Y, Z
+    degrees: float  # The signed Euler angle, within the joint's range
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class ContactLine:
+    """One part of the body on one target."""
+
+    hold: Hold
+    effector: str  # foot_left, hand_left, fist_left, elbow_left, knee_left and their right twins; pelvis; back
+    target: str  # floor, a prop's anchor (a grip's is sided: bar_left) or a body landmark
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    name: str
+    seconds: float
+    timing: Timing
+    targets: tuple[Target, ...] = ()  # At most one for each channel
+    contacts: tuple[ContactLine, ...] = ()
+    turn: float | None = None  # Absolute heading, degrees
+    travel: tuple[float, float] | None = None  # Absolute x and z, metres
+    cue: str = ""
+    line: int = 0
+    ground_lock: tuple[str, ...] = ()  # With groups such as `feet` left whole, as the published IR has them
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    kind: str
+    name: str
+    start_pose: str = "neutral"
+    start_overrides: tuple[Target, ...] = ()
+    props: tuple[str, ...] = ()
+    clip: str | None = None
+    repeat: int = 1
+    steps: tuple[Step, ...] = ()

@@ -1,0 +1,114 @@
+"""A step's heading and the lines under it."""
+
+from posewright.core import limits
+from posewright.posecode import expect, syntax
+from posewright.posecode.contacts import Contacts
+from posewright.posecode.findings import Finding, LineError
+from posewright.posecode.ir import Step, Timing
+from posewright.posecode.joints import Pose, read_joint_line
+from posewright.posecode.spelling import either, shown
+from posewright.posecode.syntax import Statement
+from posewright.posecode.vocabulary import EFFECTORS, OLD_TIMINGS, TIMINGS
+
+STEP_KEYWORDS = (*EFFECTORS, "turn", "travel", "cue")
+_TIMINGS = {timing: timing for timing in TIMINGS} | OLD_TIMINGS
+_SECONDS_IN = {"": 1.0, "sec": 1.0, "secs": 1.0, "second": 1.0, "seconds": 1.0, "s": 1.0, "ms": 0.001, "min": 60.0}
+
+
+class StepReader:
+    """Gathers one step. A faulty heading still opens it, so that its lines are checked too."""
+
+    def __init__(self, heading: Statement, contacts: Contacts) -> None:
+        self.heading, self.contacts = heading, contacts
+        self.name, self.seconds, self.cue = "", 0.0, ""
+        self.timing: Timing = "linear"
+        self.pose: Pose = {}
+        self.turn: float | None = None
+        self.travel: tuple[float, float] | None = None
+
+    def read_heading(self, errors: list[Finding]) -> None:
+        """`step "Lower" 1.5s settle:`"""
+        heading = self.heading
+        expect.no_colon(heading)
+        self.name = expect.text(heading, 1, "step's name")
+        try:
+            self.seconds = _duration(heading)
+        except LineError as error:
+            if len(heading.words) != 5:  # Words are missing or extra, so the rest would be misread.
+                raise
+            errors.append(error.finding)
+        self.timing = _TIMINGS[expect.one_of(heading, 3, "timing mode", _TIMINGS, either(TIMINGS))]
+        expect.mark(heading, 4, ":")
+        expect.end(heading, 5)
+
+    def read(self, statement: Statement, warnings: list[Finding]) -> None:
+        keyword = statement.words[0]
+        if keyword in EFFECTORS:
+            self.contacts.read(statement, keyword)
+        elif keyword == "cue":
+            expect.no_colon(statement, "remove it; a cue is only shown, so a contact that it names needs its own line")
+            self.cue = expect.text(statement, 1, "cue", may_be_empty=True)
+            expect.end(statement, 2)
+        elif keyword == "turn":
+            expect.mark(statement, 1, ":")
+            self.turn = _bounded(statement, 2, "heading", "turn: 90", limits.MAX_TURN_DEGREES, "degrees")
+            expect.end(statement, 3)
+        elif keyword == "travel":
+            self.travel = _place(statement)
+        else:
+            read_joint_line(statement, self.pose, warnings)
+
+    def step(self) -> Step:
+        targets, contacts = tuple(self.pose.values()), self.contacts
+        return Step(
+            *(self.name, self.seconds, self.timing, targets, tuple(contacts.lines), self.turn, self.travel),
+            *(self.cue, self.heading.line, tuple(contacts.ground_lock)),
+        )
+
+
+def _duration(heading: Statement) -> float:
+    word = heading.word(2)
+    seconds = syntax.number(word[:-1]) if word.endswith("s") else None
+    if seconds is None:
+        digits, last = syntax.leading_number(word), 2
+        if not digits:
+            heading.refuse(
+                2, "the step has no duration", 'give it in seconds after the name: step "Lower" 1.5s settle:'
+            )
+        if heading.word(3) == ",":
+            mended = f"{word}.{heading.word(4)}"
+            heading.refuse(
+                2, "the duration has a comma", f"write decimals with a point: {shown(mended)}", mended, last=4
+            )
+        unit = word[len(digits) :].lower()
+        if not unit and heading.word(3) and heading.word(3) in _SECONDS_IN:
+            unit, last = heading.word(3), 3
+        put = f"{float(digits) * _SECONDS_IN[unit]:.10g}s" if unit in _SECONDS_IN else None
+        heading.refuse(
+            2, 'a duration is a number followed at once by "s"', f"add the suffix: {put or '1.5s'}", put, last
+        )
+    if seconds <= 0:
+        heading.refuse(2, "a step must take some time", "give it a positive duration, such as 0.5s")
+    if seconds > limits.MAX_STEP_SECONDS:
+        message = f"a step of {seconds:,.10g} seconds is too long"
+        heading.refuse(2, message, f"the longest is {limits.MAX_STEP_SECONDS:g}s; shorten it or split it")
+    return seconds
+
+
+def _bounded(statement: Statement, index: int, what: str, example: str, limit: float, unit: str) -> float:
+    value = expect.number(statement, index, what, example)
+    if abs(value) > limit:
+        statement.refuse(index, f"the {what} is too large", f"keep it within {limit:,g} {unit}")
+    return value
+
+
+def _place(statement: Statement) -> tuple[float, float]:
+    expect.mark(statement, 1, ":")
+    if len(statement.words) == 5 and statement.words[3] == ",":
+        x, _, z = statement.words[2:]
+        statement.refuse(2, "travel takes no comma", "write x and z with a space between them", f"{x} {z}", last=4)
+    example, limit = "travel: 0.4 0", limits.MAX_TRAVEL_METRES
+    left = _bounded(statement, 2, "x distance (to the left)", example, limit, "metres")
+    forward = _bounded(statement, 3, "z distance (forward)", example, limit, "metres")
+    expect.end(statement, 4)
+    return left, forward

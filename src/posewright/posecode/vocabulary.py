@@ -1,0 +1,67 @@
+"""The closed vocabulary of Posecode 0.3."""
+
+from posewright.core.humanoid import FINGERS, SIDES
+from posewright.core.ranges import RANGES
+from posewright.posecode.ir import Hold, Timing
+
+
+def _pair(kind: str) -> tuple[str, ...]:
+    return tuple(f"{kind}_{side}" for side in SIDES)
+
+
+def _with_members(groups: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    return groups | {member: (member,) for members in groups.values() for member in members}
+
+
+KINDS = ("exercise", "stretch", "posture")
+TIMINGS: tuple[Timing, ...] = ("flow", "settle", "drive", "snap", "linear")
+OLD_TIMINGS: dict[str, Timing] = {"ease-in": "drive", "ease-out": "settle", "ease-in-out": "settle"}
+OLD_TWISTS = {"rotate-in": "twist-left", "rotate-out": "twist-right"}
+ACTIONS = frozenset(action for actions in RANGES.values() for action in actions)
+HINGE_PLUS_HIP_DEGREES = 135.0
+
+# Each start pose's own joint lines.
+_STANDING = (("forearms", "pronate", 80.0),)
+START_POSES: dict[str, tuple[tuple[str, str, float], ...]] = {
+    "neutral": (),
+    "standing": _STANDING,
+    "first-position": (*_STANDING, ("hips", "rotate-out", 30.0)),
+    "plank": (("shoulders", "flex", 90.0), ("ankles", "dorsiflex", 25.0)),
+    "supine": (),
+    "prone": (),
+    "seated": (*_STANDING, ("hips", "flex", 90.0)),
+}
+UPRIGHT_POSES = ("neutral", "standing", "first-position")
+
+# Each name that may be written, and the single joints or effectors that it stands for.
+AXIAL_JOINTS = ("pelvis", "spine", "chest", "neck", "head")
+JOINTS = {joint: (joint,) for joint in AXIAL_JOINTS} | _with_members(
+    {
+        **{f"{kind}s": _pair(kind) for kind in ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")},
+        "forearms": _pair("elbow"),
+        "fingers": tuple(f"{finger}_{side}" for side in SIDES for finger in FINGERS),
+        **{f"fingers_{side}": tuple(f"{finger}_{side}" for finger in FINGERS) for side in SIDES},
+    }
+)
+LANDMARKS = tuple(name for name, joints in JOINTS.items() if joints == (name,))
+
+_HANDS = {"hands": _pair("hand")}
+_SUPPORTS = {**_HANDS, "forearms": _pair("elbow"), "feet": _pair("foot")}
+_LIMBS = _with_members({**_SUPPORTS, "fists": _pair("fist"), "knees": _pair("knee")})
+EFFECTORS: dict[Hold, dict[str, tuple[str, ...]]] = {
+    "ground-lock": _with_members(_SUPPORTS) | {"back": ("back",)},
+    "reach": _LIMBS,
+    "pin": _LIMBS | {"pelvis": ("pelvis",)},
+    "grip": _with_members(_HANDS),
+}
+SPOKEN_SUPPORTS = {"foot": "foot", "hand": "hand", "forearm": "elbow", "elbow": "elbow"}  # As in `left foot`
+
+PROP_ANCHORS = {
+    "chair": ("seat",),
+    "wall": ("wall",),
+    "bar": ("bar", *_pair("bar")),
+    "box": ("box",),
+    "dip-bars": ("bars", *_pair("bars")),
+}
+PROP_OF_ANCHOR = {anchor: prop for prop, anchors in PROP_ANCHORS.items() for anchor in anchors}
+GRIPPABLE_PROPS = ("bar", "dip-bars")
