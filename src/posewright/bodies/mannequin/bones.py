@@ -1,0 +1,108 @@
+"""The standard figure's skeleton. Places are world metres; all are assumptions, near Posecode's reference body."""
+
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.arrays import Floats
+from posewright.core.character import Twist
+from posewright.core.humanoid import PARENTS, SIDES
+from posewright.core.skeleton import Skeleton
+
+HEIGHT = 1.75
+UPPER_ARM, FOREARM = 0.28, 0.26
+ARM_ANGLE = 45.0  # Degrees out from hanging, as modelled.
+FOREARM_ROLL = 90.0  # Degrees of pronation at rest: palms to the thighs, midway through the forearm's range.
+MIRROR = np.array([-1.0, 1.0, 1.0])
+
+SHOULDER = np.array([0.185, 1.42, 0.0])
+ARM_TURN = rotations.about([0, 0, 1], np.radians(ARM_ANGLE))  # From the left arm's stance to its rest.
+HAND_TURN = rotations.multiply(ARM_TURN, rotations.about([0, -1, 0], np.radians(FOREARM_ROLL)))
+ARM_AXIS = rotations.rotate(ARM_TURN, np.array([0.0, -1.0, 0.0]))
+WRIST = SHOULDER + (UPPER_ARM + FOREARM) * ARM_AXIS
+
+# Three knuckles and the tip, in hand space: the left hand in the stance, from its wrist. The palm faces +Z.
+DIGITS = {
+    "thumb": np.array([[0.017, -0.018, 0.003], [0.049, -0.053, 0.004], [0.066, -0.080, 0.005], [0.079, -0.105, 0.006]]),
+    "index": np.array([[0.029, -0.093, 0.003], [0.032, -0.135, 0.006], [0.033, -0.160, 0.007], [0.034, -0.183, 0.008]]),
+    "middle": np.array([[0.009, -0.095, 0.003], [0.010, -0.141, 0.006], [0.010, -0.168, 0.007], [0.01, -0.192, 0.008]]),
+    "ring": np.array(
+        [[-0.01, -0.092, 0.003], [-0.011, -0.135, 0.006], [-0.012, -0.16, 0.007], [-0.013, -0.183, 0.008]]
+    ),
+    "pinky": np.array(
+        [[-0.028, -0.085, 0.004], [-0.031, -0.12, 0.007], [-0.033, -0.14, 0.008], [-0.034, -0.16, 0.009]]
+    ),
+}
+
+# Each limb's roll is spread over its own bone, and leaf bones along it: (name, share of the roll, share of the length).
+ROLLS = {
+    "shoulder": (("shoulder", 0.1, 0.0), ("upper_arm_twist1", 0.55, 0.4), ("upper_arm_twist2", 1.0, 0.8)),
+    "elbow": (
+        ("elbow", 0.0, 0.0),
+        ("forearm_twist1", 0.33, 0.3),
+        ("forearm_twist2", 0.67, 0.6),
+        ("forearm_twist3", 1.0, 0.9),
+    ),
+}
+_PARENTS = PARENTS | {
+    f"{name}_{side}": f"{top}_{side}" for side in SIDES for top, rolls in ROLLS.items() for name, _, _ in rolls[1:]
+}
+NAMES = tuple(_PARENTS)
+BONE = {name: index for index, name in enumerate(NAMES)}
+PARENT = np.array([-1 if parent is None else BONE[parent] for parent in _PARENTS.values()])
+OPPOSITE = np.array([BONE[n.replace("left", "right") if "left" in n else n.replace("right", "left")] for n in NAMES])
+TWISTS = tuple(
+    Twist(BONE[f"{name}_{side}"], f"{top}_{side}", share)
+    for side in SIDES
+    for top, rolls in ROLLS.items()
+    for name, share, _ in rolls
+)
+
+
+def from_hand(points: Floats) -> Floats:
+    """Points (..., 3) in hand space, in the world."""
+    return np.asarray(WRIST + points @ rotations.to_matrix(HAND_TURN).T)
+
+
+def to_hand(points: Floats) -> Floats:
+    return np.asarray((points - WRIST) @ rotations.to_matrix(HAND_TURN))
+
+
+def _places() -> Floats:
+    middle = {"pelvis": 0.985, "spine": 1.09, "chest": 1.25, "neck": 1.47, "head": 1.58}
+    left = {
+        "clavicle": np.array([0.025, 1.43, 0.02]),
+        "wrist": WRIST,
+        "hip": np.array([0.092, 0.925, 0.0]),
+        "knee": np.array([0.092, 0.495, 0.013]),  # Ahead of the line, so that a straight leg has a way to bend.
+        "ankle": np.array([0.092, 0.075, 0.0]),
+        "toe": np.array([0.092, 0.02, 0.13]),
+    }
+    for top, start, length in (("shoulder", 0.0, UPPER_ARM), ("elbow", UPPER_ARM, FOREARM)):
+        left |= {name: SHOULDER + (start + along * length) * ARM_AXIS for name, _, along in ROLLS[top]}
+    for finger, knuckles in DIGITS.items():
+        left |= {f"{finger}{number}": place for number, place in enumerate(from_hand(knuckles[:3]), 1)}
+    places = {name: np.array([0.0, height, 0.0]) for name, height in middle.items()}
+    for name, place in left.items():
+        places[f"{name}_left"], places[f"{name}_right"] = place, place * MIRROR
+    return np.array([places[name] for name in NAMES])
+
+
+PLACES = _places()  # (bones, 3)
+
+
+def skeleton(places: Floats) -> Skeleton:
+    """The skeleton whose joints rest at `places` (bones, 3), with no rest rotations."""
+    offsets = places - np.where(PARENT[:, None] < 0, 0.0, places[PARENT])
+    return Skeleton(NAMES, PARENT.copy(), offsets, np.tile(rotations.IDENTITY, (len(NAMES), 1)))
+
+
+def stance(arm_angle: float) -> Floats:
+    """Local rotations (bones, 4) that lower arms resting `arm_angle` degrees out, and turn the palms forward."""
+    turns = np.tile(rotations.IDENTITY, (len(NAMES), 1))
+    for side, sign in zip(SIDES, (1, -1), strict=True):
+        raised = rotations.about([0, 0, sign], np.radians(arm_angle))
+        up_the_arm = rotations.rotate(raised, np.array([0.0, 1.0, 0.0]))
+        turns[BONE[f"shoulder_{side}"]] = rotations.inverse(raised)
+        for name, share, _ in (*ROLLS["elbow"], ("wrist", 1.0, 1.0)):
+            turns[BONE[f"{name}_{side}"]] = rotations.about(up_the_arm, sign * share * np.radians(FOREARM_ROLL))
+    return turns

@@ -1,0 +1,111 @@
+"""How much each bone carries each vertex of the standard figure's left half. Lengths are metres."""
+
+import numpy as np
+
+from posewright.bodies.mannequin import bones
+from posewright.bodies.mannequin.cage import Region, ramp
+from posewright.bodies.mannequin.surface import Surface
+from posewright.core.arrays import Floats
+from posewright.core.humanoid import FINGERS
+
+Shares = dict[str, Floats]  # By bone, without its side: (vertices,)
+
+
+def skin_weights(surface: Surface) -> Floats:
+    """(vertices, bones): each row sums to 1, and at most four of it are not 0."""
+    arm, leg = _arm_share(surface), _leg_share(surface)
+    weights = np.zeros((len(surface.points), len(bones.NAMES)))
+    for whole, shares in ((1 - arm - leg, _trunk(surface)), (arm, _arm(surface)), (leg, _leg(surface))):
+        for name, share in shares.items():
+            weights[:, bones.BONE[name if name in bones.BONE else f"{name}_left"]] += whole * share
+    weights[surface.seam] = (weights[surface.seam] + weights[surface.seam][:, bones.OPPOSITE]) / 2
+    # Lowering all by the fifth, rather than dropping it, leaves no step where the fourth and fifth change places.
+    weights = np.maximum(weights - np.partition(weights, -5, axis=1)[:, -5, None] - 1e-4, 0)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+def _chain(first: str, **passed: Floats) -> Shares:
+    """Shares down a chain of bones, given how far past each later bone's joint each vertex is, from 0 to 1."""
+    shares, last = {first: np.ones_like(next(iter(passed.values())))}, first
+    for name, past in passed.items():
+        shares[name], shares[last] = shares[last] * past, shares[last] * (1 - past)
+        last = name
+    return shares
+
+
+def _arm_share(surface: Surface) -> Floats:
+    return ramp(surface.blurred(surface.regions[:, Region.ARM :].sum(axis=1), 40), 0.02, 0.98)
+
+
+def _leg_share(surface: Surface) -> Floats:
+    x, y, z = surface.points.T
+    # The thigh begins at the groin's crease in front, which rises outward, and fades widely over the buttock.
+    behind = ramp(z, 0.04, -0.07)
+    crease = 0.865 + 0.075 * ramp(x, -0.02, 0.15) - 0.01 * behind
+    spread = 0.075 + 0.04 * behind
+    below = ramp(y, crease + spread, crease - spread) * surface.regions[:, : Region.ARM].sum(axis=1)
+    on_thigh = surface.blurred(surface.regions[:, Region.LEG], 10)
+    return surface.blurred(np.maximum(below * (0.6 + 0.4 * ramp(x, 0, 0.06)), below * on_thigh), 4)
+
+
+def _trunk(surface: Surface) -> Shares:
+    x, y, z = surface.points.T
+    shares = _chain(
+        "pelvis",
+        spine=ramp(y, 0.98, 1.19),
+        chest=ramp(y, 1.15, 1.33),
+        neck=ramp(y + 0.3 * z, 1.445, 1.525) * ramp(x, 0.125, 0.05),
+        head=ramp(y + 0.55 * z, 1.53, 1.585),
+    )
+    girdle = ramp(x, 0.02, 0.15) * ramp(y, 1.24, 1.42)
+    return shares | {"chest": shares["chest"] * (1 - girdle), "clavicle": shares["chest"] * girdle}
+
+
+def _leg(surface: Surface) -> Shares:
+    _, y, z = surface.points.T
+    knee, ankle, toe = (bones.PLACES[bones.BONE[f"{joint}_left"]] for joint in ("knee", "ankle", "toe"))
+    spread = 0.04 + 0.03 * ramp(z, -0.02, 0.06)
+    return _chain(
+        "hip",
+        knee=ramp(y, knee[1] + spread, knee[1] - spread),
+        ankle=ramp(y - 0.35 * z, ankle[1] + 0.04, ankle[1] - 0.025),
+        toe=ramp(z, toe[2] - 0.02 - 0.4 * y.clip(0, 0.05), toe[2] + 0.008 + 0.4 * (y - 0.01).clip(0, 0.05)),
+    )
+
+
+def _arm(surface: Surface) -> Shares:
+    along = (surface.points - bones.SHOULDER) @ bones.ARM_AXIS
+    elbow, wrist = bones.UPPER_ARM, bones.UPPER_ARM + bones.FOREARM
+    spread = 0.03 + 0.02 * ramp(surface.points[:, 2], 0.02, -0.03)
+    shares = _chain(
+        "shoulder",
+        upper_arm_twist1=ramp(along, 0.02, 0.14),
+        upper_arm_twist2=ramp(along, 0.12, 0.24),
+        elbow=ramp(along, elbow - spread, elbow + spread),
+        forearm_twist1=ramp(along, elbow + 0.01, elbow + 0.1),
+        forearm_twist2=ramp(along, elbow + 0.08, elbow + 0.17),
+        forearm_twist3=ramp(along, elbow + 0.15, elbow + 0.24),
+        wrist=ramp(along, wrist - 0.024, wrist + 0.018),
+    )
+    hand = shares.pop("wrist")
+    return shares | {name: hand * share for name, share in _hand(surface).items()}
+
+
+def _hand(surface: Surface) -> Shares:
+    points = bones.to_hand(surface.points)
+    x, y, _ = points.T
+    palm = surface.regions[:, Region.ARM]
+    # The ball of the thumb is the part of the palm outside a line from mid-wrist to the web.
+    ball = ramp(x + 0.55 * y, -0.022, 0.008) * ramp(y, -0.082, -0.05)
+    lanes = [bones.DIGITS[finger][0, 0] for finger in FINGERS[:0:-1]]
+    shares = {"wrist": np.zeros(len(points))}
+    for number, finger in enumerate(FINGERS):
+        of_palm = ball if finger == "thumb" else (1 - ball) * np.interp(x, lanes, np.eye(4)[4 - number])
+        whole = surface.regions[:, Region[finger.upper()]] + palm * of_palm
+        knuckles = bones.DIGITS[finger]
+        axis = (knuckles[3] - knuckles[0]) / np.linalg.norm(knuckles[3] - knuckles[0])
+        spreads = (0.018, 0.012, 0.009) if finger == "thumb" else (0.014, 0.009, 0.008)
+        passed = {f"{finger}{k + 1}": ramp((points - knuckles[k]) @ axis, -s, s) for k, s in enumerate(spreads)}
+        for name, share in _chain("wrist", **passed).items():
+            shares[name] = shares.get(name, 0.0) + whole * share
+    return shares
