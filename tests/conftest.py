@@ -1,4 +1,7 @@
+import json
 import os
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -22,3 +25,19 @@ def shared():
     sys.dont_write_bytecode = True
     sys.path.insert(0, str(SHARED / "tools"))
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def validate_glb():
+    """A function from a GLB's bytes to the Khronos validator's errors (and, on request, warnings), as strings."""
+    folder = Path(__file__).parent / "validator"
+    node = shutil.which("node") or shutil.which("node", path=Path(sys.executable).parent)
+    if node is None or not (folder / "node_modules").is_dir():
+        unavailable("needs Node and the Khronos validator: npm ci --prefix tests/validator")
+
+    def findings(data, warnings=False):
+        run = subprocess.run([node, folder / "validate.mjs"], input=data, capture_output=True, check=True)
+        found = (item for item in json.loads(run.stdout) if item["severity"] <= warnings)
+        return [f"{item['code']} at {item.get('pointer')}: {item['message']}" for item in found]
+
+    return findings

@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints, Pixels
 from posewright.core.skeleton import Skeleton
+
+if TYPE_CHECKING:
+    from posewright.core.model import Model
 
 Colour = tuple[float, float, float]  # Linear RGB, 0 to 1
 
@@ -43,6 +47,22 @@ class Twist:
 
 
 @dataclass(frozen=True, eq=False)
+class Origin:
+    """The file that a character came from, which is edited when the character is saved.
+
+    A point p of the model is at `scale * rotate(rotation, p) + shift` on the character. With `own_rig`, the character's
+    skeleton is the model's, bone for bone, with its roots moved likewise. Otherwise the rig is new, and the character's
+    parts are the model's, one for one, with the same vertex order.
+    """
+
+    model: "Model"
+    rotation: Floats  # (4,)
+    scale: float
+    shift: Floats  # (3,), metres
+    own_rig: bool
+
+
+@dataclass(frozen=True, eq=False)
 class Character:
     """At rest it stands on y = 0, about the origin, facing +Z.
 
@@ -56,3 +76,4 @@ class Character:
     bones: Mapping[str, int]
     stance: Floats  # (bones, 4), the local rotations that put the skeleton in the reference stance
     twists: tuple[Twist, ...] = ()
+    origin: Origin | None = None

@@ -1,0 +1,54 @@
+"""A character file as it was read: its own space, its own units, and whatever rig it came with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from posewright.core.character import Part
+from posewright.core.skeleton import Skeleton
+
+
+@dataclass(frozen=True)
+class SkinFacts:
+    name: str
+    joints: int
+
+
+@dataclass(frozen=True)
+class AnimationFacts:
+    name: str  # Different from every other in the file; `read_animation` takes it.
+    seconds: float
+    channels: int
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What a file holds besides its surface and skeleton."""
+
+    format: str  # glb, gltf, vrm, obj, ply or stl
+    generator: str = ""
+    skins: tuple[SkinFacts, ...] = ()
+    animations: tuple[AnimationFacts, ...] = ()
+    extensions: tuple[str, ...] = ()
+    morph_targets: tuple[str, ...] = ()
+    materials: int = 0
+    textures: int = 0
+    notes: tuple[str, ...] = ()  # What was read with a loss, such as a texture that pictures cannot show
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Everything is in the file's world space and units, at its nodes' rest pose.
+
+    `parts` has one entry for each triangle primitive of each node, in the order of the file's nodes, named by node,
+    with the file's vertex order. A skinned part is posed by its skin. A rigid part under a bone is bound wholly to that
+    bone. Any other part, and so all of a bare mesh, has bones and weights of zero.
+
+    `skeleton` holds the skins' joints and the nodes between them, with every scale baked into its offsets.
+    """
+
+    name: str
+    parts: tuple[Part, ...]
+    skeleton: Skeleton | None = None
+    humanoid: Mapping[str, int] = field(default_factory=dict)  # Bones by their VRM 1.0 names, such as leftUpperArm
+    facts: Facts = Facts("glb")
+    source: object = None  # The document itself, for the writer alone

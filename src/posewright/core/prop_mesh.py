@@ -1,0 +1,81 @@
+"""Props as triangles, the same for files and for pictures."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from posewright.core.arrays import Floats, Ints
+from posewright.core.character import Colour, Part
+from posewright.core.props import Block, Prop, Rod
+
+_Mesh = tuple[Floats, Floats, Ints]  # Positions (vertices, 3), normals (vertices, 3), faces (triangles, 3)
+
+_WOOD: Colour = (0.52, 0.36, 0.21)
+_STEEL: Colour = (0.13, 0.15, 0.18)
+_COLOURS: dict[str, Colour] = {"wall": (0.66, 0.67, 0.69), "bar": _STEEL, "dip-bars": _STEEL}
+_ROD_SIDES = 20
+_BEVEL = 0.008  # metres: enough for an edge to catch the light
+
+
+def prop_part(prop: Prop) -> Part:
+    """A prop's surface in world metres. Its weights are zero, for no bone moves it."""
+    meshes = [*map(_block, prop.blocks), *(mesh for rod in prop.rods for mesh in _rod(rod))]
+    starts = np.cumsum([0, *(len(mesh[0]) for mesh in meshes)])
+    positions = np.concatenate([np.empty((0, 3)), *(mesh[0] for mesh in meshes)])
+    normals = np.concatenate([np.empty((0, 3)), *(mesh[1] for mesh in meshes)])
+    faces = [mesh[2] + start for mesh, start in zip(meshes, starts, strict=False)]
+    unbound = np.zeros((len(positions), 4))
+    return Part(
+        prop.kind,
+        positions,
+        normals,
+        np.concatenate([np.empty((0, 3), np.int64), *faces]),
+        unbound.astype(np.int64),
+        unbound,
+        _COLOURS.get(prop.kind, _WOOD),
+    )
+
+
+def _block(block: Block) -> _Mesh:
+    """A bevelled box: each corner has three vertices, one on each face that meets there."""
+    centre, half = np.add(block.high, block.low) / 2, np.abs(np.subtract(block.high, block.low)) / 2
+    bevel = min(_BEVEL, half.min() / 2)
+    signs = np.array(list(product((-1.0, 1.0), repeat=3)))
+    normals = (signs[:, None] * np.eye(3)).reshape(24, 3)
+    positions = centre + np.repeat(signs, 3, axis=0) * (half - bevel) + normals * bevel
+    vertex = np.arange(24).reshape(2, 2, 2, 3)
+    quads = []
+    for axis in range(3):
+        across, up = (axis + 1) % 3, (axis + 2) % 3
+        turned = vertex.transpose(axis, across, up, 3)
+        quads += [turned[side, :, :, axis].ravel() for side in (0, 1)]
+        quads += [turned[:, a, b][:, [across, up]].ravel() for a, b in product((0, 1), repeat=2)]
+    faces = np.concatenate([np.array(quads)[:, [0, 1, 3, 0, 3, 2]].reshape(-1, 3), vertex.reshape(8, 3)])
+    return _facing_outwards(positions, normals, faces)
+
+
+def _rod(rod: Rod) -> Iterator[_Mesh]:
+    """A cylinder's side, then its two ends."""
+    start, end = np.array(rod.start), np.array(rod.end)
+    length = np.linalg.norm(end - start)
+    if length == 0:
+        return
+    axis = (end - start) / length
+    across = np.cross(axis, np.eye(3)[np.abs(axis).argmin()])
+    across /= np.linalg.norm(across)
+    here = np.arange(_ROD_SIDES)
+    angles = 2 * np.pi * here[:, None] / _ROD_SIDES
+    ring = np.cos(angles) * across + np.sin(angles) * np.cross(axis, across)
+    after = np.roll(here, -1)
+    side = np.c_[here, after, after + _ROD_SIDES, here, after + _ROD_SIDES, here + _ROD_SIDES].reshape(-1, 3)
+    yield np.r_[start + rod.radius * ring, end + rod.radius * ring], np.r_[ring, ring], side
+    fan = np.c_[np.zeros(_ROD_SIDES - 2, np.int64), here[1:-1], here[2:]]
+    for centre, normal in ((start, -axis), (end, axis)):
+        yield _facing_outwards(centre + rod.radius * ring, np.tile(normal, (_ROD_SIDES, 1)), fan)
+
+
+def _facing_outwards(positions: Floats, normals: Floats, faces: Ints) -> _Mesh:
+    a, b, c = positions[faces.T]
+    inwards = (np.cross(b - a, c - a) * normals[faces].sum(axis=1)).sum(axis=1) < 0
+    return positions, normals, np.where(inwards[:, None], faces[:, ::-1], faces)

@@ -1,0 +1,85 @@
+"""Pictures to a GIF with one palette, written a frame at a time."""
+
+import struct
+from collections.abc import Iterable
+
+import numpy as np
+from PIL import GifImagePlugin, Image
+
+from posewright.core.arrays import Ints, Pixels
+from posewright.core.jit import lean_kernel
+
+_UNCHANGED = 0  # The transparent index: the pixel stays as it was in the frame before.
+_KEEP_PREVIOUS = 1  # The GIF's disposal method
+_REFINEMENTS = 4
+_MOST_COLOURS = 12_000  # Of those seen, the number that the palette is fitted to
+
+
+class Palette:
+    """255 colours for a whole movie, so that nothing flickers. They are close enough to need no dither."""
+
+    def __init__(self, samples: Iterable[Pixels]) -> None:
+        pixels = np.concatenate([sample.reshape(-1, 3)[::3] for sample in samples]).astype(np.int32)
+        codes, counts = np.unique(pixels[:, 0] << 16 | pixels[:, 1] << 8 | pixels[:, 2], return_counts=True)
+        # The root of each count: a wide backdrop must not starve the body's shading of colours.
+        shares = np.cumsum(np.sqrt(counts))
+        drawn = codes[np.searchsorted(shares, np.linspace(0, shares[-1], _MOST_COLOURS, endpoint=False))]
+        colours = _channels(drawn).astype(np.uint8)[None]
+        first_cut = Image.fromarray(colours).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=_REFINEMENTS)
+        fitted = np.array(first_cut.getpalette(), np.int64).reshape(-1, 3)[:255]
+        for commonest in _channels(codes[np.argsort(counts)[-2:]]):  # Flat areas keep their exact colour.
+            fitted[np.abs(fitted - commonest).sum(axis=1).argmin()] = commonest
+        self.colours: Ints = np.ascontiguousarray(np.r_[fitted[:1], fitted])  # (entries, 3); the first is `_UNCHANGED`
+        self._known = np.zeros(1 << 24, np.uint8)
+
+    def indices(self, picture: Pixels) -> Pixels:
+        """(height, width), the nearest entry to each pixel."""
+        indices = np.empty(picture.shape[:2], np.uint8)
+        _look_up(picture.reshape(-1, 3), self.colours, self._known, indices.reshape(-1))
+        return indices
+
+
+def write_gif(palette: Palette, frames: Iterable[tuple[Pixels, int]]) -> bytes:
+    """frames: palette indices (height, width), and the centiseconds for which they are shown. It repeats for ever."""
+    chunks: list[bytes] = []
+    before = None
+    for indices, delay in frames:
+        left = top = 0
+        patch = indices
+        if before is None:
+            chunks.append(_header(palette, indices.shape[1], indices.shape[0]))
+        else:
+            changed = indices != before
+            rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
+            top, bottom, left, right = (*rows[[0, -1]], *columns[[0, -1]]) if len(rows) else (0, 0, 0, 0)
+            patch = (indices * changed)[top : bottom + 1, left : right + 1]
+        options = {"duration": 10 * delay, "disposal": _KEEP_PREVIOUS, "transparency": _UNCHANGED}
+        chunks += GifImagePlugin.getdata(Image.fromarray(patch), (int(left), int(top)), **options)
+        before = indices
+    return b"".join([*chunks, b";"])
+
+
+def _header(palette: Palette, width: int, height: int) -> bytes:
+    screen = struct.pack("<6sHHBBB", b"GIF89a", width, height, 0xF7, 0, 0)  # 0xF7: a global table of 256 colours
+    repeat = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
+    return screen + palette.colours.astype(np.uint8).tobytes().ljust(768, b"\0") + repeat
+
+
+def _channels(codes: Ints) -> Ints:
+    return np.stack([codes >> 16, codes >> 8 & 255, codes & 255], axis=-1)
+
+
+@lean_kernel
+def _look_up(pixels: Pixels, colours: Ints, known: Pixels, indices: Pixels) -> None:
+    """`known` remembers the answer for each 24-bit colour. Threads may share it: they would write the same value."""
+    for pixel in range(len(pixels)):
+        red, green, blue = np.int64(pixels[pixel, 0]), np.int64(pixels[pixel, 1]), np.int64(pixels[pixel, 2])
+        code = red << 16 | green << 8 | blue
+        if known[code] == 0:
+            best, least = 1, 1 << 30
+            for entry in range(1, len(colours)):
+                r, g, b = colours[entry, 0] - red, colours[entry, 1] - green, colours[entry, 2] - blue
+                if 3 * r * r + 4 * g * g + 2 * b * b < least:
+                    best, least = entry, 3 * r * r + 4 * g * g + 2 * b * b
+            known[code] = best
+        indices[pixel] = known[code]

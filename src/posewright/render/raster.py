@@ -1,0 +1,127 @@
+"""Triangles to samples: skinning, projection and depth tests."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from posewright.core.arrays import Floats, Ints, Pixels
+from posewright.core.jit import lean_kernel, subroutine
+
+Singles = NDArray[np.float32]
+FaceIds = NDArray[np.int32]
+
+SAMPLES = 3  # Along each side of a pixel
+NEAR = 0.05  # metres from the camera; a triangle that comes nearer is not drawn
+
+# The columns of a material's row.
+TEXTURE_START, TEXTURE_WIDTH, TEXTURE_HEIGHT, CUT_OUT, SEE_THROUGH = range(5)
+
+
+@lean_kernel
+def skin(rest: Floats, bones: Ints, weights: Floats, matrices: Floats, posed: Floats) -> None:
+    """rest, posed: (vertices, 6), world position and normal. matrices: (bones, 3, 4)."""
+    for vertex in range(len(rest)):
+        for axis in range(3):
+            place = normal = 0.0
+            for slot in range(4):
+                weight, bone = weights[vertex, slot], bones[vertex, slot]
+                if weight > 0:
+                    x, y, z = matrices[bone, axis, 0], matrices[bone, axis, 1], matrices[bone, axis, 2]
+                    turned = x * rest[vertex, 0] + y * rest[vertex, 1] + z * rest[vertex, 2]
+                    place += weight * (turned + matrices[bone, axis, 3])
+                    normal += weight * (x * rest[vertex, 3] + y * rest[vertex, 4] + z * rest[vertex, 5])
+            posed[vertex, axis], posed[vertex, axis + 3] = place, normal
+
+
+@lean_kernel
+def project(posed: Floats, view: Floats, screen: Floats) -> tuple[float, float, float, float]:
+    """Fill screen (vertices, 3) with x, y and 1 / depth under view (3, 4). Returns left, top, right and bottom."""
+    left = top = 1e30
+    right = bottom = -1e30
+    for vertex in range(len(posed)):
+        x, y, z = posed[vertex, 0], posed[vertex, 1], posed[vertex, 2]
+        depth = view[2, 0] * x + view[2, 1] * y + view[2, 2] * z + view[2, 3]
+        screen[vertex, 2] = -1.0
+        if depth > NEAR:
+            column = (view[0, 0] * x + view[0, 1] * y + view[0, 2] * z + view[0, 3]) / depth
+            row = (view[1, 0] * x + view[1, 1] * y + view[1, 2] * z + view[1, 3]) / depth
+            screen[vertex, 0], screen[vertex, 1], screen[vertex, 2] = column, row, 1 / depth
+            left, right, top, bottom = min(left, column), max(right, column), min(top, row), max(bottom, row)
+    return left, top, right, bottom
+
+
+@subroutine
+def shares(screen: Floats, a: int, b: int, c: int, x: float, y: float) -> tuple[float, float, float]:
+    """How much of each corner the surface seen at (x, y) takes, corrected for perspective."""
+    ax, ay = screen[a, 0] - x, screen[a, 1] - y
+    bx, by = screen[b, 0] - x, screen[b, 1] - y
+    cx, cy = screen[c, 0] - x, screen[c, 1] - y
+    of_a = (bx * cy - by * cx) * screen[a, 2]
+    of_b = (cx * ay - cy * ax) * screen[b, 2]
+    of_c = (ax * by - ay * bx) * screen[c, 2]
+    scale = 1 / (of_a + of_b + of_c)
+    return of_a * scale, of_b * scale, of_c * scale
+
+
+@subroutine
+def texel(materials: Ints, material: int, column: int, row: int) -> int:
+    """The place in the list of all texels of one texel of a texture that repeats."""
+    width, height = materials[material, TEXTURE_WIDTH], materials[material, TEXTURE_HEIGHT]
+    if not (0 <= column < width and 0 <= row < height):
+        column, row = column % width, row % height
+    return materials[material, TEXTURE_START] + row * width + column  # type: ignore[no-any-return]
+
+
+@lean_kernel
+def rasterise(
+    screen: Floats,
+    faces: Ints,
+    paint: Floats,
+    materials: Ints,
+    texels: Pixels,
+    left: int,
+    top: int,
+    nearness: Singles,
+    seen: FaceIds,
+) -> None:
+    """Keep, for each sample of a window, the face whose third screen coordinate is greatest.
+
+    faces: (triangles, 4), three vertices and a material. paint: (vertices, 5), colour and uv.
+    nearness, seen: (rows, columns), the window at (left, top). `nearness` starts at zero; `seen` is set where it rises.
+    """
+    rows, columns = nearness.shape
+    for face in range(len(faces)):
+        a, b, c, material = faces[face, 0], faces[face, 1], faces[face, 2], faces[face, 3]
+        ax, bx, cx = screen[a, 0] - left - 0.5, screen[b, 0] - left - 0.5, screen[c, 0] - left - 0.5
+        ay, by, cy = screen[a, 1] - top - 0.5, screen[b, 1] - top - 0.5, screen[c, 1] - top - 0.5
+        az, bz, cz = screen[a, 2], screen[b, 2], screen[c, 2]
+        first, last = max(math.ceil(min(ay, min(by, cy))), 0), min(math.floor(max(ay, max(by, cy))), rows - 1)
+        start, stop = max(math.ceil(min(ax, min(bx, cx))), 0), min(math.floor(max(ax, max(bx, cx))), columns - 1)
+        area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
+        if first > last or start > stop or not abs(area) > 1e-9 or min(az, min(bz, cz)) <= 0:
+            continue
+        b_across, b_down = (cy - ay) / area, (ax - cx) / area
+        c_across, c_down = (ay - by) / area, (bx - ax) / area
+        cut_out, see_through = materials[material, CUT_OUT], materials[material, SEE_THROUGH]
+        width, height = materials[material, TEXTURE_WIDTH], materials[material, TEXTURE_HEIGHT]
+        for row in range(first, last + 1):
+            inside = False
+            for column in range(start, stop + 1):
+                of_b = b_across * (column - ax) + b_down * (row - ay)
+                of_c = c_across * (column - ax) + c_down * (row - ay)
+                if min(min(of_b, of_c), 1 - of_b - of_c) < -1e-9:
+                    if inside:
+                        break
+                    continue
+                inside = True
+                near = az + of_b * (bz - az) + of_c * (cz - az)
+                if near <= nearness[row, column] or (see_through and (row % SAMPLES or column % SAMPLES == 1)):
+                    continue
+                if cut_out:
+                    of_a, of_b, of_c = (1 - of_b - of_c) * az / near, of_b * bz / near, of_c * cz / near
+                    u = (of_a * paint[a, 3] + of_b * paint[b, 3] + of_c * paint[c, 3]) * width
+                    v = (of_a * paint[a, 4] + of_b * paint[b, 4] + of_c * paint[c, 4]) * height
+                    if texels[texel(materials, material, math.floor(u), math.floor(v)), 3] < 128:
+                        continue
+                nearness[row, column], seen[row, column] = near, face

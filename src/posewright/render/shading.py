@@ -1,0 +1,178 @@
+"""Samples to colours: the studio's floor and lights. Light is summed linearly and stored as sRGB."""
+
+import math
+
+import numpy as np
+
+from posewright.core.arrays import Floats, Ints, Pixels
+from posewright.core.jit import lean_kernel, subroutine
+from posewright.render.raster import SAMPLES, TEXTURE_HEIGHT, TEXTURE_WIDTH, FaceIds, Singles, shares, texel
+
+_STEPS = 4095
+_levels = np.arange(256) / 255
+_TO_LINEAR = np.where(_levels < 0.04045, _levels / 12.92, ((_levels + 0.055) / 1.055) ** 2.4)
+_TO_SRGB = np.rint(np.interp(np.arange(_STEPS + 1) / _STEPS, _TO_LINEAR, np.arange(256))).astype(np.uint8)
+
+BACKDROP = (236, 239, 243)  # sRGB
+_RED, _GREEN, _BLUE = (float(_TO_LINEAR[level]) for level in BACKDROP)
+GRID_METRES = 0.5
+
+# The rows of `lights` (6, 3). Directions are unit vectors towards the light.
+EYE, KEY, FILL, RIM, GLINT, SHADOW_MAP = range(6)  # The last is the map's corner x and z, and its texel's size.
+LIFT = 100.0  # Added to heights in a shadow map, so that zero can mean nothing.
+
+
+@subroutine
+def _srgb(linear: float) -> int:
+    return _TO_SRGB[max(0, min(int(linear * _STEPS + 0.5), _STEPS))]  # type: ignore[no-any-return]
+
+
+@lean_kernel
+def draw_floor(rays: Floats, pool: Floats, lights: Floats, shade: Singles, image: Pixels) -> None:
+    """Fill image (height, width, 3) with the backdrop, the grid, and the shadow `shade` (z, x).
+
+    rays: (3, 3), takes a pixel's (x, y, 1) to its direction. pool: x, z and radius of the floor's visible disc.
+    """
+    height, width, _ = image.shape
+    for row in range(height):
+        down = rays[1, 1] * (row + 0.5) + rays[1, 2]  # The camera does not roll, so a row has one depth.
+        depth = lights[EYE, 1] / max(-down, 1e-6)
+        next_depth = lights[EYE, 1] / max(-down - rays[1, 1], 1e-6)
+        x_step, z_step = depth * rays[0, 0], depth * rays[2, 0]
+        x_ahead, z_ahead = rays[0, 1] * (row + 0.5) + rays[0, 2], rays[2, 1] * (row + 0.5) + rays[2, 2]
+        for column in range(width):
+            x_ray, z_ray = x_ahead + rays[0, 0] * (column + 0.5), z_ahead + rays[2, 0] * (column + 0.5)
+            x, z = lights[EYE, 0] + depth * x_ray, lights[EYE, 2] + depth * z_ray
+            fade = 1 - ((x - pool[0]) * (x - pool[0]) + (z - pool[1]) * (z - pool[1])) / (pool[2] * pool[2])
+            dark = 0.0
+            if fade > 0:
+                x_pixel = abs(x_step) + abs((next_depth - depth) * x_ray)
+                z_pixel = abs(z_step) + abs((next_depth - depth) * z_ray)
+                to_x = abs(x - GRID_METRES * math.floor(x / GRID_METRES + 0.5)) / x_pixel
+                to_z = abs(z - GRID_METRES * math.floor(z / GRID_METRES + 0.5)) / z_pixel
+                dark = fade * fade * (0.10 + 0.17 * max(0.0, 1 - min(to_x, to_z)))
+            u = (x - lights[SHADOW_MAP, 0]) / lights[SHADOW_MAP, 2] - 0.5
+            v = (z - lights[SHADOW_MAP, 1]) / lights[SHADOW_MAP, 2] - 0.5
+            if 0 <= u < shade.shape[1] - 1 and 0 <= v < shade.shape[0] - 1:
+                i, j = int(v), int(u)
+                upper = shade[i, j] + (u - j) * (shade[i, j + 1] - shade[i, j])
+                lower = shade[i + 1, j] + (u - j) * (shade[i + 1, j + 1] - shade[i + 1, j])
+                dark += (1 - dark) * min(upper + (v - i) * (lower - upper), 0.9)
+            image[row, column, 0] = _srgb(_RED * (1 - dark))
+            image[row, column, 1] = _srgb(_GREEN * (1 - 0.97 * dark))
+            image[row, column, 2] = _srgb(_BLUE * (1 - 0.91 * dark))
+
+
+@subroutine
+def _unshadowed(lights: Floats, tops: Singles, x: float, y: float, z: float) -> float:
+    """The share of the key light that reaches a point, filtered over 4 by 4 texels of the map of highest surfaces."""
+    size = lights[SHADOW_MAP, 2]
+    u = (x - y * lights[KEY, 0] / lights[KEY, 1] - lights[SHADOW_MAP, 0]) / size - 0.5
+    v = (z - y * lights[KEY, 2] / lights[KEY, 1] - lights[SHADOW_MAP, 1]) / size - 0.5
+    if not (1 <= u < tops.shape[1] - 2 and 1 <= v < tops.shape[0] - 2):
+        return 1.0
+    hidden = 0.0
+    for i in range(int(v) - 1, int(v) + 3):
+        for j in range(int(u) - 1, int(u) + 3):
+            above = (tops[i, j] - LIFT - y) / (4 * size) - 0.25
+            hidden += (2 - abs(i - v)) * (2 - abs(j - u)) * max(0.0, min(above, 1.0))
+    return 1 - hidden / 16
+
+
+@subroutine
+def _light(
+    posed: Floats, a: int, b: int, c: int, of: tuple[float, float, float], lights: Floats, tops: Singles
+) -> tuple[float, float, float]:
+    """The warm light, the cool light and the sheen at a point of a triangle."""
+    x = of[0] * posed[a, 0] + of[1] * posed[b, 0] + of[2] * posed[c, 0]
+    y = of[0] * posed[a, 1] + of[1] * posed[b, 1] + of[2] * posed[c, 1]
+    z = of[0] * posed[a, 2] + of[1] * posed[b, 2] + of[2] * posed[c, 2]
+    nx = of[0] * posed[a, 3] + of[1] * posed[b, 3] + of[2] * posed[c, 3]
+    ny = of[0] * posed[a, 4] + of[1] * posed[b, 4] + of[2] * posed[c, 4]
+    nz = of[0] * posed[a, 5] + of[1] * posed[b, 5] + of[2] * posed[c, 5]
+    ex, ey, ez = lights[EYE, 0] - x, lights[EYE, 1] - y, lights[EYE, 2] - z
+    scale = 1 / math.sqrt(nx * nx + ny * ny + nz * nz + 1e-12)
+    facing = scale * (nx * ex + ny * ey + nz * ez) / math.sqrt(ex * ex + ey * ey + ez * ez)
+    if facing < -0.25:  # The inside of an open shell, and not merely a smooth normal at an outline
+        scale, facing = -scale, -facing
+    nx, ny, nz = nx * scale, ny * scale, nz * scale
+    off = 2.2 * lights[SHADOW_MAP, 2]  # Clear of the surface, which would otherwise shadow itself
+    lit = _unshadowed(lights, tops, x + off * nx, y + off * ny, z + off * nz)
+    key = max(0.0, (nx * lights[KEY, 0] + ny * lights[KEY, 1] + nz * lights[KEY, 2] + 0.15) / 1.15)
+    fill = max(0.0, nx * lights[FILL, 0] + ny * lights[FILL, 1] + nz * lights[FILL, 2])
+    rim = max(0.0, nx * lights[RIM, 0] + ny * lights[RIM, 1] + nz * lights[RIM, 2] + 0.3)
+    glint = max(0.0, nx * lights[GLINT, 0] + ny * lights[GLINT, 1] + nz * lights[GLINT, 2])
+    for _ in range(5):
+        glint *= glint
+    edge = (1 - facing) * (1 - facing)
+    low = max(0.0, 1 - y / 0.15) * (0.5 - 0.5 * ny)  # The floor hides the sky from what lies against it.
+    ambient = (0.19 + 0.07 * ny + 0.12 * facing) * (1 - 0.7 * min(low, 1.0))
+    return 0.8 * key * (0.2 + 0.8 * lit), ambient + 0.2 * fill + 0.45 * rim * edge, 0.06 * (glint * lit + rim * edge)
+
+
+@subroutine
+def _texture(materials: Ints, material: int, texels: Pixels, u: float, v: float) -> tuple[float, float, float]:
+    x, y = u * materials[material, TEXTURE_WIDTH] - 0.5, v * materials[material, TEXTURE_HEIGHT] - 0.5
+    red = green = blue = 0.0
+    for row in range(math.floor(y), math.floor(y) + 2):
+        for column in range(math.floor(x), math.floor(x) + 2):
+            weight, index = (1 - abs(row - y)) * (1 - abs(column - x)), texel(materials, material, column, row)
+            red += weight * _TO_LINEAR[texels[index, 0]]
+            green += weight * _TO_LINEAR[texels[index, 1]]
+            blue += weight * _TO_LINEAR[texels[index, 2]]
+    return red, green, blue
+
+
+@lean_kernel
+def draw_surfaces(
+    screen: Floats,
+    posed: Floats,
+    faces: Ints,
+    paint: Floats,
+    materials: Ints,
+    texels: Pixels,
+    left: int,
+    top: int,
+    nearness: Singles,
+    seen: FaceIds,
+    lights: Floats,
+    tops: Singles,
+    image: Pixels,
+) -> None:
+    """Blend what `rasterise` saw over the image. The samples of a pixel that lie on one surface are lit once."""
+    for row in range(nearness.shape[0] // SAMPLES):
+        for column in range(nearness.shape[1] // SAMPLES):
+            red = green = blue = warm = cool = sheen = lit_at = r = g = b = 0.0
+            covered, last_material = 0, -1
+            for i in range(row * SAMPLES, (row + 1) * SAMPLES):
+                for j in range(column * SAMPLES, (column + 1) * SAMPLES):
+                    near = nearness[i, j]
+                    if near == 0:
+                        continue
+                    face = seen[i, j]
+                    material = faces[face, 3]
+                    fresh = material != last_material or abs(near - lit_at) > 0.003 * near
+                    textured = materials[material, TEXTURE_WIDTH] > 0
+                    if fresh or (textured and (i + j) % 2 == 0):
+                        p, q, s = faces[face, 0], faces[face, 1], faces[face, 2]
+                        of = shares(screen, p, q, s, left + j + 0.5, top + i + 0.5)
+                        r = of[0] * paint[p, 0] + of[1] * paint[q, 0] + of[2] * paint[s, 0]
+                        g = of[0] * paint[p, 1] + of[1] * paint[q, 1] + of[2] * paint[s, 1]
+                        b = of[0] * paint[p, 2] + of[1] * paint[q, 2] + of[2] * paint[s, 2]
+                        if textured:
+                            u = of[0] * paint[p, 3] + of[1] * paint[q, 3] + of[2] * paint[s, 3]
+                            v = of[0] * paint[p, 4] + of[1] * paint[q, 4] + of[2] * paint[s, 4]
+                            tint = _texture(materials, material, texels, u, v)
+                            r, g, b = r * tint[0], g * tint[1], b * tint[2]
+                        if fresh:
+                            warm, cool, sheen = _light(posed, p, q, s, of, lights, tops)
+                            last_material, lit_at = material, near
+                    red += r * (warm + 0.92 * cool) + sheen
+                    green += g * (0.97 * warm + 0.98 * cool) + sheen
+                    blue += b * (0.92 * warm + 1.08 * cool) + sheen
+                    covered += 1
+            if covered:
+                y, x, count = top // SAMPLES + row, left // SAMPLES + column, SAMPLES * SAMPLES
+                image[y, x, 0] = _srgb((red + (count - covered) * _TO_LINEAR[image[y, x, 0]]) / count)
+                image[y, x, 1] = _srgb((green + (count - covered) * _TO_LINEAR[image[y, x, 1]]) / count)
+                image[y, x, 2] = _srgb((blue + (count - covered) * _TO_LINEAR[image[y, x, 2]]) / count)

@@ -1,0 +1,90 @@
+"""A character, a clip and a camera, set up once to draw any number of frames."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+
+from posewright.core.arrays import Floats, Pixels
+from posewright.core.character import Character, Part
+from posewright.core.clip import Clip
+from posewright.core.prop_mesh import prop_part
+from posewright.render.camera import Camera, Size, direction
+from posewright.render.raster import SAMPLES, project, rasterise
+from posewright.render.shading import draw_floor, draw_surfaces
+from posewright.render.shadows import cast_shadow
+from posewright.render.surfaces import pack
+
+Result = TypeVar("Result")
+
+_WORKERS = min(os.cpu_count() or 1, 8)
+_BATCH = 256  # Frames whose bones are posed at once
+_SHADOW_TEXELS = 170  # Over the picture's height
+
+
+class Stage:
+    def __init__(self, character: Character, clip: Clip, size: Size, camera: Camera) -> None:
+        self.clip, self.size, self.camera = clip, size, camera
+        props = [part for part in map(prop_part, clip.props) if len(part.faces)]
+        in_the_way = [part for part in props if part.name == "wall" and self._hides_the_body(part, character)]
+        solid = [part for part in props if part not in in_the_way]
+        self._surfaces = pack(character.parts, len(clip.skeleton.names), solid, in_the_way, max(1024, 2 * size[1]))
+        # The lights go round with the camera, so that every side is seen as well as the front.
+        self._key = direction(camera.azimuth - 40, 56)
+        glint = self._key + direction(camera.azimuth, camera.elevation)
+        fill, rim = direction(camera.azimuth + 65, 5), direction(camera.azimuth + 140, 25)
+        self._lamps = np.array([self._key, fill, rim, glint / np.linalg.norm(glint)])
+
+    def picture(self, frame: int) -> Pixels:
+        """(height, width, 3), sRGB."""
+        return self._draw(frame, self._matrices([frame])[0])
+
+    def pictures(self, frames: Sequence[int], finish: Callable[[int, Pixels], Result]) -> Iterator[Result]:
+        """`finish(frame, picture)` for each frame in order, on all cores, with only a few pictures held at once."""
+
+        def work(frame: int, matrices: Floats) -> Result:
+            return finish(frame, self._draw(frame, matrices))
+
+        waiting: deque[Future[Result]] = deque()
+        with ThreadPoolExecutor(_WORKERS) as pool:
+            for start in range(0, len(frames), _BATCH):
+                batch = list(frames[start : start + _BATCH])
+                for frame, matrices in zip(batch, self._matrices(batch), strict=True):
+                    waiting.append(pool.submit(work, frame, matrices))
+                    if len(waiting) > 2 * _WORKERS:
+                        yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+
+    def _matrices(self, frames: list[int]) -> Floats:
+        return self.clip.skeleton.skinning_matrices(self.clip.offsets[frames], self.clip.rotations[frames])
+
+    def _hides_the_body(self, wall: Part, character: Character) -> bool:
+        places, _ = self.clip.skeleton.world(self.clip.offsets[0], self.clip.rotations[0])
+        body = places[list(character.bones.values()) or slice(None)].mean(axis=0)
+        thin = np.ptp(wall.positions, axis=0).argmin()
+        plane = wall.positions[:, thin].mean()
+        return bool((body[thin] - plane) * (self.camera.eye_at(0)[thin] - plane) < 0)
+
+    def _draw(self, frame: int, matrices: Floats) -> Pixels:
+        surfaces, camera, (width, height) = self._surfaces, self.camera, self.size
+        posed, target, view = surfaces.posed(matrices), camera.target_at(frame), camera.view(frame, self.size)
+        shadow = cast_shadow(surfaces, posed, self._key, camera.span / _SHADOW_TEXELS, target)
+        lights = np.vstack([camera.eye_at(frame), self._lamps, shadow.place])
+        pool = np.array([target[0], target[2], camera.span * max(1.0, 0.8 * width / height)])
+        image = np.empty((height, width, 3), np.uint8)
+        draw_floor(np.ascontiguousarray(np.linalg.inv(view[:, :3])), pool, lights, shadow.shade, image)
+
+        screen = np.empty((len(posed), 3))
+        bounds = np.reshape(project(posed, view * [[SAMPLES], [SAMPLES], [1]], screen), (2, 2)) / SAMPLES
+        (left, top), (right, bottom) = (SAMPLES * np.clip(bounds + [[0], [1]], 0, self.size).astype(int)).tolist()
+        if right > left and bottom > top:
+            nearness = np.zeros((bottom - top, right - left), np.float32)
+            window = (left, top, nearness, np.empty(nearness.shape, np.int32))
+            mesh = (surfaces.faces, surfaces.paint, surfaces.materials, surfaces.texels)
+            rasterise(screen, *mesh, *window)
+            draw_surfaces(screen, posed, *mesh, *window, lights, shadow.tops, image)
+        return image
