@@ -11,13 +11,17 @@ from posewright.core.skeleton import Skeleton
 HEIGHT = 1.75
 UPPER_ARM, FOREARM = 0.28, 0.26
 ARM_ANGLE = 45.0  # Degrees out from hanging, as modelled.
-FOREARM_ROLL = 90.0  # Degrees of pronation at rest: palms to the thighs, midway through the forearm's range.
+# Degrees of inward roll at rest, which together turn the palms to the thighs. The upper arm's lies between the rolls
+# that it has overhead by way of the side and by way of the front, so that neither wrings the shoulder.
+UPPER_ARM_ROLL, FOREARM_ROLL = 50.0, 40.0
 MIRROR = np.array([-1.0, 1.0, 1.0])
 
 SHOULDER = np.array([0.185, 1.42, 0.0])
-ARM_TURN = rotations.about([0, 0, 1], np.radians(ARM_ANGLE))  # From the left arm's stance to its rest.
-HAND_TURN = rotations.multiply(ARM_TURN, rotations.about([0, -1, 0], np.radians(FOREARM_ROLL)))
+ARM_TURN = rotations.about([0, 0, 1], np.radians(ARM_ANGLE))  # Raises the left arm from hanging.
+HAND_TURN = rotations.multiply(ARM_TURN, rotations.about([0, -1, 0], np.radians(UPPER_ARM_ROLL + FOREARM_ROLL)))
 ARM_AXIS = rotations.rotate(ARM_TURN, np.array([0.0, -1.0, 0.0]))
+_CREASE_TURN = rotations.multiply(ARM_TURN, rotations.about([0, -1, 0], np.radians(UPPER_ARM_ROLL)))
+ELBOW_FRONT = rotations.rotate(_CREASE_TURN, np.array([0.0, 0.0, 1.0]))  # The way that the left forearm bends.
 WRIST = SHOULDER + (UPPER_ARM + FOREARM) * ARM_AXIS
 
 # Three knuckles and the tip, in hand space: the left hand in the stance, from its wrist. The palm faces +Z.
@@ -35,7 +39,7 @@ DIGITS = {
 
 # Each limb's roll is spread over its own bone, and leaf bones along it: (name, share of the roll, share of the length).
 ROLLS = {
-    "shoulder": (("shoulder", 0.1, 0.0), ("upper_arm_twist1", 0.55, 0.4), ("upper_arm_twist2", 1.0, 0.8)),
+    "shoulder": (("shoulder", 0.0, 0.0), ("upper_arm_twist1", 0.5, 0.4), ("upper_arm_twist2", 1.0, 0.8)),
     "elbow": (
         ("elbow", 0.0, 0.0),
         ("forearm_twist1", 0.33, 0.3),
@@ -102,7 +106,8 @@ def stance(arm_angle: float) -> Floats:
     for side, sign in zip(SIDES, (1, -1), strict=True):
         raised = rotations.about([0, 0, sign], np.radians(arm_angle))
         up_the_arm = rotations.rotate(raised, np.array([0.0, 1.0, 0.0]))
-        turns[BONE[f"shoulder_{side}"]] = rotations.inverse(raised)
+        rolled_out = rotations.about(up_the_arm, sign * np.radians(UPPER_ARM_ROLL))
+        turns[BONE[f"shoulder_{side}"]] = rotations.multiply(rotations.inverse(raised), rolled_out)
         for name, share, _ in (*ROLLS["elbow"], ("wrist", 1.0, 1.0)):
             turns[BONE[f"{name}_{side}"]] = rotations.about(up_the_arm, sign * share * np.radians(FOREARM_ROLL))
     return turns

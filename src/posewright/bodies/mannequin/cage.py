@@ -25,14 +25,6 @@ class Region(IntEnum):
     PINKY = 7
 
 
-class Paint(IntEnum):
-    """The material of a face."""
-
-    BODY = 0
-    TOP = 1
-    SHORTS = 2
-
-
 @dataclass
 class Cage:
     """Polygons, wound either way. The only open border lies on x = 0."""
@@ -40,7 +32,6 @@ class Cage:
     points: list[Floats] = field(default_factory=list)  # World metres
     regions: list[Region] = field(default_factory=list)
     faces: list[Loop] = field(default_factory=list)
-    paints: list[Paint] = field(default_factory=list)
 
     def add(self, points: Floats, region: Region) -> Loop:
         first = len(self.points)
@@ -51,29 +42,19 @@ class Cage:
     def at(self, loop: Sequence[int]) -> Floats:
         return np.array([self.points[vertex] for vertex in loop])
 
-    def face(self, corners: Loop, paint: Paint = Paint.BODY) -> None:
-        self.faces.append(corners)
-        self.paints.append(paint)
-
-    def strip(self, first: Loop, second: Loop, paint: Paint = Paint.BODY) -> None:
-        """Quads between two rows of vertices."""
-        for i in range(len(first) - 1):
-            self.face([first[i], first[i + 1], second[i + 1], second[i]], paint)
-
-    def extend(self, loop: Loop, points: Floats, region: Region, paint: Paint = Paint.BODY) -> Loop:
+    def extend(self, loop: Loop, points: Floats, region: Region) -> Loop:
         """Carry a tube on from `loop` to a new ring (n, 3), matching their vertices so that it does not twist."""
         steps = np.arange(len(loop))
         orders = np.concatenate([steps[:, None] + steps, steps[:, None] - steps]) % len(loop)
         best = orders[np.argmin(((self.at(loop)[orders] - points) ** 2).sum(axis=(1, 2)))]
         old, new = [loop[i] for i in best], self.add(points, region)
-        self.strip([*old, old[0]], [*new, new[0]], paint)
+        self.faces.extend([old[i - 1], old[i], new[i], new[i - 1]] for i in range(len(new)))
         return new
 
-    def close(self, row: Loop, tip: Floats, paint: Paint = Paint.BODY) -> None:
+    def close(self, row: Loop, tip: Floats) -> None:
         """Fan a row with an odd count of vertices to one point. To close a ring, repeat its first vertex at its end."""
         (pole,) = self.add(tip[None], self.regions[row[0]])
-        for i in range(0, len(row) - 1, 2):
-            self.face([*row[i : i + 3], pole], paint)
+        self.faces.extend([*row[i : i + 3], pole] for i in range(0, len(row) - 1, 2))
 
 
 def around(count: int) -> Floats:

@@ -10,8 +10,8 @@ from posewright.core.humanoid import FINGERS
 # From the wrist to the thumb's web: thumb side (x, y), little finger's side (x, y), palm z, back z, squareness.
 _HEEL = (
     (27, 0, -26, 0, 17, -17, 2.3),
-    (38, -14, -32, -18, 18, -15, 2.7),
-    (50, -30, -37, -38, 18, -14, 3.0),
+    (35, -14, -32, -18, 18, -15, 2.7),
+    (48, -30, -37, -38, 18, -14, 3.0),
 )
 # The ring that forks: palm face from the little finger's side, round the thumb, back of the hand, and the edge.
 # fmt: off
@@ -27,7 +27,7 @@ _WEB = np.array([37, -64, 3])
 _EDGES = np.array([(-38, -82), (-19.5, -88), (-0.5, -93), (19.5, -94), (39, -91)])
 # Rings from there to the webs: how far past the knuckles, palm z, back z.
 _PALM = ((-16, 17, -12), (-1, 17.5, -12), (13, 16, -6))
-_RADII = {"thumb": 12.0, "index": 10.4, "middle": 10.6, "ring": 10.0, "pinky": 9.2}
+_RADII = {"thumb": 12.6, "index": 11.2, "middle": 11.3, "ring": 10.8, "pinky": 10.0}
 # A finger's rings: place along it (0, 1, 2 are its knuckles; 3 its tip), and share of its radius.
 _FINGER = ((0.55, 1.0), (0.84, 0.98), (1.0, 1.02), (1.28, 0.93), (1.78, 0.9), (2.2, 0.89), (2.62, 0.86), (2.95, 0.62))
 _THUMB = ((1.25, 1.08), (1.7, 0.94), (2.0, 0.98), (2.3, 0.94), (2.68, 0.86), (2.96, 0.56))

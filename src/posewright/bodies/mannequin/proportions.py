@@ -6,7 +6,7 @@ import numpy as np
 
 from posewright.bodies.mannequin import bones
 from posewright.core import rotations
-from posewright.core.arrays import Floats
+from posewright.core.arrays import Floats, Ints
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import FINGERS
 
@@ -37,22 +37,27 @@ class Proportions:
                 raise PosewrightError(f"a mannequin's {name} cannot be {getattr(self, name)}; use {low:g} to {high:g}")
 
 
-def reshape(points: Floats, weights: Floats, build: Proportions) -> tuple[Floats, Floats]:
-    """The standard left half's points (vertices, 3), with their weights (vertices, bones), in another build.
+def reshape(
+    points: Floats, normals: Floats, carriers: Ints, weights: Floats, build: Proportions
+) -> tuple[Floats, Floats, Floats]:
+    """The standard figure's points and normals (vertices, 3) in another build, and then its joints' places (bones, 3).
 
-    Returns the points and the joints' places (bones, 3), in world metres.
+    carriers, weights: (vertices, 4), the skin's bones and their weights.
     """
     stretches = np.array([_stretch(name, build) for name in bones.NAMES])
     places = bones.PLACES.copy()
     for bone, parent in enumerate(bones.PARENT[1:], 1):
         places[bone] = places[parent] + stretches[parent] @ (bones.PLACES[bone] - bones.PLACES[parent])
-    moved = np.zeros_like(points)
-    for bone in np.flatnonzero(weights.any(axis=0)):
-        carried = np.flatnonzero(weights[:, bone])
-        alone = places[bone] + (points[carried] - bones.PLACES[bone]) @ stretches[bone].T
-        moved[carried] += weights[carried, bone, None] * alone
+    shifts = places - np.einsum("bij,bj->bi", stretches, bones.PLACES)
+
+    def blended(by_bone: Floats) -> Floats:
+        return np.asarray(np.einsum("vk,vk...->v...", weights, by_bone[carriers]))
+
+    moved = np.einsum("vij,vj->vi", blended(stretches), points) + blended(shifts)
+    turned = np.einsum("vji,vj->vi", blended(np.linalg.inv(stretches)), normals)
+    turned /= np.linalg.norm(turned, axis=1, keepdims=True)
     floor, scale = np.array([0, moved[:, 1].min(), 0]), build.height / np.ptp(moved[:, 1])
-    return (moved - floor) * scale, (places - floor) * scale
+    return (moved - floor) * scale, turned, (places - floor) * scale
 
 
 def _stretch(bone: str, build: Proportions) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,16 +18,42 @@ class Surface:
     regions: Floats  # (vertices, regions), how much each belongs to each `Region`; a row sums to 1
     seam: Bools  # (vertices,), those on x = 0
     quads: Ints  # (quads, 4), anticlockwise from outside
-    paints: Ints  # (quads,)
+
+    def triangles(self) -> Ints:
+        return self.quads[:, [0, 1, 3, 1, 2, 3]].reshape(-1, 3)
+
+    def normals(self) -> Floats:
+        """(vertices, 3), unit, as on the whole figure."""
+        a, b, c, d = self.points[self.quads.T]
+        normals = _means(self.quads.ravel(), np.repeat(np.cross(c - a, d - b), 4, axis=0))
+        normals[self.seam, 0] = 0
+        return np.asarray(normals / np.linalg.norm(normals, axis=1, keepdims=True))
 
     def blurred(self, values: Floats, passes: int) -> Floats:
         """Values (vertices,) spread along the surface, so never across a gap such as the armpit."""
-        here, there = self.quads.ravel(), np.roll(self.quads, 1, axis=1).ravel()
-        here, there = np.r_[here, there], np.r_[there, here]
+        here, there = self._edges
         count = np.bincount(here)
         for _ in range(passes):
             values = 0.2 * values + 0.8 * np.bincount(here, values[there]) / count
         return values
+
+    def slack_from(self, sources: Bools, spare: float, edges: int) -> Floats:
+        """The shortest way (vertices,) from any source, in metres, if each edge were `spare` longer.
+
+        It is 1 where more than `edges` edges away.
+        """
+        here, there = self._edges
+        lengths = np.linalg.norm(self.points[here] - self.points[there], axis=1) + spare
+        distance = np.where(sources, 0.0, 1.0)
+        for _ in range(edges):
+            np.minimum.at(distance, here, distance[there] + lengths)
+        return distance
+
+    @cached_property
+    def _edges(self) -> tuple[Ints, Ints]:
+        """The ends of every edge, both ways round."""
+        here, there = self.quads.ravel(), np.roll(self.quads, 1, axis=1).ravel()
+        return np.r_[here, there], np.r_[there, here]
 
 
 def subdivide(cage: Cage) -> Surface:
@@ -53,7 +80,7 @@ def subdivide(cage: Cage) -> Surface:
     quads = np.c_[corner, len(moved) + edge, len(moved) + len(uses) + face, len(moved) + edge[before]]
     inside_out = np.linalg.det(values[quads[:, :3], :3]).sum() < 0
     quads = quads[:, [0, 3, 2, 1]] if inside_out else quads
-    return Surface(values[:, :3], values[:, 3:], seam, quads, np.array(cage.paints)[face])
+    return Surface(values[:, :3], values[:, 3:], seam, quads)
 
 
 def _means(groups: Ints, values: Floats) -> Floats:

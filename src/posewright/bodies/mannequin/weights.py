@@ -5,23 +5,35 @@ import numpy as np
 from posewright.bodies.mannequin import bones
 from posewright.bodies.mannequin.cage import Region, ramp
 from posewright.bodies.mannequin.surface import Surface
-from posewright.core.arrays import Floats
+from posewright.core.arrays import Floats, Ints
 from posewright.core.humanoid import FINGERS
+
+_NEGLIGIBLE = 1e-3
+_EDGE_SPARE = 0.01  # Even the shortest edge can stretch this far unseen.
 
 Shares = dict[str, Floats]  # By bone, without its side: (vertices,)
 
 
 def skin_weights(surface: Surface) -> Floats:
-    """(vertices, bones): each row sums to 1, and at most four of it are not 0."""
+    """(vertices, bones): each row sums to 1."""
     arm, leg = _arm_share(surface), _leg_share(surface)
     weights = np.zeros((len(surface.points), len(bones.NAMES)))
     for whole, shares in ((1 - arm - leg, _trunk(surface)), (arm, _arm(surface)), (leg, _leg(surface))):
         for name, share in shares.items():
             weights[:, bones.BONE[name if name in bones.BONE else f"{name}_left"]] += whole * share
-    weights[surface.seam] = (weights[surface.seam] + weights[surface.seam][:, bones.OPPOSITE]) / 2
+    # Near the seam both sides pull, and on it they pull alike.
+    nearness = surface.blurred(surface.seam.astype(float), 8)
+    other_side = np.where(surface.seam, 0.5, np.minimum(1.3 * nearness, 0.42))[:, None]
+    return np.asarray(weights * (1 - other_side) + weights[:, bones.OPPOSITE] * other_side)
+
+
+def strongest_four(weights: Floats) -> tuple[Ints, Floats]:
+    """From weights (vertices, bones), four bones for each vertex (vertices, 4), and their weights, which sum to 1."""
+    carriers = np.argsort(-weights, axis=1)[:, :5]
+    strongest = np.take_along_axis(weights, carriers, axis=1)
     # Lowering all by the fifth, rather than dropping it, leaves no step where the fourth and fifth change places.
-    weights = np.maximum(weights - np.partition(weights, -5, axis=1)[:, -5, None] - 1e-4, 0)
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+    kept = np.maximum(strongest[:, :4] - strongest[:, 4:] - _NEGLIGIBLE, 0)
+    return carriers[:, :4], kept / kept.sum(axis=1, keepdims=True)
 
 
 def _chain(first: str, **passed: Floats) -> Shares:
@@ -34,7 +46,14 @@ def _chain(first: str, **passed: Floats) -> Shares:
 
 
 def _arm_share(surface: Surface) -> Floats:
-    return ramp(surface.blurred(surface.regions[:, Region.ARM :].sum(axis=1), 40), 0.02, 0.98)
+    """An even slope over the shoulder, so that no one edge takes the stretch of a raised arm."""
+    on_arm = surface.regions[:, Region.ARM :].sum(axis=1) > 0.3
+    out = surface.slack_from(~on_arm, _EDGE_SPARE, 14) - surface.slack_from(on_arm, _EDGE_SPARE, 14)
+    # The armpit opens far more than the top of the shoulder folds, so it needs a longer slope.
+    armpit = ramp(surface.points[:, 1] + 0.6 * (surface.points[:, 0] - 0.15).clip(0), 1.43, 1.33)
+    start, end = -0.035 - 0.115 * armpit, 0.095 + 0.06 * armpit
+    slope = np.clip((out - start) / (end - start), 0, 1)
+    return surface.blurred(slope ** (1 + 0.6 * armpit), 6)  # Gentler on the ribs, which are far from the joint.
 
 
 def _leg_share(surface: Surface) -> Floats:
@@ -54,17 +73,17 @@ def _trunk(surface: Surface) -> Shares:
         "pelvis",
         spine=ramp(y, 0.98, 1.19),
         chest=ramp(y, 1.15, 1.33),
-        neck=ramp(y + 0.3 * z, 1.445, 1.525) * ramp(x, 0.125, 0.05),
+        neck=ramp(y + 0.3 * z - 0.6 * (x.clip(0.05, 0.09) - 0.05), 1.45, 1.525) * ramp(x, 0.14, 0.09),
         head=ramp(y + 0.55 * z, 1.53, 1.585),
     )
-    girdle = ramp(x, 0.02, 0.15) * ramp(y, 1.24, 1.42)
+    girdle = ramp(x, 0.02, 0.14) * ramp(y, 1.22, 1.41)
     return shares | {"chest": shares["chest"] * (1 - girdle), "clavicle": shares["chest"] * girdle}
 
 
 def _leg(surface: Surface) -> Shares:
     _, y, z = surface.points.T
     knee, ankle, toe = (bones.PLACES[bones.BONE[f"{joint}_left"]] for joint in ("knee", "ankle", "toe"))
-    spread = 0.04 + 0.03 * ramp(z, -0.02, 0.06)
+    spread = 0.035 + 0.02 * ramp(z, -0.02, 0.06)
     return _chain(
         "hip",
         knee=ramp(y, knee[1] + spread, knee[1] - spread),
@@ -76,10 +95,10 @@ def _leg(surface: Surface) -> Shares:
 def _arm(surface: Surface) -> Shares:
     along = (surface.points - bones.SHOULDER) @ bones.ARM_AXIS
     elbow, wrist = bones.UPPER_ARM, bones.UPPER_ARM + bones.FOREARM
-    spread = 0.03 + 0.02 * ramp(surface.points[:, 2], 0.02, -0.03)
+    spread = 0.028 + 0.014 * ramp((surface.points - bones.SHOULDER) @ bones.ELBOW_FRONT, 0.02, -0.03)
     shares = _chain(
         "shoulder",
-        upper_arm_twist1=ramp(along, 0.02, 0.14),
+        upper_arm_twist1=ramp(along, 0.04, 0.16),
         upper_arm_twist2=ramp(along, 0.12, 0.24),
         elbow=ramp(along, elbow - spread, elbow + spread),
         forearm_twist1=ramp(along, elbow + 0.01, elbow + 0.1),
@@ -104,7 +123,7 @@ def _hand(surface: Surface) -> Shares:
         whole = surface.regions[:, Region[finger.upper()]] + palm * of_palm
         knuckles = bones.DIGITS[finger]
         axis = (knuckles[3] - knuckles[0]) / np.linalg.norm(knuckles[3] - knuckles[0])
-        spreads = (0.018, 0.012, 0.009) if finger == "thumb" else (0.014, 0.009, 0.008)
+        spreads = (0.018, 0.012, 0.009) if finger == "thumb" else (0.012, 0.007, 0.006)
         passed = {f"{finger}{k + 1}": ramp((points - knuckles[k]) @ axis, -s, s) for k, s in enumerate(spreads)}
         for name, share in _chain("wrist", **passed).items():
             shares[name] = shares.get(name, 0.0) + whole * share
