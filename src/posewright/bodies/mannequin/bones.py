@@ -11,9 +11,9 @@ from posewright.core.skeleton import Skeleton
 HEIGHT = 1.75
 UPPER_ARM, FOREARM = 0.28, 0.26
 ARM_ANGLE = 45.0  # Degrees out from hanging, as modelled.
-# Degrees of inward roll at rest, which together turn the palms to the thighs. The upper arm's lies between the rolls
+# Degrees of inward roll at rest, which together turn the palms to the thighs. The upper arm rests between the rolls
 # that it has overhead by way of the side and by way of the front, so that neither wrings the shoulder.
-UPPER_ARM_ROLL, FOREARM_ROLL = 50.0, 40.0
+UPPER_ARM_ROLL, FOREARM_ROLL = -45.0, 135.0
 MIRROR = np.array([-1.0, 1.0, 1.0])
 
 SHOULDER = np.array([0.185, 1.42, 0.0])
