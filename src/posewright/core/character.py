@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from posewright.core.arrays import Floats, Ints, Pixels
+from posewright.core.arrays import Bools, Floats, Ints, Pixels
 from posewright.core.skeleton import Skeleton
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ class Part:
     uvs: Floats | None = None  # (vertices, 2), origin at the texture's top left
     texture: Pixels | None = None  # (height, width, 4), sRGB with alpha, multiplies `colour`
     held: bool = False  # A carried item, such as a sword: it is not the body, so it never bears weight.
+    held_vertices: Bools | None = None  # (vertices,), where a carried item is merged into a part of the body
 
     def posed(self, matrices: Floats) -> Floats:
         """World positions (vertices, 3), given one pose's `Skeleton.skinning_matrices` (bones, 3, 4)."""
