@@ -1,6 +1,7 @@
 """Take one thing from a statement, or refuse the line with the repair."""
 
 from collections.abc import Collection
+from typing import NoReturn
 
 from posewright.posecode import syntax
 from posewright.posecode.spelling import either, meant, shown
@@ -10,15 +11,13 @@ from posewright.posecode.syntax import Statement
 def one_of(statement: Statement, index: int, what: str, choices: Collection[str], listing: str = "") -> str:
     """`listing` describes the choices where they are too many to name."""
     word = statement.word(index)
-    if word in choices:
-        return word
-    repair = f"use {listing or either(choices)}"
-    if word in ("", ":", ","):
-        statement.refuse(index, f"the {what} is missing", repair)
-    guess = meant(word, choices)
-    statement.refuse(
-        index, f"unknown {what} {shown(word)}", f'did you mean "{guess}"? {repair}' if guess else repair, guess
-    )
+    if word not in choices:
+        repair = f"use {listing or either(choices)}"
+        if word in ("", ":", ","):
+            statement.refuse(index, f"the {what} is missing", repair)
+        guess = meant(word, choices)
+        statement.refuse(index, f"unknown {what} {shown(word)}", f'did you mean "{guess}"?' if guess else repair, guess)
+    return word
 
 
 def mark(statement: Statement, index: int, sign: str) -> None:
@@ -65,10 +64,15 @@ def _is_duration(statement: Statement, index: int) -> bool:
 def number(statement: Statement, index: int, what: str, example: str) -> float:
     word = statement.word(index)
     value = syntax.number(word)
-    if value is not None:
-        if statement.word(index + 1) == ",":
-            _refuse_decimal_comma(statement, index)
-        return value
+    if value is None:
+        _refuse_number(statement, index, what, example)
+    if statement.word(index + 1) == ",":
+        _refuse_decimal_comma(statement, index)
+    return value
+
+
+def _refuse_number(statement: Statement, index: int, what: str, example: str) -> NoReturn:
+    word = statement.word(index)
     if not word:
         statement.refuse(index, f"the {what} is missing", f'write a number, as in "{example}"')
     bare = syntax.leading_number(word)

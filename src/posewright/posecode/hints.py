@@ -21,7 +21,10 @@ _LIMB_OF = {
     **dict.fromkeys((*_ARM, "arm", "forearm", "palm", "finger", "fingers"), "arm"),
     **dict.fromkeys((*_LEG, "leg", "thigh", "shin", "calf", "heel", "toe", "toes"), "leg"),
 }
-_SIDED_PART = re.compile(rf"\b(left|right) ({'|'.join(_LIMB_OF)})\b", re.IGNORECASE)
+_SIDE = re.compile(r"\b(left|right)\b(?! (?:up|down|back|away|angles?|through)\b)")
+_SIDED_PART = re.compile(rf"\b(?:left|right) ({'|'.join(_LIMB_OF)})\b")
+_BEARS_WEIGHT = re.compile(r"\b(on|over|onto|through|keep|plant\w*|stand\w*|balanc\w*|weight)\b")
+_DIRECTION = re.compile(r"\b(to|towards?|across|lean|bend|twist|turn|shift)\b.*\b(left|right)\b")
 _ASKS_FOR_HOLD = re.compile(
     r"\s*(hold|pause|stay)\b(?! (on|onto|the (bar|bars|chair|wall|rails?)|your)\b)", re.IGNORECASE
 )
@@ -38,7 +41,7 @@ def hints_for(document: Document, statements: Sequence[Statement]) -> tuple[Find
     ]
     for index, step in enumerate(document.steps):
         moved = [target for target in step.targets if target.degrees != poses[index].get(_channel(target), 0.0)]
-        hints += _other_side(step, moved, lines)
+        hints += _other_side(step, document.steps[index - 1] if index else None, moved, lines)
         hints += _hold_in_words(step, moved, poses[index + 1 : index + 3], lines)
     return tuple(sorted(hints, key=lambda hint: (hint.line, hint.column)))
 
@@ -71,42 +74,45 @@ def _key_poses(document: Document) -> list[Angles]:
 def _limb(part: str) -> tuple[str, str]:
     """("arm", "left") for `wrist_left`; ("", "") for the trunk."""
     kind = kind_of(part)
-    return (_LIMB_OF[kind], part[len(kind) + 1 :]) if kind != part else ("", "")
+    return (_LIMB_OF[kind], part[len(kind) + 1 :]) if kind != part and kind in _LIMB_OF else ("", "")
 
 
-def _other_side(step: Step, moved: list[Target], lines: _Lines) -> Iterator[Finding]:
-    """Words about one arm or leg, in a step that moves only its twin."""
-    moving = {_limb(target.joint) for target in moved}
-    used = moving | {_limb(each.effector) for each in step.contacts if each.hold != "ground-lock"}
-    used |= {_limb(each.target) for each in step.contacts if kind_of(each.target) in _LIMB_OF}
-    planted = {_limb(each.effector) for each in step.contacts}
+def _other_side(step: Step, before: Step | None, moved: list[Target], lines: _Lines) -> Iterator[Finding]:
+    """Words about one side of the body, in a step that moves only the other."""
+    held = {(each.effector, each.target) for each in before.contacts} if before else set()
+    reaches = [each for each in step.contacts if each.hold == "reach" and (each.effector, each.target) not in held]
+    parts = [target.joint for target in moved] + [part for each in reaches for part in (each.effector, each.target)]
+    moving = {_limb(part) for part in parts}
     for what, text, keyword in (("cue", step.cue, "cue"), ("step's name", step.name, "step")):
-        named = {(_LIMB_OF[part.lower()], side.lower()): part for side, part in _SIDED_PART.findall(text)}
-        sides = {side for side in SIDES if re.search(rf"\b{side}\b", text, re.IGNORECASE)}
-        for (limb, side), part in named.items():
-            twin = (limb, _OTHER[side])
-            stands_on_it = (
-                (limb, side) in planted
-                and twin not in planted
-                and re.search(r"\b(on|over|onto) (the|your) " + side, text)
-            )
-            if len(sides) == 1 and twin in used and (limb, side) not in used and not stands_on_it:
-                message = f"the {what} says {side} {part.lower()}, but the step moves only the {twin[1]} {limb}"
-                repair = "make the step's name, targets, contacts and cue use the same side"
-                yield lines.last[step.line, keyword].finding(1, message, repair)
-        if not named and len(sides) == 1 and step.turn is None and step.travel is None:
-            (side,) = sides
-            if {each for _, each in used} == {_OTHER[side]} and not re.search(
-                rf"\b(to|towards?)\b.*\b{side}\b|\bright (up|down|back|a)", text
-            ):
-                message = f"the {what} says {side}, but the step moves only the {_OTHER[side]} side"
-                repair = "make the step's name, targets, contacts and cue use the same side"
-                yield lines.last[step.line, keyword].finding(1, message, repair)
+        if mismatch := _mismatch(text.lower(), step, moving):
+            repair = "make the step's name, targets, contacts and cue use the same side"
+            yield lines.last[step.line, keyword].finding(1, f"the {what} says {mismatch}", repair)
+
+
+def _mismatch(text: str, step: Step, moving: set[tuple[str, str]]) -> str | None:
+    sides = set(_SIDE.findall(text))
+    if len(sides) != 1:
+        return None
+    (side,) = sides
+    other = _OTHER[side]
+    planted = {_limb(each.effector) for each in step.contacts}
+    changes_place = step.turn is not None or step.travel is not None
+    parts = _SIDED_PART.findall(text)
+    for part in parts:
+        limb = _LIMB_OF[part]
+        stands_on_it = (limb, side) in planted and _BEARS_WEIGHT.search(text)
+        steps_with_it = limb == "leg" and changes_place
+        if (limb, other) in moving and (limb, side) not in moving and not (stands_on_it or steps_with_it):
+            return f"{side} {part}, but the step moves only the {other} {limb}"
+    a_direction = changes_place or _DIRECTION.search(text)
+    if not parts and not a_direction and {each for _, each in moving} == {other}:
+        return f"{side}, but the step moves only the {other} side"
+    return None
 
 
 def _hold_in_words(step: Step, moved: list[Target], poses: list[Angles], lines: _Lines) -> Iterator[Finding]:
     """poses: at the end of this step, and of the next if there is one."""
-    held_next = len(poses) == 2 and not _differences(*poses, 0.0)
+    held_next = len(poses) == 2 and not _differences(poses[0], poses[1], 0.0)
     if moved and not held_next and _ASKS_FOR_HOLD.match(step.cue):
         message = "the cue says to hold, but this step moves for all of its time"
         yield lines.last[step.line, "cue"].finding(

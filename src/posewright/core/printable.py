@@ -1,0 +1,10 @@
+"""Users' text, made harmless to a terminal."""
+
+import re
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """One line, of the same length, with no character that moves the cursor or reorders what follows."""
+    return _UNPRINTABLE.sub("\ufffd", text)
