@@ -1,0 +1,13 @@
+"""How far the skin goes below the floor."""
+
+from posewright.core.report import Verdict
+from posewright.gates.depths import deepest_in_each_step
+from posewright.gates.subject import Subject
+
+LIMIT_CM = 0.5
+
+
+def floor_penetration(subject: Subject) -> Verdict:
+    advice = "give the lowest part a contact with the floor, or ease the angles that push it down"
+    readings = tuple(deepest_in_each_step(subject, subject.floor.depths, "below the floor", advice))
+    return Verdict("floor", "Floor penetration", "cm", LIMIT_CM, readings, "Time between frames.")

@@ -1,0 +1,17 @@
+"""How far the skin goes into a prop."""
+
+from posewright.core.report import Reading, Verdict
+from posewright.gates.depths import deepest_in_each_step
+from posewright.gates.subject import Subject
+
+LIMIT_CM = 1.0
+
+
+def prop_penetration(subject: Subject) -> Verdict:
+    readings: list[Reading] = []
+    for prop in subject.clip.props:
+        advice = f"add a step that takes the part round the {prop.kind}, or a contact that rests it there"
+        depths = subject.skin.inside(prop, subject.clip)
+        readings += deepest_in_each_step(subject, depths, f"into the {prop.kind}", advice)
+    unseen = "Skin between vertices, and time between frames. A depth is at most half the thickness of the prop's part."
+    return Verdict("props", "Prop penetration", "cm", LIMIT_CM, tuple(readings), unseen)

@@ -1,0 +1,32 @@
+"""A report as Markdown."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from posewright.core.printable import printable
+from posewright.core.report import Report
+from posewright.gates.writers.wording import FAULT_HEADINGS, SUMMARY_HEADINGS, fault_rows, headline, summary_row
+
+_MARKUP = re.compile(r"[\\`*\[\]|~#$]|(?<![^\W_])_|_(?![^\W_])")  # An underscore inside a word is no emphasis.
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def report_markdown(report: Report) -> str:
+    blocks = [
+        f"# {_literal(report.motion)}",
+        _literal(f"{headline(report)} Lines are those of {report.source}."),
+        _table(SUMMARY_HEADINGS, map(summary_row, report.verdicts)),
+    ]
+    for verdict in report.verdicts:
+        if verdict.faults:
+            blocks += [f"## {verdict.title}", _table(FAULT_HEADINGS, fault_rows(verdict, report.fps))]
+    blocks += ["## Not measured", "\n".join(f"- **{verdict.title}.** {verdict.unseen}" for verdict in report.verdicts)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _literal(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(map(_literal, row))} |" for row in (headings, ["---"] * len(headings), *rows))
