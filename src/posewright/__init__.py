@@ -1,1 +1,37 @@
-"""Say what the body should do; get motion solved on your character."""
+"""Say what the body should do; get motion solved on your character.
+
+Each name is imported when it is first used, so that checking a document never waits for NumPy or Numba.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from posewright.api.characters import load_character
+    from posewright.api.checking import Checked, check
+    from posewright.api.motion import Motion, animate
+    from posewright.core.errors import PosewrightError
+
+__all__ = ["Checked", "Motion", "PosewrightError", "animate", "check", "load_character"]
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Checked": "api.checking",
+    "Motion": "api.motion",
+    "PosewrightError": "core.errors",
+    "animate": "api.motion",
+    "check": "api.checking",
+    "load_character": "api.characters",
+}
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:  # A type checker would take every misspelt name for one of these.
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'posewright' has no attribute {name!r}")
+        return getattr(import_module(f"posewright.{_HOMES[name]}"), name)

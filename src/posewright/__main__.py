@@ -1,0 +1,5 @@
+"""`python -m posewright`."""
+
+from posewright.apps.cli import main
+
+main()

@@ -1,0 +1,77 @@
+"""The files that a motion and its report can be saved as. An encoder is imported only when it is used."""
+
+import os
+import tempfile
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from posewright.core.errors import PosewrightError
+from posewright.core.report import Report
+from posewright.gates.writers.data import report_json
+from posewright.gates.writers.markdown import report_markdown
+from posewright.gates.writers.page import report_page
+from posewright.posecode.spelling import either
+
+if TYPE_CHECKING:
+    from posewright.core.character import Character
+    from posewright.core.clip import Clip
+
+Progress = Callable[[int, int], None]  # Called with the work done and the work in all
+Encoder = Callable[["Character", "Clip", Progress | None], bytes]
+
+
+def _glb(character: "Character", clip: "Clip", _: Progress | None) -> bytes:
+    from posewright.formats.glb import encode_glb
+
+    return encode_glb(character, [clip])
+
+
+def _bvh(_character: "Character", clip: "Clip", _: Progress | None) -> bytes:
+    from posewright.formats.bvh import encode_bvh
+
+    return encode_bvh(clip)
+
+
+def _gif(character: "Character", clip: "Clip", progress: Progress | None) -> bytes:
+    from posewright.render.movie import encode_gif
+
+    return encode_gif(character, clip, progress=progress)
+
+
+def _mp4(character: "Character", clip: "Clip", progress: Progress | None) -> bytes:
+    from posewright.render.movie import encode_mp4
+
+    return encode_mp4(character, clip, progress=progress)
+
+
+def _sheet(character: "Character", clip: "Clip", _: Progress | None) -> bytes:
+    from posewright.render.sheet import encode_sheet
+
+    return encode_sheet(character, clip)
+
+
+MOTION_FORMATS: dict[str, Encoder] = {".glb": _glb, ".bvh": _bvh, ".gif": _gif, ".mp4": _mp4, ".png": _sheet}
+REPORT_FORMATS: dict[str, Callable[[Report], str]] = {
+    ".json": report_json,
+    ".md": report_markdown,
+    ".html": report_page,
+}
+
+
+def writable_suffix(path: Path, formats: Mapping[str, object]) -> str:
+    """The suffix that picks a file's format. Refuses, before any work is spent on it, a file that cannot be written."""
+    suffix = path.suffix.lower()
+    try:
+        if path.is_dir():
+            raise PosewrightError(f"cannot write {path}: it is a folder; name a file")
+        if suffix not in formats:
+            raise PosewrightError(f"cannot write {path}: its suffix picks the format, and must be {either(formats)}")
+        if not path.parent.is_dir():
+            raise PosewrightError(f"cannot write {path}: the folder {path.parent} does not exist; make it first")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise PosewrightError(f"cannot write {path}: it is read-only; choose another name")
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise PosewrightError(f"cannot write {path}: {error.strerror}; choose another place") from None
+    return suffix

@@ -1,0 +1,63 @@
+"""The `posewright` command. Each subcommand is a file here, with a function of the same name."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+from posewright import __version__
+from posewright.apps.cli.terminal import complain
+from posewright.core.errors import PosewrightError
+
+COMMANDS = {  # Only the one that is run is imported.
+    "animate": "Solve a movement on a character, and save it.",
+    "check": "Report every error, clamped angle and likely slip in Posecode documents.",
+    "examples": "List the built-in documents, or print one.",
+}
+REFUSED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
+
+
+def _app() -> App:
+    app = App(
+        name="posewright",
+        help="Say what the body should do; get motion solved on your character and proven by measurement.",
+        help_format="plaintext",
+        version=__version__,
+        default_parameter=Parameter(negative=()),
+    )
+    for name, summary in COMMANDS.items():
+        app.command(f"posewright.apps.cli.{name}:{name}", name=name, help=summary)
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
+    try:
+        command, bound, _ = _app().parse_args(list(arguments), exit_on_error=False, print_error=False)
+        status = command(*bound.args, **bound.kwargs)
+        sys.stdout.flush()
+    except CycloptsError as error:
+        name = f" {arguments[0]}" if arguments and arguments[0] in COMMANDS else ""
+        complain(f'{error}\n"posewright{name} --help" shows the usage.')
+        return WRONG_USAGE
+    except PosewrightError as error:
+        complain(str(error))
+        return REFUSED
+    except MemoryError:
+        complain("out of memory; use fewer loops, a lower frame rate or a shorter movement")
+        return REFUSED
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:  # The reader has gone, as after `| head`. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return REFUSED
+    return int(status or 0) if arguments else WRONG_USAGE
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A cue may be in a script that the terminal lacks.
+    sys.exit(run(sys.argv[1:]))

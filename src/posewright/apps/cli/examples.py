@@ -1,0 +1,24 @@
+"""`posewright examples`."""
+
+import posewright as pw
+from posewright.api.examples import PREFIX, example_names, example_text
+
+
+def examples(name: str | None = None, /) -> int:
+    """List the built-in documents, or print one to start your own from.
+
+    Args:
+        name: The example to print.
+    """
+    if name is not None:
+        print(example_text(name), end="")
+        return 0
+    rows = [("NAME", "MOVEMENT", "KIND", "STARTS", "PROPS")]
+    for each in example_names():
+        document = pw.check(PREFIX + each).document
+        rows.append((each, document.name, document.kind, document.start_pose, ", ".join(document.props)))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    print(f"\nPrint one:    posewright examples NAME\nAnimate one:  posewright animate {PREFIX}NAME -o out.gif")
+    return 0
