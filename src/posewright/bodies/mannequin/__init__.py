@@ -1,7 +1,7 @@
 """The built-in figure, made by code.
 
 One standard figure is modelled: its left half, as a cage of rings (`trunk`, `limbs`, `hand`) that is subdivided, carved
-(`sculpt`) and weighted (`weights`). Every other build is that figure stretched bone by bone (`proportions`).
+(`sculpt`), weighted (`weights`) and coloured (`outfit`). Other builds stretch it bone by bone (`proportions`).
 Its dimensions are assumptions: the joints follow Posecode's reference body, and the surface was set by eye.
 """
 

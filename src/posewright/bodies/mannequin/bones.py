@@ -24,18 +24,18 @@ _CREASE_TURN = rotations.multiply(ARM_TURN, rotations.about([0, -1, 0], np.radia
 ELBOW_FRONT = rotations.rotate(_CREASE_TURN, np.array([0.0, 0.0, 1.0]))  # The way that the left forearm bends.
 WRIST = SHOULDER + (UPPER_ARM + FOREARM) * ARM_AXIS
 
-# Three knuckles and the tip, in hand space: the left hand in the stance, from its wrist. The palm faces +Z.
-DIGITS = {
-    "thumb": np.array([[0.017, -0.018, 0.003], [0.049, -0.053, 0.004], [0.066, -0.080, 0.005], [0.079, -0.105, 0.006]]),
-    "index": np.array([[0.029, -0.093, 0.003], [0.032, -0.135, 0.006], [0.033, -0.160, 0.007], [0.034, -0.183, 0.008]]),
-    "middle": np.array([[0.009, -0.095, 0.003], [0.010, -0.141, 0.006], [0.010, -0.168, 0.007], [0.01, -0.192, 0.008]]),
-    "ring": np.array(
-        [[-0.01, -0.092, 0.003], [-0.011, -0.135, 0.006], [-0.012, -0.16, 0.007], [-0.013, -0.183, 0.008]]
-    ),
-    "pinky": np.array(
-        [[-0.028, -0.085, 0.004], [-0.031, -0.12, 0.007], [-0.033, -0.14, 0.008], [-0.034, -0.16, 0.009]]
-    ),
+# Three knuckles and the tip, in hand space: the left hand in the stance, in millimetres from its wrist.
+# The palm faces +Z.
+# fmt: off
+_DIGITS_MM = {
+    "thumb":  (( 18, -20, 3), ( 46,  -54, 3), ( 60,  -81, 4), ( 71, -104, 5)),
+    "index":  (( 29, -93, 3), ( 31, -134, 6), ( 32, -158, 7), ( 32, -180, 8)),
+    "middle": ((  9, -95, 3), ( 10, -139, 6), ( 10, -166, 7), ( 10, -189, 8)),
+    "ring":   ((-10, -93, 3), (-11, -134, 6), (-11, -159, 7), (-11, -181, 8)),
+    "pinky":  ((-28, -88, 4), (-30, -122, 7), (-31, -142, 8), (-31, -162, 9)),
 }
+# fmt: on
+DIGITS = {finger: np.array(places) / 1000 for finger, places in _DIGITS_MM.items()}
 
 # Each limb's roll is spread over its own bone, and leaf bones along it: (name, share of the roll, share of the length).
 ROLLS = {

@@ -58,7 +58,7 @@ class Cage:
 
 
 def around(count: int) -> Floats:
-    return np.arange(count) * (2 * np.pi / count)
+    return np.linspace(0, 2 * np.pi, count, endpoint=False)
 
 
 def oval(angles: Floats, start: ArrayLike, end: ArrayLike, side: ArrayLike, squareness: ArrayLike = 2.0) -> Floats:

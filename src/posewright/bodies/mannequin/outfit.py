@@ -10,11 +10,12 @@ from posewright.bodies.mannequin.cage import ramp
 from posewright.core.arrays import Floats, Ints
 from posewright.core.character import Colour
 
-COLOURS: dict[str, Colour] = {"body": (0.74, 0.62, 0.51), "bright": (0.012, 0.3, 0.36), "dark": (0.026, 0.034, 0.058)}
+COLOURS: dict[str, Colour] = {"body": (0.7, 0.52, 0.38), "bright": (0.012, 0.3, 0.36), "dark": (0.026, 0.034, 0.058)}
 _BODY, _BRIGHT, _DARK = range(3)
 _NEAREST_CUT = 0.04  # Of an edge's length: a cut nearer than this to a vertex goes through the vertex.
 
-Hem = Callable[[Floats], Floats]  # From points (n, 3) of the standard left half to values (n,) that are 0 on the hem
+# From points (n, 3) of the standard left half, in metres, to values (n,) that are 0 on the hem and positive inside it.
+Hem = Callable[[Floats], Floats]
 
 
 @dataclass
@@ -37,28 +38,44 @@ def hair(points: Floats) -> Floats:
     """About how many metres each point (n, 3) lies inside the hairline."""
     x, y, z = points.T
     bearing = np.degrees(np.arctan2(x, z - 0.008))
-    line = 1.703 - 0.004 * ramp(bearing, 0, 45) - 0.043 * ramp(bearing, 42, 82) - 0.074 * ramp(bearing, 98, 150)
-    return np.asarray(y - line)
+    line = 1.703 - 0.09 * ramp(bearing, 0, 108) ** 1.3 - 0.028 * ramp(bearing, 80, 170)
+    return np.asarray(0.8 * (y - line))
 
 
 def _layers() -> Iterator[tuple[Hem, int, int]]:
     """In order: the hem, the colour that it paints over, and the colour that goes on its positive side."""
-    yield lambda p: np.minimum.reduce([_shirt(p), _shorts(p), _sleeves(p)]), _BODY, _BRIGHT
-    yield lambda p: 1.012 - 0.1 * p[:, 2] - p[:, 1], _BRIGHT, _DARK
-    yield lambda p: np.maximum(0.011 - _shirt(p), 0.014 - _sleeves(p)), _BRIGHT, _DARK
+    yield _clothes, _BODY, _BRIGHT
+    yield _below_waist, _BRIGHT, _DARK
+    yield _collar_and_cuffs, _BRIGHT, _DARK
     yield hair, _BODY, _DARK
-    yield lambda p: 0.078 + 0.016 * ramp(np.abs(p[:, 2] + 0.005), 0, 0.05) - p[:, 1], _BODY, _DARK
-    yield lambda p: 0.014 + 0.008 * ramp(p[:, 2], 0.12, 0) - p[:, 1], _DARK, _BRIGHT
+    yield _shoes, _BODY, _DARK
+    yield _soles, _DARK, _BRIGHT
+
+
+def _clothes(points: Floats) -> Floats:
+    return np.asarray(np.min([_shirt(points), _sleeves(points), points[:, 1] - 0.665], axis=0))
+
+
+def _below_waist(points: Floats) -> Floats:
+    return 1.012 - 0.1 * points[:, 2] - points[:, 1]
+
+
+def _collar_and_cuffs(points: Floats) -> Floats:
+    return np.asarray(np.maximum(0.009 - _shirt(points), 0.014 - _sleeves(points)))
+
+
+def _shoes(points: Floats) -> Floats:
+    return 0.074 + 0.007 * ramp(np.abs(points[:, 2] + 0.002), 0, 0.04) - points[:, 1]
+
+
+def _soles(points: Floats) -> Floats:
+    return 0.014 + 0.008 * ramp(points[:, 2], 0.12, 0) - points[:, 1]
 
 
 def _shirt(points: Floats) -> Floats:
     """Below the collar, which dips in front."""
     x, y, z = points.T
-    return np.asarray(1.482 - 0.42 * z - 2.2 * z * z + 1.5 * x * x - y)
-
-
-def _shorts(points: Floats) -> Floats:
-    return points[:, 1] - 0.665
+    return np.asarray(1.488 - 0.42 * z - 1.6 * z * z + 0.6 * x * x - y + 0.1 * ramp(x, 0.08, 0.14))
 
 
 def _sleeves(points: Floats) -> Floats:
@@ -69,20 +86,20 @@ def _sleeves(points: Floats) -> Floats:
 
 def _paint_inside(mesh: Dressed, hem: Hem, over: int, paint: int) -> None:
     level = hem(mesh.values[:, :3])
-    ends = np.stack([mesh.faces, np.roll(mesh.faces, -1, axis=1)], axis=-1)  # (triangles, 3 edges, 2)
-    a, b = ends[mesh.paints == over].reshape(-1, 2).T
+    faces = mesh.faces[mesh.paints == over]
+    a, b = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
     crossed = level[a] * level[b] < 0
-    a, b = np.unique(np.sort([a[crossed], b[crossed]], axis=0), axis=1)
+    a, b = np.array(sorted({(min(edge), max(edge)) for edge in np.c_[a, b][crossed].tolist()})).T
     share = level[a] / (level[a] - level[b])
     level[np.r_[a[share < _NEAREST_CUT], b[share > 1 - _NEAREST_CUT]]] = 0
     cut = level[a] * level[b] < 0
     a, b, share = a[cut], b[cut], share[cut, None]
 
     added = {(int(i), int(j)): new for new, (i, j) in enumerate(zip(a, b, strict=True), len(level))}
-    touched = np.isin(mesh.faces, np.r_[a, b]).sum(axis=1) >= 2
+    touched = (level[mesh.faces] * level[np.roll(mesh.faces, 1, axis=1)] < 0).any(axis=1)
     pieces = [_split(face, added) for face in mesh.faces[touched].tolist()]
     mesh.values = np.r_[mesh.values, mesh.values[a] * (1 - share) + mesh.values[b] * share]
-    mesh.faces = np.concatenate([mesh.faces[~touched], *pieces])
+    mesh.faces = np.r_[mesh.faces[~touched], [face for piece in pieces for face in piece]]
     mesh.paints = np.r_[mesh.paints[~touched], np.repeat(mesh.paints[touched], [len(piece) for piece in pieces])]
     inside = np.r_[level, np.zeros(len(a))][mesh.faces].sum(axis=1) > 0
     mesh.paints[inside & (mesh.paints == over)] = paint

@@ -63,7 +63,7 @@ def reshape(
 def _stretch(bone: str, build: Proportions) -> Floats:
     """(3, 3): what the build does to the flesh round a bone, in the world."""
     if bone.endswith("_right"):
-        return _stretch(bone.replace("_right", "_left"), build) * np.outer(bones.MIRROR, bones.MIRROR)
+        return np.asarray(_stretch(bone.replace("_right", "_left"), build) * np.outer(bones.MIRROR, bones.MIRROR))
     kind, girth = bone.removesuffix("_left").rstrip("123"), build.girth
     hips, shoulders = girth * build.hip_width, girth * build.shoulder_width
     neck = np.sqrt(girth * build.head_size)

@@ -65,7 +65,7 @@ def subdivide(cage: Cage) -> Surface:
     after, before = (first + (np.arange(len(corner)) - first + step) % size for step in (1, -1))
     ends = np.sort([corner, corner[after]], axis=0)
     _, edge, uses = np.unique(ends[0] * len(corner) + ends[1], return_inverse=True, return_counts=True)
-    on_seam = np.isin(np.arange(len(cage.points)), ends[:, uses[edge] == 1])
+    on_seam = np.bincount(ends[:, uses[edge] == 1].ravel(), minlength=len(cage.points)) > 0
 
     values = np.c_[np.array(cage.points), np.eye(len(Region))[cage.regions]]
     centres = _means(face, values[corner])

@@ -22,8 +22,7 @@ def skin_weights(surface: Surface) -> Floats:
         for name, share in shares.items():
             weights[:, bones.BONE[name if name in bones.BONE else f"{name}_left"]] += whole * share
     # Near the seam both sides pull, and on it they pull alike.
-    nearness = surface.blurred(surface.seam.astype(float), 8)
-    other_side = np.where(surface.seam, 0.5, np.minimum(1.3 * nearness, 0.42))[:, None]
+    other_side = 0.5 * (1 - surface.slack_from(surface.seam, _EDGE_SPARE, 6)[:, None] / 0.13).clip(0) ** 1.7
     return np.asarray(weights * (1 - other_side) + weights[:, bones.OPPOSITE] * other_side)
 
 
@@ -51,9 +50,9 @@ def _arm_share(surface: Surface) -> Floats:
     out = surface.slack_from(~on_arm, _EDGE_SPARE, 14) - surface.slack_from(on_arm, _EDGE_SPARE, 14)
     # The armpit opens far more than the top of the shoulder folds, so it needs a longer slope.
     armpit = ramp(surface.points[:, 1] + 0.6 * (surface.points[:, 0] - 0.15).clip(0), 1.43, 1.33)
-    start, end = -0.035 - 0.115 * armpit, 0.095 + 0.06 * armpit
+    start, end = -0.035 - 0.125 * armpit, 0.095 + 0.085 * armpit
     slope = np.clip((out - start) / (end - start), 0, 1)
-    return surface.blurred(slope ** (1 + 0.6 * armpit), 6)  # Gentler on the ribs, which are far from the joint.
+    return surface.blurred(slope ** (1 + 0.55 * armpit), 6)  # Gentler on the ribs, which are far from the joint.
 
 
 def _leg_share(surface: Surface) -> Floats:
@@ -63,7 +62,7 @@ def _leg_share(surface: Surface) -> Floats:
     crease = 0.865 + 0.075 * ramp(x, -0.02, 0.15) - 0.01 * behind
     spread = 0.075 + 0.04 * behind
     below = ramp(y, crease + spread, crease - spread) * surface.regions[:, : Region.ARM].sum(axis=1)
-    on_thigh = surface.blurred(surface.regions[:, Region.LEG], 10)
+    on_thigh = surface.blurred(surface.regions[:, Region.LEG], 10)  # Near the seam, only the thigh follows in full.
     return surface.blurred(np.maximum(below * (0.6 + 0.4 * ramp(x, 0, 0.06)), below * on_thigh), 4)
 
 
@@ -76,14 +75,14 @@ def _trunk(surface: Surface) -> Shares:
         neck=ramp(y + 0.3 * z - 0.6 * (x.clip(0.05, 0.09) - 0.05), 1.45, 1.525) * ramp(x, 0.14, 0.09),
         head=ramp(y + 0.55 * z, 1.53, 1.585),
     )
-    girdle = ramp(x, 0.02, 0.14) * ramp(y, 1.22, 1.41)
+    girdle = ramp(x, 0.02, 0.14) * ramp(y, 1.17, 1.43)
     return shares | {"chest": shares["chest"] * (1 - girdle), "clavicle": shares["chest"] * girdle}
 
 
 def _leg(surface: Surface) -> Shares:
     _, y, z = surface.points.T
     knee, ankle, toe = (bones.PLACES[bones.BONE[f"{joint}_left"]] for joint in ("knee", "ankle", "toe"))
-    spread = 0.035 + 0.02 * ramp(z, -0.02, 0.06)
+    spread = 0.034 + 0.008 * ramp(z, -0.02, 0.06)
     return _chain(
         "hip",
         knee=ramp(y, knee[1] + spread, knee[1] - spread),
@@ -115,7 +114,7 @@ def _hand(surface: Surface) -> Shares:
     x, y, _ = points.T
     palm = surface.regions[:, Region.ARM]
     # The ball of the thumb is the part of the palm outside a line from mid-wrist to the web.
-    ball = ramp(x + 0.55 * y, -0.022, 0.008) * ramp(y, -0.082, -0.05)
+    ball = ramp(x + 0.5 * y, -0.024, 0.008) * ramp(y, -0.088, -0.054)
     lanes = [bones.DIGITS[finger][0, 0] for finger in FINGERS[:0:-1]]
     shares = {"wrist": np.zeros(len(points))}
     for number, finger in enumerate(FINGERS):
