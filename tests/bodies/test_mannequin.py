@@ -186,7 +186,7 @@ def test_hanging_arms_clear_the_body_and_the_thighs_clear_each_other(roll):
 
 def test_the_sole_is_flat_at_heel_ball_and_toes_and_has_an_arch():
     foot = Figure(mannequin()).skin("ankle", "toe")
-    sole = foot[foot[:, 1] == 0]
+    sole = foot[np.abs(foot[:, 1]) < 1e-9]
     for back, front, width in ((-0.06, 0.0, 0.03), (0.11, 0.14, 0.06), (0.17, 0.21, 0.04)):
         assert np.ptp(sole[(back < sole[:, 2]) & (sole[:, 2] < front), 0]) > width
     assert foot[(foot[:, 0] < 0.075) & (np.abs(foot[:, 2] - 0.045) < 0.015), 1].min() > 0.004
