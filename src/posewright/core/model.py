@@ -39,7 +39,7 @@ class Facts:
 class Model:
     """Everything is in the file's world space and units, at its nodes' rest pose.
 
-    `parts` has one entry for each triangle primitive of each node, in the order of the file's nodes, named by node,
+    `parts` has one entry for each triangle primitive of each node, breadth first through the scene, named by node,
     with the file's vertex order. A skinned part is posed by its skin. A rigid part under a bone is bound wholly to that
     bone. Any other part, and so all of a bare mesh, has bones and weights of zero.
 

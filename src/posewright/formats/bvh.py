@@ -10,10 +10,11 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.clip import Clip
+from posewright.formats.names import distinct
 
 _CENTIMETRES = 100.0
 _STILL = 1e-4  # centimetres: a bone whose offset changes less has no position channels
-_KEYWORDS = frozenset({"root", "joint", "end", "offset", "channels", "hierarchy", "frames", "frame"})
+_KEYWORDS = frozenset({"ROOT", "JOINT", "End", "OFFSET", "CHANNELS", "HIERARCHY"})
 
 
 def encode_bvh(clip: Clip) -> bytes:
@@ -71,16 +72,8 @@ def _hierarchy(
 
 def _safe_names(names: Sequence[str]) -> list[str]:
     """Single words, all different, that no reader takes for a part of the format."""
-    taken: dict[str, None] = {}
-    for name in names:
-        word = re.sub(r"[^\w.:-]+", "_", unicodedata.normalize("NFC", name)).replace("MOTION", "Motion") or "bone"
-        safe = word = f"{word}_" if word.lower() in _KEYWORDS else word
-        copies = 1
-        while safe in taken:
-            copies += 1
-            safe = f"{word}_{copies}"
-        taken[safe] = None
-    return list(taken)
+    words = (re.sub(r"[^\w.:-]+", "_", unicodedata.normalize("NFC", name)) or "bone" for name in names)
+    return distinct(f"{word}_" if word in _KEYWORDS else word.replace("MOTION", "Motion") for word in words)
 
 
 def _continuous_zxy(matrices: Floats) -> Floats:

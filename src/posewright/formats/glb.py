@@ -2,23 +2,44 @@
 
 from collections.abc import Sequence
 
+from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
 from posewright.formats.gltf import build
 from posewright.formats.gltf.document import Document
-from posewright.formats.gltf.tracks import add_clips
+from posewright.formats.gltf.new_rig import replace_rig
+from posewright.formats.gltf.own_rig import keep_rig
+from posewright.formats.gltf.tidy import tidy
+from posewright.formats.gltf.tracks import ToNodes, add_clips
 
 
 def encode_glb(character: Character, clips: Sequence[Clip] = ()) -> bytes:
-    """The skinned body, each clip as a named animation, and the clips' props. The same input gives the same bytes."""
+    """The skinned body, each clip as a named animation, and the clips' props. The same input gives the same bytes.
+
+    A character that came from a file is written by editing that file, so all else in it survives.
+    """
     for clip in clips:
         if clip.skeleton.names != character.skeleton.names:
             raise PosewrightError(f'"{clip.name}" was made for another skeleton; animate it on {character.name} first')
-    document = Document()
-    nodes, skin = build.add_skeleton(document, character.skeleton)
-    for part in character.parts:
-        build.add_part(document, part, skin)
-    add_clips(document, clips, nodes, lambda clip: (clip.offsets, clip.rotations))
+    origin = character.origin
+    to_nodes: ToNodes = _as_it_is
+    if origin is None or not isinstance(origin.model.source, Document):
+        document = Document()
+        nodes, skin = build.add_skeleton(document, character.skeleton)
+        for part in character.parts:
+            build.add_part(document, part, skin)
+    else:
+        document = origin.model.source.copy()
+        if origin.own_rig:
+            nodes, to_nodes = keep_rig(document, character, origin)
+        else:
+            nodes = replace_rig(document, character, origin)
+        tidy(document)
+    add_clips(document, clips, nodes, to_nodes)
     build.add_props(document, (prop for clip in clips for prop in clip.props))
     return document.to_glb()
+
+
+def _as_it_is(clip: Clip) -> tuple[Floats, Floats]:
+    return clip.offsets, clip.rotations

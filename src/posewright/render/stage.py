@@ -80,7 +80,9 @@ class Stage:
 
         screen = np.empty((len(posed), 3))
         bounds = np.reshape(project(posed, view * [[SAMPLES], [SAMPLES], [1]], screen), (2, 2)) / SAMPLES
-        (left, top), (right, bottom) = (SAMPLES * np.clip(bounds + [[0], [1]], 0, self.size).astype(int)).tolist()
+        (left, top), (right, bottom) = (
+            SAMPLES * np.clip(np.add(bounds, [[0], [1]]), 0, self.size).astype(int)
+        ).tolist()
         if right > left and bottom > top:
             nearness = np.zeros((bottom - top, right - left), np.float32)
             window = (left, top, nearness, np.empty(nearness.shape, np.int32))

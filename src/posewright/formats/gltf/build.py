@@ -34,7 +34,7 @@ def add_skeleton(document: Document, skeleton: Skeleton) -> tuple[list[int], int
     unbind[:, :3, :3] = rotations.to_matrix(rotations.inverse(unit(facings)))
     unbind[:, :3, 3] = -np.einsum("bij,bj->bi", unbind[:, :3, :3], places)
     matrices = document.add_accessor(unbind.transpose(0, 2, 1))
-    return nodes, document.add("skins", {"joints": nodes, "skeleton": top, "inverseBindMatrices": matrices})
+    return nodes, document.add("skins", {"joints": list(nodes), "skeleton": top, "inverseBindMatrices": matrices})
 
 
 def add_part(document: Document, part: Part, skin: int | None = None) -> None:
@@ -90,7 +90,7 @@ def add_weights(document: Document, bones: Ints, weights: Floats) -> dict[str, i
 def unit(vectors: Floats) -> Floats:
     """Rows scaled to length one. A row of zeros becomes the last axis."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.where(lengths < 1e-30, np.eye(vectors.shape[-1])[-1], vectors / np.maximum(lengths, 1e-30))
+    return np.asarray(np.where(lengths < 1e-30, np.eye(vectors.shape[-1])[-1], vectors / np.maximum(lengths, 1e-30)))
 
 
 def _material(document: Document, part: Part) -> Json:

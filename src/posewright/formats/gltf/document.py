@@ -1,6 +1,5 @@
 """A glTF document with a single buffer, and how things are added to it."""
 
-import copy
 import json
 import struct
 from dataclasses import dataclass, field
@@ -32,7 +31,7 @@ class Document:
     binary: bytearray = field(default_factory=bytearray)
 
     def copy(self) -> "Document":
-        return Document(copy.deepcopy(self.json), bytearray(self.binary))
+        return Document(json.loads(json.dumps(self.json)), bytearray(self.binary))
 
     def all(self, kind: str) -> list[Json]:
         """The entries of a top-level list such as "nodes"."""
@@ -44,6 +43,19 @@ class Document:
         """The nodes at the top of the scene that is shown. Changing the list changes the scene."""
         roots: list[int] = self.json["scenes"][self.json.get("scene", 0)].setdefault("nodes", [])
         return roots
+
+    def primitives(self) -> list[Json]:
+        return [primitive for mesh in self.all("meshes") for primitive in mesh["primitives"]]
+
+    def view(self, index: int) -> bytes:
+        view = self.all("bufferViews")[index]
+        start = view.get("byteOffset", 0)
+        return bytes(memoryview(self.binary)[start : start + view["byteLength"]])
+
+    def drop_extension(self, name: str) -> None:
+        """Stop declaring an extension that nothing uses any more."""
+        for declared in ("extensionsUsed", "extensionsRequired"):
+            self.json[declared] = [other for other in self.json.get(declared, []) if other != name]
 
     def add(self, kind: str, entry: Json) -> int:
         self.json.setdefault(kind, []).append(entry)

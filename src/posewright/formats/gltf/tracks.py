@@ -8,14 +8,15 @@ from posewright.core.arrays import Floats
 from posewright.core.clip import Clip
 from posewright.formats.gltf.build import unit
 from posewright.formats.gltf.document import Document, Json
+from posewright.formats.gltf.nodes import AT_REST
+from posewright.formats.names import distinct
 
 EXTRAS_VERSION = 1
 
 # Takes a clip to its nodes' translations (frames, bones, 3) and rotations (frames, bones, 4).
 ToNodes = Callable[[Clip], tuple[Floats, Floats]]
 
-_SAME = 1e-7  # Of a quaternion, or of the longest bone
-_AT_REST = {"translation": (0.0, 0.0, 0.0), "rotation": (0.0, 0.0, 0.0, 1.0)}
+_SAME = 2e-6  # As a share of the value: a few steps of a single-precision number
 
 
 def add_clips(document: Document, clips: Sequence[Clip], nodes: Sequence[int], to_nodes: ToNodes) -> None:
@@ -29,18 +30,14 @@ def add_clips(document: Document, clips: Sequence[Clip], nodes: Sequence[int], t
     wanted = {(target.get("node"), target["path"]) for target in targets} | {(nodes[0], "rotation")}
     for found in tracks:
         for (node, path), values in found.items():
-            rest = np.array(document.all("nodes")[node].get(path, _AT_REST[path]))
+            rest = np.array(document.all("nodes")[node].get(path, AT_REST[path]))
             if not (_stays(values, rest) or (path == "rotation" and _stays(values, -rest))):
                 wanted.add((node, path))
-    taken = {animation.get("name") for animation in document.all("animations")}
-    added = []
-    for clip, found in zip(clips, tracks, strict=True):
-        name, copies = clip.name, 1
-        while name in taken:
-            copies += 1
-            name = f"{clip.name} {copies}"
-        taken.add(name)
-        added.append({"name": name} | _animation(document, clip, {key: found[key] for key in found if key in wanted}))
+    names = distinct((clip.name for clip in clips), (other.get("name", "") for other in document.all("animations")))
+    added = [
+        {"name": name} | _animation(document, clip, {key: found[key] for key in found if key in wanted})
+        for name, clip, found in zip(names, clips, tracks, strict=True)
+    ]
     document.json["animations"] = added + document.all("animations")
 
 

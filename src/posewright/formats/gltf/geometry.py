@@ -1,0 +1,113 @@
+"""One primitive of one node, placed in the world at rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from posewright.core.arrays import Floats, Ints
+from posewright.formats.gltf.accessors import floats, integers
+from posewright.formats.gltf.build import unit
+from posewright.formats.gltf.document import Document, Json
+from posewright.formats.gltf.nodes import Tree
+from posewright.formats.gltf.references import damaged
+
+TRIANGLES, STRIP, FAN = 4, 5, 6
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    name: str
+    positions: Floats  # (vertices, 3), in the file's world
+    linear: Floats  # (vertices or 1, 3, 3), how the node or the skin turns and stretches each vertex's surroundings
+    faces: Ints  # (triangles, 3), anticlockwise from outside; none for points and lines
+    mirrored: bool  # The node's transform turns the stored triangles inside out.
+    nodes: Ints  # (vertices, influences), the nodes that move each vertex
+    weights: Floats  # (vertices, influences)
+
+    def vectors(self, local: Floats) -> Floats:
+        """Tangents or displacements (vertices, 3), carried into the world."""
+        return np.asarray((self.linear @ local[..., None])[..., 0])
+
+    def normals(self, local: Floats) -> Floats:
+        """Normals or their displacements (vertices, 3), carried into the world but not yet of unit length."""
+        x, y, z = np.moveaxis(self.linear, -1, 0)
+        cofactors = np.stack([np.cross(y, z), np.cross(z, x), np.cross(x, y)], axis=-1)
+        sign = np.where((x * cofactors[..., 0]).sum(axis=-1, keepdims=True) < 0, -1, 1)
+        return np.asarray(sign * (cofactors @ local[..., None])[..., 0])
+
+
+def primitives_of(document: Document, node: int) -> list[Json]:
+    """A node's primitives that have any vertices."""
+    mesh = document.all("meshes")[document.all("nodes")[node]["mesh"]]
+    return [primitive for primitive in mesh["primitives"] if "POSITION" in primitive["attributes"]]
+
+
+def place(document: Document, tree: Tree, index: int, primitive: Json) -> Placed:
+    node, attributes = tree.nodes[index], primitive["attributes"]
+    name = node.get("name") or document.all("meshes")[node["mesh"]].get("name") or f"node{index}"
+    local = floats(document, attributes["POSITION"], f"positions of {name!r:.60}", 3)
+    if "skin" in node and "JOINTS_0" in attributes and "WEIGHTS_0" in attributes:
+        matrices, nodes, weights = _skinned(document, tree, document.all("skins")[node["skin"]], attributes, len(local))
+    else:
+        matrices, nodes, weights = (
+            tree.world[index, None, :3],
+            np.full((len(local), 1), index),
+            np.ones((len(local), 1)),
+        )
+    positions = (matrices[:, :, :3] @ local[..., None])[..., 0] + matrices[:, :, 3]
+    if not (np.abs(positions) < 1e18).all():
+        raise damaged(f"the positions of {name!r:.60} are too large to be real")
+    mirrored = bool(np.median(np.linalg.det(matrices[:: len(matrices) // 64 + 1, :, :3])) < 0)
+    faces = triangles(document, primitive)
+    return Placed(name, positions, matrices[:, :, :3], faces[:, ::-1] if mirrored else faces, mirrored, nodes, weights)
+
+
+def triangles(document: Document, primitive: Json) -> Ints:
+    """(triangles, 3), as they are stored, from a list, a strip or a fan."""
+    count = document.all("accessors")[primitive["attributes"]["POSITION"]]["count"]
+    corners = (
+        integers(document, primitive["indices"], "indices", 1)[:, 0] if "indices" in primitive else np.arange(count)
+    )
+    if corners.max() >= count:
+        raise damaged(f"vertex index {corners.max()} is out of range, for its mesh has {count} vertices")
+    mode, first = primitive.get("mode", TRIANGLES), np.arange(max(len(corners) - 2, 0))
+    if mode == STRIP:
+        return corners[np.stack([first, first + 1 + first % 2, first + 2 - first % 2], axis=1)]
+    if mode == FAN:
+        return corners[np.stack([first + 1, first + 2, 0 * first], axis=1)]
+    return corners[: len(corners) // 3 * 3 if mode == TRIANGLES else 0].reshape(-1, 3)
+
+
+def smooth_normals(positions: Floats, faces: Ints) -> Floats:
+    """Unit normals (vertices, 3), weighted by area, and equal for vertices at one place."""
+    a, b, c = positions[faces.T]
+    areas = np.cross(b - a, c - a)
+    order = np.lexsort(positions.T)
+    group = np.empty(len(positions), np.int64)
+    group[order] = np.r_[0, np.cumsum(np.diff(positions[order], axis=0).any(axis=1))]
+    corners = group[faces].ravel()
+    sums = np.array([np.bincount(corners, np.repeat(axis, 3), len(group)) for axis in areas.T], float)
+    return unit(sums.T[group])
+
+
+def _skinned(document: Document, tree: Tree, skin: Json, attributes: Json, count: int) -> tuple[Floats, Ints, Floats]:
+    """Each vertex's matrix (vertices, 3, 4), and the nodes and weights that it is blended from."""
+    joints = np.array(skin["joints"])
+    bound = tree.world[joints]
+    if "inverseBindMatrices" in skin:
+        unbind = floats(document, skin["inverseBindMatrices"], "inverse bind matrices", 16)
+        if len(unbind) < len(joints):
+            raise damaged("a skin has fewer inverse bind matrices than joints")
+        bound = bound @ unbind[: len(joints)].reshape(-1, 4, 4).transpose(0, 2, 1)
+    sets = [n for n in range(8) if f"JOINTS_{n}" in attributes and f"WEIGHTS_{n}" in attributes]
+    slots = np.hstack([integers(document, attributes[f"JOINTS_{n}"], "joint indices", 4, count) for n in sets])
+    weights = np.hstack([floats(document, attributes[f"WEIGHTS_{n}"], "weights", 4, count=count) for n in sets]).clip(0)
+    weights[weights.sum(axis=1) == 0, 0] = 1
+    weights /= weights.sum(axis=1, keepdims=True)
+    slots[weights == 0] = 0
+    if slots.max() >= len(joints):
+        raise damaged(f"joint index {slots.max()} is out of range, for its skin has {len(joints)} joints")
+    matrices = np.zeros((count, 3, 4))
+    for slot, weight in zip(slots.T, weights.T, strict=True):
+        matrices += weight[:, None, None] * bound[slot, :3]
+    return matrices, joints[slots], weights

@@ -1,0 +1,150 @@
+"""A .glb, .gltf or .vrm file, checked and gathered into one self-contained document."""
+
+import base64
+import struct
+from urllib.parse import unquote, unquote_to_bytes
+
+import msgspec
+
+from posewright.core.errors import PosewrightError
+from posewright.core.limits import MAX_NODES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES
+from posewright.formats.gltf import draco, schema
+from posewright.formats.gltf.document import BINARY_CHUNK, JSON_CHUNK, Document, Json
+from posewright.formats.gltf.nodes import Tree
+from posewright.formats.gltf.references import check_references, damaged, values
+from posewright.formats.side_files import ModelFiles, as_utf8
+
+# Required extensions that are decoded, or that do not bear on the geometry and so need only be kept.
+_READABLE = (
+    *(draco.EXTENSION, "KHR_mesh_quantization", "KHR_animation_pointer", "KHR_node_visibility", "KHR_xmp", "VRM"),
+    *("KHR_materials_", "KHR_texture_", "KHR_lights_", "EXT_texture_", "EXT_lights_", "MSFT_texture_"),
+)
+_MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
+_IMAGE_TYPES = {b"\x89PNG": "png", b"\xff\xd8": "jpeg", b"RIFF": "webp", b"\xabKTX": "ktx2", b"DDS ": "vnd-ms.dds"}
+
+
+def load(data: bytes, files: ModelFiles) -> Document:
+    text, packed = _chunks(data) if data[:4] == b"glTF" else (data, None)
+    document = Document(_parse(text))
+    if len(document.all("nodes")) > MAX_NODES:
+        raise PosewrightError(f"it has over {MAX_NODES:,} nodes, which is the limit; export the character alone")
+    check_references(document)
+    _complete_scene(document)
+    check_sizes(document)
+    _gather_buffers(document, packed, files)
+    _gather_images(document, files)
+    return document
+
+
+def check_sizes(document: Document) -> None:
+    """Refuse a scene that is too large, from its declared counts alone. A mesh counts each time that it is shown."""
+    counts = [accessor["count"] for accessor in document.all("accessors")]
+    parts = vertices = corners = 0
+    for node in Tree(document).mesh_nodes:
+        for primitive in document.all("meshes")[document.all("nodes")[node]["mesh"]]["primitives"]:
+            own = counts[primitive["attributes"]["POSITION"]] if "POSITION" in primitive["attributes"] else 0
+            parts, vertices = parts + 1, vertices + own
+            corners += counts[primitive["indices"]] if "indices" in primitive else own
+        sizes = (
+            (parts, MAX_PARTS, "parts"),
+            (vertices, MAX_VERTICES, "vertices"),
+            (corners // 3, MAX_TRIANGLES, "triangles"),
+        )
+        for count, limit, things in sizes:
+            if count > limit:
+                raise PosewrightError(f"it has over {limit:,} {things}, which is the limit; simplify the mesh")
+
+
+def _chunks(data: bytes) -> tuple[bytes, bytes | None]:
+    if len(data) < 20:
+        raise damaged("it is truncated within its header")
+    version, length = struct.unpack_from("<II", data, 4)
+    if version != 2:
+        raise _old_version(str(version))
+    if length > len(data):
+        raise damaged(f"it is truncated: {len(data):,} of its {length:,} bytes are there")
+    chunks: dict[bytes, bytes] = {}
+    start = 12
+    while start + 8 <= length and len(chunks) < 2:
+        size, kind = struct.unpack_from("<I4s", data, start)
+        if start + 8 + size > length or kind in chunks:
+            raise damaged("a chunk is truncated or repeated")
+        chunks[kind] = data[start + 8 : start + 8 + size]
+        start += 8 + size
+    return chunks.get(JSON_CHUNK, b"").rstrip(b"\0"), chunks.get(BINARY_CHUNK)
+
+
+def _parse(text: bytes) -> Json:
+    try:
+        root: Json = msgspec.json.decode(as_utf8(text), type=dict)
+        for version in values(root, "asset.version"):
+            if not str(version).startswith("2"):
+                raise _old_version(str(version))
+        declared = msgspec.convert(root, schema.Root)
+    except msgspec.ValidationError as error:
+        raise damaged(f"it is not valid glTF: {str(error)[:160]}") from error
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise damaged(f"it is truncated, or is not glTF: {error}") from error
+    for name in declared.extensions_required:
+        if not name.startswith(_READABLE):
+            raise PosewrightError(
+                f"it needs the extension {name[:60]}, which cannot be read; export it without that extension"
+                + (", or run `npx @gltf-transform/cli copy IN.glb OUT.glb`" if name in _MESHOPT else "")
+            )
+    return root
+
+
+def _old_version(version: str) -> PosewrightError:
+    return PosewrightError(f"it is glTF version {version[:10]}, and only 2 can be read; convert it to glTF 2.0")
+
+
+def _complete_scene(document: Document) -> None:
+    """See that there is a scene, and that it holds its skins' joints."""
+    if not document.all("scenes"):
+        children = set(values(document.json, "nodes.*.children.*"))
+        document.add("scenes", {"nodes": [node for node in range(len(document.all("nodes"))) if node not in children]})
+    document.json.setdefault("scene", 0)
+    tree = Tree(document)
+    skins = {document.all("nodes")[node].get("skin") for node in tree.mesh_nodes} - {None}
+    joints = {joint for skin in skins for joint in document.json["skins"][skin]["joints"]}
+    missing = tree.with_ancestors(joints - set(tree.shown))
+    document.roots[:] = [node for node in (*tree.shown, *sorted(missing)) if node not in tree.parent]
+
+
+def _gather_buffers(document: Document, packed: bytes | None, files: ModelFiles) -> None:
+    starts: dict[int, int] = {}
+    for index, view in enumerate(document.all("bufferViews")):
+        buffer = document.all("buffers")[view["buffer"]]
+        if view["buffer"] not in starts:
+            data = _fetch(buffer["uri"], files) if "uri" in buffer else packed if view["buffer"] == 0 else None
+            if data is None or len(data) < buffer["byteLength"]:
+                raise damaged(f"buffer {view['buffer']} is missing or truncated")
+            starts[view["buffer"]] = document.add_bytes(data)
+        if view.get("byteOffset", 0) + view["byteLength"] > buffer["byteLength"]:
+            raise damaged(f"buffer view {index} runs past the end of its buffer")
+        view.update(byteOffset=starts[view["buffer"]] + view.get("byteOffset", 0), buffer=0)
+        for name in _MESHOPT:  # Where it is optional, the plain data are there too, and they are what is kept.
+            view.get("extensions", {}).pop(name, None)
+    for name in _MESHOPT:
+        document.drop_extension(name)
+
+
+def _gather_images(document: Document, files: ModelFiles) -> None:
+    for image in document.all("images"):
+        if "uri" in image:
+            data = _fetch(image.pop("uri"), files)
+            if not data:
+                raise damaged("one of its images is empty")
+            kind = next((kind for magic, kind in _IMAGE_TYPES.items() if data.startswith(magic)), None)
+            image["mimeType"] = f"image/{kind}" if kind else image.get("mimeType", "image/png")
+            image["bufferView"] = document.add_view(data)
+
+
+def _fetch(uri: str, files: ModelFiles) -> bytes:
+    if uri[:5].lower() != "data:":
+        return files.beside(unquote(uri))
+    header, _, payload = uri.partition(",")
+    try:
+        return base64.b64decode(unquote(payload) + "==") if header.endswith(";base64") else unquote_to_bytes(payload)
+    except ValueError as error:
+        raise damaged("a data URI is truncated or is not base64") from error

@@ -1,0 +1,127 @@
+"""The tree of nodes, their transforms, and the rigid skeleton within them."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.arrays import Floats, Ints
+from posewright.core.character import Origin
+from posewright.formats.gltf.build import unit
+from posewright.formats.gltf.document import Document, Json
+from posewright.formats.gltf.references import damaged
+
+AT_REST = {"translation": (0.0, 0.0, 0.0), "rotation": (0.0, 0.0, 0.0, 1.0), "scale": (1.0, 1.0, 1.0)}
+
+
+class Tree:
+    """The nodes as they are linked when it is made. Every list of nodes here has parents before their children."""
+
+    def __init__(self, document: Document) -> None:
+        self.nodes = list(document.all("nodes"))
+        self.parent: dict[int, int] = {}
+        for index, node in enumerate(self.nodes):
+            for child in node.get("children", []):
+                if child in self.parent:
+                    raise damaged(f"node {child} has two parents, or is in a cycle")
+                self.parent[child] = index
+        self.order = self._below(node for node in range(len(self.nodes)) if node not in self.parent)
+        if len(self.order) < len(self.nodes):
+            raise damaged("its nodes form a cycle")
+        tops = self.with_ancestors(document.roots)
+        self.shown = self._below(
+            node for node in dict.fromkeys([*document.roots, *sorted(tops)]) if node not in self.parent
+        )
+        self.mesh_nodes = [node for node in self.shown if "mesh" in self.nodes[node]]
+
+    def _below(self, tops: Iterable[int]) -> list[int]:
+        found = list(tops)
+        for node in found:
+            found.extend(self.nodes[node].get("children", []))
+        return found
+
+    def with_ancestors(self, nodes: Iterable[int]) -> set[int]:
+        found: set[int] = set()
+        for node in nodes:
+            while node >= 0 and node not in found:
+                found.add(node)
+                node = self.parent.get(node, -1)
+        return found
+
+    @cached_property
+    def world(self) -> Floats:
+        """(nodes, 4, 4), at rest."""
+        world = np.tile(np.eye(4), (len(self.nodes), 1, 1))
+        with np.errstate(all="ignore"):
+            for index in self.order:
+                local = local_matrix(self.nodes[index])
+                world[index] = world[self.parent[index]] @ local if index in self.parent else local
+        if not (np.abs(world) < 1e18).all():
+            raise damaged("a node's transform is too large to be real")
+        return world
+
+
+def local_matrix(node: Json) -> Floats:
+    if "matrix" in node:
+        return np.array(node["matrix"], float).reshape(4, 4).T
+    if AT_REST.keys().isdisjoint(node):
+        return np.eye(4)
+    return compose(*(np.array(node.get(path, default), float) for path, default in AT_REST.items()))
+
+
+def compose(translation: Floats, rotation: Floats, scale: Floats) -> Floats:
+    """Matrices (..., 4, 4) from (..., 3), (..., 4) and (..., 3)."""
+    linear = rotations.to_matrix(unit(rotation)) * scale[..., None, :]
+    matrices = np.zeros((*np.broadcast_shapes(linear.shape[:-2], translation.shape[:-1]), 4, 4))
+    matrices[..., :3, :3], matrices[..., :3, 3], matrices[..., 3, 3] = linear, translation, 1
+    return matrices
+
+
+def as_fields(matrix: Floats) -> Json:
+    """The translation, rotation and scale that make a matrix (4, 4)."""
+    turn = rotation_of(matrix[:3, :3])
+    scale = np.diag(rotations.to_matrix(turn).T @ matrix[:3, :3])
+    return {"translation": matrix[:3, 3].tolist(), "rotation": turn.tolist(), "scale": scale.tolist()}
+
+
+def rotation_of(linear: Floats) -> Floats:
+    """The quaternions (..., 4) nearest to matrices (..., 3, 3) that may be scaled. A mirror is taken to be along X."""
+    m = np.swapaxes(unit(np.swapaxes(linear, -1, -2)), -1, -2).copy()
+    m[..., 0] *= np.where(np.linalg.det(m) < 0, -1, 1)[..., None]
+    trace = np.trace(m, axis1=-2, axis2=-1)
+    # For a true rotation this is 4 q qᵀ. Otherwise its leading eigenvector is the nearest q.
+    outer = np.empty((*m.shape[:-2], 4, 4))
+    outer[..., :3, :3] = m + np.swapaxes(m, -1, -2) + (1 - trace)[..., None, None] * np.eye(3)
+    outer[..., 3, :3] = outer[..., :3, 3] = m[..., (2, 0, 1), (1, 2, 0)] - m[..., (1, 2, 0), (2, 0, 1)]
+    outer[..., 3, 3] = 1 + trace
+    strongest = np.diagonal(outer, axis1=-2, axis2=-1).argmax(axis=-1)
+    turn = np.take_along_axis(outer, strongest[..., None, None], axis=-1)
+    return unit((outer @ (outer @ turn))[..., 0])
+
+
+def rigid_pose(world: Floats, parents: Ints) -> tuple[Floats, Floats]:
+    """Local offsets (..., bones, 3) and rotations (..., bones, 4), from world matrices (..., bones, 4, 4)."""
+    places, facings = world[..., :3, 3], rotation_of(world[..., :3, :3])
+    is_root = parents[:, None] < 0
+    back = rotations.inverse(np.where(is_root, rotations.IDENTITY, facings[..., parents, :]))
+    offsets = rotations.rotate(back, places - np.where(is_root, 0, places[..., parents, :]))
+    return offsets, rotations.multiply(back, facings)
+
+
+def similarity(origin: Origin) -> Floats:
+    """(4, 4), from the file's space to the character's."""
+    return compose(np.asarray(origin.shift), np.asarray(origin.rotation), np.full(3, origin.scale))
+
+
+def wrap_scene(document: Document, matrix: Floats) -> None:
+    """Put the scene under one node that moves it, unless `matrix` moves nothing."""
+    nodes, joints = document.all("nodes"), {joint for skin in document.all("skins") for joint in skin["joints"]}
+    # A skinned mesh follows its joints alone, and belongs at the top.
+    moved = [n for n in document.roots if "skin" not in nodes[n] or "children" in nodes[n] or n in joints]
+    if not moved or np.abs(matrix - np.eye(4)).max() < 1e-9:
+        return
+    wrapper = document.add("nodes", {"name": "Placement", "children": moved, **as_fields(matrix)})
+    for scene in document.all("scenes"):
+        if not set(moved).isdisjoint(scene.get("nodes", [])):
+            scene["nodes"] = list(dict.fromkeys(wrapper if node in moved else node for node in scene["nodes"]))

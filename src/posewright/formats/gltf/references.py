@@ -1,0 +1,91 @@
+"""Every place where one part of a document names another by its index."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from posewright.core.errors import PosewrightError
+from posewright.formats.gltf.document import Document
+
+# By the list that is pointed into. A star stands for every item of a list or an object.
+_PLACES = {
+    "accessors": (
+        "meshes.*.primitives.*.attributes.*",
+        "meshes.*.primitives.*.indices",
+        "meshes.*.primitives.*.targets.*.*",
+        "skins.*.inverseBindMatrices",
+        "animations.*.samplers.*.input",
+        "animations.*.samplers.*.output",
+        "nodes.*.extensions.EXT_mesh_gpu_instancing.attributes.*",
+    ),
+    "bufferViews": (
+        "accessors.*.bufferView",
+        "accessors.*.sparse.*.bufferView",
+        "images.*.bufferView",
+        "meshes.*.primitives.*.extensions.KHR_draco_mesh_compression.bufferView",
+    ),
+    "buffers": ("bufferViews.*.buffer",),
+    "images": ("textures.*.source", "textures.*.extensions.*.source"),
+    "materials": ("meshes.*.primitives.*.material",),
+    "meshes": ("nodes.*.mesh",),
+    "nodes": (
+        "scenes.*.nodes.*",
+        "nodes.*.children.*",
+        "nodes.*.extensions.MSFT_lod.ids.*",
+        "skins.*.joints.*",
+        "skins.*.skeleton",
+        "animations.*.channels.*.target.node",
+        "extensions.VRMC_vrm.humanoid.humanBones.*.node",
+        "extensions.VRMC_vrm.expressions.*.*.morphTargetBinds.*.node",
+        "extensions.VRMC_vrm.firstPerson.meshAnnotations.*.node",
+    ),
+    "samplers": ("textures.*.sampler",),
+    "scenes": ("scene",),
+    "skins": ("nodes.*.skin",),
+}
+
+
+def places(holder: Any, path: str) -> Iterator[tuple[Any, Any]]:
+    """The container and key of each value that a dotted path finds."""
+    step, _, rest = path.partition(".")
+    keys: list[Any] = []
+    if isinstance(holder, dict):
+        keys = list(holder) if step == "*" else [step] * (step in holder)
+    elif isinstance(holder, list) and step == "*":
+        keys = list(range(len(holder)))
+    for key in keys:
+        if rest:
+            yield from places(holder[key], rest)
+        else:
+            yield holder, key
+
+
+def values(holder: Any, path: str) -> list[Any]:
+    return [container[key] for container, key in places(holder, path)]
+
+
+def check_references(document: Document) -> None:
+    for kind, paths in _PLACES.items():
+        count = len(document.all(kind))
+        for path in paths:
+            for index in values(document.json, path):
+                if not (isinstance(index, int) and 0 <= index < count):
+                    where = path.replace(".*", "[]")
+                    raise damaged(f"index {index!r:.20} in {where} is out of range, for it has {count} {kind}")
+
+
+def referred_to(document: Document, kind: str) -> set[int]:
+    return {index for path in _PLACES[kind] for index in values(document.json, path)}
+
+
+def keep_only(document: Document, kind: str, kept: set[int]) -> Mapping[int, int]:
+    """Remove a list's other entries, to which nothing may point, and renumber. Returns new indices by old."""
+    renumbered = {old: new for new, old in enumerate(sorted(kept))}
+    document.json[kind] = [document.json[kind][old] for old in renumbered]
+    for path in _PLACES[kind]:
+        for container, key in places(document.json, path):
+            container[key] = renumbered[container[key]]
+    return renumbered
+
+
+def damaged(reason: str) -> PosewrightError:
+    return PosewrightError(f"{reason}; the file is damaged, so export or download it again")
