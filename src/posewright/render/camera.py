@@ -122,7 +122,7 @@ def _best_azimuth(character: Character, clip: Clip, matrices: Floats, height: fl
         return 30.0
     bones = [character.bones[joint] for joint in (*limbs, "head", "head")]
     rest = clip.skeleton.world()[0][bones]
-    joints = np.einsum("fjab,jb->fja", matrices[:, bones, :, :3], rest) + matrices[:, bones, :, 3]
+    joints = np.einsum("fjab,jb->fja", matrices[:, bones], np.c_[rest, np.ones(len(rest))])
     hips = joints[:, 0] - joints[:, 5]
     leftwards = (hips.mean(axis=0) + 0.2 * hips[0]) * (1, 0, 1) + (1e-3 * height, 0, 0)  # A full turn keeps its start.
     heading = np.degrees(np.arctan2(-leftwards[2], leftwards[0]))
