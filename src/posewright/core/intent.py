@@ -8,6 +8,7 @@ from posewright.core.clip import Marker
 
 Timing = Literal["flow", "settle", "drive", "snap", "linear"]
 Hold = Literal["ground-lock", "reach", "pin", "grip"]
+Start = Literal["upright", "seated", "lying", "plank"]
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Intent:
     angles: Floats  # (keys, joints, 3), radians, as `core.humanoid` defines them
     places: Floats  # (keys, 2), x and z on the floor, in metres for a body 1.75 m tall
     phases: tuple[Phase, ...]
-    start: Literal["upright", "seated", "lying", "plank"] = "upright"  # How the first key rests
+    start: Start = "upright"  # How the first key rests
     props: tuple[str, ...] = ()  # Kinds, which the solver sizes to the body
     markers: tuple[Marker, ...] = ()  # One for each phase
     loops: bool = False  # The last key is the first again, apart from whole turns.

@@ -1,0 +1,154 @@
+"""A Posecode document as an Intent: one key pose for the start and for each step, and the way home."""
+
+import math
+
+import numpy as np
+
+from posewright.core import hands, limits
+from posewright.core.arrays import Floats
+from posewright.core.clip import Marker
+from posewright.core.errors import PosewrightError
+from posewright.core.humanoid import FINGERS, FIRST_FINGER, INDEX, JOINTS, SIDES
+from posewright.core.intent import Contact, Intent, Phase, Start
+from posewright.core.ranges import axis_of
+from posewright.posecode.ir import Document, Step
+
+RETURN_NAME = "Return to start"
+
+_WRITTEN = (*JOINTS[:FIRST_FINGER], *(f"{finger}_{side}" for side in SIDES for finger in FINGERS))
+_ROW = {joint: row for row, joint in enumerate(_WRITTEN)}
+_HIPS = [INDEX["hip_left"], INDEX["hip_right"]]
+
+_STANDING = (("elbow", "pronate", 80),)
+_SEATED = (*_STANDING, ("hip", "flex", 90))
+# How each start pose rests, its pitch in degrees, and its joints. Source: the Posecode 0.3 specification, but for the
+# plank's ankles, which are kept within their range.
+_STARTS: dict[str, tuple[Start, float, tuple[tuple[str, str, float], ...]]] = {
+    "neutral": ("upright", 0, ()),
+    "standing": ("upright", 0, _STANDING),
+    "first-position": ("upright", 0, (*_STANDING, ("hip", "rotate-out", 30))),
+    "seated": ("seated", 0, _SEATED),
+    "plank": ("plank", 72, (("shoulder", "flex", 90), ("ankle", "dorsiflex", 15))),
+    "prone": ("lying", 90, ()),
+    "supine": ("lying", -90, ()),
+}
+_RESTS_ON = {
+    "upright": ("foot",),
+    "seated": ("foot", "pelvis"),
+    "plank": ("foot", "hand"),
+    "lying": ("foot", "pelvis", "back"),
+}
+
+
+def timeline(document: Document, fps: float) -> Intent:
+    """Each key falls on a frame, so a step may be up to one frame longer or shorter than written."""
+    start, pitch, _ = _STARTS[document.start_pose]
+    written, headings, places = _written_keys(document)
+    steps = list(document.steps)
+    whole_turns = 360.0 * math.floor(headings[-1] / 360 + 0.5)
+    at_home = np.allclose(written[-1], written[0]) and headings[-1] == whole_turns and not any(places[-1])
+    if not (at_home and _rests_as_at_start(steps[-1], start)):
+        steps.append(Step(RETURN_NAME, steps[0].seconds, "settle"))
+        written.append(written[0])
+        headings.append(whole_turns)
+        places.append(places[0])
+
+    keys = np.array(written)
+    for key, step in zip(keys[1:-1], steps, strict=False):
+        _shape_hands(key, step)
+    angles = _humanoid_angles(np.radians(keys))
+    angles[:, 0, 0] += math.radians(pitch)
+    angles[:, 0, 1] = np.radians(headings)
+
+    frames = _key_frames(steps, fps)
+    spans = list(zip(steps, frames, frames[1:], strict=False))
+    phases = tuple(
+        Phase(
+            last - first,
+            step.timing,
+            tuple(Contact(each.hold, each.effector, each.target, each.line) for each in step.contacts),
+            travels=step.travel is not None,
+        )
+        for step, first, last in spans
+    )
+    markers = tuple(Marker(step.name, a / fps, b / fps, step.cue, step.line or None) for step, a, b in spans)
+    return Intent(document.name, fps, angles, np.array(places), phases, start, document.props, markers, loops=True)
+
+
+def authored_lines(document: Document) -> list[dict[tuple[str, int], int]]:
+    """For the start and each step: the line that last set each channel, by humanoid joint and axis."""
+    lines: list[dict[tuple[str, int], int]] = []
+    for targets in (document.start_overrides, *(step.targets for step in document.steps)):
+        own = {(target.joint, target.axis): target.line for target in targets if target.joint in INDEX}
+        lines.append((lines[-1] if lines else {}) | own)
+    return lines
+
+
+def _written_keys(document: Document) -> tuple[list[Floats], list[float], list[tuple[float, float]]]:
+    """The start and each step's end: angles (written joints, 3) and headings in degrees, and places in metres."""
+    start, _, joints = _STARTS[document.start_pose]
+    if start == "seated" and "chair" in document.props:
+        joints = (*joints, ("knee", "flex", 90))
+    pose = np.zeros((len(_WRITTEN), 3))
+    for kind, action, degrees in joints:
+        for joint in (f"{kind}_{side}" for side in SIDES):
+            axis, sign = axis_of(joint, action)
+            pose[_ROW[joint], axis] = sign * degrees
+    written, headings, places = [], [0.0], [(0.0, 0.0)]
+    for targets in (document.start_overrides, *(step.targets for step in document.steps)):
+        pose = pose.copy()
+        for target in targets:
+            pose[_ROW[target.joint], target.axis] = target.degrees
+        written.append(pose)
+    for step in document.steps:
+        headings.append(headings[-1] if step.turn is None else step.turn)
+        places.append(step.travel or places[-1])
+    return written, headings, places
+
+
+def _rests_as_at_start(step: Step, start: Start) -> bool:
+    return all(
+        contact.target == "floor" and contact.effector.startswith(_RESTS_ON[start]) for contact in step.contacts
+    )
+
+
+def _shape_hands(key: Floats, step: Step) -> None:
+    """Close a hand that grips or makes a fist, and open one that lies flat."""
+    for contact in step.contacts:
+        kind, _, side = contact.effector.partition("_")
+        if kind == "fist":
+            flexion = hands.FIST
+        elif kind == "hand" and contact.target.startswith("bar"):
+            flexion = hands.GRIP
+        elif kind == "hand" and contact.target in ("floor", "wall", "seat", "box"):
+            flexion = (0.0,) * len(FINGERS)
+        else:
+            continue
+        for finger, degrees in zip(FINGERS, flexion, strict=True):
+            key[_ROW[f"{finger}_{side}"]] = (-degrees, 0, 0)
+
+
+def _humanoid_angles(written: Floats) -> Floats:
+    """(keys, joints, 3) from (keys, written joints, 3), both in radians."""
+    angles = np.zeros((len(written), len(JOINTS), 3))
+    angles[:, :FIRST_FINGER] = written[:, :FIRST_FINGER]
+    angles[:, _HIPS, 0] -= written[:, :1, 0]  # A hinge leaves the legs where they were.
+    for side in SIDES:
+        for finger in FINGERS:
+            whole, first = written[:, _ROW[f"{finger}_{side}"]], INDEX[f"{finger}1_{side}"]
+            if whole.any():
+                angles[:, first : first + 3] = hands.knuckle_angles(finger, side, whole[:, 0], whole[:, 2])
+    return angles
+
+
+def _key_frames(steps: list[Step], fps: float) -> list[int]:
+    frames, seconds = [0], 0.0
+    for step in steps:
+        seconds += step.seconds
+        frames.append(max(frames[-1] + 1, round(seconds * fps)))
+    if frames[-1] > limits.MAX_FRAMES:
+        raise PosewrightError(
+            f"the movement has {frames[-1]:,} frames, and the limit is {limits.MAX_FRAMES:,}; "
+            "shorten it, or lower the frame rate"
+        )
+    return frames

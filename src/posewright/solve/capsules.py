@@ -1,0 +1,122 @@
+"""Capsules fitted to the skin, which keep limbs out of the trunk and out of each other."""
+
+from itertools import combinations
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.humanoid import INDEX, JOINTS, SIDES
+from posewright.core.ranges import kind_of
+from posewright.solve.joints import links_below
+from posewright.solve.kernels.obstacles import CAPSULE, PAIR
+from posewright.solve.kernels.records import Records
+from posewright.solve.linkage import Linkage, Y
+from posewright.solve.surface import Surface
+
+Capsule = tuple[int, Floats, Floats, float, float, float]
+
+_ARM, _LEG = ("shoulder", "elbow", "wrist"), ("hip", "knee", "ankle")
+# Where along each limb its capsule starts: the top of an arm or thigh merges with the trunk.
+_STARTS = {"shoulder": 0.55, "elbow": 0.2, "hip": 0.3, "knee": 0.25}
+# Assumptions, as shares of the body's height: flesh gives where a thigh meets the belly or an arm the ribs.
+_GIVE = {"hip": 0.02, "shoulder": 0.008}
+_FEWEST_SAMPLES = 8
+
+
+def capsule(link: int, start: Floats, end: Floats, start_radius: float, end_radius: float) -> Capsule:
+    bound = float(np.linalg.norm(end - start)) / 2 + max(start_radius, end_radius)
+    return link, start, end, start_radius, end_radius, bound
+
+
+def fit_capsules(surface: Surface, linkage: Linkage, height: float) -> tuple[Records, Records]:
+    """Capsules in their links' spaces, and the pairs that must stay apart."""
+    found = [*_trunk(surface, linkage), *_block(surface, INDEX["head"], [INDEX["head"]])]
+    for side in SIDES:
+        for limb in (_ARM, _LEG):
+            top, middle, end = (f"{joint}_{side}" for joint in limb)
+            found += _limb(surface, linkage, top, middle) + _limb(surface, linkage, middle, end)
+            found += _block(surface, INDEX[end], list(links_below(end)))
+    capsules = np.array(found, CAPSULE)
+    pairs = [
+        (i, j, allowed)
+        for i, j in combinations(range(len(capsules)), 2)
+        if (allowed := _allowed_overlap(capsules[i], capsules[j], height)) is not None
+    ]
+    for end in ("start", "end"):
+        capsules[end] -= linkage.stance[capsules["link"]]
+    return capsules, np.array(pairs, PAIR)
+
+
+def _trunk(surface: Surface, linkage: Linkage) -> list[Capsule]:
+    """Two columns side by side, since a trunk is wider than it is deep."""
+    links = [INDEX[joint] for joint in ("pelvis", "spine", "chest")]
+    points = surface.samples_of(links + [INDEX[f"{joint}_{side}"] for joint in ("hip", "clavicle") for side in SIDES])
+    low, high = linkage.stance[INDEX["hip_left"], Y], linkage.stance[INDEX["shoulder_left"], Y]
+    slices = []
+    for share in (0.0, 0.3, 0.55, 0.8):
+        level = low + share * (high - low)
+        near = points[np.argsort(np.abs(points[:, Y] - level))[: max(len(points) // 20, _FEWEST_SAMPLES)]]
+        (left, _, front), (right, _, back) = np.percentile(near, [97, 3], axis=0)
+        radius = min(front - back, left - right) / 2
+        middle = np.array([(left + right) / 2, level, (front + back) / 2])
+        slices.append((middle, np.array([(left - right) / 2 - radius, 0, 0]), radius))
+    return [
+        capsule(link, below[0] + sign * below[1], above[0] + sign * above[1], below[2], above[2])
+        for link, below, above in zip(links, slices, slices[1:], strict=False)
+        for sign in (1, -1)
+    ]
+
+
+def _limb(surface: Surface, linkage: Linkage, joint: str, child: str) -> list[Capsule]:
+    points = surface.samples_of([INDEX[joint]])
+    if len(points) < _FEWEST_SAMPLES:
+        return []
+    top = linkage.stance[INDEX[joint]]
+    span = linkage.stance[INDEX[child]] - top
+    along = (points - top) @ span / (span @ span)
+    across = points - top - along[:, None] * span
+    ends = []
+    for share in (_STARTS[kind_of(joint)], 0.95):
+        ring = across[np.argsort(np.abs(along - share))[: max(len(points) // 5, _FEWEST_SAMPLES)]]
+        centre = (ring.min(0) + ring.max(0)) / 2
+        ends.append((top + share * span + centre, float(np.median(np.linalg.norm(ring - centre, axis=1)))))
+    return [capsule(INDEX[joint], ends[0][0], ends[1][0], ends[0][1], ends[1][1])]
+
+
+def _block(surface: Surface, link: int, links: list[int]) -> list[Capsule]:
+    """A capsule along the longest side of a head's, hand's or foot's bounds."""
+    points = surface.samples_of(links)
+    if len(points) < _FEWEST_SAMPLES:
+        return []
+    low, high = np.percentile(points, [2, 98], axis=0)
+    sides = np.sort(high - low)
+    radius = (2 * sides[0] + sides[1]) / 6
+    half = np.eye(3)[(high - low).argmax()] * (sides[2] / 2 - radius)
+    return [capsule(link, (low + high) / 2 - half, (low + high) / 2 + half, radius, radius)]
+
+
+def _allowed_overlap(one: Records, other: Records, height: float) -> float | None:
+    """None for a pair that is not kept apart. The capsules are in the stance."""
+    names = JOINTS[one["link"]], JOINTS[other["link"]]
+    kinds = [kind_of(name) for name in names]
+    groups = [
+        ("arm" if kind in _ARM else "leg" if kind in _LEG else "trunk") + name.removeprefix(kind)
+        for name, kind in zip(names, kinds, strict=True)
+    ]
+    if groups[0] == groups[1] or (kinds[0] == "pelvis" and kinds[1] == "hip"):
+        return None
+    give = height * _GIVE.get(kinds[1], 0) if groups[0] == "trunk" else 0.0
+    overlap = _overlap(one, other)
+    if any(kind in _ARM for kind in kinds) and "head" not in kinds:
+        # An arm that hangs into the body swings out, but not further than a wide body could bear.
+        arm = one if kinds[0] in _ARM else other
+        swing = {"shoulder": 0.015, "elbow": 0.05, "wrist": 0.08}[kind_of(JOINTS[arm["link"]])] * height
+        return max(give, overlap - swing)
+    return max(give, overlap + 0.002 * height if overlap > 0 else 0.0)
+
+
+def _overlap(one: Records, other: Records) -> float:
+    shares = np.linspace(0, 1, 12)[:, None]
+    centres = [each["start"] + shares * (each["end"] - each["start"]) for each in (one, other)]
+    radii = [each["start_radius"] + shares * (each["end_radius"] - each["start_radius"]) for each in (one, other)]
+    return float((radii[0] + radii[1].T - np.linalg.norm(centres[0][:, None] - centres[1], axis=2)).max())

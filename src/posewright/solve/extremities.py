@@ -1,0 +1,86 @@
+"""Turn hands and feet the way that their supports need, before the solver refines them."""
+
+import math
+
+import numpy as np
+
+from posewright.core.humanoid import INDEX
+from posewright.solve.draft import Draft
+from posewright.solve.joints import LOWER, UPPER
+from posewright.solve.linkage import X, Y, channel
+from posewright.solve.physique import UP
+from posewright.solve.supports import Support, rotation
+
+HEEL_STIFFNESS = 25.0  # Of the toes' joint, where the heel's height is meant; the leg gives way instead
+HIGHEST_FLAT_HEEL = 50  # Degrees. A heel that the pose lifts further than this is left up.
+TRAILING = 0.2  # Metres behind the other foot, for the standard body
+
+_ROLLS = np.radians(np.linspace(-90, 174, 23))[:, None]  # Of the forearm and wrist together, pronation positive
+_BENDS = np.radians(np.linspace(-60, 70, 14))[None, :]
+
+
+def prepare(draft: Draft) -> None:
+    changed = False
+    for support in draft.supports.values():
+        if support.style == "sole":
+            _set_heel(draft, support)
+        elif support.style in ("palm", "grip"):
+            _roll_hand(draft, support)
+        changed |= support.style in ("sole", "palm", "grip")
+    if changed:
+        draft.show(draft.pose)
+
+
+def _set_heel(draft: Draft, support: Support) -> None:
+    """A heel stays down unless the pose rises on its toes, trails the foot, or is far past the ankle's range."""
+    side = support.effector.name.removeprefix("foot_")
+    other = "right" if side == "left" else "left"
+    ankle, toe = INDEX[f"ankle_{side}"], channel(f"toe_{side}", X)
+    lift, pointing = draft.heel_lift(support.effector.name), math.degrees(draft.pose[channel(f"ankle_{side}", X)])
+    behind = (draft.placed[INDEX[f"ankle_{other}"], :3] - draft.placed[ankle, :3]) @ draft.forward
+    trailing = behind > TRAILING * draft.body.scale and (draft.request.travels or lift > 25)
+    rising = pointing > 15 or pointing > 0.6 * lift > 0
+    if draft.low:
+        raised, meant = lift > 35, False
+    elif support.anchor.name == "box" and support.rank < 2:  # A tap, or a foot about to be stood on
+        raised, meant = True, False
+    else:
+        raised = trailing or rising or lift - max(pointing, -15) - 15 > HIGHEST_FLAT_HEEL
+        meant = not trailing and (rising or not raised)
+    draft.wanted[toe] = draft.pose[toe] = max(-math.radians(max(lift, 0)), LOWER[toe]) if raised else 0.0
+    if meant or not raised:
+        draft.stiffness[toe] = HEEL_STIFFNESS if meant else 2.0
+    across = rotation(draft.placed, ankle)[:, 0] * [1, 0, 1]
+    support.bearing = across / size if (size := np.linalg.norm(across)) > 0.3 else draft.leftward
+
+
+def _roll_hand(draft: Draft, support: Support) -> None:
+    """Search the forearm's whole range, since a palm can be laid down in more than one way."""
+    side = support.effector.name.removeprefix("hand_")
+    sign = 1 if side == "right" else -1
+    roll, further, bend = channel(f"elbow_{side}", Y), channel(f"wrist_{side}", Y), channel(f"wrist_{side}", X)
+    cosine, sine = math.cos(draft.pose[roll]), math.sin(draft.pose[roll])
+    unrolled = rotation(draft.placed, INDEX[f"elbow_{side}"]) @ [[cosine, 0, -sine], [0, 1, 0], [sine, 0, cosine]]
+    written = sign * draft.pose[roll]
+    earlier = draft.before(support.effector.name)
+    cosines, sines = np.cos(_ROLLS), sign * np.sin(_ROLLS)
+
+    if (rod := support.anchor.rod) is not None:
+        x, _, z = rod @ unrolled
+        along = (cosines * x - sines * z)[:, 0]
+        overhand = math.radians(30) if written > math.radians(45) else 0
+        best = int((0.3 * np.abs(_ROLLS[:, 0] - written - overhand) - 3 * np.abs(along)).argmin())
+        support.bearing = rod * math.copysign(1, along[best])
+    else:
+        ahead = draft.forward if support.anchor.normal[Y] > 0.5 else UP
+        if earlier and earlier.bearing is not None and support.continues(earlier):
+            ahead = earlier.bearing
+        (nx, ny, nz), (fx, fy, fz) = support.anchor.normal @ unrolled, ahead @ unrolled
+        away = np.cos(_BENDS) * (sines * nx + cosines * nz) - np.sin(_BENDS) * ny
+        fingers = -np.sin(_BENDS) * (sines * fx + cosines * fz) - np.cos(_BENDS) * fy
+        cost = 3 * away - 0.8 * fingers + 0.1 * np.abs(_ROLLS - written)
+        best, best_bend = map(int, np.unravel_index(cost.argmin(), cost.shape))
+        draft.wanted[bend] = draft.pose[bend] = _BENDS[0, best_bend]
+    total = sign * _ROLLS[best, 0]
+    draft.wanted[roll] = draft.pose[roll] = min(max(total, LOWER[roll]), UPPER[roll])
+    draft.wanted[further] = draft.pose[further] = total - draft.pose[roll]

@@ -1,0 +1,120 @@
+"""The compiled frame solver, as the planner calls it."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS
+from posewright.solve import joints
+from posewright.solve.capsules import capsule
+from posewright.solve.kernels.frames import Problem, solve_frames
+from posewright.solve.kernels.goals import GOAL, ROWS_A_GOAL
+from posewright.solve.kernels.kinematics import PLACEMENT
+from posewright.solve.kernels.least_squares import UNKNOWN
+from posewright.solve.kernels.obstacles import CAPSULE, PAIR
+from posewright.solve.kernels.records import Records
+from posewright.solve.kernels.rows import ROW
+from posewright.solve.linkage import CHANNELS
+from posewright.solve.physique import Physique
+from posewright.solve.scenery import Scenery
+
+SMOOTHING = 2.0  # At 30 frames a second, a correction that is no longer needed fades in about a tenth of a second.
+FRAME_ROUNDS = 14
+KEY_ROUNDS = 60
+KEY_SOFTNESS = 0.004
+ROD_MARGIN = 0.008  # Of the body's height: capsules lie a little inside the skin.
+
+_CHAINS = joints.chains()
+_WRISTS = np.array([INDEX["wrist_left"], INDEX["wrist_right"]])
+_NO_GOALS = np.zeros((1, 0), GOAL)
+_NONE = np.zeros((1, len(JOINTS)))
+
+
+class Fitter:
+    """Fits poses of one body in one scenery. It holds working space, so each thread needs its own."""
+
+    def __init__(self, body: Physique, scenery: Scenery) -> None:
+        self.body, self.scenery = body, scenery
+        capsules, pairs = _with_rods(body, scenery)
+        unknowns = np.zeros(len(joints.SOLVED), UNKNOWN)
+        unknowns["channel"] = joints.SOLVED
+        screws = np.zeros((CHANNELS, 6))
+        screws[:3, 3:] = np.eye(3)  # The root slides.
+        most_rows = len(body.patches) * (1 + len(scenery.blocks)) + len(pairs) + 2 * ROWS_A_GOAL * len(body.effectors)
+        placements = len(JOINTS) + len(body.linkage.rolls), PLACEMENT
+        self._among_props = Problem(
+            hinges=body.linkage.hinges,
+            rolls=body.linkage.rolls,
+            probes=body.probes,
+            patches=body.patches,
+            finger_patches=int((body.patches["link"] >= FIRST_FINGER).sum()),
+            wrists=_WRISTS,
+            hand_length=1.2 * body.hand_length,
+            members=body.members,
+            capsules=capsules,
+            pairs=pairs,
+            blocks=scenery.blocks,
+            chains=_CHAINS,
+            lower=body.lower,
+            upper=joints.UPPER,
+            unknowns=unknowns,
+            rows=np.empty(most_rows, ROW),
+            placed=np.zeros(placements),
+            before=np.zeros(placements),
+            screws=screws,
+            ends=np.empty((len(capsules), 3, 3)),
+            hessian=np.zeros((len(unknowns),) * 2),
+            factor=np.zeros((len(unknowns),) * 2),
+        )
+        self._in_the_open = self._among_props._replace(pairs=body.pairs, blocks=scenery.blocks[:0])
+
+    def key(
+        self,
+        wanted: Floats,
+        start: Floats,
+        stiffness: Floats,
+        goals: Records,
+        margins: Floats,
+        among_props: bool = True,
+    ) -> Floats:
+        """The pose nearest to `wanted` that meets the goals, searched for from `start`.
+
+        margins: (2, links), each link's clearance from solids and slack against capsules.
+        """
+        history, pose = np.empty((3, CHANNELS)), np.empty((1, CHANNELS))
+        history[:] = start - wanted
+        problem = self._among_props if among_props else self._in_the_open
+        clearance, slack = margins[:1], margins[1:]
+        solve_frames(
+            problem, wanted[None], stiffness, goals[None], clearance, slack, history, 0.0, KEY_SOFTNESS, KEY_ROUNDS, pose
+        )
+        return np.asarray(pose[0])
+
+    def frames(
+        self, wanted: Floats, stiffness: Floats, goals: Records, margins: Floats, history: Floats, fps: float
+    ) -> Floats:
+        """Solve a span (frames, CHANNELS) that continues from `history`, which is updated. margins: (2, frames, links)."""
+        poses, smoothing = np.empty_like(wanted), SMOOTHING * (fps / 30) ** 2
+        solve_frames(
+            self._among_props, wanted, stiffness, goals, margins[0], margins[1], history, smoothing, 1.0, FRAME_ROUNDS, poses
+        )
+        return poses
+
+    def intrusions(self, pose: Floats) -> Records:
+        """A ROW for each place where a pose is in the floor, a prop or itself. Valid until the next call."""
+        history, unchanged = np.zeros((3, CHANNELS)), np.empty((1, CHANNELS))
+        problem = self._among_props
+        count = solve_frames(
+            problem, pose[None], joints.STIFFNESS, _NO_GOALS, _NONE, _NONE, history, 0.0, 1.0, 0, unchanged
+        )
+        return problem.rows[:count]
+
+
+@lru_cache(maxsize=64)
+def _with_rods(body: Physique, scenery: Scenery) -> tuple[Records, Records]:
+    radius = ROD_MARGIN * body.height
+    rods = [capsule(-1, np.array(r.start), np.array(r.end), r.radius + radius, r.radius + radius) for r in scenery.rods]
+    own = len(body.capsules)
+    pairs = [(limb, own + rod, 0.0) for rod in range(len(rods)) for limb in range(own)]
+    return np.concatenate([body.capsules, np.array(rods, CAPSULE)]), np.concatenate([body.pairs, np.array(pairs, PAIR)])

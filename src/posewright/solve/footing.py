@@ -1,0 +1,190 @@
+"""Where a key pose stands: which supports keep their places, and where the others go.
+
+Lengths are metres for the standard body.
+"""
+
+import math
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.humanoid import INDEX
+from posewright.solve.draft import Draft
+from posewright.solve.joints import LIMB_CHANNELS, LIMBS
+from posewright.solve.linkage import HEADING, X, Y, Z, channel
+from posewright.solve.resting import TRUNK
+from posewright.solve.scenery import FLOOR
+from posewright.solve.supports import Support
+
+# How far the pose may want a support from its place before it is moved there, rather than the limb bent to hold it.
+FOOT_GIVE = 0.07
+ONLY_FOOT_GIVE = 0.55  # The one foot that the body travels over
+LYING_FOOT_GIVE = 0.25
+_GIVE = {"hand": 0.35, "elbow": 0.2, "knee": 0.2, "pelvis": 0.3, "back": math.inf, "head": math.inf}
+WIDEST_PIVOT = math.radians(50)  # Two planted feet step round a turn that is wider.
+SLIGHTEST_PIVOT = math.radians(10)
+TRAVEL_STIFFNESS = 60.0
+
+FLAT = np.array([1.0, 0, 1])
+
+
+def line_up(draft: Draft) -> None:
+    """Slide the pose along the floor, to where it travels or else onto the supports that it already has."""
+    placed_by_prop = [each for each in draft.supports.values() if each.anchor is not FLOOR and each.style != "touch"]
+    if any(each.rank == 2 or each.effector.kind == "pelvis" for each in placed_by_prop):
+        if not any(each.rank == 2 and each.anchor is FLOOR for each in draft.supports.values()):
+            return
+    carried = [(support, way) for support, way in _ways_back(draft) if support.bears_weight]
+    if draft.request.travels and not draft.low:
+        draft.shift((draft.request.pose[:3] - draft.pose[:3]) * FLAT - draft.forward * _feet_ahead(draft))
+    elif carried:
+        foremost = max(_precedence(support) for support, _ in carried)
+        draft.shift(_shared_way(draft, [each for each in carried if _precedence(each[0]) == foremost]))
+    elif draft.previous and draft.previous.low:
+        draft.shift((draft.previous.pose[:3] - draft.pose[:3]) * FLAT)
+    else:
+        draft.shift((draft.request.pose[:3] - draft.pose[:3]) * FLAT - draft.forward * _feet_ahead(draft))
+
+
+def stand_clear_of_wall(draft: Draft) -> None:
+    """A trunk or leg that would be in the wall brings the whole body forward. Arms give way by themselves."""
+    if wall := draft.scenery.anchors.get("wall"):
+        arms = np.isin(draft.body.probes["link"], [*LIMBS["arm_left"], *LIMBS["arm_right"]])
+        depth = wall.level - (draft.body.points(draft.placed)[~arms] @ wall.normal).min()
+        if depth > 0:
+            draft.shift(wall.normal * (depth + 0.008))
+
+
+def choose_places(draft: Draft) -> None:
+    ways = _ways_back(draft)
+    feet = [(support, way) for support, way in ways if support.style == "sole"]
+    for support, way in ways:
+        if np.linalg.norm(way) <= _give(draft, support, feet) * draft.body.scale:
+            _keep_place(draft, support, way)
+    for support in draft.supports.values():
+        if support.place is None:
+            _choose_new_place(draft, support)
+    if draft.request.travels and not draft.low:
+        draft.stiffness[[X, Z]] = TRAVEL_STIFFNESS
+
+
+def let_move(support: Support) -> None:
+    support.stays, support.place, support.site = False, None, support.effector.site
+
+
+def _precedence(support: Support) -> tuple[bool, int, bool]:
+    return support.effector.kind in TRUNK, support.rank, support.effector.kind in ("foot", "knee", "pelvis")
+
+
+def _ways_back(draft: Draft) -> list[tuple[Support, Floats]]:
+    """Each support that the key before had too, with the way from where it is posed to where it was."""
+    ways = []
+    for name, support in draft.supports.items():
+        earlier = draft.before(name)
+        if draft.previous and earlier and earlier.place is not None and support.continues(earlier):
+            if support.style == "roll":
+                way = _rolled_way(draft, draft.previous.placed, support)
+            elif support.style in ("touch", "grip"):
+                way = np.zeros(3)
+            else:
+                way = earlier.place - support.position(draft.placed)
+            ways.append((support, way - support.anchor.normal * (way @ support.anchor.normal)))
+    return ways
+
+
+def _rolled_way(draft: Draft, placed_before: Floats, support: Support) -> Floats:
+    """A part that rolls keeps, on average, the two points of its skin that touch at either key where they were."""
+    body, normal, both = draft.body, support.anchor.normal, (placed_before, draft.placed)
+    touching = body.probes[[body.lowest_probe(support.effector, placed, normal) for placed in both]]
+    before, now = (body.points(placed, touching).mean(0) for placed in both)
+    return np.asarray(before - now)
+
+
+def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
+    """Two feet that cannot both stay share the move if it is even and sideways. Otherwise the quieter one stays."""
+    mean = np.asarray(sum(way for _, way in ways) / len(ways))
+    if len(ways) != 2 or draft.low or ways[0][0].style != "sole" or draft.previous is None:
+        return mean
+    spread = (ways[0][1] - ways[1][1]) / 2
+    if np.linalg.norm(spread) < _foot_give(draft, ways[0][0]) * draft.body.scale:
+        return mean
+    unrest = []
+    for support, _ in ways:
+        leg = LIMB_CHANNELS[str(support.effector.limb)]
+        earlier, first = draft.before(support.effector.name), _at_home(draft, support)
+        astray = np.linalg.norm(earlier.place - first.place) if earlier and first and first.place is not None else 0
+        unrest.append(np.abs(draft.request.pose[leg] - draft.previous.pose[leg]).sum() + 3 * astray)
+    sideways = abs(spread @ draft.leftward) > abs(spread @ draft.forward)
+    turning = abs(draft.pose[HEADING] - draft.previous.pose[HEADING]) > WIDEST_PIVOT
+    return mean if turning or (sideways and abs(unrest[0] - unrest[1]) < 0.15) else ways[int(np.argmin(unrest))][1]
+
+
+def _feet_ahead(draft: Draft) -> float:
+    """How far both feet are ahead of the pelvis: travel moves the place where a body stands, even as it squats."""
+    feet = [support for support in draft.supports.values() if support.style == "sole"]
+    if len(feet) < 2 or draft.low:
+        return 0.0
+    stance = draft.body.linkage.stance
+    standing = stance[INDEX["ankle_left"], Z] - stance[0, Z]
+    ahead = sorted((draft.placed[each.effector.link - 1, :3] - draft.pose[:3]) @ draft.forward for each in feet)
+    return float(min(max(0, ahead[0] - standing), ahead[1] - standing))
+
+
+def _foot_give(draft: Draft, support: Support) -> float:
+    """Turning a hip out swings a bent shin sideways. Authors mean the hip to take that up, not the foot to move."""
+    side = support.effector.name.removeprefix("foot_")
+    poses = [draft.request.pose, *([draft.previous.pose] if draft.previous else [])]
+    swing = (math.sin(pose[channel(f"knee_{side}", X)]) * math.sin(pose[channel(f"hip_{side}", Y)]) for pose in poses)
+    return FOOT_GIVE + 0.45 * max(map(abs, swing))
+
+
+def _give(draft: Draft, support: Support, feet: list[tuple[Support, Floats]]) -> float:
+    if support.effector.kind != "foot":
+        return _GIVE[support.effector.kind] if support.rank != 1 or support.style == "roll" else 0.2
+    if draft.low or support.style != "sole":
+        return LYING_FOOT_GIVE
+    others = [each for each in feet if each[0] is not support]
+    if support.rank == 2 and not any(each.rank == 2 for each in draft.supports.values() if each is not support):
+        return ONLY_FOOT_GIVE
+    if others and draft.previous and abs(draft.pose[HEADING] - draft.previous.pose[HEADING]) > WIDEST_PIVOT:
+        return -1.0
+    own = next(float(np.linalg.norm(way)) for each, way in feet if each is support)
+    if draft.request.travels and others and np.linalg.norm(others[0][1]) > own + 0.2 * draft.body.scale:
+        return 0.25  # A stride or a lunge: one foot makes the journey.
+    if draft.of_kind("knee", "pelvis"):
+        return 0.15
+    return _foot_give(draft, support)
+
+
+def _keep_place(draft: Draft, support: Support, way: Floats) -> None:
+    earlier = draft.before(support.effector.name)
+    assert earlier
+    support.stays = True
+    support.place = support.position(draft.placed) + way if support.style == "roll" else earlier.place
+    if support.style != "sole" or _slight_pivot(support.bearing, earlier.bearing):
+        support.bearing = earlier.bearing
+
+
+def _slight_pivot(bearing: Floats | None, other: Floats | None) -> bool:
+    return bearing is not None and other is not None and bearing @ other > math.cos(SLIGHTEST_PIVOT)
+
+
+def _at_home(draft: Draft, support: Support) -> Support | None:
+    first = draft.home.supports.get(support.effector.name) if draft.home else None
+    return first if support.continues(first) else None
+
+
+def _choose_new_place(draft: Draft, support: Support) -> None:
+    """Anywhere on the floor, but for a foot that lands near its first place: that saves it a step at the end."""
+    at = support.position(draft.placed)
+    first = _at_home(draft, support)
+    if support.anchor is not FLOOR:
+        support.place = support.anchor.nearest(at)
+        if support.style == "sole":  # With room for the heel
+            support.place[Z] = max(support.place[Z], support.anchor.low[Z] + 0.6 * draft.body.foot_front)
+    elif support.style == "sole" and first and first.place is not None:
+        near = 0.12 if draft.before(support.effector.name) is None else FOOT_GIVE
+        if np.linalg.norm((first.place - at) * FLAT) < near * draft.body.scale * (2 if draft.low else 1):
+            support.place = first.place
+            if _slight_pivot(support.bearing, first.bearing):
+                support.bearing = first.bearing

@@ -1,0 +1,138 @@
+"""The frame solver: one bounded least-squares problem a frame, started from the frame before."""
+
+from typing import NamedTuple
+
+from posewright.core.arrays import Floats, Ints
+from posewright.core.humanoid import FIRST_FINGER
+from posewright.core.jit import lean_kernel, subroutine
+from posewright.solve.kernels.goals import goal_rows
+from posewright.solve.kernels.kinematics import HINGES_A_LINK, place_links, place_rolls
+from posewright.solve.kernels.least_squares import find_step, gather
+from posewright.solve.kernels.obstacles import capsule_rows, solid_rows
+from posewright.solve.kernels.records import Records
+
+CONVERGED = 1.5e-3  # Radians or metres. The error left is of the order of its square.
+LONGEST_STEP = 0.3
+MOMENTUM = 0.45  # How much of a correction's last change is expected again; about critical damping.
+
+
+class Problem(NamedTuple):
+    """A body in its scenery, with the space to work in."""
+
+    hinges: Records
+    rolls: Records
+    probes: Records
+    patches: Records  # Fingers' last
+    finger_patches: int
+    wrists: Ints  # (2,), links
+    hand_length: float
+    members: Ints  # The probes of each region, one region after another
+    capsules: Records
+    pairs: Records
+    blocks: Floats  # (blocks, 6), low and high corners
+    chains: Ints
+    lower: Floats  # (CHANNELS,)
+    upper: Floats
+    unknowns: Records
+    rows: Records
+    placed: Floats
+    before: Floats
+    screws: Floats
+    ends: Floats
+    hessian: Floats
+    factor: Floats
+
+
+@subroutine
+def _list_rows(problem: Problem, pose: Floats, goals: Records, clearance: Floats, slack: Floats) -> int:
+    p = problem
+    place_links(p.hinges, pose, 0, FIRST_FINGER, p.placed, p.screws)
+    place_rolls(p.hinges, p.rolls, pose, p.placed)
+    fingers_matter = len(p.blocks) > 0 or min(p.placed[p.wrists[0], 1], p.placed[p.wrists[1], 1]) < p.hand_length
+    for index in range(len(goals)):
+        goal = goals[index]
+        fingers_matter |= (goal.link == p.wrists[0] or goal.link == p.wrists[1]) and goal.rest + goal.friction > 0
+    patches = len(p.patches)
+    if fingers_matter:
+        place_links(p.hinges, pose, FIRST_FINGER, len(p.hinges) // HINGES_A_LINK, p.placed, p.screws)
+    else:
+        patches -= p.finger_patches
+    count = solid_rows(p.probes, p.patches[:patches], p.blocks, clearance, p.placed, p.rows, 0)
+    count = capsule_rows(p.capsules, p.pairs, slack, p.placed, p.ends, p.rows, count)
+    return goal_rows(goals, p.probes, p.members, p.placed, p.before, p.rows, count)
+
+
+@lean_kernel
+def solve_frames(
+    problem: Problem,
+    wanted: Floats,
+    stiffness: Floats,
+    goals: Records,
+    clearance: Floats,
+    slack: Floats,
+    history: Floats,
+    smoothing: float,
+    softness: float,
+    rounds: int,
+    poses: Floats,
+) -> int:
+    """Fill `poses` (frames, CHANNELS) with the poses nearest to `wanted` that meet the goals and clear the obstacles.
+
+    stiffness: (CHANNELS,), the cost of leaving the wanted pose.
+    goals: (frames, goals). clearance and slack: (frames, links), metres.
+    history: (3, CHANNELS): the last pose, and the last two corrections to the wanted pose. It is kept up to date.
+    smoothing: the cost of changing a correction, as a multiple of the stiffness.
+    softness: the first round's share of the residuals' weight; starting softly finds the nearer solution.
+    With no rounds, it only lists the rows. Returns how many rows the last pose had.
+    """
+    p, unknowns, count = problem, problem.unknowns, 0
+    for frame in range(len(wanted)):
+        pose, want = poses[frame], wanted[frame]
+        rubs = False
+        for index in range(goals.shape[1]):
+            rubs |= goals[frame, index].friction > 0
+        if rubs:
+            place_links(p.hinges, history[0], 0, len(p.hinges) // HINGES_A_LINK, p.before, p.screws)
+            place_rolls(p.hinges, p.rolls, history[0], p.before)
+        for channel in range(len(want)):
+            pose[channel] = want[channel]
+        for k in range(len(unknowns)):
+            c = unknowns[k].channel
+            guess = want[c] + 2 * history[1, c] - history[2, c]
+            pose[c] = min(max(guess, min(p.lower[c], want[c])), max(p.upper[c], want[c]))
+            unknowns[k].last_step = 0.0
+
+        scale, damping = softness, 0.0
+        for done in range(rounds + 1):
+            if done == rounds > 0:
+                break
+            count = _list_rows(p, pose, goals[frame], clearance[frame], slack[frame])
+            if rounds == 0:
+                break
+            for k in range(len(unknowns)):
+                unknown = unknowns[k]
+                c = unknown.channel
+                expected = history[1, c] + MOMENTUM * (history[1, c] - history[2, c])
+                unknown.pull = stiffness[c] * ((1 + smoothing) * (want[c] - pose[c]) + smoothing * expected)
+                unknown.stiffness = stiffness[c] * (1 + smoothing) + damping
+                unknown.low = min(p.lower[c], want[c]) - pose[c]
+                unknown.high = max(p.upper[c], want[c]) - pose[c]
+                unknown.coupled = 0
+            gather(p.rows, count, scale, p.chains, p.screws, unknowns, p.hessian)
+            largest = find_step(unknowns, p.hessian, p.factor)
+            share, agreement = min(1.0, LONGEST_STEP / (largest + 1e-12)), 0.0
+            for k in range(len(unknowns)):
+                unknown = unknowns[k]
+                pose[unknown.channel] += share * unknown.step
+                agreement += unknown.step * unknown.last_step
+                unknown.last_step = unknown.step
+            if largest < CONVERGED and scale == 1:
+                break
+            # A step that turns back on the last one has overshot.
+            damping = 3 * damping + 0.5 if agreement < 0 and scale == 1 else damping / 2
+            scale = min(1.0, 3 * scale)
+
+        for channel in range(len(want)):
+            history[0, channel], history[2, channel] = pose[channel], history[1, channel]
+            history[1, channel] = pose[channel] - want[channel]
+    return count

@@ -1,0 +1,110 @@
+"""Residuals that keep the body out of the floor, the props and itself."""
+
+import math
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.jit import subroutine
+from posewright.solve.kernels.kinematics import point
+from posewright.solve.kernels.records import Records
+from posewright.solve.kernels.rows import add_shift
+from posewright.solve.kernels.skin import probe_point
+from posewright.solve.kernels.vectors import Vector, dot, plus, store, times, vector
+
+SOLID_WEIGHT = 150.0
+FLESH_WEIGHT = 25.0  # The body gives way to a contact, and the floor does not.
+
+CAPSULE = np.dtype(
+    [
+        ("link", "i8"),  # -1 for a rod in the world
+        ("start", "f8", 3),  # In the link's space
+        ("end", "f8", 3),
+        ("start_radius", "f8"),
+        ("end_radius", "f8"),
+        ("bound", "f8"),  # The radius of a sphere about its middle that holds it
+    ]
+)
+
+PAIR = np.dtype([("one", "i8"), ("other", "i8"), ("allowed", "f8")])  # Capsules, and by how much they may overlap
+
+
+@subroutine
+def _way_out(blocks: Floats, block: int, at: Vector) -> tuple[float, Vector]:
+    """How deep a point is in a block (low and high corners), and the shortest way out that is not downward."""
+    depth, out = blocks[block, 4] - at[1], (0.0, 1.0, 0.0)
+    if at[0] - blocks[block, 0] < depth:
+        depth, out = at[0] - blocks[block, 0], (-1.0, 0.0, 0.0)
+    if blocks[block, 3] - at[0] < depth:
+        depth, out = blocks[block, 3] - at[0], (1.0, 0.0, 0.0)
+    if at[2] - blocks[block, 2] < depth:
+        depth, out = at[2] - blocks[block, 2], (0.0, 0.0, -1.0)
+    if blocks[block, 5] - at[2] < depth:
+        depth, out = blocks[block, 5] - at[2], (0.0, 0.0, 1.0)
+    return depth, out
+
+
+@subroutine
+def solid_rows(
+    probes: Records, patches: Records, blocks: Floats, clearance: Floats, placed: Floats, rows: Records, count: int
+) -> int:
+    """Add a row for the deepest probe of each patch that is within its link's clearance of the floor or a block."""
+    for index in range(len(patches)):
+        patch = patches[index]
+        link = patch.link
+        centre, near = point(placed, link, vector(patch.centre)), -patch.radius - clearance[link]
+        for block in range(-1, len(blocks)):
+            if (-centre[1] if block < 0 else _way_out(blocks, block, centre)[0]) < near:
+                continue
+            deepest, where, way = -clearance[link], centre, centre
+            for probe in range(patch.first, patch.end):
+                at = probe_point(probes, probe, placed)
+                depth, out = (-at[1], (0.0, 1.0, 0.0)) if block < 0 else _way_out(blocks, block, at)
+                if depth > deepest:
+                    deepest, where, way = depth, at, out
+            if deepest > -clearance[link]:
+                count = add_shift(rows, count, link, -1, where, way, -deepest - clearance[link], SOLID_WEIGHT)
+    return count
+
+
+@subroutine
+def _nearest(apart: Vector, one: Vector, other: Vector) -> tuple[float, float]:
+    """How far along two segments, from 0 to 1, their nearest points are. `apart` runs between their starts."""
+    a, b, c = dot(one, one) + 1e-12, dot(one, other), dot(other, other) + 1e-12
+    d, e = dot(one, apart), dot(other, apart)
+    tie = 1e-3 * a * c  # Near-parallel segments meet in the middle, rather than at either end by turns.
+    s = min(max((b * e - c * d + 0.5 * tie) / (a * c - b * b + tie), 0.0), 1.0)
+    t = min(max((b * s + e) / c, 0.0), 1.0)
+    return min(max((b * t - d) / a, 0.0), 1.0), t
+
+
+@subroutine
+def capsule_rows(
+    capsules: Records, pairs: Records, slack: Floats, placed: Floats, ends: Floats, rows: Records, count: int
+) -> int:
+    """Add a row for each pair that overlaps by more than its links' slack. `ends` (capsules, 3, 3) is scratch."""
+    for index in range(len(capsules)):
+        capsule = capsules[index]
+        start, end = vector(capsule.start), vector(capsule.end)
+        if capsule.link >= 0:
+            start, end = point(placed, capsule.link, start), point(placed, capsule.link, end)
+        store(ends[index, 0], start)
+        store(ends[index, 1], plus(end, start, -1.0))
+        store(ends[index, 2], times(plus(start, end, 1.0), 0.5))
+    for index in range(len(pairs)):
+        i, j = pairs[index].one, pairs[index].other
+        one, other = capsules[i], capsules[j]
+        apart = plus(vector(ends[i, 2]), vector(ends[j, 2]), -1.0)
+        if dot(apart, apart) > (one.bound + other.bound) ** 2:
+            continue
+        apart, span, other_span = plus(vector(ends[i, 0]), vector(ends[j, 0]), -1.0), ends[i, 1], ends[j, 1]
+        s, t = _nearest(apart, vector(span), vector(other_span))
+        apart = plus(plus(apart, vector(span), s), vector(other_span), -t)
+        reach = one.start_radius + s * (one.end_radius - one.start_radius)
+        reach += other.start_radius + t * (other.end_radius - other.start_radius)
+        reach -= pairs[index].allowed + max(slack[one.link], slack[other.link] if other.link >= 0 else 0.0)
+        distance = math.sqrt(dot(apart, apart))
+        if 1e-9 < distance < reach:
+            at, out = plus(vector(ends[i, 0]), vector(span), s), times(apart, 1 / distance)
+            count = add_shift(rows, count, one.link, other.link, at, out, distance - reach, FLESH_WEIGHT)
+    return count

@@ -1,0 +1,124 @@
+"""Solve the key poses in order, giving each support one place for as long as it holds."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.solve import balance, extremities, footing, resting
+from posewright.solve.draft import Draft, Key, Request
+from posewright.solve.fitting import Fitter
+from posewright.solve.joints import LIMB_CHANNELS
+from posewright.solve.linkage import HEADING, X, Z
+from posewright.solve.posing import share_with_clavicles
+from posewright.solve.scenery import FLOOR
+from posewright.solve.supports import Support, as_goals, drape_goal, key_goal, margins_for
+
+MET = 0.004  # Metres. A support that ends further than this from its goal is asking the impossible.
+FROZEN = 1e7
+STRETCHING = 25.0  # The weight of a target that is out of reach
+
+
+def solve_key(fitter: Fitter, request: Request, previous: Key | None, home: Key | None) -> Key:
+    draft = Draft(fitter.body, fitter.scenery, request, previous, home)
+    resting.rest_on_floor(draft)
+    if fitter.scenery.props:
+        footing.line_up(draft)
+        resting.rest_on_props(draft)
+    resting.give_up_far_targets(draft)
+    extremities.prepare(draft)
+
+    # First the shape alone, with every support free to slide; that shows which of them want to be elsewhere.
+    _fit(fitter, draft, among_props=False)
+    _follow_with_clavicles(draft)
+    footing.line_up(draft)
+    footing.stand_clear_of_wall(draft)
+    footing.choose_places(draft)
+    draft.wanted[[X, Z]] = draft.pose[[X, Z]]
+    balance.shift_weight(draft)
+    shape = draft.pose.copy()
+    _fit(fitter, draft)
+    while _drop_a_wish(draft):
+        draft.show(shape.copy())
+        _fit(fitter, draft)
+    if draft.reaching:
+        _stretch(fitter, draft)
+
+    for support in draft.supports.values():
+        support.record(draft.placed)
+    margins = margins_for(draft.body, list(draft.supports.values()))
+    return Key(draft.pose, draft.placed, draft.supports, margins, draft.low)
+
+
+def come_home(fitter: Fitter, home: Key, previous: Key, heading: float) -> Key:
+    """The first key again, as the last."""
+    pose = home.pose.copy()
+    pose[HEADING] += heading
+    turning = abs(pose[HEADING] - previous.pose[HEADING]) > footing.WIDEST_PIVOT
+    pivots = sum(support.style == "sole" for support in previous.supports.values()) < 2 or not turning
+    supports = {}
+    for name, support in home.supports.items():
+        earlier = previous.supports.get(name)
+        stays = earlier is not None and support.continues(earlier)
+        if earlier and stays and support.effector.kind not in resting.TRUNK:
+            apart = np.linalg.norm(np.subtract(support.place, earlier.place))
+            stays = bool(apart < 0.03 * fitter.body.scale if support.style == "roll" else apart < 0.002 and pivots)
+        supports[name] = replace(support, stays=stays)
+    return replace(home, pose=pose, supports=supports)
+
+
+def _fit(fitter: Fitter, draft: Draft, among_props: bool = True) -> None:
+    body, supports = draft.body, list(draft.supports.values())
+    goals = as_goals([key_goal(body, each) for each in supports] + [drape_goal(body, each) for each in draft.limp])
+    margins = margins_for(body, supports)
+    draft.show(fitter.key(draft.wanted, draft.pose, draft.stiffness, goals, margins, among_props))
+
+
+def _follow_with_clavicles(draft: Draft) -> None:
+    if draft.of_kind("hand", "elbow"):
+        share_with_clavicles(draft.pose)
+        for clavicle in (LIMB_CHANNELS["arm_left"][:3], LIMB_CHANNELS["arm_right"][:3]):
+            draft.wanted[clavicle] = draft.pose[clavicle]
+
+
+def _shortfall(draft: Draft, support: Support) -> float:
+    """Metres from its goal, place included."""
+    if support.style == "touch":
+        return support.miss(draft.body, draft.placed)
+    at, normal = support.position(draft.placed), support.anchor.normal
+    off = at - (at if support.place is None else support.place)
+    by_site = support.style in ("sole", "grip")
+    height = (at if by_site else draft.body.lowest_of(support.effector, draft.placed, normal)) @ normal
+    return float(np.hypot(np.linalg.norm(off - normal * (off @ normal)), height - support.anchor.level))
+
+
+def _drop_a_wish(draft: Draft) -> bool:
+    """If the supports cannot all be met, give up the least of them: first its place, then the support itself."""
+    short = [support for support in draft.supports.values() if _shortfall(draft, support) > MET * draft.body.scale]
+    if not short:
+        return False
+    weakest = min(short, key=lambda each: (each.rank, each.effector.limb is None, each.style == "sole"))
+    if weakest.place is not None and weakest.anchor is FLOOR:
+        footing.let_move(weakest)
+    elif len(draft.supports) > 1:
+        del draft.supports[weakest.effector.name]
+        if weakest.contact and weakest.effector.limb:
+            draft.reaching.append(weakest)
+    else:
+        return False
+    return True
+
+
+def _stretch(fitter: Fitter, draft: Draft) -> None:
+    """Point each limb at the target that it cannot reach, with the rest of the body still."""
+    body, wanted = draft.body, draft.pose.copy()
+    stiffness: Floats = np.full_like(draft.stiffness, FROZEN)
+    for support in draft.reaching:
+        limb = LIMB_CHANNELS[str(support.effector.limb)]
+        stiffness[limb] = draft.stiffness[limb]
+        if support.landmark < 0 and support.anchor is not FLOOR:
+            support.place = support.anchor.nearest(draft.placed[support.effector.root, :3])
+        support.bearing = None
+    held = list(draft.supports.values())
+    goals = [key_goal(body, each, STRETCHING) for each in draft.reaching] + [key_goal(body, each) for each in held]
+    draft.show(fitter.key(wanted, wanted, stiffness, as_goals(goals), margins_for(body, held)))

@@ -1,0 +1,82 @@
+"""Solve the frames from one key pose to the next."""
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.humanoid import JOINTS
+from posewright.solve import schedule, tracks
+from posewright.solve.detours import add_detours
+from posewright.solve.draft import Key
+from posewright.solve.fitting import Fitter
+from posewright.solve.joints import LIMB_CHANNELS, LIMBS, STIFFNESS
+from posewright.solve.kernels.goals import GOAL
+from posewright.solve.linkage import HEADING, LEAN, PITCH, X, Y, Z, channel
+from posewright.solve.posing import share_with_clavicles
+from posewright.solve.resting import FREE_TILT
+from posewright.solve.supports import skim
+from posewright.solve.timing import Curve, smoothstep
+from posewright.solve.tracks import Span
+
+LED_ROOT = 25.0  # The root's stiffness where no steady support places it
+PLANTED_HEEL = 3.0
+# Assumptions, in metres for the standard body: how far a hop sinks into the knees, and how far it rises from there.
+HOP_SINK = 0.03
+HOP_RISE = 0.065
+
+_TOES = [channel("toe_left", X), channel("toe_right", X)]
+_FLYING = np.concatenate([[X, Y, Z, HEADING], LIMB_CHANNELS["leg_left"], LIMB_CHANNELS["leg_right"]])
+
+
+def solve_phase(fitter: Fitter, before: Key, after: Key, curve: Curve, frames: int, fps: float, history: Floats) -> Floats:
+    """Poses (frames, CHANNELS), from just after one key to the next."""
+    body, times = fitter.body, np.arange(1, frames + 1) / frames
+    margins = np.empty((2, frames, len(JOINTS)))
+    span = Span(body, before, after, curve, frames / fps, times, curve.progress(times), curve.at(times), margins[0])
+    margins[0] = skim(body)
+    margins[1] = before.margins[1] + span.progress[:, None] * (after.margins[1] - before.margins[1])
+
+    plan = schedule.plan(before, after, curve, span.seconds, body.scale)
+    if plan.flight:
+        _hop(span, plan.flight)
+    goals = np.empty((frames, len(plan.passages)), GOAL)
+    for column, passage in enumerate(plan.passages):
+        tracks.fill(span, passage, goals[:, column], plan.passages)
+    led = {each.support.effector.limb for each in plan.passages if (each.leaves and each.lands) or not after.low}
+    add_detours(fitter, span, [limb for limb in LIMBS if limb not in led])
+    _follow_with_clavicles(span)
+    return fitter.frames(span.wanted, _stiffness(before, after, plan), goals, margins, history, fps)
+
+
+def _follow_with_clavicles(span: Span) -> None:
+    """On the way they follow the arms, and at each end they are as the key has them."""
+    ends = np.stack([span.before.pose, span.after.pose])
+    following = np.concatenate([ends, span.wanted])
+    share_with_clavicles(following)
+    first, last = (ends - following[:2])[:, _CLAVICLES]
+    span.wanted[:, _CLAVICLES] = following[2:, _CLAVICLES] + first + span.progress[:, None] * (last - first)
+
+
+_CLAVICLES = np.concatenate([LIMB_CHANNELS["arm_left"][:3], LIMB_CHANNELS["arm_right"][:3]])
+
+
+def _hop(span: Span, flight: schedule.Swing) -> None:
+    """The body sinks a little, makes its whole journey in the air, and lands into bent knees."""
+    lead = 0.35 * flight.start
+    span.wanted[:, _FLYING] = span.curve.at(span.retimed(flight.start - lead, flight.end + lead))[:, _FLYING]
+    sunk = smoothstep(span.times / (1.5 * flight.start)) * smoothstep((1 - span.times) / (1.5 * flight.start))
+    aloft = np.sin(np.pi * np.clip((span.times - flight.start) / (flight.end - flight.start), 0, 1)) ** 2
+    span.wanted[:, Y] += span.body.scale * (HOP_RISE * aloft - HOP_SINK * sunk)
+
+
+def _stiffness(before: Key, after: Key, plan: schedule.Schedule) -> Floats:
+    stiffness = STIFFNESS.copy()
+    if before.low or after.low:
+        stiffness[[PITCH, LEAN]] = 2 * FREE_TILT, 10 * FREE_TILT
+    if plan.stepping or plan.flight:
+        stiffness[[X, Z]] = LED_ROOT
+        stiffness[_TOES] = 0.3
+    elif not after.low:
+        stiffness[_TOES] = PLANTED_HEEL
+    if plan.flight:
+        stiffness[Y] = 10 * LED_ROOT
+    return stiffness

@@ -1,0 +1,198 @@
+"""All that the solver knows of a body, measured once from its skeleton and skin."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from posewright.core.arrays import Floats, Ints
+from posewright.core.character import Character
+from posewright.core.hands import GRIP_RADIUS
+from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES
+from posewright.core.ranges import kind_of
+from posewright.solve.capsules import fit_capsules
+from posewright.solve.joints import links_below, working_lower
+from posewright.solve.kernels.records import Records
+from posewright.solve.kernels.skin import lowest_point
+from posewright.solve.linkage import Linkage, X, Y, Z, linkage_of
+from posewright.solve.probes import choose_probes
+from posewright.solve.surface import Surface, measure_surface, points_of, stance_pose
+
+STANDARD_HEIGHT = 1.75  # Metres. Lengths in the solver's rules are for such a body, and scale with `Physique.scale`.
+STANDARD_HIP_HEIGHT = 0.92
+UP = np.array([0.0, 1.0, 0.0])
+
+# Assumptions: each link's share of the body's mass. Where it lies is measured.
+_MASS_SHARES = {"pelvis": 0.13, "spine": 0.14, "chest": 0.22, "neck": 0.015, "head": 0.065}
+_MASS_SHARES |= {"shoulder": 0.028, "elbow": 0.016, "wrist": 0.006, "hip": 0.105, "knee": 0.046, "ankle": 0.014}
+
+
+@dataclass(frozen=True, eq=False)
+class Effector:
+    """A part that can bear on something."""
+
+    name: str
+    kind: str  # foot, hand, knee, elbow, pelvis, back or head
+    limb: str | None
+    link: int
+    site: Floats  # (3,), in the link's space: the ball of a foot, the middle of a palm, or else the joint
+    region: int  # Its skin, among `Physique.starts`
+    touching: Ints  # The links that come down to a surface with it
+    root: int  # The link from which its limb reaches
+    reach: float  # Metres from there
+
+
+@dataclass(frozen=True, eq=False)
+class Physique:
+    linkage: Linkage
+    height: float  # metres
+    scale: float  # Of the legs, against the standard body's: strides, seats and tolerances go with it
+    floor: float  # The soles' height in the stance
+    lower: Floats  # (CHANNELS,), the low ends of the ranges as the solver uses them
+    probes: Records
+    patches: Records
+    members: Ints  # The probes of each effector's region, one region after another...
+    starts: Ints  # ...and where each starts
+    capsules: Records
+    pairs: Records
+    effectors: dict[str, Effector]
+    grips: dict[str, Floats]  # By hand: (3,), where the axis of a held rod is, in the wrist's space
+    knuckles: dict[str, Floats]  # By hand: (3,), the front of a fist, in the wrist's space
+    rod_radius: float
+    hand_length: float
+    foot_front: float  # Metres from the ankle to the tip of the toes
+    masses: Floats  # (links before the fingers,), summing to 1
+    mass_centres: Floats  # (links before the fingers, 3), in each link's space
+
+    def place(self, pose: Floats) -> Floats:
+        """One pose's placements."""
+        return np.asarray(self.linkage.place(pose[None])[0])
+
+    def points(self, placed: Floats, probes: Records | None = None) -> Floats:
+        """(probes, 3), in the world; by default of all the probes."""
+        return points_of(self.probes if probes is None else probes, placed)
+
+    def lowest_probe(self, effector: Effector, placed: Floats, up: Floats) -> int:
+        """The probe of an effector's region that is least far along `up`."""
+        first, end = self.starts[effector.region], self.starts[effector.region + 1]
+        return lowest_point(self.probes, self.members, first, end, placed, up, np.empty(3))
+
+    def lowest_of(self, effector: Effector, placed: Floats, up: Floats = UP) -> Floats:
+        """Where that probe is."""
+        first, end, point = self.starts[effector.region], self.starts[effector.region + 1], np.empty(3)
+        lowest_point(self.probes, self.members, first, end, placed, up, point)
+        return point
+
+    def centre_of_mass(self, placed: Floats) -> Floats:
+        links = placed[:FIRST_FINGER]
+        centres = links[:, :3] + (links[:, 7:].reshape(-1, 3, 3) @ self.mass_centres[:, :, None])[:, :, 0]
+        return np.asarray(self.masses @ centres)
+
+
+@lru_cache(maxsize=16)
+def physique_of(character: Character) -> Physique:
+    linkage = linkage_of(character)
+    surface = measure_surface(character, linkage)
+    height = float(np.ptp(surface.positions[:, Y]))
+    feet = _skin_of(surface, linkage, "ankle_left", "ankle_right")
+    floor = float(feet[:, Y].min())
+    probes, patches = choose_probes(surface, linkage, height)
+    hands = {f"hand_{side}": _hand(character, surface, linkage, side) for side in SIDES}
+    hand_length = float(np.linalg.norm(_skin_of(surface, linkage, "wrist_left") - _at(linkage, "wrist_left"), axis=1).max())
+    rod_radius = GRIP_RADIUS * min(height / STANDARD_HEIGHT, 5.5 * hand_length + 0.3)
+    sites = {name: palm for name, (palm, _) in hands.items()}
+    sites |= {f"foot_{side}": _ball(surface, linkage, side) for side in SIDES}
+    effectors, regions = _effectors(linkage, probes, sites)
+    masses = np.array([_MASS_SHARES.get(kind_of(joint), 0) for joint in JOINTS[:FIRST_FINGER]])
+    capsules, pairs = fit_capsules(surface, linkage, height)
+    return Physique(
+        linkage=linkage,
+        height=height,
+        scale=(_at(linkage, "hip_left")[Y] - floor) / STANDARD_HIP_HEIGHT,
+        floor=floor,
+        lower=working_lower(linkage),
+        probes=probes,
+        patches=patches,
+        members=np.concatenate(regions),
+        starts=np.cumsum([0, *map(len, regions)]),
+        capsules=capsules,
+        pairs=pairs,
+        effectors=effectors,
+        grips={name: np.array([*(0.85 * knuckle[:Z]), palm[Z] + rod_radius]) for name, (palm, knuckle) in hands.items()},
+        knuckles={name: knuckle for name, (_, knuckle) in hands.items()},
+        rod_radius=rod_radius,
+        hand_length=hand_length,
+        foot_front=float(feet[:, Z].max() - _at(linkage, "ankle_left")[Z]),
+        masses=masses / masses.sum(),
+        mass_centres=np.array([_middle(surface, linkage, link) for link in range(FIRST_FINGER)]),
+    )
+
+
+def _at(linkage: Linkage, joint: str) -> Floats:
+    return np.asarray(linkage.stance[INDEX[joint]])
+
+
+def _skin_of(surface: Surface, linkage: Linkage, *joints: str) -> Floats:
+    """The vertices at and below some joints or, if the skin has none there, those nearest to the first."""
+    points = surface.positions_of(np.concatenate([links_below(joint) for joint in joints]))
+    if len(points):
+        return points
+    return surface.positions[np.argsort(np.linalg.norm(surface.positions - _at(linkage, joints[0]), axis=1))[:8]]
+
+
+def _middle(surface: Surface, linkage: Linkage, link: int) -> Floats:
+    points = surface.samples_of([link])
+    return points.mean(0) - linkage.stance[link] if len(points) else np.zeros(3)
+
+
+def _ball(surface: Surface, linkage: Linkage, side: str) -> Floats:
+    """The sole's point under the toes' joint, in the toes' space."""
+    foot = _skin_of(surface, linkage, f"ankle_{side}") - _at(linkage, f"toe_{side}")
+    return np.array([0, foot[:, Y].min(), min(0.04 * np.ptp(foot[:, Z]), max(foot[:, Z].max(), 0))])
+
+
+def _hand(character: Character, surface: Surface, linkage: Linkage, side: str) -> tuple[Floats, Floats]:
+    """The middle of the palm's skin and the middle knuckle, in the wrist's space."""
+    wrist = _at(linkage, f"wrist_{side}")
+    hand = _skin_of(surface, linkage, f"wrist_{side}") - wrist
+    if f"middle1_{side}" in character.bones:
+        knuckle = _at(linkage, f"middle1_{side}") - wrist
+    else:
+        knuckle = np.array([np.median(hand[:, X]), 0.55 * hand[:, Y].min(), np.median(hand[:, Z])])
+    skin = np.concatenate([surface.samples_of([INDEX[f"wrist_{side}"]]) - wrist, hand])
+    apart = np.linalg.norm(skin[:, :Z] - 0.75 * knuckle[:Z], axis=1)
+    near = skin[apart <= max(0.2 * abs(knuckle[Y]), np.sort(apart)[:6].max())]
+    return np.array([*(0.6 * knuckle[:Z]), near[:, Z].max()]), knuckle
+
+
+def _effectors(linkage: Linkage, probes: Records, sites: dict[str, Floats]) -> tuple[dict[str, Effector], list[Ints]]:
+    points = points_of(probes, linkage.place(stance_pose(linkage)[None])[0])
+    effectors: dict[str, Effector] = {}
+    regions: list[Ints] = []
+
+    def add(name: str, joint: str, top: str, skin: list[str], near: list[str], within: float = np.inf) -> None:
+        apart = np.linalg.norm(points - _at(linkage, joint), axis=1)
+        own = np.flatnonzero(np.isin(probes["link"], [INDEX[each] for each in skin]) & (apart < within))
+        regions.append(own if len(own) else np.argsort(apart)[:8])
+        kind, site = kind_of(name), sites.get(name, np.zeros(3))
+        limb = {"hip": "leg", "shoulder": "arm"}.get(kind_of(top))
+        reach = float(np.linalg.norm(_at(linkage, joint) + site - _at(linkage, top)))
+        touching = np.array([INDEX[each] for each in skin + near])
+        limb = limb and limb + name.removeprefix(kind)
+        effectors[name] = Effector(name, kind, limb, INDEX[joint], site, len(regions) - 1, touching, INDEX[top], reach)
+
+    def length(top: str, end: str) -> float:
+        return float(np.linalg.norm(_at(linkage, top) - _at(linkage, end)))
+
+    for side in SIDES:
+        hip, knee, ankle, toe = (f"{joint}_{side}" for joint in ("hip", "knee", "ankle", "toe"))
+        shoulder, elbow, wrist = (f"{joint}_{side}" for joint in ("shoulder", "elbow", "wrist"))
+        add(f"foot_{side}", toe, hip, [ankle, toe], [])
+        add(knee, knee, hip, [hip, knee], [], 0.4 * length(hip, knee))
+        add(f"hand_{side}", wrist, shoulder, [JOINTS[link] for link in links_below(wrist)], [elbow])
+        add(elbow, elbow, shoulder, [shoulder, elbow], [], 0.6 * length(elbow, wrist))
+    thigh = length("hip_left", "knee_left")
+    add("pelvis", "pelvis", "pelvis", ["pelvis", "hip_left", "hip_right"], [], length("pelvis", "hip_left") + 0.3 * thigh)
+    add("back", "chest", "pelvis", ["spine", "chest", "clavicle_left", "clavicle_right"], [])
+    add("head", "head", "pelvis", ["head"], [])
+    return effectors, regions

@@ -1,0 +1,110 @@
+"""Fit an Intent to a Character: plan the contacts at the keys, solve the frames between, and say what was not met."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.character import Character
+from posewright.core.clip import Clip
+from posewright.core.intent import Contact, Intent
+from posewright.core.solution import Outcome, Solution
+from posewright.solve.balance import imbalance
+from posewright.solve.contacts import effector_name, support_for
+from posewright.solve.draft import Draft, Key, Request
+from posewright.solve.fitting import Fitter
+from posewright.solve.joints import within_ranges
+from posewright.solve.keys import come_home, solve_key
+from posewright.solve.linkage import CHANNELS, HEADING, X, Y, Z
+from posewright.solve.phases import solve_phase
+from posewright.solve.physique import physique_of
+from posewright.solve.posing import bone_tracks, share_with_clavicles
+from posewright.solve.scenery import scenery_for
+from posewright.solve.timing import Curve, key_velocities, smoothstep
+
+LOWEST_RATE = 24.0  # Frames a second. A slower clip is solved at a multiple of its rate, and thinned.
+CLOSING_SECONDS = 0.3
+
+
+def solve(
+    intent: Intent, character: Character, true_scale: bool = False, progress: Callable[[int, int], None] | None = None
+) -> Solution:
+    """true_scale: keep props and travel at their written sizes, whatever the body's. progress: told of each phase."""
+    body = physique_of(character)
+    scale = 1.0 if true_scale else body.scale
+    fitter = Fitter(body, scenery_for(body, intent.props, scale))
+    requests = _requests(intent, scale, body.linkage.stance[0] - [0, body.floor, 0])
+    keys = _solve_keys(fitter, requests, intent.loops)
+
+    stride = math.ceil(LOWEST_RATE / intent.fps)
+    poses = _solve_frames(fitter, intent, keys, stride, progress)[::stride]
+    key_frames = np.cumsum([0, *(phase.frames for phase in intent.phases)])
+    outcomes = tuple(
+        Outcome(contact, phase, miss)
+        for phase, (request, key, frame) in enumerate(zip(requests[1:], keys[1:], key_frames[1:], strict=True))
+        for contact, miss in _misses(fitter, request, key, poses[frame])
+    )
+    offsets, rotations = bone_tracks(character, poses)
+    props = fitter.scenery.props
+    clip = Clip(intent.name, character.skeleton, intent.fps, offsets, rotations, intent.markers, props, intent.loops)
+    off_balance = np.array([imbalance(body, fitter.scenery, key) for key in keys])
+    return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), key_frames, outcomes, off_balance)
+
+
+def _requests(intent: Intent, scale: float, standing: Floats) -> list[Request]:
+    poses = np.empty((len(intent.angles), CHANNELS))
+    poses[:, 3:] = intent.angles.reshape(len(poses), -1)
+    poses[:, [X, Z]], poses[:, Y] = intent.places * scale, standing[Y]
+    poses = within_ranges(poses)
+    share_with_clavicles(poses)
+    contacts = [(), *(phase.contacts for phase in intent.phases), ()]
+    travels = [False, *(phase.travels for phase in intent.phases)]
+    return [Request(pose, contacts[k], contacts[k + 1], travels[k], intent.start) for k, pose in enumerate(poses)]
+
+
+def _solve_keys(fitter: Fitter, requests: list[Request], loops: bool) -> list[Key]:
+    keys = [solve_key(fitter, requests[0], None, None)]
+    for request in requests[1 : len(requests) - loops]:
+        keys.append(solve_key(fitter, request, keys[-1], keys[0]))
+    if loops:
+        keys.append(come_home(fitter, keys[0], keys[-1], requests[-1].pose[HEADING] - requests[0].pose[HEADING]))
+    return keys
+
+
+def _solve_frames(
+    fitter: Fitter, intent: Intent, keys: list[Key], stride: int, progress: Callable[[int, int], None] | None
+) -> Floats:
+    fps = intent.fps * stride
+    phases = [replace(phase, frames=phase.frames * stride) for phase in intent.phases]
+    key_poses = np.array([key.pose for key in keys])
+    velocities = key_velocities(key_poses, phases, intent.loops)
+    history = np.zeros((3, CHANNELS))
+    history[0] = key_poses[0]
+    spans = [key_poses[:1]]
+    for index, (phase, (before, after)) in enumerate(zip(phases, pairwise(keys), strict=True)):
+        curve = Curve(phase, key_poses[index : index + 2], velocities[index : index + 2], fps)
+        spans.append(solve_phase(fitter, before, after, curve, phase.frames, fps, history))
+        if progress:
+            progress(index + 1, len(phases))
+    if intent.loops:  # What lags behind at the end is taken up, so that the last frame is the first.
+        count = min(len(spans[-1]), math.ceil(CLOSING_SECONDS * fps))
+        closing = spans[-1][-count:]
+        closing += smoothstep(np.arange(1, count + 1) / count)[:, None] * (key_poses[-1] - closing[-1])
+        closing[:] = within_ranges(closing)
+    return np.concatenate(spans)
+
+
+def _misses(fitter: Fitter, request: Request, key: Key, pose: Floats) -> list[tuple[Contact, float]]:
+    """How far each declared contact is from its target, in the pose that is shown at the key."""
+    if not request.contacts:
+        return []
+    placed, found = fitter.body.place(pose), []
+    for contact in request.contacts:
+        support = key.supports.get(effector_name(contact))
+        if support is None or support.contact is not contact:
+            support = support_for(Draft(fitter.body, fitter.scenery, replace(request, pose=pose), key, None), contact)
+        found.append((contact, support.miss(fitter.body, placed)))
+    return found

@@ -1,0 +1,147 @@
+"""A support: one part of the body on one thing, at one key pose. And the goal that holds it there."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.humanoid import JOINTS
+from posewright.core.intent import Contact
+from posewright.solve.kernels.goals import GOAL
+from posewright.solve.kernels.records import Records
+from posewright.solve.physique import STANDARD_HEIGHT, Effector, Physique
+from posewright.solve.scenery import FLOOR, Anchor
+
+# A sole, palm or fist is laid flat and keeps its place. A rounded part rolls. A touch meets one point.
+Style = Literal["sole", "palm", "fist", "grip", "roll", "touch"]
+
+FIRM = 100.0  # The weight of a held point, per metre: the rest of the pose moves it by about a tenth of a millimetre
+LEVEL = 20.0  # The weight of a held direction, per radian
+SKIM = 0.0075  # Metres by which a part that bears no weight stays off the floor, so that it never scrapes
+BEARING = -0.0005  # And the clearance of one that does
+
+ACROSS, DOWN, FORWARD = np.array([1.0, 0, 0]), np.array([0, -1.0, 0]), np.array([0, 0, 1.0])
+
+# By style: the link's direction that faces the surface, and the weight with which a key pose lays it flat.
+_FACES: dict[str, tuple[Floats, float]] = {"sole": (DOWN, 12.0), "palm": (FORWARD, 4.0), "fist": (DOWN, 0.6)}
+# And the link's direction whose bearing is held, with its weight when it first lands.
+_AXES: dict[str, tuple[Floats, float]] = {
+    "sole": (ACROSS, 3.0),
+    "palm": (DOWN, 0.0),
+    "fist": (ACROSS, 0.0),
+    "grip": (ACROSS, 4.0),
+}
+_RANKS = {"reach": 1, "ground-lock": 2, "pin": 2, "grip": 2}
+
+
+@dataclass(eq=False)
+class Support:
+    effector: Effector
+    style: Style
+    anchor: Anchor
+    site: Floats  # (3,), in the effector's link's space
+    contact: Contact | None = None  # None for one that the pose implies
+    landmark: int = -1  # For a touch on the body: the link in whose space the anchor is given
+    place: Floats | None = None  # (3,), where the site goes; None leaves it free along the surface
+    bearing: Floats | None = None  # (3,), where the style's axis points
+    face: Floats | None = None  # (3,), once solved: the link's direction that faces the surface
+    stays: bool = False  # It has not moved since the key before.
+
+    @property
+    def rank(self) -> int:
+        """2 if it places the body, 1 if only its limb, 0 if nobody asked for it."""
+        return _RANKS[self.contact.hold] if self.contact else 0
+
+    @property
+    def bears_weight(self) -> bool:
+        return self.style != "touch" and self.anchor.normal[1] > 0.5
+
+    @property
+    def axis(self) -> Floats:
+        return _AXES.get(self.style, (ACROSS,))[0]
+
+    def continues(self, earlier: "Support | None") -> bool:
+        return earlier is not None and (earlier.style, earlier.anchor.name) == (self.style, self.anchor.name)
+
+    def position(self, placed: Floats) -> Floats:
+        """The site, in the world."""
+        return world_point(placed, self.effector.link, self.site)
+
+    def record(self, placed: Floats) -> None:
+        """Note where the solved pose has put it."""
+        if self.style != "touch":
+            turn = rotation(placed, self.effector.link)
+            self.place, self.bearing, self.face = self.position(placed), turn @ self.axis, -self.anchor.normal @ turn
+
+    def miss(self, body: Physique, placed: Floats) -> float:
+        """Metres from its target."""
+        if self.style == "touch" and self.landmark >= 0:
+            at, target = self.position(placed), world_point(placed, self.landmark, self.anchor.point)
+            return float(np.linalg.norm(at - target))
+        at = self.position(placed)
+        if self.style not in ("grip", "touch"):
+            normal = self.anchor.normal
+            at = at + normal * ((body.lowest_of(self.effector, placed, normal) - at) @ normal)
+        return float(np.linalg.norm(at - self.anchor.nearest(at)))
+
+
+def rotation(placed: Floats, link: int) -> Floats:
+    return placed[link, 7:].reshape(3, 3)
+
+
+def world_point(placed: Floats, link: int, local: Floats) -> Floats:
+    return np.asarray(placed[link, :3] + rotation(placed, link) @ local)
+
+
+def skim(body: Physique) -> float:
+    return SKIM * body.height / STANDARD_HEIGHT
+
+
+def key_goal(body: Physique, support: Support, firmness: float = FIRM) -> tuple[object, ...]:
+    """The fields of a GOAL that sets a support down."""
+    effector, anchor, style = support.effector, support.anchor, support.style
+    by_site = style in ("sole", "grip", "touch")
+    face, flat = _FACES.get(style, (FORWARD, 0.2 if style == "touch" and effector.kind == "hand" else 0.0))
+    axis, aim = _AXES.get(style, (ACROSS, 0.0))
+    if support.stays and style in _AXES:
+        aim = max(aim, 4.0)
+    target = anchor.point if support.place is None else support.place
+    if style == "sole":
+        target = np.array([target[0], anchor.level, target[2]])
+    return (
+        *(effector.link, support.landmark, support.site, target, anchor.normal),
+        *(0.0 if support.place is None else firmness, firmness if by_site else 0.0),
+        *(body.starts[effector.region], body.starts[effector.region + 1], anchor.level),
+        *(0.0 if by_site else firmness, 0.0),
+        *(face, flat if firmness == FIRM else 0.0),
+        *(axis, axis if support.bearing is None else support.bearing, 0.0 if support.bearing is None else aim),
+    )
+
+
+def drape_goal(body: Physique, effector: Effector) -> tuple[object, ...]:
+    """The fields of a GOAL that lets a limp part sink toward the floor."""
+    fields = list(key_goal(body, Support(effector, "roll", FLOOR, effector.site), firmness=20.0))
+    fields[_LEVEL] = skim(body)
+    return tuple(fields)
+
+
+_LEVEL = list(GOAL.names or ()).index("level")
+
+
+def as_goals(fields: list[tuple[object, ...]]) -> Records:
+    return np.array(fields, GOAL)
+
+
+def margins_for(body: Physique, supports: list[Support]) -> Floats:
+    """(2, links): each link's clearance from solids, and its slack against capsules."""
+    margins = np.zeros((2, len(JOINTS)))
+    margins[0] = skim(body)
+    for support in supports:
+        if support.style in ("touch", "grip"):  # Capsules are too rough to let skin meet skin, or fingers a rod.
+            margins[1, support.effector.touching] = 0.025 * body.scale
+            if support.effector.kind in ("hand", "foot"):
+                margins[1, support.effector.link - (support.effector.kind == "foot")] = 0.07 * body.scale
+        else:
+            margins[0, support.effector.touching] = BEARING
+    return margins

@@ -1,0 +1,95 @@
+"""A character's skin, restated on the solver's links."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from posewright.core.arrays import Floats, Ints
+from posewright.core.character import Character
+from posewright.core.humanoid import JOINTS
+from posewright.solve.kernels.skin import INFLUENCES, PROBE, probe_points
+from posewright.solve.kernels.records import Records
+from posewright.solve.linkage import CHANNELS, Linkage
+
+SAMPLES = 12_000
+MOST_VERTICES = 60_000  # A denser skin is thinned evenly; its vertices are then still a few millimetres apart.
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """The body alone: what it carries is left out. Positions are world metres in the reference stance."""
+
+    vertices: Records  # (vertices,) of PROBE
+    positions: Floats  # (vertices, 3)
+    samples: Floats  # (SAMPLES, 3), spread evenly by area, so that large triangles count for what they are
+    sample_links: Ints  # (SAMPLES,)
+
+    def samples_of(self, links: Ints | list[int]) -> Floats:
+        return self.samples[np.isin(self.sample_links, links)]
+
+    def positions_of(self, links: Ints | list[int]) -> Floats:
+        return self.positions[np.isin(self.vertices["link"], links)]
+
+
+def stance_pose(linkage: Linkage) -> Floats:
+    pose = np.zeros(CHANNELS)
+    pose[:3] = linkage.stance[0]
+    return pose
+
+
+def points_of(probes: Records, placed: Floats) -> Floats:
+    """World positions (probes, 3) under one pose's placements."""
+    points = np.empty((len(probes), 3))
+    probe_points(probes, placed, points)
+    return points
+
+
+def measure_surface(character: Character, linkage: Linkage) -> Surface:
+    parts = [part for part in character.parts if not part.held]
+    starts = np.cumsum([0] + [len(part.positions) for part in parts])
+    faces = np.concatenate([part.faces + start for part, start in zip(parts, starts, strict=False)])
+    rest, bones, weights = (np.concatenate([getattr(part, field) for part in parts]) for field in _FIELDS)
+    own = np.concatenate([~_carried(part) for part in parts])
+    faces = faces[own[faces].all(1)]
+
+    vertices = _on_links(character, linkage, rest, bones, weights)
+    positions = points_of(vertices, linkage.place(stance_pose(linkage)[None])[0])
+    samples, corners = _spread(positions, faces)
+    kept = np.flatnonzero(own)[:: 1 + own.sum() // MOST_VERTICES]
+    return Surface(vertices[kept], positions[kept], samples, vertices["link"][corners])
+
+
+_FIELDS = ("positions", "bones", "weights")
+
+
+def _carried(part: object) -> np.ndarray:
+    mask = getattr(part, "held_vertices", None)
+    return np.zeros(len(part.positions), bool) if mask is None else mask
+
+
+def _on_links(character: Character, linkage: Linkage, rest: Floats, bones: Ints, weights: Floats) -> Records:
+    order = np.argsort(-weights, axis=1)
+    bones, weights = np.take_along_axis(bones, order, 1), np.take_along_axis(weights, order, 1)
+    link_of = np.concatenate([np.arange(len(JOINTS)), linkage.rolls["link"]])
+    drivers = np.maximum(linkage.bones["driver"], 0)[bones]
+    links = link_of[drivers]
+    matrices = character.skeleton.skinning_matrices(character.skeleton.offsets, character.stance)
+
+    vertices = np.zeros(len(rest), PROBE)
+    vertices["count"], vertices["drivers"], vertices["weights"] = (weights > 1e-6).sum(1), drivers, weights
+    for k in range(INFLUENCES):
+        matrix = matrices[bones[:, k]]
+        in_stance = np.einsum("vij,vj->vi", matrix[:, :, :3], rest) + matrix[:, :, 3]
+        vertices["points"][:, 3 * k : 3 * k + 3] = in_stance - linkage.stance[links[:, k]]
+    by_link = ((links[:, :, None] == links[:, None, :]) * weights[:, None, :]).sum(2)
+    vertices["link"] = links[np.arange(len(rest)), by_link.argmax(1)]
+    return vertices
+
+
+def _spread(positions: Floats, faces: Ints) -> tuple[Floats, Ints]:
+    """Points spread over the triangles by area, and the corner that each is nearest to."""
+    a, b, c = positions[faces].swapaxes(0, 1)
+    areas = np.cumsum(np.linalg.norm(np.cross(b - a, c - a), axis=1))
+    chosen = faces[np.searchsorted(areas, (np.arange(SAMPLES) + 0.5) * areas[-1] / SAMPLES)]
+    shares = np.random.default_rng(0).dirichlet(np.ones(3), SAMPLES)
+    return np.einsum("sk,ski->si", shares, positions[chosen]), chosen[np.arange(SAMPLES), shares.argmax(1)]
