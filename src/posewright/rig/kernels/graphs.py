@@ -1,0 +1,73 @@
+"""Values that travel: distance through cells, and weights along edges."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from posewright.core.arrays import Bools, Floats, Ints
+from posewright.core.jit import lean_kernel
+
+
+@lean_kernel
+def spread_distance(
+    cost: NDArray[np.uint8],
+    steps: Ints,
+    lengths: Floats,
+    distance: NDArray[np.float32],
+    queue: Ints,
+    waiting: int,
+    queued: Bools,
+    limit: float,
+) -> None:
+    """Shortest paths over a flat grid, from the first `waiting` cells of `queue`, whose `distance` is set.
+
+    cost: what a step into each cell is multiplied by. 0 bars the cell, and the grid's border must be barred.
+    steps, lengths: (neighbours,), each neighbour's offset in the grid and its distance.
+    queue: a ring with room for every open cell.
+    """
+    head, tail = 0, waiting
+    while head != tail:
+        cell = queue[head]
+        head = head + 1 if head + 1 < len(queue) else 0
+        queued[cell] = False
+        here = distance[cell]
+        for k in range(len(steps)):
+            beside = cell + steps[k]
+            if cost[beside] == 0:
+                continue
+            there = here + lengths[k] * cost[beside]
+            if there < min(distance[beside] - 0.05 * lengths[k], limit):  # Smaller gains are not worth passing on.
+                distance[beside] = there
+                if not queued[beside]:
+                    queued[beside] = True
+                    queue[tail] = beside
+                    tail = tail + 1 if tail + 1 < len(queue) else 0
+
+
+@lean_kernel
+def limit_slopes(values: Floats, edges: Ints, limits: Floats, allowed: Bools, sweeps: int) -> None:
+    """Even out `values` (nodes, channels) until they differ along no edge by more than its limit.
+
+    Each row keeps its sum, and no value moves into a channel that `allowed` (nodes, channels) denies its node.
+    """
+    for sweep in range(sweeps):
+        settled = True
+        for turn in range(len(edges)):
+            edge = turn if sweep % 2 else len(edges) - 1 - turn
+            a, b = edges[edge, 0], edges[edge, 1]
+            gap, into_a, into_b = 0.0, 1.0, 1.0
+            for k in range(values.shape[1]):
+                gap = max(gap, abs(values[a, k] - values[b, k]))
+                if values[b, k] > 0 and not allowed[a, k]:
+                    into_a = 0.0
+                if values[a, k] > 0 and not allowed[b, k]:
+                    into_b = 0.0
+            if gap <= 1.05 * limits[edge] or into_a + into_b == 0:
+                continue
+            settled = False
+            share = (1 - limits[edge] / gap) / (into_a + into_b)
+            for k in range(values.shape[1]):
+                change = share * (values[b, k] - values[a, k])
+                values[a, k] += into_a * change
+                values[b, k] -= into_b * change
+        if settled:
+            return

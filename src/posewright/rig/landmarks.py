@@ -1,0 +1,79 @@
+"""What was found out about a body. Lengths are in heights of that body, upright and facing +Z, with its soles at 0."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.errors import PosewrightError
+
+SIGNS = {"left": 1, "right": -1}
+
+
+class NotHumanoidError(PosewrightError):
+    """The shape lacks something that a humanoid has. The message says what."""
+
+
+@dataclass(frozen=True, eq=False)
+class Landmark:
+    place: Floats  # (3,)
+    source: str  # What it was measured from, or what was assumed
+    measured: bool = True
+    radius: float = 0.0  # Of the limb or trunk here
+
+    def on_side(self, sign: int) -> "Landmark":
+        """Limbs are measured as if they were left ones."""
+        return Landmark(self.place * [sign, 1, 1], self.source, self.measured, self.radius)
+
+
+@dataclass(eq=False)
+class Anatomy:
+    joints: dict[str, Landmark] = field(default_factory=dict)  # By humanoid joint
+    tips: dict[str, Floats] = field(default_factory=dict)  # Where the head, wrists, toes and last knuckles end
+
+    def place(self, joint: str) -> Floats:
+        return self.joints[joint].place
+
+    def path(self, joints: list[str]) -> Floats:
+        """(n, 3): the places of a run of joints, and the last one's tip if it has one."""
+        tip = [self.tips[joints[-1]]] if joints[-1] in self.tips else []
+        return np.array([*(self.place(joint) for joint in joints), *tip])
+
+
+def ramp(values: Floats, low: float | Floats, high: float | Floats) -> Floats:
+    """Smoothly from 0 at `low` to 1 at `high`."""
+    t = np.clip((values - low) / (high - low + 1e-12), 0, 1)
+    return np.asarray(t * t * (3 - 2 * t))
+
+
+def lengths_along(path: Floats) -> Floats:
+    """(n,): the distance along a path (n, 3) to each of its points."""
+    return np.asarray(np.r_[0, np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
+
+
+def point_along(path: Floats, distance: float | Floats) -> Floats:
+    along = lengths_along(path)
+    return np.stack([np.interp(distance, along, column) for column in path.T], axis=-1)
+
+
+def offsets_from(path: Floats, points: Floats) -> Floats:
+    """(n, 3): from the nearest place on a path to each of `points`."""
+    best, least = np.zeros_like(points), np.full(len(points), np.inf)
+    for start, step in zip(path[:-1], np.diff(path, axis=0), strict=True):
+        offset = points - start
+        offset -= np.clip(offset @ step / (step @ step + 1e-18), 0, 1)[:, None] * step
+        squared = np.einsum("ij,ij->i", offset, offset)
+        np.copyto(best, offset, where=(squared < least)[:, None])
+        least = np.minimum(least, squared)
+    return best
+
+
+def narrowing(places: Floats, widths: Floats, expected: float, reach: float) -> float | None:
+    """Where a limb is narrowest within `reach` of the expected place, if it widens again on both sides."""
+    near = np.flatnonzero(np.abs(places - expected) <= reach)
+    if len(near) < 3:
+        return None
+    best = near[np.argmin(widths[near] * (1 + 0.25 * ((places[near] - expected) / reach) ** 2))]
+    around = np.abs(places - places[best]) <= 1.5 * reach
+    sides = (widths[around & (places < places[best])], widths[around & (places > places[best])])
+    return float(places[best]) if all(len(side) and side.max() > 1.08 * widths[best] for side in sides) else None

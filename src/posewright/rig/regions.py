@@ -1,0 +1,183 @@
+"""The regions file: which bones may move which parts of a mesh, and joints placed by hand."""
+
+import difflib
+import json
+import math
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+from posewright.core import limits
+from posewright.core.errors import PosewrightError
+from posewright.core.humanoid import JOINTS, PARENTS, SIDES
+
+VERSION = 1
+AXIS_NAMES = ("+X", "-X", "+Y", "-Y", "+Z", "-Z")
+Point = tuple[float, float, float]
+
+
+def _from(root: str) -> tuple[str, ...]:
+    return (root, *(bone for child, parent in PARENTS.items() if parent == root for bone in _from(child)))
+
+
+GROUPS = {
+    "trunk": ("pelvis", "spine", "chest", "neck", "clavicle_left", "clavicle_right"),
+    **{
+        f"{group}_{side}": _from(f"{root}_{side}")
+        for group, root in (("arm", "shoulder"), ("hand", "wrist"), ("leg", "hip"), ("foot", "ankle"))
+        for side in SIDES
+    },
+}
+
+
+@dataclass(frozen=True)
+class Region:
+    """A part, or some of its pieces, and the bones that may move it. With one bone it is rigid."""
+
+    part: str
+    bones: tuple[str, ...] = ()  # Joints and `GROUPS`. None at all leaves the region open to every bone.
+    pieces: tuple[int, ...] = ()  # The part's connected pieces, from 0 in the order of their vertices; or all of it
+    held: bool = False
+    reason: str = ""
+
+    @property
+    def name(self) -> str:
+        listed = ", ".join(map(str, self.pieces[:3])) + (f" and {len(self.pieces) - 3} more" * (len(self.pieces) > 3))
+        return f"{self.part} [{listed}]" if self.pieces else self.part
+
+    @property
+    def joints(self) -> frozenset[str]:
+        return frozenset(joint for bone in self.bones for joint in GROUPS.get(bone, (bone,)))
+
+
+@dataclass(frozen=True)
+class Regions:
+    """Whatever is left out is measured. Places and axes are in the mesh file's own space and units."""
+
+    regions: tuple[Region, ...] = ()
+    joints: Mapping[str, Point] = field(default_factory=dict)
+    up: str | None = None  # One of `AXIS_NAMES`
+    facing: str | None = None
+
+
+class _Region(msgspec.Struct, forbid_unknown_fields=True):
+    part: str
+    bones: tuple[str, ...] | None = None
+    rigid: str | None = None
+    pieces: tuple[int, ...] = ()
+    held: bool = False
+    reason: str = ""
+
+
+class _File(msgspec.Struct, forbid_unknown_fields=True):
+    version: int
+    up: str | None = None
+    facing: str | None = None
+    joints: dict[str, object] = {}
+    region: list[_Region] = []
+
+
+def read_regions(path: Path) -> Regions:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.MAX_DOCUMENT_BYTES + 1)
+    except OSError as error:
+        raise PosewrightError(f"cannot read {path}: {error.strerror}") from error
+    if len(data) > limits.MAX_DOCUMENT_BYTES:
+        raise PosewrightError(f"{path}: a regions file may have at most {limits.MAX_DOCUMENT_BYTES:,} bytes")
+    try:
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise PosewrightError(f"{path} is not UTF-8 text; save it as UTF-8") from error
+    return parse_regions(text, str(path))
+
+
+def parse_regions(text: str, source: str = "regions") -> Regions:
+    """`source` names the text in errors."""
+    try:
+        table = tomllib.loads(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+        if "version" not in table:
+            raise PosewrightError(f'its first line must be "version = {VERSION}"')
+        if table["version"] != VERSION:
+            raise PosewrightError(f"its version is {table['version']!r}, and this Posewright reads version {VERSION}")
+        file = msgspec.convert(table, _File)
+        up, facing = _axis(file.up, "up"), _axis(file.facing, "facing")
+        if up and facing and up[1] == facing[1]:
+            raise PosewrightError("up and facing must be along different axes")
+        joints = {_known(joint, JOINTS, "joint"): _point(joint, place) for joint, place in file.joints.items()}
+        return Regions(tuple(_region(region) for region in file.region), joints, up, facing)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, PosewrightError, RecursionError) as error:
+        raise PosewrightError(f"{source}: {str(error).replace('`$.', '`')}") from error
+
+
+def regions_text(regions: Regions, suggestions: Mapping[str, Point] | None = None) -> str:
+    """TOML that `parse_regions` reads back. `suggestions` are joints to list as comments, ready to be edited."""
+    lines = ["# Posewright regions. Places and axes are in the mesh file's own space.", f"version = {VERSION}"]
+    lines += [f'{key} = "{axis}"' for key, axis in (("up", regions.up), ("facing", regions.facing)) if axis]
+    lines += ["", "[joints]  # To place a joint by hand, remove its # and change the numbers."]
+    for joint in JOINTS:
+        if joint in regions.joints:
+            lines.append(f"{joint} = {[float(value) for value in regions.joints[joint]]}")
+        elif suggestions and joint in suggestions:
+            lines.append(f"# {joint} = {[float(f'{value:.5g}') + 0.0 for value in suggestions[joint]]}")
+    for region in regions.regions:
+        lines += ["", "[[region]]", f"part = {_quoted(region.part)}"]
+        lines += [f"pieces = {list(region.pieces)}"] if region.pieces else []
+        if len(region.joints) == 1:
+            lines.append(f"rigid = {_quoted(region.bones[0])}")
+        elif region.bones:
+            lines.append(f"bones = [{', '.join(map(_quoted, region.bones))}]")
+        lines += ["held = true"] if region.held else []
+        lines += [f"reason = {_quoted(region.reason)}"] if region.reason else []
+    return "\n".join(lines) + "\n"
+
+
+def unknown(name: str, known: Iterable[str], what: str) -> PosewrightError:
+    names = list(dict.fromkeys(known))
+    close = difflib.get_close_matches(name[:100], names, 1)
+    listed = ", ".join(map(_quoted, names[:30])) + ", ..." * (len(names) > 30)
+    advice = f"did you mean {_quoted(close[0])}?" if close else f"choose from {listed}"
+    return PosewrightError(f"there is no {what} {_quoted(name[:100])}; {advice}")
+
+
+def _known(name: str, known: Iterable[str], what: str) -> str:
+    if name not in known:
+        raise unknown(name, known, what)
+    return name
+
+
+def _axis(name: str | None, key: str) -> str | None:
+    return None if name is None else _known(name.strip().upper().rjust(2, "+"), AXIS_NAMES, f"{key} axis")
+
+
+def _point(joint: str, place: object) -> Point:
+    try:
+        point = msgspec.convert(place, Point)
+    except msgspec.ValidationError:
+        point = (math.nan,) * 3
+    if not all(map(math.isfinite, point)):
+        raise PosewrightError(f"{joint} needs three finite numbers, such as {joint} = [0.1, 0.5, 0.0]")
+    return point
+
+
+def _region(entry: _Region) -> Region:
+    where = f"the region of {_quoted(entry.part)}"
+    if entry.rigid is not None and entry.bones is not None:
+        raise PosewrightError(f'{where} has both "rigid" and "bones"; keep one')
+    if entry.bones == ():
+        raise PosewrightError(f'{where} allows no bone; list some, or remove "bones" to allow all')
+    if entry.held and entry.rigid is None:
+        raise PosewrightError(f'{where} is held, so it needs one bone, such as rigid = "wrist_right"')
+    if entry.rigid is not None:
+        bones: tuple[str, ...] = (_known(entry.rigid, JOINTS, "joint"),)
+    else:
+        bones = tuple(_known(bone, (*GROUPS, *JOINTS), "bone or group") for bone in entry.bones or ())
+    return Region(entry.part, bones, entry.pieces, entry.held, entry.reason)
+
+
+def _quoted(text: str) -> str:
+    """A TOML string. JSON's escapes are TOML's, but for DEL and for halves of surrogate pairs."""
+    return json.dumps(text.encode(errors="replace").decode(), ensure_ascii=False).replace("\x7f", "\\u007f")
