@@ -6,7 +6,7 @@ from tests.formats.samples import save
 
 @pytest.fixture
 def played(shared, tmp_path):
-    """A function from a GLB's bytes to its vertices, by the reference reader: at rest, or at a time of its first clip."""
+    """A function from a GLB's bytes to its vertices, by the reference reader: at rest, or in its first clip."""
     from glbread import Glb
 
     def vertices(data, seconds=None, names=None):

@@ -17,7 +17,8 @@ ACCENT = (37, 99, 235)
 RULE = (214, 220, 229)
 
 _MARGIN, _TITLE_SIZE, _CUE_SIZE, _CUE_LEADING = 14, 19, 15, 20  # pixels
-_CUE_TOP = 38
+_TITLE_BASELINE = 30
+_FINE = 4  # Text is set this much larger and reduced, for hinting spaces small letters unevenly.
 _MOST_LINES = 3
 _MOST_LETTERS = 400  # More than the lines can hold
 
@@ -29,29 +30,32 @@ def strip_height(cues: Iterable[str], width: int) -> int:
         lines = max(lines, len(wrap(cue, _CUE_SIZE, width - 2 * _MARGIN, _MOST_LINES)))
         if lines == _MOST_LINES:
             break
-    return _CUE_TOP + 8 + lines * _CUE_LEADING
+    return _TITLE_BASELINE + 16 + lines * _CUE_LEADING
 
 
 def draw_strip(title: str, cue: str, note: str, width: int, height: int) -> Pixels:
     """(height, width, 3). The note stands at the right of the title."""
-    image = Image.new("RGB", (width, height), PAPER)
+    image = Image.new("RGB", (width * _FINE, height * _FINE), PAPER)
     draw, room = ImageDraw.Draw(image), width - 2 * _MARGIN
-    note_font = font_for(note, _CUE_SIZE - 2)
-    draw.text((width - _MARGIN, 30), note, SOFT_INK, note_font, anchor="rs")
-    for line in wrap(title, _TITLE_SIZE, room - int(note_font.getlength(note)) - _MARGIN, 1):
-        font = font_for(_plain(title), _TITLE_SIZE)
-        draw.text((_MARGIN, 30), line, INK, font, anchor="ls", stroke_width=0.3)
+
+    def write(line: str, font: Font, x: float, baseline: int, ink: tuple[int, int, int], stroke: int = 0) -> None:
+        draw.text((x * _FINE, baseline * _FINE), line, ink, font, anchor="ls", stroke_width=stroke)
+
+    note_font = _font(note, _CUE_SIZE - 2)
+    note_width = note_font.getlength(note) / _FINE
+    write(note, note_font, width - _MARGIN - note_width, _TITLE_BASELINE, SOFT_INK)
+    for line in wrap(title, _TITLE_SIZE, room - int(note_width) - _MARGIN, 1):
+        write(line, _font(title, _TITLE_SIZE), _MARGIN, _TITLE_BASELINE, INK, stroke=1)
     for index, line in enumerate(wrap(cue, _CUE_SIZE, room, _MOST_LINES)):
-        baseline = _CUE_TOP + _CUE_SIZE + index * _CUE_LEADING - 1
-        draw.text((_MARGIN, baseline), line, SOFT_INK, font_for(_plain(cue), _CUE_SIZE), anchor="ls")
-    return np.asarray(image)
+        write(line, _font(cue, _CUE_SIZE), _MARGIN, _TITLE_BASELINE + 2 + (index + 1) * _CUE_LEADING, SOFT_INK)
+    return np.asarray(image.reduce(_FINE))
 
 
 @lru_cache(maxsize=256)
 def wrap(text: str, size: int, width: int, most_lines: int) -> tuple[str, ...]:
     """Lines no wider than `width` pixels, broken at spaces where there are any. Text that is cut ends in dots."""
     rest = _plain(text)
-    font = font_for(rest, size)
+    font, width = _font(text, size), width * _FINE
     lines: list[str] = []
     while rest and len(lines) < most_lines:
         count = _fitting(rest, font, width)
@@ -62,6 +66,10 @@ def wrap(text: str, size: int, width: int, most_lines: int) -> tuple[str, ...]:
         lines.append(rest[:count])
         rest = rest[count:].lstrip()
     return tuple(lines)
+
+
+def _font(text: str, size: int) -> Font:
+    return font_for(_plain(text), size * _FINE)
 
 
 def _plain(text: str) -> str:

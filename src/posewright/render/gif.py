@@ -11,25 +11,28 @@ from posewright.core.jit import lean_kernel
 
 _UNCHANGED = 0  # The transparent index: the pixel stays as it was in the frame before.
 _KEEP_PREVIOUS = 1  # The GIF's disposal method
-_REFINEMENTS = 4
-_MOST_COLOURS = 12_000  # Of those seen, the number that the palette is fitted to
+_REFINEMENTS = 10  # Pillow refines the palette until a pass moves fewer samples than this.
+_MOST_COLOURS = 6_000  # Of those seen, the number that the palette is fitted to
 
 
 class Palette:
     """255 colours for a whole movie, so that nothing flickers. They are close enough to need no dither."""
 
-    def __init__(self, samples: Iterable[Pixels]) -> None:
+    def __init__(self, samples: Iterable[Pixels], reserved: Pixels) -> None:
+        """reserved: (colours, 3), kept exactly. The others are fitted to what those leave out."""
         pixels = np.concatenate([sample.reshape(-1, 3)[::3] for sample in samples]).astype(np.int32)
         codes, counts = np.unique(pixels[:, 0] << 16 | pixels[:, 1] << 8 | pixels[:, 2], return_counts=True)
-        # The root of each count: a wide backdrop must not starve the body's shading of colours.
-        shares = np.cumsum(np.sqrt(counts))
-        drawn = codes[np.searchsorted(shares, np.linspace(0, shares[-1], _MOST_COLOURS, endpoint=False))]
-        colours = _channels(drawn).astype(np.uint8)[None]
-        first_cut = Image.fromarray(colours).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=_REFINEMENTS)
-        fitted = np.array(first_cut.getpalette(), np.int64).reshape(-1, 3)[:255]
-        for commonest in _channels(codes[np.argsort(counts)[-2:]]):  # Flat areas keep their exact colour.
-            fitted[np.abs(fitted - commonest).sum(axis=1).argmin()] = commonest
-        self.colours: Ints = np.ascontiguousarray(np.r_[fitted[:1], fitted])  # (entries, 3); the first is `_UNCHANGED`
+        seen = np.stack([codes >> 16, codes >> 8 & 255, codes & 255], axis=-1)
+        for colour in reserved:
+            counts[np.abs(seen - colour).max(axis=1) <= 2] = 0
+        shares = np.cumsum(counts**0.7)  # A flat area must not starve the shaded ones of colours.
+        drawn = seen[np.searchsorted(shares, np.linspace(0, shares[-1], _MOST_COLOURS, endpoint=False))]
+        free = 255 - len(reserved)
+        cut = Image.fromarray(drawn.astype(np.uint8)[None]).quantize(
+            free, Image.Quantize.MEDIANCUT, kmeans=_REFINEMENTS
+        )
+        fitted = np.array(cut.getpalette(), np.int64).reshape(-1, 3)[:free]
+        self.colours: Ints = np.concatenate([reserved[:1], reserved, fitted])  # (entries, 3); the first is `_UNCHANGED`
         self._known = np.zeros(1 << 24, np.uint8)
 
     def indices(self, picture: Pixels) -> Pixels:
@@ -63,10 +66,6 @@ def _header(palette: Palette, width: int, height: int) -> bytes:
     screen = struct.pack("<6sHHBBB", b"GIF89a", width, height, 0xF7, 0, 0)  # 0xF7: a global table of 256 colours
     repeat = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
     return screen + palette.colours.astype(np.uint8).tobytes().ljust(768, b"\0") + repeat
-
-
-def _channels(codes: Ints) -> Ints:
-    return np.stack([codes >> 16, codes >> 8 & 255, codes & 255], axis=-1)
 
 
 @lean_kernel

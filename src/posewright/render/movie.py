@@ -18,6 +18,7 @@ from posewright.core.limits import MAX_MOVIE_SECONDS
 from posewright.render import captions
 from posewright.render.camera import plan_shot
 from posewright.render.gif import Palette, write_gif
+from posewright.render.shading import FLOOR_TONES
 from posewright.render.stage import Stage
 
 Progress = Callable[[int, int], None]  # Frames done, and frames in all
@@ -25,6 +26,9 @@ Progress = Callable[[int, int], None]  # Frames done, and frames in all
 _FASTEST_GIF = 50.0  # Frames a second: browsers slow down any delay under two centiseconds.
 _PALETTE_FRAMES = 6
 _BAR_HEIGHT = 3  # pixels
+# The floor's light tones cover wide areas, where any step would show as a band.
+_FLOOR_STEPS = np.r_[0:36:2, 36:90:4, 90:230:9]
+_EXACT_COLOURS = np.array([*FLOOR_TONES[_FLOOR_STEPS], captions.PAPER, captions.INK, captions.ACCENT], np.uint8)
 
 
 def encode_gif(character: Character, clip: Clip, progress: Progress | None = None) -> bytes:
@@ -35,7 +39,7 @@ def encode_gif(character: Character, clip: Clip, progress: Progress | None = Non
     if len(frames) > 1 and ticks[-1] - ticks[-2] < 2:
         frames, ticks = frames[:-1], np.delete(ticks, -2)
     spread = sorted({frames[round(place)] for place in np.linspace(0, len(frames) - 1, _PALETTE_FRAMES)})
-    palette = Palette(film.pictures(spread))
+    palette = Palette(film.pictures(spread), _EXACT_COLOURS)
     indexed = film.pictures(frames, progress, palette.indices)
     return write_gif(palette, zip(indexed, np.diff(ticks).clip(2, 0xFFFF).tolist(), strict=True))
 

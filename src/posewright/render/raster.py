@@ -14,6 +14,8 @@ FaceIds = NDArray[np.int32]
 SAMPLES = 3  # Along each side of a pixel
 NEAR = 0.05  # metres from the camera; a triangle that comes nearer is not drawn
 
+unsigned = np.uint64  # As an index it spares the test for counting from the end.
+
 # The columns of a material's row.
 TEXTURE_START, TEXTURE_WIDTH, TEXTURE_HEIGHT, CUT_OUT, SEE_THROUGH = range(5)
 
@@ -73,6 +75,14 @@ def texel(materials: Ints, material: int, column: int, row: int) -> int:
     return materials[material, TEXTURE_START] + row * width + column  # type: ignore[no-any-return]
 
 
+@subroutine
+def _within(at_zero: float, slope: float, low: float, high: float) -> tuple[float, float]:
+    """The columns from low to high where a corner's share is not negative. A slight overlap seals edges."""
+    slope = slope if abs(slope) > 1e-20 else 1e-20
+    edge = max(-1.0, min(-(at_zero + 1e-9) / slope, 1e9))
+    return max(low, edge if slope > 0 else low), min(high, high if slope > 0 else edge)
+
+
 @lean_kernel
 def rasterise(
     screen: Floats,
@@ -84,39 +94,42 @@ def rasterise(
     top: int,
     nearness: Singles,
     seen: FaceIds,
+    hidden_side: int,
 ) -> None:
     """Keep, for each sample of a window, the face whose third screen coordinate is greatest.
 
     faces: (triangles, 4), three vertices and a material. paint: (vertices, 5), colour and uv.
     nearness, seen: (rows, columns), the window at (left, top). `nearness` starts at zero; `seen` is set where it rises.
+    hidden_side: 1 leaves out the faces that run clockwise on the screen, -1 the others, and 0 none.
     """
     rows, columns = nearness.shape
     for face in range(len(faces)):
-        a, b, c, material = faces[face, 0], faces[face, 1], faces[face, 2], faces[face, 3]
+        a, b, c = unsigned(faces[face, 0]), unsigned(faces[face, 1]), unsigned(faces[face, 2])
         ax, bx, cx = screen[a, 0] - left - 0.5, screen[b, 0] - left - 0.5, screen[c, 0] - left - 0.5
         ay, by, cy = screen[a, 1] - top - 0.5, screen[b, 1] - top - 0.5, screen[c, 1] - top - 0.5
+        area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
+        if area * hidden_side > 0 or not abs(area) > 1e-9:
+            continue
         az, bz, cz = screen[a, 2], screen[b, 2], screen[c, 2]
         first, last = max(math.ceil(min(ay, min(by, cy))), 0), min(math.floor(max(ay, max(by, cy))), rows - 1)
         start, stop = max(math.ceil(min(ax, min(bx, cx))), 0), min(math.floor(max(ax, max(bx, cx))), columns - 1)
-        area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
-        if first > last or start > stop or not abs(area) > 1e-9 or min(az, min(bz, cz)) <= 0:
+        if first > last or start > stop or min(az, min(bz, cz)) <= 0:
             continue
         b_across, b_down = (cy - ay) / area, (ax - cx) / area
         c_across, c_down = (ay - by) / area, (bx - ax) / area
+        material = faces[face, 3]
         cut_out, see_through = materials[material, CUT_OUT], materials[material, SEE_THROUGH]
         width, height = materials[material, TEXTURE_WIDTH], materials[material, TEXTURE_HEIGHT]
         for row in range(first, last + 1):
-            inside = False
-            for column in range(start, stop + 1):
-                of_b = b_across * (column - ax) + b_down * (row - ay)
-                of_c = c_across * (column - ax) + c_down * (row - ay)
-                if min(min(of_b, of_c), 1 - of_b - of_c) < -1e-9:
-                    if inside:
-                        break
-                    continue
-                inside = True
+            b_at_zero, c_at_zero = b_down * (row - ay) - b_across * ax, c_down * (row - ay) - c_across * ax
+            low, high = _within(b_at_zero, b_across, float(start), float(stop))
+            low, high = _within(c_at_zero, c_across, low, high)
+            low, high = _within(1 - b_at_zero - c_at_zero, -b_across - c_across, low, high)
+            for column in range(math.ceil(low), math.floor(high) + 1):
+                of_b, of_c = b_at_zero + b_across * column, c_at_zero + c_across * column
                 near = az + of_b * (bz - az) + of_c * (cz - az)
-                if near <= nearness[row, column] or (see_through and (row % SAMPLES or column % SAMPLES == 1)):
+                i, j = unsigned(row), unsigned(column)
+                if near <= nearness[i, j] or (see_through and (row % SAMPLES or column % SAMPLES == 1)):
                     continue
                 if cut_out:
                     of_a, of_b, of_c = (1 - of_b - of_c) * az / near, of_b * bz / near, of_c * cz / near
@@ -124,4 +137,4 @@ def rasterise(
                     v = (of_a * paint[a, 4] + of_b * paint[b, 4] + of_c * paint[c, 4]) * height
                     if texels[texel(materials, material, math.floor(u), math.floor(v)), 3] < 128:
                         continue
-                nearness[row, column], seen[row, column] = near, face
+                nearness[i, j], seen[i, j] = near, face

@@ -6,7 +6,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats, Ints, Pixels
 from posewright.core.jit import lean_kernel, subroutine
-from posewright.render.raster import SAMPLES, TEXTURE_HEIGHT, TEXTURE_WIDTH, FaceIds, Singles, shares, texel
+from posewright.render.raster import SAMPLES, TEXTURE_HEIGHT, TEXTURE_WIDTH, FaceIds, Singles, shares, texel, unsigned
 
 _STEPS = 4095
 _levels = np.arange(256) / 255
@@ -14,7 +14,10 @@ _TO_LINEAR = np.where(_levels < 0.04045, _levels / 12.92, ((_levels + 0.055) / 1
 _TO_SRGB = np.rint(np.interp(np.arange(_STEPS + 1) / _STEPS, _TO_LINEAR, np.arange(256))).astype(np.uint8)
 
 BACKDROP = (236, 239, 243)  # sRGB
-_RED, _GREEN, _BLUE = (float(_TO_LINEAR[level]) for level in BACKDROP)
+# (256, 3), sRGB: every colour that the floor takes, from the backdrop's down to a slightly blue black.
+FLOOR_TONES = _TO_SRGB[
+    (_STEPS * _TO_LINEAR[list(BACKDROP)] * (1 - _levels[:, None] * (1, 0.97, 0.91)) + 0.5).astype(int)
+]
 GRID_METRES = 0.5
 
 # The rows of `lights` (6, 3). Directions are unit vectors towards the light.
@@ -58,9 +61,9 @@ def draw_floor(rays: Floats, pool: Floats, lights: Floats, shade: Singles, image
                 upper = shade[i, j] + (u - j) * (shade[i, j + 1] - shade[i, j])
                 lower = shade[i + 1, j] + (u - j) * (shade[i + 1, j + 1] - shade[i + 1, j])
                 dark += (1 - dark) * min(upper + (v - i) * (lower - upper), 0.9)
-            image[row, column, 0] = _srgb(_RED * (1 - dark))
-            image[row, column, 1] = _srgb(_GREEN * (1 - 0.97 * dark))
-            image[row, column, 2] = _srgb(_BLUE * (1 - 0.91 * dark))
+            tone = unsigned(min(dark, 1.0) * 255 + 0.5)
+            for channel in range(3):
+                image[row, column, channel] = FLOOR_TONES[tone, channel]
 
 
 @subroutine
@@ -72,10 +75,11 @@ def _unshadowed(lights: Floats, tops: Singles, x: float, y: float, z: float) -> 
     if not (1 <= u < tops.shape[1] - 2 and 1 <= v < tops.shape[0] - 2):
         return 1.0
     hidden = 0.0
-    for i in range(int(v) - 1, int(v) + 3):
-        for j in range(int(u) - 1, int(u) + 3):
-            above = (tops[i, j] - LIFT - y) / (4 * size) - 0.25
-            hidden += (2 - abs(i - v)) * (2 - abs(j - u)) * max(0.0, min(above, 1.0))
+    row, column, level, steepness = int(v) - 1, int(u) - 1, LIFT + y + size, 0.25 / size
+    for i in range(4):
+        for j in range(4):
+            above = (tops[unsigned(row + i), unsigned(column + j)] - level) * steepness
+            hidden += (2 - abs(row + i - v)) * (2 - abs(column + j - u)) * max(0.0, min(above, 1.0))
     return 1 - hidden / 16
 
 
@@ -123,6 +127,15 @@ def _texture(materials: Ints, material: int, texels: Pixels, u: float, v: float)
     return red, green, blue
 
 
+@subroutine
+def _is_empty(nearness: Singles, top: np.uint64, left: np.uint64) -> bool:
+    total = np.float32(0)
+    for i in range(SAMPLES):
+        for j in range(SAMPLES):
+            total += nearness[top + unsigned(i), left + unsigned(j)]
+    return bool(total == 0)
+
+
 @lean_kernel
 def draw_surfaces(
     screen: Floats,
@@ -142,11 +155,13 @@ def draw_surfaces(
     """Blend what `rasterise` saw over the image. The samples of a pixel that lie on one surface are lit once."""
     for row in range(nearness.shape[0] // SAMPLES):
         for column in range(nearness.shape[1] // SAMPLES):
+            if _is_empty(nearness, unsigned(row * SAMPLES), unsigned(column * SAMPLES)):
+                continue
             red = green = blue = warm = cool = sheen = lit_at = r = g = b = 0.0
             covered, last_material = 0, -1
             for i in range(row * SAMPLES, (row + 1) * SAMPLES):
                 for j in range(column * SAMPLES, (column + 1) * SAMPLES):
-                    near = nearness[i, j]
+                    near = nearness[unsigned(i), unsigned(j)]
                     if near == 0:
                         continue
                     face = seen[i, j]

@@ -36,9 +36,10 @@ def cast_shadow(surfaces: Surfaces, posed: Floats, key: Floats, size: float, cen
     shape = (max(int(high[1]) - top, 0) + _MARGIN, max(int(high[0]) - left, 0) + _MARGIN)
     tops, bottoms, shade, spare = (np.zeros(shape, np.float32) for _ in range(4))
     seen = np.empty(shape, np.int32)
+    mesh = (surfaces.casters, surfaces.paint, surfaces.materials, surfaces.texels)
     for heights, sign in ((tops, 1), (bottoms, -1)):
         flat[:, 2] = LIFT + sign * posed[:, 1]
-        rasterise(flat, surfaces.casters, surfaces.paint, surfaces.materials, surfaces.texels, left, top, heights, seen)
+        rasterise(flat, *mesh, left, top, heights, seen, sign * surfaces.closed)
     for darkness, reach, radius in _LAYERS:
         _add_layer(bottoms, darkness, reach, shade)
         for _ in range(2):

@@ -87,6 +87,6 @@ class Stage:
             nearness = np.zeros((bottom - top, right - left), np.float32)
             window = (left, top, nearness, np.empty(nearness.shape, np.int32))
             mesh = (surfaces.faces, surfaces.paint, surfaces.materials, surfaces.texels)
-            rasterise(screen, *mesh, *window)
+            rasterise(screen, *mesh, *window, int(surfaces.closed))
             draw_surfaces(screen, posed, *mesh, *window, lights, shadow.tops, image)
         return image

@@ -8,7 +8,7 @@ from PIL import Image
 
 from posewright.core.arrays import Floats, Ints, Pixels
 from posewright.core.character import Part
-from posewright.render.raster import SEE_THROUGH, skin
+from posewright.render.raster import CUT_OUT, SEE_THROUGH, skin
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +21,7 @@ class Surfaces:
     casters: Ints  # The faces that cast a shadow
     materials: Ints  # (parts, 5), with the columns that `raster` names
     texels: Pixels  # (texels, 4), every texture, row after row
+    closed: bool  # No face can be seen from behind, so half of them need not be drawn.
 
     def posed(self, matrices: Floats) -> Floats:
         """World positions and normals (vertices, 6), given one pose's skinning matrices (bones, 3, 4)."""
@@ -53,7 +54,20 @@ def pack(
         all_faces[all_faces[:, 3] < len(body) + len(solid)],
         materials,
         texels,
+        not materials[:, CUT_OUT].any() and _is_closed(body),
     )
+
+
+def _is_closed(parts: Sequence[Part]) -> bool:
+    """Whether the parts together are wound outwards, with each edge met by another that runs the other way."""
+    corners = np.concatenate([part.positions[part.faces] for part in parts])
+    # A number for each place. Over the edges, start * end**2 - end * start**2 then cancels in pairs.
+    mixers = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
+    starts = np.rint(corners * 1e6).astype(np.int64).view(np.uint64) @ mixers
+    starts ^= starts >> np.uint64(29)
+    ends = np.roll(starts, 1, axis=1)
+    volume = (corners[:, 0] * np.cross(corners[:, 1], corners[:, 2])).sum()
+    return bool((starts * ends * (ends - starts)).sum() == 0 and volume > 0)
 
 
 def _paint(part: Part) -> Floats:
