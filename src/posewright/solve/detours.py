@@ -68,6 +68,6 @@ def add_detours(fitter: Fitter, span: Span, free_limbs: list[str]) -> None:
 
 def _depths(fitter: Fitter, poses: Floats, limbs: list[str]) -> list[float]:
     """How deep each limb goes into anything, at the worst of the poses."""
-    rows = np.concatenate([fitter.intrusions(pose).copy() for pose in poses])
+    rows = np.concatenate([fitter.intrusions(pose) for pose in poses])
     inside = (_IN_LIMB[limb] for limb in limbs)
     return [-float(rows["error"][own[rows["link"]] | own[rows["other"]]].min(initial=0)) for own in inside]

@@ -4,15 +4,19 @@ import math
 
 import numpy as np
 
-from posewright.core.humanoid import INDEX
+from posewright.core.humanoid import INDEX, SIDES
 from posewright.solve.draft import Draft
 from posewright.solve.joints import LOWER, UPPER
-from posewright.solve.linkage import X, Y, channel
+from posewright.solve.linkage import X, Y, Z, channel
 from posewright.solve.physique import UP
 from posewright.solve.supports import Support, rotation
 
 HEEL_STIFFNESS = 25.0  # Of the toes' joint, where the heel's height is meant; the leg gives way instead
 HIGHEST_FLAT_HEEL = 50  # Degrees. A heel that the pose lifts further than this is left up.
+FIST_STIFFNESS = 3.0  # Of a wrist that bears on its knuckles
+PALM_STIFFNESS = 0.05
+POINTED = math.radians(45)
+PRESSING_WRIST = math.radians(55)  # Extension that puts the heel of a hand on top of a rail
 TRAILING = 0.2  # Metres behind the other foot, for the standard body
 
 _ROLLS = np.radians(np.linspace(-90, 174, 23))[:, None]  # Of the forearm and wrist together, pronation positive
@@ -26,9 +30,21 @@ def prepare(draft: Draft) -> None:
             _set_heel(draft, support)
         elif support.style in ("palm", "grip"):
             _roll_hand(draft, support)
+        elif support.style == "fist":
+            draft.stiffness[_wrist(support)] = FIST_STIFFNESS
         changed |= support.style in ("sole", "palm", "grip")
+    for side in SIDES:
+        foot, ankle = f"foot_{side}", channel(f"ankle_{side}", X)
+        on_sole = foot in draft.supports and draft.supports[foot].style == "sole"
+        if (draft.low or draft.of_kind("knee")) and not on_sole and draft.heel_lift(foot) > 65 and draft.height(foot) < 0:
+            draft.wanted[ankle] = draft.pose[ankle] = max(draft.pose[ankle], POINTED)  # It lies on its instep.
+            changed = True
     if changed:
         draft.show(draft.pose)
+
+
+def _wrist(support: Support) -> list[int]:
+    return [channel(support.effector.name.replace("hand", "wrist"), axis) for axis in (X, Z)]
 
 
 def _set_heel(draft: Draft, support: Support) -> None:
@@ -43,7 +59,7 @@ def _set_heel(draft: Draft, support: Support) -> None:
     if draft.low:
         raised, meant = lift > 35, False
     elif support.anchor.name == "box" and support.rank < 2:  # A tap, or a foot about to be stood on
-        raised, meant = True, False
+        raised, meant = not any(each.target == "box" for each in draft.request.coming), False
     else:
         raised = trailing or rising or lift - max(pointing, -15) - 15 > HIGHEST_FLAT_HEEL
         meant = not trailing and (rising or not raised)
@@ -71,6 +87,8 @@ def _roll_hand(draft: Draft, support: Support) -> None:
         overhand = math.radians(30) if written > math.radians(45) else 0
         best = int((0.3 * np.abs(_ROLLS[:, 0] - written - overhand) - 3 * np.abs(along)).argmin())
         support.bearing = rod * math.copysign(1, along[best])
+        if unrolled[1, 1] > 0.3:  # The forearm comes down to the rod.
+            draft.wanted[bend] = draft.pose[bend] = PRESSING_WRIST
     else:
         ahead = draft.forward if support.anchor.normal[Y] > 0.5 else UP
         if earlier and earlier.bearing is not None and support.continues(earlier):
@@ -78,9 +96,11 @@ def _roll_hand(draft: Draft, support: Support) -> None:
         (nx, ny, nz), (fx, fy, fz) = support.anchor.normal @ unrolled, ahead @ unrolled
         away = np.cos(_BENDS) * (sines * nx + cosines * nz) - np.sin(_BENDS) * ny
         fingers = -np.sin(_BENDS) * (sines * fx + cosines * fz) - np.cos(_BENDS) * fy
-        cost = 3 * away - 0.8 * fingers + 0.1 * np.abs(_ROLLS - written)
+        cost = 3 * away - 0.8 * fingers + (0.25 if draft.previous else 0.1) * np.abs(_ROLLS - written)
+        cost += 3 * np.maximum(min(written, 0) - _ROLLS, 0)  # No real forearm supinates past palms forward.
         best, best_bend = map(int, np.unravel_index(cost.argmin(), cost.shape))
         draft.wanted[bend] = draft.pose[bend] = _BENDS[0, best_bend]
+    draft.stiffness[_wrist(support)] = PALM_STIFFNESS
     total = sign * _ROLLS[best, 0]
     draft.wanted[roll] = draft.pose[roll] = min(max(total, LOWER[roll]), UPPER[roll])
     draft.wanted[further] = draft.pose[further] = total - draft.pose[roll]

@@ -19,11 +19,12 @@ from posewright.solve.linkage import CHANNELS
 from posewright.solve.physique import Physique
 from posewright.solve.scenery import Scenery
 
-SMOOTHING = 2.0  # At 30 frames a second, a correction that is no longer needed fades in about a tenth of a second.
 FRAME_ROUNDS = 14
 KEY_ROUNDS = 60
 KEY_SOFTNESS = 0.004
 ROD_MARGIN = 0.008  # Of the body's height: capsules lie a little inside the skin.
+
+INTRUSION = np.dtype([("link", "i8"), ("other", "i8"), ("error", "f8")])  # As in a ROW
 
 _CHAINS = joints.chains()
 _WRISTS = np.array([INDEX["wrist_left"], INDEX["wrist_right"]])
@@ -92,23 +93,24 @@ class Fitter:
         return np.asarray(pose[0])
 
     def frames(
-        self, wanted: Floats, stiffness: Floats, goals: Records, margins: Floats, history: Floats, fps: float
+        self, wanted: Floats, stiffness: Floats, goals: Records, margins: Floats, history: Floats, smoothing: float
     ) -> Floats:
         """Solve a span (frames, CHANNELS) that continues from `history`, which is updated. margins: (2, frames, links)."""
-        poses, smoothing = np.empty_like(wanted), SMOOTHING * (fps / 30) ** 2
+        poses = np.empty_like(wanted)
         solve_frames(
             self._among_props, wanted, stiffness, goals, margins[0], margins[1], history, smoothing, 1.0, FRAME_ROUNDS, poses
         )
         return poses
 
     def intrusions(self, pose: Floats) -> Records:
-        """A ROW for each place where a pose is in the floor, a prop or itself. Valid until the next call."""
+        """An INTRUSION for each place where a pose is in the floor, a prop or itself."""
         history, unchanged = np.zeros((3, CHANNELS)), np.empty((1, CHANNELS))
         problem = self._among_props
         count = solve_frames(
             problem, pose[None], joints.STIFFNESS, _NO_GOALS, _NONE, _NONE, history, 0.0, 1.0, 0, unchanged
         )
-        return problem.rows[:count]
+        rows = problem.rows[:count][["link", "other", "error"]]
+        return np.array(rows[rows["error"] < 0], INTRUSION)
 
 
 @lru_cache(maxsize=64)

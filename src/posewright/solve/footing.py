@@ -14,13 +14,13 @@ from posewright.solve.joints import LIMB_CHANNELS, LIMBS
 from posewright.solve.linkage import HEADING, X, Y, Z, channel
 from posewright.solve.resting import TRUNK
 from posewright.solve.scenery import FLOOR
-from posewright.solve.supports import Support
+from posewright.solve.supports import Support, rotation
 
 # How far the pose may want a support from its place before it is moved there, rather than the limb bent to hold it.
 FOOT_GIVE = 0.07
 ONLY_FOOT_GIVE = 0.55  # The one foot that the body travels over
 LYING_FOOT_GIVE = 0.25
-_GIVE = {"hand": 0.35, "elbow": 0.2, "knee": 0.2, "pelvis": 0.3, "back": math.inf, "head": math.inf}
+_GIVE = {"hand": 0.35, "elbow": 0.2, "knee": 0.2, "pelvis": 0.3, "chest": math.inf, "head": math.inf}
 WIDEST_PIVOT = math.radians(50)  # Two planted feet step round a turn that is wider.
 SLIGHTEST_PIVOT = math.radians(10)
 TRAVEL_STIFFNESS = 60.0
@@ -37,6 +37,7 @@ def line_up(draft: Draft) -> None:
     carried = [(support, way) for support, way in _ways_back(draft) if support.bears_weight]
     if draft.request.travels and not draft.low:
         draft.shift((draft.request.pose[:3] - draft.pose[:3]) * FLAT - draft.forward * _feet_ahead(draft))
+        draft.shift(_overstride(draft))
     elif carried:
         foremost = max(_precedence(support) for support, _ in carried)
         draft.shift(_shared_way(draft, [each for each in carried if _precedence(each[0]) == foremost]))
@@ -93,11 +94,15 @@ def _ways_back(draft: Draft) -> list[tuple[Support, Floats]]:
 
 
 def _rolled_way(draft: Draft, placed_before: Floats, support: Support) -> Floats:
-    """A part that rolls keeps, on average, the two points of its skin that touch at either key where they were."""
-    body, normal, both = draft.body, support.anchor.normal, (placed_before, draft.placed)
-    touching = body.probes[[body.lowest_probe(support.effector, placed, normal) for placed in both]]
-    before, now = (body.points(placed, touching).mean(0) for placed in both)
-    return np.asarray(before - now)
+    """A part that rolls moves along by its turn times its radius."""
+    link, normal = support.effector.link, support.anchor.normal
+    turn = rotation(draft.placed, link) @ rotation(placed_before, link).T
+    sine = np.array([turn[2, 1] - turn[1, 2], turn[0, 2] - turn[2, 0], turn[1, 0] - turn[0, 1]]) / 2
+    size = float(np.linalg.norm(sine))
+    x, y, z = sine * (math.atan2(size, (turn.trace() - 1) / 2) / max(size, 1e-9))
+    radius = placed_before[link, :3] @ normal - support.anchor.level
+    rolled = radius * np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]]) @ normal
+    return np.asarray(placed_before[link, :3] + rolled - draft.placed[link, :3])
 
 
 def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
@@ -117,6 +122,18 @@ def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
     sideways = abs(spread @ draft.leftward) > abs(spread @ draft.forward)
     turning = abs(draft.pose[HEADING] - draft.previous.pose[HEADING]) > WIDEST_PIVOT
     return mean if turning or (sideways and abs(unrest[0] - unrest[1]) < 0.15) else ways[int(np.argmin(unrest))][1]
+
+
+def _overstride(draft: Draft) -> Floats:
+    """A pose that strides further from its one support than it travels, as a lunge may, is not cut short."""
+    pushing = [(each, way) for each, way in _ways_back(draft) if each.rank == 2]
+    if len(pushing) != 1 or draft.previous is None:
+        return np.zeros(3)
+    journey = (draft.pose[:3] - draft.previous.pose[:3]) * FLAT
+    length = float(np.linalg.norm(journey))
+    beyond = pushing[0][1] @ journey / max(length, 1e-9)
+    far = min(beyond, length) > 0.15 * draft.body.scale and journey @ draft.forward > 0.7 * length
+    return journey * (beyond / length) if far else np.zeros(3)
 
 
 def _feet_ahead(draft: Draft) -> float:

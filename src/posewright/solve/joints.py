@@ -25,9 +25,9 @@ _STIFFNESS = {
     "chest": (8, 10, 10),
     "neck": (1.5, 3, 3),
     "head": (3, 5, 5),
-    "shoulder": (0.5, 0.4, 0.4),
-    "elbow": (0.4, 0.1, 1),
-    "wrist": (0.05, 0.08, 0.1),
+    "shoulder": (0.5, 0.5, 0.6),
+    "elbow": (0.25, 0.1, 1),
+    "wrist": (0.5, 0.1, 0.6),
     "hip": (1, 1, 1),
     "knee": (1.6, 1, 1),
     "ankle": (0.15, 1, 0.1),
@@ -103,4 +103,5 @@ LIMBS = {
     for limb, top in (("arm", "clavicle"), ("leg", "hip"))
     for side in SIDES
 }
+TRUNK_CHANNELS = np.arange(channel("head", Z) + 1)  # With the root's position
 LIMB_CHANNELS = {limb: channels_of(links) for limb, links in LIMBS.items()}

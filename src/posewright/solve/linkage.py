@@ -1,5 +1,6 @@
 """A character's skeleton as the solver sees it: one link for each humanoid joint, each a short list of hinges."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -14,6 +15,7 @@ from posewright.solve.kernels.records import Records
 
 CHANNELS = 3 + 3 * len(JOINTS)
 X, Y, Z = range(3)
+USUAL_FLEXION = math.radians(70)  # An arm raised this far forward has a middling roll at the shoulder.
 
 
 def channel(joint: str, axis: int) -> int:
@@ -107,15 +109,19 @@ def _rolls(character: Character, stance: Floats, to_rest: Floats) -> Records:
         at_rest = rotations.multiply(rotations.inverse(to_rest[above]), to_rest[character.bones[twist.joint]])
         if kind == "elbow":
             axis = -axis  # Upwards, as the channel's own axis is.
-            unswing, own = rotations.IDENTITY, channel(twist.joint, Y)
+            unswing, own, usual = rotations.IDENTITY, channel(twist.joint, Y), 0.0
         else:
             middle = _unit(rotations.rotate(at_rest, axis) + np.array([0.9 if side == "left" else -0.9, 0, 0.45]))
             unswing, own = _unit(np.append(np.cross(middle, axis), 1 + middle @ axis)), -1
-        rolled = rotations.multiply(unswing, at_rest)
-        rest = (2 * np.arctan2(rolled[:3] @ axis, rolled[3]) + np.pi) % (2 * np.pi) - np.pi
-        unroll = rotations.about(axis, -rest)
+            usual = _roll(rotations.multiply(unswing, rotations.about([1, 0, 0], -USUAL_FLEXION)), axis)
+        rest = math.remainder(_roll(rotations.multiply(unswing, at_rest), axis) - usual, math.tau)
+        unroll = rotations.about(axis, -usual)
         rolls[index] = (INDEX[twist.joint], own, channel(end, Y), twist.share, rest, axis, unswing, unroll)
     return rolls
+
+
+def _roll(rotation: Floats, axis: Floats) -> float:
+    return 2 * math.atan2(rotation[:3] @ axis, rotation[3])
 
 
 def _unit(vector: Floats) -> Floats:

@@ -13,6 +13,7 @@ from posewright.solve.kernels.goals import GOAL
 from posewright.solve.linkage import HEADING, LEAN, PITCH, X, Y, Z, channel
 from posewright.solve.posing import share_with_clavicles
 from posewright.solve.resting import FREE_TILT
+from posewright.solve.smoothing import solve_smoothly
 from posewright.solve.supports import skim
 from posewright.solve.timing import Curve, smoothstep
 from posewright.solve.tracks import Span
@@ -23,6 +24,7 @@ PLANTED_HEEL = 3.0
 HOP_SINK = 0.03
 HOP_RISE = 0.065
 
+_EVEN_STIFFNESS = np.concatenate([STIFFNESS[:3], np.maximum(STIFFNESS[3:], 0.4)])  # A loose joint would flick about.
 _TOES = [channel("toe_left", X), channel("toe_right", X)]
 _FLYING = np.concatenate([[X, Y, Z, HEADING], LIMB_CHANNELS["leg_left"], LIMB_CHANNELS["leg_right"]])
 
@@ -33,7 +35,9 @@ def solve_phase(fitter: Fitter, before: Key, after: Key, curve: Curve, frames: i
     margins = np.empty((2, frames, len(JOINTS)))
     span = Span(body, before, after, curve, frames / fps, times, curve.progress(times), curve.at(times), margins[0])
     margins[0] = skim(body)
-    margins[1] = before.margins[1] + span.progress[:, None] * (after.margins[1] - before.margins[1])
+    # Slack lasts until a part is well away from what it touched.
+    fading, growing = smoothstep(4 * (1 - span.progress))[:, None], smoothstep(4 * span.progress)[:, None]
+    margins[1] = np.maximum(fading * before.margins[1], growing * after.margins[1])
 
     plan = schedule.plan(before, after, curve, span.seconds, body.scale)
     if plan.flight:
@@ -44,7 +48,7 @@ def solve_phase(fitter: Fitter, before: Key, after: Key, curve: Curve, frames: i
     led = {each.support.effector.limb for each in plan.passages if (each.leaves and each.lands) or not after.low}
     add_detours(fitter, span, [limb for limb in LIMBS if limb not in led])
     _follow_with_clavicles(span)
-    return fitter.frames(span.wanted, _stiffness(before, after, plan), goals, margins, history, fps)
+    return solve_smoothly(fitter, span.wanted, _stiffness(before, after, plan), goals, margins, history, fps)
 
 
 def _follow_with_clavicles(span: Span) -> None:
@@ -69,12 +73,12 @@ def _hop(span: Span, flight: schedule.Swing) -> None:
 
 
 def _stiffness(before: Key, after: Key, plan: schedule.Schedule) -> Floats:
-    stiffness = STIFFNESS.copy()
+    stiffness = _EVEN_STIFFNESS.copy()
     if before.low or after.low:
         stiffness[[PITCH, LEAN]] = 2 * FREE_TILT, 10 * FREE_TILT
     if plan.stepping or plan.flight:
         stiffness[[X, Z]] = LED_ROOT
-        stiffness[_TOES] = 0.3
+        stiffness[_TOES] = 0.4
     elif not after.low:
         stiffness[_TOES] = PLANTED_HEEL
     if plan.flight:

@@ -32,7 +32,7 @@ class Effector:
     """A part that can bear on something."""
 
     name: str
-    kind: str  # foot, hand, knee, elbow, pelvis, back or head
+    kind: str  # foot, hand, knee, elbow, pelvis, chest, head, or back, which is the whole trunk
     limb: str | None
     link: int
     site: Floats  # (3,), in the link's space: the ball of a foot, the middle of a palm, or else the joint
@@ -68,17 +68,12 @@ class Physique:
         """One pose's placements."""
         return np.asarray(self.linkage.place(pose[None])[0])
 
-    def points(self, placed: Floats, probes: Records | None = None) -> Floats:
-        """(probes, 3), in the world; by default of all the probes."""
-        return points_of(self.probes if probes is None else probes, placed)
-
-    def lowest_probe(self, effector: Effector, placed: Floats, up: Floats) -> int:
-        """The probe of an effector's region that is least far along `up`."""
-        first, end = self.starts[effector.region], self.starts[effector.region + 1]
-        return lowest_point(self.probes, self.members, first, end, placed, up, np.empty(3))
+    def points(self, placed: Floats) -> Floats:
+        """(probes, 3), in the world."""
+        return points_of(self.probes, placed)
 
     def lowest_of(self, effector: Effector, placed: Floats, up: Floats = UP) -> Floats:
-        """Where that probe is."""
+        """The point of an effector's skin that is least far along `up`."""
         first, end, point = self.starts[effector.region], self.starts[effector.region + 1], np.empty(3)
         lowest_point(self.probes, self.members, first, end, placed, up, point)
         return point
@@ -193,6 +188,7 @@ def _effectors(linkage: Linkage, probes: Records, sites: dict[str, Floats]) -> t
         add(elbow, elbow, shoulder, [shoulder, elbow], [], 0.6 * length(elbow, wrist))
     thigh = length("hip_left", "knee_left")
     add("pelvis", "pelvis", "pelvis", ["pelvis", "hip_left", "hip_right"], [], length("pelvis", "hip_left") + 0.3 * thigh)
-    add("back", "chest", "pelvis", ["spine", "chest", "clavicle_left", "clavicle_right"], [])
+    add("chest", "chest", "pelvis", ["chest", "clavicle_left", "clavicle_right"], [])
+    add("back", "spine", "pelvis", ["pelvis", "spine", "chest", "clavicle_left", "clavicle_right"], [])
     add("head", "head", "pelvis", ["head"], [])
     return effectors, regions

@@ -17,7 +17,7 @@ from posewright.solve.supports import Support
 
 FEET, HANDS = ("foot_left", "foot_right"), ("hand_left", "hand_right")
 KNEES, ELBOWS = ("knee_left", "knee_right"), ("elbow_left", "elbow_right")
-TRUNK = ("pelvis", "back")
+TRUNK = ("pelvis", "chest", "back")
 
 TOUCHING = 0.025  # A part this near to the floor is on it...
 NEARLY = 0.12  # ...and one this near is set down if the movement needs it there.
@@ -25,7 +25,7 @@ RAISED = 0.25  # A locked foot that is posed this far above the other is left as
 FREE_TILT = 0.4  # The pelvis's stiffness where the supports decide its tilt
 # How far beyond a limb's length a target may be before the rest of the body stops helping.
 _STRETCH = {"hand": 0.15, "elbow": 0.15, "knee": 0.3, "foot": 0.2}
-_LIMP_WITHIN = dict.fromkeys(FEET, 0.06) | dict.fromkeys(HANDS, 0.12) | {"head": 0.06}
+_LIMP_WITHIN = dict.fromkeys(FEET, 0.06) | dict.fromkeys(HANDS, 0.12) | {"head": 0.06, "chest": 0.03}
 
 
 def rest_on_floor(draft: Draft) -> None:
@@ -42,7 +42,7 @@ def rest_on_floor(draft: Draft) -> None:
     _lower(draft, seated=seat is not None)
     (_imply_low if draft.low else _imply_upright)(draft)
     if not any(support.bears_weight for support in draft.supports.values()):
-        _add(draft, min((*FEET, *KNEES, *TRUNK, "head"), key=draft.height))
+        _add(draft, min((*FEET, *KNEES, "pelvis", "chest", "head"), key=draft.height))
 
 
 def rest_on_props(draft: Draft) -> None:
@@ -181,9 +181,13 @@ def _imply_upright(draft: Draft) -> None:
 
 def _imply_low(draft: Draft) -> None:
     plank = draft.request.start == "plank"
-    for name in TRUNK:
-        if draft.height(name) < 0.04:
-            _add(draft, name)
+    # One part of the trunk rolls on the floor. Two could not both do so while the spine between them bends.
+    locked = draft.supports.pop("back", None)
+    if not draft.of_kind(*TRUNK):
+        if draft.height("pelvis") < 0.06:
+            _add(draft, "pelvis")
+        elif locked or draft.height("chest") < 0.04:
+            _add(draft, "chest")
     on_trunk = bool(draft.of_kind(*TRUNK))
     for foot in FEET:
         if draft.height(foot) < 0.04 and (abs(draft.heel_lift(foot)) < 50 or (plank and not draft.of_kind("knee"))):
@@ -194,6 +198,10 @@ def _imply_low(draft: Draft) -> None:
             if min(draft.height(hand), draft.height(elbow)) < NEARLY:
                 _add(draft, elbow if draft.height(elbow) < draft.height(hand) + 0.08 else hand)
     if on_trunk:
+        for hand, elbow in zip(HANDS, ELBOWS, strict=True):  # A hand that hangs into the floor is laid flat on it.
+            steep = draft.height(elbow) - draft.height(hand) > 0.25
+            if steep and draft.height(hand) < -TOUCHING and elbow not in draft.supports:
+                _add(draft, hand)
         busy = {support.effector.limb for support in draft.supports.values()} - {None}
         near = (draft.body.effectors[name] for name, within in _LIMP_WITHIN.items() if draft.height(name) < within)
-        draft.limp = [effector for effector in near if effector.limb not in busy]
+        draft.limp = [effector for effector in near if effector.limb not in busy and effector.name not in draft.supports]

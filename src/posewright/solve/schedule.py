@@ -74,7 +74,7 @@ def plan(before: Key, after: Key, curve: Curve, seconds: float, scale: float) ->
             changing[name] = Passage(leaves, lands, WHOLE)
     bearing = {name: passage for name, passage in changing.items() if passage.support.bears_weight}
     others = held + extra + [passage for name, passage in changing.items() if name not in bearing]
-    steady = any(each.support.bears_weight and each.support.effector.kind != "back" for each in held)
+    steady = any(each.support.bears_weight and each.support.effector.kind != "chest" for each in held)
     feet = [bearing.get(foot) for foot in FEET]
 
     if not steady and feet[0] and feet[1] and _take_turns(feet[0], feet[1]):

@@ -8,7 +8,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import FIRST_FINGER
 from posewright.solve.draft import Key
-from posewright.solve.joints import LIMB_CHANNELS
+from posewright.solve.joints import LIMB_CHANNELS, TRUNK_CHANNELS
 from posewright.solve.kernels.records import Records
 from posewright.solve.linkage import HEADING, Y
 from posewright.solve.physique import Physique
@@ -67,7 +67,11 @@ def fill(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
         return
     lift = np.zeros(1)
     if passage.swings:
-        steps = (passage.leaves and passage.lands) or len(passage.swings) > 1
+        key = span.after if passage.lands else span.before
+        over_rail = support.style == "grip" and support.anchor.point[Y] < key.placed[support.effector.root, Y] - 0.2
+        steps = (passage.leaves and passage.lands) or len(passage.swings) > 1 or over_rail
+        if over_rail:
+            _retime_limb(span, passage)
         lift = _step(span, passage, goal, others) if steps else _guide(span, passage, goal)
     if support.style != "grip":
         links = support.effector.touching
@@ -147,15 +151,23 @@ def _loosen(goal: Records, aloft: np.ndarray, firmness: Floats, least: float = 0
     goal["rest"][aloft] = goal["friction"][aloft] = 0
 
 
-def _guide(span: Span, passage: Passage, goal: Records) -> Floats:
-    """Between a surface and the air: along the limb's own path, retimed to its swing."""
-    support, swing, scale = passage.support, passage.swings[0], span.body.scale
-    effector, normal, lead = support.effector, support.anchor.normal, _lead(span, swing)
+def _retime_limb(span: Span, passage: Passage) -> tuple[Floats, Floats]:
+    """Make a limb, or the trunk, do all its moving within its swing. Returns its times on the curve, and their poses."""
+    swing, effector = passage.swings[0], passage.support.effector
+    lead = _lead(span, swing)
     times = span.retimed(swing.start + lead * bool(passage.leaves), swing.end - lead * bool(passage.lands))
     own = span.curve.at(times)
-    if effector.limb:
-        channels = LIMB_CHANNELS[effector.limb]
+    if effector.limb or effector.kind == "pelvis":
+        channels = LIMB_CHANNELS[effector.limb] if effector.limb else TRUNK_CHANNELS
         span.wanted[:, channels] = own[:, channels]
+    return times, own
+
+
+def _guide(span: Span, passage: Passage, goal: Records) -> Floats:
+    """Between a surface and the air: along the limb's own path, retimed to its swing."""
+    support, scale = passage.support, span.body.scale
+    effector, normal = support.effector, support.anchor.normal
+    times, own = _retime_limb(span, passage)
     placed = span.body.linkage.place(own, FIRST_FINGER)[:, effector.link]
     turns = placed[:, 7:].reshape(-1, 3, 3)
     way = placed[:, :3] + turns @ support.site - support.place

@@ -7,7 +7,7 @@ from posewright.core.humanoid import FIRST_FINGER
 from posewright.core.jit import lean_kernel, subroutine
 from posewright.solve.kernels.goals import goal_rows
 from posewright.solve.kernels.kinematics import HINGES_A_LINK, place_links, place_rolls
-from posewright.solve.kernels.least_squares import find_step, gather
+from posewright.solve.kernels.least_squares import differentiate, find_step
 from posewright.solve.kernels.obstacles import capsule_rows, solid_rows
 from posewright.solve.kernels.records import Records
 
@@ -103,9 +103,7 @@ def solve_frames(
             unknowns[k].last_step = 0.0
 
         scale, damping = softness, 0.0
-        for done in range(rounds + 1):
-            if done == rounds > 0:
-                break
+        for _ in range(max(rounds, 1)):
             count = _list_rows(p, pose, goals[frame], clearance[frame], slack[frame])
             if rounds == 0:
                 break
@@ -118,8 +116,8 @@ def solve_frames(
                 unknown.low = min(p.lower[c], want[c]) - pose[c]
                 unknown.high = max(p.upper[c], want[c]) - pose[c]
                 unknown.coupled = 0
-            gather(p.rows, count, scale, p.chains, p.screws, unknowns, p.hessian)
-            largest = find_step(unknowns, p.hessian, p.factor)
+            differentiate(p.rows, count, scale, p.chains, p.screws, unknowns)
+            largest = find_step(p.rows, count, unknowns, p.hessian, p.factor)
             share, agreement = min(1.0, LONGEST_STEP / (largest + 1e-12)), 0.0
             for k in range(len(unknowns)):
                 unknown = unknowns[k]

@@ -4,6 +4,8 @@ A pose is one flat array of channels: the root's position, then three angles for
 one row of `PLACEMENT` numbers: a world position, a quaternion, and the same rotation as a row-major matrix.
 """
 
+import math
+
 import numpy as np
 
 from posewright.core.arrays import Floats
@@ -26,6 +28,7 @@ from posewright.solve.kernels.vectors import (
 
 PLACEMENT = 16
 HINGES_A_LINK = 3
+ROLL_FADE = 1.1  # radians
 
 HINGE = np.dtype(
     [
@@ -46,7 +49,7 @@ ROLL = np.dtype(  # A link's copy that takes only a share of the link's roll abo
         ("rest", "f8"),  # The roll in the skin's rest pose, radians
         ("axis", "f8", 3),
         ("unswing", "f8", 4),  # From the middle of the link's range, where roll is well defined, to the stance
-        ("unroll", "f8", 4),  # Undoes `rest`
+        ("unroll", "f8", 4),  # Undoes the roll in the middle of the range, which rolls are measured from
     ]
 )
 
@@ -132,8 +135,10 @@ def place_rolls(hinges: Records, rolls: Records, pose: Floats, placed: Floats) -
             local = compose(undo(facing(placed, hinges[HINGES_A_LINK * roll.link].parent)), q)
             x, y, z, w = compose(compose(quaternion(roll.unswing), local), quaternion(roll.unroll))
             along = dot((x, y, z), axis)
-            # The roll's sine, not the roll, so that nothing jumps at half a turn.
-            angle = (roll.share - 1) * 2 * w * along / max(w * w + along * along, 0.3)
+            own = 2 * math.atan(along / w) if w != 0 else math.pi
+            # Far from the middle of its range a roll is ambiguous, so there the share fades rather than jumps.
+            fade = min(1.0, (math.pi - abs(own)) / ROLL_FADE) * min(1.0, (w * w + along * along) / 0.3)
+            angle = (roll.share - 1) * (own * fade * (2 - fade) - roll.rest)
         row = len(hinges) // HINGES_A_LINK + index
         _place(placed, row, origin(placed, roll.link), compose(q, hinge(axis, angle)))
 

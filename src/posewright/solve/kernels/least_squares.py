@@ -1,4 +1,4 @@
-"""One bounded Gauss-Newton step from a list of rows."""
+"""One Gauss-Newton step from a list of rows, within the joints' ranges and on the right side of every obstacle."""
 
 import numpy as np
 
@@ -8,7 +8,8 @@ from posewright.solve.kernels.records import Records
 
 YIELD_ERROR = 0.01  # A row that is further off than this pulls no harder, so one impossible wish cannot wreck the rest.
 AT_LIMIT = 1e8
-LIMIT_ROUNDS = 6
+ACTIVE_SET_ROUNDS = 8
+NEGLIGIBLE = 1e-5
 
 UNKNOWN = np.dtype(
     [
@@ -20,18 +21,14 @@ UNKNOWN = np.dtype(
         ("step", "f8"),
         ("last_step", "f8"),
         ("stop", "i8"),  # -1 or 1 while it is held at an end of its range
-        ("coupled", "i8"),  # Whether any row depends on it
-        ("slope", "f8"),  # Scratch: one row's derivative...
-        ("index", "i8"),  # ...and the unknown that it is for
+        ("coupled", "i8"),  # Whether any row in the equations depends on it
     ]
 )
 
 
 @subroutine
-def gather(
-    rows: Records, count: int, scale: float, chains: Ints, screws: Floats, unknowns: Records, hessian: Floats
-) -> None:
-    """Add rows to the normal equations. chains[link] lists the unknowns that move a link, root first, ending in -1."""
+def differentiate(rows: Records, count: int, scale: float, chains: Ints, screws: Floats, unknowns: Records) -> None:
+    """Fill each row's slopes. chains[link] lists the unknowns that move a link, root first, ending in -1."""
     for index in range(count):
         row = rows[index]
         shared = 0
@@ -46,22 +43,30 @@ def gather(
                 channel, slope = unknowns[unknown].channel, 0.0
                 for axis in range(3):
                     slope += screws[channel, axis] * row.moment[axis] + screws[channel, 3 + axis] * row.force[axis]
-                unknowns[terms].slope, unknowns[terms].index = (-slope if side else slope), unknown
-                if not unknowns[unknown].coupled:
-                    unknowns[unknown].coupled = 1
-                    for column in range(unknown + 1):
-                        hessian[unknown, column] = 0.0
+                row.slopes[terms], row.unknowns[terms] = (-slope if side else slope), unknown
                 terms += 1
                 position += 1
-        weight = scale * row.weight * row.weight
+        row.terms, row.active = terms, 0
+        row.weight *= scale * row.weight
         if row.force[0] != 0 or row.force[1] != 0 or row.force[2] != 0:
-            weight *= YIELD_ERROR / max(abs(row.error), YIELD_ERROR)
-        for a in range(terms):
-            i, weighted = unknowns[a].index, weight * unknowns[a].slope
-            unknowns[i].pull -= weighted * row.error
-            for b in range(a + 1):
-                j = unknowns[b].index
-                hessian[max(i, j), min(i, j)] += weighted * unknowns[b].slope
+            row.weight *= YIELD_ERROR / max(-row.error if row.one_sided else abs(row.error), YIELD_ERROR)
+
+
+@subroutine
+def _toggle(rows: Records, index: int, unknowns: Records, hessian: Floats) -> None:
+    """Put a row into the normal equations, or take it out."""
+    row = rows[index]
+    weight, row.active = (-row.weight if row.active else row.weight), 1 - row.active
+    for a in range(row.terms):
+        i, weighted = row.unknowns[a], weight * row.slopes[a]
+        if not unknowns[i].coupled:
+            unknowns[i].coupled = 1
+            for j in range(i + 1):
+                hessian[i, j] = 0.0
+        unknowns[i].pull -= weighted * row.error
+        for b in range(a + 1):
+            j = row.unknowns[b]
+            hessian[max(i, j), min(i, j)] += weighted * row.slopes[b]
 
 
 @subroutine
@@ -96,16 +101,32 @@ def _eliminate(unknowns: Records, hessian: Floats, factor: Floats) -> None:
 
 
 @subroutine
-def find_step(unknowns: Records, hessian: Floats, factor: Floats) -> float:
-    """Set each unknown's step, within its range. Returns the largest."""
-    for _ in range(LIMIT_ROUNDS):
+def find_step(rows: Records, count: int, unknowns: Records, hessian: Floats, factor: Floats) -> float:
+    """Set each unknown's step. Returns the largest.
+
+    Range limits and one-sided rows act only while the step presses on them, which takes a few rounds to find out.
+    """
+    for index in range(count):
+        if not rows[index].one_sided or rows[index].error < 0:
+            _toggle(rows, index, unknowns, hessian)
+    for _ in range(ACTIVE_SET_ROUNDS):
         _eliminate(unknowns, hessian, factor)
         settled = True
         for k in range(len(unknowns)):
             unknown = unknowns[k]
-            stop = -1 if unknown.step < unknown.low else 1 if unknown.step > unknown.high else 0
-            if unknown.coupled and stop != unknown.stop and (stop == 0 or _excess(unknowns, k) > 1e-5):
+            under, over = unknown.low - unknown.step, unknown.step - unknown.high
+            stop = -1 if under > 0 else 1 if over > 0 else 0
+            if unknown.coupled and stop != unknown.stop and (stop == 0 or max(under, over) > NEGLIGIBLE):
                 unknown.stop, settled = stop, False
+        for index in range(count):
+            row = rows[index]
+            if row.one_sided:
+                error = row.error
+                for a in range(row.terms):
+                    error += row.slopes[a] * unknowns[row.unknowns[a]].step
+                if error > 0 if row.active else error < -10 * NEGLIGIBLE:
+                    _toggle(rows, index, unknowns, hessian)
+                    settled = False
         if settled:
             break
     largest = 0.0
@@ -114,8 +135,3 @@ def find_step(unknowns: Records, hessian: Floats, factor: Floats) -> float:
         unknown.step = min(max(unknown.step, unknown.low), unknown.high)
         largest = max(largest, abs(unknown.step))
     return largest
-
-
-@subroutine
-def _excess(unknowns: Records, k: int) -> float:
-    return float(max(unknowns[k].low - unknowns[k].step, unknowns[k].step - unknowns[k].high))

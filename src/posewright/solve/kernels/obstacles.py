@@ -8,11 +8,12 @@ from posewright.core.arrays import Floats
 from posewright.core.jit import subroutine
 from posewright.solve.kernels.kinematics import point
 from posewright.solve.kernels.records import Records
-from posewright.solve.kernels.rows import add_shift
+from posewright.solve.kernels.rows import add_gap
 from posewright.solve.kernels.skin import probe_point
 from posewright.solve.kernels.vectors import Vector, dot, plus, store, times, vector
 
-SOLID_WEIGHT = 150.0
+WATCHED_GAP = 0.012  # Metres. A part this near to an obstacle is kept from stepping into it.
+SOLID_WEIGHT = 200.0
 FLESH_WEIGHT = 25.0  # The body gives way to a contact, and the floor does not.
 
 CAPSULE = np.dtype(
@@ -48,22 +49,23 @@ def _way_out(blocks: Floats, block: int, at: Vector) -> tuple[float, Vector]:
 def solid_rows(
     probes: Records, patches: Records, blocks: Floats, clearance: Floats, placed: Floats, rows: Records, count: int
 ) -> int:
-    """Add a row for the deepest probe of each patch that is within its link's clearance of the floor or a block."""
+    """Add a row for the deepest probe of each patch that comes near to its link's clearance from the floor or a block."""
     for index in range(len(patches)):
         patch = patches[index]
         link = patch.link
-        centre, near = point(placed, link, vector(patch.centre)), -patch.radius - clearance[link]
+        watched = clearance[link] + WATCHED_GAP
+        centre, near = point(placed, link, vector(patch.centre)), -patch.radius - watched
         for block in range(-1, len(blocks)):
             if (-centre[1] if block < 0 else _way_out(blocks, block, centre)[0]) < near:
                 continue
-            deepest, where, way = -clearance[link], centre, centre
+            deepest, where, way = -watched, centre, centre
             for probe in range(patch.first, patch.end):
                 at = probe_point(probes, probe, placed)
                 depth, out = (-at[1], (0.0, 1.0, 0.0)) if block < 0 else _way_out(blocks, block, at)
                 if depth > deepest:
                     deepest, where, way = depth, at, out
-            if deepest > -clearance[link]:
-                count = add_shift(rows, count, link, -1, where, way, -deepest - clearance[link], SOLID_WEIGHT)
+            if deepest > -watched:
+                count = add_gap(rows, count, link, -1, where, way, -deepest - clearance[link], SOLID_WEIGHT)
     return count
 
 
@@ -82,7 +84,7 @@ def _nearest(apart: Vector, one: Vector, other: Vector) -> tuple[float, float]:
 def capsule_rows(
     capsules: Records, pairs: Records, slack: Floats, placed: Floats, ends: Floats, rows: Records, count: int
 ) -> int:
-    """Add a row for each pair that overlaps by more than its links' slack. `ends` (capsules, 3, 3) is scratch."""
+    """Add a row for each pair that nearly overlaps, beyond its links' slack. `ends` (capsules, 3, 3) is scratch."""
     for index in range(len(capsules)):
         capsule = capsules[index]
         start, end = vector(capsule.start), vector(capsule.end)
@@ -104,7 +106,7 @@ def capsule_rows(
         reach += other.start_radius + t * (other.end_radius - other.start_radius)
         reach -= pairs[index].allowed + max(slack[one.link], slack[other.link] if other.link >= 0 else 0.0)
         distance = math.sqrt(dot(apart, apart))
-        if 1e-9 < distance < reach:
+        if 1e-9 < distance < reach + WATCHED_GAP:
             at, out = plus(vector(ends[i, 0]), vector(span), s), times(apart, 1 / distance)
-            count = add_shift(rows, count, one.link, other.link, at, out, distance - reach, FLESH_WEIGHT)
+            count = add_gap(rows, count, one.link, other.link, at, out, distance - reach, FLESH_WEIGHT)
     return count

@@ -6,6 +6,8 @@ from posewright.core.jit import subroutine
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import Vector, cross, store
 
+MOST_TERMS = 32  # Unknowns between any two links
+
 ROW = np.dtype(
     [
         ("link", "i8"),
@@ -14,6 +16,11 @@ ROW = np.dtype(
         ("moment", "f8", 3),  # And with its angular velocity
         ("error", "f8"),  # Metres, or radians
         ("weight", "f8"),
+        ("one_sided", "i8"),  # An obstacle: only a negative error counts.
+        ("active", "i8"),  # The rest is the step's working space.
+        ("terms", "i8"),
+        ("slopes", "f8", MOST_TERMS),
+        ("unknowns", "i8", MOST_TERMS),
     ]
 )
 
@@ -24,9 +31,19 @@ def add_shift(
 ) -> int:
     """Add a row for a point of a link that is too far along a direction. Returns the new count."""
     row = rows[count]
-    row.link, row.other, row.error, row.weight = link, other, error, weight
+    row.link, row.other, row.error, row.weight, row.one_sided = link, other, error, weight, 0
     store(row.force, along)
     store(row.moment, cross(at, along))
+    return count + 1
+
+
+@subroutine
+def add_gap(
+    rows: Records, count: int, link: int, other: int, at: Vector, out: Vector, gap: float, weight: float
+) -> int:
+    """Add a row for a point of a link whose gap to an obstacle must not be negative. Returns the new count."""
+    add_shift(rows, count, link, other, at, out, gap, weight)
+    rows[count].one_sided = 1
     return count + 1
 
 
@@ -34,7 +51,7 @@ def add_shift(
 def add_turn(rows: Records, count: int, link: int, other: int, about: Vector, error: float, weight: float) -> int:
     """Add a row for a link that is turned too far about an axis. Returns the new count."""
     row = rows[count]
-    row.link, row.other, row.error, row.weight = link, other, error, weight
+    row.link, row.other, row.error, row.weight, row.one_sided = link, other, error, weight, 0
     store(row.force, (0.0, 0.0, 0.0))
     store(row.moment, about)
     return count + 1

@@ -1,0 +1,53 @@
+"""Solve a span so that its corrections ease in, and do not begin abruptly on the frame that needs them."""
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.solve.fitting import Fitter
+from posewright.solve.joints import SOLVED, within_ranges
+from posewright.solve.kernels.records import Records
+
+SMOOTHING = 2.0  # At 30 frames a second, a correction that is no longer needed fades in about a tenth of a second.
+ABRUPT = np.radians(6) * 30**2  # A correction's acceleration, per second squared, above which it is eased
+EASING_SECONDS = 0.055
+EASING_PASSES = 4
+
+
+def solve_smoothly(
+    fitter: Fitter, wanted: Floats, stiffness: Floats, goals: Records, margins: Floats, history: Floats, fps: float
+) -> Floats:
+    """As `Fitter.frames`. One pass cannot see what is coming, so a rough result is blurred in time and solved again."""
+    start = history.copy()
+    poses = fitter.frames(wanted, stiffness, goals, margins, history, SMOOTHING * (fps / 30) ** 2)
+    corrections = np.concatenate([start[:0:-1], poses - wanted])
+    roughness = _roughness(corrections)
+    if roughness * fps**2 < ABRUPT:
+        return poses
+
+    eased = corrections
+    for _ in range(EASING_PASSES):
+        trial = np.zeros_like(start)
+        trial[0] = start[0]
+        guide = within_ranges(wanted + _blur(eased, EASING_SECONDS * fps)[2:])
+        again = fitter.frames(guide, stiffness, goals, margins, trial, SMOOTHING / 2 * (fps / 30) ** 2)
+        eased = np.concatenate([corrections[:2], again - wanted])
+        if _roughness(eased) < roughness:
+            poses, roughness = again, _roughness(eased)
+            history[:] = poses[-1], eased[-1], eased[-2]
+        if roughness * fps**2 < ABRUPT:
+            break
+    return poses
+
+
+def _roughness(corrections: Floats) -> float:
+    solved = corrections[:, SOLVED]
+    return float(np.abs(solved[2:] - 2 * solved[1:-1] + solved[:-2]).max())
+
+
+def _blur(corrections: Floats, frames: float) -> Floats:
+    """A Gaussian blur along time. The end is drawn to zero, since there the wanted pose is a solved key."""
+    reach = int(np.ceil(2.5 * frames))
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / frames) ** 2)
+    padded = np.concatenate([corrections[:1].repeat(reach, 0), corrections, np.zeros((reach, corrections.shape[1]))])
+    windows = np.lib.stride_tricks.sliding_window_view(padded, len(weights), axis=0)
+    return np.asarray(windows @ (weights / weights.sum()))
