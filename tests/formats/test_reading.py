@@ -224,7 +224,7 @@ def test_stl_and_ply_are_read_whole_or_refused(tmp_path, validate_glb, kind, opt
     import trimesh
 
     data = trimesh.Trimesh(BOX.positions, BOX.faces, process=False).export(file_type=kind, **options)
-    data = data.encode() if isinstance(data, str) else data
+    data = data.replace("\n", "\r").encode() if isinstance(data, str) else data.replace(b"comment", b"comment \xe9")
     model = read_model(save(tmp_path, data, f"box.{kind[:3]}"))
     (part,) = model.parts
     assert len(part.positions) == 24
@@ -232,3 +232,14 @@ def test_stl_and_ply_are_read_whole_or_refused(tmp_path, validate_glb, kind, opt
     assert validate_glb(encode_glb(character_of(model, own_rig=False), [])) == []
     with pytest.raises(PosewrightError, match="damaged"):
         read_model(save(tmp_path, data[:-70], f"cut.{kind[:3]}"))
+
+
+def test_obj_object_with_two_materials_keeps_its_name_and_both_colours(tmp_path):
+    save(tmp_path, b"newmtl red\nKd 1 0 0\nnewmtl blue\nKd 0 0 1\n", "a.mtl")
+    text = "mtllib a.mtl\n" + OBJ.replace("f 1 2 3 4", "usemtl red\nf 1 2 3\nusemtl blue\nf 1 3 4")
+    parts = read_model(save(tmp_path, text.encode(), "a.obj")).parts
+    assert [(part.name, part.colour) for part in parts] == [
+        ("head", (1, 0, 0)),
+        ("head", (0, 0, 1)),
+        ("foot", (0, 0, 1)),
+    ]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from posewright.core import rotations
+from posewright.core.props import Block, Prop
 from posewright.formats.glb import encode_glb
 from posewright.formats.gltf.accessors import floats
 from posewright.formats.gltf.document import VERTICES
@@ -11,6 +12,7 @@ from tests.formats.samples import (
     Z_UP_TO_Y_UP,
     bare_document,
     character_of,
+    puppet,
     rigged_document,
     save,
     surface,
@@ -120,3 +122,17 @@ def test_artists_files_are_written_back_valid(shared, played, validate_glb, name
     written = assert_plays_alike(character, played, validate_glb, tolerance=2e-4)
     assert len(written.all("animations")) == 1 + own_rig * len(model.facts.animations)
     assert len(written.all("images")) == len(model.source.all("images"))
+
+
+def test_bone_comes_before_a_part_of_the_same_name(tmp_path, played, validate_glb):
+    document = bare_document()
+    document.json["nodes"][0]["name"] = "chest"
+    written = assert_plays_alike(character_of(read_model(save(tmp_path, document)), False), played, validate_glb)
+    assert ["mesh" in node for node in written.all("nodes") if node["name"] == "chest"] == [False, True]
+
+
+def test_props_of_an_earlier_output_are_not_read_as_the_body(tmp_path):
+    character = puppet()
+    clip = wiggle(character.skeleton, props=(Prop("box", (Block((0, 0, 0), (1, 1, 1)),)),))
+    model = read_model(save(tmp_path, encode_glb(character, [clip])))
+    assert [part.name for part in model.parts] == [part.name for part in character.parts]

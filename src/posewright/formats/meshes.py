@@ -16,7 +16,7 @@ from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_PARTS, MAX_TEXTURE_PIXELS, MAX_TRIANGLES, MAX_VERTICES
 from posewright.formats.gltf.build import add_part
 from posewright.formats.gltf.document import Document
-from posewright.formats.gltf.geometry import smooth_normals
+from posewright.formats.gltf.geometry import same_place, smooth_normals
 from posewright.formats.gltf.references import damaged
 from posewright.formats.side_files import ModelFiles, as_utf8
 
@@ -53,7 +53,7 @@ def load_mesh(data: bytes, kind: str, files: ModelFiles) -> tuple[Document, tupl
     data = {"obj": _checked_obj, "ply": _checked_ply, "stl": _checked_stl}[kind](data)
     sides = _SideFiles(files)
     loaders: dict[str, Any] = {"obj": obj.load_obj, "ply": ply.load_ply, "stl": stl.load_stl}
-    options = {"split_objects": True, "split_groups": True, "group_material": False} if kind == "obj" else {}
+    options = {"split_objects": True, "split_groups": True} if kind == "obj" else {}
     try:
         with warnings.catch_warnings(action="ignore"):
             loaded = loaders[kind](io.BytesIO(data), resolver=sides, **options)
@@ -122,8 +122,9 @@ def _checked_ply(data: bytes) -> bytes:
     counts = {name: int(count) for name, count in re.findall(rb"element\s+(\w+)\s+(\d{1,18})", header)}
     _within(counts.get(b"vertex", 0), MAX_VERTICES, "vertices")
     _within(counts.get(b"face", 0), MAX_TRIANGLES, "triangles")
+    header = as_utf8(header)
     if not re.search(rb"format\s+ascii", header):
-        return data
+        return header + found + body
     rows = [row for row in map(bytes.strip, body.splitlines()) if row]
     if len(rows) < sum(counts.values()):
         raise damaged(f"it is truncated: {len(rows):,} of its {sum(counts.values()):,} rows are there")
@@ -135,7 +136,7 @@ def _checked_stl(data: bytes) -> bytes:
     size = _STL_HEADER + count * _STL_TRIANGLE
     if len(data) != size and b"endsolid" in (text := as_utf8(data)).lower():
         _within(text.count(b"endfacet"), MAX_TRIANGLES, "triangles")
-        return text
+        return b"\n".join(text.splitlines())
     if len(data) < size:
         raise damaged("it is truncated, or is not STL")
     _within(count, MAX_TRIANGLES, "triangles")
@@ -152,8 +153,8 @@ def _part(name: str, mesh: dict[str, Any], kind: str) -> Part:
         raise IndexError
     faces %= len(positions)
     if kind == "stl":  # It stores each triangle apart from its neighbours.
-        positions, merged = np.unique(positions, axis=0, return_inverse=True)
-        faces = merged.ravel()[faces]
+        merged = same_place(positions)
+        positions, faces = positions[np.unique(merged, return_index=True)[1]], merged[faces]
     normals = np.asarray(mesh.get("vertex_normals", ()), float)
     if normals.shape != positions.shape or not (np.isfinite(normals).all() and normals.any(axis=1).all()):
         normals = smooth_normals(positions, faces)
@@ -168,6 +169,8 @@ def _painted(part: Part, mesh: dict[str, Any]) -> Part:
         levels = colours / 255 if colours.dtype.kind != "f" or colours.max() > 1 else colours
         part = replace(part, colour=(1.0, 1.0, 1.0), vertex_colours=_linear(levels.clip(0, 1)))
     material = getattr(mesh.get("visual"), "material", None)
+    if material is not None:  # trimesh adds the material's name to the object's.
+        part = replace(part, name=part.name.removesuffix(f"_{material.name}"))
     uvs, image = getattr(mesh.get("visual"), "uv", None), getattr(material, "image", None)
     # Where a material has no image, trimesh puts in a stand-in that came from no file, and so has no format.
     if image is not None and image.format and uvs is not None and image.width * image.height <= MAX_TEXTURE_PIXELS:

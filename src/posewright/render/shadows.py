@@ -10,10 +10,10 @@ from posewright.render.raster import Singles, project, rasterise
 from posewright.render.shading import LIFT
 from posewright.render.surfaces import Surfaces
 
-_MARGIN = 24  # texels: room for the widest blur
+_MARGIN = 28  # texels: room for the widest blur
 _LARGEST_SIDE = 768  # texels
 # From the softest to the sharpest: how dark, up to what height of the blocker (metres), and the blur added (texels).
-_LAYERS = ((0.33, 8.0, 3), (0.25, 0.8, 2), (0.6, 0.09, 1))
+_LAYERS = ((0.3, 0.4, 5), (0.33, 8.0, 3), (0.2, 0.8, 2), (0.6, 0.09, 1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -78,13 +78,19 @@ def triangles(document: Document, primitive: Json) -> Ints:
     return corners[: len(corners) // 3 * 3 if mode == TRIANGLES else 0].reshape(-1, 3)
 
 
+def same_place(positions: Floats) -> Ints:
+    """A number (vertices,) for each vertex, counted from zero and shared by those at one place."""
+    order = np.lexsort(positions.T)
+    group = np.empty(len(positions), np.int64)
+    group[order] = np.r_[0, np.cumsum(np.diff(positions[order], axis=0).any(axis=1))]
+    return group
+
+
 def smooth_normals(positions: Floats, faces: Ints) -> Floats:
     """Unit normals (vertices, 3), weighted by area, and equal for vertices at one place."""
     a, b, c = positions[faces.T]
     areas = np.cross(b - a, c - a)
-    order = np.lexsort(positions.T)
-    group = np.empty(len(positions), np.int64)
-    group[order] = np.r_[0, np.cumsum(np.diff(positions[order], axis=0).any(axis=1))]
+    group = same_place(positions)
     corners = group[faces].ravel()
     sums = np.array([np.bincount(corners, np.repeat(axis, 3), len(group)) for axis in areas.T], float)
     return unit(sums.T[group])

@@ -27,7 +27,9 @@ def replace_rig(document: Document, character: Character, origin: Origin) -> lis
     _bind_meshes(document, tree, skinned, character, placement)
     document.json["skins"] = []
     vrm.forget_rig(document)
-    holder = _keep_animations(document, tree, skinned, old_bones)
+    # Tools take the first node of a name for the bone, so the bones go before any part that is named like one.
+    renumbers = bool(old_bones) or any(tree.nodes[node].get("name") in character.skeleton.names for node in skinned)
+    holder = _keep_animations(document, tree, skinned, old_bones, renumbers)
     stand_ins = _lift_to_top(document, tree, skinned)
     for node in document.all("nodes"):
         node.pop("skin", None)
@@ -46,9 +48,10 @@ def replace_rig(document: Document, character: Character, origin: Origin) -> lis
     wrap_scene(document, placement)
     if holder is None:
         document.roots.insert(0, top)
-    if old_bones:
+    if renumbers:
         spent = tree.with_ancestors(old_bones) | set(stand_ins.values())
-        renumbered = keep_only(document, "nodes", _without_dead_ends(document, spent, {*skinned, *bones}))
+        kept = _without_dead_ends(document, spent, {*skinned, *bones})
+        renumbered = keep_only(document, "nodes", [*bones, *sorted(kept - set(bones))])
         bones = [renumbered[node] for node in bones]
     vrm.declare_rig(document, {joint: bones[bone] for joint, bone in character.bones.items()})
     return bones
@@ -87,7 +90,9 @@ def _nearest_weights(character: Character, positions: Floats) -> tuple[Ints, Flo
     return np.concatenate([p.bones for p in parts])[nearest], np.concatenate([p.weights for p in parts])[nearest]
 
 
-def _keep_animations(document: Document, tree: Tree, skinned: list[int], old_bones: set[int]) -> int | None:
+def _keep_animations(
+    document: Document, tree: Tree, skinned: list[int], old_bones: set[int], renumbers: bool
+) -> int | None:
     """Drop what the new skeleton overrides: clips of the old one, and tracks that moved only some of the meshes.
 
     Returns the lowest node that a clip moves and that holds all the meshes. The skeleton must hang from it.
@@ -101,7 +106,7 @@ def _keep_animations(document: Document, tree: Tree, skinned: list[int], old_bon
     kept = []
     for animation in document.all("animations"):
         pointers = values(animation, "channels.*.target.extensions.KHR_animation_pointer.pointer")
-        renumbered = old_bones and any(str(pointer).startswith("/nodes/") for pointer in pointers)
+        renumbered = renumbers and any(str(pointer).startswith("/nodes/") for pointer in pointers)
         channels = [channel for channel in animation["channels"] if not moves(channel, overridden)]
         if channels and not renumbered and not any(moves(channel, old_bones) for channel in animation["channels"]):
             kept.append(animation | {"channels": channels})

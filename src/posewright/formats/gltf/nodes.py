@@ -10,7 +10,7 @@ from posewright.core.arrays import Floats, Ints
 from posewright.core.character import Origin
 from posewright.formats.gltf.build import unit
 from posewright.formats.gltf.document import Document, Json
-from posewright.formats.gltf.references import damaged
+from posewright.formats.gltf.references import damaged, values
 
 AT_REST = {"translation": (0.0, 0.0, 0.0), "rotation": (0.0, 0.0, 0.0, 1.0), "scale": (1.0, 1.0, 1.0)}
 
@@ -33,7 +33,7 @@ class Tree:
         self.shown = self._below(
             node for node in dict.fromkeys([*document.roots, *sorted(tops)]) if node not in self.parent
         )
-        self.mesh_nodes = [node for node in self.shown if "mesh" in self.nodes[node]]
+        self.mesh_nodes = [node for node in self.shown if "mesh" in self.nodes[node] and not _is_prop(self.nodes[node])]
 
     def _below(self, tops: Iterable[int]) -> list[int]:
         found = list(tops)
@@ -60,6 +60,11 @@ class Tree:
         if not (np.abs(world) < 1e18).all():
             raise damaged("a node's transform is too large to be real")
         return world
+
+
+def _is_prop(node: Json) -> bool:
+    """Scenery that was written with a clip is no part of the character."""
+    return bool(values(node, "extras.posewright.prop"))
 
 
 def local_matrix(node: Json) -> Floats:

@@ -1,6 +1,6 @@
 """Every place where one part of a document names another by its index."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from posewright.core.errors import PosewrightError
@@ -77,9 +77,9 @@ def referred_to(document: Document, kind: str) -> set[int]:
     return {index for path in _PLACES[kind] for index in values(document.json, path)}
 
 
-def keep_only(document: Document, kind: str, kept: set[int]) -> Mapping[int, int]:
-    """Remove a list's other entries, to which nothing may point, and renumber. Returns new indices by old."""
-    renumbered = {old: new for new, old in enumerate(sorted(kept))}
+def keep_only(document: Document, kind: str, kept: Iterable[int]) -> Mapping[int, int]:
+    """Remove a list's other entries, which nothing may name, and put these in order. Returns new indices by old."""
+    renumbered = {old: new for new, old in enumerate(kept)}
     document.json[kind] = [document.json[kind][old] for old in renumbered]
     for path in _PLACES[kind]:
         for container, key in places(document.json, path):

@@ -39,7 +39,7 @@ def tidy(document: Document) -> None:
 
 def _drop_unused_data(document: Document) -> None:
     for kind in ("accessors", "bufferViews"):
-        keep_only(document, kind, referred_to(document, kind))
+        keep_only(document, kind, sorted(referred_to(document, kind)))
     views = document.all("bufferViews")
     if sum(view["byteLength"] for view in views) > len(document.binary):  # They overlap: copying each would only add.
         return
