@@ -138,8 +138,8 @@ def test_an_excerpt_puts_the_repair_under_the_fault():
 
 
 WORDS = (
-    'posecode rig prop clip pose start = step repeat : , ; " "A" “ ” 1s 1 -1 .5 s flow knees pelvis hips hinge flex hold'
-    " neutral ground-lock reach pin grip hands left foot feet hand_left floor bar bar_left cue turn travel"
+    'posecode rig prop clip pose start = step repeat : , ; " "A" “ ” 1s 1 -1 .5 s flow knees pelvis hips hinge flex'
+    " hold neutral ground-lock reach pin grip hands left foot feet hand_left floor bar bar_left cue turn travel"
     " # // - ``` é"
 )
 

@@ -46,7 +46,7 @@ def text(statement: Statement, index: int, what: str, may_be_empty: bool = False
             statement.refuse(index, f"the {what} has no closing quote", 'end it with "', f'"{word[1:].rstrip()}"')
         if not word:
             statement.refuse(index, f"the {what} is missing", f"add the {what}, in double quotes")
-        last = next((at - 1 for at in range(index + 1, len(statement.words)) if _is_duration(statement, at)), None)
+        last = next((at - 1 for at in range(len(statement.words) - 1, index, -1) if _is_duration(statement, at)), None)
         last = len(statement.words) if last is None else last
         start, stop = statement.span(index, last)
         bare = statement.text[start - 1 : stop - 1].strip("'\u2018\u2019")

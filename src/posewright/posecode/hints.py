@@ -24,7 +24,7 @@ _LIMB_OF = {
 _SIDE = re.compile(r"\b(left|right)\b(?! (?:up|down|back|away|angles?|through)\b)")
 _SIDED_PART = re.compile(rf"\b(?:left|right) ({'|'.join(_LIMB_OF)})\b")
 _BEARS_WEIGHT = re.compile(r"\b(on|over|onto|through|keep|plant\w*|stand\w*|balanc\w*|weight)\b")
-_DIRECTION = re.compile(r"\b(to|towards?|across|lean|bend|twist|turn|shift)\b.*\b(left|right)\b")
+_DIRECTION = re.compile(r"\b(to|towards?|across|lean|bend|twist|turn|shift)\b.{0,60}\b(left|right)\b")
 _ASKS_FOR_HOLD = re.compile(
     r"\s*(hold|pause|stay)\b(?! (on|onto|the (bar|bars|chair|wall|rails?)|your)\b)", re.IGNORECASE
 )

@@ -9,7 +9,7 @@ from posewright.posecode.findings import Edit, Finding, LineError
 _NEWLINE = re.compile(r"\r\n|\r|\n")
 _FENCE = re.compile(r"\s*(```|~~~)")
 _HEADER = re.compile(r"\s*posecode\s+\S+\s+[\"“”„«]")
-_QUOTED = r'"(?:[^"\\]|\\.)*"|"[^"]*"|“[^”]*”|«[^»]*»|[“”„][^"“”]*["“”]'
+_QUOTED = r'"(?:[^"\\]|\\.)*"|"[^"]*"(?![^"]*")|“[^“”]*”|«[^»]*»|[“”„][^"“”]*["“”]'
 _WORD = re.compile(rf'(?:[^\s:,;="“”„«#/]+|/(?!/))+|[:,;=]|{_QUOTED}|(?:#|//).*|["“”„«].*')
 _CLOSED_QUOTE = re.compile(_QUOTED)
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)")
