@@ -55,7 +55,7 @@ def find_anatomy(volume: Volume, surface: Surface, kept: Bools, placed: Mapping[
     find_trunk(volume, halves["left"], anatomy)
     place_by_hand(anatomy, placed)
     if not all(f"{joint}_{side}" in placed for joint in (*ARM, *LEG[:3]) for side in SIGNS):
-        _check_humanoid(anatomy, volume, crotch)
+        _check_humanoid(anatomy, volume, crotch, found["left"][0])
     return anatomy
 
 
@@ -90,10 +90,10 @@ def _paired(arms: dict[str, Limb | None], halves: dict[str, Volume]) -> dict[str
     return found
 
 
-def _check_humanoid(anatomy: Anatomy, volume: Volume, crotch: float | None) -> None:
+def _check_humanoid(anatomy: Anatomy, volume: Volume, crotch: float | None, leg: Column) -> None:
     place = anatomy.place
     hips, shoulders, ankles = ((place(f"{j}_left") + place(f"{j}_right")) / 2 for j in ("hip", "shoulder", "ankle"))
-    if crotch is None and anatomy.joints["ankle_left"].radius < 0.7 * anatomy.joints["hip_left"].radius:
+    if crotch is None and leg.radii[leg.centres[:, 1] < 0.03].max(initial=0) < 0.6 * leg.radius(hips[1]):
         raise NotHumanoidError("it stands on neither two legs nor a hem")
     if not 0.3 < shoulders[1] < anatomy.tips["head"][1] - 0.06:
         raise NotHumanoidError("it has no head above its shoulders")
@@ -101,6 +101,8 @@ def _check_humanoid(anatomy: Anatomy, volume: Volume, crotch: float | None) -> N
         raise NotHumanoidError("its shoulders and hips are not above its feet")
     if abs(place("knee_left")[2] - (hips[2] + ankles[2]) / 2) > 0.1 or abs(place("ankle_left")[0]) > 0.26:
         raise NotHumanoidError("its legs are too bent or splayed to stand on")
+    if lengths_along(anatomy.path([f"{joint}_left" for joint in ARM]))[-1] > 1.15 * shoulders[1]:
+        raise NotHumanoidError("its arms are longer than its trunk and legs together")
     trunk = np.linspace(place("spine"), shoulders, 12)
     if volume.filled[volume.cells(trunk)].mean() < 0.6:
         raise NotHumanoidError("it has no trunk between its hips and shoulders")

@@ -8,6 +8,7 @@ import numpy as np
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.errors import PosewrightError
 from posewright.rig.body import Body
+from posewright.rig.carried import fused_items
 from posewright.rig.chains import CHAINS, chain_shares, smooth_shares
 from posewright.rig.fingers import Hand
 from posewright.rig.pieces import Pieces
@@ -29,7 +30,7 @@ class Binding:
 def bind(
     body: Body,
     distances: Floats,
-    hands: Mapping[str, Hand | None],
+    hands: Mapping[str, Hand],
     bones: list[str],
     pieces: Pieces,
     given: Sequence[Region],
@@ -38,14 +39,17 @@ def bind(
     free, skirts = chain_shares(body, distances), find_skirts(body)
     regions = pieces.regions(propose(body, free, skirts), given)
     allowed, held = _allow_list(regions, pieces, bones)
+    for wrist, nodes in fused_items(body, distances).items():
+        nodes = nodes & allowed[:, bones.index(wrist)]
+        allowed[nodes], held[nodes] = np.array(bones) == wrist, True
 
     chains = np.array([chain_of(bone) for bone in bones])
     open_chains = np.stack([allowed[:, chains == chain].any(1) for chain in range(len(CHAINS))], axis=1)
     shares = chain_shares(body, distances, open_chains)
-    drape(body, shares, skirts, open_chains)
+    cloth = drape(body, shares, skirts, open_chains)
     shares = smooth_shares(body, shares, open_chains)
 
-    table = bone_divisions(body, hands, bones, (free > 0) | (shares > 0))
+    table = bone_divisions(body, hands, bones, (free > 0) | (shares > 0), cloth)
     unrestricted = (table * free.astype(np.float32)[:, chains]).argmax(1)
     table *= shares.astype(np.float32)[:, chains]
     restrict(body, table, allowed, bones)

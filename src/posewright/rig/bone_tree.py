@@ -28,5 +28,7 @@ def skin_of(parts: Sequence[Part], bones: Bools) -> Floats:
 
 def skin_loads(skeleton: Skeleton, parts: Sequence[Part]) -> Floats:
     """(bones,): the sum of each bone's weights."""
-    count = len(skeleton.names)
-    return sum((np.bincount(part.bones.ravel(), part.weights.ravel(), count) for part in parts), np.zeros(count))
+    loads = np.zeros(len(skeleton.names))
+    for part in parts:
+        loads += np.bincount(part.bones.ravel(), part.weights.ravel(), len(loads))
+    return loads

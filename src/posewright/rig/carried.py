@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from posewright.core.arrays import Floats, Ints
+from posewright.core.arrays import Bools, Floats, Ints
 from posewright.rig.body import Body
 from posewright.rig.chains import ARMS, HEAD, LEGS, LIMBS, TRUNK
 from posewright.rig.landmarks import SIGNS, offsets_from
@@ -12,6 +12,7 @@ from posewright.rig.regions import Region
 from posewright.rig.surface import components
 
 TOUCHING = 0.012  # Of the body's height
+FUSED_LENGTH = 0.13  # No finger reaches this far from the arm's capsules.
 CLOSE_FITTING = 0.03  # Clothing lies within this of the body, nearly all over.
 
 
@@ -48,6 +49,25 @@ def rigid_items(body: Body, shares: Floats) -> dict[int, Region]:
     return found
 
 
+def fused_items(body: Body, distances: Floats) -> dict[str, Bools]:
+    """By wrist, the nodes of long things that are of one piece with the hand. distances: (nodes, chains)."""
+    surface, found = body.surface, {}
+    for chain in ARMS:
+        wrist, reach = LIMBS[chain][-1], distances[:, chain]
+        outside = (distances.argmin(1) == chain) & (reach > CLOSE_FITTING) & (reach < 1)
+        outside &= ~(body.extras.items | body.extras.capes)[surface.islands]
+        if not (outside & (reach > FUSED_LENGTH)).any():
+            continue
+        pieces = components(surface.edges[outside[surface.edges].all(1)], len(reach))
+        palm = body.anatomy.path([wrist])
+        at_hand = np.linalg.norm(surface.points - palm.mean(0), axis=1) < np.linalg.norm(palm[1] - palm[0])
+        joined = np.zeros(len(reach), bool)
+        joined[surface.edges[(at_hand & ~outside)[surface.edges].any(1)]] = True
+        long, gripped = (np.bincount(pieces, outside & test) > 0 for test in (reach > FUSED_LENGTH, joined))
+        found[wrist] = (long & gripped)[pieces]
+    return found
+
+
 def _groups(body: Body, points: Floats, islands: Ints) -> Ints:
     """(islands,): pieces that touch, or that make up a part named as one thing, share a number."""
     from scipy.spatial import KDTree
@@ -73,11 +93,10 @@ def _rule(body: Body, points: Floats, even: Floats, chain: int, kinds: set[str |
         offsets = offsets_from(anatomy.path(LIMBS[chain]), even)
         apart = np.linalg.norm(offsets, axis=1)
         thickest = max(anatomy.joints[joint].radius for joint in LIMBS[chain])
-        if np.quantile(apart, 0.9) < 1.5 * thickest + 0.015 and (
-            fitted or np.linalg.norm(offsets.mean(0)) < apart.mean() / 2
-        ):
-            if chain in ARMS or even[:, 1].mean() < anatomy.place("hip_left")[1] - 0.06:
-                return None  # A glove, a greave or a sleeve
+        wraps = fitted or np.linalg.norm(offsets.mean(0)) < apart.mean() / 2
+        below_belt = even[:, 1].mean() < anatomy.place("hip_left")[1] - 0.06
+        if np.quantile(apart, 0.9) < 1.5 * thickest + 0.015 and wraps and (chain in ARMS or below_belt):
+            return None  # A glove, a greave or a sleeve
     grips = {}
     for side in SIGNS:
         wrist, tip = anatomy.joints[f"wrist_{side}"], anatomy.tips[f"wrist_{side}"]
@@ -87,7 +106,10 @@ def _rule(body: Body, points: Floats, even: Floats, chain: int, kinds: set[str |
     on_arm = chain == ARMS[side == "right"]
     size = float(np.linalg.norm(np.ptp(points, axis=0)))
     reach = 0.06 if named or on_arm else 0.0 if size > 0.25 and not fitted else -1.0
-    if grips[side] < reach and not kinds & {"pouch", "pack", "belt", "headgear", "hair"}:
+    hip = anatomy.joints[f"hip_{side}"]
+    from_hip = np.linalg.norm(offsets_from(anatomy.path(["chest", f"hip_{side}", f"knee_{side}"]), points), axis=1)
+    on_belt = not named and size < 0.2 and from_hip.min() < hip.radius + 0.02  # A hanging hand may brush a pouch.
+    if grips[side] < reach and not on_belt and not kinds & {"pouch", "pack", "belt", "headgear", "hair"}:
         return Region("", (f"wrist_{side}",), held=True, reason=f"a separate thing at the {side} hand")
     if kinds & {"headgear", "hair", "belt"} or chain == HEAD:
         return None

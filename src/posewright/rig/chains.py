@@ -49,6 +49,10 @@ def chain_distances(body: Body) -> Floats:
         if chain in LIMBS:
             facing = -np.einsum("ij,ij->i", offsets, surface.normals) / (straight + 1e-9)
             distance += FACING_COST * ramp(facing, 0.0, 0.6) * ramp(distance, -0.01, 0.01)
+        if chain in LEGS:  # What trails behind, between the legs, is a tail.
+            hip = body.anatomy.joints[joints[0]]
+            between = 1 - ramp(np.abs(surface.points[:, 0]), 0.6 * abs(hip.place[0]), 1.2 * abs(hip.place[0]))
+            distance += 0.1 * between * ramp(-offsets[:, 2], 1.5 * hip.radius, 2.2 * hip.radius)
         return np.where(distance < FAR / 2, distance, 1 + straight)  # Nothing joins a floating piece to the body.
 
     with ThreadPoolExecutor(2) as pool:
@@ -114,7 +118,9 @@ def _limb_capsules(body: Body, limb: list[str]) -> tuple[Floats, Floats]:
     """Centres (n, 3) along a limb's bones, and the measured radius at each."""
     path = body.anatomy.path(limb)
     along, radii = lengths_along(path), [body.anatomy.joints[joint].radius for joint in limb]
-    steps = np.arange(0.4 * radii[0], max(along[-1], radii[0]), body.volume.cell / 2)
+    steps = np.arange(
+        (0.9 if limb[0].startswith("shoulder") else 0.4) * radii[0], max(along[-1], 2 * radii[0]), body.volume.cell / 2
+    )
     centres = point_along(path, steps)
     depths = body.volume.depth[body.volume.cells(centres)]
     return centres, np.minimum(np.interp(steps, along[:-1], radii), depths + body.volume.cell)

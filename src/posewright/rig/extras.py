@@ -69,13 +69,18 @@ def _twinned(surface: Surface, areas: Floats, x: Floats) -> Bools:
 
 
 def _capes(surface: Surface, low: Floats, high: Floats) -> Bools:
-    """Tall islands across the middle that hang from the upper body, wholly behind the rest."""
+    """Tall islands across the middle that hang from the upper body, wholly behind the rest; and wings."""
     points, islands = surface.samples.points, surface.samples.islands
     capes = (high[:, 1] - low[:, 1] > 0.25) & (low[:, 0] < -0.05) & (high[:, 0] > 0.05)
     capes &= (high[:, 1] > 0.4) & (high[:, 1] < 0.92) & (low[:, 1] < 0.55)
+    flat = surface.island_sums(np.abs(surface.normals[:, 2:]))[:, 0] / surface.island_areas() > 0.8
+    wings = (
+        flat & ((high - low)[:, :2] > [0.2, 0.1]).all(1) & (np.maximum(-low, high)[:, 0] > 0.25) & (high[:, 1] > 0.55)
+    )
+    wings &= (low + high)[:, 2] / 2 < np.median(points[:, 2]) - 0.05
     for island in np.flatnonzero(capes):
         band = (points[:, 1] > low[island, 1]) & (points[:, 1] < 0.3 * low[island, 1] + 0.7 * high[island, 1])
         band &= np.abs(points[:, 0]) < 0.4 * high[island, 0]
         own, rest = points[band & (islands == island), 2], points[band & (islands != island), 2]
         capes[island] = min(len(own), len(rest)) > 10 and np.quantile(own, 0.95) < np.quantile(rest, 0.2)
-    return capes
+    return np.asarray(capes | wings)

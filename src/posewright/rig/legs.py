@@ -35,18 +35,20 @@ class Column:
 def follow_leg(half: Volume) -> Column:
     """Each section's centre is weighted by depth, so that hems, tails and a hand on the thigh barely move it."""
     x, y, z = (half.coordinates(axis) for axis in range(3))
-    flat = np.stack(np.meshgrid(x, z, indexing="ij"), axis=-1)
     shin = half.depth[:, (y > 0) & (y < 0.15)].sum(1).astype(float) ** 3
     if not shin.any() or not half.filled[:, y < 0.06].any():
         raise NotHumanoidError("it has no legs that reach the floor")
-    centre = flat[np.unravel_index(shin.argmax(), shin.shape)]
+    centre = np.array([x[shin.max(1).argmax()], z[shin.max(0).argmax()]])
     rows = []
     for row in np.flatnonzero((y > 0) & (y < 0.65)):
-        depth, apart = half.depth[:, row].astype(float), np.linalg.norm(flat - centre, axis=-1)
+        depth, apart = (
+            half.depth[:, row].astype(float),
+            np.sqrt(np.add.outer((x - centre[0]) ** 2, (z - centre[1]) ** 2)),
+        )
         near = apart < 0.08 if y[row] < 0.1 else apart < max(0.05, 2 * float(depth[apart < 0.05].max()))
         if depth[near].any():
             weights = np.where(near, depth, 0) ** 2
-            centre = np.einsum("ij,ijk->k", weights, flat) / weights.sum()
+            centre = np.array([weights.sum(1) @ x, weights.sum(0) @ z]) / weights.sum()
             section = near & (depth > 0)
             length = np.count_nonzero(depth[np.abs(x - centre[0]) < 0.03].any(0) & (np.abs(z - centre[1]) < 0.15))
             rows.append([centre[0], y[row], centre[1], np.sqrt(section.sum() / np.pi) * half.cell, length * half.cell])
@@ -83,7 +85,7 @@ def find_leg(leg: Column, crotch: float | None, shoulder_height: float, skin: Fl
     lean = (top[0] - ankle.place[0]) / max(top[1] - ankle.place[1], 0.1)
     x = top[0] + (min(lean, 0.0) * (hip_height - top[1]) if seen else 0.0)
     if not seen:
-        x = (x + leg.at(hip_height)[0]) / 2
+        x = max((x + leg.at(hip_height)[0]) / 2, 0.6 * leg.radius(hip_height))
     place = np.array([max(x, 0.02), hip_height, (top[2] + leg.at(hip_height)[2]) / 2])
     source = "the thigh's axis, above the crotch" if seen else "a share of the shoulders' height: the crotch is hidden"
     hip = Landmark(place, source, seen, leg.radius(thigh_height))

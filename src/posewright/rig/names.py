@@ -1,6 +1,7 @@
 """What the name of a part says about it. A name is only a hint: the shape must bear it out."""
 
 import re
+from itertools import pairwise
 
 _WORDS = {
     "item": "sword greatsword longsword katana blade dagger knife axe battleaxe hammer mace club spear lance halberd "
@@ -26,6 +27,6 @@ _ORDER = ("pouch", "pack", *_WORDS)  # A "sword sheath" is a sheath.
 def kind_of(name: str) -> str | None:
     """Such as "item" for "1H_Sword" and "forearm" for "LeftLowerArm"; None where the name says nothing."""
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
-    words += [first + second for first, second in zip(words, words[1:], strict=False)]
+    words += [first + second for first, second in pairwise(words)]
     kinds = {_KINDS.get(word) or _KINDS.get(word.removesuffix("s")) for word in words}
     return next((kind for kind in _ORDER if kind in kinds), None)

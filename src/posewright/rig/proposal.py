@@ -8,6 +8,7 @@ from posewright.core.arrays import Bools, Floats
 from posewright.rig.body import Body
 from posewright.rig.carried import rigid_items
 from posewright.rig.chains import ARMS, CHAINS, HEAD, LEGS, LIMBS, TRUNK
+from posewright.rig.contacts import sleeved_islands
 from posewright.rig.regions import Region
 
 # Shares of area
@@ -25,6 +26,7 @@ def propose(body: Body, shares: Floats, skirts: Bools) -> list[Region]:
     on_body = ~(extras.items | extras.capes)
     covers = (own > CLOTHES_LIMB) | (areas > CLOTHES_LIMB * areas[on_body].sum(0))
     skirted = np.bincount(surface.islands, skirts) > 0
+    low, high = surface.island_bounds()
 
     allowed = own > 0
     for chain, limb in LIMBS.items():
@@ -34,19 +36,25 @@ def propose(body: Body, shares: Floats, skirts: Bools) -> list[Region]:
         wholly = own[:, chain] > MOSTLY
         # A limb made apart from the trunk, as a doll's is, turns in its socket and does not pull the trunk's skin.
         spanning = on_body & ~wholly & ~skirted & (areas[:, chain] > CLOTHES_LIMB * areas[on_body, chain].sum())
-        jointed = not spanning.any()
+        if chain in ARMS:
+            beside = ~sleeved_islands(body, chain) & (low[:, 0] < 0) & (high[:, 0] > 0)
+            spanning = on_body & ~wholly & ~beside & (areas[:, chain] > CLOTHES_LIMB * areas[on_body, chain].sum())
+            covers[beside, chain] = False
+        whole_limb = wholly & reaches_root & (areas[:, chain] > 0.5 * areas[on_body, chain].sum())
+        jointed = not spanning.any() or bool(whole_limb.any() and not (spanning & (own[:, chain] > 0.2)).any())
         allowed[:, chain] &= covers[:, chain] | (reaches_root & (not jointed)) | (skirted & (chain in LEGS))
         allowed[wholly & ~skirted & (jointed | ~reaches_root)] = np.arange(len(CHAINS)) == chain
     allowed[skirted[:, None] & np.isin(np.arange(len(CHAINS)), (TRUNK, *LEGS))] = True
     allowed[np.arange(len(own)), own.argmax(1)] = True
 
     rules = [_by_chains(tuple(row)) for row in allowed.tolist()]
-    low, high = surface.island_bounds()
     head = body.anatomy.place("head")[1]
     for island in np.flatnonzero((own[:, HEAD] > 0.3) | extras.capes | [kind is not None for kind in extras.kinds]):
         kind, limbs = extras.kinds[island], covers[island, [*ARMS, *LEGS]].any()
         if extras.capes[island]:
-            rules[island] = Region("", ("trunk", "head") if high[island, 1] > head + 0.05 else ("trunk",), reason=CAPE)
+            rules[island] = _behind(
+                bool(max(-low[island, 0], high[island, 0]) > 0.3), bool(high[island, 1] > head + 0.05)
+            )
         elif (own[island, HEAD] > 0.85 and not limbs) or (kind == "headgear" and high[island, 1] > head):
             rules[island] = Region("", ("head",), reason="it is the head, or is worn on it")
         elif kind == "hair" or (own[island, HEAD] > 0.5 and not limbs):
@@ -58,7 +66,10 @@ def propose(body: Body, shares: Floats, skirts: Bools) -> list[Region]:
     return rules
 
 
-CAPE = "a cape hangs from the back, clear of the limbs"
+def _behind(wide: bool, hooded: bool) -> Region:
+    if wide:
+        return Region("", ("chest",), reason="it stands out from the back")
+    return Region("", ("trunk", "head") if hooded else ("trunk",), reason="it hangs from the back, clear of the limbs")
 
 
 @cache

@@ -25,15 +25,21 @@ def find_skirts(body: Body) -> Bools:
     if not hanging.any():
         return np.zeros(len(points), bool)
     pieces = components(low, len(points))
-    return np.asarray(np.isin(pieces, pieces[low[hanging, 0]]))
+    left, right = (np.bincount(pieces, sign * points[:, 0] > abs(hip.place[0])) > 0 for sign in (1, -1))
+    wide = left & right  # A tail is not, nor is one leg.
+    return np.asarray(np.isin(pieces, pieces[low[hanging, 0]]) & wide[pieces])
 
 
-def drape(body: Body, shares: Floats, skirts: Bools, allowed: Bools) -> None:
-    """Give the skirts' part of `shares` (nodes, chains) to the trunk at the top and to both legs lower down."""
+def drape(body: Body, shares: Floats, skirts: Bools, allowed: Bools) -> Floats:
+    """Give the skirts' part of `shares` (nodes, chains) to the trunk at the top and to both legs lower down.
+
+    Returns (nodes,): how far each node is cloth.
+    """
     chains = [TRUNK, *LEGS]
     nodes = np.flatnonzero(skirts & allowed[:, chains].all(1))
+    cloth = np.zeros(len(shares))
     if not len(nodes):
-        return
+        return cloth
     x, y, z = body.surface.points[nodes].T
     hip = body.anatomy.joints["hip_left"]
     middle = np.abs(x) <= np.abs(x).min() + 0.3 * abs(hip.place[0])
@@ -42,7 +48,8 @@ def drape(body: Body, shares: Floats, skirts: Bools, allowed: Bools) -> None:
     width = float(np.quantile(np.abs(x), 0.9))
     swing = ramp(hip.place[1] + 0.02 - y, 0, FULL_SWING * width)
     left = ramp(x, -1.1 * width, 1.1 * width)
-    cloth = ramp(y, hem - 0.04, hem - 0.005)[:, None]  # Legs may be of one piece with their skirt.
+    cloth[nodes] = ramp(y, hem - 0.04, hem - 0.005)  # Legs may be of one piece with their skirt.
     before = shares[nodes][:, chains]
     after = before.sum(1, keepdims=True) * np.stack([1 - swing, swing * left, swing * (1 - left)], axis=1)
-    shares[np.ix_(nodes, chains)] = before + cloth * (after - before)
+    shares[np.ix_(nodes, chains)] = before + cloth[nodes, None] * (after - before)
+    return cloth

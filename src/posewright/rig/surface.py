@@ -8,6 +8,7 @@ import numpy as np
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.character import Part
 from posewright.core.errors import PosewrightError
+from posewright.rig.kernels.graphs import join_nodes
 
 WELD_STEPS = 2**17  # Vertices closer than the mesh's size over this are one node.
 SAMPLES = 16_000
@@ -92,8 +93,7 @@ def weld(parts: Sequence[Part]) -> Surface:
     inside_out = np.bincount(face_islands, volumes)[face_islands] < 0
     faces[inside_out], crosses[inside_out] = faces[inside_out, ::-1], -crosses[inside_out]
 
-    gathered = sum(_sums(faces[:, corner], np.c_[crosses, areas], count) for corner in range(3))
-    assert isinstance(gathered, np.ndarray)
+    gathered = np.sum([_sums(faces[:, corner], np.c_[crosses, areas], count) for corner in range(3)], axis=0)
     shares = gathered[:, 3] / gathered[:, 3].sum()
     samples = _strew(points, faces, crosses, face_islands)
     names, nodes = tuple(part.name for part in parts), tuple(np.split(node_of, starts[1:-1]))
@@ -113,11 +113,21 @@ def face_crosses(points: Floats, faces: Ints) -> Floats:
 
 def components(edges: Ints, count: int) -> Ints:
     """(count,): the connected group of each node, numbered in the order of their first nodes."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
+    firsts = np.arange(count)
+    join_nodes(np.ascontiguousarray(edges, np.int64), firsts)
+    return np.asarray(np.cumsum(firsts == np.arange(count))[firsts] - 1)
 
-    graph = coo_array((np.ones(len(edges), bool), (edges[:, 0], edges[:, 1])), shape=(count, count))
-    return np.asarray(connected_components(graph.tocsr(), directed=False)[1], np.int64)
+
+def walk(points: Floats, edges: Ints, sources: Ints) -> tuple[Floats, Ints]:
+    """Each point's distance along edges from the nearest source, and that source: infinite and negative if none."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import dijkstra
+
+    lengths = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1) + 1e-9
+    first, second = edges.T.astype(np.int32)
+    graph = coo_array((lengths, (first, second)), shape=(len(points), len(points))).tocsr()
+    distances, _, nearest = dijkstra(graph, directed=False, indices=sources, return_predecessors=True, min_only=True)
+    return np.asarray(distances, float), np.asarray(nearest, np.int64)
 
 
 def _nodes(vertices: Floats, faces: Ints, part_of: Ints) -> Ints:

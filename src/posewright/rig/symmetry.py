@@ -11,6 +11,7 @@ from posewright.rig.surface import Samples, unit
 ON_SURFACE = 0.02
 NEAR_SAMPLE = 0.07
 SNAP_COSINE = np.cos(np.radians(1.5))
+CLEAR_SHARE = 0.7  # One of the file's own planes that matches this much ends the search.
 RIVAL_SHARE = 0.8  # A plane that matches this share of what the best does may still be the true one.
 
 
@@ -26,9 +27,12 @@ class Mirror:
 def find_mirrors(samples: Samples) -> list[Mirror]:
     """The best plane and its close rivals. A body of boxes mirrors front to back as well as left to right."""
     search = _Search(samples)
-    starts = [*np.eye(3), *np.linalg.eigh(np.cov(search.points.T))[1].T, *search.promising_normals()]
-    planes = [search.refine(normal) for normal in starts]
-    shares = [float(search.matched(*plane, 1000).mean()) for plane in planes]
+    planes = [search.refine(normal) for normal in np.eye(3)]
+    shares = [float(search.matched(*plane, 600).mean()) for plane in planes]
+    if max(shares) < CLEAR_SHARE or np.abs(planes[int(np.argmax(shares))][0]).max() < 1:
+        for normal in (*np.linalg.eigh(np.cov(search.points.T))[1].T, *search.promising_normals()):
+            planes.append(search.refine(normal))
+            shares.append(float(search.matched(*planes[-1], 600).mean()))
     mirrors: list[Mirror] = []
     for index in np.argsort(shares, kind="stable")[::-1]:
         normal, offset = planes[index]

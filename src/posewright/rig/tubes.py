@@ -11,7 +11,7 @@ from posewright.rig.legs import Column
 from posewright.rig.volume import FAR, Field, Volume, geodesic
 
 WIDEST = 0.075  # A section whose cells lie farther than this from their centre (RMS) is no limb's.
-SHORTEST, LONGEST = 0.1, 0.75
+SHORTEST, LONGEST = 0.1, 0.65
 LOWEST_HAND = 0.12
 SPREAD, PAST_AIR, PAST_SKIN, SEPARATE = 1.0, 1.1, 0.9, 1.15  # How far each way of finding a tube is trusted
 
@@ -41,19 +41,24 @@ def find_tube(half: Volume, leg: Column, neck_height: float | None, apart: Bools
         reach = float(np.linalg.norm((end - root) * [1, 1, 0.5]))
         long_limbs += trust == SPREAD and reach > 0.3 and roundness > 0.5
         # Horns, ears and plaits start above the neck; legs and tails start low.
-        misplaced = [end[1] - root[1] > 0.6 * length, root[1] > (neck_height or 0.85) + 0.05, root[1] < 0.3]
-        found.append((trust * reach * (0.2 + roundness) * 0.4 ** sum(misplaced), distance, length, trust == SEPARATE))
+        misplaced = [
+            end[1] - root[1] > 0.6 * length,
+            root[1] > (neck_height or 0.85) + 0.05 and end[1] > (neck_height or 0.85) - 0.15,
+            root[1] < 0.3,
+        ]
+        end_depth = half.depth[(distance < length) & (distance > length - 3 * half.cell)]
+        socketed = trust == SEPARATE and len(end_depth) > 0 and np.median(end_depth) > 0.8 * np.median(widths[:count])
+        score = trust * reach * (0.2 + roundness) * 0.4 ** sum(misplaced) * (1.3 if socketed else 1)
+        found.append((score, distance, length, bool(socketed)))
     if long_limbs > 2:
         raise NotHumanoidError("it has more than two limbs on a side")
     if not found:
         return None
-    _, distance, length, separate = max(found, key=lambda entry: entry[0])
+    _, distance, length, socketed = max(found, key=lambda entry: entry[0])
     cells = distance < length
     root = cells & (distance >= distance[cells].max() - 1.5 * half.cell)
     # Measured again from its root, a hand's fingers lie side by side, not one after another.
-    centres, widths = _sections(half, geodesic(cells, half.cell, np.nonzero(root)))
-    buried = np.median(half.depth[root]) > 0.8 * np.median(widths)
-    return Tube(centres, widths, bool(separate and buried))
+    return Tube(*_sections(half, geodesic(cells, half.cell, np.nonzero(root))), socketed)
 
 
 def _spread_starts(half: Volume) -> Iterator[tuple[Bools, Ints, float]]:
@@ -106,9 +111,10 @@ def _largest_pieces(half: Volume, room: Bools) -> Iterator[Bools]:
 
 def _sections(half: Volume, distance: Field) -> tuple[Floats, Floats]:
     """The centres and widths of the shells of equal distance."""
-    reached = distance < FAR
-    places = half.places(np.argwhere(reached))
-    level = np.unique((distance[reached] / (1.5 * half.cell)).astype(int), return_inverse=True)[1]
+    reached = np.flatnonzero(distance < FAR)
+    places = half.places(np.stack(np.unravel_index(reached, distance.shape), axis=1))
+    level = (distance.ravel()[reached] / (1.5 * half.cell)).astype(int)
+    level = (np.cumsum(np.bincount(level) > 0) - 1)[level]
     counts = np.bincount(level)
     centres = np.stack([np.bincount(level, column) for column in places.T], axis=1) / counts[:, None]
     return centres, np.sqrt(np.bincount(level, ((places - centres[level]) ** 2).sum(1)) / counts)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.rig.body import Body
-from posewright.rig.chains import ARMS, HEAD, LEGS, LIMBS, TRUNK, cells_under
+from posewright.rig.chains import ARMS, HEAD, LEGS, LIMBS, TRUNK
 from posewright.rig.fingers import Hand
 from posewright.rig.landmarks import SIGNS, Anatomy, offsets_from, ramp
 from posewright.rig.surface import unit
@@ -26,8 +26,11 @@ def chain_of(bone: str) -> int:
     return (LEGS if joint in ("hip", "knee", "ankle", "toe") else ARMS)[side == "right"]
 
 
-def bone_divisions(body: Body, hands: Mapping[str, Hand | None], bones: list[str], needed: Bools) -> Table:
-    """Each bone's share of its own chain, for the nodes and chains that are `needed` (nodes, chains)."""
+def bone_divisions(body: Body, hands: Mapping[str, Hand], bones: list[str], needed: Bools, cloth: Floats) -> Table:
+    """Each bone's share of its own chain, for the nodes and chains that are `needed` (nodes, chains).
+
+    cloth: (nodes,), 1 on a skirt.
+    """
     points, anatomy = body.surface.points, body.anatomy
     table = np.zeros((len(points), len(bones)), np.float32)
 
@@ -40,11 +43,11 @@ def bone_divisions(body: Body, hands: Mapping[str, Hand | None], bones: list[str
     table[:, bones.index("head")] = 1
     for side, arm, leg in zip(SIGNS, ARMS, LEGS, strict=True):
         fill(nodes_of[arm], _run(anatomy, LIMBS[arm], points[nodes_of[arm]], (1.0, 0.6)))
-        fill(nodes_of[leg], _leg(anatomy, LIMBS[leg], points[nodes_of[leg]]))
+        fill(nodes_of[leg], _leg(anatomy, LIMBS[leg], points[nodes_of[leg]], cloth[nodes_of[leg]]))
         if hand := hands[side]:
             palm = table[:, bones.index(f"wrist_{side}")].copy()
             nodes = np.flatnonzero(palm)
-            division = _hand(anatomy, hand, side, points[nodes], body.surface.normals[nodes])
+            division = _hand(body, hand, side, nodes)
             fill(nodes, ((bone, share * palm[nodes]) for bone, share in division))
     return table
 
@@ -111,35 +114,36 @@ def _trunk(anatomy: Anatomy, points: Floats) -> Division:
     yield "chest", rest
 
 
-def _leg(anatomy: Anatomy, joints: list[str], points: Floats) -> Division:
+def _leg(anatomy: Anatomy, joints: list[str], points: Floats, cloth: Floats) -> Division:
     hip, knee, ankle, toe, tip = anatomy.path(joints)
     below_knee = _step(hip, knee, ankle, points, 1.1 * anatomy.joints[joints[1]].radius)
+    below_knee += cloth * (ramp(knee[1] - points[:, 1], -0.5 * (hip[1] - knee[1]), 0.7 * knee[1]) - below_knee)
     radius, y = anatomy.joints[joints[2]].radius, points[:, 1]
     forward = unit((tip - ankle) * [1, 0, 1])
     width = min(0.45 * ankle[1], 0.4 * (knee[1] - ankle[1]))
     # The top of a big shoe is higher than the ankle, but far in front of it.
     instep = np.maximum((points - ankle) @ forward - radius, 0) * (1 - ramp(y, 1.3 * ankle[1], 2 * ankle[1]))
-    in_foot = ramp(ankle[1] - y + instep, -width, width)
+    in_foot = ramp(ankle[1] - y + instep, -width, width) * (1 - cloth)
     below_knee = np.maximum(below_knee, in_foot)
     length = float((tip - toe) @ forward)
     in_toe = in_foot * ramp((points - toe) @ forward, -0.3 * length, 0.0)  # All that is past the ball lies flat.
     yield from zip(joints, (1 - below_knee, below_knee - in_foot, in_foot - in_toe, in_toe), strict=True)
 
 
-def _hand(anatomy: Anatomy, hand: Hand, side: str, points: Floats, normals: Floats) -> Division:
+def _hand(body: Body, hand: Hand, side: str, nodes: Ints) -> Division:
     """Past its web a finger is its own. In the palm, neighbours share by their distance."""
-    volume, wrist = hand.volume, anatomy.place(f"wrist_{side}")
-    cells, _ = cells_under(volume, points, normals)
-    runs = [[f"{finger}{knuckle}_{side}" for knuckle in (1, 2, 3)] for finger in hand.fingers]
-    owners = np.full(volume.inside.shape, -1, np.int8)
-    for index, own in enumerate(hand.fingers.values()):
-        owners[tuple(own.T)] = index
+    anatomy = body.anatomy
+    points, wrist = body.surface.points[nodes], anatomy.place(f"wrist_{side}")
+    runs = [[f"{finger}{knuckle}_{side}" for knuckle in (1, 2, 3)] for finger in hand]
+    owners = np.full(len(nodes), -1)
+    for index, own in enumerate(hand.values()):
+        owners[np.isin(nodes, own)] = index
     apart = np.stack([np.linalg.norm(offsets_from(anatomy.path(run), points), axis=1) for run in runs], axis=1)
     radii = np.array([anatomy.joints[run[0]].radius for run in runs])
     apart = np.maximum(apart - radii, 0)
     claims = np.maximum(1 - (apart - apart.min(1, keepdims=True)) / radii.min(), 0) ** 2
-    owned = owners[cells] >= 0
-    claims[owned] = np.eye(len(runs))[owners[cells][owned]]
+    owned = owners >= 0
+    claims[owned] = np.eye(len(runs))[owners[owned]]
     claims /= claims.sum(1, keepdims=True)
     rest = np.ones(len(points))
     for index, run in enumerate(runs):

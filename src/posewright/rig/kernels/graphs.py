@@ -1,4 +1,4 @@
-"""Values that travel: distance through cells, and weights along edges."""
+"""Values that travel: distance through cells, and groups and weights along edges."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +41,22 @@ def spread_distance(
                     queued[beside] = True
                     queue[tail] = beside
                     tail = tail + 1 if tail + 1 < len(queue) else 0
+
+
+@lean_kernel
+def join_nodes(edges: Ints, firsts: Ints) -> None:
+    """Merge the groups that `edges` link. firsts: (nodes,), the lowest node of each one's group, before and after."""
+    for edge in range(len(edges)):
+        a, b = edges[edge, 0], edges[edge, 1]
+        while firsts[a] != a:
+            firsts[a] = firsts[firsts[a]]
+            a = firsts[a]
+        while firsts[b] != b:
+            firsts[b] = firsts[firsts[b]]
+            b = firsts[b]
+        firsts[max(a, b)] = min(a, b)
+    for node in range(len(firsts)):
+        firsts[node] = firsts[firsts[node]]
 
 
 @lean_kernel
