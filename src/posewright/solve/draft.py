@@ -22,6 +22,7 @@ class Key:
     supports: dict[str, Support]  # By effector
     margins: Floats  # (2, links)
     low: bool  # It lies, sits on the floor or is on all fours, so its supports decide its tilt.
+    closes: bool = False  # It ends a loop, so the frames must arrive at it exactly.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,7 @@ class Draft:
     supports: dict[str, Support] = field(default_factory=dict)
     reaching: list[Support] = field(default_factory=list)  # Out of reach: only the limb tries
     limp: list[Effector] = field(default_factory=list)
+    hand_offsets: dict[str, Floats] = field(default_factory=dict)  # Reaching hands from their shoulders, as posed
     low: bool = False
     _lowest: dict[str, Floats] = field(default_factory=dict)
 

@@ -9,12 +9,14 @@ from posewright.solve.draft import Draft
 from posewright.solve.joints import LOWER, UPPER
 from posewright.solve.linkage import X, Y, Z, channel
 from posewright.solve.physique import UP
+from posewright.solve.scenery import FLOOR
 from posewright.solve.supports import Support, rotation
 
 HEEL_STIFFNESS = 25.0  # Of the toes' joint, where the heel's height is meant; the leg gives way instead
 HIGHEST_FLAT_HEEL = 50  # Degrees. A heel that the pose lifts further than this is left up.
 FIST_STIFFNESS = 3.0  # Of a wrist that bears on its knuckles
 PALM_STIFFNESS = 0.05
+SPLAY = math.radians(20)
 POINTED = math.radians(45)
 PRESSING_WRIST = math.radians(55)  # Extension that puts the heel of a hand on top of a rail
 TRAILING = 0.2  # Metres behind the other foot, for the standard body
@@ -28,7 +30,9 @@ def prepare(draft: Draft) -> None:
     for support in draft.supports.values():
         if support.style == "sole":
             _set_heel(draft, support)
-        elif support.style in ("palm", "grip"):
+        if support.style in ("palm", "fist"):
+            _give_at_elbow(draft, support)
+        if support.style in ("palm", "grip"):
             _roll_hand(draft, support)
         elif support.style == "fist":
             draft.stiffness[_wrist(support)] = FIST_STIFFNESS
@@ -41,6 +45,21 @@ def prepare(draft: Draft) -> None:
             changed = True
     if changed:
         draft.show(draft.pose)
+
+
+def _give_at_elbow(draft: Draft, support: Support) -> None:
+    """An arm that is too long for its surface bends. Left alone, a straight one would only splay."""
+    effector, anchor = support.effector, support.anchor
+    shoulder, elbow = (channel(effector.name.replace("hand", joint), X) for joint in ("shoulder", "elbow"))
+    end = support.position(draft.placed) if support.style == "fist" else draft.placed[effector.link, :3]
+    room, needed = ((draft.placed[effector.root, :3] - each) @ anchor.normal for each in (anchor.point, end))
+    if support.rank == 1 and anchor is FLOOR:
+        draft.hand_offsets[effector.name] = support.position(draft.placed) - draft.placed[effector.root, :3]
+    if support.idle:
+        draft.pose[shoulder + Z] += SPLAY * (1 if effector.name.endswith("left") else -1)
+    if 0 < room < needed and support.rank == 1 and draft.pose[elbow] > -0.5:
+        bend = math.acos(room / needed)
+        draft.pose[[shoulder, elbow]] = min(draft.pose[shoulder] + bend / 2, UPPER[shoulder]), -bend
 
 
 def _wrist(support: Support) -> list[int]:
@@ -91,6 +110,8 @@ def _roll_hand(draft: Draft, support: Support) -> None:
             draft.wanted[bend] = draft.pose[bend] = PRESSING_WRIST
     else:
         ahead = draft.forward if support.anchor.normal[Y] > 0.5 else UP
+        if support.idle:
+            ahead = (ahead - sign * draft.leftward) / math.sqrt(2)
         if earlier and earlier.bearing is not None and support.continues(earlier):
             ahead = earlier.bearing
         (nx, ny, nz), (fx, fy, fz) = support.anchor.normal @ unrolled, ahead @ unrolled

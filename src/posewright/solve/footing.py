@@ -11,7 +11,7 @@ from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX
 from posewright.solve.draft import Draft
 from posewright.solve.joints import LIMB_CHANNELS, LIMBS
-from posewright.solve.linkage import HEADING, X, Y, Z, channel
+from posewright.solve.linkage import HEADING, PITCH, X, Y, Z, channel
 from posewright.solve.resting import TRUNK
 from posewright.solve.scenery import FLOOR
 from posewright.solve.supports import Support, rotation
@@ -35,7 +35,10 @@ def line_up(draft: Draft) -> None:
         if not any(each.rank == 2 and each.anchor is FLOOR for each in draft.supports.values()):
             return
     carried = [(support, way) for support, way in _ways_back(draft) if support.bears_weight]
-    if draft.request.travels and not draft.low:
+    if draft.previous and _rocks_onto_or_off_shoulders(draft):
+        chest = Support(draft.body.effectors["chest"], "roll", FLOOR, np.zeros(3))
+        draft.shift(_rolled_way(draft, draft.previous.placed, chest) * FLAT)
+    elif draft.request.travels and not draft.low:
         draft.shift((draft.request.pose[:3] - draft.pose[:3]) * FLAT - draft.forward * _feet_ahead(draft))
         draft.shift(_overstride(draft))
     elif carried:
@@ -73,6 +76,11 @@ def let_move(support: Support) -> None:
     support.stays, support.place, support.site = False, None, support.effector.site
 
 
+def _rocks_onto_or_off_shoulders(draft: Draft) -> bool:
+    now, earlier = draft.supports, draft.previous.supports if draft.previous else {}
+    return ("chest" in now and "pelvis" in earlier) or ("pelvis" in now and "chest" in earlier)
+
+
 def _precedence(support: Support) -> tuple[bool, int, bool]:
     return support.effector.kind in TRUNK, support.rank, support.effector.kind in ("foot", "knee", "pelvis")
 
@@ -96,13 +104,16 @@ def _ways_back(draft: Draft) -> list[tuple[Support, Floats]]:
 def _rolled_way(draft: Draft, placed_before: Floats, support: Support) -> Floats:
     """A part that rolls moves along by its turn times its radius."""
     link, normal = support.effector.link, support.anchor.normal
-    turn = rotation(draft.placed, link) @ rotation(placed_before, link).T
+    on_thighs = link == 0 and abs(draft.pose[PITCH]) < 1.2  # Sitting, it is the thighs that lie on the surface.
+    rolling = [INDEX["hip_left"], INDEX["hip_right"]] if on_thighs else [link]
+    turn = np.mean([rotation(draft.placed, each) @ rotation(placed_before, each).T for each in rolling], axis=0)
+    before, now = (placed[rolling, :3].mean(0) for placed in (placed_before, draft.placed))
     sine = np.array([turn[2, 1] - turn[1, 2], turn[0, 2] - turn[2, 0], turn[1, 0] - turn[0, 1]]) / 2
     size = float(np.linalg.norm(sine))
     x, y, z = sine * (math.atan2(size, (turn.trace() - 1) / 2) / max(size, 1e-9))
-    radius = placed_before[link, :3] @ normal - support.anchor.level
+    radius = (before + now) @ normal / 2 - support.anchor.level
     rolled = radius * np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]]) @ normal
-    return np.asarray(placed_before[link, :3] + rolled - draft.placed[link, :3])
+    return np.asarray(before + rolled - now)
 
 
 def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
@@ -157,7 +168,7 @@ def _foot_give(draft: Draft, support: Support) -> float:
 
 def _give(draft: Draft, support: Support, feet: list[tuple[Support, Floats]]) -> float:
     if support.effector.kind != "foot":
-        return _GIVE[support.effector.kind] if support.rank != 1 or support.style == "roll" else 0.2
+        return _GIVE[support.effector.kind] if support.rank == 2 or support.style == "roll" else 0.15
     if draft.low or support.style != "sole":
         return LYING_FOOT_GIVE
     others = [each for each in feet if each[0] is not support]
@@ -199,6 +210,10 @@ def _choose_new_place(draft: Draft, support: Support) -> None:
         support.place = support.anchor.nearest(at)
         if support.style == "sole":  # With room for the heel
             support.place[Z] = max(support.place[Z], support.anchor.low[Z] + 0.6 * draft.body.foot_front)
+    elif support.effector.kind in TRUNK:
+        support.place = at
+    elif (offset := draft.hand_offsets.get(support.effector.name)) is not None:
+        support.place, support.loose = draft.placed[support.effector.root, :3] + offset, True
     elif support.style == "sole" and first and first.place is not None:
         near = 0.12 if draft.before(support.effector.name) is None else FOOT_GIVE
         if np.linalg.norm((first.place - at) * FLAT) < near * draft.body.scale * (2 if draft.low else 1):

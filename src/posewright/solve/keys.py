@@ -12,7 +12,7 @@ from posewright.solve.joints import LIMB_CHANNELS
 from posewright.solve.linkage import HEADING, X, Z
 from posewright.solve.posing import share_with_clavicles
 from posewright.solve.scenery import FLOOR
-from posewright.solve.supports import Support, as_goals, drape_goal, key_goal, margins_for
+from posewright.solve.supports import as_goals, drape_goal, key_goal, margins_for
 
 MET = 0.004  # Metres. A support that ends further than this from its goal is asking the impossible.
 FROZEN = 1e7
@@ -64,7 +64,7 @@ def come_home(fitter: Fitter, home: Key, previous: Key, heading: float) -> Key:
             apart = np.linalg.norm(np.subtract(support.place, earlier.place))
             stays = bool(apart < 0.03 * fitter.body.scale if support.style == "roll" else apart < 0.002 and pivots)
         supports[name] = replace(support, stays=stays)
-    return replace(home, pose=pose, supports=supports)
+    return replace(home, pose=pose, supports=supports, closes=True)
 
 
 def _fit(fitter: Fitter, draft: Draft, among_props: bool = True) -> None:
@@ -81,20 +81,9 @@ def _follow_with_clavicles(draft: Draft) -> None:
             draft.wanted[clavicle] = draft.pose[clavicle]
 
 
-def _shortfall(draft: Draft, support: Support) -> float:
-    """Metres from its goal, place included."""
-    if support.style == "touch":
-        return support.miss(draft.body, draft.placed)
-    at, normal = support.position(draft.placed), support.anchor.normal
-    off = at - (at if support.place is None else support.place)
-    by_site = support.style in ("sole", "grip")
-    height = (at if by_site else draft.body.lowest_of(support.effector, draft.placed, normal)) @ normal
-    return float(np.hypot(np.linalg.norm(off - normal * (off @ normal)), height - support.anchor.level))
-
-
 def _drop_a_wish(draft: Draft) -> bool:
     """If the supports cannot all be met, give up the least of them: first its place, then the support itself."""
-    short = [support for support in draft.supports.values() if _shortfall(draft, support) > MET * draft.body.scale]
+    short = [support for support in draft.supports.values() if support.shortfall(draft.body, draft.placed) > MET * draft.body.scale]
     if not short:
         return False
     weakest = min(short, key=lambda each: (each.rank, each.effector.limb is None, each.style == "sole"))

@@ -8,12 +8,12 @@ from posewright.solve import schedule, tracks
 from posewright.solve.detours import add_detours
 from posewright.solve.draft import Key
 from posewright.solve.fitting import Fitter
-from posewright.solve.joints import LIMB_CHANNELS, LIMBS, STIFFNESS
+from posewright.solve.joints import LIMB_CHANNELS, LIMBS, STIFFNESS, TRUNK_CHANNELS
 from posewright.solve.kernels.goals import GOAL
-from posewright.solve.linkage import HEADING, LEAN, PITCH, X, Y, Z, channel
+from posewright.solve.linkage import HEADING, PITCH, X, Y, Z, channel
 from posewright.solve.posing import share_with_clavicles
 from posewright.solve.resting import FREE_TILT
-from posewright.solve.smoothing import solve_smoothly
+from posewright.solve.smoothing import close_loop, solve_smoothly
 from posewright.solve.supports import skim
 from posewright.solve.timing import Curve, smoothstep
 from posewright.solve.tracks import Span
@@ -25,6 +25,7 @@ HOP_SINK = 0.03
 HOP_RISE = 0.065
 
 _EVEN_STIFFNESS = np.concatenate([STIFFNESS[:3], np.maximum(STIFFNESS[3:], 0.4)])  # A loose joint would flick about.
+_EVEN_STIFFNESS[TRUNK_CHANNELS[3:]] *= 5  # The keys have settled the trunk; between them the limbs adapt.
 _TOES = [channel("toe_left", X), channel("toe_right", X)]
 _FLYING = np.concatenate([[X, Y, Z, HEADING], LIMB_CHANNELS["leg_left"], LIMB_CHANNELS["leg_right"]])
 
@@ -48,7 +49,9 @@ def solve_phase(fitter: Fitter, before: Key, after: Key, curve: Curve, frames: i
     led = {each.support.effector.limb for each in plan.passages if (each.leaves and each.lands) or not after.low}
     add_detours(fitter, span, [limb for limb in LIMBS if limb not in led])
     _follow_with_clavicles(span)
-    return solve_smoothly(fitter, span.wanted, _stiffness(before, after, plan), goals, margins, history, fps)
+    stiffness = _stiffness(before, after, plan)
+    poses = solve_smoothly(fitter, span.wanted, stiffness, goals, margins, history, fps)
+    return close_loop(fitter, poses, after.pose, stiffness, goals, margins, fps) if after.closes else poses
 
 
 def _follow_with_clavicles(span: Span) -> None:
@@ -74,8 +77,8 @@ def _hop(span: Span, flight: schedule.Swing) -> None:
 
 def _stiffness(before: Key, after: Key, plan: schedule.Schedule) -> Floats:
     stiffness = _EVEN_STIFFNESS.copy()
-    if before.low or after.low:
-        stiffness[[PITCH, LEAN]] = 2 * FREE_TILT, 10 * FREE_TILT
+    if (before.low or after.low) and "pelvis" not in before.supports | after.supports:
+        stiffness[PITCH] = 2 * FREE_TILT
     if plan.stepping or plan.flight:
         stiffness[[X, Z]] = LED_ROOT
         stiffness[_TOES] = 0.4

@@ -190,5 +190,5 @@ def _effectors(linkage: Linkage, probes: Records, sites: dict[str, Floats]) -> t
     add("pelvis", "pelvis", "pelvis", ["pelvis", "hip_left", "hip_right"], [], length("pelvis", "hip_left") + 0.3 * thigh)
     add("chest", "chest", "pelvis", ["chest", "clavicle_left", "clavicle_right"], [])
     add("back", "spine", "pelvis", ["pelvis", "spine", "chest", "clavicle_left", "clavicle_right"], [])
-    add("head", "head", "pelvis", ["head"], [])
+    add("head", "head", "neck", ["head"], [])
     return effectors, regions

@@ -10,7 +10,8 @@ import numpy as np
 from posewright.solve import tilting
 from posewright.solve.contacts import effector_name, support_for, support_on
 from posewright.solve.draft import Draft
-from posewright.solve.linkage import LEAN, PITCH, X, Y, channel
+from posewright.solve.joints import STIFFNESS
+from posewright.solve.linkage import PITCH, X, Y, channel
 from posewright.solve.physique import UP
 from posewright.solve.scenery import FLOOR, Anchor
 from posewright.solve.supports import Support
@@ -118,11 +119,10 @@ def _tilt(draft: Draft, on_floor: list[str], holding: list[str]) -> None:
     if not any(name in TRUNK for name in holding):
         if front and rear:
             free |= tilting.level(draft, front, rear)
-        elif draft.low:
+        elif draft.low and (holding or draft.request.start != "lying"):
             tilting.topple(draft, [name for name in (*FEET, *HANDS) if plank or name in holding])
     if free:
         draft.stiffness[PITCH] = FREE_TILT
-        draft.stiffness[LEAN] = 5 * FREE_TILT
         draft.low = True
 
 
@@ -189,6 +189,8 @@ def _imply_low(draft: Draft) -> None:
         elif locked or draft.height("chest") < 0.04:
             _add(draft, "chest")
     on_trunk = bool(draft.of_kind(*TRUNK))
+    if "pelvis" in draft.supports and not any(each.rank == 2 for each in draft.of_kind("hand", "elbow")):
+        draft.stiffness[PITCH] = STIFFNESS[PITCH]
     for foot in FEET:
         if draft.height(foot) < 0.04 and (abs(draft.heel_lift(foot)) < 50 or (plank and not draft.of_kind("knee"))):
             if not (plank and draft.of_kind("foot") and draft.of_kind("foot")[0].contact):
@@ -200,8 +202,9 @@ def _imply_low(draft: Draft) -> None:
     if on_trunk:
         for hand, elbow in zip(HANDS, ELBOWS, strict=True):  # A hand that hangs into the floor is laid flat on it.
             steep = draft.height(elbow) - draft.height(hand) > 0.25
-            if steep and draft.height(hand) < -TOUCHING and elbow not in draft.supports:
+            if steep and draft.height(hand) < -TOUCHING and not {hand, elbow} & draft.supports.keys():
                 _add(draft, hand)
+                draft.supports[hand].idle = True
         busy = {support.effector.limb for support in draft.supports.values()} - {None}
         near = (draft.body.effectors[name] for name, within in _LIMP_WITHIN.items() if draft.height(name) < within)
         draft.limp = [effector for effector in near if effector.limb not in busy and effector.name not in draft.supports]

@@ -82,10 +82,19 @@ def plan(before: Key, after: Key, curve: Curve, seconds: float, scale: float) ->
         gait = _gait(before, after, [feet[0], feet[1]], curve, seconds, scale)
         return Schedule(others + rest + gait.passages, gait.stepping, gait.flight)
     passages = list(bearing.values())
-    if not steady:
-        passages = _hand_over(before, after, passages)
     stepping = any(each.leaves and each.lands and each.support.style == "sole" for each in passages)
     return Schedule(others + _alternate(before, after, passages, seconds), stepping and not after.low)
+
+
+def hands_over(before: Key, after: Key) -> bool:
+    """Whether the weight passes to other parts, and not just from foot to foot."""
+    old, new = ({name for name, each in key.supports.items() if each.bears_weight} for key in (before, after))
+    if not (old - new and new - old):
+        return False
+    if {"pelvis", "chest"} <= old ^ new:
+        return True
+    steady = any(after.supports[name].stays and name != "chest" for name in old & new)
+    return not steady and not old | new <= set(FEET)
 
 
 def _steps(leaves: Support, lands: Support) -> bool:
@@ -107,18 +116,6 @@ def _work(before: Key, after: Key, passages: list[Passage]) -> float:
 def _share(before: Key, after: Key, first: list[Passage], second: list[Passage]) -> float:
     one, other = _work(before, after, first), _work(before, after, second)
     return min(max(one / (one + other), 0.35), 0.65)
-
-
-def _hand_over(before: Key, after: Key, passages: list[Passage]) -> list[Passage]:
-    """Those that land do so before the others let go."""
-    landing = [each for each in passages if each.lands]
-    leaving = [each for each in passages if not each.lands]
-    if not (landing and leaving):
-        return passages
-    moment = _share(before, after, landing, leaving)
-    return [Passage(each.leaves, each.lands, (Swing(0, moment),)) for each in landing] + [
-        Passage(each.leaves, None, (Swing(moment, 1),)) for each in leaving
-    ]
 
 
 def _alternate(before: Key, after: Key, passages: list[Passage], seconds: float) -> list[Passage]:

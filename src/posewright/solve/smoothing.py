@@ -1,16 +1,22 @@
 """Solve a span so that its corrections ease in, and do not begin abruptly on the frame that needs them."""
 
+import math
+
 import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.solve.fitting import Fitter
 from posewright.solve.joints import SOLVED, within_ranges
 from posewright.solve.kernels.records import Records
+from posewright.solve.timing import smoothstep
 
 SMOOTHING = 2.0  # At 30 frames a second, a correction that is no longer needed fades in about a tenth of a second.
 ABRUPT = np.radians(6) * 30**2  # A correction's acceleration, per second squared, above which it is eased
 EASING_SECONDS = 0.055
 EASING_PASSES = 4
+CLOSED = 1e-3  # Radians or metres
+CLOSING_SECONDS = 0.35
+FIRM_GUIDE = 1.0
 
 
 def solve_smoothly(
@@ -36,6 +42,23 @@ def solve_smoothly(
             history[:] = poses[-1], eased[-1], eased[-2]
         if roughness * fps**2 < ABRUPT:
             break
+    return poses
+
+
+def close_loop(
+    fitter: Fitter, poses: Floats, end: Floats, stiffness: Floats, goals: Records, margins: Floats, fps: float
+) -> Floats:
+    """Take up what still lags at the end of a span, so that its last pose is `end`."""
+    lag = end - poses[-1]
+    if np.abs(lag).max() > CLOSED:
+        count = min(len(poses), math.ceil(CLOSING_SECONDS * fps))
+        guide = within_ranges(poses[-count:] + smoothstep(np.arange(1, count + 1) / count)[:, None] * lag)
+        loosened = goals[-count:].copy()
+        loosened["friction"] = 0  # Or a part that has rolled astray would stay there.
+        history = np.zeros((3, len(end)))
+        firm = np.maximum(stiffness, FIRM_GUIDE)
+        poses[-count:] = fitter.frames(guide, firm, loosened, np.ascontiguousarray(margins[:, -count:]), history, 0.0)
+    poses[-1] = end
     return poses
 
 

@@ -16,6 +16,7 @@ from posewright.solve.balance import imbalance
 from posewright.solve.contacts import effector_name, support_for
 from posewright.solve.draft import Draft, Key, Request
 from posewright.solve.fitting import Fitter
+from posewright.solve.handover import with_handovers
 from posewright.solve.joints import within_ranges
 from posewright.solve.keys import come_home, solve_key
 from posewright.solve.linkage import CHANNELS, HEADING, X, Y, Z
@@ -23,10 +24,9 @@ from posewright.solve.phases import solve_phase
 from posewright.solve.physique import physique_of
 from posewright.solve.posing import bone_tracks, share_with_clavicles
 from posewright.solve.scenery import scenery_for
-from posewright.solve.timing import Curve, key_velocities, smoothstep
+from posewright.solve.timing import Curve, key_velocities
 
 LOWEST_RATE = 24.0  # Frames a second. A slower clip is solved at a multiple of its rate, and thinned.
-CLOSING_SECONDS = 0.3
 
 
 def solve(
@@ -79,6 +79,7 @@ def _solve_frames(
 ) -> Floats:
     fps = intent.fps * stride
     phases = [replace(phase, frames=phase.frames * stride) for phase in intent.phases]
+    keys, phases = with_handovers(fitter, keys, phases)
     key_poses = np.array([key.pose for key in keys])
     velocities = key_velocities(key_poses, phases, intent.loops)
     history = np.zeros((3, CHANNELS))
@@ -89,11 +90,6 @@ def _solve_frames(
         spans.append(solve_phase(fitter, before, after, curve, phase.frames, fps, history))
         if progress:
             progress(index + 1, len(phases))
-    if intent.loops:  # What lags behind at the end is taken up, so that the last frame is the first.
-        count = min(len(spans[-1]), math.ceil(CLOSING_SECONDS * fps))
-        closing = spans[-1][-count:]
-        closing += smoothstep(np.arange(1, count + 1) / count)[:, None] * (key_poses[-1] - closing[-1])
-        closing[:] = within_ranges(closing)
     return np.concatenate(spans)
 
 

@@ -1,5 +1,6 @@
 """A support: one part of the body on one thing, at one key pose. And the goal that holds it there."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,8 +18,9 @@ from posewright.solve.scenery import FLOOR, Anchor
 Style = Literal["sole", "palm", "fist", "grip", "roll", "touch"]
 
 FIRM = 100.0  # The weight of a held point, per metre: the rest of the pose moves it by about a tenth of a millimetre
+LOOSE = 3.0
 LEVEL = 20.0  # The weight of a held direction, per radian
-SKIM = 0.0075  # Metres by which a part that bears no weight stays off the floor, so that it never scrapes
+SKIM = 0.008  # Metres by which a part that bears no weight stays off the floor, so that it never scrapes
 BEARING = -0.0005  # And the clearance of one that does
 
 ACROSS, DOWN, FORWARD = np.array([1.0, 0, 0]), np.array([0, -1.0, 0]), np.array([0, 0, 1.0])
@@ -47,6 +49,8 @@ class Support:
     bearing: Floats | None = None  # (3,), where the style's axis points
     face: Floats | None = None  # (3,), once solved: the link's direction that faces the surface
     stays: bool = False  # It has not moved since the key before.
+    idle: bool = False  # It only lies there: its limb alone moves it, and the body does not lean on it.
+    loose: bool = False  # Its place is only a preference.
 
     @property
     def rank(self) -> int:
@@ -55,7 +59,7 @@ class Support:
 
     @property
     def bears_weight(self) -> bool:
-        return self.style != "touch" and self.anchor.normal[1] > 0.5
+        return self.style != "touch" and not self.idle and self.anchor.normal[1] > 0.5
 
     @property
     def axis(self) -> Floats:
@@ -71,8 +75,19 @@ class Support:
     def record(self, placed: Floats) -> None:
         """Note where the solved pose has put it."""
         if self.style != "touch":
-            turn = rotation(placed, self.effector.link)
+            turn, self.loose = rotation(placed, self.effector.link), False
             self.place, self.bearing, self.face = self.position(placed), turn @ self.axis, -self.anchor.normal @ turn
+
+    def shortfall(self, body: Physique, placed: Floats) -> float:
+        """Metres from its goal, the chosen place included."""
+        if self.style == "touch":
+            return self.miss(body, placed)
+        at, normal = self.position(placed), self.anchor.normal
+        height = (at if self.style in ("sole", "grip") else body.lowest_of(self.effector, placed, normal)) @ normal
+        if self.place is None or self.loose:
+            return abs(float(height) - self.anchor.level)
+        off = at - self.place
+        return math.sqrt(max(off @ off - (off @ normal) ** 2, 0) + (height - self.anchor.level) ** 2)
 
     def miss(self, body: Physique, placed: Floats) -> float:
         """Metres from its target."""
@@ -106,12 +121,13 @@ def key_goal(body: Physique, support: Support, firmness: float = FIRM) -> tuple[
     axis, aim = _AXES.get(style, (ACROSS, 0.0))
     if support.stays and style in _AXES:
         aim = max(aim, 4.0)
+    limb_only = firmness < FIRM or support.idle
     target = anchor.point if support.place is None else support.place
     if style == "sole":
         target = np.array([target[0], anchor.level, target[2]])
     return (
-        *(effector.link, support.landmark, support.site, target, anchor.normal),
-        *(0.0 if support.place is None else firmness, firmness if by_site else 0.0),
+        *(effector.link, support.landmark, effector.root if limb_only else 0, support.site, target, anchor.normal),
+        *(0.0 if support.place is None else LOOSE if support.loose else firmness, firmness if by_site else 0.0),
         *(body.starts[effector.region], body.starts[effector.region + 1], anchor.level),
         *(0.0 if by_site else firmness, 0.0),
         *(face, flat if firmness == FIRM else 0.0),

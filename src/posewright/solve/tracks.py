@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from posewright.core.arrays import Floats
+from posewright.core.arrays import Bools, Floats
 from posewright.core.humanoid import FIRST_FINGER
 from posewright.solve.draft import Key
 from posewright.solve.joints import LIMB_CHANNELS, TRUNK_CHANNELS
@@ -141,8 +141,10 @@ def _lead(span: Span, swing: Swing) -> float:
     return min(LIFT_LEAD / span.seconds, 0.2 * (swing.end - swing.start))
 
 
-def _loosen(goal: Records, aloft: np.ndarray, firmness: Floats, least: float = 0.0) -> None:
+def _loosen(goal: Records, support: Support, aloft: Bools, firmness: Floats, least: float = 0.0) -> None:
     """In the air a part is led by its site, and more loosely the further it is from the surface."""
+    if support.effector.kind in ("hand", "elbow"):  # The body follows a foot to its place, but not an arm.
+        goal["top"][aloft] = support.effector.root
     weight = np.maximum(FIRM * firmness, least)
     for name in ("along", "across"):
         goal[name] = np.where(aloft, weight, goal[name])
@@ -181,7 +183,7 @@ def _guide(span: Span, passage: Passage, goal: Records) -> Floats:
     goal["target"], goal["face"], goal["bearing"] = support.place + way, -normal @ turns, turns @ support.axis
     apart = np.linalg.norm(way, axis=1) / (FIRM_WITHIN * scale)
     aloft = lift > 0
-    _loosen(goal, aloft, to_free_end**2 / (1 + 0.5 * apart**2))
+    _loosen(goal, support, aloft, to_free_end**2 / (1 + 0.5 * apart**2))
     if support.style == "roll":
         goal["along"] = np.minimum(goal["along"], ROLL_GUIDE)
         goal["friction"] = FIRM * (lift < skim(span.body)) * (apart < 1)
@@ -223,7 +225,7 @@ def _step(span: Span, passage: Passage, goal: Records, others: list[Passage]) ->
     goal["target"], goal["face"] = target, _blend(first.face, last.face, along)
     goal["level"] = np.where(along < 0.5, first.anchor.level, last.anchor.level)
     off = lift + (abs(climb) * (1 - up) if not passage.leaves else abs(climb) * up if not passage.lands else 0)
-    _loosen(goal, off > 0, 1 / (1 + 0.5 * (off / (FIRM_WITHIN * scale)) ** 2) ** 2, SWING_WEIGHT)
+    _loosen(goal, support, off > 0, 1 / (1 + 0.5 * (off / (FIRM_WITHIN * scale)) ** 2) ** 2, SWING_WEIGHT)
     return np.asarray(off)
 
 

@@ -16,6 +16,7 @@ GOAL = np.dtype(  # Each weight switches its own part on.
     [
         ("link", "i8"),
         ("anchor", "i8"),  # The link in whose space the targets are given, or -1 for the world
+        ("top", "i8"),  # The highest link that may move to meet it: 0 for the whole body, or the top of a limb
         ("site", "f8", 3),  # A point of the link...
         ("target", "f8", 3),  # ...and where it should be
         ("normal", "f8", 3),  # Of the surface there
@@ -49,7 +50,7 @@ def goal_rows(
 ) -> int:
     """Add the rows of one frame's goals. `before` holds the previous frame's placements."""
     for index in range(len(goals)):
-        goal = goals[index]
+        goal, own = goals[index], count
         link, anchor = goal.link, goal.anchor
         target, normal = vector(goal.target), vector(goal.normal)
         if anchor >= 0:
@@ -67,6 +68,8 @@ def goal_rows(
             at, owner = probe_point(probes, lowest, placed), probes[lowest].link
             count = add_shift(rows, count, owner, anchor, at, normal, dot(at, normal) - goal.level, goal.rest)
             if goal.friction > 0:
+                lowest = lowest_probe(probes, members, goal.first, goal.end, before, normal)
+                at, owner = probe_point(probes, lowest, placed), probes[lowest].link
                 off = plus(at, probe_point(probes, lowest, before), -1.0)
                 count = add_shift(rows, count, owner, anchor, at, first, dot(off, first), goal.friction)
                 count = add_shift(rows, count, owner, anchor, at, second, dot(off, second), goal.friction)
@@ -76,4 +79,6 @@ def goal_rows(
         if goal.aim > 0:
             now = direction(placed, link, vector(goal.axis))
             count = _align(rows, count, link, anchor, now, vector(goal.bearing), goal.aim)
+        for row in range(own, count):
+            rows[row].top = goal.top
     return count

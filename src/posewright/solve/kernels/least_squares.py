@@ -43,8 +43,9 @@ def differentiate(rows: Records, count: int, scale: float, chains: Ints, screws:
                 channel, slope = unknowns[unknown].channel, 0.0
                 for axis in range(3):
                     slope += screws[channel, axis] * row.moment[axis] + screws[channel, 3 + axis] * row.force[axis]
-                row.slopes[terms], row.unknowns[terms] = (-slope if side else slope), unknown
-                terms += 1
+                if row.top == 0 or channel >= 3 + 3 * row.top:
+                    row.slopes[terms], row.unknowns[terms] = (-slope if side else slope), unknown
+                    terms += 1
                 position += 1
         row.terms, row.active = terms, 0
         row.weight *= scale * row.weight

@@ -16,6 +16,7 @@ ROW = np.dtype(
         ("moment", "f8", 3),  # And with its angular velocity
         ("error", "f8"),  # Metres, or radians
         ("weight", "f8"),
+        ("top", "i8"),  # The highest link that may move for it
         ("one_sided", "i8"),  # An obstacle: only a negative error counts.
         ("active", "i8"),  # The rest is the step's working space.
         ("terms", "i8"),
@@ -31,7 +32,8 @@ def add_shift(
 ) -> int:
     """Add a row for a point of a link that is too far along a direction. Returns the new count."""
     row = rows[count]
-    row.link, row.other, row.error, row.weight, row.one_sided = link, other, error, weight, 0
+    row.link, row.other, row.error, row.weight = link, other, error, weight
+    row.one_sided = row.top = 0
     store(row.force, along)
     store(row.moment, cross(at, along))
     return count + 1
@@ -51,7 +53,8 @@ def add_gap(
 def add_turn(rows: Records, count: int, link: int, other: int, about: Vector, error: float, weight: float) -> int:
     """Add a row for a link that is turned too far about an axis. Returns the new count."""
     row = rows[count]
-    row.link, row.other, row.error, row.weight, row.one_sided = link, other, error, weight, 0
+    row.link, row.other, row.error, row.weight = link, other, error, weight
+    row.one_sided = row.top = 0
     store(row.force, (0.0, 0.0, 0.0))
     store(row.moment, about)
     return count + 1

@@ -1,0 +1,75 @@
+"""Where the weight passes to other supports, add a key at which the old and the new both hold.
+
+The hands take the bar before the feet leave the floor; the feet are set before the hips rise into a bridge.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from posewright.core.intent import Phase
+from posewright.solve.draft import Key
+from posewright.solve.fitting import Fitter
+from posewright.solve.joints import LIMB_CHANNELS, LIMBS, SOLVED, STIFFNESS, TRUNK_CHANNELS
+from posewright.solve.linkage import X, Y, Z
+from posewright.solve.schedule import hands_over
+from posewright.solve.supports import Support, as_goals, key_goal, margins_for
+
+MET = 0.02  # Metres for the standard body. Supports that cannot hold together this nearly are not made to.
+FEWEST_FRAMES = 8
+STILL_ROOT = 30.0
+
+
+def with_handovers(fitter: Fitter, keys: list[Key], phases: list[Phase]) -> tuple[list[Key], list[Phase]]:
+    all_keys, all_phases = keys[:1], []
+    for after, phase in zip(keys[1:], phases, strict=True):
+        before = all_keys[-1]
+        both = _both(fitter, before, after) if phase.frames >= FEWEST_FRAMES and hands_over(before, after) else None
+        if both is None:
+            all_keys.append(after)
+            all_phases.append(phase)
+            continue
+        first, second = (math.sqrt(np.abs(key.pose - both.pose)[SOLVED].max() + 0.01) for key in (before, after))
+        frames = round(phase.frames * min(max(first / (first + second), 0.25), 0.75))
+        staying = {name: replace(each, stays=True) for name, each in after.supports.items() if name in both.supports}
+        all_keys += [both, replace(after, supports=after.supports | staying)]
+        all_phases += [replace(phase, frames=frames, timing="flow"), replace(phase, frames=phase.frames - frames)]
+    return all_keys, all_phases
+
+
+def _both(fitter: Fitter, before: Key, after: Key) -> Key | None:
+    body = fitter.body
+    landing = {name: replace(each) for name, each in after.supports.items() if each.bears_weight}
+    leaving = {name: replace(each, stays=True) for name, each in before.supports.items() if each.bears_weight}
+    supports = leaving | landing
+
+    # Limbs that land are as they will be, and those that leave as they were. The trunk goes with what bears it.
+    wanted = (before.pose + after.pose) / 2
+    sitting_down = "pelvis" in landing and "pelvis" not in leaving
+    wanted[TRUNK_CHANNELS] = (after if sitting_down else before).pose[TRUNK_CHANNELS]
+    for limb in LIMBS:
+        for key, own in ((before, leaving), (after, landing)):
+            if any(each.effector.limb == limb for each in own.values()):
+                wanted[LIMB_CHANNELS[limb]] = key.pose[LIMB_CHANNELS[limb]]
+    stiffness = STIFFNESS.copy()
+    stiffness[TRUNK_CHANNELS] *= 4
+    stiffness[[X, Y, Z]] = STILL_ROOT
+
+    goals = as_goals([key_goal(body, _unplaced(each)) for each in supports.values()])
+    margins = margins_for(body, list(supports.values()))
+    pose = fitter.key(wanted, wanted, stiffness, goals, margins)
+    placed = body.place(pose)
+    if any(_unplaced(each).shortfall(body, placed) > MET * body.scale for each in supports.values()):
+        return None
+    for support in supports.values():
+        place = support.place
+        support.record(placed)
+        if support.style != "roll":
+            support.place = place
+    return Key(pose, placed, supports, margins, before.low or after.low)
+
+
+def _unplaced(support: Support) -> Support:
+    """A part that rolls may be anywhere along its roll. Any other keeps its place and its bearing."""
+    return replace(support, place=None) if support.style == "roll" else replace(support, stays=True)
