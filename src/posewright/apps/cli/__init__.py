@@ -1,5 +1,7 @@
 """The `posewright` command. Each subcommand is a file here, with a function of the same name."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -58,6 +60,9 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    # Loading Numba makes a great many objects that live to the end, and scanning them again and again frees nothing.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A cue may be in a script that the terminal lacks.
     sys.exit(run(sys.argv[1:]))
