@@ -27,6 +27,9 @@ ROD_MARGIN = 0.008  # Of the body's height: capsules lie a little inside the ski
 INTRUSION = np.dtype([("link", "i8"), ("other", "i8"), ("error", "f8")])  # As in a ROW
 
 _CHAINS = joints.chains()
+_YIELDING = np.zeros(len(JOINTS), int)
+for _arm in (joints.LIMBS["arm_left"], joints.LIMBS["arm_right"]):
+    _YIELDING[_arm] = _arm[0]
 _WRISTS = np.array([INDEX["wrist_left"], INDEX["wrist_right"]])
 _NO_GOALS = np.zeros((1, 0), GOAL)
 _NONE = np.zeros((1, len(JOINTS)))
@@ -56,6 +59,7 @@ class Fitter:
             capsules=capsules,
             pairs=pairs,
             blocks=scenery.blocks,
+            yielding=_YIELDING,
             chains=_CHAINS,
             lower=body.lower,
             upper=joints.UPPER,

@@ -23,10 +23,11 @@ TRUNK = ("pelvis", "chest", "back")
 TOUCHING = 0.025  # A part this near to the floor is on it...
 NEARLY = 0.12  # ...and one this near is set down if the movement needs it there.
 RAISED = 0.25  # A locked foot that is posed this far above the other is left as posed, and reported.
+LYING_NECK = 0.4  # Its stiffness, where the floor carries the head
 FREE_TILT = 0.4  # The pelvis's stiffness where the supports decide its tilt
 # How far beyond a limb's length a target may be before the rest of the body stops helping.
 _STRETCH = {"hand": 0.15, "elbow": 0.15, "knee": 0.3, "foot": 0.2}
-_LIMP_WITHIN = dict.fromkeys(FEET, 0.06) | dict.fromkeys(HANDS, 0.12) | {"head": 0.06, "chest": 0.03}
+_LIMP_WITHIN = dict.fromkeys(FEET, 0.06) | dict.fromkeys(HANDS, 0.12) | {"head": 0.035, "chest": 0.03}
 
 
 def rest_on_floor(draft: Draft) -> None:
@@ -200,6 +201,7 @@ def _imply_low(draft: Draft) -> None:
             if min(draft.height(hand), draft.height(elbow)) < NEARLY:
                 _add(draft, elbow if draft.height(elbow) < draft.height(hand) + 0.08 else hand)
     if on_trunk:
+        draft.stiffness[channel("neck", X)] = LYING_NECK
         for hand, elbow in zip(HANDS, ELBOWS, strict=True):  # A hand that hangs into the floor is laid flat on it.
             steep = draft.height(elbow) - draft.height(hand) > 0.25
             if steep and draft.height(hand) < -TOUCHING and not {hand, elbow} & draft.supports.keys():

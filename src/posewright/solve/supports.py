@@ -18,7 +18,7 @@ from posewright.solve.scenery import FLOOR, Anchor
 Style = Literal["sole", "palm", "fist", "grip", "roll", "touch"]
 
 FIRM = 100.0  # The weight of a held point, per metre: the rest of the pose moves it by about a tenth of a millimetre
-LOOSE = 3.0
+LOOSE = 5.0
 LEVEL = 20.0  # The weight of a held direction, per radian
 SKIM = 0.008  # Metres by which a part that bears no weight stays off the floor, so that it never scrapes
 BEARING = -0.0005  # And the clearance of one that does

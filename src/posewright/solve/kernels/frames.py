@@ -12,6 +12,7 @@ from posewright.solve.kernels.obstacles import capsule_rows, solid_rows
 from posewright.solve.kernels.records import Records
 
 CONVERGED = 1.5e-3  # Radians or metres. The error left is of the order of its square.
+STUCK = 0.002  # Metres
 LONGEST_STEP = 0.3
 MOMENTUM = 0.45  # How much of a correction's last change is expected again; about critical damping.
 
@@ -30,6 +31,7 @@ class Problem(NamedTuple):
     capsules: Records
     pairs: Records
     blocks: Floats  # (blocks, 6), low and high corners
+    yielding: Ints  # (links,): for a link of an arm, the arm's top; else 0
     chains: Ints
     lower: Floats  # (CHANNELS,)
     upper: Floats
@@ -60,6 +62,18 @@ def _list_rows(problem: Problem, pose: Floats, goals: Records, clearance: Floats
     count = solid_rows(p.probes, p.patches[:patches], p.blocks, clearance, p.placed, p.rows, 0)
     count = capsule_rows(p.capsules, p.pairs, slack, p.placed, p.ends, p.rows, count)
     return goal_rows(goals, p.probes, p.members, p.placed, p.before, p.rows, count)
+
+
+@subroutine
+def _leave_to_limbs(rows: Records, count: int, yielding: Ints, limbs_alone: bool) -> bool:
+    """An arm that meets an obstacle gives way by itself, if it can. Returns whether one is still inside."""
+    stuck = False
+    for index in range(count if limbs_alone else 0):
+        row = rows[index]
+        if row.one_sided and row.other < 0 and yielding[row.link] > 0:
+            row.top = yielding[row.link]
+            stuck |= row.error < -STUCK
+    return stuck
 
 
 @lean_kernel
@@ -102,8 +116,8 @@ def solve_frames(
             pose[c] = min(max(guess, min(p.lower[c], want[c])), max(p.upper[c], want[c]))
             unknowns[k].last_step = 0.0
 
-        scale, damping = softness, 0.0
-        for _ in range(max(rounds, 1)):
+        scale, damping, limbs_alone = softness, 0.0, softness == 1
+        for done in range(max(rounds, 1)):
             count = _list_rows(p, pose, goals[frame], clearance[frame], slack[frame])
             if rounds == 0:
                 break
@@ -116,6 +130,7 @@ def solve_frames(
                 unknown.low = min(p.lower[c], want[c]) - pose[c]
                 unknown.high = max(p.upper[c], want[c]) - pose[c]
                 unknown.coupled = 0
+            stuck = _leave_to_limbs(p.rows, count, p.yielding, limbs_alone)
             differentiate(p.rows, count, scale, p.chains, p.screws, unknowns)
             largest = find_step(p.rows, count, unknowns, p.hessian, p.factor)
             share, agreement = min(1.0, LONGEST_STEP / (largest + 1e-12)), 0.0
@@ -124,7 +139,10 @@ def solve_frames(
                 pose[unknown.channel] += share * unknown.step
                 agreement += unknown.step * unknown.last_step
                 unknown.last_step = unknown.step
-            if largest < CONVERGED and scale == 1:
+            settled = largest < CONVERGED and scale == 1
+            if limbs_alone and stuck and (settled or done >= rounds // 2):
+                limbs_alone = False
+            elif settled:
                 break
             # A step that turns back on the last one has overshot.
             damping = 3 * damping + 0.5 if agreement < 0 and scale == 1 else damping / 2
