@@ -38,8 +38,10 @@ _NONE = np.zeros((1, len(JOINTS)))
 class Fitter:
     """Fits poses of one body in one scenery. It holds working space, so each thread needs its own."""
 
-    def __init__(self, body: Physique, scenery: Scenery) -> None:
+    def __init__(self, body: Physique, scenery: Scenery, ranges: tuple[Floats, Floats] | None = None) -> None:
+        """ranges: the least and greatest of each channel (CHANNELS,), in place of the body's own."""
         self.body, self.scenery = body, scenery
+        lower, upper = ranges or (body.lower, joints.UPPER)
         capsules, pairs = _with_rods(body, scenery)
         unknowns = np.zeros(len(joints.SOLVED), UNKNOWN)
         unknowns["channel"] = joints.SOLVED
@@ -61,8 +63,8 @@ class Fitter:
             blocks=scenery.blocks,
             yielding=_YIELDING,
             chains=_CHAINS,
-            lower=body.lower,
-            upper=joints.UPPER,
+            lower=lower,
+            upper=upper,
             unknowns=unknowns,
             rows=np.empty(most_rows, ROW),
             placed=np.zeros(placements),
