@@ -20,3 +20,6 @@ MAX_PARTS = 10_000
 MAX_BONES = 2_000
 MAX_TEXTURE_PIXELS = 8_192 * 8_192  # A larger texture is kept in the file, but not drawn.
 MAX_BONE_FRAMES = 12_000_000  # Frames times bones, of a clip that is read
+MAX_CAPTURE_BYTES = 256_000_000  # Of a BVH file's text, unzipped
+MAX_CAPTURE_FRAMES = 500_000
+MAX_CAPTURE_FPS = 2_000.0
