@@ -1,10 +1,13 @@
 """What a body is asked to do at every frame: the dense kind of `Intent`, from capture or from a gait."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from posewright.core.arrays import Floats
+import numpy as np
+
+from posewright.core.arrays import Bools, Floats
 from posewright.core.clip import Marker
+from posewright.core.signals import runs
 
 Side = Literal["left", "right"]
 
@@ -21,11 +24,21 @@ class Footfall:
     last: int  # Inclusive
 
 
+@dataclass(frozen=True)
+class Rest:
+    """Frames in which another part is on the floor."""
+
+    part: str  # hand_left, elbow_left, knee_left and their right twins; pelvis, chest, head
+    first: int
+    last: int  # Inclusive
+
+
 @dataclass(frozen=True, eq=False)
 class Trace:
     """Motion in humanoid space, for no character in particular. Frame i is at i / fps seconds.
 
-    Lengths are in legs: one leg is the height of the hip joints above the floor in the reference stance.
+    Lengths are in legs: one leg is the height of the hip joints above the floor in the reference stance. Clavicles
+    that are left at zero follow the arms.
     """
 
     name: str
@@ -35,9 +48,8 @@ class Trace:
     footfalls: tuple[Footfall, ...] = ()
     cycle: bool = False  # The last frame is the first again, displaced along the floor and turned about Y.
     markers: tuple[Marker, ...] = ()
-    # (frames, joints), legs: how far the skin around each joint is above the floor. Where it is zero, a hand, a knee
-    # or the trunk rests there. None says that only feet do.
-    clearances: Floats | None = None
+    rests: tuple[Rest, ...] = ()
+    treadmill: bool = False  # Its source ran on the spot. `path` has the travel that its feet imply.
 
     @property
     def frame_count(self) -> int:
@@ -46,3 +58,46 @@ class Trace:
     @property
     def seconds(self) -> float:
         return (self.frame_count - 1) / self.fps
+
+    def bearing(self, side: str) -> Bools:
+        """(frames,): whether a foot bears weight."""
+        return self._during([fall for fall in self.footfalls if fall.side == side])
+
+    def resting(self, part: str) -> Bools:
+        """(frames,): whether another part is on the floor."""
+        return self._during([rest for rest in self.rests if rest.part == part])
+
+    def _during(self, spans: list[Footfall] | list[Rest]) -> Bools:
+        period = max(self.frame_count - self.cycle, 1)
+        mask = np.zeros(period, bool)
+        for span in spans:
+            frames = np.arange(span.first, span.last + 1)
+            mask[frames % period if self.cycle else frames[(frames >= 0) & (frames < period)]] = True
+        return np.resize(mask, self.frame_count)
+
+
+def repeated(trace: Trace, times: int) -> Trace:
+    """A cycle played several times, each carrying on from where the last one ended."""
+    period = trace.frame_count - 1
+    lap, frame = np.divmod(np.arange(period * times + 1), period)
+    # Whole turns of any joint carry on, and so does the heading.
+    gain = np.round((trace.angles[-1] - trace.angles[0]) / (2 * np.pi)) * 2 * np.pi
+    gain[0, 1] = turn = trace.angles[-1, 0, 1] - trace.angles[0, 0, 1]
+    ground = trace.path[:, 2] + 1j * trace.path[:, 0]  # On the floor, z + ix turns by multiplication.
+    spins = np.exp(1j * turn * np.arange(times + 1))
+    starts = ground[0] + (np.cumsum(spins) - spins) * (ground[-1] - ground[0])
+    places = starts[lap] + spins[lap] * (ground[frame] - ground[0])
+    sides: tuple[Side, ...] = ("left", "right")
+    parts = dict.fromkeys(rest.part for rest in trace.rests)
+    return replace(
+        trace,
+        angles=trace.angles[frame] + lap[:, None, None] * gain,
+        path=np.stack([places.imag, trace.path[frame, 1], places.real], axis=1),
+        footfalls=tuple(Footfall(side, *span) for side in sides for span in runs(trace.bearing(side)[frame])),
+        rests=tuple(Rest(part, *span) for part in parts for span in runs(trace.resting(part)[frame])),
+        markers=tuple(
+            replace(marker, start=marker.start + k * trace.seconds, end=marker.end + k * trace.seconds)
+            for k in range(times)
+            for marker in trace.markers
+        ),
+    )

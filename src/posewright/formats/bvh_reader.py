@@ -1,0 +1,148 @@
+"""BVH files, plain or gzipped, as clips in the file's own space and units."""
+
+import codecs
+import gzip
+import os
+import re
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.arrays import Floats
+from posewright.core.clip import Clip
+from posewright.core.errors import PosewrightError
+from posewright.core.limits import MAX_BONE_FRAMES, MAX_CAPTURE_BYTES, MAX_CAPTURE_FPS, MAX_CAPTURE_FRAMES
+from posewright.core.skeleton import Skeleton
+from posewright.formats.bvh_hierarchy import Joint, LineError, number, read_hierarchy
+from posewright.formats.names import distinct
+
+_LARGEST = 1e9  # No real length or angle is as large.
+_HEADER = re.compile(r"(frames|frame\s*time)\s*:?\s*(.*)", re.IGNORECASE)
+_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+
+
+def read_bvh(path: str | os.PathLike[str]) -> Clip:
+    """The rest pose is that of zero angles. An End Site becomes a bone named for its joint, with `_end`."""
+    path = Path(path)
+    name = re.sub(r"(\.bvh)?(\.gz)?$", "", path.name, flags=re.IGNORECASE) or path.name
+    return parse_bvh(_text(path), name, str(path))
+
+
+def parse_bvh(text: str, name: str = "clip", source: str = "BVH") -> Clip:
+    """`source` names the text in errors."""
+    lines = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).rstrip("\x1a\0 \t\n").split("\n")
+    try:
+        joints, at = read_hierarchy(lines)
+        rows = [(line, row) for line, row in enumerate(lines[at:], at + 1) if _has_content(row)]
+        count, fps = _header(rows[:2], len(lines), len(joints))
+        values = _values(rows[2:], sum(len(joint.channels) for joint in joints))
+        if len(values) != count:
+            way_out = "the file is cut short, or the count is wrong" if len(values) < count else "correct the count"
+            raise LineError(rows[0][0], f"it declares {count:,} frames, but has {len(values):,}; {way_out}")
+    except LineError as error:
+        raise PosewrightError(f"{source}:{error.line}: {error}") from None
+    return _clip(name, joints, values, fps)
+
+
+def _text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            zipped = file.peek(2)[:2] == b"\x1f\x8b"
+            data = (gzip.GzipFile(fileobj=file) if zipped else file).read(MAX_CAPTURE_BYTES + 1)
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise PosewrightError(f"{path} is cut short or damaged, and cannot be unzipped; copy it again") from None
+    except FileNotFoundError:
+        raise PosewrightError(f"{path} does not exist; check the path") from None
+    except OSError as error:
+        raise PosewrightError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > MAX_CAPTURE_BYTES:
+        raise PosewrightError(f"{path} is over the limit of {MAX_CAPTURE_BYTES:,} bytes of text; split the take")
+    if data.startswith(b"version https://git-lfs"):
+        raise PosewrightError(f"{path} is a Git LFS pointer, not the take; run `git lfs pull`")
+    marked = next((encoding for mark, encoding in _MARKS.items() if data.startswith(mark)), "utf-8-sig")
+    try:
+        return data.decode(marked)
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def _has_content(row: str) -> bool:
+    return row.lstrip()[:1] not in ("", "#")
+
+
+def _header(rows: list[tuple[int, str]], last_line: int, bones: int) -> tuple[int, float]:
+    """The number of frames, and their rate."""
+    found = []
+    for index, (label, example) in enumerate((("frames", "Frames: 100"), ("frametime", "Frame Time: 0.0333"))):
+        if index >= len(rows):
+            raise LineError(last_line, f'the file ends before a line such as "{example}"; it is cut short')
+        line, row = rows[index]
+        match = _HEADER.match(row.strip())
+        if not match or "".join(match[1].lower().split()) != label:
+            raise LineError(line, f'expected a line such as "{example}"')
+        found.append((line, match[2], number(match[2], line)))
+    (count_line, _, count), (time_line, written, seconds) = found
+    if count < 1 or count % 1:
+        raise LineError(count_line, f"the number of frames must be a whole number of at least 1, not {count:g}")
+    if count > MAX_CAPTURE_FRAMES or count * bones > MAX_BONE_FRAMES:
+        most = min(MAX_CAPTURE_FRAMES, MAX_BONE_FRAMES // bones)
+        raise LineError(
+            count_line, f"{count:,.0f} frames are over the limit of {most:,} for {bones} bones; split the take"
+        )
+    if not 1 / MAX_CAPTURE_FPS <= seconds <= 1:
+        raise LineError(time_line, f"Frame Time is in seconds, from {1 / MAX_CAPTURE_FPS:g} to 1, not {seconds:g}")
+    # 0.0333 stands for a thirtieth: the roundest rate that the digits allow is the one that was meant.
+    doubt = min(10.0 ** -len(re.sub(r"^[^.,]*.?", "", written.strip())), 0.05 * seconds)
+    meant = (rate for rate in (10 * round(0.1 / seconds), round(1 / seconds)) if rate)
+    return int(count), float(next((rate for rate in meant if abs(1 / rate - seconds) < max(doubt, 1e-7)), 1 / seconds))
+
+
+def _values(rows: list[tuple[int, str]], width: int) -> Floats:
+    """(frames, channels)."""
+    if not rows:
+        return np.empty((0, width))
+    try:
+        values = np.loadtxt([row for _, row in rows], ndmin=2)
+        if values.shape[1] == width and np.abs(values).max() < _LARGEST:
+            return values
+    except ValueError:
+        pass
+    values = np.empty((len(rows), width))  # The slow way finds the line at fault, and reads decimal commas.
+    for frame, (line, row) in enumerate(rows):
+        words = row.partition("#")[0].split()
+        if len(words) != width:
+            cut = frame == len(rows) - 1 and len(words) < width
+            way_out = "the file is cut short" if cut else "each frame needs one for each of the CHANNELS, on one line"
+            raise LineError(line, f"frame {frame + 1} has {len(words)} numbers instead of {width}; {way_out}")
+        values[frame] = [number(word, line) for word in words]
+    return values
+
+
+def _clip(name: str, joints: list[Joint], values: Floats, fps: float) -> Clip:
+    rest = np.array([joint.offset for joint in joints])
+    offsets, turns = np.tile(rest, (len(values), 1, 1)), np.tile(rotations.IDENTITY, (len(values), len(joints), 1))
+    columns = iter(np.ascontiguousarray(values.T))
+    for bone, joint in enumerate(joints):
+        turn, places = None, {}
+        for kind, axis in joint.channels:
+            column = next(columns)
+            if kind == "rotation":
+                about = rotations.about(np.eye(3)[axis], np.radians(column))
+                turn = about if turn is None else rotations.multiply(turn, about)
+            elif kind == "position":
+                places[axis] = column
+        if turn is not None:
+            turns[:, bone] = turn
+        if places:
+            axes, moved = list(places), np.stack(list(places.values()), axis=1)
+            # Most writers put a joint's whole place in its position channels, and a few only the change from OFFSET.
+            usual = np.median(moved, axis=0)
+            is_change = joint.parent >= 0 and np.linalg.norm(usual) < 0.25 * np.linalg.norm(rest[bone, axes])
+            offsets[:, bone, axes] = moved + is_change * rest[bone, axes]
+    parents = np.array([joint.parent for joint in joints])
+    names = tuple(distinct(joint.name for joint in joints))
+    return Clip(
+        name, Skeleton(names, parents, rest, np.tile(rotations.IDENTITY, (len(joints), 1))), fps, offsets, turns
+    )

@@ -1,0 +1,149 @@
+"""Where the floor is in a take, and when the feet and other parts are on it.
+
+Lengths are in legs, and speeds in legs a second. A step is the movement from one frame to the next.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.arrays import Bools, Floats
+from posewright.core.euler import swing
+from posewright.core.humanoid import SIDES
+from posewright.core.signals import blur, runs
+from posewright.motion.retarget.performer import Take
+
+RATE = 30.0  # Contacts are found at this many frames a second, whatever the source's rate and the result's.
+
+# Assumptions, set on CMU's walks, runs and jumps. Capture is noisier the faster the body goes.
+TOUCH_HEIGHT = 0.06
+REST_SPEED, REST_SHARE = 0.2, 0.15  # A foot slower than this, plus this share of the hips' speed, is surely planted...
+SLIP_SPEED, SLIP_SHARE = 0.4, 0.25  # ...and stays so until it is faster than this.
+LONGEST_DRIFT = 0.09  # A planted foot that creeps further than this takes a small step instead.
+SLOWEST_BELT = 0.15
+STEEPEST_SOLE = np.radians(28)  # A foot that is always tilted further is on tiptoe, not badly calibrated.
+# For each other part: its joint, how high that may be while it is on the floor, and how fast it may go
+_PARTS = {
+    **{f"hand_{side}": (f"wrist_{side}", 0.13, 0.45) for side in SIDES},
+    **{f"elbow_{side}": (f"elbow_{side}", 0.08, 0.45) for side in SIDES},
+    **{f"knee_{side}": (f"knee_{side}", 0.1, 0.5) for side in SIDES},
+    **{"pelvis": ("pelvis", 0.2, np.inf), "chest": ("chest", 0.18, np.inf), "head": ("head", 0.15, 0.5)},
+}
+_UP = np.array([0.0, 1.0, 0.0])
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    level: float
+    belt: Floats  # (3,), the velocity of a floor that runs under a body on the spot; else zero
+    levelling: dict[str, Floats]  # By side: (4,), the turn in a foot's own space that lays its sole flat
+    bearing: dict[str, Bools]  # By side: (frames,)
+    resting: dict[str, Bools]  # By part
+
+
+def levelled(take: Take, levelling: dict[str, Floats]) -> Take:
+    """The take with its feet, and the toes with them, corrected so that a sole on the floor is flat."""
+    turns = dict(take.turns)
+    for side, turn in levelling.items():
+        for joint in {f"ankle_{side}", f"toe_{side}"} & turns.keys():
+            turns[joint] = rotations.multiply(turns[joint], turn)
+    return replace(take, turns=turns)
+
+
+def find_ground(take: Take, sole: Floats) -> Ground:
+    """sole: (2, 3), the heel and the ball from the ankle."""
+    if len(take.hips) == 1:  # A single pose is held.
+        twice = [
+            {joint: each.repeat(2, axis=0) for joint, each in field.items()} for field in (take.places, take.turns)
+        ]
+        take = Take(take.fps, *twice)
+    belt = _belt(take, _soles(take, sole))
+    drift = np.arange(len(take.hips))[:, None] * belt / take.fps
+    take = replace(take, places={joint: places - drift for joint, places in take.places.items()})
+    pace = blur(_speeds(take.hips * [1, 0, 1], take.fps), 0.1 * take.fps)
+    levelling = {side: _levelling(take, side, pace) for side in SIDES}
+    soles = _soles(levelled(take, levelling), sole)
+    speeds = _speeds(soles, take.fps)
+    heights = np.maximum(soles[..., 1:, 1], soles[..., :-1, 1])
+
+    still = speeds < REST_SPEED + REST_SHARE * pace
+    level = _lowest_cluster(heights[still] if still.any() else heights.min(axis=(0, 1)))
+    others = np.min([take.places[joint][:, 1] for joint, _, _ in _PARTS.values()], axis=0)
+    level = min(level, float(np.percentile(others, 20)))  # The feet of one who sits or lies may never be down.
+    low = heights < level + TOUCH_HEIGHT
+    sure, likely = (low & still).any(axis=1), (low & (speeds < SLIP_SPEED + SLIP_SHARE * pace)).any(axis=1)
+    bearing = {side: _bearing(sure[k], likely[k], soles[k], speeds[k] + ~low[k]) for k, side in enumerate(SIDES)}
+    resting = {}
+    for part, (joint, highest, fastest) in _PARTS.items():
+        places = blur(take.places[joint], 1.0)
+        resting[part] = _frames(_tidy((places[1:, 1] < level + highest) & (_speeds(places, take.fps) < fastest), 4, 3))
+    return Ground(level, belt, levelling, bearing, resting)
+
+
+def _soles(take: Take, sole: Floats) -> Floats:
+    """(sides, heel and ball, frames, 3)."""
+    return np.array(
+        [take.places[f"ankle_{s}"] + rotations.rotate(take.turns[f"ankle_{s}"], sole[:, None]) for s in SIDES]
+    )
+
+
+def _speeds(places: Floats, fps: float) -> Floats:
+    return np.asarray(fps * np.linalg.norm(np.diff(places, axis=-2), axis=-1))
+
+
+def _lowest_cluster(heights: Floats) -> float:
+    lowest = np.percentile(heights, 4)
+    return float(np.median(heights[heights <= lowest + TOUCH_HEIGHT]))
+
+
+def _belt(take: Take, soles: Floats) -> Floats:
+    points = soles.reshape(4, -1, 3)
+    heights = np.maximum(points[:, 1:, 1], points[:, :-1, 1])
+    steps = np.diff(points, axis=1)[heights.argmin(axis=0), np.arange(heights.shape[1])]
+    down = heights.min(axis=0) <= np.percentile(heights.min(axis=0), 10) + TOUCH_HEIGHT / 2
+    velocity = take.fps * np.median(steps[down], axis=0) * [1, 0, 1]
+    speed, seconds = np.linalg.norm(velocity), len(steps) / take.fps
+    on_the_spot = np.linalg.norm(np.ptp(take.hips[:, ::2], axis=0)) < 0.4 * speed * seconds
+    return np.asarray(velocity * (speed > SLOWEST_BELT and on_the_spot))
+
+
+def _levelling(take: Take, side: str, pace: Floats) -> Floats:
+    """A rest pose's foot is seldom quite flat. A foot whose ankle is at rest, and as low as it goes, is."""
+    ankle, turns = take.places[f"ankle_{side}"], take.turns[f"ankle_{side}"]
+    ups = rotations.rotate(rotations.inverse(turns[1:]), _UP)
+    still = (_speeds(ankle, take.fps) < REST_SPEED + REST_SHARE * pace) & (ups[:, 1] > np.cos(STEEPEST_SOLE))
+    if not still.any():
+        return rotations.IDENTITY
+    flat = still & (ankle[1:, 1] <= np.percentile(ankle[1:, 1][still], 20) + TOUCH_HEIGHT / 3)
+    return swing(_UP, np.median(ups[flat], axis=0))
+
+
+def _tidy(steps: Bools, shortest: int, gap: int) -> Bools:
+    """Close the short gaps, and then drop the short stretches. Those at the take's ends may be of any length."""
+    steps = steps.copy()
+    for value, longest in ((False, gap), (True, shortest - 1)):
+        for first, last in runs(steps == value):
+            if last - first < longest and first > 0 and last < len(steps) - 1:
+                steps[first : last + 1] = not value
+    return steps
+
+
+def _frames(steps: Bools) -> Bools:
+    return np.r_[steps, False] | np.r_[False, steps]
+
+
+def _bearing(sure: Bools, likely: Bools, sole: Floats, speeds: Floats) -> Bools:
+    """sure, likely: (steps,). sole: (2, frames, 3). speeds: (2, steps), which tell the point that bears."""
+    steps = _tidy(likely, 2, 2)
+    slips = np.diff(sole, axis=1)[speeds.argmin(axis=0), np.arange(len(steps)), ::2]
+    for first, last in runs(steps):
+        if not sure[first : last + 1].any():
+            steps[first : last + 1] = False
+            continue
+        drift, since = np.zeros(2), first
+        for step in range(first, last - 8):
+            drift += slips[step]
+            if step > since + 8 and drift @ drift > LONGEST_DRIFT**2:
+                steps[step - 3 : step + 3], drift[:], since = False, 0, step + 3
+    return _frames(steps)

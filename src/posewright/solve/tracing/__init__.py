@@ -1,0 +1,5 @@
+"""Fit a Trace to a Character: plan the feet and the hips' height over the whole motion, then solve its frames."""
+
+from posewright.solve.tracing.solver import solve_trace
+
+__all__ = ["solve_trace"]

@@ -1,0 +1,62 @@
+"""Hands, knees and the trunk on the floor."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.arrays import Bools, Floats
+from posewright.core.humanoid import JOINTS
+from posewright.core.signals import bridge, nearness, runs
+from posewright.solve.kernels.records import Records
+from posewright.solve.linkage import Y
+from posewright.solve.physique import UP, Effector
+from posewright.solve.tracing.sketch import FRAMES_AT_ONCE, Sketch
+
+# Assumptions.
+APPROACH_SECONDS = 0.25
+FARTHEST = 0.25  # Of a leg. A part that this body holds further from the floor is not pulled down to it.
+_WEIGHTS = {"hand": 30.0, "elbow": 8.0, "knee": 8.0, "pelvis": 8.0, "chest": 4.0, "head": 2.0}  # Per metre
+
+
+@dataclass(frozen=True, eq=False)
+class Resting:
+    """A part that is on the floor at times. Arrays are (frames,)."""
+
+    effector: Effector
+    during: Bools
+    lowest: Floats  # Its skin's height in the sketch, metres; measured only during and around its rests
+
+
+def resting_of(sketch: Sketch, part: str, during: Bools) -> Resting:
+    effector, lowest = sketch.body.effectors[part], np.zeros(len(during))
+    near = np.flatnonzero(nearness(during, APPROACH_SECONDS * sketch.fps))
+    for first in range(0, len(near), FRAMES_AT_ONCE):
+        frames = near[first : first + FRAMES_AT_ONCE]
+        lowest[frames] = sketch.skin(effector, sketch.poses[frames])[..., Y].min(axis=1)
+    return Resting(effector, during, lowest)
+
+
+def rest_goals(sketch: Sketch, rest: Resting) -> dict[str, Floats | Records | int]:
+    """The fields of the GOALs (frames,) that bring a part down to the floor and keep it there."""
+    body, effector, reach = sketch.body, rest.effector, APPROACH_SECONDS * sketch.fps
+    (joint,), (turns,) = sketch.placed(JOINTS[effector.link])
+    sites = joint + rotations.rotate(turns, effector.site)
+    shifts = np.zeros_like(sites)
+    for first, last in runs(rest.during):
+        shifts[first : last + 1] = sites[first : last + 1].mean(axis=0) - sites[first : last + 1]
+    shifts[:, Y] = -np.minimum(rest.lowest, FARTHEST * sketch.leg)
+    shifts = bridge(shifts, rest.during, reach)
+    weight = _WEIGHTS[effector.kind] * nearness(rest.during, reach) ** 2
+    return {
+        "link": effector.link,
+        "top": effector.root if effector.kind in ("hand", "elbow") else 0,  # The body is not dragged down by an arm.
+        "site": effector.site,
+        "target": sites + shifts,
+        "along": weight * (effector.kind == "hand"),  # The other parts are round, and roll.
+        "normal": UP,
+        "first": body.starts[effector.region],
+        "end": body.starts[effector.region + 1],
+        "level": np.maximum(rest.lowest + shifts[:, Y], 0),
+        "rest": weight,
+    }

@@ -1,0 +1,67 @@
+"""The poses of a trace on one body, while they are being planned."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.arrays import Floats
+from posewright.core.euler import euler_near, from_euler
+from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES, euler_order
+from posewright.core.trace import Trace
+from posewright.solve.linkage import X, channel
+from posewright.solve.physique import Effector, Physique
+from posewright.solve.posing import share_with_clavicles
+from posewright.solve.surface import points_of
+
+FRAMES_AT_ONCE = 1024  # Bounds the memory for placements, skin and goals.
+_HIPS = [INDEX[f"hip_{side}"] for side in SIDES]
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    body: Physique
+    fps: float
+    leg: float  # Metres from the floor to the hips, in the stance
+    poses: Floats  # (frames, CHANNELS); the plan edits them in place
+
+    def angles(self, joint: str) -> Floats:
+        """A view (frames, 3) of one joint's channels."""
+        return self.poses[:, channel(joint, X) : channel(joint, X) + 3]
+
+    def turn(self, joint: str, turns: Floats) -> None:
+        """Set a joint's rotations (frames, 4), which are measured from its parent."""
+        self.angles(joint)[:] = euler_near(turns, euler_order(joint), self.angles(joint))
+
+    def spans(self, overlap: int = 0) -> Iterator[slice]:
+        for first in range(0, len(self.poses), FRAMES_AT_ONCE):
+            yield slice(max(first - overlap, 0), first + FRAMES_AT_ONCE)
+
+    def placed(self, *joints: str) -> tuple[Floats, Floats]:
+        """World positions (joints, frames, 3) and rotations (joints, frames, 4) of joints other than fingers."""
+        links = [INDEX[joint] for joint in joints]
+        spans = [self.body.linkage.place(self.poses[span], FIRST_FINGER)[:, links, :7] for span in self.spans()]
+        placed = np.concatenate(spans).swapaxes(0, 1)
+        return placed[..., :3], placed[..., 3:]
+
+    def skin(self, effector: Effector, poses: Floats) -> Floats:
+        """An effector's probes (frames, probes, 3) under a few poses, in the world."""
+        body = self.body
+        probes = body.probes[body.members[body.starts[effector.region] : body.starts[effector.region + 1]]]
+        links = FIRST_FINGER if probes["drivers"].max() < FIRST_FINGER else len(JOINTS)
+        return np.array([points_of(probes, placed) for placed in body.linkage.place(poses, links)])
+
+
+def sketch_of(trace: Trace, body: Physique) -> Sketch:
+    """The trace as it stands, at the size of the body's legs."""
+    stance = body.linkage.stance
+    hips = stance[_HIPS].mean(axis=0)
+    leg = float(hips[1] - body.floor)
+    root = leg * trace.path - rotations.rotate(from_euler(trace.angles[:, 0], euler_order("pelvis")), hips - stance[0])
+    sketch = Sketch(body, trace.fps, leg, np.concatenate([root, trace.angles.reshape(len(root), -1)], axis=1))
+    if not any(sketch.angles(f"clavicle_{side}").any() for side in SIDES):
+        share_with_clavicles(sketch.poses)
+    for knee in (channel(f"knee_{side}", X) for side in SIDES):
+        np.maximum(sketch.poses[:, knee], body.lower[knee], out=sketch.poses[:, knee])
+    return sketch

@@ -1,0 +1,49 @@
+"""Close a cycle exactly, and take a motion's travel out of it."""
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.signals import blur
+from posewright.solve.linkage import HEADING, X, Z
+
+SWAY_SECONDS = 0.5  # Assumption: the hips' quicker movements are sway, which stays, and the slower ones are travel.
+
+
+def ground(poses: Floats) -> np.ndarray:
+    """The root's places on the floor as z + ix, which turns about Y by multiplication."""
+    return np.asarray(poses[..., Z] + 1j * poses[..., X])
+
+
+def _put(poses: Floats, places: np.ndarray) -> None:
+    poses[..., X], poses[..., Z] = places.imag, places.real
+
+
+def close(poses: Floats, wanted: Floats) -> None:
+    """Make one lap's last pose its first again, moved on as the wanted poses are. What is lacking is spread evenly."""
+    end = poses[0] + wanted[-1] - wanted[0]
+    spin = np.exp(1j * (wanted[-1, HEADING] - wanted[0, HEADING]))
+    _put(end, ground(wanted[-1]) + spin * (ground(poses[0]) - ground(wanted[0])))
+    poses += np.linspace(0, 1, len(poses))[:, None] * (end - poses[-1])
+
+
+def stop_cycle(poses: Floats) -> None:
+    """Take out the steady travel, along a line or an arc, that leads from a cycle's first pose to its last."""
+    shares, places = np.linspace(0, 1, len(poses)), ground(poses)
+    turn = poses[-1, HEADING] - poses[0, HEADING]
+    turn = np.remainder(turn + np.pi, 2 * np.pi) - np.pi  # A whole turn is a pirouette, and stays.
+    spins = np.exp(1j * turn * shares)
+    along = (spins - 1) / (spins[-1] - 1) if abs(turn) > 1e-9 else shares
+    left = (places - places[0] - along * (places[-1] - places[0])) / spins
+    _put(poses, left - left.mean())
+    poses[:, HEADING] -= turn * shares
+
+
+def stop(poses: Floats, fps: float) -> None:
+    """Keep the root about the origin. It still turns and sways."""
+    poses[:, [X, Z]] -= blur(poses[:, [X, Z]], SWAY_SECONDS * fps, keep_slope=True)
+
+
+def carry(poses: Floats, start: Floats, end: Floats) -> None:
+    """Move poses along the floor and turn them, by what takes the pose `start` to the pose `end`."""
+    _put(poses, ground(end) + np.exp(1j * (end[HEADING] - start[HEADING])) * (ground(poses) - ground(start)))
+    poses[:, HEADING] += end[HEADING] - start[HEADING]
