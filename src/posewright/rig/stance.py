@@ -4,6 +4,7 @@ The work is done on world turns from rest, so the bones' own axes do not matter.
 the artist made them. The skeleton must stand about upright, Y up, facing +Z.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -73,8 +74,8 @@ def _arm(rest: _Rest, side: str, twists: Sequence[Twist]) -> dict[int, Floats]:
     hanging = _then(straightened, _swing(rotations.rotate(straightened, along), -_UP))
     roll = _palm_roll(rest, side, hanging, outward)
     # A straight arm hides its hinge. It is taken to bend forward, unless the forearm could not roll that far.
-    guessed = roll - np.clip(roll, *_FOREARM_ROLL)
-    shown = np.arctan2(-bent @ outward, bent @ _FORWARD)
+    guessed = roll - float(np.clip(roll, *_FOREARM_ROLL))
+    shown = math.atan2(-bent @ outward, bent @ _FORWARD)
     upper_roll = _blend(guessed, shown, _angle(upper_arm, forearm))
     lower_roll = _wrap(roll - upper_roll, np.pi / 2)
 
@@ -107,7 +108,7 @@ def _palm_roll(rest: _Rest, side: str, hanging: Floats, outward: Floats) -> floa
     """Radians by which a hand, turned by `hanging` to point down, is rolled inwards from palm forward."""
 
     def roll_of(thumbward: Floats) -> float:
-        return _wrap(np.arctan2(thumbward @ _FORWARD, thumbward @ outward), np.pi / 2)
+        return _wrap(math.atan2(thumbward @ _FORWARD, thumbward @ outward), np.pi / 2)
 
     knuckles, thumb = _knuckles(rest, side), _thumb(rest, side)
     if len(knuckles) >= 2 and np.any(knuckles[0] != knuckles[-1]):
@@ -142,6 +143,8 @@ def _finger(rest: _Rest, finger: str, side: str, hand: Floats) -> dict[int, Floa
 
 def _leg(rest: _Rest, side: str) -> dict[int, Floats]:
     hip, knee, ankle, toe = (f"{joint}_{side}" for joint in ("hip", "knee", "ankle", "toe"))
+    if not below(rest.skeleton, rest.bones[knee])[rest.bones[ankle]]:
+        return {}  # A foot that hangs from the root, for IK, would be left behind by any turn of its leg.
     thigh, shin = rest.at(knee) - rest.at(hip), rest.at(ankle) - rest.at(knee)
     line = _unit(thigh + shin)
     splay = np.arctan2(line[0], -line[1])
