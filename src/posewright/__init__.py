@@ -10,18 +10,23 @@ if TYPE_CHECKING:
     from posewright.api.characters import load_character
     from posewright.api.checking import Checked, check
     from posewright.api.motion import Motion, animate
+    from posewright.api.probing import probe
+    from posewright.api.rigging import Rig, rig_mesh
     from posewright.core.errors import PosewrightError
 
-__all__ = ["Checked", "Motion", "PosewrightError", "animate", "check", "load_character"]
+__all__ = ["Checked", "Motion", "PosewrightError", "Rig", "animate", "check", "load_character", "probe", "rig_mesh"]
 __version__ = "0.1.0"
 
 _HOMES = {
     "Checked": "api.checking",
     "Motion": "api.motion",
     "PosewrightError": "core.errors",
+    "Rig": "api.rigging",
     "animate": "api.motion",
     "check": "api.checking",
     "load_character": "api.characters",
+    "probe": "api.probing",
+    "rig_mesh": "api.rigging",
 }
 
 

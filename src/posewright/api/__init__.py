@@ -1,1 +1,1 @@
-"""The public functions. Every app goes through them. Only `motion` imports NumPy and Numba as it loads."""
+"""The public functions. Every app goes through them. Those that check a document import no NumPy or Numba."""

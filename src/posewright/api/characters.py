@@ -1,20 +1,76 @@
-"""From a character's name to a Character."""
+"""From a character's name or file to a Character."""
 
 import os
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 from posewright.core.errors import PosewrightError
 
 if TYPE_CHECKING:
     from posewright.core.character import Character
+    from posewright.core.model import Model
 
 DEFAULT_CHARACTER = "mannequin"
 
+File = str | os.PathLike[str]
+BoneNames = Literal["mixamo", "vrm", "unreal"]
 
-def load_character(name: str | os.PathLike[str] = DEFAULT_CHARACTER) -> "Character":
-    """The built-in character of that name."""
-    if name != DEFAULT_CHARACTER:
-        raise PosewrightError(f'unknown character "{os.fspath(name)}"; the only one is "{DEFAULT_CHARACTER}"')
-    from posewright.bodies.mannequin import mannequin
 
-    return mannequin()
+def load_character(
+    name: File = DEFAULT_CHARACTER, *, bone_map: File | None = None, bone_names: BoneNames | None = None
+) -> "Character":
+    """A built-in character, or one from a .glb, .gltf, .vrm, .obj, .ply or .stl file. A bare mesh is rigged.
+
+    bone_map: a TOML file that overrides how a rigged file's bones are understood.
+    bone_names: another tool's names for the bones of a rig that Posewright makes.
+    """
+    from posewright.rig.bone_names import renamed
+
+    if name == DEFAULT_CHARACTER:
+        from posewright.bodies.mannequin import mannequin
+
+        if bone_map is not None:
+            raise PosewrightError("a bone map is for a rigged file, and the mannequin needs none; name the character")
+        character = mannequin()
+    else:
+        character = _from_file(Path(name), bone_map)
+    return renamed(character, bone_names) if bone_names else character
+
+
+def _from_file(path: Path, bone_map: File | None) -> "Character":
+    from posewright.api.rigging import rig_model
+    from posewright.formats.model import read_model
+    from posewright.rig.existing import character_from_rig, read_bone_map
+    from posewright.rig.existing.survey import NotHumanoidRigError
+
+    if not path.suffix and not os.path.lexists(path):
+        raise PosewrightError(f'unknown character "{path}"; name a mesh file, or the built-in "{DEFAULT_CHARACTER}"')
+    override = None if bone_map is None else read_bone_map(Path(bone_map))
+    model = read_model(path)
+    with naming(path):
+        if not is_rigged(model):
+            if override:
+                raise PosewrightError(
+                    'it has no rig for a bone map; to guide a new one, use "posewright rig --regions"'
+                )
+            return rig_model(model).character
+        try:
+            return character_from_rig(model, override)
+        except NotHumanoidRigError as error:
+            way_out = 'name its bones with --map, or make a new rig with "posewright rig --replace"'
+            raise PosewrightError(f"{error}. If the body is one, {way_out}") from error
+
+
+def is_rigged(model: "Model") -> bool:
+    return model.skeleton is not None and any(part.weights.any() for part in model.parts)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Say which file a refusal is about."""
+    try:
+        yield
+    except PosewrightError as error:
+        raise PosewrightError(f"{path}: {error}") from error

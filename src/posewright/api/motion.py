@@ -64,11 +64,13 @@ def animate(
     *,
     fps: float = 30.0,
     loops: int = 1,
+    true_scale: bool = False,
 ) -> Motion:
     """Solve a Posecode document on a character.
 
     source: a path, `example:NAME`, `-` for standard input, the document's own text, or what `check` returned.
     loops: how many times the movement is played. The document's `repeat` does not change it.
+    true_scale: keep props and travel at their written sizes. Otherwise they scale with the body.
     """
     if not 1 <= fps <= MAX_FPS:
         raise PosewrightError(f"fps must be from 1 to {MAX_FPS:g}, not {fps:g}")
@@ -78,5 +80,5 @@ def animate(
     intent = timeline(checked.document, float(fps))
     require_room(sum(phase.frames for phase in intent.phases), int(loops))
     body = character if isinstance(character, Character) else load_character(character)
-    subject = Subject(body, intent, solve(intent, body), authored_lines(checked.document))
+    subject = Subject(body, intent, solve(intent, body, true_scale), authored_lines(checked.document))
     return Motion(subject, checked.name, int(loops))

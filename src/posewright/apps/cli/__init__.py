@@ -17,6 +17,8 @@ COMMANDS = {  # Only the one that is run is imported.
     "animate": "Solve a movement on a character, and save it.",
     "check": "Report every error, clamped angle and likely slip in Posecode documents.",
     "examples": "List the built-in documents, or print one.",
+    "probe": "Say what a character's file holds.",
+    "rig": "Measure a bare mesh's joints, and bind its skin to them.",
 }
 REFUSED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
@@ -48,7 +50,7 @@ def run(arguments: Sequence[str]) -> int:
         complain(str(error))
         return REFUSED
     except MemoryError:
-        complain("out of memory; use fewer loops, a lower frame rate or a shorter movement")
+        complain("out of memory; use fewer loops, a lower frame rate, a shorter movement or a lighter mesh")
         return REFUSED
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)

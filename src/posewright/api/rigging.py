@@ -1,0 +1,89 @@
+"""Rig a bare mesh, and save the rig, its picture, its regions and its report."""
+
+import dataclasses
+from collections.abc import Callable
+from pathlib import Path
+
+from posewright.api.characters import BoneNames, File, is_rigged, naming
+from posewright.api.outputs import writable_suffix
+from posewright.core.character import Character, Origin
+from posewright.core.errors import PosewrightError
+from posewright.core.model import Model
+from posewright.formats.atomic import write_atomically
+from posewright.formats.glb import encode_glb
+from posewright.formats.model import read_model
+from posewright.gates.writers.rigging import RIG_REPORT_FORMATS
+from posewright.rig.bare import Rigging, rig_bare
+from posewright.rig.bone_names import names_in, renamed
+from posewright.rig.existing.mapping import turn_of
+from posewright.rig.findings import Findings
+from posewright.rig.regions import Regions, read_regions
+
+
+def _picture(rigging: Rigging) -> bytes:
+    from posewright.render.rig_sheet import encode_rig_sheet
+
+    return encode_rig_sheet(rigging.character)
+
+
+RIG_FORMATS: dict[str, Callable[[Rigging], bytes]] = {
+    ".glb": lambda rigging: encode_glb(rigging.character),
+    ".png": _picture,
+    ".toml": lambda rigging: rigging.regions_text().encode(),
+}
+
+
+class Rig:
+    """A mesh with the rig that was made for it. `rig_mesh` makes one."""
+
+    def __init__(self, rigging: Rigging, bone_names: BoneNames | None) -> None:
+        self._rigging = rigging
+        self.character: Character = renamed(rigging.character, bone_names) if bone_names else rigging.character
+        self.report: Findings = rigging.findings
+
+    def __repr__(self) -> str:
+        return f"<Rig of {self.character.name}: {len(self.character.bones)} joints>"
+
+    def save(self, path: File) -> None:
+        """Write the rigged .glb, a .png of its joints and weights, or its regions as .toml, to edit and give back."""
+        suffix = writable_suffix(Path(path), RIG_FORMATS)
+        # The regions speak of joints by their default names, whatever the bones are called.
+        rigging = self._rigging if suffix == ".toml" else dataclasses.replace(self._rigging, character=self.character)
+        write_atomically(Path(path), RIG_FORMATS[suffix](rigging))
+
+    def save_report(self, path: File) -> None:
+        """Write what was measured, decided and left unverified, as .json, .md or .html."""
+        write = RIG_REPORT_FORMATS[writable_suffix(Path(path), RIG_REPORT_FORMATS)]
+        write_atomically(Path(path), write(self.character.name, self.report).encode())
+
+
+def rig_mesh(
+    mesh: File, *, regions: File | None = None, replace: bool = False, bone_names: BoneNames | None = None
+) -> Rig:
+    """Measure a bare humanoid mesh's joints, and bind its skin to them.
+
+    regions: a TOML file that says which bones may move which parts, and places joints by hand.
+    replace: discard a rig that the file has. Without it, a rigged file is refused.
+    bone_names: another tool's names for the bones.
+    """
+    if bone_names:
+        names_in(bone_names)  # A misspelling is refused before the work.
+    given = None if regions is None else read_regions(Path(regions))
+    model = read_model(mesh)
+    with naming(Path(mesh)):
+        if is_rigged(model) and not replace:
+            raise PosewrightError(
+                'it is already rigged; give it to "posewright animate --character" as it is, '
+                "or add --replace to discard its rig and that rig's animations"
+            )
+        return Rig(rig_model(model, given), bone_names)
+
+
+def rig_model(model: Model, regions: Regions | None = None) -> Rigging:
+    """A new rig whose character is saved by editing the model's file."""
+    if not model.parts:
+        raise PosewrightError("it has no triangles, so there is no body to rig")
+    rigging = rig_bare(model.parts, model.name, regions)
+    placed = rigging.similarity
+    origin = Origin(model, turn_of(placed.rotation), placed.scale, placed.shift, own_rig=False)
+    return dataclasses.replace(rigging, character=dataclasses.replace(rigging.character, origin=origin))

@@ -1,0 +1,82 @@
+"""`posewright probe`."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from json import dumps
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Group, Parameter, validators
+
+import posewright as pw
+from posewright.apps.cli.progress import announce_compiling, working
+from posewright.apps.cli.terminal import counted, show
+from posewright.core.printable import printable
+
+_FORM = Parameter(group=Group("Form", validator=validators.mutually_exclusive))
+
+
+def probe(file: Path, /, *, json: Annotated[bool, _FORM] = False, toml: Annotated[bool, _FORM] = False) -> int:
+    """Say what a character's file holds.
+
+    Args:
+        file: A .glb, .gltf, .vrm, .obj, .ply or .stl file.
+        json: Print it all as JSON.
+        toml: Print a rigged file's bone map, to edit and give to "animate --map".
+    """
+    announce_compiling()
+    with working(f"Reading {file.name}"):
+        found = pw.probe(file)
+    if json:
+        print(dumps(found))
+    elif toml:
+        from posewright.rig.existing import bone_map_text
+
+        if not found["joints"]:
+            raise pw.PosewrightError(f"{file}: {found['unmapped_because'] or 'it has no rig'}, so it has no bone map")
+        print(bone_map_text(found["joints"]), end="")
+    else:
+        show("\n".join(map(printable, _lines(file, found))), sys.stdout)
+    return 0
+
+
+def _lines(file: Path, found: dict[str, Any]) -> Iterator[str]:
+    state = "rigged" if found["rigged"] else "bare" if found["parts"] else "no mesh"
+    size = f"{found['vertices']:,} vertices, {found['triangles']:,} triangles"
+    yield f"{file}: {found['format'].upper()}, {state}, {size}"
+    facts = {
+        "Bounds": found["bounds"] and _span(found["bounds"]),
+        "Likely up": found["up"],
+        "Likely facing": found["facing"],
+        "Likely units": found["up"] and f"{found['units'] or 'unknown'}; it is {found['height']:.4g} tall",
+        "Looks": f"{counted(found['materials'], 'material')}, {counted(found['textures'], 'texture')}",
+        "Skins": ", ".join(f"{skin['name']} ({counted(skin['joints'], 'joint')})" for skin in found["skins"]) or "none",
+        "Morph targets": ", ".join(found["morph_targets"]),
+        "Extensions": ", ".join(found["extensions"]),
+        "Made by": found["generator"],
+    }
+    yield from _columns([(name, value) for name, value in facts.items() if value])
+    parts = [
+        (p["name"], f"{p['vertices']:,}", f"{p['triangles']:,}", str(p["bones"]), _span(p["bounds"]))
+        for p in found["parts"]
+    ]
+    clips = [(clip["name"], f"{clip['seconds']:.2f}", str(clip["channels"])) for clip in found["animations"]]
+    for headings, rows in (
+        (("PART", "VERTICES", "TRIANGLES", "BONES", "BOUNDS"), parts),
+        (("JOINT", "BONE"), list(found["joints"].items())),
+        (("ANIMATION", "SECONDS", "CHANNELS"), clips),
+    ):
+        if rows:
+            yield from ("", *_columns([headings, *rows]))
+    yield from (f"note: {note}" for note in [*found["notes"], found["unmapped_because"]] if note)
+
+
+def _span(bounds: list[list[float]]) -> str:
+    digits = 3 if max(abs(value) for corner in bounds for value in corner) < 10 else 1
+    return " to ".join(f"({', '.join(f'{value:z.{digits}f}' for value in corner)})" for corner in bounds)
+
+
+def _columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [min(max(map(len, column)), 48) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

@@ -1,0 +1,56 @@
+"""`posewright rig`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import posewright as pw
+from posewright.api.characters import BoneNames
+from posewright.api.outputs import REPORT_FORMATS, writable_suffix
+from posewright.apps.cli.progress import announce_compiling, working
+from posewright.apps.cli.terminal import counted, show
+
+
+def rig(
+    mesh: Path,
+    /,
+    *,
+    output: Annotated[list[Path], Parameter(alias="-o")],
+    regions: Path | None = None,
+    report: Path | None = None,
+    replace: bool = False,
+    bone_names: BoneNames | None = None,
+) -> int:
+    """Measure a bare mesh's joints, and bind its skin to them.
+
+    Args:
+        mesh: A humanoid in a .glb, .gltf, .vrm, .obj, .ply or .stl file.
+        output: A file to write: the rigged .glb, a .png of joints and weights, or the regions as .toml. Repeat it for
+            more.
+        regions: A .toml file that says which bones may move which parts, and places joints by hand.
+        report: Also write what was measured, decided and assumed: .json, .md or .html.
+        replace: Discard a rig that the file already has.
+        bone_names: Name the bones as another tool does.
+    """
+    from posewright.api.rigging import RIG_FORMATS
+
+    for path in output:
+        writable_suffix(path, RIG_FORMATS)
+    if report:
+        writable_suffix(report, REPORT_FORMATS)
+    announce_compiling()
+    with working(f"Rigging {mesh.name}"):
+        made = pw.rig_mesh(mesh, regions=regions, replace=replace, bone_names=bone_names)
+    found = made.report
+    counts = f"{counted(len(found.joints), 'joint')}, {sum(joint.measured for joint in found.joints)} of them measured"
+    show("\n".join([f"{mesh}: {counts}", *(f"  {line}" for line in found.decided)]), sys.stdout)
+    for path in dict.fromkeys(output):
+        with working(f"Writing {path.name}"):
+            made.save(path)
+        show(f"Wrote {path}", sys.stdout)
+    if report:
+        made.save_report(report)
+        show(f"Wrote {report}", sys.stdout)
+    return 0

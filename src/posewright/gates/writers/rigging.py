@@ -1,0 +1,90 @@
+"""A rig's report: what was measured, decided and left unverified, as JSON, Markdown or a page."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+
+from posewright.gates.writers import markdown, page
+from posewright.rig.findings import Findings
+
+VERSION = 1
+_SHARES_SHOWN = 4
+_JOINT_HEADINGS = ("Joint", "Place (m)", "Radius (cm)", "Measured", "From")
+_REGION_HEADINGS = ("Region", "Vertices", "Allowed", "Why", "Before the allow-list", "After")
+
+
+@dataclass(frozen=True)
+class _Section:
+    title: str
+    items: Sequence[str] = ()
+    headings: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
+
+
+def _sections(found: Findings) -> Iterator[_Section]:
+    yield _Section("Measured", found.measured)
+    yield _Section("Decided", found.decided)
+    yield _Section("Unverified", found.unverified)
+    joints = [
+        (
+            j.name,
+            "{:.3f}, {:.3f}, {:.3f}".format(*j.place),
+            f"{100 * j.radius:.1f}",
+            "yes" if j.measured else "no",
+            j.source,
+        )
+        for j in found.joints
+    ]
+    yield _Section("Joints", headings=_JOINT_HEADINGS, rows=joints)
+    regions = [
+        (
+            r.name,
+            f"{r.vertices:,}",
+            (", ".join(r.allowed) or "any") + " (held)" * r.held,
+            r.reason,
+            _shares(r.before),
+            _shares(r.after),
+        )
+        for r in found.regions
+    ]
+    yield _Section("Dominant bones of each region", headings=_REGION_HEADINGS, rows=regions)
+    yield _Section("Regions left open", found.open_regions or ["None."])
+    yield _Section("Assumptions", found.assumptions or ["None."])
+
+
+def _shares(percentages: Mapping[str, float]) -> str:
+    shown = [f"{bone} {share:g}%" for bone, share in percentages.items()][:_SHARES_SHOWN]
+    rest = len(percentages) - len(shown)
+    return ", ".join(shown) + f", and {rest} more" * (rest > 0)
+
+
+def _json(name: str, found: Findings) -> str:
+    return json.dumps({"version": VERSION, "character": name, **asdict(found)}, indent=2) + "\n"
+
+
+def _markdown(name: str, found: Findings) -> str:
+    blocks = [f"# The rig of {markdown._literal(name)}"]
+    for section in _sections(found):
+        listed = "\n".join(f"- {markdown._literal(item)}" for item in section.items)
+        blocks += [
+            f"## {section.title}",
+            markdown._table(section.headings, section.rows) if section.headings else listed,
+        ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _page(name: str, found: Findings) -> str:
+    title = f"The rig of {page._literal(name)}"
+    lines = [
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<title>{title}</title>\n<style>{page._STYLE}li {{ font-size: 1rem; opacity: 1; }}</style>\n<h1>{title}</h1>",
+    ]
+    for section in _sections(found):
+        listed = "".join(f"<li>{page._literal(item)}</li>" for item in section.items)
+        table = page._table(section.headings, (page._row(row, "fact") for row in section.rows))
+        lines += [f"<h2>{section.title}</h2>", table if section.headings else f"<ul>{listed}</ul>"]
+    return "\n".join([*lines, "</html>\n"])
+
+
+RIG_REPORT_FORMATS: dict[str, Callable[[str, Findings], str]] = {".json": _json, ".md": _markdown, ".html": _page}
