@@ -68,7 +68,10 @@ def _touch(draft: Draft, effector: Effector, contact: Contact) -> Support:
     joint = contact.target if contact.target in INDEX else contact.target.replace("_", "2_")  # A finger's middle
     link = INDEX[joint]
     centre = world_point(placed, link, body.mass_centres[link]) if joint == "head" else placed[link, :3]
-    coming_from = (world_point(placed, effector.link, site) + placed[effector.root, :3]) / 2
+    coming_from = (world_point(placed, effector.link, site) + 2 * placed[effector.root, :3]) / 3
+    if sum(each.target == contact.target for each in draft.request.contacts) > 1:  # Two hands take a side each.
+        side = rotation(placed, link)[:, 0] * (1 if effector.name.endswith("left") else -1)
+        coming_from += 2 * side * np.linalg.norm(coming_from - centre)
     skin = _skin_toward(body, placed, joint, centre, coming_from)
     normal = (skin - centre) / max(float(np.linalg.norm(skin - centre)), 1e-9)
     landmark = link if link < FIRST_FINGER else INDEX["wrist_" + joint.rpartition("_")[2]]

@@ -6,10 +6,12 @@ from posewright.core.arrays import Floats
 from posewright.core.ranges import axis_of
 from posewright.solve.fitting import Fitter
 from posewright.solve.joints import LIMB_CHANNELS, LIMBS, within_ranges
+from posewright.solve.kernels.obstacles import BLOCK, FLOOR
 from posewright.solve.linkage import CHANNELS, channel
 from posewright.solve.tracks import Span
 
 DEEP = 0.06  # Metres for the standard body. The frame solver slides a limb past anything shallower.
+BLOCK_DEPTH = 3  # An edge catches a limb that goes only a little way in, so its depth counts for more.
 SLIGHT = 0.35  # Radians. A limb that moves less than this has no way to go round.
 PRICE = 0.03  # Metres of depth that one radian of detour must save
 
@@ -29,6 +31,7 @@ _DETOURS = {
         {("hip", "flex"): 30, ("knee", "flex"): 60},
         {("hip", "flex"): 30},
         {("hip", "extend"): 25},
+        {("hip", "extend"): 35, ("knee", "flex"): 40},
         {("hip", "abduct"): 25},
     ),
 }
@@ -55,10 +58,10 @@ def add_detours(fitter: Fitter, span: Span, free_limbs: list[str]) -> None:
         return
     frames = np.searchsorted(span.progress, _SAMPLES).clip(max=len(span.times) - 1)
     swell = np.sin(np.pi * span.progress)[:, None]
-    for limb, depth in zip(limbs, _depths(fitter, span.wanted[frames], limbs), strict=True):
+    for limb, depth in zip(limbs, _depths(fitter, span, span.wanted[frames], limbs), strict=True):
         if depth > DEEP * span.body.scale:
             costs = [
-                _depths(fitter, within_ranges(span.wanted[frames] + swell[frames] * bend), [limb])[0]
+                _depths(fitter, span, within_ranges(span.wanted[frames] + swell[frames] * bend), [limb])[0]
                 + PRICE * span.body.scale * np.linalg.norm(bend)
                 for bend in _BENDS[limb]
             ]
@@ -66,8 +69,11 @@ def add_detours(fitter: Fitter, span: Span, free_limbs: list[str]) -> None:
                 span.wanted[:] = within_ranges(span.wanted + swell * _BENDS[limb][int(np.argmin(costs))])
 
 
-def _depths(fitter: Fitter, poses: Floats, limbs: list[str]) -> list[float]:
+def _depths(fitter: Fitter, span: Span, poses: Floats, limbs: list[str]) -> list[float]:
     """How deep each limb goes into anything, at the worst of the poses."""
     rows = np.concatenate([fitter.intrusions(pose) for pose in poses])
+    rows["error"][rows["other"] == BLOCK] *= BLOCK_DEPTH
+    if not span.after.low:  # The floor under a standing body's legs is for the steps to clear.
+        rows = rows[rows["other"] != FLOOR]
     inside = (_IN_LIMB[limb] for limb in limbs)
     return [-float(rows["error"][own[rows["link"]] | own[rows["other"]]].min(initial=0)) for own in inside]

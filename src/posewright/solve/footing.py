@@ -9,7 +9,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX
-from posewright.solve.draft import Draft
+from posewright.solve.draft import Draft, Key
 from posewright.solve.joints import LIMB_CHANNELS, LIMBS
 from posewright.solve.linkage import HEADING, PITCH, X, Y, Z, channel
 from posewright.solve.resting import TRUNK
@@ -19,12 +19,13 @@ from posewright.solve.supports import Support, rotation
 # How far the pose may want a support from its place before it is moved there, rather than the limb bent to hold it.
 FOOT_GIVE = 0.07
 ONLY_FOOT_GIVE = 0.55  # The one foot that the body travels over
-LYING_FOOT_GIVE = 0.25
+LYING_FOOT_GIVE = 0.33
 _GIVE = {"hand": 0.35, "elbow": 0.2, "knee": 0.2, "pelvis": 0.3, "chest": math.inf, "head": math.inf}
 WIDEST_PIVOT = math.radians(50)  # Two planted feet step round a turn that is wider.
 SLIGHTEST_PIVOT = math.radians(10)
 TRAVEL_STIFFNESS = 60.0
 
+_ANKLES = [INDEX["ankle_left"], INDEX["ankle_right"]]
 FLAT = np.array([1.0, 0, 1])
 
 
@@ -44,6 +45,8 @@ def line_up(draft: Draft) -> None:
     elif carried:
         foremost = max(_precedence(support) for support, _ in carried)
         draft.shift(_shared_way(draft, [each for each in carried if _precedence(each[0]) == foremost]))
+    elif draft.previous and (lingering := _lingering(draft, draft.previous)):
+        draft.shift((draft.previous.placed[lingering, :3] - draft.placed[lingering, :3]).mean(0) * FLAT)
     elif draft.previous and draft.previous.low:
         draft.shift((draft.previous.pose[:3] - draft.pose[:3]) * FLAT)
     else:
@@ -81,8 +84,16 @@ def _rocks_onto_or_off_shoulders(draft: Draft) -> bool:
     return ("chest" in now and "pelvis" in earlier) or ("pelvis" in now and "chest" in earlier)
 
 
+def _lingering(draft: Draft, previous: Key) -> list[int]:
+    """The links of old supports that are still near the floor, as the feet are when the knees take over."""
+    floored = (each.effector for each in previous.supports.values() if each.anchor is FLOOR and each.bears_weight)
+    return [effector.link for effector in floored if draft.height(effector.name) < 0.3]
+
+
 def _precedence(support: Support) -> tuple[bool, int, bool]:
-    return support.effector.kind in TRUNK, support.rank, support.effector.kind in ("foot", "knee", "pelvis")
+    """Of two equal supports, locked hands stay and the feet come to them; a reaching hand goes to the feet."""
+    arm = support.effector.kind in ("hand", "elbow")
+    return support.effector.kind in TRUNK, support.rank, arm == (support.rank == 2)
 
 
 def _ways_back(draft: Draft) -> list[tuple[Support, Floats]]:
@@ -121,6 +132,8 @@ def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
     mean = np.asarray(sum(way for _, way in ways) / len(ways))
     if len(ways) != 2 or draft.low or ways[0][0].style != "sole" or draft.previous is None:
         return mean
+    if abs(draft.pose[HEADING] - draft.previous.pose[HEADING]) > WIDEST_PIVOT:  # It turns about its ankles.
+        return np.asarray((draft.previous.placed[_ANKLES, :3] - draft.placed[_ANKLES, :3]).mean(0) * FLAT)
     spread = (ways[0][1] - ways[1][1]) / 2
     if np.linalg.norm(spread) < _foot_give(draft, ways[0][0]) * draft.body.scale:
         return mean
@@ -131,8 +144,7 @@ def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
         astray = np.linalg.norm(earlier.place - first.place) if earlier and first and first.place is not None else 0
         unrest.append(np.abs(draft.request.pose[leg] - draft.previous.pose[leg]).sum() + 3 * astray)
     sideways = abs(spread @ draft.leftward) > abs(spread @ draft.forward)
-    turning = abs(draft.pose[HEADING] - draft.previous.pose[HEADING]) > WIDEST_PIVOT
-    return mean if turning or (sideways and abs(unrest[0] - unrest[1]) < 0.15) else ways[int(np.argmin(unrest))][1]
+    return mean if sideways and abs(unrest[0] - unrest[1]) < 0.15 else ways[int(np.argmin(unrest))][1]
 
 
 def _overstride(draft: Draft) -> Floats:

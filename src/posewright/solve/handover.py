@@ -17,6 +17,7 @@ from posewright.solve.schedule import hands_over
 from posewright.solve.supports import Support, as_goals, key_goal, margins_for
 
 MET = 0.02  # Metres for the standard body. Supports that cannot hold together this nearly are not made to.
+ROLL = 0.08  # How far from its place a rolling part may be then
 FEWEST_FRAMES = 8
 STILL_ROOT = 30.0
 
@@ -25,22 +26,38 @@ def with_handovers(fitter: Fitter, keys: list[Key], phases: list[Phase]) -> tupl
     all_keys, all_phases = keys[:1], []
     for after, phase in zip(keys[1:], phases, strict=True):
         before = all_keys[-1]
-        both = _both(fitter, before, after) if phase.frames >= FEWEST_FRAMES and hands_over(before, after) else None
+        both = None
+        if phase.frames >= FEWEST_FRAMES and hands_over(before, after):
+            both = _both(fitter, before, after, in_place=True) or _both(fitter, before, after, in_place=False)
         if both is None:
             all_keys.append(after)
             all_phases.append(phase)
             continue
-        first, second = (math.sqrt(np.abs(key.pose - both.pose)[SOLVED].max() + 0.01) for key in (before, after))
+        first, second = (_effort(key, both) for key in (before, after))
         frames = round(phase.frames * min(max(first / (first + second), 0.25), 0.75))
-        staying = {name: replace(each, stays=True) for name, each in after.supports.items() if name in both.supports}
+        staying = {
+            name: replace(each, stays=each.style == "roll" or each.place is both.supports[name].place)
+            for name, each in after.supports.items()
+            if name in both.supports
+        }
         all_keys += [both, replace(after, supports=after.supports | staying)]
         all_phases += [replace(phase, frames=frames, timing="flow"), replace(phase, frames=phase.frames - frames)]
     return all_keys, all_phases
 
 
-def _both(fitter: Fitter, before: Key, after: Key) -> Key | None:
+def _effort(key: Key, both: Key) -> float:
+    """A measure of the time needed between a key and the handover. Taking or leaving a grip is fiddly."""
+    regrips = any(each.style == "grip" and name not in key.supports for name, each in both.supports.items())
+    return math.sqrt(np.abs(key.pose - both.pose)[SOLVED].max() + 0.01 + 1.5 * regrips)
+
+
+def _both(fitter: Fitter, before: Key, after: Key, in_place: bool) -> Key | None:
+    """in_place: whether feet land where they will stay, rather than wherever they can and then step on."""
     body = fitter.body
     landing = {name: replace(each) for name, each in after.supports.items() if each.bears_weight}
+    for name, support in landing.items():
+        if not in_place and support.style == "sole" and name not in before.supports:
+            support.place = None
     leaving = {name: replace(each, stays=True) for name, each in before.supports.items() if each.bears_weight}
     supports = leaving | landing
 
@@ -49,7 +66,7 @@ def _both(fitter: Fitter, before: Key, after: Key) -> Key | None:
     sitting_down = "pelvis" in landing and "pelvis" not in leaving
     wanted[TRUNK_CHANNELS] = (after if sitting_down else before).pose[TRUNK_CHANNELS]
     for limb in LIMBS:
-        for key, own in ((before, leaving), (after, landing)):
+        for key, own in ((before, leaving), (after, landing))[:: 1 if in_place else -1]:
             if any(each.effector.limb == limb for each in own.values()):
                 wanted[LIMB_CHANNELS[limb]] = key.pose[LIMB_CHANNELS[limb]]
     stiffness = STIFFNESS.copy()
@@ -60,16 +77,18 @@ def _both(fitter: Fitter, before: Key, after: Key) -> Key | None:
     margins = margins_for(body, list(supports.values()))
     pose = fitter.key(wanted, wanted, stiffness, goals, margins)
     placed = body.place(pose)
-    if any(_unplaced(each).shortfall(body, placed) > MET * body.scale for each in supports.values()):
-        return None
+    for support in supports.values():
+        astray = support.shortfall(body, placed) - ROLL * body.scale * (support.style == "roll")
+        if max(astray, _unplaced(support).shortfall(body, placed)) > MET * body.scale:
+            return None
     for support in supports.values():
         place = support.place
         support.record(placed)
-        if support.style != "roll":
+        if support.style != "roll" and place is not None:
             support.place = place
     return Key(pose, placed, supports, margins, before.low or after.low)
 
 
 def _unplaced(support: Support) -> Support:
     """A part that rolls may be anywhere along its roll. Any other keeps its place and its bearing."""
-    return replace(support, place=None) if support.style == "roll" else replace(support, stays=True)
+    return replace(support, loose=True) if support.style == "roll" else replace(support, stays=True)

@@ -36,9 +36,10 @@ def solve_phase(fitter: Fitter, before: Key, after: Key, curve: Curve, frames: i
     margins = np.empty((2, frames, len(JOINTS)))
     span = Span(body, before, after, curve, frames / fps, times, curve.progress(times), curve.at(times), margins[0])
     margins[0] = skim(body)
-    # Slack lasts until a part is well away from what it touched.
-    fading, growing = smoothstep(4 * (1 - span.progress))[:, None], smoothstep(4 * span.progress)[:, None]
-    margins[1] = np.maximum(fading * before.margins[1], growing * after.margins[1])
+    # Slack is for the moment of touching, and not for the way there.
+    kept = np.minimum(before.margins[1], after.margins[1])
+    fading, growing = smoothstep(1 - 2.5 * span.progress)[:, None], smoothstep(2.5 * span.progress - 1.5)[:, None]
+    margins[1] = kept + fading * (before.margins[1] - kept) + growing * (after.margins[1] - kept)
 
     plan = schedule.plan(before, after, curve, span.seconds, body.scale)
     if plan.flight:
@@ -46,7 +47,7 @@ def solve_phase(fitter: Fitter, before: Key, after: Key, curve: Curve, frames: i
     goals = np.empty((frames, len(plan.passages)), GOAL)
     for column, passage in enumerate(plan.passages):
         tracks.fill(span, passage, goals[:, column], plan.passages)
-    led = {each.support.effector.limb for each in plan.passages if (each.leaves and each.lands) or not after.low}
+    led = {each.support.effector.limb for each in plan.passages if each.leaves and each.lands}
     add_detours(fitter, span, [limb for limb in LIMBS if limb not in led])
     _follow_with_clavicles(span)
     stiffness = _stiffness(before, after, plan)

@@ -165,14 +165,14 @@ def _effectors(linkage: Linkage, probes: Records, sites: dict[str, Floats]) -> t
     effectors: dict[str, Effector] = {}
     regions: list[Ints] = []
 
-    def add(name: str, joint: str, top: str, skin: list[str], near: list[str], within: float = np.inf) -> None:
+    def add(name: str, joint: str, top: str, skin: list[str], within: float = np.inf) -> None:
         apart = np.linalg.norm(points - _at(linkage, joint), axis=1)
         own = np.flatnonzero(np.isin(probes["link"], [INDEX[each] for each in skin]) & (apart < within))
         regions.append(own if len(own) else np.argsort(apart)[:8])
         kind, site = kind_of(name), sites.get(name, np.zeros(3))
         limb = {"hip": "leg", "shoulder": "arm"}.get(kind_of(top))
         reach = float(np.linalg.norm(_at(linkage, joint) + site - _at(linkage, top)))
-        touching = np.array([INDEX[each] for each in skin + near])
+        touching = np.array([INDEX[each] for each in skin])
         limb = limb and limb + name.removeprefix(kind)
         effectors[name] = Effector(name, kind, limb, INDEX[joint], site, len(regions) - 1, touching, INDEX[top], reach)
 
@@ -182,13 +182,13 @@ def _effectors(linkage: Linkage, probes: Records, sites: dict[str, Floats]) -> t
     for side in SIDES:
         hip, knee, ankle, toe = (f"{joint}_{side}" for joint in ("hip", "knee", "ankle", "toe"))
         shoulder, elbow, wrist = (f"{joint}_{side}" for joint in ("shoulder", "elbow", "wrist"))
-        add(f"foot_{side}", toe, hip, [ankle, toe], [])
-        add(knee, knee, hip, [hip, knee], [], 0.4 * length(hip, knee))
-        add(f"hand_{side}", wrist, shoulder, [JOINTS[link] for link in links_below(wrist)], [elbow])
-        add(elbow, elbow, shoulder, [shoulder, elbow], [], 0.6 * length(elbow, wrist))
+        add(f"foot_{side}", toe, hip, [ankle, toe])
+        add(knee, knee, hip, [hip, knee], 0.4 * length(hip, knee))
+        add(f"hand_{side}", wrist, shoulder, [JOINTS[link] for link in links_below(wrist)])
+        add(elbow, elbow, shoulder, [shoulder, elbow], 0.6 * length(elbow, wrist))
     thigh = length("hip_left", "knee_left")
-    add("pelvis", "pelvis", "pelvis", ["pelvis", "hip_left", "hip_right"], [], length("pelvis", "hip_left") + 0.3 * thigh)
-    add("chest", "chest", "pelvis", ["chest", "clavicle_left", "clavicle_right"], [])
-    add("back", "spine", "pelvis", ["pelvis", "spine", "chest", "clavicle_left", "clavicle_right"], [])
-    add("head", "head", "neck", ["head"], [])
+    add("pelvis", "pelvis", "pelvis", ["pelvis", "hip_left", "hip_right"], length("pelvis", "hip_left") + 0.3 * thigh)
+    add("chest", "chest", "pelvis", ["chest", "clavicle_left", "clavicle_right"])
+    add("back", "spine", "pelvis", ["pelvis", "spine", "chest", "clavicle_left", "clavicle_right"])
+    add("head", "head", "neck", ["head"])
     return effectors, regions

@@ -10,7 +10,7 @@ import numpy as np
 from posewright.solve import tilting
 from posewright.solve.contacts import effector_name, support_for, support_on
 from posewright.solve.draft import Draft
-from posewright.solve.joints import STIFFNESS
+from posewright.solve.joints import STIFFNESS, UPPER
 from posewright.solve.linkage import PITCH, X, Y, channel
 from posewright.solve.physique import UP
 from posewright.solve.scenery import FLOOR, Anchor
@@ -75,6 +75,8 @@ def give_up_far_targets(draft: Draft) -> None:
         if support.rank == 2 and effector.kind == "foot" and support.anchor is FLOOR and not draft.low:
             if draft.height(name) > RAISED:
                 del draft.supports[name]
+        elif draft.low and effector.kind == "knee":
+            continue
         elif support.contact and effector.limb and (support.rank == 1 or support.contact.hold == "ground-lock"):
             top = draft.placed[effector.root, :3]
             target = support.anchor.nearest(top) if support.landmark < 0 else draft.placed[support.landmark, :3]
@@ -180,6 +182,11 @@ def _imply_upright(draft: Draft) -> None:
             _add(draft, knee)
 
 
+def _could_lie_flat(draft: Draft, foot: str) -> bool:
+    ankle, lift = channel(foot.replace("foot", "ankle"), X), math.radians(draft.heel_lift(foot))
+    return bool(draft.pose[ankle] - UPPER[ankle] < lift < math.radians(50))
+
+
 def _imply_low(draft: Draft) -> None:
     plank = draft.request.start == "plank"
     # One part of the trunk rolls on the floor. Two could not both do so while the spine between them bends.
@@ -193,7 +200,7 @@ def _imply_low(draft: Draft) -> None:
     if "pelvis" in draft.supports and not any(each.rank == 2 for each in draft.of_kind("hand", "elbow")):
         draft.stiffness[PITCH] = STIFFNESS[PITCH]
     for foot in FEET:
-        if draft.height(foot) < 0.04 and (abs(draft.heel_lift(foot)) < 50 or (plank and not draft.of_kind("knee"))):
+        if draft.height(foot) < 0.04 and (_could_lie_flat(draft, foot) or (plank and not draft.of_kind("knee"))):
             if not (plank and draft.of_kind("foot") and draft.of_kind("foot")[0].contact):
                 _add(draft, foot)
     if plank and not on_trunk and not draft.of_kind("hand", "elbow"):

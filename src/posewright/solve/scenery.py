@@ -142,9 +142,9 @@ def _dip_bars(body: Physique, scale: float) -> Layout:
     """Just outside the hanging arms, and high enough that a dip with bent knees clears the floor."""
     points = body.points(body.place(stance_pose(body.linkage)))
     wrist = body.linkage.stance[INDEX["wrist_left"]]
-    height = (wrist[Y] + body.grips["hand_left"][Y] - body.floor) * scale / body.scale + 0.2 * scale
+    height = (wrist[Y] + body.grips["hand_left"][Y] - body.floor) * scale / body.scale + 0.16 * scale
     beside = points[np.abs(points[:, Y] - body.floor - height) < 0.08 * scale, X]
-    grip = np.array([beside.max(initial=wrist[X]) + body.rod_radius + 0.045 * scale, height, 0])
+    grip = np.array([beside.max(initial=wrist[X]) + body.rod_radius + 0.07 * scale, height, 0])
     half, rods = 0.45 * scale, []
     for x in (grip[X], -grip[X]):
         rods.append(Rod((x, height, -half), (x, height, half), body.rod_radius))

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from posewright.core.arrays import Floats
+from posewright.core.humanoid import INDEX
 from posewright.solve.draft import Key
 from posewright.solve.joints import LIMB_CHANNELS
 from posewright.solve.linkage import HEADING
@@ -23,6 +24,7 @@ WIDEST_STEP_TURN = math.radians(100)
 QUICKEST_SWING = 0.28  # seconds
 SLOWEST_SWING = 0.8
 SHUFFLE_SWING = 0.5  # One that only changes the stance
+FIRST_SETTLING = 0.15  # Of the journey: where a foot that starts in the air comes down, if the other must lead
 FLIGHT = 0.42  # seconds, from the heels' leaving the floor to their return
 
 
@@ -125,7 +127,7 @@ def _alternate(before: Key, after: Key, passages: list[Passage], seconds: float)
     turns = len(moving) if seconds >= len(moving) * QUICKEST_SWING else 1
     for index, passage in enumerate(moving):
         steep = abs(passage.support.anchor.level - (passage.leaves or passage.support).anchor.level) > 0.01
-        length = min(1 / turns, SLOWEST_SWING * (2 if steep else 1) / seconds)
+        length = min(1 / turns, SLOWEST_SWING * (2 if steep or after.low else 1) / seconds)
         start = index % turns * length + _slack_before(before, after, turns * length)
         timed.append(Passage(passage.leaves, passage.lands, (Swing(start, start + length),)))
     return timed
@@ -143,18 +145,27 @@ def _gait(before: Key, after: Key, feet: list[Passage], curve: Curve, seconds: f
     sideways = journey @ [math.cos(heading), 0, -math.sin(heading)]
     distance = float(np.linalg.norm(journey))
     strides = math.hypot(sideways / LONGEST_SIDESTEP, math.sqrt(max(distance**2 - sideways**2, 0)) / LONGEST_STRIDE)
-    needed = max(strides if strides <= 1 else 1.25 * strides, abs(turn) / WIDEST_STEP_TURN)
-    count = 1 + max(1, math.ceil(needed - 1e-6))
-    first = _first_foot(feet, journey, sideways, turn)
+    closing = abs(turn) / WIDEST_STEP_TURN > strides or abs(sideways) > 0.7 * distance
+    needed = math.ceil(max(strides if strides <= 1 else 1.25 * strides, abs(turn) / WIDEST_STEP_TURN, 1) - 1e-6)
+    leading = _leading_foot(feet, journey, sideways, turn)
+    first = next((index for index in (0, 1) if not (feet[index].leaves and feet[1 - index].lands)), leading)
     planted = all(foot.leaves and foot.lands for foot in feet)
 
     if planted and seconds < 2 * QUICKEST_SWING:
         margin = max(0.2, (1 - FLIGHT / seconds) / 2)
         flight = Swing(margin, 1 - margin)
         return Schedule([Passage(foot.leaves, foot.lands, (flight,)) for foot in feet], flight=flight)
-    count = max(2, min(count, int(seconds / (0.7 * QUICKEST_SWING))))
-    if not feet[(first + count - 2) % 2].lands:  # A foot that ends in the air must swing last.
-        count += 1 if count == 2 else -1
+    most = max(2, int(seconds / (0.7 * QUICKEST_SWING)))
+    if closing:  # One foot opens and the other closes up to it, so that they never cross.
+        late = int(first != leading and needed > 1)
+        pairs = max(1, min(needed, (most - late) // 2))
+        landings = [FIRST_SETTLING] * late + [(1 + index // 2) / pairs for index in range(2 * pairs)]
+    else:  # A foot lands where the body will be halfway through its stance.
+        count = min(needed + 1, most)
+        landings = [*curve.progress((np.arange(count - 2) + 1.5) / count), 1.0, 1.0]
+    if not feet[(first + len(landings)) % 2].lands:  # A foot that ends in the air must swing last.
+        landings = [*landings[:-2], 0.7, 1.0, 1.0]
+    count = len(landings)
 
     edges = np.linspace(0, 1, count + 1)
     if count == 2 and not planted:
@@ -162,8 +173,6 @@ def _gait(before: Key, after: Key, feet: list[Passage], curve: Curve, seconds: f
     elif count == 2 and distance < 0.1 and abs(turn) < 0.3:
         length = min(1.0, 2 * SHUFFLE_SWING / seconds)
         edges = edges * length + _slack_before(before, after, length)
-    # A foot lands where the body will be halfway through its stance.
-    landings = [*curve.progress((np.arange(count - 2) + 1.5) / count), 1.0, 1.0]
     swings: list[list[Swing]] = [[], []]
     for index in range(count):
         foot, own = feet[(first + index) % 2], swings[(first + index) % 2]
@@ -177,22 +186,21 @@ def _gait(before: Key, after: Key, feet: list[Passage], curve: Curve, seconds: f
 def _journey(before: Key, after: Key, feet: list[Passage]) -> Floats:
     """How far the body's footing moves over the floor."""
     if all(foot.leaves and foot.lands for foot in feet):
-        links = [foot.support.effector.link for foot in feet]
+        links = [INDEX["ankle_left"], INDEX["ankle_right"]]
         way = (after.placed[links, :3] - before.placed[links, :3]).mean(0)
     else:
         way = after.pose[:3] - before.pose[:3]
     return np.asarray(way * [1, 0, 1])
 
 
-def _first_foot(feet: list[Passage], journey: Floats, sideways: float, turn: float) -> int:
+def _leading_foot(feet: list[Passage], journey: Floats, sideways: float, turn: float) -> int:
     """0 for the left foot, 1 for the right."""
-    for index, foot in enumerate(feet):
-        if not foot.leaves or not feet[1 - index].lands:
-            return index
-    left, right = (np.asarray(foot.leaves.place) for foot in feet if foot.leaves)
+    left, right = (np.asarray((foot.leaves or foot.support).place) for foot in feet)
     if abs(left[1] - right[1]) > 0.01:  # Off a box, the lower foot settles first.
         return int(right[1] < left[1])
     distance = float(np.linalg.norm(journey))
+    if abs(turn) > 0.8 and distance < 0.3 * abs(turn):
+        return int(turn < 0)
     if abs(sideways) > 0.6 * distance > 0.03:
         return int(sideways < 0)
     if abs(lead := (left - right) @ journey) > 0.05 * distance > 0.002:

@@ -8,12 +8,14 @@ from posewright.core.arrays import Floats
 from posewright.solve.fitting import Fitter
 from posewright.solve.joints import SOLVED, within_ranges
 from posewright.solve.kernels.records import Records
+from posewright.solve.supports import FIRM
 from posewright.solve.timing import smoothstep
 
 SMOOTHING = 2.0  # At 30 frames a second, a correction that is no longer needed fades in about a tenth of a second.
 ABRUPT = np.radians(6) * 30**2  # A correction's acceleration, per second squared, above which it is eased
 EASING_SECONDS = 0.055
-EASING_PASSES = 4
+EASING_PASSES = 5
+BRUSH = 0.015  # Metres
 CLOSED = 1e-3  # Radians or metres
 CLOSING_SECONDS = 0.35
 FIRM_GUIDE = 1.0
@@ -31,7 +33,14 @@ def solve_smoothly(
         return poses
 
     eased = corrections
-    for _ in range(EASING_PASSES):
+    goals, margins = goals.copy(), margins.copy()
+    mid_way = np.sin(np.linspace(0, np.pi, len(wanted) + 1)[1:, None]) ** 2
+    aloft = (goals["across"] > 0) & (goals["across"] < FIRM / 4)
+    for done in range(EASING_PASSES):
+        for weight in ("along", "across", "flat", "aim") if done else ():  # A path through the air may give a little.
+            goals[weight][aloft] *= 0.5
+        if done > 1 and roughness * fps**2 > 2 * ABRUPT:  # A limb that is caught on another brushes past, not pops.
+            margins[1] += BRUSH * fitter.body.scale * np.minimum(3 * mid_way, 1)
         trial = np.zeros_like(start)
         trial[0] = start[0]
         guide = within_ranges(wanted + _blur(eased, EASING_SECONDS * fps)[2:])

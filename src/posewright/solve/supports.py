@@ -117,7 +117,7 @@ def key_goal(body: Physique, support: Support, firmness: float = FIRM) -> tuple[
     """The fields of a GOAL that sets a support down."""
     effector, anchor, style = support.effector, support.anchor, support.style
     by_site = style in ("sole", "grip", "touch")
-    face, flat = _FACES.get(style, (FORWARD, 0.2 if style == "touch" and effector.kind == "hand" else 0.0))
+    face, flat = _FACES.get(style, (FORWARD, 0.8 if style == "touch" and effector.kind == "hand" else 0.0))
     axis, aim = _AXES.get(style, (ACROSS, 0.0))
     if support.stays and style in _AXES:
         aim = max(aim, 4.0)
@@ -155,9 +155,9 @@ def margins_for(body: Physique, supports: list[Support]) -> Floats:
     margins[0] = skim(body)
     for support in supports:
         if support.style in ("touch", "grip"):  # Capsules are too rough to let skin meet skin, or fingers a rod.
-            margins[1, support.effector.touching] = 0.025 * body.scale
+            margins[1, support.effector.touching] = 0.015 * body.scale
             if support.effector.kind in ("hand", "foot"):
-                margins[1, support.effector.link - (support.effector.kind == "foot")] = 0.07 * body.scale
+                margins[1, support.effector.link - (support.effector.kind == "foot")] = (0.07 if support.style == "grip" else 0.035) * body.scale
         else:
             margins[0, support.effector.touching] = BEARING
     return margins

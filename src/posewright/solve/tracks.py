@@ -10,7 +10,7 @@ from posewright.core.humanoid import FIRST_FINGER
 from posewright.solve.draft import Key
 from posewright.solve.joints import LIMB_CHANNELS, TRUNK_CHANNELS
 from posewright.solve.kernels.records import Records
-from posewright.solve.linkage import HEADING, Y
+from posewright.solve.linkage import HEADING, Y, Z
 from posewright.solve.physique import Physique
 from posewright.solve.schedule import Passage, Swing
 from posewright.solve.supports import BEARING, FIRM, LEVEL, Support, key_goal, skim
@@ -23,6 +23,7 @@ LIFT_LEAD = 0.05  # seconds
 LOW_LIFT = 0.015
 STEP_LIFT = 0.055
 FIRM_WITHIN = 0.015  # A guide is firm this near to its surface, and lets the limb move freely far from it.
+STAND_OFF = 0.05  # Between a palm and the rod that it is about to take
 FOOT_ROOM = 0.13  # Between a swinging foot and the standing one
 SWING_WEIGHT = 12.0
 ROLL_GUIDE = 4.0
@@ -69,9 +70,9 @@ def fill(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
     if passage.swings:
         key = span.after if passage.lands else span.before
         over_rail = support.style == "grip" and support.anchor.point[Y] < key.placed[support.effector.root, Y] - 0.2
+        if over_rail:  # The hand is lifted onto it and off it, as a foot is with a box.
+            _open_hand(span, passage, _retime_limb(span, passage)[0])
         steps = (passage.leaves and passage.lands) or len(passage.swings) > 1 or over_rail
-        if over_rail:
-            _retime_limb(span, passage)
         lift = _step(span, passage, goal, others) if steps else _guide(span, passage, goal)
     if support.style != "grip":
         links = support.effector.touching
@@ -84,7 +85,7 @@ def _hold(span: Span, passage: Passage, goal: Records) -> None:
     first, last = passage.leaves or support, support
     goal[:] = key_goal(span.body, support)
     if support.style == "roll":
-        goal["along"], goal["friction"] = 0, FIRM
+        goal["along"], goal["friction"] = 0, 2 * FIRM
     elif support.style == "sole":
         goal["flat"] = goal["aim"] = LEVEL
         if not passage.swings and passage.leaves:
@@ -149,7 +150,7 @@ def _loosen(goal: Records, support: Support, aloft: Bools, firmness: Floats, lea
     for name in ("along", "across"):
         goal[name] = np.where(aloft, weight, goal[name])
     for name in ("flat", "aim"):
-        goal[name] *= firmness
+        goal[name] = np.maximum(goal[name] * firmness, least / 10)
     goal["rest"][aloft] = goal["friction"][aloft] = 0
 
 
@@ -165,6 +166,17 @@ def _retime_limb(span: Span, passage: Passage) -> tuple[Floats, Floats]:
     return times, own
 
 
+def _open_hand(span: Span, passage: Passage, times: Floats) -> Floats:
+    """Keep the fingers open until the hand is at its rod. Returns how far the palm stands off from it, in metres."""
+    progress = span.curve.progress(times)
+    near = progress if passage.lands else 1 - progress
+    fingers = LIMB_CHANNELS[str(passage.support.effector.limb)][12:]
+    free, gripping = (span.before, span.after) if passage.lands else (span.after, span.before)
+    closed = smoothstep((near - 0.25) / 0.75)[:, None]
+    span.wanted[:, fingers] = free.pose[fingers] + closed * (gripping.pose[fingers] - free.pose[fingers])
+    return np.asarray(STAND_OFF * span.body.scale * np.sin(np.pi * near))
+
+
 def _guide(span: Span, passage: Passage, goal: Records) -> Floats:
     """Between a surface and the air: along the limb's own path, retimed to its swing."""
     support, scale = passage.support, span.body.scale
@@ -178,7 +190,9 @@ def _guide(span: Span, passage: Passage, goal: Records) -> Floats:
     height = way @ normal
     to_free_end = smoothstep(4 * (times if passage.lands else 1 - times))
     raised = np.hypot(np.maximum(height, 0), lift * to_free_end) + np.minimum(height, 0) * (1 - to_free_end)
-    if support.style != "grip":
+    if support.style == "grip":
+        way -= turns[:, :, Z] * _open_hand(span, passage, times)[:, None]
+    else:
         way += (raised - height)[:, None] * normal
     goal["target"], goal["face"], goal["bearing"] = support.place + way, -normal @ turns, turns @ support.axis
     apart = np.linalg.norm(way, axis=1) / (FIRM_WITHIN * scale)

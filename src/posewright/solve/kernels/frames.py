@@ -102,7 +102,7 @@ def solve_frames(
     p, unknowns, count = problem, problem.unknowns, 0
     for frame in range(len(wanted)):
         pose, want = poses[frame], wanted[frame]
-        rubs = False
+        rubs = False  # What rolling leaves unsolved adds up, frame on frame.
         for index in range(goals.shape[1]):
             rubs |= goals[frame, index].friction > 0
         if rubs:
@@ -139,7 +139,7 @@ def solve_frames(
                 pose[unknown.channel] += share * unknown.step
                 agreement += unknown.step * unknown.last_step
                 unknown.last_step = unknown.step
-            settled = largest < CONVERGED and scale == 1
+            settled = largest < (CONVERGED / 6 if rubs else CONVERGED) and scale == 1
             if limbs_alone and stuck and (settled or done >= rounds // 2):
                 limbs_alone = False
             elif settled:

@@ -8,9 +8,10 @@ from posewright.solve.kernels.kinematics import direction, point
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.rows import add_shift, add_turn
 from posewright.solve.kernels.skin import lowest_probe, probe_point
-from posewright.solve.kernels.vectors import Vector, cross, dot, plus, tangents, vector
+from posewright.solve.kernels.vectors import Vector, cross, dot, plus, tangents, times, vector
 
 ROWS_A_GOAL = 10
+TOUCHING = 0.005  # Metres above its lowest point, within which skin is taken to touch
 
 GOAL = np.dtype(  # Each weight switches its own part on.
     [
@@ -45,6 +46,21 @@ def _align(rows: Records, count: int, link: int, other: int, now: Vector, wanted
 
 
 @subroutine
+def _slip(probes: Records, region: Ints, placed: Floats, before: Floats, up: Vector) -> tuple[Vector, Vector]:
+    """The middle of the skin that touched a frame ago, and how far it has moved since."""
+    level = dot(probe_point(probes, lowest_probe(probes, region, 0, len(region), before, up), before), up)
+    middle, moved, total = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), 0.0
+    for member in range(len(region)):
+        was = probe_point(probes, region[member], before)
+        pressure = TOUCHING - (dot(was, up) - level)
+        if pressure > 0:
+            now = probe_point(probes, region[member], placed)
+            middle, moved = plus(middle, now, pressure), plus(moved, plus(now, was, -1.0), pressure)
+            total += pressure
+    return times(middle, 1 / total), times(moved, 1 / total)
+
+
+@subroutine
 def goal_rows(
     goals: Records, probes: Records, members: Ints, placed: Floats, before: Floats, rows: Records, count: int
 ) -> int:
@@ -65,12 +81,10 @@ def goal_rows(
             count = add_shift(rows, count, link, anchor, at, normal, dot(off, normal), goal.across)
         if goal.rest > 0 or goal.friction > 0:
             lowest = lowest_probe(probes, members, goal.first, goal.end, placed, normal)
-            at, owner = probe_point(probes, lowest, placed), probes[lowest].link
+            at, owner = probe_point(probes, lowest, placed), probes[lowest].link if link > 0 else 0
             count = add_shift(rows, count, owner, anchor, at, normal, dot(at, normal) - goal.level, goal.rest)
             if goal.friction > 0:
-                lowest = lowest_probe(probes, members, goal.first, goal.end, before, normal)
-                at, owner = probe_point(probes, lowest, placed), probes[lowest].link
-                off = plus(at, probe_point(probes, lowest, before), -1.0)
+                at, off = _slip(probes, members[goal.first : goal.end], placed, before, normal)
                 count = add_shift(rows, count, owner, anchor, at, first, dot(off, first), goal.friction)
                 count = add_shift(rows, count, owner, anchor, at, second, dot(off, second), goal.friction)
         if goal.flat > 0:

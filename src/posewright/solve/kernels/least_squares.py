@@ -6,7 +6,6 @@ from posewright.core.arrays import Floats, Ints
 from posewright.core.jit import subroutine
 from posewright.solve.kernels.records import Records
 
-YIELD_ERROR = 0.01  # A row that is further off than this pulls no harder, so one impossible wish cannot wreck the rest.
 AT_LIMIT = 1e8
 ACTIVE_SET_ROUNDS = 8
 NEGLIGIBLE = 1e-5
@@ -48,9 +47,8 @@ def differentiate(rows: Records, count: int, scale: float, chains: Ints, screws:
                     terms += 1
                 position += 1
         row.terms, row.active = terms, 0
-        row.weight *= scale * row.weight
-        if row.force[0] != 0 or row.force[1] != 0 or row.force[2] != 0:
-            row.weight *= YIELD_ERROR / max(-row.error if row.one_sided else abs(row.error), YIELD_ERROR)
+        # Past a weighted error of 1 a row pulls no harder, so that one impossible wish cannot wreck the rest.
+        row.weight *= scale * row.weight / max(row.weight * (-row.error if row.one_sided else abs(row.error)), 1.0)
 
 
 @subroutine

@@ -12,8 +12,9 @@ from posewright.solve.kernels.rows import add_gap
 from posewright.solve.kernels.skin import probe_point
 from posewright.solve.kernels.vectors import Vector, dot, plus, store, times, vector
 
+FLOOR, BLOCK = -1, -2  # What a row against the world gives as its other link. A rod gives -1 too.
 WATCHED_GAP = 0.012  # Metres. A part this near to an obstacle is kept from stepping into it.
-SOLID_WEIGHT = 200.0
+SOLID_WEIGHT = 350.0
 FLESH_WEIGHT = 25.0  # The body gives way to a contact, and the floor does not.
 
 CAPSULE = np.dtype(
@@ -65,7 +66,7 @@ def solid_rows(
                 if depth > deepest:
                     deepest, where, way = depth, at, out
             if deepest > -watched:
-                count = add_gap(rows, count, link, -1, where, way, -deepest - clearance[link], SOLID_WEIGHT)
+                count = add_gap(rows, count, link, FLOOR if block < 0 else BLOCK, where, way, -deepest - clearance[link], SOLID_WEIGHT)
     return count
 
 
