@@ -24,9 +24,10 @@ def find_anatomy(volume: Volume, surface: Surface, kept: Bools, placed: Mapping[
     """kept: (islands,), the body without its extras. placed: joints that the user has put somewhere."""
     halves = {side: volume.half(sign) for side, sign in SIGNS.items()}
     skin = np.vstack([surface.points[kept[surface.islands]], surface.samples.points[kept[surface.samples.islands]]])
-    low, high = surface.island_bounds()
+    low, high = surface.island_bounds
     aside = kept & (low[:, 0] * high[:, 0] > 0) & (low[:, 1] > LOWEST_HAND)
     aside &= (np.abs(low + high)[:, 0] > 0.17) | (low[:, 1] > 0.55)  # Not a thigh
+    aside &= surface.island_areas > 1e-4 * min(surface.island_count / 100, 5)  # Not one of a heap of loose triangles
     apart = volume.enclosed_by(surface.points, surface.faces_of(aside)) & volume.inside
 
     def measure(side: str) -> tuple[Column, Limb | None]:
@@ -35,7 +36,7 @@ def find_anatomy(volume: Volume, surface: Surface, kept: Bools, placed: Mapping[
             return column, _placed_arm(half, [placed[f"{joint}_{side}"] * [SIGNS[side], 1, 1] for joint in ARM])
         neck_height = find_neck(half, 0.42, 0.93)
         tube = find_tube(half, column, neck_height, volume.half_of(apart, SIGNS[side]))
-        return column, tube and find_arm(half, tube, neck_height)
+        return column, find_arm(half, tube, neck_height) if tube else None
 
     with ThreadPoolExecutor(2) as pool:
         found = dict(zip(SIGNS, pool.map(measure, SIGNS), strict=True))
@@ -93,9 +94,11 @@ def _paired(arms: dict[str, Limb | None], halves: dict[str, Volume]) -> dict[str
 def _check_humanoid(anatomy: Anatomy, volume: Volume, crotch: float | None, leg: Column) -> None:
     place = anatomy.place
     hips, shoulders, ankles = ((place(f"{j}_left") + place(f"{j}_right")) / 2 for j in ("hip", "shoulder", "ankle"))
-    if crotch is None and leg.radii[leg.centres[:, 1] < 0.03].max(initial=0) < 0.6 * leg.radius(hips[1]):
+    hem = leg.radii[leg.centres[:, 1] < 0.03].max(initial=0)
+    if crotch is None and hem < max(0.6 * leg.radius(hips[1]), 0.028):
         raise NotHumanoidError("it stands on neither two legs nor a hem")
-    if not 0.3 < shoulders[1] < anatomy.tips["head"][1] - 0.06:
+    skull = volume.depth[volume.index(0, 0.0), volume.index(1, place("neck")[1]) :].max()
+    if not 0.3 < shoulders[1] < anatomy.tips["head"][1] - 0.06 or skull < 0.015:
         raise NotHumanoidError("it has no head above its shoulders")
     if max(abs(shoulders[2] - hips[2]), abs(hips[2] - ankles[2])) > 0.17:
         raise NotHumanoidError("its shoulders and hips are not above its feet")
@@ -103,6 +106,8 @@ def _check_humanoid(anatomy: Anatomy, volume: Volume, crotch: float | None, leg:
         raise NotHumanoidError("its legs are too bent or splayed to stand on")
     if lengths_along(anatomy.path([f"{joint}_left" for joint in ARM]))[-1] > 1.15 * shoulders[1]:
         raise NotHumanoidError("its arms are longer than its trunk and legs together")
+    if any(abs(place(f"{joint}_left")[1] - place(f"{joint}_right")[1]) > 0.1 for joint in ("shoulder", "knee")):
+        raise NotHumanoidError("its left and right are not alike")
     trunk = np.linspace(place("spine"), shoulders, 12)
     if volume.filled[volume.cells(trunk)].mean() < 0.6:
         raise NotHumanoidError("it has no trunk between its hips and shoulders")

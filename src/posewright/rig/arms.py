@@ -80,7 +80,7 @@ def _shoulder(half: Volume, centres: Floats, widths: Floats, neck_height: float 
     overhead = steps + np.array([0, radius * max(inward[1], 0), 0])
     out = np.zeros(len(steps), bool)
     if inward[1] > 0.5:
-        solid = half.filled.any(2)[half.cells(overhead)[:2]]
+        solid = np.asarray(half.filled.any(2))[half.cells(overhead)[:2]]
         out = ~(solid | np.r_[solid[2:], False, False]) & (np.arange(len(steps)) > np.argmax(solid))
         if neck_height is not None and neck_height > root[1] - 0.08:
             out |= overhead[:, 1] > neck_height

@@ -71,7 +71,7 @@ def measure_body(surface: Surface, readings: list[Orientation], held: Bools, pla
 
 def _measure(surface: Surface, orientation: Orientation, extras: Extras, placed: Mapping[str, Floats]) -> Body:
     kept = ~(extras.items | extras.capes)
-    if surface.island_areas()[kept].sum() < 0.3:
+    if surface.island_areas[kept].sum() < 0.3:
         raise NotHumanoidError("its left and right are not alike")
     nodes = kept[surface.islands] & (surface.areas > 0)
     local = (surface.points[nodes] - orientation.foot) @ orientation.rotation.T

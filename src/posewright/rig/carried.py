@@ -37,7 +37,7 @@ def rigid_items(body: Body, shares: Floats) -> dict[int, Region]:
 
     groups = _groups(body, points[loose], islands[loose])
     chain_areas = surface.island_sums(shares)
-    found = {}
+    found: dict[int, Region] = {}
     for group in np.unique(groups[items]):
         members = np.flatnonzero(groups == group)
         own = groups[islands] == group

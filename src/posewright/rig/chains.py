@@ -83,7 +83,7 @@ def smooth_shares(body: Body, shares: Floats, allowed: Bools) -> Floats:
     lengths = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1)
     limits = STEEPEST * (lengths + 0.001) / np.clip(lever[edges[:, 0]], 0.03, 0.15)
     smooth = np.ascontiguousarray(shares)
-    limit_slopes(smooth, edges, limits, np.ascontiguousarray(allowed), 40)
+    limit_slopes(smooth, edges, limits, np.ascontiguousarray(allowed), np.zeros(len(points), np.int64), 60)
     return smooth
 
 

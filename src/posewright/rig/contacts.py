@@ -50,7 +50,7 @@ def sleeved_islands(body: Body, chain: int) -> Bools:
     outer &= (surface.points - start) @ (elbow.place - shoulder.place) > 0
     outer &= np.einsum("ij,ij->i", surface.normals, unit(offsets)) > 0.5
     areas = np.bincount(surface.islands, surface.areas * outer)
-    return np.asarray(areas > np.minimum(0.25 * areas.max(), 0.1 * surface.island_areas()))
+    return np.asarray(areas > np.minimum(0.25 * areas.max(), 0.1 * surface.island_areas))
 
 
 def _settled_islands(body: Body, chain: int, lead: Floats) -> tuple[Bools, Bools, bool]:
@@ -64,8 +64,8 @@ def _settled_islands(body: Body, chain: int, lead: Floats) -> tuple[Bools, Bools
     apart = np.linalg.norm(offsets_from(path, surface.points), axis=1)
     in_hand = ((surface.points - path[-2]) @ (path[-1] - path[-2]) > 0) & (apart < 0.55 * hand)
     near = in_hand | (apart < 1.5 * thickest)
-    close, handlike, ahead = (surface.island_sums(np.c_[near, in_hand, lead]) / surface.island_areas()[:, None]).T
-    sleeved, (low, high) = sleeved_islands(body, chain), surface.island_bounds()
+    close, handlike, ahead = (surface.island_sums(np.c_[near, in_hand, lead]) / surface.island_areas[:, None]).T
+    sleeved, (low, high) = sleeved_islands(body, chain), surface.island_bounds
     within = (close > 0.85) & (sleeved | ((handlike > 0.6) & (ahead > -2 * DOUBT))) & ~body.extras.items
     central = (low[:, 0] < 0.01) & (high[:, 0] > -0.01) & ~body.extras.items
     return within, central & ~sleeved, bool(within.any() and not (central & sleeved & ~body.extras.capes).any())

@@ -22,8 +22,8 @@ class Extras:
 
 def find_extras(surface: Surface, mirrored: Bools) -> Extras:
     """surface: upright, at height 1. mirrored: (samples,), which have a mirror image."""
-    count, areas = surface.island_count, surface.island_areas()
-    low, high = surface.island_bounds()
+    count, areas = surface.island_count, surface.island_areas
+    low, high = surface.island_bounds
     size, centres = high - low, (low + high) / 2
     strewn = np.bincount(surface.samples.islands, minlength=count)
     matched = np.bincount(surface.samples.islands, mirrored, count)
@@ -73,7 +73,7 @@ def _capes(surface: Surface, low: Floats, high: Floats) -> Bools:
     points, islands = surface.samples.points, surface.samples.islands
     capes = (high[:, 1] - low[:, 1] > 0.25) & (low[:, 0] < -0.05) & (high[:, 0] > 0.05)
     capes &= (high[:, 1] > 0.4) & (high[:, 1] < 0.92) & (low[:, 1] < 0.55)
-    flat = surface.island_sums(np.abs(surface.normals[:, 2:]))[:, 0] / surface.island_areas() > 0.8
+    flat = surface.island_sums(np.abs(surface.normals[:, 2:]))[:, 0] / surface.island_areas > 0.8
     wings = (
         flat & ((high - low)[:, :2] > [0.2, 0.1]).all(1) & (np.maximum(-low, high)[:, 0] > 0.25) & (high[:, 1] > 0.55)
     )

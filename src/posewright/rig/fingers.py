@@ -8,15 +8,17 @@ from posewright.core.arrays import Bools, Floats, Ints
 from posewright.rig.body import Body
 from posewright.rig.chains import cells_under
 from posewright.rig.kernels.graphs import join_nodes
-from posewright.rig.landmarks import Anatomy, Landmark, lengths_along, offsets_from, point_along
+from posewright.rig.landmarks import Landmark, lengths_along, offsets_from, point_along
 from posewright.rig.surface import unit, walk
 from posewright.rig.volume import FAR, geodesic, voxelise
 
 CELLS_PER_HAND = 36
 SHORTEST_FINGER = 0.16  # Of the hand's length, from the web
 # Assumptions: a finger goes on into the palm by a share of its free length, and bends at shares of its whole length.
-KNUCKLE_DEPTH, THUMB_DEPTH = 0.22, 0.7
-BENDS, THUMB_BENDS = (0.0, 0.45, 0.73), (0.0, 0.38, 0.7)
+KNUCKLE_DEPTH, BENDS = 0.28, (0.0, 0.45, 0.73)
+THUMB_DEPTH = 0.55  # Of the way from its web to the wrist
+SHORTEST_PALM = 0.42  # Of the hand's length
+CUFF = -0.15  # The search starts this share of the hand's length from the wrist: a thumb may begin so far back.
 NAMES = {1: ("middle",), 2: ("index", "ring"), 3: ("index", "middle", "ring"), 4: ("index", "middle", "ring", "pinky")}
 
 Hand = dict[str, Ints]  # The nodes of each finger, beyond its web
@@ -40,7 +42,7 @@ def find_fingers(body: Body, side: str, arm: Bools) -> Hand:
     if np.count_nonzero(near) < 20 or length < 0.02:
         return {}
     # The skin tells apart fingers that touch; the volume joins fingers that are made of separate pieces.
-    branches = _along_the_skin(body, near & (offsets @ axis > 0), offsets @ axis, length)
+    branches = _along_the_skin(body, near & (offsets @ axis > CUFF * length), offsets @ axis, length)
     if len(branches) != 5:
         solid = _through_the_flesh(body, near, wrist, axis, length)
         branches = solid if len(branches) > 5 or len(branches) < len(solid) <= 5 else branches
@@ -48,29 +50,42 @@ def find_fingers(body: Body, side: str, arm: Bools) -> Hand:
         return {}
 
     paths = [_axis(branch) for branch in branches]
-    thumb = int(np.argmin([(path[0] + path[-1]) @ axis for path in paths]))
-    others = sorted(
-        set(range(len(paths))) - {thumb}, key=lambda i: float(np.linalg.norm(paths[i][0] - paths[thumb][0]))
-    )
-    fingers = dict(zip(("thumb", *NAMES[len(others)]), (thumb, *others), strict=True))
+    fingers = _named(paths, wrist.place, axis, length)
     for name, index in fingers.items():
         path, free = paths[index], lengths_along(paths[index])[-1]
         if name == "thumb":
-            root = path[0] + unit(wrist.place + 0.15 * length * axis - path[0]) * min(THUMB_DEPTH * free, 0.3 * length)
+            whole = np.vstack([path[0] + THUMB_DEPTH * (wrist.place - path[0]), path])
+            depth = lengths_along(whole)[1]
+            bends = np.array([0, depth, depth + free / 2])
         else:
-            back = unit(unit(path[0] - point_along(path, free / 2)) + unit(wrist.place - path[0]))
-            root = path[0] + back * KNUCKLE_DEPTH * free * (1 if len(others) > 1 else 0.1)
-        radius = np.quantile(np.linalg.norm(offsets_from(path, branches[index].points), axis=1), 0.8)
-        _add_knuckles(anatomy, name, side, np.vstack([root, path]), max(float(radius), 0.02 * length))
+            back = unit(unit(path[0] - path[1]) + unit(wrist.place - path[0]))
+            root = path[0] + back * KNUCKLE_DEPTH * free
+            if (
+                len(paths) == 2 and (root - wrist.place) @ axis < SHORTEST_PALM * length
+            ):  # A mitten's only web is its thumb's.
+                root = point_along(path, np.clip(SHORTEST_PALM * length - (path[0] - wrist.place) @ axis, 0, free / 3))
+            whole = np.vstack([root, path[1:]])
+            bends = np.array(BENDS) * lengths_along(whole)[-1]
+        radius = float(np.quantile(np.linalg.norm(offsets_from(path, branches[index].points), axis=1), 0.8))
+        for knuckle, place in enumerate(point_along(whole, bends), 1):
+            source = "the web at the finger's root" if knuckle == 1 else "a share of the finger's measured length"
+            landmark = Landmark(place, source, knuckle == 1, max(radius, 0.02 * length))
+            anatomy.joints[f"{name}{knuckle}_{side}"] = landmark
+        anatomy.tips[f"{name}3_{side}"] = path[-1]
     return {name: branches[index].nodes for name, index in fingers.items()}
 
 
-def _add_knuckles(anatomy: Anatomy, finger: str, side: str, path: Floats, radius: float) -> None:
-    for knuckle, share in enumerate(THUMB_BENDS if finger == "thumb" else BENDS, 1):
-        source = "the web at the root of the finger" if knuckle == 1 else f"{share:.0%} of the finger's length"
-        place = point_along(path, share * lengths_along(path)[-1])
-        anatomy.joints[f"{finger}{knuckle}_{side}"] = Landmark(place, source, knuckle == 1, radius)
-    anatomy.tips[f"{finger}3_{side}"] = path[-1]
+def _named(paths: list[Floats], wrist: Floats, axis: Floats, length: float) -> dict[str, int]:
+    """The thumb leaves the hand well before the rest. Without one, the index finger is taken to be the foremost."""
+    middles = np.array([path[1] for path in paths])
+    along = (middles - wrist) @ axis
+    thumb, *others = np.argsort(along).tolist()
+    if len(paths) < 5 and np.median(along[others]) - along[thumb] < 0.2 * length:
+        return dict(zip(NAMES[len(paths)], np.argsort(-middles[:, 2]).tolist(), strict=True))
+    webs = np.array([path[0] for path in paths])
+    aside = webs - webs[thumb] - np.outer((webs - webs[thumb]) @ axis, axis)
+    others.sort(key=lambda index: float(np.linalg.norm(aside[index])))
+    return dict(zip(("thumb", *NAMES[len(others)]), (thumb, *others), strict=True))
 
 
 def _along_the_skin(body: Body, hand: Bools, along: Floats, length: float) -> list[_Branch]:
@@ -95,11 +110,11 @@ def _through_the_flesh(body: Body, near: Bools, wrist: Landmark, axis: Floats, l
         return []
     volume = voxelise(surface.points[nodes], faces.reshape(-1, 3), length / CELLS_PER_HAND)
     cells = np.argwhere(volume.inside)
-    cells = cells[(volume.places(cells) - wrist.place) @ axis > 0]
+    cells = cells[(volume.places(cells) - wrist.place) @ axis > CUFF * length]
     points = volume.places(cells)
     along = (points - wrist.place) @ axis
     cuff = np.linalg.norm(points - wrist.place - along[:, None] * axis, axis=1) < 1.3 * wrist.radius
-    cuff &= along < 0.25 * length
+    cuff &= along < 0.1 * length
     numbers = np.full(volume.inside.shape, -1)
     numbers[tuple(cells.T)] = np.arange(len(cells))
     reach = geodesic(numbers >= 0, volume.cell, tuple(cells[cuff].T), along[cuff])[tuple(cells.T)].astype(float)
@@ -111,16 +126,16 @@ def _through_the_flesh(body: Body, near: Bools, wrist: Landmark, axis: Floats, l
 
 def _branches(edges: Ints, reach: Floats, length: float, fewest: int) -> list[Ints]:
     """Come in from the fingertips. A piece of the graph that is long before it meets another long one is a finger."""
-    reach = np.where(reach < FAR, reach, -1.0)
-    if not len(edges) or reach.max() > 2.2 * length:  # So far, the hand is fused with something else.
+    reach = np.where(reach < FAR, reach, -np.inf)
+    if not len(edges) or not 0 < reach.max() < 2.2 * length:  # Any farther, the hand is fused with something.
         return []
     lows, labels = np.minimum(reach[edges[:, 0]], reach[edges[:, 1]]), np.arange(len(reach))
     growing: dict[int, Ints] = {}  # By the point at its tip, the points of each piece that has met no other
     met: dict[int, Ints] = {}
-    for level in np.arange(reach.max() - SHORTEST_FINGER * length, 0.1 * length, -0.05 * length):
+    for level in np.arange(reach.max() - SHORTEST_FINGER * length, 0, -0.05 * length):
         fresh = lows > level
         join_nodes(edges[fresh], labels)
-        lows[fresh] = -1
+        lows[fresh] = -np.inf
         for label in np.unique(labels[reach > level + SHORTEST_FINGER * length]):
             members = np.flatnonzero(labels == label)
             tips = [tip for tip in (*growing, *met) if labels[tip] == label]

@@ -6,6 +6,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.errors import PosewrightError
+from posewright.rig.kernels.geometry import path_offsets
 
 SIGNS = {"left": 1, "right": -1}
 
@@ -58,14 +59,9 @@ def point_along(path: Floats, distance: float | Floats) -> Floats:
 
 def offsets_from(path: Floats, points: Floats) -> Floats:
     """(n, 3): from the nearest place on a path to each of `points`."""
-    best, least = np.zeros_like(points), np.full(len(points), np.inf)
-    for start, step in zip(path[:-1], np.diff(path, axis=0), strict=True):
-        offset = points - start
-        offset -= np.clip(offset @ step / (step @ step + 1e-18), 0, 1)[:, None] * step
-        squared = np.einsum("ij,ij->i", offset, offset)
-        np.copyto(best, offset, where=(squared < least)[:, None])
-        least = np.minimum(least, squared)
-    return best
+    offsets = np.zeros(points.shape)
+    path_offsets(np.ascontiguousarray(path, float), np.ascontiguousarray(points, float), offsets)
+    return offsets
 
 
 def narrowing(places: Floats, widths: Floats, expected: float, reach: float) -> float | None:

@@ -64,7 +64,7 @@ def orientations(surface: Surface, up: Floats | None = None, facing: Floats | No
         across = np.linalg.svd(np.array([*given, AXES["+Y"] * 1e-3, AXES["+Z"] * 1e-6]))[2][-1]
         points = surface.samples.points
         mirrors = [Mirror(across, float(np.median(points @ across)), np.ones(len(points), bool))]
-    scored = []
+    scored, nodes = [], surface.points[:: len(surface.points) // 30_000 + 1]
     for mirror in mirrors:
         kept = mirror.matched if mirror.matched.mean() > 0.3 else np.ones_like(mirror.matched)
         points, normals = surface.samples.points[kept], surface.samples.normals[kept]
@@ -80,7 +80,7 @@ def orientations(surface: Surface, up: Floats | None = None, facing: Floats | No
             height = max(float(np.ptp(local[:, 1])), 1e-9 * float(np.ptp(local)))
             local = (local - corner) / height
             if facing is None:
-                forward, reason = _forward(local, (surface.points @ frame.T - corner) / height, frame[2])
+                forward, reason = _forward(local, (nodes @ frame.T - corner) / height, frame[2])
             else:
                 forward, reason = frame[2] * np.sign(frame[2] @ facing), "the regions file"
             score = _standing_score(local, normals @ rise) + 3 * mirror.matched.mean()

@@ -26,7 +26,7 @@ def propose(body: Body, shares: Floats, skirts: Bools) -> list[Region]:
     on_body = ~(extras.items | extras.capes)
     covers = (own > CLOTHES_LIMB) | (areas > CLOTHES_LIMB * areas[on_body].sum(0))
     skirted = np.bincount(surface.islands, skirts) > 0
-    low, high = surface.island_bounds()
+    low, high = surface.island_bounds
 
     allowed = own > 0
     for chain, limb in LIMBS.items():
@@ -61,9 +61,8 @@ def propose(body: Body, shares: Floats, skirts: Bools) -> list[Region]:
             rules[island] = Region("", ("trunk", "head"), reason="it hangs from the head")
         elif kind == "belt" and low[island, 1] > body.anatomy.place("knee_left")[1] and own[island, ARMS].sum() < 0.5:
             rules[island] = Region("", ("trunk",), reason="a belt rides the trunk however the legs swing")
-    for island, rule in rigid_items(body, shares).items():
-        rules[island] = rule
-    return rules
+    items = rigid_items(body, shares)
+    return [items.get(index, rule) for index, rule in enumerate(rules)]
 
 
 def _behind(wide: bool, hooded: bool) -> Region:

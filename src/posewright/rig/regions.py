@@ -155,7 +155,7 @@ def _axis(name: str | None, key: str) -> str | None:
 
 def _point(joint: str, place: object) -> Point:
     try:
-        point = msgspec.convert(place, Point)
+        point: Point = msgspec.convert(place, Point)
     except msgspec.ValidationError:
         point = (math.nan,) * 3
     if not all(map(math.isfinite, point)):

@@ -20,14 +20,16 @@ def find_skirts(body: Body) -> Bools:
     across = (a[:, 0] * b[:, 0] <= 1e-10) & (np.minimum(a[:, 1], b[:, 1]) > 0.5 * body.anatomy.place("ankle_left")[1])
     drop = hip.place[1] - np.minimum(a[:, 1], b[:, 1])
     clear = np.abs(a[:, 2] - hip.place[2]) > 0.8 * hip.radius  # Thighs that touch do so between the bones.
-    hanging = across & clear & (drop > (BELOW_CROTCH if hip.measured else 0.05))
-    hanging |= across & (np.abs(a[:, 2] - hip.place[2]) > 1.6 * hip.radius) & (drop > 0.03)
-    if not hanging.any():
+    if not across.any():
         return np.zeros(len(points), bool)
     pieces = components(low, len(points))
+    bottoms = np.full(pieces.max() + 1, np.inf)
+    np.minimum.at(bottoms, pieces, points[:, 1])
+    at_hem = hip.place[1] - drop < bottoms[pieces[low[:, 0]]] + 0.05  # Legs go on far below where they join.
+    hanging = across & clear & (drop > np.where(at_hem, 0.05 if not hip.measured else BELOW_CROTCH, 1.5 * BELOW_CROTCH))
+    hanging |= across & (np.abs(a[:, 2] - hip.place[2]) > 1.6 * hip.radius) & (drop > np.where(at_hem, 0.03, 0.06))
     left, right = (np.bincount(pieces, sign * points[:, 0] > abs(hip.place[0])) > 0 for sign in (1, -1))
-    wide = left & right  # A tail is not, nor is one leg.
-    return np.asarray(np.isin(pieces, pieces[low[hanging, 0]]) & wide[pieces])
+    return np.asarray(np.isin(pieces, pieces[low[hanging, 0]]) & (left & right)[pieces])  # A tail is too narrow.
 
 
 def drape(body: Body, shares: Floats, skirts: Bools, allowed: Bools) -> Floats:
@@ -35,7 +37,7 @@ def drape(body: Body, shares: Floats, skirts: Bools, allowed: Bools) -> Floats:
 
     Returns (nodes,): how far each node is cloth.
     """
-    chains = [TRUNK, *LEGS]
+    chains = np.array([TRUNK, *LEGS])
     nodes = np.flatnonzero(skirts & allowed[:, chains].all(1))
     cloth = np.zeros(len(shares))
     if not len(nodes):

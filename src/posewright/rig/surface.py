@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.character import Part
 from posewright.core.errors import PosewrightError
+from posewright.rig.kernels.geometry import cross_faces
 from posewright.rig.kernels.graphs import join_nodes
 
 WELD_STEPS = 2**17  # Vertices closer than the mesh's size over this are one node.
@@ -37,7 +39,7 @@ class Surface:
     part_nodes: tuple[Ints, ...]  # For each part, the node of each vertex
     samples: Samples
 
-    @property
+    @cached_property
     def island_count(self) -> int:
         return int(self.islands.max()) + 1
 
@@ -52,9 +54,11 @@ class Surface:
         """(islands, columns): `values` (nodes, columns) summed by area."""
         return _sums(self.islands, values * self.areas[:, None], self.island_count)
 
+    @cached_property
     def island_areas(self) -> Floats:
-        return np.asarray(np.bincount(self.islands, self.areas), float) + 1e-15
+        return np.asarray(np.bincount(self.islands, self.areas) + 1e-15, float)
 
+    @cached_property
     def island_bounds(self) -> tuple[Floats, Floats]:
         """The least and greatest corners, each (islands, 3)."""
         order = np.argsort(self.islands, kind="stable")
@@ -107,8 +111,9 @@ def unit(vectors: Floats) -> Floats:
 
 def face_crosses(points: Floats, faces: Ints) -> Floats:
     """(triangles, 3): each face's normal, at twice its area."""
-    first = points[faces[:, 0]]
-    return np.asarray(np.cross(points[faces[:, 1]] - first, points[faces[:, 2]] - first))
+    crosses = np.empty(faces.shape)
+    cross_faces(np.ascontiguousarray(points), np.ascontiguousarray(faces), crosses)
+    return crosses
 
 
 def components(edges: Ints, count: int) -> Ints:

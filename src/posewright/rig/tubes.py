@@ -47,9 +47,10 @@ def find_tube(half: Volume, leg: Column, neck_height: float | None, apart: Bools
             root[1] < 0.3,
         ]
         end_depth = half.depth[(distance < length) & (distance > length - 3 * half.cell)]
-        socketed = trust == SEPARATE and len(end_depth) > 0 and np.median(end_depth) > 0.8 * np.median(widths[:count])
+        buried = len(end_depth) > 0 and bool(np.median(end_depth) > 0.8 * np.median(widths[:count]))
+        socketed = trust == SEPARATE and buried
         score = trust * reach * (0.2 + roundness) * 0.4 ** sum(misplaced) * (1.3 if socketed else 1)
-        found.append((score, distance, length, bool(socketed)))
+        found.append((score, distance, length, socketed))
     if long_limbs > 2:
         raise NotHumanoidError("it has more than two limbs on a side")
     if not found:

@@ -60,16 +60,19 @@ def join_nodes(edges: Ints, firsts: Ints) -> None:
 
 
 @lean_kernel
-def limit_slopes(values: Floats, edges: Ints, limits: Floats, allowed: Bools, sweeps: int) -> None:
+def limit_slopes(values: Floats, edges: Ints, limits: Floats, allowed: Bools, touched: Ints, sweeps: int) -> None:
     """Even out `values` (nodes, channels) until they differ along no edge by more than its limit.
 
     Each row keeps its sum, and no value moves into a channel that `allowed` (nodes, channels) denies its node.
+    touched: (nodes,), zeros; it notes the last sweep that changed each node, so that settled edges are passed over.
     """
     for sweep in range(sweeps):
         settled = True
         for turn in range(len(edges)):
             edge = turn if sweep % 2 else len(edges) - 1 - turn
             a, b = edges[edge, 0], edges[edge, 1]
+            if max(touched[a], touched[b]) < sweep - 1:
+                continue
             gap, into_a, into_b = 0.0, 1.0, 1.0
             for k in range(values.shape[1]):
                 gap = max(gap, abs(values[a, k] - values[b, k]))
@@ -79,7 +82,7 @@ def limit_slopes(values: Floats, edges: Ints, limits: Floats, allowed: Bools, sw
                     into_b = 0.0
             if gap <= 1.05 * limits[edge] or into_a + into_b == 0:
                 continue
-            settled = False
+            settled, touched[a], touched[b] = False, sweep, sweep
             share = (1 - limits[edge] / gap) / (into_a + into_b)
             for k in range(values.shape[1]):
                 change = share * (values[b, k] - values[a, k])
