@@ -72,7 +72,7 @@ def find_ground(take: Take, sole: Floats) -> Ground:
     others = np.min([take.places[joint][:, 1] for joint, _, _ in _PARTS.values()], axis=0)
     level = min(level, float(np.percentile(others, 20)))  # The feet of one who sits or lies may never be down.
     low = heights < level + TOUCH_HEIGHT
-    sure, likely = (low & still).any(axis=1), (low & (speeds < SLIP_SPEED + SLIP_SHARE * pace)).any(axis=1)
+    sure, likely = (np.max(low & slow, axis=1) for slow in (still, speeds < SLIP_SPEED + SLIP_SHARE * pace))
     bearing = {side: _bearing(sure[k], likely[k], soles[k], speeds[k] + ~low[k]) for k, side in enumerate(SIDES)}
     resting = {}
     for part, (joint, highest, fastest) in _PARTS.items():
@@ -130,7 +130,7 @@ def _tidy(steps: Bools, shortest: int, gap: int) -> Bools:
 
 
 def _frames(steps: Bools) -> Bools:
-    return np.r_[steps, False] | np.r_[False, steps]
+    return np.append(steps, False) | np.insert(steps, 0, False)
 
 
 def _bearing(sure: Bools, likely: Bools, sole: Floats, speeds: Floats) -> Bools:

@@ -10,16 +10,16 @@ from posewright.core.clip import Clip
 # Assumptions.
 HARSHEST = np.radians(32) * 30**2  # Per second squared. A joint that seems to accelerate harder is a glitch.
 _CALMING_ROUNDS = 20
-_LEAP = np.radians(25)  # A first frame this far from the second, in several joints, is a calibration pose.
+_LEAP = np.radians(40)  # A joint that turns this far after the first frame, and then slowly, left a calibration pose.
 
 
 def without_calibration_pose(clip: Clip) -> Clip:
     """Some converters put a T-pose before the motion. The second frame takes its place, so that times stay true."""
-    if clip.frame_count < 4:
+    if clip.frame_count < 4 or clip.loops:
         return clip
     cosines = np.abs((clip.rotations[1:4] * clip.rotations[:3]).sum(-1))
     first, *later = 2 * np.arccos(np.minimum(cosines, 1))
-    if np.count_nonzero((first > _LEAP) & (first > 4 * np.max(later, axis=0))) < 2:
+    if not np.any((first > _LEAP) & (first > 4 * np.max(later, axis=0))):
         return clip
     frames = np.maximum(np.arange(clip.frame_count), 1)
     return replace(clip, offsets=clip.offsets[frames], rotations=clip.rotations[frames])

@@ -20,7 +20,7 @@ from posewright.solve.scenery import scenery_for
 from posewright.solve.supports import ACROSS, BEARING, FIRM, LEVEL, skim
 from posewright.solve.tracing.resting import Resting, rest_goals
 from posewright.solve.tracing.sketch import Sketch
-from posewright.solve.tracing.soles import Foot
+from posewright.solve.tracing.soles import CLEAR, Foot
 
 # Assumptions.
 EASING_SECONDS = 0.06
@@ -97,7 +97,7 @@ def _clearances(sketch: Sketch, feet: list[Foot], rests: list[Resting]) -> Float
     clearance = np.full((len(sketch.poses), len(JOINTS)), least)
     for foot in feet:  # A foot's plan has its clearance, and the skin of its heel may belong to the shin.
         links = [INDEX[f"{joint}_{foot.side}"] for joint in ("knee", "ankle", "toe")]
-        clearance[:, links] = np.where(foot.held, 3 * BEARING, 0.9 * least)[:, None]
+        clearance[:, links] = np.where(foot.held, 3 * BEARING, 0.95 * CLEAR * least)[:, None]
     for rest in rests:
         room = least + (BEARING - least) * nearness(rest.during, sketch.fps / 30)
         links = rest.effector.touching.tolist()

@@ -1,4 +1,4 @@
-"""Bring each leg to its foot's plan: through the air between footfalls, and never with a knee snapped straight."""
+"""Bring each leg to its foot's plan, on the floor and through the air between footfalls."""
 
 import numpy as np
 
@@ -7,18 +7,19 @@ from posewright.core.arrays import Floats
 from posewright.core.euler import from_euler, swing
 from posewright.core.humanoid import INDEX
 from posewright.core.signals import bridge, nearness
-from posewright.solve.linkage import X, Y, Z
+from posewright.solve.joints import KNEE_RESERVE
+from posewright.solve.linkage import X, Y, Z, channel
 from posewright.solve.supports import skim
 from posewright.solve.tracing.sketch import Sketch
-from posewright.solve.tracing.soles import Foot
+from posewright.solve.tracing.soles import CLEAR, Foot
 
 # Assumptions.
-STRAIGHTENING = 0.75  # A leg may use this share of the length that its knee's bend holds back: half of the angle.
+KEPT_BEND = 0.4  # A knee keeps at least this share of its wanted bend.
 DEEPEST_BEND = np.radians(165)
 REJOIN_SECONDS = 0.6  # A foot that stays in the air is back on its wanted path after this long.
 COAST_SECONDS = 0.15
-SWING_CLEARANCE = 1.6  # In mid-swing, as a multiple of the solver's least clearance
-CLEARING_SECONDS = 0.1
+SWING_CLEARANCE = 1.3  # In mid-swing, as a multiple of the solver's least clearance
+CLEARING_SECONDS = 0.2
 
 
 class Knee:
@@ -32,42 +33,46 @@ class Knee:
         along, across = thigh[Y] * shin[:, Y] + thigh[Z] * shin[:, Z], thigh[Z] * shin[:, Y] - thigh[Y] * shin[:, Z]
         self._mean = thigh @ thigh + (shin * shin).sum(axis=1) + 2 * thigh[X] * shin[:, X]
         self._swing, self._straight = 2 * np.hypot(along, across), np.arctan2(across, along)
-        self.wanted = np.sqrt(self._mean + self._swing * np.cos(angles[:, X] - self._straight))
-        self.spare = np.sqrt(self._mean + self._swing) - self.wanted + 1e-9
-        self.longest = self.wanted + STRAIGHTENING * self.spare
+        self.angles, self.wanted = angles[:, X], sketch.wanted[:, channel(f"knee_{side}", X)]  # Views
+        self.least = self._straight + np.maximum(KEPT_BEND * (self.wanted - self._straight), KNEE_RESERVE)
+
+    def length_at(self, angle: Floats) -> tuple[Floats, Floats]:
+        """The length, and its change with the angle. Past straight, both go on as if the leg could stretch."""
+        bend = np.clip(angle - self._straight, KNEE_RESERVE, DEEPEST_BEND)
+        length = np.sqrt(self._mean + self._swing * np.cos(bend))
+        growth = -self._swing * np.sin(bend) / (2 * length)
+        return length + growth * (angle - self._straight - bend), growth
 
     def angle_for(self, length: Floats) -> Floats:
-        """Past `longest`, the leg gives less and less."""
-        give = 0.6 * (1 - STRAIGHTENING) * self.spare
-        length = np.minimum(length, self.longest) + give * np.tanh(np.maximum(length - self.longest, 0) / give)
-        bend = np.arccos(np.clip((length**2 - self._mean) / self._swing, np.cos(DEEPEST_BEND), 1))
-        return np.asarray(self._straight + bend)
+        cosine = np.clip((length**2 - self._mean) / self._swing, np.cos(DEEPEST_BEND), np.cos(KNEE_RESERVE / 2))
+        return np.asarray(self._straight + np.arccos(cosine))
+
+
+def swing_targets(sketch: Sketch, foot: Foot, wanted: Floats) -> Floats:
+    """The ankle's wanted places (frames, 3), moved to leave and meet its footfalls smoothly."""
+    return wanted + bridge(foot.ankles - wanted, foot.held, REJOIN_SECONDS * sketch.fps, COAST_SECONDS * sketch.fps)
+
+
+def clearance(sketch: Sketch, foot: Foot) -> Floats:
+    """(frames,), metres: how far above the floor a swinging foot should stay."""
+    near = nearness(foot.held, CLEARING_SECONDS * sketch.fps)
+    return skim(sketch.body) * (SWING_CLEARANCE + (CLEAR - SWING_CLEARANCE) * near)
 
 
 def reach(sketch: Sketch, foot: Foot) -> None:
-    """Plan a foot's swings, and bend its leg in the sketch so that the foot is where the plan has it."""
+    """Turn a leg in the sketch so that its foot is where the plan has it. In the air, the knee keeps its angle."""
     hip, knee, ankle = (f"{joint}_{foot.side}" for joint in ("hip", "knee", "ankle"))
     (_, hips, ankles), (pelvis, thighs, _) = sketch.placed("pelvis", hip, ankle)
-    targets = _with_swings(sketch, foot, ankles)
+    way = swing_targets(sketch, foot, ankles) - hips
+    swung = hips + way * (np.linalg.norm(ankles - hips, axis=1) / np.linalg.norm(way, axis=1))[:, None]
+    swung[:, Y] = np.maximum(swung[:, Y], foot.depth + CLEAR * skim(sketch.body))
+    targets = np.where(foot.held[:, None], foot.ankles, swung)
     sketch.angles(knee)[:, X] = Knee(sketch, foot.side).angle_for(np.linalg.norm(targets - hips, axis=1))
 
-    stance = sketch.body.linkage.stance
+    at_hip, at_knee, at_ankle = (sketch.body.linkage.stance[INDEX[joint]] for joint in (hip, knee, ankle))
     bends = from_euler(sketch.angles(knee), "XYZ")
-    line = (
-        stance[INDEX[knee]] - stance[INDEX[hip]] + rotations.rotate(bends, stance[INDEX[ankle]] - stance[INDEX[knee]])
-    )
+    line = at_knee - at_hip + rotations.rotate(bends, at_ankle - at_knee)
     thighs = rotations.multiply(swing(rotations.rotate(thighs, line), targets - hips), thighs)
     sketch.turn(hip, rotations.multiply(rotations.inverse(pelvis), thighs))
     sketch.turn(ankle, rotations.multiply(rotations.inverse(rotations.multiply(thighs, bends)), foot.turns))
-    foot.ankles[:] = np.where(foot.held[:, None], targets, hips + rotations.rotate(thighs, line))
-
-
-def _with_swings(sketch: Sketch, foot: Foot, wanted: Floats) -> Floats:
-    """The ankle's places (frames, 3): its wanted path, moved to meet the footfalls and to clear the floor."""
-    fps = sketch.fps
-    places = wanted + bridge(foot.ankles - wanted, foot.held, REJOIN_SECONDS * fps, COAST_SECONDS * fps)
-    aloft = 1 - nearness(foot.held, CLEARING_SECONDS * fps)
-    least = skim(sketch.body) * (1 + (SWING_CLEARANCE - 1) * aloft)
-    height = (np.maximum(places[:, Y] - foot.depth, 0) ** 3 + least**3) ** (1 / 3)  # A maximum with a round corner
-    places[:, Y] = np.where(foot.held, places[:, Y], foot.depth + height)
-    return np.asarray(places)
+    foot.ankles[:] = targets

@@ -7,14 +7,15 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
 from posewright.core.humanoid import JOINTS
-from posewright.core.signals import bridge, nearness, runs
-from posewright.solve.kernels.records import Records
-from posewright.solve.linkage import Y
+from posewright.core.signals import blur, bridge, nearness, runs
+from posewright.solve.joints import channels_of, links_below
+from posewright.solve.linkage import X, Y
 from posewright.solve.physique import UP, Effector
 from posewright.solve.tracing.sketch import FRAMES_AT_ONCE, Sketch
 
 # Assumptions.
 APPROACH_SECONDS = 0.25
+WRIST_BEND = np.radians(80)  # Of a wrist that bears weight
 FARTHEST = 0.25  # Of a leg. A part that this body holds further from the floor is not pulled down to it.
 _WEIGHTS = {"hand": 30.0, "elbow": 8.0, "knee": 8.0, "pelvis": 8.0, "chest": 4.0, "head": 2.0}  # Per metre
 
@@ -30,6 +31,8 @@ class Resting:
 
 def resting_of(sketch: Sketch, part: str, during: Bools) -> Resting:
     effector, lowest = sketch.body.effectors[part], np.zeros(len(during))
+    if effector.kind == "hand":
+        _open_hand(sketch, part.removeprefix("hand_"), during)
     near = np.flatnonzero(nearness(during, APPROACH_SECONDS * sketch.fps))
     for first in range(0, len(near), FRAMES_AT_ONCE):
         frames = near[first : first + FRAMES_AT_ONCE]
@@ -37,7 +40,26 @@ def resting_of(sketch: Sketch, part: str, during: Bools) -> Resting:
     return Resting(effector, during, lowest)
 
 
-def rest_goals(sketch: Sketch, rest: Resting) -> dict[str, Floats | Records | int]:
+def _open_hand(sketch: Sketch, side: str, during: Bools) -> None:
+    """Bend the wrist until the palm faces the floor, and straighten the fingers. Capture seldom shows either."""
+    _, (turns,) = sketch.placed(f"wrist_{side}")
+    _, fingers_down, palm_up = rotations.rotate(rotations.inverse(turns), UP).T
+    wrist, reach = sketch.angles(f"wrist_{side}"), APPROACH_SECONDS * sketch.fps
+    leaning = during & _mostly(palm_up < 0.5, during)  # Otherwise it lies on its back.
+    flat = np.clip(wrist[:, X] + np.arctan2(fingers_down, -palm_up), -WRIST_BEND / 2, WRIST_BEND)
+    wrist[:, X] += blur(bridge((flat - wrist[:, X])[:, None], leaning, reach)[:, 0], sketch.fps / 30)
+    sketch.poses[:, channels_of(links_below(f"wrist_{side}")[1:])] *= 1 - nearness(leaning, reach)[:, None]
+
+
+def _mostly(holds: Bools, during: Bools) -> Bools:
+    """For each frame of a rest, whether something holds through most of that rest."""
+    verdicts = np.zeros_like(during)
+    for first, last in runs(during):
+        verdicts[first : last + 1] = holds[first : last + 1].mean() > 0.5
+    return verdicts
+
+
+def rest_goals(sketch: Sketch, rest: Resting) -> dict[str, Floats | int]:
     """The fields of the GOALs (frames,) that bring a part down to the floor and keep it there."""
     body, effector, reach = sketch.body, rest.effector, APPROACH_SECONDS * sketch.fps
     (joint,), (turns,) = sketch.placed(JOINTS[effector.link])

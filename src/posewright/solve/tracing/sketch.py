@@ -24,7 +24,8 @@ class Sketch:
     body: Physique
     fps: float
     leg: float  # Metres from the floor to the hips, in the stance
-    poses: Floats  # (frames, CHANNELS); the plan edits them in place
+    wanted: Floats  # (frames, CHANNELS), the trace at the body's size
+    poses: Floats  # The same, as the plan has edited them so far
 
     def angles(self, joint: str) -> Floats:
         """A view (frames, 3) of one joint's channels."""
@@ -48,7 +49,8 @@ class Sketch:
     def skin(self, effector: Effector, poses: Floats) -> Floats:
         """An effector's probes (frames, probes, 3) under a few poses, in the world."""
         body = self.body
-        probes = body.probes[body.members[body.starts[effector.region] : body.starts[effector.region + 1]]]
+        patches = body.patches[body.members[body.starts[effector.region] : body.starts[effector.region + 1]]]
+        probes = np.concatenate([body.probes[patch["first"] : patch["end"]] for patch in patches])
         links = FIRST_FINGER if probes["drivers"].max() < FIRST_FINGER else len(JOINTS)
         return np.array([points_of(probes, placed) for placed in body.linkage.place(poses, links)])
 
@@ -59,9 +61,9 @@ def sketch_of(trace: Trace, body: Physique) -> Sketch:
     hips = stance[_HIPS].mean(axis=0)
     leg = float(hips[1] - body.floor)
     root = leg * trace.path - rotations.rotate(from_euler(trace.angles[:, 0], euler_order("pelvis")), hips - stance[0])
-    sketch = Sketch(body, trace.fps, leg, np.concatenate([root, trace.angles.reshape(len(root), -1)], axis=1))
-    if not any(sketch.angles(f"clavicle_{side}").any() for side in SIDES):
-        share_with_clavicles(sketch.poses)
-    for knee in (channel(f"knee_{side}", X) for side in SIDES):
-        np.maximum(sketch.poses[:, knee], body.lower[knee], out=sketch.poses[:, knee])
-    return sketch
+    wanted = np.concatenate([root, trace.angles.reshape(len(root), -1)], axis=1)
+    if not trace.angles[:, [INDEX[f"clavicle_{side}"] for side in SIDES]].any():
+        share_with_clavicles(wanted)
+    knees = [channel(f"knee_{side}", X) for side in SIDES]
+    wanted[:, knees] = np.maximum(wanted[:, knees], body.lower[knees])
+    return Sketch(body, trace.fps, leg, wanted, wanted.copy())

@@ -7,18 +7,20 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
 from posewright.core.euler import from_euler, from_vector, to_euler, to_vector
+from posewright.core.humanoid import INDEX
 from posewright.core.signals import blur, bridge, distances, ease, runs
-from posewright.solve.linkage import X, Y, Z
-from posewright.solve.supports import skim
+from posewright.solve.linkage import X, Y, Z, channel
+from posewright.solve.supports import ACROSS, skim
 from posewright.solve.tracing.sketch import Sketch
 
 # Assumptions. A foot that is tilted or turned by less than these is meant to be flat and still.
-FLAT_PITCH = np.radians(5)
+FLAT_PITCH = np.radians(4)
 FLAT_ROLL = np.radians(25)
 STILL_YAW = np.radians(10)
-TOE_BEND = np.radians(50)  # Past this, the foot rolls on over the tips of its toes.
+TOE_BEND = np.radians(55)  # As they near this, the foot rolls on over the tips of its toes.
 RELEASE_SECONDS = 0.2  # A foot that leaves the floor goes back to its wanted angles in this time.
 LIFT_SECONDS = 1 / 30  # It rises clear of the floor in this time, before it moves along.
+CLEAR = 0.75  # Of the solver's usual clearance: the height at which it may move along
 PATCH_DEPTH = 0.0006  # Of a leg: skin this near to the lowest point shares the weight.
 
 _FOOT_ORDER = "YZX"  # Yaw, roll, pitch: a foot on tiptoe is then in no gimbal lock.
@@ -26,52 +28,78 @@ _FOOT_ORDER = "YZX"  # Yaw, roll, pitch: a foot on tiptoe is then in no gimbal l
 
 @dataclass(frozen=True, eq=False)
 class Foot:
-    """One foot's plan. Every array has frames first, and is in world metres."""
+    """One foot's plan. Every array has frames first, and is in world metres or radians."""
 
     side: str
-    bearing: Bools
-    held: Bools  # While it bears weight, and while it rises clear of the floor or comes down to it
+    rise: Floats  # 0 while it bears weight, growing to 1 as it rises clear of the floor
     turns: Floats  # (frames, 4)
+    pitch: Floats  # Positive with the heel up
     depth: Floats  # From the ankle down to the foot's lowest point
     ankles: Floats  # (frames, 3), where the ankle goes. Until the swings are planned, only where it is held.
+
+    @property
+    def held(self) -> Bools:
+        """While it bears weight, and while it rises clear of the floor or comes down to it."""
+        return self.rise < 1
 
 
 def plant(sketch: Sketch, side: str, bearing: Bools) -> Foot:
     """Plan a foot's footfalls, and set its ankle's and toes' angles in the sketch."""
-    rise = np.minimum(*distances(bearing)) / max(LIFT_SECONDS * sketch.fps, 1)
-    held = rise < 0.99
-    (_, ankles), (shins, wanted) = sketch.placed(f"knee_{side}", f"ankle_{side}")
-    turns = _levelled(sketch, side, wanted, held)
+    frames = LIFT_SECONDS * sketch.fps
+    since, until = distances(bearing)
+    # It lands softly, over the frames on either side of its first: a straight leg has no give for a sudden drop.
+    landing = np.where(bearing, 1 - distances(~bearing)[0], until) / frames
+    rise = np.clip(np.minimum(np.where(bearing, 1, 1.01 * since / frames), 0.51 * (1 + landing)), 0, 1)
+    (ankles,), (wanted,) = sketch.placed(f"ankle_{side}")
+    return _placed(sketch, side, rise, _levelled(sketch, wanted, rise < 1), ankles)
+
+
+def with_heel_raised(sketch: Sketch, foot: Foot, further: Floats) -> Foot:
+    """The same footfalls, with the foot pitched further (frames,) over its ball."""
+    turns = rotations.multiply(foot.turns, rotations.about(ACROSS, further))
+    return _placed(sketch, foot.side, foot.rise, turns, foot.ankles + further[:, None] * heel_lever(sketch, foot))
+
+
+def heel_lever(sketch: Sketch, foot: Foot) -> Floats:
+    """(frames, 3): how the ankle moves, in metres a radian, as the foot pitches over its ball."""
+    stance, effector = sketch.body.linkage.stance, sketch.body.effectors[f"foot_{foot.side}"]
+    from_ball = stance[INDEX[f"ankle_{foot.side}"]] - stance[effector.link] - effector.site
+    return rotations.rotate(foot.turns, np.cross(ACROSS, from_ball))
+
+
+def _placed(sketch: Sketch, side: str, rise: Floats, turns: Floats, near: Floats) -> Foot:
+    """Each footfall is put where its ankle is, on average, at `near` (frames, 3)."""
+    (_, ankles), (shins, _) = sketch.placed(f"knee_{side}", f"ankle_{side}")
     sketch.turn(f"ankle_{side}", rotations.multiply(rotations.inverse(shins), turns))
+    pitch = to_euler(turns, _FOOT_ORDER)[:, X]
+    _lay_toes(sketch, side, pitch, rise < 1)
     depth, steps = _rolled(sketch, side, ankles)
-
     places = np.cumsum(steps, axis=0)
-    for first, last in runs(held):
+    for first, last in runs(rise < 1):
         span = slice(first, last + 1)
-        places[span] += (ankles[span] - places[span]).mean(axis=0)
-    places[:, Y] = depth + skim(sketch.body) * np.minimum(rise, 1)
-    return Foot(side, bearing, held, turns, depth, places)
+        places[span] += (near[span] - places[span]).mean(axis=0)
+    places[:, Y] = depth + CLEAR * skim(sketch.body) * rise
+    return Foot(side, rise, turns, pitch, depth, places)
 
 
-def _levelled(sketch: Sketch, side: str, wanted: Floats, held: Bools) -> Floats:
-    """The foot's world rotations (frames, 4). Under a raised heel, the toes are laid on the floor."""
+def _levelled(sketch: Sketch, wanted: Floats, held: Bools) -> Floats:
+    """The foot's world rotations (frames, 4), without the small tilts and turns that it shows on the floor."""
     angles = to_euler(wanted, _FOOT_ORDER)
     for first, last in runs(held):
-        own = angles[first : last + 1]
-        yaw = blur(np.unwrap(own[:, Y]), sketch.fps / 30)
-        away = yaw - np.median(yaw)
-        own[:, Y] = yaw - STILL_YAW * np.tanh(away / STILL_YAW)
-    for axis, flat in ((X, FLAT_PITCH), (Z, FLAT_ROLL)):
-        angles[:, axis] *= -np.expm1(-((angles[:, axis] / flat) ** 4))
-    release = RELEASE_SECONDS * sketch.fps
+        yaw = blur(np.unwrap(angles[first : last + 1, Y]), sketch.fps / 30, keep_slope=True)
+        angles[first : last + 1, Y] = yaw - STILL_YAW * np.tanh((yaw - np.median(yaw)) / STILL_YAW)
+    angles[:, X] -= FLAT_PITCH * np.tanh(angles[:, X] / FLAT_PITCH)
+    angles[:, Z] *= -np.expm1(-((angles[:, Z] / FLAT_ROLL) ** 4))
     change = to_vector(rotations.multiply(from_euler(angles, _FOOT_ORDER), rotations.inverse(wanted)))
+    return rotations.multiply(from_vector(bridge(change, held, RELEASE_SECONDS * sketch.fps)), wanted)
 
-    toes = sketch.angles(f"toe_{side}")
-    on_instep = ease((angles[:, X] - np.pi / 2) / 0.6)
-    laid = np.zeros_like(toes)
-    laid[:, X] = -np.clip(angles[:, X], 0, TOE_BEND) * (1 - on_instep)
-    toes += bridge(laid - toes, held, release)
-    return rotations.multiply(from_vector(bridge(change, held, release)), wanted)
+
+def _lay_toes(sketch: Sketch, side: str, pitch: Floats, held: Bools) -> None:
+    """Under a raised heel the toes stay on the floor, unless the foot has gone over on to its instep."""
+    wanted = sketch.wanted[:, channel(f"toe_{side}", X)]
+    laid = -TOE_BEND * np.tanh(np.maximum(pitch, 0) / TOE_BEND) * (1 - ease((pitch - np.pi / 2) / 0.6))
+    change = bridge((laid - wanted)[:, None], held, RELEASE_SECONDS * sketch.fps, RELEASE_SECONDS * sketch.fps / 2)
+    sketch.angles(f"toe_{side}")[:, X] = wanted + change[:, 0]
 
 
 def _rolled(sketch: Sketch, side: str, ankles: Floats) -> tuple[Floats, Floats]:

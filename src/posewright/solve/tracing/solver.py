@@ -15,12 +15,12 @@ from posewright.core.trace import Trace, repeated
 from posewright.solve.physique import Physique, physique_of
 from posewright.solve.posing import bone_tracks
 from posewright.solve.tracing import travel
+from posewright.solve.tracing.carriage import fit_carriage
 from posewright.solve.tracing.clearing import clear
-from posewright.solve.tracing.height import fit_height
 from posewright.solve.tracing.legs import reach
 from posewright.solve.tracing.resting import resting_of
 from posewright.solve.tracing.sketch import sketch_of
-from posewright.solve.tracing.soles import plant
+from posewright.solve.tracing.soles import plant, with_heel_raised
 
 RUN_UP_SECONDS = 1.5  # A cycle is solved with this much of itself on either side, so that its ends are like its middle.
 _SAME = 1e-4  # Metres or radians
@@ -53,7 +53,9 @@ def _solve(trace: Trace, body: Physique, progress: Progress | None) -> Floats:
     sketch = sketch_of(trace, body)
     feet = [plant(sketch, side, trace.bearing(side)) for side in SIDES]
     rests = [resting_of(sketch, part, trace.resting(part)) for part in sorted({rest.part for rest in trace.rests})]
-    fit_height(sketch, feet, rests)
+    raises = fit_carriage(sketch, feet, rests, heels=True)
+    feet = [with_heel_raised(sketch, foot, further) for foot, further in zip(feet, raises, strict=True)]
+    fit_carriage(sketch, feet, rests, heels=False)  # Again, now that the feet have rolled on their own skin
     for foot in feet:
         reach(sketch, foot)
     clear(sketch, feet, rests, progress)

@@ -1,0 +1,41 @@
+"""Least squares over a whole motion, with a few unknowns a frame that change smoothly."""
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+
+
+class SmoothFit:
+    """Gauss-Newton steps for `values` (frames, unknowns). The equations are banded, so a step takes linear time.
+
+    costs: (3, unknowns), of the square of each value, of its change in a frame, and of that change's change.
+    """
+
+    def __init__(self, frames: int, costs: Floats) -> None:
+        self._size = size = costs.shape[1]
+        self.values = np.zeros((frames, size))
+        self._smooth = np.zeros((2 * size + 1, frames, size))  # [d, f, u] couples an unknown with the dth after it.
+        for cost, stencil in zip(costs, ([1], [1, -1], [1, -2, 1]), strict=True):
+            starts = max(frames - len(stencil) + 1, 0)
+            for i, one in enumerate(stencil):
+                for apart, other in enumerate(stencil[i:]):
+                    self._smooth[apart * size, i : i + starts] += one * other * cost
+        self._bands, self._pull = self._smooth.copy(), np.zeros_like(self.values)
+
+    def add(self, error: Floats, slopes: dict[int, Floats | float], weight: Floats | float) -> None:
+        """One residual in each frame: its error at the present values, and its slope with each unknown. All (frames,)."""
+        aim = sum(slope * self.values[:, unknown] for unknown, slope in slopes.items()) - error
+        for unknown, slope in slopes.items():
+            weighted = weight * slope
+            self._pull[:, unknown] += weighted * aim
+            for other, other_slope in slopes.items():
+                if other >= unknown:
+                    self._bands[other - unknown, :, unknown] += weighted * other_slope
+
+    def step(self) -> None:
+        """Solve for the residuals added since the last step."""
+        from scipy.linalg import solveh_banded
+
+        bands = self._bands.reshape(len(self._bands), -1)[: self.values.size]
+        self.values = solveh_banded(bands, self._pull.ravel(), lower=True, check_finite=False).reshape(-1, self._size)
+        self._bands[:], self._pull[:] = self._smooth, 0
