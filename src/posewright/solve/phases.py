@@ -34,7 +34,7 @@ def solve_phase(fitter: Fitter, before: Key, after: Key, curve: Curve, frames: i
     """Poses (frames, CHANNELS), from just after one key to the next."""
     body, times = fitter.body, np.arange(1, frames + 1) / frames
     margins = np.empty((2, frames, len(JOINTS)))
-    span = Span(body, before, after, curve, frames / fps, times, curve.progress(times), curve.at(times), margins[0])
+    span = Span(body, before, after, curve, frames / fps, times, curve.progress(times), curve.at(times), *margins)
     margins[0] = skim(body)
     # Slack is for the moment of touching, and not for the way there.
     kept = np.minimum(before.margins[1], after.margins[1])

@@ -16,7 +16,7 @@ from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.skin import lowest_point
 from posewright.solve.linkage import Linkage, X, Y, Z, linkage_of
 from posewright.solve.probes import choose_probes
-from posewright.solve.surface import Surface, measure_surface, points_of, stance_pose
+from posewright.solve.surface import Surface, measure_surface, points_of
 
 STANDARD_HEIGHT = 1.75  # Metres. Lengths in the solver's rules are for such a body, and scale with `Physique.scale`.
 STANDARD_HIP_HEIGHT = 0.92
@@ -51,7 +51,7 @@ class Physique:
     lower: Floats  # (CHANNELS,), the low ends of the ranges as the solver uses them
     probes: Records
     patches: Records
-    members: Ints  # The probes of each effector's region, one region after another...
+    members: Ints  # The patches of each effector's region, one region after another...
     starts: Ints  # ...and where each starts
     capsules: Records
     pairs: Records
@@ -72,10 +72,14 @@ class Physique:
         """(probes, 3), in the world."""
         return points_of(self.probes, placed)
 
+    def probes_of(self, effector: Effector) -> Records:
+        patches = self.patches[self.members[self.starts[effector.region] : self.starts[effector.region + 1]]]
+        return np.concatenate([self.probes[patch["first"] : patch["end"]] for patch in patches])
+
     def lowest_of(self, effector: Effector, placed: Floats, up: Floats = UP) -> Floats:
         """The point of an effector's skin that is least far along `up`."""
         first, end, point = self.starts[effector.region], self.starts[effector.region + 1], np.empty(3)
-        lowest_point(self.probes, self.members, first, end, placed, up, point)
+        lowest_point(self.probes, self.patches, self.members[first:end], placed, up, point)
         return point
 
     def centre_of_mass(self, placed: Floats) -> Floats:
@@ -97,7 +101,7 @@ def physique_of(character: Character) -> Physique:
     rod_radius = GRIP_RADIUS * min(height / STANDARD_HEIGHT, 5.5 * hand_length + 0.3)
     sites = {name: palm for name, (palm, _) in hands.items()}
     sites |= {f"foot_{side}": _ball(surface, linkage, side) for side in SIDES}
-    effectors, regions = _effectors(linkage, probes, sites)
+    effectors, regions = _effectors(linkage, patches, sites)
     masses = np.array([_MASS_SHARES.get(kind_of(joint), 0) for joint in JOINTS[:FIRST_FINGER]])
     capsules, pairs = fit_capsules(surface, linkage, height)
     return Physique(
@@ -160,15 +164,15 @@ def _hand(character: Character, surface: Surface, linkage: Linkage, side: str) -
     return np.array([*(0.6 * knuckle[:Z]), near[:, Z].max()]), knuckle
 
 
-def _effectors(linkage: Linkage, probes: Records, sites: dict[str, Floats]) -> tuple[dict[str, Effector], list[Ints]]:
-    points = points_of(probes, linkage.place(stance_pose(linkage)[None])[0])
+def _effectors(linkage: Linkage, patches: Records, sites: dict[str, Floats]) -> tuple[dict[str, Effector], list[Ints]]:
+    points = linkage.stance[patches["link"]] + patches["centre"]
     effectors: dict[str, Effector] = {}
     regions: list[Ints] = []
 
     def add(name: str, joint: str, top: str, skin: list[str], within: float = np.inf) -> None:
         apart = np.linalg.norm(points - _at(linkage, joint), axis=1)
-        own = np.flatnonzero(np.isin(probes["link"], [INDEX[each] for each in skin]) & (apart < within))
-        regions.append(own if len(own) else np.argsort(apart)[:8])
+        own = np.flatnonzero(np.isin(patches["link"], [INDEX[each] for each in skin]) & (apart < within))
+        regions.append(own if len(own) else np.argsort(apart)[:2])
         kind, site = kind_of(name), sites.get(name, np.zeros(3))
         limb = {"hip": "leg", "shoulder": "arm"}.get(kind_of(top))
         reach = float(np.linalg.norm(_at(linkage, joint) + site - _at(linkage, top)))

@@ -15,7 +15,7 @@ from posewright.solve.surface import Surface, points_of, stance_pose
 # As shares of the body's height:
 HULL_TOLERANCE = 0.0011  # How far the skin may stand out beyond its probes
 SPACING = 0.03  # Between further probes, which keep a prop's edge from slipping in between
-PATCH_MARGIN = 0.008  # For poses unlike the trial ones
+PATCH_MARGIN = 0.005  # For poses unlike the trial ones
 PATCH_SIZE = 14
 
 # Bent joints bring other vertices to the outside, so the choice is made in these poses as well as in the stance.

@@ -43,6 +43,7 @@ class Span:
     progress: Floats  # (frames,), the curve's
     wanted: Floats  # (frames, CHANNELS)
     clearance: Floats  # (frames, links)
+    slack: Floats  # (frames, links)
 
     def retimed(self, start: float, end: float) -> Floats:
         """For each frame, the time on the curve of a part that must do all its moving between two times."""
@@ -71,7 +72,9 @@ def fill(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
         key = span.after if passage.lands else span.before
         over_rail = support.style == "grip" and support.anchor.point[Y] < key.placed[support.effector.root, Y] - 0.2
         if over_rail:  # The hand is lifted onto it and off it, as a foot is with a box.
-            _open_hand(span, passage, _retime_limb(span, passage)[0])
+            _retime_limb(span, passage)
+            sliding_off = smoothstep(4 * (span.progress if passage.lands else 1 - span.progress))
+            span.slack[:, support.effector.link] = key.margins[1, support.effector.link] * sliding_off
         steps = (passage.leaves and passage.lands) or len(passage.swings) > 1 or over_rail
         lift = _step(span, passage, goal, others) if steps else _guide(span, passage, goal)
     if support.style != "grip":
@@ -92,6 +95,10 @@ def _hold(span: Span, passage: Passage, goal: Records) -> None:
             _point_foot(goal, _yaw(first) + _yaw_change(span, first, last) * _turning(span))
     elif support.style != "touch":
         goal["flat"], goal["aim"] = (0, 4.0) if support.style == "grip" else (LEVEL / 4, LEVEL / 4)
+    if support.style in ("palm", "fist"):  # The keys have found its height, and a flat hand has no one lowest point.
+        goal["across"], goal["rest"] = FIRM, 0
+        if not passage.swings:
+            goal["target"] = first.place + span.progress[:, None] * np.subtract(last.place, first.place)
     if support.style in ("sole", "palm", "fist"):
         goal["face"] = _blend(first.face, last.face, span.progress)
     if support.style in ("palm", "fist", "grip"):
@@ -237,7 +244,6 @@ def _step(span: Span, passage: Passage, goal: Records, others: list[Passage]) ->
     else:
         goal["bearing"] = _blend(first.bearing, last.bearing, along)
     goal["target"], goal["face"] = target, _blend(first.face, last.face, along)
-    goal["level"] = np.where(along < 0.5, first.anchor.level, last.anchor.level)
     off = lift + (abs(climb) * (1 - up) if not passage.leaves else abs(climb) * up if not passage.lands else 0)
     _loosen(goal, support, off > 0, 1 / (1 + 0.5 * (off / (FIRM_WITHIN * scale)) ** 2) ** 2, SWING_WEIGHT)
     return np.asarray(off)

@@ -10,9 +10,10 @@ from posewright.solve.kernels.kinematics import HINGES_A_LINK, place_links, plac
 from posewright.solve.kernels.least_squares import differentiate, find_step
 from posewright.solve.kernels.obstacles import capsule_rows, solid_rows
 from posewright.solve.kernels.records import Records
+from posewright.solve.kernels.vectors import store, times, vector
 
 CONVERGED = 1.5e-3  # Radians or metres. The error left is of the order of its square.
-STUCK = 0.002  # Metres
+STUCK = 0.003  # Metres
 LONGEST_STEP = 0.3
 MOMENTUM = 0.45  # How much of a correction's last change is expected again; about critical damping.
 
@@ -27,7 +28,7 @@ class Problem(NamedTuple):
     finger_patches: int
     wrists: Ints  # (2,), links
     hand_length: float
-    members: Ints  # The probes of each region, one region after another
+    members: Ints  # The patches of each region, one region after another
     capsules: Records
     pairs: Records
     blocks: Floats  # (blocks, 6), low and high corners
@@ -61,7 +62,7 @@ def _list_rows(problem: Problem, pose: Floats, goals: Records, clearance: Floats
         patches -= p.finger_patches
     count = solid_rows(p.probes, p.patches[:patches], p.blocks, clearance, p.placed, p.rows, 0)
     count = capsule_rows(p.capsules, p.pairs, slack, p.placed, p.ends, p.rows, count)
-    return goal_rows(goals, p.probes, p.members, p.placed, p.before, p.rows, count)
+    return goal_rows(goals, p.probes, p.patches, p.members, p.placed, p.before, p.rows, count)
 
 
 @subroutine
@@ -70,8 +71,13 @@ def _leave_to_limbs(rows: Records, count: int, yielding: Ints, limbs_alone: bool
     stuck = False
     for index in range(count if limbs_alone else 0):
         row = rows[index]
-        if row.one_sided and row.other < 0 and yielding[row.link] > 0:
-            row.top = yielding[row.link]
+        arm, other_arm = yielding[row.link], yielding[row.other] if row.other >= 0 else 0
+        if row.one_sided and (arm > 0) != (other_arm > 0):
+            if other_arm > 0:
+                row.link = row.other
+                store(row.force, times(vector(row.force), -1.0))
+                store(row.moment, times(vector(row.moment), -1.0))
+            row.other, row.top = -1, arm + other_arm
             stuck |= row.error < -STUCK
     return stuck
 

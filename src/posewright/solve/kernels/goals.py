@@ -7,7 +7,7 @@ from posewright.core.jit import subroutine
 from posewright.solve.kernels.kinematics import direction, point
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.rows import add_shift, add_turn
-from posewright.solve.kernels.skin import lowest_probe, probe_point
+from posewright.solve.kernels.skin import lowest_probe, patch_bottom, probe_point
 from posewright.solve.kernels.vectors import Vector, cross, dot, plus, tangents, times, vector
 
 ROWS_A_GOAL = 10
@@ -46,23 +46,27 @@ def _align(rows: Records, count: int, link: int, other: int, now: Vector, wanted
 
 
 @subroutine
-def _slip(probes: Records, region: Ints, placed: Floats, before: Floats, up: Vector) -> tuple[Vector, Vector]:
+def _slip(
+    probes: Records, patches: Records, region: Ints, placed: Floats, before: Floats, up: Vector
+) -> tuple[Vector, Vector]:
     """The middle of the skin that touched a frame ago, and how far it has moved since."""
-    level = dot(probe_point(probes, lowest_probe(probes, region, 0, len(region), before, up), before), up)
-    middle, moved, total = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), 0.0
+    level = dot(probe_point(probes, lowest_probe(probes, patches, region, before, up), before), up) + TOUCHING
+    middle, moved, total = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), 1e-12
     for member in range(len(region)):
-        was = probe_point(probes, region[member], before)
-        pressure = TOUCHING - (dot(was, up) - level)
-        if pressure > 0:
-            now = probe_point(probes, region[member], placed)
-            middle, moved = plus(middle, now, pressure), plus(moved, plus(now, was, -1.0), pressure)
-            total += pressure
+        if patch_bottom(patches, region[member], before, up) < level:
+            for probe in range(patches[region[member]].first, patches[region[member]].end):
+                was = probe_point(probes, probe, before)
+                pressure = level - dot(was, up)
+                if pressure > 0:
+                    now = probe_point(probes, probe, placed)
+                    middle, moved = plus(middle, now, pressure), plus(moved, plus(now, was, -1.0), pressure)
+                    total += pressure
     return times(middle, 1 / total), times(moved, 1 / total)
 
 
 @subroutine
 def goal_rows(
-    goals: Records, probes: Records, members: Ints, placed: Floats, before: Floats, rows: Records, count: int
+    goals: Records, probes: Records, patches: Records, members: Ints, placed: Floats, before: Floats, rows: Records, count: int
 ) -> int:
     """Add the rows of one frame's goals. `before` holds the previous frame's placements."""
     for index in range(len(goals)):
@@ -80,11 +84,12 @@ def goal_rows(
         if goal.across > 0:
             count = add_shift(rows, count, link, anchor, at, normal, dot(off, normal), goal.across)
         if goal.rest > 0 or goal.friction > 0:
-            lowest = lowest_probe(probes, members, goal.first, goal.end, placed, normal)
+            region = members[goal.first : goal.end]
+            lowest = lowest_probe(probes, patches, region, placed, normal)
             at, owner = probe_point(probes, lowest, placed), probes[lowest].link if link > 0 else 0
             count = add_shift(rows, count, owner, anchor, at, normal, dot(at, normal) - goal.level, goal.rest)
             if goal.friction > 0:
-                at, off = _slip(probes, members[goal.first : goal.end], placed, before, normal)
+                at, off = _slip(probes, patches, region, placed, before, normal)
                 count = add_shift(rows, count, owner, anchor, at, first, dot(off, first), goal.friction)
                 count = add_shift(rows, count, owner, anchor, at, second, dot(off, second), goal.friction)
         if goal.flat > 0:

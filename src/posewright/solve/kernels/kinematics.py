@@ -112,7 +112,7 @@ def place_links(hinges: Records, pose: Floats, first: int, end: int, placed: Flo
         q = (0.0, 0.0, 0.0, 1.0) if top.facing < 0 else facing(placed, top.facing)
         for slot in range(HINGES_A_LINK):
             this = hinges[HINGES_A_LINK * link + slot]
-            if slot > 0:
+            if slot > 0 and vector(this.offset) != (0.0, 0.0, 0.0):
                 at = plus(at, turn(q, vector(this.offset)), 1.0)
             channel, axis = this.channel, turn(q, vector(this.axis))
             screws[channel, 0], screws[channel, 1], screws[channel, 2] = axis

@@ -21,6 +21,7 @@ UNKNOWN = np.dtype(
         ("last_step", "f8"),
         ("stop", "i8"),  # -1 or 1 while it is held at an end of its range
         ("coupled", "i8"),  # Whether any row in the equations depends on it
+        ("neighbour", "i8"),  # Scratch: a list of the unknowns that one is coupled to
     ]
 )
 
@@ -65,7 +66,7 @@ def _toggle(rows: Records, index: int, unknowns: Records, hessian: Floats) -> No
         unknowns[i].pull -= weighted * row.error
         for b in range(a + 1):
             j = row.unknowns[b]
-            hessian[max(i, j), min(i, j)] += weighted * row.slopes[b]
+            hessian[np.uint64(max(i, j)), np.uint64(min(i, j))] += weighted * row.slopes[b]
 
 
 @subroutine
@@ -84,12 +85,15 @@ def _eliminate(unknowns: Records, hessian: Floats, factor: Floats) -> None:
                 unknown.step += AT_LIMIT * (unknown.low if unknown.stop < 0 else unknown.high)
     for k in range(size - 1, 0, -1):
         if unknowns[k].coupled:
-            inverse = 1 / factor[k, k]
+            inverse, found = 1 / factor[k, k], 0
             for i in range(k):
                 if factor[k, i] != 0:
+                    unknowns[found].neighbour = i
+                    found += 1
                     share = factor[k, i] * inverse
                     unknowns[i].step -= share * unknowns[k].step
-                    for j in range(i + 1):
+                    for a in range(found):
+                        j = np.uint64(unknowns[a].neighbour)
                         factor[i, j] -= share * factor[k, j]
     for k in range(size):
         step = unknowns[k].step

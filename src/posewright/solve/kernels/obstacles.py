@@ -13,7 +13,7 @@ from posewright.solve.kernels.skin import probe_point
 from posewright.solve.kernels.vectors import Vector, dot, plus, store, times, vector
 
 FLOOR, BLOCK = -1, -2  # What a row against the world gives as its other link. A rod gives -1 too.
-WATCHED_GAP = 0.012  # Metres. A part this near to an obstacle is kept from stepping into it.
+WATCHED_GAP = 0.008  # Metres. A part this near to an obstacle is kept from stepping into it.
 SOLID_WEIGHT = 350.0
 FLESH_WEIGHT = 25.0  # The body gives way to a contact, and the floor does not.
 

@@ -21,7 +21,7 @@ ROW = np.dtype(
         ("active", "i8"),  # The rest is the step's working space.
         ("terms", "i8"),
         ("slopes", "f8", MOST_TERMS),
-        ("unknowns", "i8", MOST_TERMS),
+        ("unknowns", "u2", MOST_TERMS),
     ]
 )
 

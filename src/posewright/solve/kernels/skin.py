@@ -14,7 +14,7 @@ PROBE = np.dtype(
     [
         ("link", "i8"),  # The link that moves it most
         ("count", "i8"),
-        ("drivers", "i8", INFLUENCES),  # Placements
+        ("drivers", "u2", INFLUENCES),  # Placements
         ("weights", "f8", INFLUENCES),
         ("points", "f8", 3 * INFLUENCES),  # In each driver's space
     ]
@@ -36,13 +36,28 @@ def probe_point(probes: Records, index: int, placed: Floats) -> Vector:
 
 
 @subroutine
-def lowest_probe(probes: Records, members: Ints, first: int, end: int, placed: Floats, up: Vector) -> int:
-    """Among the probes members[first:end], the one that is least far along `up`."""
-    lowest, least = members[first], np.inf
-    for member in range(first, end):
-        height = dot(probe_point(probes, members[member], placed), up)
-        if height < least:
-            lowest, least = members[member], height
+def patch_bottom(patches: Records, index: int, placed: Floats, up: Vector) -> float:
+    """A height along `up` that none of a patch's probes is under."""
+    patch = patches[index]
+    return float(dot(point(placed, patch.link, vector(patch.centre)), up) - patch.radius)
+
+
+@subroutine
+def lowest_probe(probes: Records, patches: Records, region: Ints, placed: Floats, up: Vector) -> int:
+    """Among the probes of a region's patches, the one that is least far along `up`."""
+    likeliest, least = 0, np.inf
+    for member in range(len(region)):
+        bottom = patch_bottom(patches, region[member], placed, up)
+        if bottom < least:
+            likeliest, least = member, bottom
+    lowest, least = patches[region[0]].first, np.inf
+    for turn in range(len(region)):  # A good first guess rules most other patches out.
+        index = region[(likeliest + turn) % len(region)]
+        if patch_bottom(patches, index, placed, up) < least:
+            for probe in range(patches[index].first, patches[index].end):
+                height = dot(probe_point(probes, probe, placed), up)
+                if height < least:
+                    lowest, least = probe, height
     return int(lowest)
 
 
@@ -54,8 +69,6 @@ def probe_points(probes: Records, placed: Floats, points: Floats) -> None:
 
 
 @lean_kernel
-def lowest_point(probes: Records, members: Ints, first: int, end: int, placed: Floats, up: Floats, at: Floats) -> int:
-    """As `lowest_probe`, and fill `at` (3,) with where it is."""
-    lowest = lowest_probe(probes, members, first, end, placed, vector(up))
-    store(at, probe_point(probes, lowest, placed))
-    return lowest
+def lowest_point(probes: Records, patches: Records, region: Ints, placed: Floats, up: Floats, at: Floats) -> None:
+    """Fill `at` (3,) with the place of the probe that `lowest_probe` finds."""
+    store(at, probe_point(probes, lowest_probe(probes, patches, region, placed, vector(up)), placed))
