@@ -23,3 +23,5 @@ MAX_BONE_FRAMES = 12_000_000  # Frames times bones, of a clip that is read
 MAX_CAPTURE_BYTES = 256_000_000  # Of a BVH file's text, unzipped
 MAX_CAPTURE_FRAMES = 500_000
 MAX_CAPTURE_FPS = 2_000.0
+MAX_GAIT_BYTES = 2_000_000  # Of a table of joint angles, or of a gait file
+MAX_HARMONICS = 24
