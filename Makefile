@@ -9,7 +9,10 @@ VALIDATOR := tests/validator/node_modules/.package-lock.json
 demo: .venv/installed-run
 	@mkdir -p out
 	$(BIN)/posewright animate example:squat -o out/squat.glb -o out/squat.gif
-	@echo "Watch $(CURDIR)/out/squat.gif, or open $(CURDIR)/out/squat.glb in a glTF viewer."
+	$(BIN)/python -m posewright.bodies.adventurer out/adventurer-bare.glb
+	$(BIN)/posewright rig out/adventurer-bare.glb -o out/adventurer.glb -o out/adventurer-rig.png --report out/adventurer-rig.html
+	$(BIN)/posewright animate example:reverse-lunge --character out/adventurer.glb -o out/lunge.glb -o out/lunge.gif
+	@echo "Watch squat.gif and lunge.gif in $(CURDIR)/out, or open the .glb files there in a glTF viewer."
 
 setup: .venv/installed-dev $(VALIDATOR)
 

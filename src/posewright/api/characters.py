@@ -27,16 +27,15 @@ def load_character(
     bone_names: another tool's names for the bones of a rig that Posewright makes.
     """
     from posewright.rig.bone_names import renamed
+    from posewright.rig.grips import with_grips_kept
 
     if name == DEFAULT_CHARACTER:
         from posewright.bodies.mannequin import mannequin
 
         if bone_map is not None:
             raise PosewrightError("a bone map is for a rigged file, and the mannequin needs none; name the character")
-        character = mannequin()
-    else:
-        character = _from_file(Path(name), bone_map)
-    return renamed(character, bone_names) if bone_names else character
+        return renamed(mannequin(), bone_names)
+    return with_grips_kept(renamed(_from_file(Path(name), bone_map), bone_names))
 
 
 def _from_file(path: Path, bone_map: File | None) -> "Character":

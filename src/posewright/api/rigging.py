@@ -17,6 +17,7 @@ from posewright.rig.bare import Rigging, rig_bare
 from posewright.rig.bone_names import names_in, renamed
 from posewright.rig.existing.mapping import turn_of
 from posewright.rig.findings import Findings
+from posewright.rig.grips import with_grips_kept
 from posewright.rig.regions import Regions, read_regions
 
 
@@ -38,17 +39,18 @@ class Rig:
 
     def __init__(self, rigging: Rigging, bone_names: BoneNames | None) -> None:
         self._rigging = rigging
-        self.character: Character = renamed(rigging.character, bone_names) if bone_names else rigging.character
+        self._renamed = dataclasses.replace(rigging, character=renamed(rigging.character, bone_names))
+        self.character: Character = with_grips_kept(self._renamed.character)
         self.report: Findings = rigging.findings
 
     def __repr__(self) -> str:
-        return f"<Rig of {self.character.name}: {len(self.character.bones)} joints>"
+        return f"<Rig of {self.character.name}: {len(self.report.joints)} joints>"
 
     def save(self, path: File) -> None:
         """Write the rigged .glb, a .png of its joints and weights, or its regions as .toml, to edit and give back."""
         suffix = writable_suffix(Path(path), RIG_FORMATS)
         # The regions speak of joints by their default names, whatever the bones are called.
-        rigging = self._rigging if suffix == ".toml" else dataclasses.replace(self._rigging, character=self.character)
+        rigging = self._rigging if suffix == ".toml" else self._renamed
         write_atomically(Path(path), RIG_FORMATS[suffix](rigging))
 
     def save_report(self, path: File) -> None:

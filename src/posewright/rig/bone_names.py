@@ -50,8 +50,10 @@ def names_in(family: str) -> dict[str, str]:
     return {joint: f"mixamorig:{name}" for joint, name in names.items()} if family == "mixamo" else names
 
 
-def renamed(character: Character, family: str) -> Character:
+def renamed(character: Character, family: str | None) -> Character:
     """The character with another family's names. Bones that are no humanoid joint, such as twist bones, keep theirs."""
+    if family is None:
+        return character
     names = names_in(family)
     if character.origin is not None and character.origin.own_rig:
         raise PosewrightError(
