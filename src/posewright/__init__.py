@@ -9,12 +9,23 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from posewright.api.characters import load_character
     from posewright.api.checking import Checked, check
-    from posewright.api.motion import Motion, animate
+    from posewright.api.motion import Motion, animate, save_motions
     from posewright.api.probing import probe
     from posewright.api.rigging import Rig, rig_mesh
     from posewright.core.errors import PosewrightError
 
-__all__ = ["Checked", "Motion", "PosewrightError", "Rig", "animate", "check", "load_character", "probe", "rig_mesh"]
+__all__ = [
+    "Checked",
+    "Motion",
+    "PosewrightError",
+    "Rig",
+    "animate",
+    "check",
+    "load_character",
+    "probe",
+    "rig_mesh",
+    "save_motions",
+]
 __version__ = "0.1.0"
 
 _HOMES = {
@@ -27,6 +38,7 @@ _HOMES = {
     "load_character": "api.characters",
     "probe": "api.probing",
     "rig_mesh": "api.rigging",
+    "save_motions": "api.motion",
 }
 
 

@@ -1,19 +1,21 @@
 """Solve a source on a character; measure and save the result."""
 
 import os
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
 from posewright.api.characters import DEFAULT_CHARACTER, load_character
-from posewright.api.checking import Checked, check
+from posewright.api.checking import Checked
 from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, Progress, writable_suffix
+from posewright.api.requests import Options, Request, resolve
 from posewright.api.sources import Source
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
-from posewright.core.limits import MAX_FPS
 from posewright.core.looping import looped, require_room
 from posewright.core.report import Report, Verdict
+from posewright.core.trace import Trace, repeated
 from posewright.formats.atomic import write_atomically
 from posewright.gates.contact_misses import contact_misses
 from posewright.gates.subject import Subject
@@ -25,10 +27,11 @@ from posewright.solve.solver import solve
 class Motion:
     """A solved motion on its character. `animate` makes one."""
 
-    def __init__(self, subject: Subject, source: str, loops: int) -> None:
-        self._subject, self._source = subject, source
+    def __init__(self, subject: Subject, request: Request, clip: Clip) -> None:
+        self._subject, self._source = subject, request.name
         self.character: Character = subject.character
-        self.clip: Clip = looped(subject.clip, loops)
+        self.clip: Clip = clip
+        self.notes: tuple[str, ...] = request.notes  # What was asked for and is left out
 
     def __repr__(self) -> str:
         return f"<Motion {self.clip.name!r}: {self.frame_count} frames on {self.character.name}>"
@@ -39,7 +42,7 @@ class Motion:
 
     @cached_property
     def report(self) -> Report:
-        """Measured over one loop, when first asked for."""
+        """Measured over one loop, when first asked for. A motion in place is measured as it was solved, travelling."""
         return measure(self._subject, self._source)
 
     @property
@@ -59,26 +62,71 @@ class Motion:
 
 
 def animate(
-    source: Source | Checked,
+    source: Source | Checked | Request,
     character: Character | str | os.PathLike[str] = DEFAULT_CHARACTER,
     *,
     fps: float = 30.0,
     loops: int = 1,
     true_scale: bool = False,
+    start: float = 0.0,
+    end: float | None = None,
+    in_place: bool = False,
+    clips: str | os.PathLike[str] | None = None,
+    progress: Progress | None = None,
 ) -> Motion:
-    """Solve a Posecode document on a character.
+    """Solve a document or a clip on a character.
 
-    source: a path, `example:NAME`, `-` for standard input, the document's own text, or what `check` returned.
+    source: a .posecode, .bvh or .bvh.gz file, `FILE.glb#clip`, `example:NAME`, `-` for standard input, a document's
+        own text, or what `check` returned.
     loops: how many times the movement is played. The document's `repeat` does not change it.
     true_scale: keep props and travel at their written sizes. Otherwise they scale with the body.
+    start, end: the seconds of a clip to keep. in_place: take out its travel, as on a treadmill.
+    clips: the folder in which a document's `clip "name"` is looked for.
+    progress: called with the work done, and the work in all.
     """
-    if not 1 <= fps <= MAX_FPS:
-        raise PosewrightError(f"fps must be from 1 to {MAX_FPS:g}, not {fps:g}")
     if loops < 1 or loops % 1:
         raise PosewrightError(f"loops must be a whole number of at least 1, not {loops}")
-    checked = source if isinstance(source, Checked) else check(source)
-    intent = timeline(checked.document, float(fps))
+    options = Options(float(fps), start, end, in_place, None if clips is None else Path(clips))
+    # The command reads its sources first, with their options, so that it can refuse one before any work is spent.
+    request = source if isinstance(source, Request) else resolve(source, options)
+    if request.trace is not None:
+        body = _loaded(character)
+        return _traced(request, request.trace(body), body, int(loops), progress)
+    assert request.checked is not None
+    document = request.checked.document
+    intent = timeline(document, request.options.fps)
     require_room(sum(phase.frames for phase in intent.phases), int(loops))
-    body = character if isinstance(character, Character) else load_character(character)
-    subject = Subject(body, intent, solve(intent, body, true_scale), authored_lines(checked.document))
-    return Motion(subject, checked.name, int(loops))
+    body = _loaded(character)
+    subject = Subject(body, intent, solve(intent, body, true_scale, progress), authored_lines(document))
+    return Motion(subject, request, looped(subject.clip, int(loops)))
+
+
+def save_motions(motions: Sequence[Motion], path: str | os.PathLike[str]) -> None:
+    """Write one character's motions into one .glb, each as an animation with its own name."""
+    from posewright.formats.glb import encode_glb
+
+    writable_suffix(Path(path), {".glb": None})
+    if len({id(motion.character) for motion in motions}) != 1:
+        raise PosewrightError("a GLB holds motions of one character; load it once, and animate each source on it")
+    write_atomically(Path(path), encode_glb(motions[0].character, [motion.clip for motion in motions]))
+
+
+def _loaded(character: Character | str | os.PathLike[str]) -> Character:
+    return character if isinstance(character, Character) else load_character(character)
+
+
+def _traced(request: Request, trace: Trace, body: Character, loops: int, progress: Progress | None) -> Motion:
+    from posewright.solve.tracing import solution_of, solve_poses
+    from posewright.solve.tracing.travel import repeated_poses
+
+    if loops > 1 and not trace.cycle:
+        raise PosewrightError(f"{request.name} does not end as it begins, so it cannot be looped")
+    require_room(trace.frame_count - 1, loops)
+    poses = solve_poses(trace, body, progress)
+    subject = Subject(body, trace, solution_of(trace, body, poses))
+    clip = subject.clip
+    if request.options.in_place or trace.treadmill:
+        clip = looped(solution_of(trace, body, poses, in_place=True).clip, loops)
+    elif loops > 1:
+        clip = solution_of(repeated(trace, loops), body, repeated_poses(poses, loops)).clip
+    return Motion(subject, request, clip)

@@ -1,12 +1,13 @@
 """What a body is asked to do at every frame: the dense kind of `Intent`, from capture or from a gait."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats
 from posewright.core.clip import Marker
+from posewright.core.intent import Contact
 from posewright.core.signals import runs
 
 Side = Literal["left", "right"]
@@ -33,6 +34,14 @@ class Rest:
     last: int  # Inclusive
 
 
+@dataclass(frozen=True)
+class Checkpoint:
+    """Contacts with the floor that a document asks for at one frame. The solver says how near each came."""
+
+    frame: int
+    contacts: tuple[Contact, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Trace:
     """Motion in humanoid space, for no character in particular. Frame i is at i / fps seconds.
@@ -50,6 +59,7 @@ class Trace:
     markers: tuple[Marker, ...] = ()
     rests: tuple[Rest, ...] = ()
     treadmill: bool = False  # Its source ran on the spot. `path` has the travel that its feet imply.
+    checkpoints: tuple[Checkpoint, ...] = ()
 
     @property
     def frame_count(self) -> int:
@@ -78,26 +88,32 @@ class Trace:
 
 def repeated(trace: Trace, times: int) -> Trace:
     """A cycle played several times, each carrying on from where the last one ended."""
-    period = trace.frame_count - 1
-    lap, frame = np.divmod(np.arange(period * times + 1), period)
+    markers = tuple(
+        replace(marker, start=marker.start + lap * trace.seconds, end=marker.end + lap * trace.seconds)
+        for lap in range(times)
+        for marker in trace.markers
+    )
+    laps = unrolled(trace, 0, (trace.frame_count - 1) * times)
+    return replace(laps, cycle=True, markers=markers, checkpoints=trace.checkpoints)
+
+
+def unrolled(trace: Trace, first: int, last: int) -> Trace:
+    """Frames `first` to `last` of a cycle that goes on for ever, both ways."""
+    lap, frame = np.divmod(np.arange(first, last + 1), trace.frame_count - 1)
     # Whole turns of any joint carry on, and so does the heading.
     gain = np.round((trace.angles[-1] - trace.angles[0]) / (2 * np.pi)) * 2 * np.pi
     gain[0, 1] = turn = trace.angles[-1, 0, 1] - trace.angles[0, 0, 1]
     ground = trace.path[:, 2] + 1j * trace.path[:, 0]  # On the floor, z + ix turns by multiplication.
-    spins = np.exp(1j * turn * np.arange(times + 1))
-    starts = ground[0] + (np.cumsum(spins) - spins) * (ground[-1] - ground[0])
-    places = starts[lap] + spins[lap] * (ground[frame] - ground[0])
-    sides: tuple[Side, ...] = ("left", "right")
+    spin, spins = np.exp(1j * turn), np.exp(1j * turn * lap)
+    strides = (spins - 1) / (spin - 1) if abs(spin - 1) > 1e-7 else lap
+    places = ground[0] + strides * (ground[-1] - ground[0]) + spins * (ground[frame] - ground[0])
     parts = dict.fromkeys(rest.part for rest in trace.rests)
-    return replace(
-        trace,
-        angles=trace.angles[frame] + lap[:, None, None] * gain,
-        path=np.stack([places.imag, trace.path[frame, 1], places.real], axis=1),
-        footfalls=tuple(Footfall(side, *span) for side in sides for span in runs(trace.bearing(side)[frame])),
+    return Trace(
+        trace.name,
+        trace.fps,
+        trace.angles[frame] + lap[:, None, None] * gain,
+        np.stack([places.imag, trace.path[frame, 1], places.real], axis=1),
+        tuple(Footfall(side, *span) for side in get_args(Side) for span in runs(trace.bearing(side)[frame])),
         rests=tuple(Rest(part, *span) for part in parts for span in runs(trace.resting(part)[frame])),
-        markers=tuple(
-            replace(marker, start=marker.start + k * trace.seconds, end=marker.end + k * trace.seconds)
-            for k in range(times)
-            for marker in trace.markers
-        ),
+        treadmill=trace.treadmill,
     )

@@ -167,8 +167,8 @@ def _dropped_supports(document: Document, poses: list[Angles], lines: _Lines) ->
 
 def _ignored(document: Document, lines: _Lines) -> Iterator[Finding]:
     if document.clip is not None:
-        repair = "the steps alone make the motion; remove the line unless another player needs it"
-        yield lines.last[0, "clip"].finding(1, "a clip is a host's own asset, and is not played here", repair)
+        repair = "name its folder with --clips; without that, the steps alone make the motion"
+        yield lines.last[0, "clip"].finding(1, "a clip is a host's own asset, and is not in the document", repair)
     if document.start_pose not in UPRIGHT_POSES:
         for (_, keyword), statement in lines.last.items():
             if keyword in ("turn", "travel"):

@@ -9,6 +9,7 @@ from cyclopts import Parameter
 import posewright as pw
 from posewright.api.characters import DEFAULT_CHARACTER, BoneNames
 from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, writable_suffix
+from posewright.api.requests import Options, is_document, resolve
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.terminal import counted, show
@@ -17,7 +18,7 @@ from posewright.gates.writers.wording import headline
 
 
 def animate(
-    source: Annotated[str, MAY_BE_STANDARD_INPUT],
+    sources: Annotated[list[str], MAY_BE_STANDARD_INPUT],
     /,
     *,
     output: Annotated[list[Path], Parameter(alias="-o")],
@@ -27,12 +28,17 @@ def animate(
     true_scale: bool = False,
     fps: float = 30,
     loops: int = 1,
+    start: Annotated[float, Parameter(name="--from")] = 0,
+    end: Annotated[float | None, Parameter(name="--to")] = None,
+    in_place: bool = False,
+    clips: Path | None = None,
     report: Path | None = None,
 ) -> int:
     """Solve a movement on a character, and save it.
 
     Args:
-        source: A .posecode file, example:NAME, or - for standard input.
+        sources: A .posecode, .bvh or .bvh.gz file, FILE.glb#clip, example:NAME, or - for standard input.
+            Several go into one .glb, as named animations.
         output: A file to write: .glb, .bvh, .gif, .mp4, or .png for a sheet of key poses. Repeat it for more.
         character: The body to move: mannequin, or a mesh file, rigged or bare.
         bone_map: A .toml file that says which of a rigged character's bones is which joint.
@@ -40,33 +46,54 @@ def animate(
         true_scale: Keep props and travel at their written sizes, whatever the body's.
         fps: Frames a second.
         loops: How many times the movement is played.
+        start: The second of a clip at which to begin.
+        end: The second of a clip at which to stop.
+        in_place: Take out a clip's travel, as on a treadmill.
+        clips: The folder in which a document's clip "name" is looked for.
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
+    if len(sources) > 1 and (report or any(path.suffix.lower() != ".glb" for path in output)):
+        raise pw.PosewrightError("several sources go into a .glb only, without a report; animate each by itself")
     for path in output:
         writable_suffix(path, MOTION_FORMATS)
     if report:
         writable_suffix(report, REPORT_FORMATS)
-    checked = pw.check(source)
-    for finding in checked.excerpts("error", "warning"):
-        show(finding, sys.stderr)
-    if checked.errors:
-        return 1
-    if checked.document.clip is not None:
-        show(f'{checked.name}: note: clip "{checked.document.clip}" is ignored; the steps make the motion', sys.stderr)
+    requests = []
+    for source in sources:
+        checked = pw.check(source) if is_document(source) else None
+        for finding in checked.excerpts("error", "warning") if checked else ():
+            show(finding, sys.stderr)
+        if checked and checked.errors:
+            return 1
+        with working(f"Reading {Path(source).name}"):
+            requests.append(resolve(checked or source, Options(fps, start, end, in_place, clips)))
+        for note in requests[-1].notes:
+            show(f"{requests[-1].name}: note: {note}", sys.stderr)
 
     announce_compiling()
     with working(f"Loading {Path(character).name}"):
         body = pw.load_character(character, bone_map=bone_map, bone_names=bone_names)
-    with working("Solving"):
-        motion = pw.animate(checked, body, fps=fps, loops=loops, true_scale=true_scale)
-    for line in fault_lines(motion.contacts, checked.name, "warning"):
-        show(line, sys.stderr)
+    motions = []
+    for request in requests:
+        with working("Solving") as advance:
+            motions.append(pw.animate(request, body, loops=loops, true_scale=true_scale, progress=advance))
+        for line in fault_lines(motions[-1].contacts, request.name, "warning"):
+            show(line, sys.stderr)
     for path in dict.fromkeys(output):
-        with working(f"Writing {path.name}") as advance:
-            motion.save(path, advance)
-        show(f"Wrote {path} ({counted(motion.frame_count, 'frame')}, {motion.clip.seconds:.1f} s)", sys.stdout)
+        _write(motions, path)
     if report:
         with working("Measuring"):
-            motion.save_report(report)
-        show(f"Wrote {report}. {headline(motion.report)}", sys.stdout)
+            motions[0].save_report(report)
+        show(f"Wrote {report}. {headline(motions[0].report)}", sys.stdout)
     return 0
+
+
+def _write(motions: "list[pw.Motion]", path: Path) -> None:
+    with working(f"Writing {path.name}") as advance:
+        if len(motions) > 1:
+            pw.save_motions(motions, path)
+            holds = f"{len(motions)} animations: {', '.join(motion.clip.name for motion in motions)}"
+        else:
+            motions[0].save(path, advance)
+            holds = f"{counted(motions[0].frame_count, 'frame')}, {motions[0].clip.seconds:.1f} s"
+    show(f"Wrote {path} ({holds})", sys.stdout)

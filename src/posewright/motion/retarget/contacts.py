@@ -130,7 +130,7 @@ def _tidy(steps: Bools, shortest: int, gap: int) -> Bools:
 
 
 def _frames(steps: Bools) -> Bools:
-    return np.append(steps, False) | np.insert(steps, 0, False)
+    return np.asarray(np.append(steps, False) | np.insert(steps, 0, False))
 
 
 def _bearing(sure: Bools, likely: Bools, sole: Floats, speeds: Floats) -> Bools:

@@ -61,8 +61,8 @@ class Performer:
         return Take(clip.fps, dict(zip(self.bones, places, strict=True)), changes)
 
 
-def performer_of(clip: Clip, hints: Mapping[str, int] | None = None) -> Performer:
-    """Raises PosewrightError, with the reason, if the skeleton is not a humanoid's. hints: as for `map_skeleton`."""
+def performer_of(clip: Clip) -> Performer:
+    """Raises PosewrightError, with the reason, if the skeleton is not a humanoid's."""
     frames = np.linspace(0, clip.frame_count - 1, min(clip.frame_count, _SAMPLES)).astype(int)
     offsets, turns = clip.offsets[frames], clip.rotations[frames]
     places = clip.skeleton.world(offsets, turns)[0]
@@ -70,13 +70,13 @@ def performer_of(clip: Clip, hints: Mapping[str, int] | None = None) -> Performe
     rigid = np.linalg.norm(offsets - usual, axis=2).max(axis=0) <= 0.05 * np.linalg.norm(usual, axis=1)
     rest = replace(clip.skeleton, offsets=np.where(rigid[:, None], usual, clip.skeleton.offsets))
     try:
-        found = map_skeleton(rest, hints=hints)
+        found = map_skeleton(rest)
     except PosewrightError:
         found = None
     if found is not None and _stands(rest, found):
         rest, own_up, standing = _turned(rest, found.rotation), found.up, found.rotation
     else:  # Some exporters' zero angles lay every bone along one axis. The motion shows the body's pose then.
-        rest, found = _posed_by_motion(rest, turns, places, hints)
+        rest, found = _posed_by_motion(rest, turns, places)
         own_up, standing = _UP, rotations.IDENTITY
 
     stance_places, stance = rest.world(turns=stance_of(rest, found.bones))
@@ -126,11 +126,9 @@ def _turned(skeleton: Skeleton, turn: Floats) -> Skeleton:
     return replace(skeleton, offsets=offsets, rotations=turns)
 
 
-def _posed_by_motion(
-    skeleton: Skeleton, turns: Floats, places: Floats, hints: Mapping[str, int] | None
-) -> tuple[Skeleton, SkeletonMap]:
+def _posed_by_motion(skeleton: Skeleton, turns: Floats, places: Floats) -> tuple[Skeleton, SkeletonMap]:
     """The skeleton in the mean of the frames in which it is tallest, with its trunk upright, facing +Z."""
-    found = map_skeleton(replace(skeleton, rotations=mean_rotation(turns)), hints=hints)
+    found = map_skeleton(replace(skeleton, rotations=mean_rotation(turns)))
     heights = np.linalg.norm(places[:, found.bones["head"]] - _middle(places, found, "ankle"), axis=1)
     posed = replace(skeleton, rotations=mean_rotation(turns[heights >= np.median(heights)]))
     at = posed.world()[0]

@@ -24,21 +24,15 @@ _CLOSED_HEIGHT = 0.01  # Legs
 _SIDES: tuple[Side, ...] = ("left", "right")
 
 
-def trace_of(
-    clip: Clip,
-    fps: float = 30.0,
-    start: float = 0.0,
-    end: float | None = None,
-    hints: Mapping[str, int] | None = None,
-) -> Trace:
+def trace_of(clip: Clip, fps: float = 30.0, start: float = 0.0, end: float | None = None) -> Trace:
     """The clip from `start` to `end` seconds, beginning over the origin. It may be in any units, with any axis up.
 
-    The floor and the contacts are found in the whole clip. hints: bones by their VRM names, where the file says.
+    The floor and the contacts are found in the whole clip.
     """
     start, end = _span(clip, start, end)
     require_room((end - start) * fps, 1)
     clip = without_calibration_pose(clip)
-    performer = performer_of(clip, hints)
+    performer = performer_of(clip)
     survey_times = np.arange(np.ceil(clip.seconds * RATE - 1e-6) + 1) / RATE
     take = performer.take(resampled(clip, survey_times, RATE))
     ground = find_ground(take, performer.sole)

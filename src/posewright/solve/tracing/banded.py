@@ -23,7 +23,7 @@ class SmoothFit:
         self._bands, self._pull = self._smooth.copy(), np.zeros_like(self.values)
 
     def add(self, error: Floats, slopes: dict[int, Floats | float], weight: Floats | float) -> None:
-        """One residual in each frame: its error at the present values, and its slope with each unknown. All (frames,)."""
+        """One residual a frame: its error (frames,) at the present values, and its slope with each unknown."""
         aim = sum(slope * self.values[:, unknown] for unknown, slope in slopes.items()) - error
         for unknown, slope in slopes.items():
             weighted = weight * slope

@@ -42,7 +42,7 @@ def fit_carriage(sketch: Sketch, feet: list[Foot], rests: list[Resting], heels: 
     """
     costs = np.array([_COSTS[name] for name in ("along", "up", "along", "knee", "knee", "heel", "heel")]).T
     fit = SmoothFit(len(sketch.poses), costs * (sketch.fps / 30) ** np.array([[0], [2], [4]]))
-    legs = [_Leg(sketch, foot, *unknowns, heels) for foot, *unknowns in zip(feet, _KNEES, _HEELS, strict=True)]
+    legs = [_Leg(sketch, foot, _KNEES[side], _HEELS[side], heels) for side, foot in enumerate(feet)]
     # What earlier fits have changed already counts toward this one's costs.
     already = (sketch.poses[:, :3] - sketch.wanted[:, :3]) / sketch.leg
     fit.values[:, :3] = already
@@ -53,7 +53,9 @@ def fit_carriage(sketch: Sketch, feet: list[Foot], rests: list[Resting], heels: 
         for leg in legs:
             leg.add_rows(fit, moved)
         for rest in rests:
-            fit.add(rest.lowest / sketch.leg + moved[:, Y], {Y: 1.0}, _RESTS[rest.effector.kind] * rest.during)
+            fit.add(
+                rest.lowest / sketch.leg + moved[:, Y], {Y: 1.0}, np.where(rest.during, _RESTS[rest.effector.kind], 0)
+            )
         fit.step()
 
     moved = (fit.values[:, :3] - already) * sketch.leg

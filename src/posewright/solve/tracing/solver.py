@@ -10,8 +10,9 @@ from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.euler import wrapped
 from posewright.core.humanoid import SIDES
-from posewright.core.solution import Solution
-from posewright.core.trace import Trace, repeated
+from posewright.core.solution import Outcome, Solution
+from posewright.core.trace import Trace, unrolled
+from posewright.solve.linkage import Y
 from posewright.solve.physique import Physique, physique_of
 from posewright.solve.posing import bone_tracks
 from posewright.solve.tracing import travel
@@ -19,10 +20,12 @@ from posewright.solve.tracing.carriage import fit_carriage
 from posewright.solve.tracing.clearing import clear
 from posewright.solve.tracing.legs import reach
 from posewright.solve.tracing.resting import resting_of
-from posewright.solve.tracing.sketch import sketch_of
+from posewright.solve.tracing.sketch import Sketch, sketch_of
 from posewright.solve.tracing.soles import plant, with_heel_raised
 
-RUN_UP_SECONDS = 1.5  # A cycle is solved with this much of itself on either side, so that its ends are like its middle.
+RUN_UP_SECONDS = (
+    2.0  # A cycle is solved with this much more of itself at each end, so that its ends are like its middle.
+)
 _SAME = 1e-4  # Metres or radians
 
 Progress = Callable[[int, int], None]
@@ -35,21 +38,40 @@ def solve_trace(
 
     The clip loops if the trace is a cycle that ends where it began. `core.trace.repeated` plays any other again.
     """
+    return solution_of(trace, character, solve_poses(trace, character, progress), in_place)
+
+
+def solve_poses(trace: Trace, character: Character, progress: Progress | None = None) -> Floats:
+    """(frames, CHANNELS), travelling."""
     body = physique_of(character)
-    poses = _solve_cycle(trace, body, progress) if trace.cycle else _solve(trace, body, progress)
-    if in_place and trace.cycle:
-        travel.stop_cycle(poses)
-    elif in_place:
-        travel.stop(poses, trace.fps)
-    loops = trace.cycle and bool(
-        np.abs(np.r_[poses[-1, :3] - poses[0, :3], wrapped(poses[-1] - poses[0])]).max() < _SAME
-    )
+    if not trace.cycle:
+        return _solve(trace, body, progress).poses
+    longest = max((fall.last - fall.first for fall in trace.footfalls), default=0)
+    run_up = math.ceil(RUN_UP_SECONDS * trace.fps) + longest
+    sketch = _solve(unrolled(trace, -run_up, trace.frame_count - 1 + run_up), body, progress)
+    poses = sketch.poses[run_up:-run_up].copy()
+    travel.close(poses, sketch.wanted[run_up:-run_up])
+    return poses
+
+
+def solution_of(trace: Trace, character: Character, poses: Floats, in_place: bool = False) -> Solution:
+    """What `solve_poses` found, on the character's own bones. Balance is not judged: the body is always moving."""
+    if in_place:
+        poses = travel.cycle_in_place(poses) if trace.cycle else travel.in_place(poses, trace.fps)
+    gap = poses[-1] - poses[0]
+    loops = trace.cycle and bool(max(np.abs(gap[:3]).max(), np.abs(wrapped(gap)).max()) < _SAME)
     clip = Clip(trace.name, character.skeleton, trace.fps, *bone_tracks(character, poses), trace.markers, loops=loops)
-    ends = np.array([0, len(poses) - 1])
-    return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), ends, (), np.zeros(len(ends)))
+    body, outcomes = physique_of(character), []
+    for phase, checkpoint in enumerate(trace.checkpoints):
+        for contact in checkpoint.contacts:
+            effector = body.effectors[contact.effector.replace("fist", "hand")]
+            height = body.lowest_of(effector, body.place(poses[checkpoint.frame]))[Y]
+            outcomes.append(Outcome(contact, phase, abs(float(height))))
+    key_frames = np.array([0, *(checkpoint.frame for checkpoint in trace.checkpoints)])
+    return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), key_frames, tuple(outcomes), np.zeros(0))
 
 
-def _solve(trace: Trace, body: Physique, progress: Progress | None) -> Floats:
+def _solve(trace: Trace, body: Physique, progress: Progress | None) -> Sketch:
     sketch = sketch_of(trace, body)
     feet = [plant(sketch, side, trace.bearing(side)) for side in SIDES]
     rests = [resting_of(sketch, part, trace.resting(part)) for part in sorted({rest.part for rest in trace.rests})]
@@ -59,14 +81,4 @@ def _solve(trace: Trace, body: Physique, progress: Progress | None) -> Floats:
     for foot in feet:
         reach(sketch, foot)
     clear(sketch, feet, rests, progress)
-    return sketch.poses
-
-
-def _solve_cycle(trace: Trace, body: Physique, progress: Progress | None) -> Floats:
-    period, laps = trace.frame_count - 1, math.ceil(RUN_UP_SECONDS / trace.seconds)
-    unrolled = repeated(trace, 2 * laps + 1)
-    middle = slice(laps * period, (laps + 1) * period + 1)
-    poses, wanted = _solve(unrolled, body, progress)[middle].copy(), sketch_of(unrolled, body).poses
-    travel.close(poses, wanted[middle])
-    travel.carry(poses, wanted[middle.start], wanted[0])
-    return poses
+    return sketch

@@ -9,7 +9,7 @@ from posewright.solve.linkage import HEADING, X, Z
 SWAY_SECONDS = 0.5  # Assumption: the hips' quicker movements are sway, which stays, and the slower ones are travel.
 
 
-def ground(poses: Floats) -> np.ndarray:
+def _ground(poses: Floats) -> np.ndarray:
     """The root's places on the floor as z + ix, which turns about Y by multiplication."""
     return np.asarray(poses[..., Z] + 1j * poses[..., X])
 
@@ -22,13 +22,13 @@ def close(poses: Floats, wanted: Floats) -> None:
     """Make one lap's last pose its first again, moved on as the wanted poses are. What is lacking is spread evenly."""
     end = poses[0] + wanted[-1] - wanted[0]
     spin = np.exp(1j * (wanted[-1, HEADING] - wanted[0, HEADING]))
-    _put(end, ground(wanted[-1]) + spin * (ground(poses[0]) - ground(wanted[0])))
+    _put(end, _ground(wanted[-1]) + spin * (_ground(poses[0]) - _ground(wanted[0])))
     poses += np.linspace(0, 1, len(poses))[:, None] * (end - poses[-1])
 
 
-def stop_cycle(poses: Floats) -> None:
+def cycle_in_place(poses: Floats) -> Floats:
     """Take out the steady travel, along a line or an arc, that leads from a cycle's first pose to its last."""
-    shares, places = np.linspace(0, 1, len(poses)), ground(poses)
+    poses, shares, places = poses.copy(), np.linspace(0, 1, len(poses)), _ground(poses)
     turn = poses[-1, HEADING] - poses[0, HEADING]
     turn = np.remainder(turn + np.pi, 2 * np.pi) - np.pi  # A whole turn is a pirouette, and stays.
     spins = np.exp(1j * turn * shares)
@@ -36,14 +36,21 @@ def stop_cycle(poses: Floats) -> None:
     left = (places - places[0] - along * (places[-1] - places[0])) / spins
     _put(poses, left - left.mean())
     poses[:, HEADING] -= turn * shares
+    return poses
 
 
-def stop(poses: Floats, fps: float) -> None:
+def in_place(poses: Floats, fps: float) -> Floats:
     """Keep the root about the origin. It still turns and sways."""
+    poses = poses.copy()
     poses[:, [X, Z]] -= blur(poses[:, [X, Z]], SWAY_SECONDS * fps, keep_slope=True)
+    return poses
 
 
-def carry(poses: Floats, start: Floats, end: Floats) -> None:
-    """Move poses along the floor and turn them, by what takes the pose `start` to the pose `end`."""
-    _put(poses, ground(end) + np.exp(1j * (end[HEADING] - start[HEADING])) * (ground(poses) - ground(start)))
-    poses[:, HEADING] += end[HEADING] - start[HEADING]
+def repeated_poses(poses: Floats, times: int) -> Floats:
+    """A closed cycle's poses several times over, each lap carrying on from where the last one ended."""
+    laps, places = [poses], _ground(poses)
+    for _ in range(times - 1):
+        end = laps[-1][-1]
+        laps.append(poses[1:] + (end - poses[0]))
+        _put(laps[-1], _ground(end) + np.exp(1j * (end[HEADING] - poses[0, HEADING])) * (places[1:] - places[0]))
+    return np.concatenate(laps)

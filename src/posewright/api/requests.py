@@ -1,0 +1,107 @@
+"""From the name of a source to what it asks of a body: a document's key poses, or a trace of every frame."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from posewright.api.checking import Checked, check
+from posewright.api.sources import Source
+from posewright.core.character import Character
+from posewright.core.errors import PosewrightError
+from posewright.core.limits import MAX_FPS
+from posewright.core.trace import Trace
+
+_BVH = re.compile(r"(?P<file>.*\.bvh(\.gz)?)", re.IGNORECASE)
+_GLTF = re.compile(r"(?P<file>.*\.(glb|gltf|vrm|vrma))(#(?P<animation>.*))?", re.IGNORECASE)
+_CLIP_SUFFIXES = (".bvh", ".bvh.gz", ".glb", ".gltf")
+_UNREADABLE = (".fbx", ".dae", ".amc", ".c3d")
+
+
+@dataclass(frozen=True)
+class Options:
+    """What shapes a source before it meets a character. `animate` explains each."""
+
+    fps: float = 30.0
+    start: float = 0.0
+    end: float | None = None
+    in_place: bool = False
+    clips: Path | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """A source that has been read. It has a document, a trace or both; the trace is played if there is one."""
+
+    name: str
+    options: Options
+    checked: Checked | None = None
+    trace: Callable[[Character], Trace] | None = None  # A source may suit its trace to the body.
+    notes: tuple[str, ...] = ()  # What was asked for and is left out
+
+
+def resolve(source: Source | Checked, options: Options) -> Request:
+    """Read a source. All that is wrong with it is found here, before any character is loaded."""
+    if not 1 <= options.fps <= MAX_FPS:
+        raise PosewrightError(f"fps must be from 1 to {MAX_FPS:g}, not {options.fps:g}")
+    if options.clips is not None and not os.path.isdir(options.clips):  # noqa: PTH112 (Path.is_dir can raise)
+        raise PosewrightError(f"the folder of clips, {options.clips}, does not exist; check the path")
+    if isinstance(source, Checked):
+        return _document(source, options)
+    if is_document(source):
+        return _document(check(source), options)
+    trace = _captured(os.fspath(source), options)
+    return Request(os.fspath(source), options, trace=lambda _: trace)
+
+
+def is_document(source: Source) -> bool:
+    """Whether a source is Posecode, as any is whose name says nothing else."""
+    name = os.fspath(source)
+    return not (_BVH.fullmatch(name) or _GLTF.fullmatch(name) or name.lower().endswith(_UNREADABLE))
+
+
+def _captured(name: str, options: Options) -> Trace:
+    from posewright.formats.bvh_reader import read_bvh
+    from posewright.formats.model import read_animation
+    from posewright.motion.retarget import trace_of
+
+    if _BVH.fullmatch(name):
+        clip = read_bvh(name)
+    elif gltf := _GLTF.fullmatch(name):
+        clip = read_animation(gltf["file"], gltf["animation"], options.fps if options.fps > 30 else None)
+    else:
+        raise PosewrightError(f"{name}: {Path(name).suffix} files cannot be read; convert it to .bvh or .glb")
+    try:
+        return trace_of(clip, options.fps, options.start, options.end)
+    except PosewrightError as error:
+        raise PosewrightError(f"{name}: {error}") from error
+
+
+def _document(checked: Checked, options: Options) -> Request:
+    name, notes = checked.document.clip, []
+    file = _clip_file(options.clips, name) if options.clips is not None and name is not None else None
+    if file is not None:
+        from posewright.motion.retarget.scripted import scripted, unheld
+
+        trace = scripted(_captured(str(file), options), checked.document)
+        notes = [f"line {line}: a clip holds contacts with the floor only" for line in unheld(checked.document)]
+        return Request(checked.name, options, checked, lambda _: trace, tuple(notes))
+    if name is not None:
+        why = (
+            "no folder of clips is given" if options.clips is None else f"{options.clips} has no .bvh or .glb so named"
+        )
+        notes.append(f'clip "{name}" is ignored, for {why}; the steps make the motion')
+    if options.start or options.end is not None or options.in_place:
+        notes.append("a document's steps are neither trimmed nor held in place; that is for clips")
+    return Request(checked.name, options, checked, notes=tuple(notes))
+
+
+def _clip_file(folder: Path, name: str) -> Path | None:
+    """The name is only compared with those of the folder's files, so no document can lead anywhere else."""
+    try:
+        files = sorted(folder.iterdir(), key=lambda file: not file.name.startswith(name))
+    except OSError as error:
+        raise PosewrightError(f"cannot read {folder}: {error.strerror}") from None
+    spellings = [(name + suffix).casefold() for suffix in _CLIP_SUFFIXES]
+    return next((file for spelling in spellings for file in files if file.name.casefold() == spelling), None)
