@@ -12,7 +12,7 @@ from posewright.solve.kernels.frames import Problem, solve_frames
 from posewright.solve.kernels.goals import GOAL, ROWS_A_GOAL
 from posewright.solve.kernels.kinematics import PLACEMENT
 from posewright.solve.kernels.least_squares import UNKNOWN
-from posewright.solve.kernels.obstacles import CAPSULE, PAIR
+from posewright.solve.kernels.obstacles import BLOCK, CAPSULE, PAIR
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.rows import ROW
 from posewright.solve.linkage import CHANNELS
@@ -122,7 +122,7 @@ class Fitter:
 @lru_cache(maxsize=64)
 def _with_rods(body: Physique, scenery: Scenery) -> tuple[Records, Records]:
     radius = ROD_MARGIN * body.height
-    rods = [capsule(-1, np.array(r.start), np.array(r.end), r.radius + radius, r.radius + radius) for r in scenery.rods]
+    rods = [capsule(BLOCK, np.array(r.start), np.array(r.end), r.radius + radius, r.radius + radius) for r in scenery.rods]
     own = len(body.capsules)
     pairs = [(limb, own + rod, 0.0) for rod in range(len(rods)) for limb in range(own)]
     return np.concatenate([body.capsules, np.array(rods, CAPSULE)]), np.concatenate([body.pairs, np.array(pairs, PAIR)])

@@ -9,7 +9,7 @@ from posewright.solve import balance, extremities, footing, resting
 from posewright.solve.draft import Draft, Key, Request
 from posewright.solve.fitting import Fitter
 from posewright.solve.joints import LIMB_CHANNELS
-from posewright.solve.linkage import HEADING, X, Z
+from posewright.solve.linkage import HEADING, PITCH, X, Z
 from posewright.solve.posing import share_with_clavicles
 from posewright.solve.scenery import FLOOR
 from posewright.solve.supports import as_goals, drape_goal, key_goal, margins_for
@@ -47,7 +47,7 @@ def solve_key(fitter: Fitter, request: Request, previous: Key | None, home: Key 
     for support in draft.supports.values():
         support.record(draft.placed)
     margins = margins_for(draft.body, list(draft.supports.values()))
-    return Key(draft.pose, draft.placed, draft.supports, margins, draft.low)
+    return Key(draft.pose, draft.placed, draft.supports, margins, draft.low, draft.pose[PITCH] - request.pose[PITCH])
 
 
 def come_home(fitter: Fitter, home: Key, previous: Key, heading: float) -> Key:

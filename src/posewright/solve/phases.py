@@ -23,10 +23,12 @@ PLANTED_HEEL = 3.0
 # Assumptions, in metres for the standard body: how far a hop sinks into the knees, and how far it rises from there.
 HOP_SINK = 0.03
 HOP_RISE = 0.065
+HOP_LEAN = 0.25
 
 _EVEN_STIFFNESS = np.concatenate([STIFFNESS[:3], np.maximum(STIFFNESS[3:], 0.4)])  # A loose joint would flick about.
 _EVEN_STIFFNESS[TRUNK_CHANNELS[3:]] *= 5  # The keys have settled the trunk; between them the limbs adapt.
 _TOES = [channel("toe_left", X), channel("toe_right", X)]
+_HIPS = np.concatenate([LIMB_CHANNELS["leg_left"][:3], LIMB_CHANNELS["leg_right"][:3]])
 _FLYING = np.concatenate([[X, Y, Z, HEADING], LIMB_CHANNELS["leg_left"], LIMB_CHANNELS["leg_right"]])
 
 
@@ -69,7 +71,8 @@ _CLAVICLES = np.concatenate([LIMB_CHANNELS["arm_left"][:3], LIMB_CHANNELS["arm_r
 
 def _hop(span: Span, flight: schedule.Swing) -> None:
     """The body sinks a little, makes its whole journey in the air, and lands into bent knees."""
-    lead = 0.35 * flight.start
+    distance = float(np.linalg.norm(span.after.pose[:3] - span.before.pose[:3])) / span.body.scale
+    lead = flight.start * (0.35 if distance < HOP_LEAN else -0.5)  # On a long hop the hips wait for the feet to lift.
     span.wanted[:, _FLYING] = span.curve.at(span.retimed(flight.start - lead, flight.end + lead))[:, _FLYING]
     sunk = smoothstep(span.times / (1.5 * flight.start)) * smoothstep((1 - span.times) / (1.5 * flight.start))
     aloft = np.sin(np.pi * np.clip((span.times - flight.start) / (flight.end - flight.start), 0, 1)) ** 2
@@ -85,6 +88,8 @@ def _stiffness(before: Key, after: Key, plan: schedule.Schedule) -> Floats:
         stiffness[_TOES] = 0.4
     elif not after.low:
         stiffness[_TOES] = PLANTED_HEEL
+    if "pelvis" in before.supports and "pelvis" in after.supports:  # A thigh that stirs drags its skin on the floor.
+        stiffness[_HIPS] *= 8
     if plan.flight:
         stiffness[Y] = 10 * LED_ROOT
     return stiffness

@@ -10,7 +10,7 @@ import numpy as np
 from posewright.solve import tilting
 from posewright.solve.contacts import effector_name, support_for, support_on
 from posewright.solve.draft import Draft
-from posewright.solve.joints import STIFFNESS, UPPER
+from posewright.solve.joints import STIFFNESS, UPPER, within_ranges
 from posewright.solve.linkage import PITCH, X, Y, channel
 from posewright.solve.physique import UP
 from posewright.solve.scenery import FLOOR, Anchor
@@ -23,6 +23,7 @@ TRUNK = ("pelvis", "chest", "back")
 TOUCHING = 0.025  # A part this near to the floor is on it...
 NEARLY = 0.12  # ...and one this near is set down if the movement needs it there.
 RAISED = 0.25  # A locked foot that is posed this far above the other is left as posed, and reported.
+SETTLING = math.radians(6)
 LYING_NECK = 0.4  # Its stiffness, where the floor carries the head
 FREE_TILT = 0.4  # The pelvis's stiffness where the supports decide its tilt
 # How far beyond a limb's length a target may be before the rest of the body stops helping.
@@ -182,6 +183,13 @@ def _imply_upright(draft: Draft) -> None:
             _add(draft, knee)
 
 
+def _lie_as_before(draft: Draft, tilt: float) -> None:
+    """Keep the small tilt that the floor gave the pelvis, so that it does not rock for nothing."""
+    channels = [PITCH, channel("hip_left", X), channel("hip_right", X)]
+    draft.bend(channels, draft.pose[channels] + [tilt, -tilt, -tilt])
+    draft.wanted[:] = within_ranges(draft.wanted)
+
+
 def _could_lie_flat(draft: Draft, foot: str) -> bool:
     ankle, lift = channel(foot.replace("foot", "ankle"), X), math.radians(draft.heel_lift(foot))
     return bool(draft.pose[ankle] - UPPER[ankle] < lift < math.radians(50))
@@ -199,6 +207,8 @@ def _imply_low(draft: Draft) -> None:
     on_trunk = bool(draft.of_kind(*TRUNK))
     if "pelvis" in draft.supports and not any(each.rank == 2 for each in draft.of_kind("hand", "elbow")):
         draft.stiffness[PITCH] = STIFFNESS[PITCH]
+        if draft.previous and draft.request.start == "lying" and abs(draft.previous.settled) < SETTLING:
+            _lie_as_before(draft, draft.previous.settled)
     for foot in FEET:
         if draft.height(foot) < 0.04 and (_could_lie_flat(draft, foot) or (plank and not draft.of_kind("knee"))):
             if not (plank and draft.of_kind("foot") and draft.of_kind("foot")[0].contact):

@@ -73,6 +73,7 @@ def fill(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
         over_rail = support.style == "grip" and support.anchor.point[Y] < key.placed[support.effector.root, Y] - 0.2
         if over_rail:  # The hand is lifted onto it and off it, as a foot is with a box.
             _retime_limb(span, passage)
+        if support.style == "grip":  # Fingers slide over a rod where the hand's capsule would catch on it.
             sliding_off = smoothstep(4 * (span.progress if passage.lands else 1 - span.progress))
             span.slack[:, support.effector.link] = key.margins[1, support.effector.link] * sliding_off
         steps = (passage.leaves and passage.lands) or len(passage.swings) > 1 or over_rail
@@ -137,6 +138,7 @@ def _lift(span: Span, passage: Passage, index: int, height: float) -> Floats:
     """Metres off the surface through one swing. An end that is in the air does not come down."""
     swing = passage.swings[index]
     pace = span.seconds * math.sqrt(LIFT_ACCELERATION * span.body.scale / height)
+    pace = max(pace, 2.2 / (swing.end - swing.start))  # However short the swing, the part gets clear.
     lift = np.full(len(span.times), height)
     if passage.leaves or index > 0:
         lift *= -np.expm1(-((pace * np.maximum(span.times - swing.start, 0)) ** 2))
@@ -218,13 +220,15 @@ def _step(span: Span, passage: Passage, goal: Records, others: list[Passage]) ->
     last = passage.lands or _in_air(support, span.after)
     start, end = np.asarray(first.place), np.asarray(last.place)
     climb = end[Y] - start[Y]
-    along, up, lift = np.zeros((3, len(span.times)))
+    along, turned, up, lift = np.zeros((4, len(span.times)))
     for index, swing in enumerate(passage.swings):
         lead, share = _lead(span, swing), swing.comes - swing.came
         through = (span.times - swing.start - lead) / (swing.end - swing.start - 2 * lead)
         # Onto a box the foot rises first, and off it the foot comes down last.
         late, early = (0.3 * (sign * climb > 0.05 * scale) for sign in (1, -1))
         along += share * smoothstep((through - late) / (1 - late - early))
+        opens, closes = max(swing.start - lead, 0), min(swing.end + lead, 1)  # A foot may pivot before it lifts.
+        turned += share * smoothstep((span.times - opens) / (closes - opens))
         ends_aloft = (not passage.leaves and index == 0) or (not passage.lands and index == len(passage.swings) - 1)
         if ends_aloft or len(passage.swings) == 1:
             up += smoothstep((through - 1.3 * early) / (1 - 1.3 * (late + early)))
@@ -240,7 +244,7 @@ def _step(span: Span, passage: Passage, goal: Records, others: list[Passage]) ->
         _make_room(span, passage, others, target)
         natural = _turning(span)
         change = _yaw_change(span, first, last)
-        _point_foot(goal, _yaw(first) + change * natural + WIDEST_LAG * np.tanh(change * (along - natural) / WIDEST_LAG))
+        _point_foot(goal, _yaw(first) + change * natural + WIDEST_LAG * np.tanh(change * (turned - natural) / WIDEST_LAG))
     else:
         goal["bearing"] = _blend(first.bearing, last.bearing, along)
     goal["target"], goal["face"] = target, _blend(first.face, last.face, along)

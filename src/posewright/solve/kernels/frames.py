@@ -2,19 +2,24 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from posewright.core.arrays import Floats, Ints
 from posewright.core.humanoid import FIRST_FINGER
 from posewright.core.jit import lean_kernel, subroutine
 from posewright.solve.kernels.goals import goal_rows
 from posewright.solve.kernels.kinematics import HINGES_A_LINK, place_links, place_rolls
-from posewright.solve.kernels.least_squares import differentiate, find_step
-from posewright.solve.kernels.obstacles import capsule_rows, solid_rows
+from posewright.solve.kernels.least_squares import differentiate, find_step, row_cost
+from posewright.solve.kernels.obstacles import BLOCK, FLOOR, capsule_rows, solid_rows
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import store, times, vector
 
 CONVERGED = 1.5e-3  # Radians or metres. The error left is of the order of its square.
+TOLERATED_DEPTH = 0.001  # Metres
 STUCK = 0.003  # Metres
 LONGEST_STEP = 0.3
+LONGEST_GUESS = 0.1
+TOLERATED_RISE = 0.5  # In the cost. A good step along a curved constraint raises it a little, for one round.
 MOMENTUM = 0.45  # How much of a correction's last change is expected again; about critical damping.
 
 
@@ -66,20 +71,68 @@ def _list_rows(problem: Problem, pose: Floats, goals: Records, clearance: Floats
 
 
 @subroutine
-def _leave_to_limbs(rows: Records, count: int, yielding: Ints, limbs_alone: bool) -> bool:
+def _leave_to_limbs(rows: Records, count: int, yielding: Ints, clearance: Floats, limbs_alone: bool) -> bool:
     """An arm that meets an obstacle gives way by itself, if it can. Returns whether one is still inside."""
     stuck = False
     for index in range(count if limbs_alone else 0):
         row = rows[index]
         arm, other_arm = yielding[row.link], yielding[row.other] if row.other >= 0 else 0
-        if row.one_sided and (arm > 0) != (other_arm > 0):
+        if row.one_sided and (arm > 0) != (other_arm > 0) and (row.other >= 0 or clearance[row.link] > 0):
             if other_arm > 0:
                 row.link = row.other
                 store(row.force, times(vector(row.force), -1.0))
                 store(row.moment, times(vector(row.moment), -1.0))
-            row.other, row.top = -1, arm + other_arm
+            row.other, row.top = (BLOCK if row.other >= 0 else row.other), arm + other_arm
             stuck |= row.error < -STUCK
     return stuck
+
+
+@subroutine
+def _pull_to_wanted(
+    p: Problem, pose: Floats, want: Floats, stiffness: Floats, history: Floats, smoothing: float, damping: float
+) -> float:
+    """Start the normal equations with the wanted pose, smoothness and the ranges. Returns the cost of the first two."""
+    cost = 0.0
+    for k in range(len(p.unknowns)):
+        unknown = p.unknowns[k]
+        c = unknown.channel
+        expected = history[1, c] + MOMENTUM * (history[1, c] - history[2, c])
+        off, weight = want[c] + expected * smoothing / (1 + smoothing) - pose[c], stiffness[c] * (1 + smoothing)
+        unknown.pull, unknown.stiffness, unknown.coupled = weight * off, weight + damping, 0
+        unknown.low, unknown.high = min(p.lower[c], want[c]) - pose[c], max(p.upper[c], want[c]) - pose[c]
+        cost += weight * off * off
+    return cost
+
+
+@subroutine
+def _sunk(rows: Records, count: int, clearance: Floats) -> float:
+    """Metres by which the body is deeper in the floor than is tolerated."""
+    depth = 0.0
+    for index in range(count):
+        row = rows[index]
+        if row.one_sided and row.other == FLOOR:
+            depth = max(depth, -row.error - clearance[row.link] - TOLERATED_DEPTH)
+    return depth
+
+
+@subroutine
+def _take_step(unknowns: Records, pose: Floats, share: float) -> bool:
+    """Returns whether the step turned back on the one before, which had then overshot."""
+    agreement = 0.0
+    for k in range(len(unknowns)):
+        unknown = unknowns[k]
+        pose[unknown.channel] += share * unknown.step
+        agreement += unknown.step * unknown.last_step
+        unknown.last_step = unknown.step
+    return agreement < 0
+
+
+@subroutine
+def _fall_back(unknowns: Records, pose: Floats, kept: float) -> None:
+    """Go back toward the best pose so far, keeping a share of the way from it."""
+    for k in range(len(unknowns)):
+        unknown = unknowns[k]
+        pose[unknown.channel] = unknown.best + kept * (pose[unknown.channel] - unknown.best)
 
 
 @lean_kernel
@@ -118,42 +171,42 @@ def solve_frames(
             pose[channel] = want[channel]
         for k in range(len(unknowns)):
             c = unknowns[k].channel
-            guess = want[c] + 2 * history[1, c] - history[2, c]
+            guess = want[c] + history[1, c] + min(max(history[1, c] - history[2, c], -LONGEST_GUESS), LONGEST_GUESS)
             pose[c] = min(max(guess, min(p.lower[c], want[c])), max(p.upper[c], want[c]))
             unknowns[k].last_step = 0.0
 
-        scale, damping, limbs_alone = softness, 0.0, softness == 1
-        for done in range(max(rounds, 1)):
+        scale, damping, least_cost, limbs_alone = softness, 0.0, np.inf, softness == 1
+        for done in range(rounds + 1):
             count = _list_rows(p, pose, goals[frame], clearance[frame], slack[frame])
             if rounds == 0:
                 break
-            for k in range(len(unknowns)):
-                unknown = unknowns[k]
-                c = unknown.channel
-                expected = history[1, c] + MOMENTUM * (history[1, c] - history[2, c])
-                unknown.pull = stiffness[c] * ((1 + smoothing) * (want[c] - pose[c]) + smoothing * expected)
-                unknown.stiffness = stiffness[c] * (1 + smoothing) + damping
-                unknown.low = min(p.lower[c], want[c]) - pose[c]
-                unknown.high = max(p.upper[c], want[c]) - pose[c]
-                unknown.coupled = 0
-            stuck = _leave_to_limbs(p.rows, count, p.yielding, limbs_alone)
+            cost = _pull_to_wanted(p, pose, want, stiffness, history, smoothing, damping) + row_cost(p.rows, count)
+            if cost <= least_cost or scale < 1:
+                least_cost = cost if scale == 1 else np.inf
+                for k in range(len(unknowns)):
+                    unknowns[k].best = pose[unknowns[k].channel]
+            elif done == rounds or cost > 1.3 * least_cost + TOLERATED_RISE:
+                _fall_back(unknowns, pose, 0.0 if done == rounds else 0.3)
+                damping = 3 * damping + 2
+                continue
+            if done == rounds:
+                break
+            stuck = _leave_to_limbs(p.rows, count, p.yielding, clearance[frame], limbs_alone)
             differentiate(p.rows, count, scale, p.chains, p.screws, unknowns)
             largest = find_step(p.rows, count, unknowns, p.hessian, p.factor)
-            share, agreement = min(1.0, LONGEST_STEP / (largest + 1e-12)), 0.0
-            for k in range(len(unknowns)):
-                unknown = unknowns[k]
-                pose[unknown.channel] += share * unknown.step
-                agreement += unknown.step * unknown.last_step
-                unknown.last_step = unknown.step
+            overshot = _take_step(unknowns, pose, min(1.0, LONGEST_STEP / (largest + 1e-12)))
             settled = largest < (CONVERGED / 6 if rubs else CONVERGED) and scale == 1
-            if limbs_alone and stuck and (settled or done >= rounds // 2):
+            if limbs_alone and stuck and (settled or done >= rounds // 3):
                 limbs_alone = False
             elif settled:
                 break
-            # A step that turns back on the last one has overshot.
-            damping = 3 * damping + 0.5 if agreement < 0 and scale == 1 else damping / 2
+            damping = 3 * damping + 0.5 if overshot and scale == 1 else damping / 2
             scale = min(1.0, 3 * scale)
 
+        if rounds > 0 and (done == rounds or _sunk(p.rows, count, clearance[frame]) > 0):
+            # Whatever else has to give, nothing is left in the floor.
+            count = _list_rows(p, pose, goals[frame], clearance[frame], slack[frame])
+            pose[1] += _sunk(p.rows, count, clearance[frame])
         for channel in range(len(want)):
             history[0, channel], history[2, channel] = pose[channel], history[1, channel]
             history[1, channel] = pose[channel] - want[channel]

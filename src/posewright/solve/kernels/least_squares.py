@@ -19,11 +19,23 @@ UNKNOWN = np.dtype(
         ("pull", "f8"),  # Minus the cost's gradient
         ("step", "f8"),
         ("last_step", "f8"),
+        ("best", "f8"),  # Its value in the cheapest pose so far
         ("stop", "i8"),  # -1 or 1 while it is held at an end of its range
         ("coupled", "i8"),  # Whether any row in the equations depends on it
         ("neighbour", "i8"),  # Scratch: a list of the unknowns that one is coupled to
     ]
 )
+
+
+@subroutine
+def row_cost(rows: Records, count: int) -> float:
+    """Squared weighted errors, growing only linearly past 1, so that one impossible wish cannot wreck the rest."""
+    cost = 0.0
+    for index in range(count):
+        row = rows[index]
+        error = row.weight * (max(-row.error, 0.0) if row.one_sided else abs(row.error))
+        cost += error * error if error < 1 else 2 * error - 1
+    return cost
 
 
 @subroutine
@@ -48,7 +60,6 @@ def differentiate(rows: Records, count: int, scale: float, chains: Ints, screws:
                     terms += 1
                 position += 1
         row.terms, row.active = terms, 0
-        # Past a weighted error of 1 a row pulls no harder, so that one impossible wish cannot wreck the rest.
         row.weight *= scale * row.weight / max(row.weight * (-row.error if row.one_sided else abs(row.error)), 1.0)
 
 

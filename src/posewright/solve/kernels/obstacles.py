@@ -12,14 +12,14 @@ from posewright.solve.kernels.rows import add_gap
 from posewright.solve.kernels.skin import probe_point
 from posewright.solve.kernels.vectors import Vector, dot, plus, store, times, vector
 
-FLOOR, BLOCK = -1, -2  # What a row against the world gives as its other link. A rod gives -1 too.
+FLOOR, BLOCK = -1, -2  # What a row against the floor, or a prop, gives as its other link
 WATCHED_GAP = 0.008  # Metres. A part this near to an obstacle is kept from stepping into it.
 SOLID_WEIGHT = 350.0
 FLESH_WEIGHT = 25.0  # The body gives way to a contact, and the floor does not.
 
 CAPSULE = np.dtype(
     [
-        ("link", "i8"),  # -1 for a rod in the world
+        ("link", "i8"),  # BLOCK for a rod in the world
         ("start", "f8", 3),  # In the link's space
         ("end", "f8", 3),
         ("start_radius", "f8"),
