@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from posewright.api.characters import load_character
     from posewright.api.checking import Checked, check
+    from posewright.api.gaits import FittedGait, fit_gait
+    from posewright.api.gating import GateReport, gate
     from posewright.api.motion import Motion, animate, save_motions
     from posewright.api.probing import probe
     from posewright.api.rigging import Rig, rig_mesh
@@ -16,11 +18,13 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Checked",
+    "FittedGait",
     "Motion",
     "PosewrightError",
     "Rig",
     "animate",
     "check",
+    "fit_gait",
     "load_character",
     "probe",
     "rig_mesh",
@@ -30,11 +34,13 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Checked": "api.checking",
+    "FittedGait": "api.gaits",
     "Motion": "api.motion",
     "PosewrightError": "core.errors",
     "Rig": "api.rigging",
     "animate": "api.motion",
     "check": "api.checking",
+    "fit_gait": "api.gaits",
     "load_character": "api.characters",
     "probe": "api.probing",
     "rig_mesh": "api.rigging",

@@ -72,21 +72,26 @@ def animate(
     end: float | None = None,
     in_place: bool = False,
     clips: str | os.PathLike[str] | None = None,
+    speed: float | None = None,
+    scale: float = 1.0,
+    radius: float | None = None,
     progress: Progress | None = None,
 ) -> Motion:
-    """Solve a document or a clip on a character.
+    """Solve a document, a gait or a clip on a character.
 
-    source: a .posecode, .bvh or .bvh.gz file, `FILE.glb#clip`, `example:NAME`, `-` for standard input, a document's
-        own text, or what `check` returned.
+    source: a .posecode, .gait.json, .bvh or .bvh.gz file, `FILE.glb#clip`, `gait:NAME`, `example:NAME`, `-` for
+        standard input, a document's own text, or what `check` returned.
     loops: how many times the movement is played. The document's `repeat` does not change it.
     true_scale: keep props and travel at their written sizes. Otherwise they scale with the body.
     start, end: the seconds of a clip to keep. in_place: take out its travel, as on a treadmill.
     clips: the folder in which a document's `clip "name"` is looked for.
+    speed, scale, radius: a gait's metres a second, the size of its joints' swing, and the radius in metres of its
+        turn to the left (negative: to the right).
     progress: called with the work done, and the work in all.
     """
     if loops < 1 or loops % 1:
         raise PosewrightError(f"loops must be a whole number of at least 1, not {loops}")
-    options = Options(float(fps), start, end, in_place, None if clips is None else Path(clips))
+    options = Options(float(fps), start, end, in_place, None if clips is None else Path(clips), speed, scale, radius)
     # The command reads its sources first, with their options, so that it can refuse one before any work is spent.
     request = source if isinstance(source, Request) else resolve(source, options)
     if request.trace is not None:

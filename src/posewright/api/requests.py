@@ -15,6 +15,7 @@ from posewright.core.trace import Trace
 
 _BVH = re.compile(r"(?P<file>.*\.bvh(\.gz)?)", re.IGNORECASE)
 _GLTF = re.compile(r"(?P<file>.*\.(glb|gltf|vrm|vrma))(#(?P<animation>.*))?", re.IGNORECASE)
+_GAIT = re.compile(r"gait:(?P<name>[^\n]*)|.*\.json", re.IGNORECASE)
 _CLIP_SUFFIXES = (".bvh", ".bvh.gz", ".glb", ".gltf")
 _UNREADABLE = (".fbx", ".dae", ".amc", ".c3d")
 
@@ -28,6 +29,15 @@ class Options:
     end: float | None = None
     in_place: bool = False
     clips: Path | None = None
+    speed: float | None = None
+    scale: float = 1.0
+    radius: float | None = None
+
+    @property
+    def gait_notes(self) -> tuple[str, ...]:
+        """For a source that is not a gait."""
+        asked = self.speed is not None or self.scale != 1 or self.radius is not None
+        return ("speed, scale and radius are ignored; they are for gaits",) * asked
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,14 +61,38 @@ def resolve(source: Source | Checked, options: Options) -> Request:
         return _document(source, options)
     if is_document(source):
         return _document(check(source), options)
+    if is_gait(source):
+        return _gait(os.fspath(source), options)
     trace = _captured(os.fspath(source), options)
-    return Request(os.fspath(source), options, trace=lambda _: trace)
+    return Request(os.fspath(source), options, trace=lambda _: trace, notes=options.gait_notes)
 
 
 def is_document(source: Source) -> bool:
     """Whether a source is Posecode, as any is whose name says nothing else."""
     name = os.fspath(source)
-    return not (_BVH.fullmatch(name) or _GLTF.fullmatch(name) or name.lower().endswith(_UNREADABLE))
+    return not (_BVH.fullmatch(name) or _GLTF.fullmatch(name) or is_gait(name) or name.lower().endswith(_UNREADABLE))
+
+
+def is_gait(source: Source) -> bool:
+    return _GAIT.fullmatch(os.fspath(source)) is not None
+
+
+def _gait(name: str, options: Options) -> Request:
+    from posewright.formats.gait_file import read_gait
+    from posewright.motion.gait.library import builtin_gait
+    from posewright.motion.gait.playing import gait_trace
+
+    gait = (
+        builtin_gait(found["name"])
+        if (found := _GAIT.fullmatch(name)) and found["name"] is not None
+        else read_gait(name)
+    )
+    notes = ("a gait is not trimmed; it is played in whole loops",) * bool(options.start or options.end is not None)
+
+    def trace(body: Character) -> Trace:
+        return gait_trace(gait, body, options.fps, options.speed, options.scale, options.radius)
+
+    return Request(name, options, trace=trace, notes=notes)
 
 
 def _captured(name: str, options: Options) -> Trace:
@@ -79,13 +113,13 @@ def _captured(name: str, options: Options) -> Trace:
 
 
 def _document(checked: Checked, options: Options) -> Request:
-    name, notes = checked.document.clip, []
+    name, notes = checked.document.clip, list(options.gait_notes)
     file = _clip_file(options.clips, name) if options.clips is not None and name is not None else None
     if file is not None:
         from posewright.motion.retarget.scripted import scripted, unheld
 
         trace = scripted(_captured(str(file), options), checked.document)
-        notes = [f"line {line}: a clip holds contacts with the floor only" for line in unheld(checked.document)]
+        notes += [f"line {line}: a clip holds contacts with the floor only" for line in unheld(checked.document)]
         return Request(checked.name, options, checked, lambda _: trace, tuple(notes))
     if name is not None:
         why = (

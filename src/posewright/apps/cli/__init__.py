@@ -17,6 +17,7 @@ COMMANDS = {  # Only the one that is run is imported.
     "animate": "Solve a movement on a character, and save it.",
     "check": "Report every error, clamped angle and likely slip in Posecode documents.",
     "examples": "List the built-in documents, or print one.",
+    "gait": "Fit a gait to a table of angles or to a clip, or list the built-in gaits.",
     "probe": "Say what a character's file holds.",
     "rig": "Measure a bare mesh's joints, and bind its skin to them.",
 }

@@ -32,13 +32,16 @@ def animate(
     end: Annotated[float | None, Parameter(name="--to")] = None,
     in_place: bool = False,
     clips: Path | None = None,
+    speed: float | None = None,
+    scale: float = 1,
+    radius: float | None = None,
     report: Path | None = None,
 ) -> int:
     """Solve a movement on a character, and save it.
 
     Args:
-        sources: A .posecode, .bvh or .bvh.gz file, FILE.glb#clip, example:NAME, or - for standard input.
-            Several go into one .glb, as named animations.
+        sources: A .posecode, .gait.json, .bvh or .bvh.gz file, FILE.glb#clip, gait:NAME, example:NAME, or - for
+            standard input. Several go into one .glb, as named animations.
         output: A file to write: .glb, .bvh, .gif, .mp4, or .png for a sheet of key poses. Repeat it for more.
         character: The body to move: mannequin, or a mesh file, rigged or bare.
         bone_map: A .toml file that says which of a rigged character's bones is which joint.
@@ -48,8 +51,11 @@ def animate(
         loops: How many times the movement is played.
         start: The second of a clip at which to begin.
         end: The second of a clip at which to stop.
-        in_place: Take out a clip's travel, as on a treadmill.
+        in_place: Take out a gait's or a clip's travel, as on a treadmill.
         clips: The folder in which a document's clip "name" is looked for.
+        speed: A gait's metres a second. By default, what is natural to the body's legs.
+        scale: The size of a gait's swing, for all joints together: 0.7 is gentler.
+        radius: Walk a gait round a circle of this many metres: to the left, or to the right if negative.
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
     if len(sources) > 1 and (report or any(path.suffix.lower() != ".glb" for path in output)):
@@ -66,7 +72,7 @@ def animate(
         if checked and checked.errors:
             return 1
         with working(f"Reading {Path(source).name}"):
-            requests.append(resolve(checked or source, Options(fps, start, end, in_place, clips)))
+            requests.append(resolve(checked or source, Options(fps, start, end, in_place, clips, speed, scale, radius)))
         for note in requests[-1].notes:
             show(f"{requests[-1].name}: note: {note}", sys.stderr)
 

@@ -1,0 +1,108 @@
+"""Fit a gait to a table of angles or to the strides of a clip; show and save the result."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+from posewright.api.characters import load_character
+from posewright.api.outputs import writable_suffix
+from posewright.api.requests import Options, is_document, is_gait, resolve
+from posewright.core import fourier
+from posewright.core.errors import PosewrightError
+from posewright.core.gait import Channel
+from posewright.core.limits import MAX_HARMONICS
+from posewright.core.printable import printable
+from posewright.core.ranges import kind_of
+from posewright.formats.angle_table import read_angle_table
+from posewright.formats.atomic import write_atomically
+from posewright.formats.gait_file import encode_gait
+from posewright.motion.gait.fitting import HARMONICS, Fit, fit_traces
+from posewright.motion.gait.library import builtin_gait
+from posewright.motion.gait.pace import natural_stride
+from posewright.motion.gait.tables import fit_table
+from posewright.solve.physique import physique_of
+
+_MAIN = [  # The curves that tell most of a gait, by kind of joint
+    *(("hip", "flex"), ("knee", "flex"), ("ankle", "dorsiflex")),
+    *(("hip", "abduct"), ("shoulder", "flex"), ("elbow", "flex")),
+    *(("pelvis", "twist-left"), ("pelvis", "abduct"), ("chest", "twist-left")),
+]
+
+
+class FittedGait:
+    """What `fit_gait` makes. Once saved, it is a source for `animate`."""
+
+    def __init__(self, fit: Fit, stride: float) -> None:
+        self._fit = fit
+        self.seconds: float = fit.gait.seconds  # One cycle
+        self.stance: float = fit.gait.stance  # The share of it for which each foot is down
+        self.direction: float = fit.gait.direction  # Degrees to the left of straight ahead
+        self.stride: float = stride  # Metres, on the mannequin
+        self.notes: tuple[str, ...] = fit.notes
+        # By curve, such as "knee_left flex": the RMS and the greatest of the fit's errors, in degrees
+        self.residuals: dict[str, tuple[float, float]] = {
+            " ".join(channel): (fit.rms(channel), float(np.abs(fit.residuals(channel)).max()))
+            for channel in fit.samples
+        }
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a .gait.json."""
+        writable_suffix(Path(path), {".json": None})
+        write_atomically(Path(path), encode_gait(self._fit.gait))
+
+    def save_plot(self, path: str | os.PathLike[str]) -> None:
+        """Write a .png of the main curves over their samples."""
+        from posewright.render.plot import Chart, encode_plot
+
+        writable_suffix(Path(path), {".png": None})
+        fit, phases = self._fit, np.linspace(0, 1, 201)
+
+        def chart(channel: Channel) -> Chart:
+            line = np.c_[100 * phases, fourier.evaluate(fit.gait.curves[channel], phases)]
+            dots = np.c_[100 * fit.samples[channel][0], fit.samples[channel][1]]
+            starts = (-50, 50) if channel[0].endswith("_right") else (0,)
+            down = [(start, start + 100 * self.stance) for start in starts]
+            return Chart(" ".join(channel), f"{fit.rms(channel):.2f}° RMS", line, dots, down)
+
+        main = [channel for channel in fit.samples if (kind_of(channel[0]), channel[1]) in _MAIN]
+        main.sort(key=lambda c: (c[0].endswith("_right"), _MAIN.index((kind_of(c[0]), c[1]))))
+        key = "Dots are measured, and lines are fitted. The foot is down where it is shaded."
+        write_atomically(Path(path), encode_plot(fit.gait.name, key, "% of the cycle", "°", [*map(chart, main)]))
+
+
+def fit_gait(
+    source: str | os.PathLike[str],
+    *,
+    name: str | None = None,
+    harmonics: int = HARMONICS,
+    start: float = 0.0,
+    end: float | None = None,
+) -> FittedGait:
+    """Fit a Fourier series to each joint angle, and verify its signs by forward kinematics on the mannequin.
+
+    source: a table of hip, knee and ankle angles over one cycle, or a clip: .bvh, .bvh.gz or `FILE.glb#clip`.
+    name: of the gait, and so of its animation. By default, the source's.
+    start, end: the seconds of a clip in which to look for strides.
+    """
+    if not 1 <= harmonics <= MAX_HARMONICS or harmonics % 1:
+        raise PosewrightError(f"harmonics must be a whole number from 1 to {MAX_HARMONICS}, not {harmonics}")
+    path = os.fspath(source)
+    if is_gait(path) or path.lower().endswith(".posecode") or path.startswith("example:"):
+        raise PosewrightError(f"{path} is neither a table nor a clip; to fit its motion, animate it into a .bvh first")
+    table = read_angle_table(path) if is_document(path) else None
+    if table is not None and (start or end is not None):
+        raise PosewrightError("a table is one whole cycle, so it cannot be trimmed; that is for clips")
+    request = resolve(path, Options(start=start, end=end)) if table is None else None
+    file, body = printable(Path(path).name), load_character()
+    name = printable(name or file.partition(".")[0] or "gait")
+    try:
+        if table is not None:
+            walk, run = builtin_gait("walk"), builtin_gait("run")
+            fit = fit_table(table, walk, run, name, f"Hip, knee and ankle flexion: {file}.", int(harmonics))
+        else:
+            assert request is not None and request.trace is not None
+            fit = fit_traces([request.trace(body)], name, f"The strides of {file}.", int(harmonics))
+        return FittedGait(fit, natural_stride(fit.gait, physique_of(body), body.name))
+    except PosewrightError as error:
+        raise PosewrightError(f"{path}: {error}") from error

@@ -1,0 +1,23 @@
+"""The gaits that come with Posewright. `training/fit_gaits.py` makes their files."""
+
+from pathlib import Path
+
+from posewright.core.errors import PosewrightError
+from posewright.core.gait import Gait
+from posewright.formats.gait_file import SUFFIX, gait_name, read_gait
+from posewright.posecode.spelling import either, meant, shown
+
+FOLDER = Path(__file__).parent / "builtin"
+
+
+def builtin_names() -> list[str]:
+    return sorted(map(gait_name, FOLDER.glob(f"*{SUFFIX}")))
+
+
+def builtin_gait(name: str) -> Gait:
+    names, spelt = builtin_names(), name.lower().replace("_", "-")
+    if spelt not in names:
+        guess = meant(spelt.replace("-", ""), names)
+        suggestion = f'did you mean "{guess}"? ' if guess else ""
+        raise PosewrightError(f"there is no gait {shown(name)}; {suggestion}choose {either(names)}")
+    return read_gait(FOLDER / f"{spelt}{SUFFIX}")

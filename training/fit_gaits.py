@@ -1,0 +1,182 @@
+"""Refit the built-in gaits, and print each one's residuals.
+
+    python training/fit_gaits.py MOTION_FOLDER [OUTPUT_FOLDER]
+
+MOTION_FOLDER holds `winter-walk.csv` and `cmu/train`. Whatever is changed after a fit is said in the gait's source.
+"""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from posewright.core import fourier
+from posewright.core.gait import Channel, Gait
+from posewright.core.ranges import kind_of
+from posewright.formats.angle_table import read_angle_table
+from posewright.formats.atomic import write_atomically
+from posewright.formats.bvh_reader import read_bvh
+from posewright.formats.gait_file import SUFFIX, encode_gait
+from posewright.motion.gait.curves import CYCLE, angles_at, channels_of, mirrored, scaled, twin
+from posewright.motion.gait.fitting import HARMONICS, Fit, fit_traces
+from posewright.motion.gait.library import FOLDER
+from posewright.motion.gait.tables import LEG, fit_table
+from posewright.motion.retarget import trace_of
+
+WALKS = ("16_21", "16_22", "16_47", "16_58")
+SLOW_WALKS = ("16_15", "16_16")
+JOGS = ("16_35", "16_37", "16_38", "16_39", "16_40", "16_41", "16_43", "16_44")
+RUNS = ("09_01", "09_02", "09_03", "09_04", "09_05", "09_07", "09_08", "09_09", "09_10", "09_11")
+SNEAKS = ("17_03",)
+SIDE_STEPS, SIDE_STEP_SECONDS = ("14_13",), (22.9, 26.0)  # The only steady upright ones: he is mopping.
+
+CMU = "CMU Graphics Lab Motion Capture Database (mocap.cs.cmu.edu, funded by NSF EIA-0196217)"
+WINTER = "D. A. Winter, The Biomechanics and Motor Control of Human Gait, natural cadence"
+WINTER_SECONDS = 1.14
+TIDIED = "Wrists, the gaze and the arms' distance from the body are set by eye."
+
+# Assumptions, set by eye on the mannequin. Degrees, but for the scale.
+PALMS_IN = 80.0
+ARMS_OUT = 5.0  # At least
+GAZE_DOWN = 3.0
+WALK_ARMS = {("shoulder_left", "flex"): -5.0, ("shoulder_left", "rotate-in"): -2.0, ("elbow_left", "flex"): 22.0}
+WALK_HIP_DROP = 0.5  # The share that is kept
+BACKWARD_SCALE = 0.85
+SIDEWAYS_SCALE, SIDEWAYS_BOB = 1.35, 0.7  # Of the swing across, and of the flexion
+SIDEWAYS_KNEES, SIDEWAYS_STRADDLE = 18.0, 1.5  # The mean flexion, and the abduction that is added
+
+
+def captured(motion: Path, name: str, takes: tuple[str, ...], span: tuple[float, float | None] = (0, None)) -> Fit:
+    traces = [trace_of(read_bvh(motion / "cmu" / "train" / f"{take}.bvh.gz"), 30, *span) for take in takes]
+    return reported(fit_traces(traces, name, f"{CMU}, take{'s' * (len(takes) > 1)} {', '.join(takes)}."))
+
+
+def reported(fit: Fit) -> Fit:
+    residuals = ", ".join(f"{channel[0].removesuffix('_left')} {fit.rms(channel):.2f}°" for channel in LEG)
+    print(f"{fit.gait.name}: {residuals} RMS; {fit.notes[-1]}")
+    return fit
+
+
+def mean(gait: Gait, channel: Channel) -> float:
+    return float(gait.curves.get(channel, [0])[0])
+
+
+def raised(gait: Gait, changes: dict[Channel, float]) -> Gait:
+    """Add degrees to some curves' means."""
+    curves = {channel: terms.copy() for channel, terms in gait.curves.items()}
+    for channel, degrees in changes.items():
+        curves.setdefault(channel, np.zeros(1))[0] += degrees
+    return replace(gait, curves=curves)
+
+
+def tidied(gait: Gait, gaze: float = GAZE_DOWN) -> Gait:
+    """These takes have few markers on the hands, and their actors watch the floor."""
+    curves = {channel: terms for channel, terms in gait.curves.items() if kind_of(channel[0]) != "wrist"}
+    curves["elbow_left", "pronate"] = np.array([PALMS_IN])
+    trunk = [("pelvis", "hinge"), *((joint, "flex") for joint in ("spine", "chest", "neck", "head"))]
+    changes = {
+        ("head", "flex"): gaze - sum(mean(gait, channel) for channel in trunk),
+        ("shoulder_left", "abduct"): max(ARMS_OUT - mean(gait, ("shoulder_left", "abduct")), 0),
+    }
+    return raised(replace(gait, curves=curves, source=f"{gait.source} {TIDIED}"), changes)
+
+
+def eased(walk: Gait) -> Gait:
+    """This actor carries his forearms out in front, and drops his free hip so far that another's foot would scuff."""
+    drop = (1 - WALK_HIP_DROP) * walk.curves["pelvis", "abduct"]
+    curves = dict(walk.curves)
+    for channel, sign in ((("pelvis", "abduct"), -1), (("spine", "abduct"), 1), (("hip_left", "abduct"), -1)):
+        curves[channel] = curves[channel] + sign * drop
+    source = f"{walk.source} So are the arms' mean angles and the depth of the hips' drop."
+    changes = {channel: degrees - mean(walk, channel) for channel, degrees in WALK_ARMS.items()}
+    return raised(replace(walk, curves=curves, source=source), changes)
+
+
+def backward(walk: Gait) -> Gait:
+    """The walk played in reverse, from where its foot leaves the floor."""
+    curves = {
+        channel: fourier.fit(CYCLE, fourier.evaluate(terms, walk.stance - CYCLE), len(terms) // 2)
+        for channel, terms in walk.curves.items()
+    }
+    source = f"A forward walk reversed in time, at scale {BACKWARD_SCALE}: {walk.source}"
+    return scaled(replace(walk, name="backward", source=source, direction=180.0, curves=curves), BACKWARD_SCALE)
+
+
+def sideways(steps: Gait, walk: Gait) -> Gait:
+    """The legs of `steps`, stood upright and square, under the mean posture of `walk`."""
+    legs = {key: terms.copy() for key, terms in steps.curves.items() if kind_of(key[0]) in ("hip", "knee", "ankle")}
+    for (joint, action), terms in legs.items():
+        terms[0] = (mean(steps, (joint, action)) + mean(steps, (twin(joint), action))) / 2
+        if action in ("flex", "dorsiflex"):  # Each sole stays level, and abreast of the hips.
+            knee = steps.curves[joint.replace(kind_of(joint), "knee"), "flex"]
+            terms[:] = np.r_[SIDEWAYS_KNEES, SIDEWAYS_BOB * knee[1:]] / (1 if kind_of(joint) == "knee" else 2)
+        elif action == "abduct":
+            terms[0] += SIDEWAYS_STRADDLE * (1 if kind_of(joint) == "hip" else -1)
+            terms[1:] *= SIDEWAYS_SCALE
+    tilt = np.r_[0, steps.curves["pelvis", "abduct"][1:]] * SIDEWAYS_SCALE
+    posture = {channel: terms[:1] for channel, terms in walk.curves.items() if abs(terms[0]) > 0.05}
+    curves = posture | legs | {("pelvis", "abduct"): tilt, ("spine", "abduct"): -tilt}
+    source = f"Legs: {steps.source} By eye, they are stood upright and square, and their steps are lengthened. The rest is the walk's mean posture."
+    return replace(steps, source=source, curves=curves)
+
+
+def reflected(gait: Gait, name: str) -> Gait:
+    """The mirror image, begun half a cycle later so that the left foot still comes down first."""
+    joints = sorted({each for joint, _ in gait.curves for each in (joint, twin(joint))})
+    measured = channels_of(mirrored(angles_at(gait, CYCLE + 0.5)), joints)
+    curves = {key: fourier.fit(CYCLE, degrees, HARMONICS) for key, degrees in measured.items() if degrees.any()}
+    return replace(gait, name=name, source=f"Mirrored. {gait.source}", direction=-gait.direction, curves=curves)
+
+
+def idle() -> Gait:
+    """One slow shift of weight, and two breaths. Each list is the mean, then cosines and sines, in degrees."""
+    curves: dict[Channel, list[float]] = {
+        ("pelvis", "abduct"): [0, 0, -0.7],
+        ("spine", "abduct"): [0, 0, 0.9],
+        ("spine", "flex"): [2, 0, 0, 0.5, 0],
+        ("chest", "flex"): [-1, 0, 0, 1.1, 0],
+        ("neck", "flex"): [2, 0, 0, -1.0, 0],
+        ("head", "flex"): [0, 0, 0, -0.4, 0.2],
+        ("head", "twist-left"): [0, 1.2, 1.2],
+    }
+    for side, sign in (("left", 1), ("right", -1)):
+        curves |= {
+            (f"clavicle_{side}", "abduct"): [1.2, 0, 0, -1.2, 0],
+            (f"shoulder_{side}", "flex"): [-2, 0, 0, 1.2, 0.3],
+            (f"shoulder_{side}", "abduct"): [7, 0, 0, -0.6, 0],
+            (f"elbow_{side}", "flex"): [15, 0, 0, -0.6, -0.5],
+            (f"elbow_{side}", "pronate"): [PALMS_IN],
+            (f"hip_{side}", "flex"): [3, 0, -0.8 * sign],
+            (f"hip_{side}", "rotate-in"): [-6],
+            (f"hip_{side}", "abduct"): [2, 0, -1.8 * sign],
+            (f"knee_{side}", "flex"): [9, 0, -1.6 * sign],
+            (f"ankle_{side}", "dorsiflex"): [6, 0, -0.8 * sign],
+            (f"ankle_{side}", "abduct"): [-2, 0, 1.1 * sign],
+        }
+    terms = {channel: np.array(numbers, float) for channel, numbers in curves.items()}
+    return Gait("idle", "Authored: set by eye on the mannequin, not measured.", 8.0, 1.0, 0.0, terms, authored=True)
+
+
+def gaits(motion: Path) -> Iterator[Gait]:
+    body, run = eased(tidied(captured(motion, "walk", WALKS).gait)), tidied(captured(motion, "run", RUNS).gait)
+    source = f"Hip, knee and ankle flexion: {WINTER}."
+    table = replace(read_angle_table(motion / "winter-walk.csv"), seconds=WINTER_SECONDS)
+    walk = reported(fit_table(table, body, run, "walk", source)).gait
+    left = sideways(captured(motion, "sideways-left", SIDE_STEPS, SIDE_STEP_SECONDS).gait, body)
+    yield from (walk, run, left, reflected(left, "sideways-right"), idle())
+    yield tidied(captured(motion, "jog", JOGS).gait)
+    yield backward(eased(tidied(captured(motion, "backward", SLOW_WALKS).gait)))
+    yield tidied(captured(motion, "crouch", SNEAKS).gait, gaze=15)
+
+
+def main(motion: Path, output: Path = FOLDER) -> None:
+    for gait in gaits(motion):
+        write_atomically(output / f"{gait.name}{SUFFIX}", encode_gait(gait))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) not in (2, 3):
+        sys.exit(__doc__)
+    main(*map(Path, sys.argv[1:]))
