@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from posewright.core.errors import PosewrightError
+from posewright.core.limits import MAX_DOCUMENT_BYTES
 
 if TYPE_CHECKING:
     from posewright.core.character import Character
@@ -41,12 +42,16 @@ def load_character(
 def _from_file(path: Path, bone_map: File | None) -> "Character":
     from posewright.api.rigging import rig_model
     from posewright.formats.model import read_model
-    from posewright.rig.existing import character_from_rig, read_bone_map
+    from posewright.formats.text import read_text
+    from posewright.rig.existing import character_from_rig, parse_bone_map
     from posewright.rig.existing.survey import NotHumanoidRigError
 
     if not path.suffix and not os.path.lexists(path):
         raise PosewrightError(f'unknown character "{path}"; name a mesh file, or the built-in "{DEFAULT_CHARACTER}"')
-    override = None if bone_map is None else read_bone_map(Path(bone_map))
+    override = None
+    if bone_map is not None:
+        text = read_text(Path(bone_map), MAX_DOCUMENT_BYTES, "a TOML bone map")
+        override = parse_bone_map(text, os.fspath(bone_map))
     model = read_model(path)
     with naming(path):
         if not is_rigged(model):

@@ -12,7 +12,7 @@ from posewright.rig.existing.survey import NotHumanoidRigError, Survey
 from posewright.rig.orientation import AXES
 
 # Assumptions. Within these angles of one of the file's axes, a body is taken to lie along it.
-_UP_SNAP, _FACING_SNAP = np.cos(np.radians([30, 12]))
+_UP_SNAP, _MOVING_UP_SNAP, _FACING_SNAP = np.cos(np.radians([15, 40, 12]))
 _STOOPED = np.cos(np.radians(60))
 
 
@@ -24,8 +24,9 @@ def require_two_legged(survey: Survey, arms: Pair, legs: Pair) -> None:
         raise NotHumanoidRigError("its trunk lies level, on four legs or more")
 
 
-def up_of(survey: Survey, arms: Pair, legs: Pair) -> Floats:
-    return _snapped(_unit(_middles(survey, arms)[0] - _middles(survey, legs)[2]), _UP_SNAP)
+def up_of(survey: Survey, arms: Pair, legs: Pair, in_motion: bool) -> Floats:
+    rise = _unit(_middles(survey, arms)[0] - _middles(survey, legs)[2])
+    return _snapped(rise, _MOVING_UP_SNAP if in_motion else _UP_SNAP)
 
 
 def sides_of(

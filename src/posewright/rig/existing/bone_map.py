@@ -4,13 +4,11 @@ import json
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import msgspec
 
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import JOINTS
-from posewright.core.limits import MAX_DOCUMENT_BYTES
 from posewright.rig.regions import AXIS_NAMES, unknown
 
 VERSION = 1
@@ -45,24 +43,10 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     bones: dict[str, object] = {}
 
 
-def read_bone_map(path: Path) -> BoneMap:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_DOCUMENT_BYTES + 1)
-        if len(data) > MAX_DOCUMENT_BYTES:
-            raise PosewrightError(f"{path}: a bone map may have at most {MAX_DOCUMENT_BYTES:,} bytes")
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except OSError as error:
-        raise PosewrightError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise PosewrightError(f"{path} is not UTF-8 text; save it as UTF-8") from error
-    return parse_bone_map(text, str(path))
-
-
 def parse_bone_map(text: str, source: str = "bone map") -> BoneMap:
     """`source` names the text in errors."""
     try:
-        table = tomllib.loads(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+        table = tomllib.loads(text)
         if table.get("version") != VERSION:
             raise PosewrightError(f'this Posewright reads bone maps that begin "version = {VERSION}"')
         file = msgspec.convert(table, _File)

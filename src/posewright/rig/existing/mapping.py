@@ -79,7 +79,7 @@ def map_skeleton(
         require_two_legged(survey, arms, legs)
     bones = find_trunk(survey, arms, legs)
     trunk = dict(bones)
-    up = AXES[override.up] if override.up else up_of(survey, arms, legs)
+    up = AXES[override.up] if override.up else up_of(survey, arms, legs, posed is not None)
     facing, sides = sides_of(survey, arms, legs, skin, up, AXES.get(override.facing or ""))
     if abs(facing @ up) > 0.5:
         raise PosewrightError(f"in the bone map: the body cannot face {override.facing}, for it stands along that axis")
@@ -99,7 +99,9 @@ def map_skeleton(
     bones = _without_orphans(bones, absent)
     _require_sound(bones, survey)
     height = _height(survey, bones, skin, up)
-    units = likely_units(height) or ("metres" if _KEPT_METRES[0] <= height <= _KEPT_METRES[1] else None)
+    low, high = _KEPT_METRES
+    possible = (unit for unit, metres in METRES_PER_UNIT.items() if low <= height * metres <= high)
+    units = likely_units(height) or next(possible, None)
     scale = (override.height or (METRES_PER_UNIT[units] * height if units else STANDARD_METRES)) / height
     facing = facing - (facing @ up) * up
     return SkeletonMap(bones, up, facing / np.linalg.norm(facing), height, units, scale)

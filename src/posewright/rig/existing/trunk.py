@@ -23,7 +23,11 @@ def find_trunk(survey: Survey, arms: Pair, legs: Pair) -> dict[str, int]:
     central = aside <= _CENTRAL * np.linalg.norm(axis) * np.linalg.norm(across)
 
     given = survey.given
-    head = given["head"] if "head" in given else _head(survey, np.flatnonzero(free).tolist(), levels, central.tolist())
+    head = (
+        given["head"]
+        if "head" in given
+        else _head(survey, legs, np.flatnonzero(free).tolist(), levels, central.tolist())
+    )
     near = (np.linalg.norm(places, axis=1) < _NEAR_HIPS).tolist()
     pelvis = given["pelvis"] if "pelvis" in given else _pelvis(survey, legs, head, near)
     column = [bone for bone in survey.path(head)[:-1] if not survey.carries[bone, pelvis]]
@@ -37,12 +41,13 @@ def find_trunk(survey: Survey, arms: Pair, legs: Pair) -> dict[str, int]:
     necks = necks or [bone for bone in column[1:] if levels[bone] > (1 if bone == arms.fork else _LOWEST_NECK)]
     neck = nearest(necks, _NECK) if necks else head
     back = [bone for bone in column if not survey.carries[neck, bone]]
+    back = [bone for bone in back if survey.apart(bone, pelvis) > 0] or back
     chest = nearest(back[1:] or back, _CHEST)
     spine = nearest(back[: back.index(chest)] or [chest], _SPINE)
     return {"pelvis": pelvis, "spine": spine, "chest": chest, "neck": neck, "head": head}
 
 
-def _head(survey: Survey, free: list[int], levels: Floats, central: list[bool]) -> int:
+def _head(survey: Survey, legs: Pair, free: list[int], levels: Floats, central: list[bool]) -> int:
     moving = [bone for bone in free if survey.moves_skin(bone)]
     if named := [bone for bone in moving if survey.named(bone, "head") and levels[bone] > 0.5]:
         return max(named, key=lambda bone: survey.load[bone])
@@ -58,7 +63,8 @@ def _head(survey: Survey, free: list[int], levels: Floats, central: list[bool]) 
     if survey.has_skin:
         loads = survey.own_load[chain]
         return next((bone for bone in chain[1:] if survey.own_load[bone] > 0.2 * loads.max()), chain[0])
-    marks_the_crown = len(chain) > 2 and levels[chain[-2]] > _LOWEST_HEAD
+    toes_have_tips = any(survey.children[toe] for toe in survey.children[legs.limbs[0][2]])
+    marks_the_crown = len(chain) > 2 and (toes_have_tips or levels[chain[-2]] > _LOWEST_HEAD)
     return chain[-2] if marks_the_crown and not survey.children[chain[-1]] else chain[-1]
 
 
