@@ -9,7 +9,7 @@ LIMIT_CM = 1.0  # An assumption: about the error in a centre of mass that is est
 def balance(subject: Subject) -> Verdict:
     advice = "a body could pass through this pose but not hold it: lean over the supports, or add one"
     solution = subject.solution
-    keys = len(solution.key_frames) - subject.intent.loops  # A loop's last key is its first again.
+    keys = len(solution.key_frames) - subject.clip.loops  # A loop's last key is its first again.
     readings = []
     for frame, metres in zip(solution.key_frames[:keys].tolist(), solution.imbalance.tolist(), strict=False):
         line, where = subject.locate(frame)

@@ -5,17 +5,21 @@ import re
 import numpy as np
 
 from posewright.core.humanoid import INDEX
+from posewright.core.intent import Intent
 from posewright.core.ranges import RANGES, axis_of, kind_of
 from posewright.core.report import Reading, Verdict
 from posewright.gates.subject import Subject
+from posewright.gates.verdicts import skipped
 
 LIMIT_DEGREES = 10.0  # An assumption: less is hard to see.
 
 
 def bending(subject: Subject) -> Verdict:
     """One reading for each line and joint, at the key pose where that angle is farthest from what was written."""
-    solution = subject.solution
-    changes = np.degrees(solution.angles[solution.key_frames] - subject.intent.angles)
+    solution, intent = subject.solution, subject.intent
+    if not isinstance(intent, Intent):
+        return skipped("bending", "Bent angles", "No angles were written for this motion.")
+    changes = np.degrees(solution.angles[solution.key_frames] - intent.angles)
     changes = (changes + 180) % 360 - 180  # (keys, joints, 3)
     worst: dict[tuple[int, str], tuple[float, int, int]] = {}  # By line and joint: the change, its axis and its key
     for key, lines in enumerate(subject.authored):

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from posewright.core.arrays import Floats
 from posewright.core.report import Reading
 from posewright.gates.subject import Subject
@@ -15,7 +13,7 @@ def deepest_in_each_step(subject: Subject, depths: Floats, place: str, advice: s
     """depths: (frames, regions), centimetres. place: words such as `below the floor`."""
     by_frame = depths.max(axis=1)
     worst: dict[int, int] = {}  # By step, a frame
-    for frame in np.flatnonzero(by_frame > _NOTICED_CM).tolist():
+    for frame in (frame for frame in subject.frames if by_frame[frame] > _NOTICED_CM):
         step = subject.step_at(frame)
         if step not in worst or by_frame[frame] > by_frame[worst[step]]:
             worst[step] = frame

@@ -3,11 +3,14 @@
 from posewright.core.report import Verdict
 from posewright.gates.depths import deepest_in_each_step
 from posewright.gates.subject import Subject
+from posewright.gates.verdicts import NO_MOTION, skipped
 
 LIMIT_CM = 0.5
 
 
 def floor_penetration(subject: Subject) -> Verdict:
+    if not subject.frames:
+        return skipped("floor", "Floor penetration", NO_MOTION)
     advice = "give the lowest part a contact with the floor, or ease the angles that push it down"
     readings = tuple(deepest_in_each_step(subject, subject.floor.depths, "below the floor", advice))
     return Verdict("floor", "Floor penetration", "cm", LIMIT_CM, readings, "Time between frames.")

@@ -53,7 +53,7 @@ class Skin:
             spheres[patch] = *centre, np.linalg.norm(positions[rows] - centre, axis=1).max()
             moved_by[patch, bones[rows][weights[rows] > 0]] = True
 
-        names = _region_names(character)
+        names = region_names(character)
         self.regions = tuple(dict.fromkeys(names[bone] for bone in patch_bones))
         self.to_cm = STANDARD_HEIGHT_CM / float(np.ptp(positions[:, 1]))
         patch_regions: Ints = np.array([self.regions.index(names[bone]) for bone in patch_bones], np.int64)
@@ -94,7 +94,7 @@ def _batches(clip: Clip) -> Iterator[tuple[slice, Floats]]:
         )
 
 
-def _region_names(character: Character) -> list[str]:
+def region_names(character: Character) -> list[str]:
     """For each bone."""
     joints = {bone: joint for joint, bone in character.bones.items()}
     names: list[str] = []

@@ -1,8 +1,10 @@
-"""All the gates, run over one motion."""
+"""The gates that judge a solved motion against what was asked for. `inspection` has those for a character."""
 
 from collections.abc import Callable
+from functools import partial
 
-from posewright.core.report import Report, Verdict
+from posewright.core.intent import Intent
+from posewright.core.report import Reading, Report, Verdict
 from posewright.gates.balance import balance
 from posewright.gates.bending import bending
 from posewright.gates.body_penetration import body_penetration
@@ -23,14 +25,21 @@ GATES: tuple[Gate, ...] = (
     bending,
     balance,
 )
+_WITHOUT_KEYS = (sliding, floor_penetration, body_penetration)  # A gait or a capture declares no contacts or angles.
 
 
 def measure(subject: Subject, source: str, progress: Callable[[int, int], None] | None = None) -> Report:
     """source: the name that the readings' lines refer to. progress: called with the gates done, and their number."""
-    verdicts = []
-    for gate in GATES:
+    verdicts, gates = [], GATES if isinstance(subject.intent, Intent) else _WITHOUT_KEYS
+    for gate in gates:
         verdicts.append(gate(subject))
         if progress:
-            progress(len(verdicts), len(GATES))
-    clip = subject.clip
-    return Report(clip.name, source, subject.character.name, clip.frame_count, clip.fps, tuple(verdicts))
+            progress(len(verdicts), len(gates))
+    clip, draw = subject.clip, partial(draw_reading, subject)
+    return Report(clip.name, source, subject.character.name, clip.frame_count, clip.fps, tuple(verdicts), draw=draw)
+
+
+def draw_reading(subject: Subject, reading: Reading | None) -> bytes:
+    from posewright.gates.pictures import picture  # Only a page needs the renderer.
+
+    return picture(subject, reading)

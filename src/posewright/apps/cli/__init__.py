@@ -18,6 +18,7 @@ COMMANDS = {  # Only the one that is run is imported.
     "check": "Report every error, clamped angle and likely slip in Posecode documents.",
     "examples": "List the built-in documents, or print one.",
     "gait": "Fit a gait to a table of angles or to a clip, or list the built-in gaits.",
+    "gate": "Measure a character's surface and rig, and what a motion does to them.",
     "probe": "Say what a character's file holds.",
     "rig": "Measure a bare mesh's joints, and bind its skin to them.",
 }

@@ -5,7 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from posewright.core.printable import printable
 from posewright.core.report import Report
-from posewright.gates.writers.wording import FAULT_HEADINGS, SUMMARY_HEADINGS, fault_rows, headline, summary_row
+from posewright.gates.writers.wording import (
+    FAULT_HEADINGS,
+    SUMMARY_HEADINGS,
+    closing_sections,
+    fault_rows,
+    headline,
+    summary_row,
+)
 
 _MARKUP = re.compile(r"[\\`*\[\]|~#$]|(?<![^\W_])_|_(?![^\W_])")  # An underscore inside a word is no emphasis.
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -14,13 +21,16 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 def report_markdown(report: Report) -> str:
     blocks = [
         f"# {_literal(report.motion)}",
-        _literal(f"{headline(report)} Lines are those of {report.source}."),
+        _literal(headline(report) + f" Lines are those of {report.source}." * bool(report.frame_count)),
         _table(SUMMARY_HEADINGS, map(summary_row, report.verdicts)),
     ]
     for verdict in report.verdicts:
         if verdict.faults:
             blocks += [f"## {verdict.title}", _table(FAULT_HEADINGS, fault_rows(verdict, report.fps))]
-    blocks += ["## Not measured", "\n".join(f"- **{verdict.title}.** {verdict.unseen}" for verdict in report.verdicts)]
+    blocks += ["## Not measured", "\n".join(f"- **{v.title}.** {_literal(v.unseen)}" for v in report.verdicts)]
+    for section in closing_sections(report):
+        listed = "\n".join(f"- {_literal(item)}" for item in section.items)
+        blocks += [f"## {section.title}", _table(section.headings, section.rows) if section.headings else listed]
     return "\n\n".join(blocks) + "\n"
 
 

@@ -1,47 +1,87 @@
 """A report as one HTML file that loads nothing else."""
 
-from collections.abc import Iterable, Sequence
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from posewright.core.printable import printable
-from posewright.core.report import Report
-from posewright.gates.writers.wording import FAULT_HEADINGS, SUMMARY_HEADINGS, fault_rows, headline, summary_row
+from posewright.core.report import Reading, Report, Verdict
+from posewright.gates.writers import wording
+from posewright.gates.writers.style import STYLE
 
-_STYLE = """
-:root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; }
-body { max-width: 56rem; margin: 2.5rem auto; padding: 0 1rem; }
-h1 { margin-bottom: 0; overflow-wrap: anywhere; }
-h2 { margin-top: 2.2rem; font-size: 1.15rem; }
-table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { padding: .45rem .9rem .45rem 0; border-bottom: 1px solid #8884; text-align: left; vertical-align: top; }
-th, li { font-size: .875rem; opacity: .8; }
-td:nth-child(2) { white-space: nowrap; }
-.pass td:last-child { color: light-dark(#17703a, #6fd394); }
-.note td:last-child { color: light-dark(#8a5a00, #f0c060); font-weight: 600; }
-.fail td:last-child { color: light-dark(#b3261e, #ff8a80); font-weight: 600; }
-"""
+MOST_PICTURES = 60  # Any further findings are in words alone.
 
 
 def report_page(report: Report) -> str:
-    title = _literal(report.motion)
-    summary = (_row(summary_row(verdict), verdict.status) for verdict in report.verdicts)
-    body = [
-        f"<h1>{title}</h1>",
-        f"<p>{_literal(headline(report))} Lines are those of <code>{_literal(report.source)}</code>.</p>",
-        _table(SUMMARY_HEADINGS, summary),
-    ]
-    for verdict in report.verdicts:
-        if verdict.faults:
-            rows = (_row(row, "fault") for row in fault_rows(verdict, report.fps))
-            body += [f"<h2>{verdict.title}</h2>", _table(FAULT_HEADINGS, rows)]
-    unseen = "".join(f"<li><b>{verdict.title}.</b> {_literal(verdict.unseen)}</li>" for verdict in report.verdicts)
-    head = [
+    title = _literal(f"{report.character}: {report.motion}" if report.closing else report.motion)
+    source = f" of <code>{_literal(report.source)}</code>" if report.frame_count else ""
+    lines = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{title}: Posewright report</title>",
-        f"<style>{_STYLE}</style>",
+        f"<title>{title}: Posewright report</title>\n<style>{STYLE}</style>",
+        f"<header><p>Posewright report{source}</p><h1>{title}</h1></header>",
+        f'<p class="outcome {"pass" if report.passed else "fail"}">{_literal(wording.headline(report))}</p>',
+        *_overview(report),
+        "<h2>Measures</h2>",
+        _table((*wording.SUMMARY_HEADINGS, "Not looked at"), map(_summary, report.verdicts), "summary"),
+        *_findings(report),
     ]
-    return "\n".join([*head, *body, f"<h2>Not measured</h2>\n<ul>{unseen}</ul>\n</html>\n"])
+    for section in wording.closing_sections(report):
+        listed = f"<ul>{''.join(map(_item, section.items))}</ul>"
+        table = _table(section.headings, (_row(row, "fact") for row in section.rows))
+        lines += [f"<h2>{section.title}</h2>", table if section.headings else listed]
+    return "\n".join([*lines, "</html>\n"])
+
+
+def _overview(report: Report) -> Iterator[str]:
+    if report.draw and report.closing:
+        views = ("front", "left", "back", "right")
+        labels = [f"phase {quarter / 4:g}" for quarter in range(4)] if report.frame_count else views
+        caption = "".join(f"<span>{label}</span>" for label in labels)
+        image = _image(report.draw(None), f"{report.character}: {', '.join(labels)}")
+        yield f'<figure class="overview">{image}<figcaption>{caption}</figcaption></figure>'
+
+
+def _summary(verdict: Verdict) -> str:
+    title, worst, limit, status = wording.summary_row(verdict)
+    link = f'<a href="#{verdict.gate}">{title}</a>' if verdict.faults else title
+    cells = (link, worst, limit, f'<span class="badge">{status}</span>', _literal(verdict.unseen))
+    return f'<tr class="{status}">{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>'
+
+
+def _findings(report: Report) -> Iterator[str]:
+    drawn = 0
+    for verdict in sorted((v for v in report.verdicts if v.faults), key=lambda verdict: verdict.status):
+        blame = f' <span class="aside">{wording.BLAMES[verdict.blame]}</span>' if report.closing else ""
+        yield f'<h2 id="{verdict.gate}">{verdict.title}{blame}</h2>'
+        for fault in wording.worst_first(verdict):
+            drawn += 1
+            picture = report.draw(fault) if report.draw and drawn <= MOST_PICTURES else None
+            yield _card(report, verdict, fault, f"<figure>{_image(picture, fault.message)}</figure>" if picture else "")
+
+
+def _card(report: Report, verdict: Verdict, fault: Reading, figure: str) -> str:
+    status, bound = verdict.severity(fault), verdict.bound(fault)
+    when = [wording.time_of(fault, report.fps), *[f"line {fault.line}"] * bool(fault.line)]
+    if fault.frame is not None:
+        when += [f"frame {fault.frame}", f"phase {report.phase(fault.frame):.2f}"]
+    return (
+        f'<article class="{status}">{figure}<div>'
+        f'<p><span class="badge">{status}</span> <span class="aside">{" · ".join(when)}</span></p>'
+        f"<h3>{_literal(fault.message)}</h3>"
+        f'<p><span class="amount">{wording.amount_of(fault.amount, bound)}</span> '
+        f'<span class="aside">against {wording.limit_of(bound)}</span></p>'
+        f"<p><b>What to do:</b> {_literal(fault.advice)}</p></div></article>"
+    )
+
+
+def _item(text: str) -> str:
+    lead, colon, rest = text.partition(": ")
+    return f"<li><b>{_literal(lead)}:</b> {_literal(rest)}</li>" if colon else f"<li>{_literal(text)}</li>"
+
+
+def _image(jpeg: bytes, words: str) -> str:
+    return f'<img alt="{_literal(words)}" src="data:image/jpeg;base64,{b64encode(jpeg).decode()}">'
 
 
 def _literal(text: str) -> str:
@@ -52,7 +92,6 @@ def _row(cells: Sequence[str], kind: str) -> str:
     return f'<tr class="{kind}">{"".join(f"<td>{_literal(cell)}</td>" for cell in cells)}</tr>'
 
 
-def _table(headings: Sequence[str], rows: Iterable[str]) -> str:
-    return "\n".join(
-        ["<table>", f"<tr>{''.join(f'<th>{heading}</th>' for heading in headings)}</tr>", *rows, "</table>"]
-    )
+def _table(headings: Sequence[str], rows: Iterable[str], kind: str = "") -> str:
+    head = "".join(f"<th>{heading}</th>" for heading in headings)
+    return "\n".join([f'<div class="wide"><table class="{kind}">', f"<tr>{head}</tr>", *rows, "</table></div>"])

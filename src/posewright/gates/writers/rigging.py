@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from posewright.gates.writers import markdown, page
+from posewright.gates.writers.style import STYLE
 from posewright.rig.findings import Findings
 
 VERSION = 1
@@ -78,7 +79,7 @@ def _page(name: str, found: Findings) -> str:
     lines = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{title}</title>\n<style>{page._STYLE}li {{ font-size: 1rem; opacity: 1; }}</style>\n<h1>{title}</h1>",
+        f"<title>{title}</title>\n<style>{STYLE}li {{ font-size: 1rem; opacity: 1; }}</style>\n<h1>{title}</h1>",
     ]
     for section in _sections(found):
         listed = "".join(f"<li>{page._literal(item)}</li>" for item in section.items)

@@ -1,0 +1,95 @@
+"""Run every gate over a character and its motion."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from posewright.api.characters import DEFAULT_CHARACTER, File, is_rigged, load_character, naming
+from posewright.api.motion import Motion, animate
+from posewright.api.outputs import REPORT_FORMATS, Progress, writable_suffix
+from posewright.api.rigging import Rig, rig_model
+from posewright.api.sources import Source
+from posewright.core.character import Character
+from posewright.core.clip import Clip
+from posewright.core.errors import PosewrightError
+from posewright.core.report import Allowance, Report
+from posewright.formats.atomic import write_atomically
+from posewright.formats.model import read_model
+from posewright.gates.expectations import Expectations
+from posewright.gates.expectations_file import read_expectations
+from posewright.gates.inspection import inspect
+from posewright.gates.subject import Subject
+from posewright.rig.findings import Findings
+
+
+class GateReport(Report):
+    """What `gate` found."""
+
+    def save(self, path: File) -> None:
+        """Write it as .json, .md, or .html with a picture of each finding."""
+        write_atomically(Path(path), REPORT_FORMATS[writable_suffix(Path(path), REPORT_FORMATS)](self).encode())
+
+
+def gate(
+    character: Character | Rig | File = DEFAULT_CHARACTER,
+    motion: Source | Motion | Clip | None = None,
+    *,
+    allow: Sequence[str | Sequence[str]] = (),
+    phases: Sequence[float] | None = None,
+    expect: File | None = None,
+    bone_map: File | None = None,
+    progress: Progress | None = None,
+) -> GateReport:
+    """Measure a character's surface and rig, and what a motion does to them. A bare mesh is rigged first.
+
+    motion: any source, which is solved on the character; or a `Motion` or clip of it, which is taken as it is.
+    allow: pairs of parts or limbs that may overlap, each "A,B" or (A, B), with a reason as a third if there is one.
+    phases: where to gate poses, each from 0 to 1. By default, on every frame.
+    expect: a TOML file of what the regions, curved parts and pairs should be. A regions file will do.
+    """
+    if phases is not None and not (len(phases) and all(0 <= phase <= 1 for phase in phases)):
+        raise PosewrightError("phases must each be from 0 to 1, such as 0,0.25,0.5,0.75")
+    if phases is not None and motion is None:
+        raise PosewrightError("phases are those of a motion; name one, such as --motion gait:walk")
+    expected = Expectations() if expect is None else read_expectations(Path(expect))
+    pairs = map(_allowance, [allow] if isinstance(allow, str) else allow)
+    expected = replace(expected, allowed=(*expected.allowed, *pairs))
+    body, rigging = _body(character, bone_map)
+    subject, source = _subject(body, motion)
+    return GateReport(**vars(inspect(replace(subject, phases=phases, expected=expected), source, rigging, progress)))
+
+
+def _allowance(pair: str | Sequence[str]) -> Allowance:
+    words = [word.strip() for word in (pair.split(",", 2) if isinstance(pair, str) else pair)]
+    if len(words) not in (2, 3) or not all(words[:2]):
+        raise PosewrightError(f"an allowed pair is two parts or limbs, such as Sword,leg_right; not {pair!r:.60}")
+    return Allowance(*words)
+
+
+def _body(character: Character | Rig | File, bone_map: File | None) -> tuple[Character, Findings | None]:
+    if isinstance(character, Rig):
+        return character.character, character.report
+    if isinstance(character, Character):
+        return character, None
+    if bone_map is None and Path(character).suffix and not is_rigged(model := read_model(character)):
+        with naming(Path(character)):
+            rigging = rig_model(model)
+        return rigging.character, rigging.findings
+    return load_character(character, bone_map=bone_map), None
+
+
+def _subject(body: Character, motion: Source | Motion | Clip | None) -> tuple[Subject, str]:
+    """With the name that its findings' lines refer to."""
+    if motion is None:
+        return Subject.playing(body), body.name
+    if not isinstance(motion, Motion | Clip):
+        motion = animate(motion, body)
+    if isinstance(motion, Motion):
+        subject, source = replace(motion._subject, character=body), motion._source
+    else:
+        subject, source = Subject.playing(body, motion), motion.name
+    if subject.clip.skeleton.names != body.skeleton.names:
+        raise PosewrightError(
+            f"{subject.clip.name} is on another skeleton; give its source, to solve it on {body.name}"
+        )
+    return subject, source

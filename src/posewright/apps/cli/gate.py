@@ -1,0 +1,75 @@
+"""`posewright gate`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import posewright as pw
+from posewright.api.outputs import REPORT_FORMATS, writable_suffix
+from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
+from posewright.apps.cli.progress import announce_compiling, working
+from posewright.apps.cli.terminal import show
+from posewright.gates.writers.data import report_json
+from posewright.gates.writers.text import report_text
+
+
+def _numbers(_: object, words: list[str] | None) -> None:
+    if not all(0 <= phase <= 1 for phase in _phases(words) or ()):
+        raise ValueError("Each phase must be from 0 to 1.")
+
+
+def _phases(words: list[str] | None) -> list[float] | None:
+    try:
+        return None if words is None else [float(word) for word in " ".join(words).replace(",", " ").split()]
+    except ValueError:
+        raise ValueError("Phases are numbers from 0 to 1, such as 0,0.25,0.5,0.75.") from None
+
+
+def gate(
+    character: str,
+    /,
+    *,
+    motion: Annotated[str | None, MAY_BE_STANDARD_INPUT] = None,
+    allow: list[str] | None = None,
+    phases: Annotated[list[str] | None, Parameter(consume_multiple=True, validator=_numbers)] = None,
+    expect: Path | None = None,
+    bone_map: Annotated[Path | None, Parameter(name="--map")] = None,
+    json: bool = False,
+    report: Path | None = None,
+) -> int:
+    """Measure a character's surface and rig, and what a motion does to them.
+
+    Args:
+        character: A mesh file, rigged or bare, or a built-in character.
+        motion: Any source that animate takes, such as gait:walk. Without one, only the rest pose is gated.
+        allow: Two parts or limbs that may overlap, as A,B or A,B,why. Repeat it for more.
+        phases: Where to gate poses, from 0 to 1, such as 0,0.25,0.5,0.75. By default, on every frame.
+        expect: A TOML file of what regions, curved parts and pairs should be. A regions file will do.
+        bone_map: A TOML file that overrides how a rigged file's bones are understood.
+        json: Print the report as JSON.
+        report: Also write the report: .json, .md, or .html with a picture of each finding.
+    """
+    if report:
+        writable_suffix(report, REPORT_FORMATS)
+    announce_compiling()
+    with working("Gating") as advance:
+        found = pw.gate(
+            character,
+            motion,
+            allow=allow or (),
+            phases=_phases(phases),
+            expect=expect,
+            bone_map=bone_map,
+            progress=advance,
+        )
+    if json:
+        print(report_json(found), end="", flush=True)
+    else:
+        show(report_text(found), sys.stdout)
+    if report:
+        with working(f"Writing {report.name}"):
+            found.save(report)
+        show(f"Wrote {report}", sys.stderr if json else sys.stdout)
+    return int(not found.passed)

@@ -1,0 +1,127 @@
+"""The expectations file. A regions file is one too, so that a rig is gated against what it was made from."""
+
+import re
+import tomllib
+from math import isfinite
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from posewright.core.errors import PosewrightError
+from posewright.core.humanoid import JOINTS
+from posewright.core.limits import MAX_DOCUMENT_BYTES
+from posewright.core.props import Point
+from posewright.core.report import Allowance
+from posewright.gates.expectations import Expectations, ExpectedArc, ExpectedPair, ExpectedRegion, Range, Selection
+from posewright.rig.regions import GROUPS, unknown
+
+VERSION = 1
+_Positive = Annotated[float, msgspec.Meta(gt=0, le=1e6)]
+
+
+class _Selected(msgspec.Struct, forbid_unknown_fields=True):
+    part: str | None = None
+    pieces: tuple[int, ...] = ()
+    colour: str | None = None
+    color: str | None = None
+
+
+class _Region(_Selected):
+    bones: tuple[str, ...] | None = None
+    rigid: str | None = None
+    share: Range | None = None
+    within_cm: tuple[Point, Point] | None = None
+    stays_on: str | None = None
+    held: bool = False
+    reason: str = ""
+
+
+class _Arc(_Selected):
+    radius_cm: _Positive | None = None
+    span_degrees: _Positive | None = None
+    taper: Annotated[float, msgspec.Meta(gt=0, le=1)] | None = None
+    tolerance_percent: _Positive | None = None
+
+
+class _Pair(msgspec.Struct, forbid_unknown_fields=True):
+    left: str | _Selected
+    right: str | _Selected
+    bias: Literal["medial", "lateral"] | None = None
+
+
+class _Allow(msgspec.Struct, forbid_unknown_fields=True):
+    pair: tuple[str, str]
+    reason: str = ""
+
+
+class _File(msgspec.Struct, forbid_unknown_fields=True):
+    version: int
+    holes: tuple[str, ...] = ()
+    region: list[_Region] = []
+    arc: list[_Arc] = []
+    pair: list[_Pair] = []
+    allow: list[_Allow] = []
+    up: object = None  # These three are for rigging.
+    facing: object = None
+    joints: object = None
+
+
+def read_expectations(path: Path) -> Expectations:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_DOCUMENT_BYTES + 1)
+        if len(data) > MAX_DOCUMENT_BYTES:
+            raise PosewrightError(f"an expectations file may have at most {MAX_DOCUMENT_BYTES:,} bytes")
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return _expectations(tomllib.loads(re.sub("\r+\n?", "\n", text).removesuffix("\x1a")))
+    except OSError as error:
+        raise PosewrightError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise PosewrightError(f"{path} is not UTF-8 text; save it as UTF-8") from error
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, PosewrightError, RecursionError) as error:
+        raise PosewrightError(f"{path}: {str(error).replace('`$.', '`')}") from error
+
+
+def _expectations(table: dict[str, object]) -> Expectations:
+    if table.get("version") != VERSION:
+        found = f"its version is {table['version']!r:.20}, but " if "version" in table else ""
+        raise PosewrightError(f'{found}its first line must be "version = {VERSION}"')
+    file = msgspec.convert(table, _File)
+    return Expectations(
+        tuple(map(_region, file.region)),
+        tuple(ExpectedArc(_where(a), a.radius_cm, a.span_degrees, a.taper, a.tolerance_percent) for a in file.arc),
+        tuple(ExpectedPair(_where(pair.left), _where(pair.right), pair.bias) for pair in file.pair),
+        tuple(Allowance(*allow.pair, allow.reason) for allow in file.allow),
+        file.holes,
+    )
+
+
+def _where(entry: str | _Selected) -> Selection:
+    if isinstance(entry, str):
+        return Selection(entry)
+    colour = entry.colour or entry.color
+    if entry.part is None and (colour is None or entry.pieces):
+        raise PosewrightError('each region, arc and side of a pair needs a "part", or a "colour" alone')
+    if colour is not None and not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+        raise PosewrightError(f'the colour {colour!r:.20} must have six hex digits, such as "#c03020"')
+    return Selection(entry.part, entry.pieces, colour)
+
+
+def _region(entry: _Region) -> ExpectedRegion:
+    where = _where(entry)
+    place = f'the region "{where.name}"'
+    if (entry.rigid is not None and entry.bones is not None) or entry.bones == ():
+        raise PosewrightError(f'{place} takes either "rigid" with one joint, or "bones" with one or more')
+    bones = entry.bones or ((entry.rigid,) if entry.rigid is not None else ())
+    for name in (name for name in (entry.rigid, entry.stays_on) if name not in (None, *JOINTS)):
+        raise unknown(str(name), JOINTS, "joint")
+    for name in (name for name in bones if name not in (*GROUPS, *JOINTS)):
+        raise unknown(name, (*GROUPS, *JOINTS), "bone or group")
+    if entry.share and not 0 <= entry.share[0] <= entry.share[1] <= 100:
+        raise PosewrightError(f"{place} needs its share as the least and greatest percentage, such as [2, 5]")
+    if entry.within_cm and not all(isfinite(b - a) and a < b for a, b in zip(*entry.within_cm, strict=True)):
+        raise PosewrightError(f'{place} needs "within_cm" as a least corner, then a greatest')
+    if entry.stays_on and not entry.within_cm:
+        raise PosewrightError(f'{place} has "stays_on", which needs a box in "within_cm" to carry')
+    return ExpectedRegion(where, bones, entry.share, entry.within_cm, entry.stays_on)

@@ -1,0 +1,101 @@
+"""Every gate, run over a character and its motion."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from posewright.core.report import Closing, Dominance, Report, Step, Verdict
+from posewright.gates.carried_items import carried_items
+from posewright.gates.chirality import chirality
+from posewright.gates.floor_penetration import floor_penetration
+from posewright.gates.gait_direction import gait_direction
+from posewright.gates.joint_loops import joint_loops
+from posewright.gates.joint_volume import joint_volume
+from posewright.gates.pairwise_penetration import pairwise_penetration
+from posewright.gates.payload import can_be_posed, payload
+from posewright.gates.prop_penetration import prop_penetration
+from posewright.gates.rest_pose import rest_pose
+from posewright.gates.self_intersection import self_intersection
+from posewright.gates.sliding import sliding
+from posewright.gates.subject import Subject
+from posewright.gates.suite import Gate, draw_reading
+from posewright.gates.swept_arc import swept_arc
+from posewright.gates.turntable import turntable
+from posewright.gates.vertex_region import dominance, vertex_region
+from posewright.gates.wrap import wrap
+from posewright.rig.findings import Findings
+
+# After the payload, in the order in which faults are best mended: the surface, then the rig, then the motion.
+GATES: tuple[Gate, ...] = (
+    rest_pose,
+    joint_loops,
+    chirality,
+    turntable,
+    vertex_region,
+    carried_items,
+    swept_arc,
+    joint_volume,
+    self_intersection,
+    pairwise_penetration,
+    floor_penetration,
+    sliding,
+    wrap,
+    gait_direction,
+)
+
+
+def inspect(
+    subject: Subject, source: str, rigging: Findings | None = None, progress: Callable[[int, int], None] | None = None
+) -> Report:
+    """source: the name that readings' lines refer to. rigging: what was found, if the rig was made from a bare mesh."""
+    clip, verdicts = subject.clip, [payload(subject)]
+    report = Report(clip.name, source, subject.character.name, clip.frame_count, clip.fps, tuple(verdicts))
+    if not can_be_posed(verdicts[0]):
+        return replace(report, verdicts=(replace(verdicts[0], unseen="Everything else: this rig cannot be posed."),))
+    gates, poses, each = (*GATES, *[prop_penetration] * bool(clip.props)), 0, len(subject.frames) + 1
+
+    def tick() -> None:
+        nonlocal poses
+        poses += 1
+        if progress:
+            progress((len(verdicts) - 1) * each + min(poses, each - 1), len(gates) * each)
+
+    subject = replace(subject, tick=tick)
+    for gate in gates:
+        verdicts.append(gate(subject))
+        poses = -1
+        tick()
+    assumed = [f"{v.title}: {assumption}" for v in verdicts if not v.skipped for assumption in v.assumptions]
+    regions = (
+        (Dominance(r.name, r.vertices, r.allowed, r.before, r.after) for r in rigging.regions) if rigging else None
+    )
+    closing = Closing(
+        tuple(_steps(subject, rigging, verdicts)),
+        tuple(regions or dominance(subject)),
+        subject.expected.allowed,
+        subject.frames,
+        (*(f"Rig: {assumption}" for assumption in (rigging.assumptions if rigging else ())), *assumed),
+    )
+    return replace(report, verdicts=tuple(verdicts), closing=closing, draw=partial(draw_reading, subject))
+
+
+def _steps(subject: Subject, rigging: Findings | None, verdicts: list[Verdict]) -> Iterator[Step]:
+    character, clip, mesh = subject.character, subject.clip, subject.mesh
+    vertices = sum(len(part.positions) for part in character.parts)
+    size = f"It has {vertices:,} vertices and {len(character.skeleton.names)} bones, and is {mesh.height:.2f} m tall."
+    if rigging:
+        left = tuple(line for line in rigging.unverified if not (clip.frame_count and line.startswith("No motion")))
+        yield Step("Rig", (size, *rigging.measured), rigging.decided, left)
+    else:
+        decided = "Its skeleton and weights are used as they came; nothing was matched or computed."
+        yield Step("Rig", (size,), (decided,), ("Whether its joints are where the body's would be.",))
+    ran = sum(not verdict.skipped for verdict in verdicts)
+    played = f"{len(subject.frames):,} of the {clip.frame_count:,} frames of {clip.name}, and on " * bool(
+        clip.frame_count
+    )
+    yield Step(
+        "Gates",
+        (f"{ran} of {len(verdicts)} gates had something to measure, on {played}the rest pose.",),
+        ("Lengths are scaled to a body 1.75 m tall.", "An overlap counts by what motion adds to the rest pose."),
+        ("Any other motion. A strip of stills is no evidence of a cycle: watch it too.",),
+    )

@@ -1,0 +1,61 @@
+"""A joint that collapses as it bends or twists."""
+
+import numpy as np
+
+from posewright.core.arrays import Floats, Ints
+from posewright.core.report import Reading, Verdict
+from posewright.gates.joints import junctions
+from posewright.gates.mesh import marks
+from posewright.gates.subject import Subject
+from posewright.gates.verdicts import NO_MOTION, listed, skipped
+
+GATE = "joint_volume", "Joint volume"
+LIMIT_PERCENT = 50.0
+REACH = 1.5  # Radii of the limb, from the joint
+
+
+def joint_volume(subject: Subject) -> Verdict:
+    """The volume between a joint and the skin near it. Skin that only turns about the joint keeps all of it."""
+    if not subject.frames:
+        return skipped(*GATE, NO_MOTION)
+    mesh, skins, cut = subject.mesh, {}, []
+    for at in junctions(mesh):
+        corners = mesh.points[mesh.faces[at.faces]] - at.place
+        along = corners @ at.axis
+        gap = np.maximum(along.min(axis=1), -along.max(axis=1))  # Negative for a face that spans the joint
+        beside = np.linalg.norm(corners - along[..., None] * at.axis, axis=2).min(axis=1) < 2 * at.radius
+        faces = mesh.faces[at.faces[(gap < REACH * at.radius / 2) & beside]]
+        if (volume := _volume(mesh.points, faces, at.place)) > 0.2 * at.radius**3:
+            skins[at.joint] = faces, volume
+        else:
+            cut.append(at.joint)
+    worst = dict.fromkeys(skins, (0.0, subject.frames[0]))
+    for frame, matrices in subject.poses():
+        points = mesh.posed(matrices)
+        for joint, (faces, volume) in skins.items():
+            lost = 100 * (1 - _volume(points, faces, mesh.joint_at(joint, matrices)) / volume)
+            worst[joint] = max(worst[joint], (lost, frame), key=lambda pair: pair[0])
+    advice = "share its twist with a twist bone, narrow the blend of its weights, or add loops if it has too few"
+    readings = []
+    for joint, (lost, frame) in worst.items():
+        (line, where), shown = subject.locate(frame), mesh.posed(subject.pose(frame))[np.unique(skins[joint][0])]
+        message = f"{joint} loses {lost:.0f}% of its volume {where}"
+        readings.append(Reading(joint, lost, frame, line, message, advice, marks=marks(shown)))
+    unseen = "The spine, neck, fingers and toes."
+    unseen += f" Joints that no surface bends across: {listed(cut, 12)}." if cut else ""
+    return Verdict(
+        *GATE,
+        "%",
+        LIMIT_PERCENT,
+        tuple(readings),
+        unseen,
+        blame="rig",
+        skipped=not readings,
+        coverage={"unmeasured_joints": tuple(cut)},
+        assumptions=(f"a joint may lose {LIMIT_PERCENT:g}% of the volume in a length of {REACH} radii round it",),
+    )
+
+
+def _volume(points: Floats, faces: Ints, apex: Floats) -> float:
+    a, b, c = points[faces.T] - apex
+    return float((a * np.cross(b, c)).sum() / 6)

@@ -1,0 +1,55 @@
+"""The skin round each limb joint: what joint loops and joint volume look at."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from posewright.core.arrays import Floats, Ints
+from posewright.core.humanoid import SIDES
+from posewright.gates.mesh import LIMBS, Mesh, limb_of
+
+_CHAINS = (("shoulder", "elbow", "wrist"), ("hip", "knee", "ankle"))
+
+
+@dataclass(frozen=True, eq=False)
+class Junction:
+    """A joint at rest, in world metres."""
+
+    joint: str
+    place: Floats  # (3,)
+    axis: Floats  # (3,), unit, along the limb and away from the trunk
+    length: float  # Of the shorter bone that meets here
+    radius: float  # Of the limb, near the joint
+    faces: Ints  # Of the islands that bend here, on the limbs either side. None do where the limb is cut in two.
+
+
+def junctions(mesh: Mesh) -> Iterator[Junction]:
+    for side in SIDES:
+        for chain in _CHAINS:
+            joints = [f"{joint}_{side}" for joint in chain]
+            bones = np.diff([mesh.joint_at(joint) for joint in joints], axis=0)
+            above = ["trunk", *map(limb_of, joints)]
+            for joint, upper, meeting in zip(joints, above, (bones[:1], bones, bones[1:]), strict=False):
+                yield _junction(mesh, joint, upper, meeting)
+
+
+def _junction(mesh: Mesh, joint: str, upper: str, bones: Floats) -> Junction:
+    lengths, place, lower = np.linalg.norm(bones, axis=1) + 1e-9, mesh.joint_at(joint), limb_of(joint)
+    axis = (bones / lengths[:, None]).sum(axis=0)
+    axis /= np.linalg.norm(axis) + 1e-12
+    own = mesh.skin_of(upper, lower)
+    above, below = (
+        np.bincount(mesh.islands, own & (mesh.loads[:, LIMBS.index(limb)] > 0.5)) for limb in (upper, lower)
+    )
+    faces = np.flatnonzero((own & ((above > 0) & (below > 0))[mesh.islands])[mesh.faces].all(axis=1))
+    if not mesh.face_areas[faces].sum() > 0:
+        return Junction(joint, place, axis, float(lengths.min()), 0.0, faces[:0])
+    # The limb is measured on a bone's side of the joint, for the trunk, a hand or a foot is wider.
+    strewn, shares = mesh.strew(faces, 4000)
+    offsets = (shares[:, None] @ mesh.points[mesh.faces[strewn]])[:, 0] - place
+    along = offsets @ axis
+    tube = mesh.limbs[mesh.faces[strewn, 0]] == LIMBS.index(lower if upper == "trunk" else upper)
+    nearest = np.argsort(np.abs(along) + 1e3 * ~tube)[: max(int(tube.sum()) // 3, 10)]
+    radius = np.median(np.linalg.norm(offsets - along[:, None] * axis, axis=1)[nearest])
+    return Junction(joint, place, axis, float(lengths.min()), float(radius), faces)
