@@ -118,7 +118,8 @@ def sideways(steps: Gait, walk: Gait) -> Gait:
     tilt = np.r_[0, steps.curves["pelvis", "abduct"][1:]] * SIDEWAYS_SCALE
     posture = {channel: terms[:1] for channel, terms in walk.curves.items() if abs(terms[0]) > 0.05}
     curves = posture | legs | {("pelvis", "abduct"): tilt, ("spine", "abduct"): -tilt}
-    source = f"Legs: {steps.source} By eye, they are stood upright and square, and their steps are lengthened. The rest is the walk's mean posture."
+    changes = "By eye, they are stood upright and square, with longer steps, under the walk's mean posture."
+    source = f"Legs: {steps.source} {changes}"
     return replace(steps, source=source, curves=curves)
 
 

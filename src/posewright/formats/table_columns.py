@@ -9,7 +9,8 @@ JOINTS = ("hip", "knee", "ankle")
 _NAMES = {  # In English, German, French, Spanish, Italian, Portuguese and Dutch, without accents
     "hip": r"[lr]?hips?(flex\w*|angle\w*)?|hue?ft\w*|hanche|cadera|anca|quadril|heup\w*",
     "knee": r"[lr]?knees?(flex\w*|angle\w*)?|knie\w*|genou|rodilla|ginocchio|joelho",
-    "ankle": r"[lr]?ankles?(dors\w*|flex\w*|angle\w*)?|sprunggelenk\w*|knoe?chel|cheville|tobillo|caviglia|tornozelo|enkel\w*",
+    "ankle": r"[lr]?ankles?(dors\w*|flex\w*|angle\w*)?|sprunggelenk\w*|knoe?chel"
+    r"|cheville|tobillo|caviglia|tornozelo|enkel\w*",
 }
 _NOT_THE_ANGLE = re.compile(
     r"\b(sd|std\w*|stddev|dev\w*|sem|se|var\w*|cv|ci|min|max|lower|upper|mom\w*|torque|power|force|vel\w*|acc\w*"

@@ -1,36 +1,29 @@
-"""What the hands do in a gait: hang loose, or hold something and swing less."""
+"""What the hands do in a gait: hang loose, or carry something and swing less."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.hands import GRIP, knuckle_angles
 from posewright.core.humanoid import FINGERS, INDEX, SIDES
+from posewright.core.trace import Trace
+from posewright.motion.gait.carrying import carrying_posture, loads_of
 from posewright.motion.retarget.angles import RELAXED_FINGERS
 
 LADEN_SWING = 0.35  # Assumption: the share of its swing that is left to an arm that carries something
 
 
-def laden_sides(character: Character) -> list[str]:
-    """The sides whose hand or forearm carries an item, such as a sword or a shield."""
-    carriers = set()
-    for part in character.parts:
-        held = np.ones(len(part.positions), bool) if part.held else part.held_vertices
-        if held is not None:
-            carriers |= set(part.bones[held, part.weights[held].argmax(axis=1)].tolist())
-    for bone in reversed(range(len(character.skeleton.names))):
-        if bone in carriers:
-            carriers.add(int(character.skeleton.parents[bone]))
-    return [side for side in SIDES if character.bones[f"elbow_{side}"] in carriers]
-
-
-def set_hands(angles: Floats, character: Character) -> None:
-    """angles: (frames, joints, 3) of one cycle, whose last frame is its first. They are edited in place."""
-    laden = laden_sides(character)
+def with_hands(cycle: Trace, character: Character) -> Trace:
+    cycle = replace(cycle, angles=cycle.angles.copy())
     for side in SIDES:
-        for finger, flexion in zip(FINGERS, np.radians(GRIP) if side in laden else RELAXED_FINGERS, strict=True):
+        loads = loads_of(character, side)
+        for finger, flexion in zip(FINGERS, np.radians(GRIP) if loads else RELAXED_FINGERS, strict=True):
             first = INDEX[f"{finger}1_{side}"]
-            angles[:, first : first + 3] = knuckle_angles(finger, side, np.array(-flexion), np.array(0.0))
-    arms = [INDEX[f"{joint}_{side}"] for side in laden for joint in ("shoulder", "elbow", "wrist")]
-    mean = angles[:-1, arms].mean(axis=0)
-    angles[:, arms] = mean + LADEN_SWING * (angles[:, arms] - mean)
+            cycle.angles[:, first : first + 3] = knuckle_angles(finger, side, np.array(-flexion), np.array(0.0))
+        if loads:
+            arm = [INDEX[f"{joint}_{side}"] for joint in ("shoulder", "elbow", "wrist")]
+            mean = cycle.angles[:-1, arm].mean(axis=0)
+            cycle.angles[:, arm] = mean + LADEN_SWING * (cycle.angles[:, arm] - mean)
+            cycle.angles[:] += carrying_posture(cycle, character, side, loads)
+    return cycle

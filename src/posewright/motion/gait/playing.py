@@ -13,7 +13,7 @@ from posewright.core.gait import Gait
 from posewright.core.humanoid import INDEX, euler_order
 from posewright.core.trace import Footfall, Trace
 from posewright.motion.gait.curves import angles_at
-from posewright.motion.gait.hands import set_hands
+from posewright.motion.gait.hands import with_hands
 from posewright.motion.gait.pace import leg_of, pace_of
 from posewright.solve.linkage import X, Y, Z
 from posewright.solve.physique import physique_of
@@ -36,7 +36,6 @@ def gait_trace(
     pace, leg = pace_of(gait, body, character.name, fps, speed, scale), leg_of(body)
     phases = np.arange(pace.frames + 1) / pace.frames
     angles, sway = angles_at(pace.gait, phases), fourier.evaluate(pace.footwork.sway, phases)
-    set_hands(angles, character)
     way = np.exp(1j * math.radians(gait.direction))  # On the floor, z + ix turns by multiplication.
     ground = sway[:, Z] + 1j * sway[:, X]
     if radius is None or math.isinf(radius):
@@ -53,9 +52,8 @@ def gait_trace(
         ground = spin * ground + way * (spin - 1) / 1j * radius / leg
     down, half = max(int(gait.stance * pace.frames), 1), pace.frames // 2
     footfalls = Footfall("left", 0, down), Footfall("right", half, half + down)
-    return Trace(
-        gait.name, fps, angles, np.stack([ground.imag, sway[:, Y], ground.real], axis=1), footfalls, cycle=True
-    )
+    path = np.stack([ground.imag, sway[:, Y], ground.real], axis=1)
+    return with_hands(Trace(gait.name, fps, angles, path, footfalls, cycle=True), character)
 
 
 def _turn(gait: Gait, stride: float, radius: float) -> float:

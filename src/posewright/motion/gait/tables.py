@@ -75,10 +75,10 @@ def _require_one_stride(hip: Floats, knee: Floats, seconds: float | None) -> Non
 
 
 def _toe_off(ankle: Floats, knee: Floats) -> float:
-    """Assumption: the foot leaves the floor a quarter of the way from its fastest push to the end of that push."""
+    """Assumption: the foot leaves the floor midway between its fastest push and the end of that push."""
     span = np.flatnonzero((CYCLE > 0.2) & (CYCLE[knee.argmax()] > CYCLE))
     fastest = span[np.gradient(ankle)[span].argmin()]
-    return float(CYCLE[fastest] + CYCLE[ankle[fastest : span[-1] + 1].argmin()] / 4)
+    return float(CYCLE[fastest] + CYCLE[ankle[fastest : span[-1] + 1].argmin()] / 2)
 
 
 def _tilted(body: Gait, pitch: float, phases: Floats) -> dict[Channel, Floats]:
