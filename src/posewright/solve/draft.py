@@ -35,6 +35,7 @@ class Request:
     coming: tuple[Contact, ...]  # The next phase's
     travels: bool
     start: Start
+    bound_for: Floats | None = None  # (CHANNELS,), the next key's pose, if it travels
 
 
 @dataclass(eq=False)
@@ -79,6 +80,11 @@ class Draft:
         if name not in self._lowest:
             self._lowest[name] = self.body.lowest_of(self.body.effectors[name], self.placed)
         return self._lowest[name]
+
+    def base(self, name: str) -> Floats:
+        """Where an effector will meet the floor. A hand is not laid flat yet, so its wrist stands for it."""
+        effector = self.body.effectors[name]
+        return np.asarray(self.placed[effector.link, :3]) if effector.kind == "hand" else self.lowest(name)
 
     def height(self, name: str) -> float:
         """Of an effector above the floor, in metres for the standard body."""

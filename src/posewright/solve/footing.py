@@ -23,6 +23,7 @@ LYING_FOOT_GIVE = 0.33
 _GIVE = {"hand": 0.35, "elbow": 0.2, "knee": 0.2, "pelvis": 0.3, "chest": math.inf, "head": math.inf}
 WIDEST_PIVOT = math.radians(50)  # Two planted feet step round a turn that is wider.
 SLIGHTEST_PIVOT = math.radians(10)
+BEARING_REACH = 0.25  # From under the hip
 TRAVEL_STIFFNESS = 60.0
 
 _ANKLES = [INDEX["ankle_left"], INDEX["ankle_right"]]
@@ -214,6 +215,20 @@ def _at_home(draft: Draft, support: Support) -> Support | None:
     return first if support.continues(first) else None
 
 
+def _within_a_stride(draft: Draft, support: Support, at: Floats) -> Floats | None:
+    """A foot that the body is about to travel onto lands near enough to bear it. None if it does so anyway."""
+    bearing_next = [contact.effector for contact in draft.request.coming if contact.hold != "reach"]
+    ahead = draft.request.bound_for
+    if ahead is None or support.style != "sole" or bearing_next != [support.effector.name]:
+        return None
+    x, _, z = draft.body.linkage.stance[support.effector.link] - draft.body.linkage.stance[0]
+    cosine, sine = math.cos(ahead[HEADING]), math.sin(ahead[HEADING])
+    under = np.array([ahead[X] + cosine * x + sine * z, 0, ahead[Z] + cosine * z - sine * x])
+    off = (at - under) * FLAT
+    excess = float(np.linalg.norm(off)) / (BEARING_REACH * draft.body.scale)
+    return under + off / excess if excess > 1 else None
+
+
 def _choose_new_place(draft: Draft, support: Support) -> None:
     """Anywhere on the floor, but for a foot that lands near its first place: that saves it a step at the end."""
     at = support.position(draft.placed)
@@ -226,6 +241,8 @@ def _choose_new_place(draft: Draft, support: Support) -> None:
         support.place = at
     elif (offset := draft.hand_offsets.get(support.effector.name)) is not None:
         support.place, support.loose = draft.placed[support.effector.root, :3] + offset, True
+    elif (place := _within_a_stride(draft, support, at)) is not None:
+        support.place = place
     elif support.style == "sole" and first and first.place is not None:
         near = 0.12 if draft.before(support.effector.name) is None else FOOT_GIVE
         if np.linalg.norm((first.place - at) * FLAT) < near * draft.body.scale * (2 if draft.low else 1):

@@ -69,6 +69,10 @@ def _both(fitter: Fitter, before: Key, after: Key, in_place: bool) -> Key | None
         for key, own in ((before, leaving), (after, landing))[:: 1 if in_place else -1]:
             if any(each.effector.limb == limb for each in own.values()):
                 wanted[LIMB_CHANNELS[limb]] = key.pose[LIMB_CHANNELS[limb]]
+    for name, support in supports.items():
+        if support.style == "grip":  # Fingers close once the hand is there, and open before it leaves.
+            fingers = LIMB_CHANNELS[str(support.effector.limb)][12:]
+            wanted[fingers] = (after if name in leaving else before).pose[fingers]
     stiffness = STIFFNESS.copy()
     stiffness[TRUNK_CHANNELS] *= 4
     stiffness[[X, Y, Z]] = STILL_ROOT

@@ -145,9 +145,17 @@ def _middle(surface: Surface, linkage: Linkage, link: int) -> Floats:
 
 
 def _ball(surface: Surface, linkage: Linkage, side: str) -> Floats:
-    """The sole's point under the toes' joint, in the toes' space."""
-    foot = _skin_of(surface, linkage, f"ankle_{side}") - _at(linkage, f"toe_{side}")
-    return np.array([0, foot[:, Y].min(), min(0.04 * np.ptp(foot[:, Z]), max(foot[:, Z].max(), 0))])
+    """The point that the foot pivots on, in the toes' space: in the middle of the sole, where the toes begin."""
+    toe = _at(linkage, f"toe_{side}")
+    foot = _skin_of(surface, linkage, f"ankle_{side}") - toe
+    bottom, length = foot[:, Y].min(), np.ptp(foot[:, Z])
+    toes, rest = (surface.positions_of([INDEX[f"{joint}_{side}"]]) - toe for joint in ("toe", "ankle"))
+    toes, rest = (points[points[:, Y] < bottom + 0.02 * length] for points in (toes, rest))
+    if not (len(toes) and len(rest)):
+        return np.array([0, bottom, 0])
+    edge = np.concatenate([toes[np.argsort(toes[:, Z])[:4]], rest[np.argsort(-rest[:, Z])[:4]]])
+    forward = np.clip((toes[:, Z].min() + rest[:, Z].max()) / 2, 0.01 * length, 0.1 * length)
+    return np.array([(edge[:, X].min() + edge[:, X].max()) / 2, bottom, forward])
 
 
 def _hand(character: Character, surface: Surface, linkage: Linkage, side: str) -> tuple[Floats, Floats]:

@@ -140,7 +140,7 @@ def _lower(draft: Draft, seated: bool) -> None:
     names = names or [*FEET, *KNEES, *TRUNK, *(HANDS + ELBOWS if draft.request.start == "plank" else ())]
     if not holding and draft.low and draft.request.start != "plank":
         names = list(TRUNK)
-    draft.shift(-UP * min(draft.lowest(name)[Y] for name in names))
+    draft.shift(-UP * min(draft.base(name)[Y] for name in names))
 
 
 def _way_onto(draft: Draft, support: Support) -> np.ndarray:
@@ -202,7 +202,7 @@ def _imply_low(draft: Draft) -> None:
     if not draft.of_kind(*TRUNK):
         if draft.height("pelvis") < 0.06:
             _add(draft, "pelvis")
-        elif locked or draft.height("chest") < 0.04:
+        elif locked or draft.height("chest") < (0.04 if plank or draft.of_kind("hand", "elbow") else 0.3):
             _add(draft, "chest")
     on_trunk = bool(draft.of_kind(*TRUNK))
     if "pelvis" in draft.supports and not any(each.rank == 2 for each in draft.of_kind("hand", "elbow")):

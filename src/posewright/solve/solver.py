@@ -61,8 +61,11 @@ def _requests(intent: Intent, scale: float, standing: Floats) -> list[Request]:
     poses = within_ranges(poses)
     share_with_clavicles(poses)
     contacts = [(), *(phase.contacts for phase in intent.phases), ()]
-    travels = [False, *(phase.travels for phase in intent.phases)]
-    return [Request(pose, contacts[k], contacts[k + 1], travels[k], intent.start) for k, pose in enumerate(poses)]
+    travels = [False, *(phase.travels for phase in intent.phases), False]
+    return [
+        Request(pose, contacts[k], contacts[k + 1], travels[k], intent.start, poses[k + 1] if travels[k + 1] else None)
+        for k, pose in enumerate(poses)
+    ]
 
 
 def _solve_keys(fitter: Fitter, requests: list[Request], loops: bool) -> list[Key]:

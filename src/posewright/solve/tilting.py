@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX, SIDES
 from posewright.solve.draft import Draft
 from posewright.solve.joints import links_below
@@ -23,19 +22,13 @@ _ENDS = {f"{kind}_{side}": links_below(f"{top}_{side}") for kind, top in (("foot
 def level(draft: Draft, front: list[str], rear: list[str]) -> bool:
     """Tilt the body until two sets of effectors are at one height. False if that would turn it over."""
     for _ in range(2):  # The lowest points move as it tilts.
-        ahead, behind = (min((_base(draft, name) for name in names), key=lambda at: at[Y]) for names in (front, rear))
+        ahead, behind = (min(map(draft.base, names), key=lambda at: at[Y]) for names in (front, rear))
         span = float((ahead - behind) @ draft.forward)
         tilt = math.atan2((ahead - behind)[Y] * math.copysign(1, span), abs(span))
         if abs(tilt) > STEEPEST_LEVELLING:
             return False
         draft.bend(PITCH, draft.pose[PITCH] + tilt)
     return True
-
-
-def _base(draft: Draft, name: str) -> Floats:
-    """Where an effector will meet the floor. A hand is not laid flat yet, so its wrist stands for it."""
-    effector = draft.body.effectors[name]
-    return np.asarray(draft.placed[effector.link, :3]) if effector.kind == "hand" else draft.lowest(name)
 
 
 def topple(draft: Draft, ends: list[str]) -> None:

@@ -175,17 +175,6 @@ def _retime_limb(span: Span, passage: Passage) -> tuple[Floats, Floats]:
     return times, own
 
 
-def _open_hand(span: Span, passage: Passage, times: Floats) -> Floats:
-    """Keep the fingers open until the hand is at its rod. Returns how far the palm stands off from it, in metres."""
-    progress = span.curve.progress(times)
-    near = progress if passage.lands else 1 - progress
-    fingers = LIMB_CHANNELS[str(passage.support.effector.limb)][12:]
-    free, gripping = (span.before, span.after) if passage.lands else (span.after, span.before)
-    closed = smoothstep((near - 0.25) / 0.75)[:, None]
-    span.wanted[:, fingers] = free.pose[fingers] + closed * (gripping.pose[fingers] - free.pose[fingers])
-    return np.asarray(STAND_OFF * span.body.scale * np.sin(np.pi * near))
-
-
 def _guide(span: Span, passage: Passage, goal: Records) -> Floats:
     """Between a surface and the air: along the limb's own path, retimed to its swing."""
     support, scale = passage.support, span.body.scale
@@ -200,13 +189,14 @@ def _guide(span: Span, passage: Passage, goal: Records) -> Floats:
     to_free_end = smoothstep(4 * (times if passage.lands else 1 - times))
     raised = np.hypot(np.maximum(height, 0), lift * to_free_end) + np.minimum(height, 0) * (1 - to_free_end)
     if support.style == "grip":
-        way -= turns[:, :, Z] * _open_hand(span, passage, times)[:, None]
+        bow = STAND_OFF * scale * np.sin(np.pi * span.curve.progress(times))
+        way -= (turns[:, :, Z] + normal / 2) * bow[:, None]  # Behind the rod, and under it
     else:
         way += (raised - height)[:, None] * normal
     goal["target"], goal["face"], goal["bearing"] = support.place + way, -normal @ turns, turns @ support.axis
     apart = np.linalg.norm(way, axis=1) / (FIRM_WITHIN * scale)
     aloft = lift > 0
-    _loosen(goal, support, aloft, to_free_end**2 / (1 + 0.5 * apart**2))
+    _loosen(goal, support, aloft, to_free_end**2 / (1 + 0.5 * apart**2), SWING_WEIGHT / 2 * (support.style == "grip"))
     if support.style == "roll":
         goal["along"] = np.minimum(goal["along"], ROLL_GUIDE)
         goal["friction"] = FIRM * (lift < skim(span.body)) * (apart < 1)
