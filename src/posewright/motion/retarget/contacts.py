@@ -21,6 +21,10 @@ TOUCH_HEIGHT = 0.06
 REST_SPEED, REST_SHARE = 0.2, 0.15  # A foot slower than this, plus this share of the hips' speed, is surely planted...
 SLIP_SPEED, SLIP_SHARE = 0.4, 0.25  # ...and stays so until it is faster than this.
 LONGEST_DRIFT = 0.09  # A planted foot that creeps further than this takes a small step instead.
+LONGEST_HOVER = 0.45  # Seconds. A body that is unsupported for longer, and does not fall, is on something else.
+HIGHEST_HOVER = 0.2
+SLOWEST_FALL = 1.5  # Legs a second squared; gravity is about 11.
+THICKEST_TRUNK = 0.6  # A level trunk that keeps still at up to this height, on no limbs, is a stout one on the floor.
 SLOWEST_BELT = 0.15
 STEEPEST_SOLE = np.radians(28)  # A foot that is always tilted further is on tiptoe, not badly calibrated.
 # For each other part: its joint, how high that may be while it is on the floor, and how fast it may go
@@ -74,11 +78,23 @@ def find_ground(take: Take, sole: Floats) -> Ground:
     low = heights < level + TOUCH_HEIGHT
     sure, likely = (np.max(low & slow, axis=1) for slow in (still, speeds < SLIP_SPEED + SLIP_SHARE * pace))
     bearing = {side: _bearing(sure[k], likely[k], soles[k], speeds[k] + ~low[k]) for k, side in enumerate(SIDES)}
-    resting = {}
+    _support_the_body(bearing, take, heights.min(axis=1) - level, speeds.min(axis=1))
+    return Ground(level, belt, levelling, bearing, _resting(take, level, bearing["left"] | bearing["right"]))
+
+
+def _resting(take: Take, level: float, standing: Bools) -> dict[str, Bools]:
+    resting: dict[str, Bools] = {}
+    trunk = take.places["neck"] - take.places["pelvis"]
+    lying = ~standing & (np.abs(trunk[:, 1]) < 0.4 * np.linalg.norm(trunk, axis=1))
     for part, (joint, highest, fastest) in _PARTS.items():
         places = blur(take.places[joint], 1.0)
-        resting[part] = _frames(_tidy((places[1:, 1] < level + highest) & (_speeds(places, take.fps) < fastest), 4, 3))
-    return Ground(level, belt, levelling, bearing, resting)
+        height, speed = places[1:, 1] - level, _speeds(places, take.fps)
+        down = (height < highest) & (speed < fastest)
+        if part in ("pelvis", "chest"):
+            propped = resting["hand_left"] & resting["hand_right"]
+            down |= (lying & ~propped)[1:] & (height < THICKEST_TRUNK) & (speed < REST_SPEED)
+        resting[part] = _frames(_tidy(down, 4, 3))
+    return resting
 
 
 def _soles(take: Take, sole: Floats) -> Floats:
@@ -105,7 +121,9 @@ def _belt(take: Take, soles: Floats) -> Floats:
     velocity = take.fps * np.median(steps[down], axis=0) * [1, 0, 1]
     speed, seconds = np.linalg.norm(velocity), len(steps) / take.fps
     on_the_spot = np.linalg.norm(np.ptp(take.hips[:, ::2], axis=0)) < 0.4 * speed * seconds
-    return np.asarray(velocity * (speed > SLOWEST_BELT and on_the_spot))
+    stepping = np.mean(heights.argmin(axis=0)[down] < 2)  # The left foot's share
+    steady = np.mean(take.fps * steps[down] @ velocity > 0.3 * speed**2) > 0.7 and 0.15 < stepping < 0.85
+    return np.asarray(velocity * (speed > SLOWEST_BELT and on_the_spot and steady))
 
 
 def _levelling(take: Take, side: str, pace: Floats) -> Floats:
@@ -147,3 +165,21 @@ def _bearing(sure: Bools, likely: Bools, sole: Floats, speeds: Floats) -> Bools:
             if step > since + 8 and drift @ drift > LONGEST_DRIFT**2:
                 steps[step - 3 : step + 3], drift[:], since = False, 0, step + 3
     return _frames(steps)
+
+
+def _support_the_body(bearing: dict[str, Bools], take: Take, heights: Floats, speeds: Floats) -> None:
+    """Hips that do not fall are held up, though keyframed feet may seem to slip. heights, speeds: (sides, steps)."""
+    rising = np.diff(take.hips[:, 1]) * take.fps
+    for first, last in runs(~(bearing["left"] | bearing["right"])):
+        if first == 0 or last == len(rising) or not 2 <= last - first <= LONGEST_HOVER * take.fps:
+            continue
+        gap, seconds = slice(first, last + 1), (last - first + 1) / take.fps
+        if (
+            rising[first - 1] - rising[last] < SLOWEST_FALL * seconds
+            and heights[:, gap].min(axis=0).max() < HIGHEST_HOVER
+        ):
+            slower = speeds[:, gap].argmin(axis=0)
+            for index, side in enumerate(SIDES):
+                bearing[side][gap] = slower == index
+                near = slice(max(first - 4, 0), last + 5)
+                bearing[side][near] = _tidy(bearing[side][near], 2, 3)

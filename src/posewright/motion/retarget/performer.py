@@ -21,6 +21,7 @@ ANKLE_HEIGHT = 0.09
 TOE_HEIGHT = 0.01
 HEEL_BEHIND = 0.05
 BALL_AHEAD = 0.16
+TRUNK_SHARES = {"pelvis": 0.23, "spine": 0.33, "chest": 0.44}  # Of the way to the neck, as on the mannequin
 
 _UP = np.array([0.0, 1.0, 0.0])
 _SAMPLES = 300
@@ -45,6 +46,7 @@ class Performer:
     bones: Mapping[str, int]
     stance: Floats  # (bones, 4), world rotations in the reference stance
     upright: Floats  # (4,), from the file's space to Y up
+    trunk: Floats  # (3,), from the pelvis to the neck, in the stance
     leg: float  # In the file's units
     sole: Floats  # (2, 3), legs: the heel and the ball from the ankle, in the stance
 
@@ -58,7 +60,12 @@ class Performer:
             joint: rotations.multiply(self.upright, rotations.multiply(turn, rotations.inverse(self.stance[bone])))
             for (joint, bone), turn in zip(self.bones.items(), turns, strict=True)
         }
-        return Take(clip.fps, dict(zip(self.bones, places, strict=True)), changes)
+        take = Take(clip.fps, dict(zip(self.bones, places, strict=True)), changes)
+        # Skeletons divide the back differently. With its parts' turns alone, a usual trunk would lean too little.
+        usual = sum(share * rotations.rotate(changes[joint], self.trunk) for joint, share in TRUNK_SHARES.items())
+        lean = swing(np.asarray(usual), take.places["neck"] - take.places["pelvis"])
+        changes |= {joint: rotations.multiply(lean, changes[joint]) for joint in TRUNK_SHARES}
+        return take
 
 
 def performer_of(clip: Clip) -> Performer:
@@ -91,7 +98,8 @@ def performer_of(clip: Clip) -> Performer:
     up = _world_up(places / leg, found, own_up)
     upright = standing if up @ own_up > 0.99 else swing(up, _UP) if up[1] > -0.5 else np.array([1.0, 0, 0, 0])
     sole = np.array([[0, -drop, -HEEL_BEHIND * length], [0, -drop, ahead]]) / leg
-    return Performer(found.bones, stance, upright, leg, sole)
+    trunk = stance_places[found.bones["neck"]] - stance_places[found.bones["pelvis"]]
+    return Performer(found.bones, stance, upright, trunk, leg, sole)
 
 
 def mean_rotation(turns: Floats) -> Floats:

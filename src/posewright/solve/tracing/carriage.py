@@ -30,7 +30,7 @@ YIELDING = 0.001  # A foot that is further off than this pulls no harder.
 AT_LIMIT = 300.0
 HEEL_WEIGHT = 0.015  # A steady pull that keeps a flat heel down until it is needed
 HIGHEST_RAISE = np.radians(25)
-STEPS = 7
+STEPS = 6
 
 _KNEES, _HEELS = (3, 4), (5, 6)  # After the root's three
 

@@ -36,7 +36,7 @@ def resting_of(sketch: Sketch, part: str, during: Bools) -> Resting:
     near = np.flatnonzero(nearness(during, APPROACH_SECONDS * sketch.fps))
     for first in range(0, len(near), FRAMES_AT_ONCE):
         frames = near[first : first + FRAMES_AT_ONCE]
-        lowest[frames] = sketch.skin(effector, sketch.poses[frames])[..., Y].min(axis=1)
+        lowest[frames] = sketch.skin(effector, sketch.poses[frames])[:, Y].min(axis=1)
     return Resting(effector, during, lowest)
 
 

@@ -1,19 +1,19 @@
 """The poses of a trace on one body, while they are being planned."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.euler import euler_near, from_euler
-from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES, euler_order
+from posewright.core.humanoid import INDEX, JOINTS, SIDES, euler_order
 from posewright.core.trace import Trace
+from posewright.solve.kernels.skin import INFLUENCES
 from posewright.solve.linkage import X, channel
 from posewright.solve.physique import Effector, Physique
 from posewright.solve.posing import share_with_clavicles
-from posewright.solve.surface import points_of
 
 FRAMES_AT_ONCE = 1024  # Bounds the memory for placements, skin and goals.
 _HIPS = [INDEX[f"hip_{side}"] for side in SIDES]
@@ -40,19 +40,28 @@ class Sketch:
             yield slice(max(first - overlap, 0), first + FRAMES_AT_ONCE)
 
     def placed(self, *joints: str) -> tuple[Floats, Floats]:
-        """World positions (joints, frames, 3) and rotations (joints, frames, 4) of joints other than fingers."""
+        """World positions (joints, frames, 3) and rotations (joints, frames, 4)."""
         links = [INDEX[joint] for joint in joints]
-        spans = [self.body.linkage.place(self.poses[span], FIRST_FINGER)[:, links, :7] for span in self.spans()]
+        bare = replace(self.body.linkage, rolls=self.body.linkage.rolls[:0])
+        spans = [bare.place(self.poses[span], max(links) + 1)[:, links, :7] for span in self.spans()]
         placed = np.concatenate(spans).swapaxes(0, 1)
         return placed[..., :3], placed[..., 3:]
 
     def skin(self, effector: Effector, poses: Floats) -> Floats:
-        """An effector's probes (frames, probes, 3) under a few poses, in the world."""
+        """An effector's probes (frames, 3, probes) under a span of poses, in the world."""
         body = self.body
         patches = body.patches[body.members[body.starts[effector.region] : body.starts[effector.region + 1]]]
         probes = np.concatenate([body.probes[patch["first"] : patch["end"]] for patch in patches])
-        links = FIRST_FINGER if probes["drivers"].max() < FIRST_FINGER else len(JOINTS)
-        return np.array([points_of(probes, placed) for placed in body.linkage.place(poses, links)])
+        # Skinning is linear in the drivers' matrices, so a whole span is one product.
+        rows, slots = np.nonzero(np.arange(INFLUENCES) < probes["count"][:, None])
+        drivers, columns = np.unique(probes["drivers"][rows, slots], return_inverse=True)
+        points = np.c_[probes["points"].reshape(-1, INFLUENCES, 3)[rows, slots], np.ones(len(rows))]
+        blend = np.zeros((len(drivers), len(probes), 4))
+        np.add.at(blend, (columns, rows), probes["weights"][rows, slots, None] * points)
+        rolls = body.linkage.rolls[: None if drivers[-1] >= len(JOINTS) else 0]
+        placed = replace(body.linkage, rolls=rolls).place(poses, min(int(drivers[-1]) + 1, len(JOINTS)))[:, drivers]
+        matrices = np.concatenate([placed[..., 7:].reshape(len(poses), -1, 3, 3), placed[..., :3, None]], axis=3)
+        return np.tensordot(matrices, blend, ([1, 3], [0, 2]))
 
 
 def sketch_of(trace: Trace, body: Physique) -> Sketch:

@@ -11,17 +11,19 @@ from posewright.core.humanoid import INDEX
 from posewright.core.signals import blur, bridge, distances, ease, runs
 from posewright.solve.linkage import X, Y, Z, channel
 from posewright.solve.supports import ACROSS, skim
+from posewright.solve.surface import stance_pose
 from posewright.solve.tracing.sketch import Sketch
 
 # Assumptions. A foot that is tilted or turned by less than these is meant to be flat and still.
 FLAT_PITCH = np.radians(4)
-FLAT_ROLL = np.radians(25)
-STILL_YAW = np.radians(10)
+FLAT_ROLL = np.radians(35)
+STILL_YAW = np.radians(16)
 TOE_BEND = np.radians(55)  # As they near this, the foot rolls on over the tips of its toes.
 RELEASE_SECONDS = 0.2  # A foot that leaves the floor goes back to its wanted angles in this time.
 LIFT_SECONDS = 1 / 30  # It rises clear of the floor in this time, before it moves along.
-CLEAR = 0.75  # Of the solver's usual clearance: the height at which it may move along
-PATCH_DEPTH = 0.0006  # Of a leg: skin this near to the lowest point shares the weight.
+CLEAR = 0.87  # Of the solver's usual clearance: the height at which it may move along
+TOUCHING = 0.5  # Likewise: skin this near to the floor touches it.
+BALL_WIDTH = 0.04  # Of the foot's length
 
 _FOOT_ORDER = "YZX"  # Yaw, roll, pitch: a foot on tiptoe is then in no gimbal lock.
 
@@ -85,8 +87,9 @@ def _placed(sketch: Sketch, side: str, rise: Floats, turns: Floats, near: Floats
 def _levelled(sketch: Sketch, wanted: Floats, held: Bools) -> Floats:
     """The foot's world rotations (frames, 4), without the small tilts and turns that it shows on the floor."""
     angles = to_euler(wanted, _FOOT_ORDER)
+    yaws = blur(np.unwrap(angles[:, Y]), sketch.fps / 25, keep_slope=True)
     for first, last in runs(held):
-        yaw = blur(np.unwrap(angles[first : last + 1, Y]), sketch.fps / 30, keep_slope=True)
+        yaw = yaws[first : last + 1]
         angles[first : last + 1, Y] = yaw - STILL_YAW * np.tanh((yaw - np.median(yaw)) / STILL_YAW)
     angles[:, X] -= FLAT_PITCH * np.tanh(angles[:, X] / FLAT_PITCH)
     angles[:, Z] *= -np.expm1(-((angles[:, Z] / FLAT_ROLL) ** 4))
@@ -105,12 +108,17 @@ def _lay_toes(sketch: Sketch, side: str, pitch: Floats, held: Bools) -> None:
 def _rolled(sketch: Sketch, side: str, ankles: Floats) -> tuple[Floats, Floats]:
     """The foot's depth (frames,), and the steps (frames, 3) of its ankle that keep its lowest skin from slipping."""
     depth, steps = np.empty(len(ankles)), np.zeros_like(ankles)
+    foot, linkage = sketch.body.effectors[f"foot_{side}"], sketch.body.linkage
+    along = sketch.skin(foot, stance_pose(linkage)[None])[0, Z] - linkage.stance[foot.link, Z]
+    from_ball = np.abs(along - foot.site[Z] / 3) / (BALL_WIDTH * np.ptp(along) + 1e-9)
     for span in sketch.spans(overlap=1):
-        skin = sketch.skin(sketch.body.effectors[f"foot_{side}"], sketch.poses[span]) - ankles[span, None]
-        depth[span] = -skin[..., Y].min(axis=1)
-        heights = skin[..., Y] + depth[span, None]
-        apart = np.maximum(heights[1:], heights[:-1])
-        weights = np.exp((apart.min(axis=1, keepdims=True) - apart) / (PATCH_DEPTH * sketch.leg))
+        skin = sketch.skin(foot, sketch.poses[span]) - ankles[span, :, None]
+        depth[span] = -skin[:, Y].min(axis=1)
+        heights = skin[:, Y] + depth[span, None]
+        # Of the skin that touches in both frames, the nearest to the ball stays put: that is where a foot pivots.
+        aloft = np.maximum(np.maximum(heights[1:], heights[:-1]) / skim(sketch.body) - TOUCHING, 0)
+        unlikely = 200 * aloft + from_ball
+        weights = np.exp(np.maximum(unlikely.min(axis=1, keepdims=True) - unlikely, -30))
         weights /= weights.sum(axis=1, keepdims=True)
-        steps[span][1:] = -(weights[:, None] @ np.diff(skin, axis=0))[:, 0]
+        steps[span][1:] = -np.einsum("fap,fp->fa", np.diff(skin, axis=0), weights)
     return depth, steps

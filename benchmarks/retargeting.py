@@ -1,0 +1,98 @@
+"""Retargeting's accuracy on held-out takes, and its speed. Run: python -m benchmarks.retargeting"""
+
+import gzip
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+import posewright as pw
+from posewright.core.character import Character
+from posewright.core.clip import Clip
+from posewright.formats.bvh_reader import read_bvh
+from posewright.motion.retarget.performer import performer_of
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+MOTION = SHARED / "motion"
+TEN_MINUTES = 18_000  # Frames, at the takes' 30 a second
+
+_UNEVEN = ("01_", "03_")  # CMU's subjects who climb
+_WALKS_AND_RUNS = ("09_", "127_06", "127_12", "127_18", "127_30", "127_36", "16_1", "16_2", "16_3", "16_4", "16_5")
+_LIMBS = [("shoulder", "elbow"), ("elbow", "wrist"), ("hip", "knee"), ("knee", "ankle")]
+_SEGMENTS = [("pelvis", "neck")] + [(f"{a}_{side}", f"{b}_{side}") for a, b in _LIMBS for side in ("left", "right")]
+
+
+def rows() -> list[tuple[str, str]]:
+    takes = [path for path in sorted((MOTION / "cmu" / "test").iterdir()) if not path.name.startswith(_UNEVEN)]
+    takes += sorted([*(MOTION / "soma").glob("*.bvh"), *(MOTION / "other").glob("*.bvh")])
+    found = []
+    for name in ("mannequin", SHARED / "characters" / "rigged" / "kenney.glb"):
+        character = pw.load_character(name)
+        sinks, slides, angles = {}, {}, {}
+        for path in takes:
+            motion, take = pw.animate(path, character), path.name.partition(".")[0]
+            sink, slide = _on_the_floor(motion)
+            sinks[take], angles[take] = sink, limb_error(read_bvh(path), motion.clip, character)
+            if take.startswith(_WALKS_AND_RUNS) or "walk" in take or "run" in take:
+                slides[take] = slide / motion.clip.seconds
+        for label, figures, unit in (("sink", sinks, " cm"), ("slide", slides, " cm/s"), ("limbs", angles, "°")):
+            worst = max(figures, key=figures.__getitem__)
+            figure = f"mean {np.mean([*figures.values()]):.2f}{unit}, worst {figures[worst]:.2f}{unit} ({worst})"
+            found.append((f"Retarget {len(figures)} takes to {character.name}: {label}", figure))
+    return [*found, ("Retarget a ten-minute BVH to a GLB, whole command", f"{_ten_minutes():.1f} s")]
+
+
+def limb_error(source: Clip, clip: Clip, character: Character) -> float:
+    """Degrees between the directions of the trunk and limbs in the source and in the result, on average."""
+    frames = np.minimum(
+        np.round(np.arange(clip.frame_count) * source.fps / clip.fps).astype(int), source.frame_count - 1
+    )
+    theirs, bones = (
+        source.skeleton.world(source.offsets[frames], source.rotations[frames])[0],
+        performer_of(source).bones,
+    )
+    ours, angles = clip.skeleton.world(clip.offsets, clip.rotations)[0], []
+    for top, end in _SEGMENTS:
+        a, b = (
+            ours[:, character.bones[end]] - ours[:, character.bones[top]],
+            theirs[:, bones[end]] - theirs[:, bones[top]],
+        )
+        angles.append(np.arctan2(np.linalg.norm(np.cross(a, b), axis=1), (a * b).sum(axis=1)))
+    return float(np.degrees(np.mean(angles)))
+
+
+def _on_the_floor(motion: pw.Motion) -> tuple[float, float]:
+    """Sink and slide in centimetres, by the gates."""
+    from posewright.gates.floor_penetration import floor_penetration
+    from posewright.gates.sliding import sliding
+    from posewright.gates.subject import Subject
+
+    subject = Subject.playing(motion.character, motion.clip)
+    return floor_penetration(subject).worst, sliding(subject).worst
+
+
+def _ten_minutes() -> float:
+    """Of a dance played forwards and backwards by turns. The lesser of two runs, for the first may have to compile."""
+    head, _, motion = (
+        gzip.decompress((MOTION / "cmu" / "test" / "05_18.bvh.gz").read_bytes()).decode().partition("MOTION")
+    )
+    _, rate, *frames = motion.strip().splitlines()
+    frames = ((frames + frames[-2:0:-1]) * (TEN_MINUTES // len(frames)))[:TEN_MINUTES]
+    with tempfile.TemporaryDirectory() as folder:
+        take, times = Path(folder) / "long.bvh", []
+        take.write_text("\n".join([head + "MOTION", f"Frames: {len(frames)}", rate, *frames]))
+        for _ in range(2):
+            start = time.perf_counter()
+            command = [sys.executable, "-m", "posewright", "animate", take, "-o", take.with_suffix(".glb")]
+            subprocess.run(command, check=True, capture_output=True)
+            times.append(time.perf_counter() - start)
+    return min(times)
+
+
+if __name__ == "__main__":
+    for label, figure in rows():
+        print(f"{label}: {figure}")
