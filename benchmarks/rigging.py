@@ -12,6 +12,7 @@ import numpy as np
 
 from posewright.bodies.mannequin import mannequin
 from posewright.core.character import Part
+from posewright.formats.glb import encode_glb
 from posewright.formats.model import read_model
 from posewright.rig.bare import rig_bare
 
@@ -40,10 +41,10 @@ def _output(*arguments: object) -> str:
 
 
 def _score(path: Path) -> dict:
-    """What the independent measuring tool makes of the command's output."""
+    """What the independent measuring tool makes of the rig."""
     with tempfile.TemporaryDirectory() as folder:
         rigged = Path(folder) / "rigged.glb"
-        _output("-m", "posewright", "rig", path, "-o", rigged)
+        rigged.write_bytes(encode_glb(rig_bare(read_model(path).parts, path.stem).character))
         return json.loads(_output(SHARED / "tools" / "measure_rig.py", path, rigged))
 
 

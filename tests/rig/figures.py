@@ -40,7 +40,7 @@ def bare_part(name, positions, faces):
 
 
 def tube(name, start, end, radii, sides=12, rings=9, depth=1.0, capped=True):
-    """From `start` to `end`, through `radii` evenly spaced. With four sides it is a box; `depth` stretches it along z."""
+    """From `start` to `end`, through `radii` evenly spaced. Four sides make a box; `depth` stretches it along z."""
     start, end = np.array(start, float), np.array(end, float)
     axis = (end - start) / np.linalg.norm(end - start)
     first = np.cross(axis, [0, 0, 1] if abs(axis[2]) < 0.9 else [0, 1, 0])

@@ -95,7 +95,8 @@ def _check_humanoid(anatomy: Anatomy, volume: Volume, crotch: float | None, leg:
     place = anatomy.place
     hips, shoulders, ankles = ((place(f"{j}_left") + place(f"{j}_right")) / 2 for j in ("hip", "shoulder", "ankle"))
     hem = leg.radii[leg.centres[:, 1] < 0.03].max(initial=0)
-    if crotch is None and hem < max(0.6 * leg.radius(hips[1]), 0.028):
+    post = not anatomy.joints["neck"].measured and hem < 1.1 * leg.radius(hips[1])
+    if crotch is None and (post or hem < max(0.6 * leg.radius(hips[1]), 0.028)):
         raise NotHumanoidError("it stands on neither two legs nor a hem")
     skull = volume.depth[volume.index(0, 0.0), volume.index(1, place("neck")[1]) :].max()
     if not 0.3 < shoulders[1] < anatomy.tips["head"][1] - 0.06 or skull < 0.015:
@@ -106,7 +107,9 @@ def _check_humanoid(anatomy: Anatomy, volume: Volume, crotch: float | None, leg:
         raise NotHumanoidError("its legs are too bent or splayed to stand on")
     if lengths_along(anatomy.path([f"{joint}_left" for joint in ARM]))[-1] > 1.15 * shoulders[1]:
         raise NotHumanoidError("its arms are longer than its trunk and legs together")
-    if any(abs(place(f"{joint}_left")[1] - place(f"{joint}_right")[1]) > 0.1 for joint in ("shoulder", "knee")):
+    by_hand = {name.partition("_")[0] for name, joint in anatomy.joints.items() if joint.source == BY_HAND}
+    pairs = {"shoulder", "knee"} - by_hand
+    if any(abs(place(f"{joint}_left")[1] - place(f"{joint}_right")[1]) > 0.1 for joint in pairs):
         raise NotHumanoidError("its left and right are not alike")
     trunk = np.linspace(place("spine"), shoulders, 12)
     if volume.filled[volume.cells(trunk)].mean() < 0.6:

@@ -11,6 +11,7 @@ from posewright.rig.volume import Volume
 
 # Assumptions, each near what artists chose for the reference characters
 WRIST_SHARE = 0.71  # Of the way from shoulder to fingertip
+SHORTEST_HAND = 2.4  # In radii of the arm: a stubby arm's hand is more of its length.
 SHOULDER_SHARE = 0.2  # Of the way from the midline to the fingertip: a stout chest is wider than its shoulders.
 BENT = 0.09  # An arm whose axis leaves the straight line by this share of its length shows its elbow.
 RADIUS_PER_WIDTH = 1.25  # A disc's radius is √2 of its RMS width; the cells of its skin add a little.
@@ -37,9 +38,11 @@ def find_arm(half: Volume, tube: Tube, neck_height: float | None) -> dict[str, L
         radius = RADIUS_PER_WIDTH * float(np.interp(distance, along, widths))
         return Landmark(point_along(path, distance), source, measured, radius)
 
-    narrow = narrowing(along, widths, WRIST_SHARE * along[-1], 0.1 * along[-1])
-    reach = WRIST_SHARE * along[-1] if narrow is None else narrow
-    source = f"{WRIST_SHARE:.0%} of the arm's length" if narrow is None else "the narrowing before the hand"
+    stubby = 1 - SHORTEST_HAND * RADIUS_PER_WIDTH * float(np.median(widths)) / along[-1]
+    share = float(np.clip(stubby, WRIST_SHARE - 0.05, WRIST_SHARE))
+    narrow = narrowing(along, widths, share * along[-1], 0.1 * along[-1])
+    reach = share * along[-1] if narrow is None else narrow
+    source = f"{share:.0%} of the arm's length" if narrow is None else "the narrowing before the hand"
     wrist = landmark(reach, source, narrow is not None)
 
     middle = np.linspace(0.35, 0.65, 13) * reach
@@ -68,7 +71,7 @@ def _shoulder(half: Volume, centres: Floats, widths: Floats, neck_height: float 
     root = upper.mean(0) + inward * (inward @ (upper[0] - upper.mean(0)))
 
     y = half.coordinates(1)
-    ribs = half_widths(half)[(y < root[1] - radius) & (y > root[1] - radius - 0.08)]
+    ribs = half_widths(half, half.inside)[(y < root[1] - radius) & (y > root[1] - radius - 0.08)]
     chest = float(np.median(ribs)) if len(ribs) else root[0]
     if inward[1] > 0.7:
         chest = min(chest, root[0] - radius)  # A hanging arm may have been measured with the ribs.

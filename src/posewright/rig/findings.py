@@ -75,6 +75,11 @@ def gather(
         f"{size}, so it is {metres:.2f} m tall.",
         *(f"{r.name} is rigid on {r.bones[0]}: {r.reason}." for r in binding.regions if len(r.joints) == 1),
     )
+    fused = binding.held.copy()
+    for region in (region for region in binding.regions if region.held):
+        fused[pieces.nodes_of(region)] = False
+    if fused.any():
+        decided = (*decided, "A long thing of one piece with a hand is held, and rigid on that wrist.")
     unverified = (
         "No motion was played: a rest pose does not show how the skin bends. Gate the character through a movement.",
         "Joints lie inside the body, where a surface can only suggest them.",

@@ -95,8 +95,9 @@ def _ups(points: Floats, normals: Floats, across: Floats) -> Iterator[Floats]:
     yield from axes
     flat = points - np.outer(points @ across, across)
     length = np.linalg.eigh(np.cov(flat.T))[1][:, -1]
-    for end in (length, -length):
-        angles = np.radians(np.arange(-30, 30.5, 1.0))
+    depth = np.cross(across, length)  # With a blade in each hand, a short body is longest from front to back.
+    for end in (length, -length) if axes else (length, -length, depth, -depth):
+        angles = np.radians(np.arange(-45, 45.5, 1.5))
         tries = np.outer(np.cos(angles), end) + np.outer(np.sin(angles), np.cross(across, end))
         lowest = np.argsort(points @ end)[: len(points) // 4]
         heights = points[lowest] @ tries.T

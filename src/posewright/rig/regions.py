@@ -137,7 +137,8 @@ def regions_text(regions: Regions, suggestions: Mapping[str, Point] | None = Non
 
 def unknown(name: str, known: Iterable[str], what: str) -> PosewrightError:
     names = list(dict.fromkeys(known))
-    close = difflib.get_close_matches(name[:100], names, 1)
+    lowered = {known.lower(): known for known in names}
+    close = [lowered[match] for match in difflib.get_close_matches(name[:100].lower(), lowered, 1)]
     listed = ", ".join(map(_quoted, names[:30])) + ", ..." * (len(names) > 30)
     advice = f"did you mean {_quoted(close[0])}?" if close else f"choose from {listed}"
     return PosewrightError(f"there is no {what} {_quoted(name[:100])}; {advice}")

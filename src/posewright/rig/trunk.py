@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from posewright.core.arrays import Floats
+from posewright.core.arrays import Bools, Floats
 from posewright.rig.landmarks import SIGNS, Anatomy, Landmark
 from posewright.rig.volume import Volume
 
@@ -12,9 +12,9 @@ CLAVICLE_SHARE = 0.2  # Of the way from the midline to the shoulder
 NECK_NARROWING = 1.15  # How much thicker than a neck the head and the chest both are
 
 
-def half_widths(half: Volume) -> Floats:
-    """(layers,): how far the body reaches from the midline at each height before it meets air."""
-    runs = np.logical_and.accumulate(half.inside[1:], axis=0).sum(0)
+def half_widths(half: Volume, solid: Bools) -> Floats:
+    """(layers,): how far the `solid` cells reach from the midline at each height before they meet air."""
+    runs = np.logical_and.accumulate(solid[1:], axis=0).sum(0)
     return np.asarray(np.maximum(runs.max(1) - 0.5, 0) * half.cell)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.rig.landmarks import NotHumanoidError
 from posewright.rig.legs import Column
+from posewright.rig.trunk import half_widths
 from posewright.rig.volume import FAR, Field, Volume, geodesic
 
 WIDEST = 0.075  # A section whose cells lie farther than this from their centre (RMS) is no limb's.
@@ -27,7 +28,7 @@ class Tube:
 
 def find_tube(half: Volume, leg: Column, neck_height: float | None, apart: Bools) -> Tube | None:
     """The likeliest arm, if anything could be one. apart: the cells of islands that keep to this side."""
-    found, long_limbs = [], 0
+    found, long_limbs, chest = [], 0, half_widths(half, half.inside & ~apart)
     for room, tip, trust in (*_spread_starts(half), *_hanging_starts(half, leg), *_separate_starts(half, apart)):
         distance = geodesic(room, half.cell, tuple(tip[:, None]), limit=LONGEST)
         centres, widths = _sections(half, distance)
@@ -40,15 +41,14 @@ def find_tube(half: Volume, leg: Column, neck_height: float | None, apart: Bools
         roundness = min(1.0, float(np.median(half.depth[half.cells(centres[:count])] / (widths[:count] + 1e-9))))
         reach = float(np.linalg.norm((end - root) * [1, 1, 0.5]))
         long_limbs += trust == SPREAD and reach > 0.3 and roundness > 0.5
-        # Horns, ears and plaits start above the neck; legs and tails start low.
-        misplaced = [
-            end[1] - root[1] > 0.6 * length,
-            root[1] > (neck_height or 0.85) + 0.05 and end[1] > (neck_height or 0.85) - 0.15,
-            root[1] < 0.3,
-        ]
         end_depth = half.depth[(distance < length) & (distance > length - 3 * half.cell)]
         buried = len(end_depth) > 0 and bool(np.median(end_depth) > 0.8 * np.median(widths[:count]))
-        socketed = trust == SEPARATE and buried
+        within_chest = bool(root[0] < 0.7 * chest[half.index(1, root[1] - 0.06)])
+        socketed = trust == SEPARATE and (buried or within_chest)
+        # Horns, ears and plaits start above the neck; legs and tails start low.
+        neck = neck_height or 0.85
+        on_head = root[1] > neck + 0.05 and end[1] > neck - 0.15 and not (socketed and root[1] < 0.6)
+        misplaced = [end[1] - root[1] > 0.6 * length, on_head, root[1] < 0.3]
         score = trust * reach * (0.2 + roundness) * 0.4 ** sum(misplaced) * (1.3 if socketed else 1)
         found.append((score, distance, length, socketed))
     if long_limbs > 2:

@@ -123,7 +123,7 @@ def _leg(anatomy: Anatomy, joints: list[str], points: Floats, cloth: Floats) -> 
     width = min(0.45 * ankle[1], 0.4 * (knee[1] - ankle[1]))
     # The top of a big shoe is higher than the ankle, but far in front of it.
     instep = np.maximum((points - ankle) @ forward - radius, 0) * (1 - ramp(y, 1.3 * ankle[1], 2 * ankle[1]))
-    in_foot = ramp(ankle[1] - y + instep, -width, width) * (1 - cloth)
+    in_foot = ramp(ankle[1] - y + instep, -1.25 * width, 0.75 * width) * (1 - cloth)
     below_knee = np.maximum(below_knee, in_foot)
     length = float((tip - toe) @ forward)
     in_toe = in_foot * ramp((points - toe) @ forward, -0.3 * length, 0.0)  # All that is past the ball lies flat.
