@@ -40,7 +40,9 @@ def parse_bvh(text: str, name: str = "clip", source: str = "BVH") -> Clip:
         values = _values(rows[2:], sum(len(joint.channels) for joint in joints))
         if len(values) != count:
             way_out = "the file is cut short, or the count is wrong" if len(values) < count else "correct the count"
-            raise LineError(rows[0][0], f"it declares {count:,} frames, but has {len(values):,}; {way_out}")
+            raise LineError(
+                rows[0][0], f"the number of frames is given as {count:,}, but there are {len(values):,}; {way_out}"
+            )
     except LineError as error:
         raise PosewrightError(f"{source}:{error.line}: {error}") from None
     return _clip(name, joints, values, fps)

@@ -56,12 +56,12 @@ class Sketch:
         rows, slots = np.nonzero(np.arange(INFLUENCES) < probes["count"][:, None])
         drivers, columns = np.unique(probes["drivers"][rows, slots], return_inverse=True)
         points = np.c_[probes["points"].reshape(-1, INFLUENCES, 3)[rows, slots], np.ones(len(rows))]
-        blend = np.zeros((len(drivers), len(probes), 4))
-        np.add.at(blend, (columns, rows), probes["weights"][rows, slots, None] * points)
+        blend = np.zeros((len(drivers), 4, len(probes)))
+        np.add.at(blend.swapaxes(1, 2), (columns, rows), probes["weights"][rows, slots, None] * points)
         rolls = body.linkage.rolls[: None if drivers[-1] >= len(JOINTS) else 0]
         placed = replace(body.linkage, rolls=rolls).place(poses, min(int(drivers[-1]) + 1, len(JOINTS)))[:, drivers]
         matrices = np.concatenate([placed[..., 7:].reshape(len(poses), -1, 3, 3), placed[..., :3, None]], axis=3)
-        return np.tensordot(matrices, blend, ([1, 3], [0, 2]))
+        return np.asarray(matrices.swapaxes(1, 2).reshape(len(poses), 3, -1) @ blend.reshape(-1, len(probes)))
 
 
 def sketch_of(trace: Trace, body: Physique) -> Sketch:

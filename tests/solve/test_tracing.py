@@ -1,0 +1,119 @@
+"""Dense motion, fitted to the mannequin."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from posewright.bodies.mannequin import mannequin
+from posewright.core.humanoid import INDEX
+from posewright.core.trace import Footfall, Rest, repeated
+from posewright.solve.overlap import deepest_overlaps
+from posewright.solve.physique import physique_of
+from posewright.solve.posing import pose_clip
+from posewright.solve.tracing import sketch, solve_trace
+from tests.solve.walking import places, skin, slide_and_sink, standing, stride, walked
+
+KNEES = [INDEX["knee_left"], INDEX["knee_right"]]
+
+
+def as_it_is(trace):
+    root = sketch.sketch_of(trace, physique_of(mannequin())).wanted[:, :3]
+    return pose_clip(mannequin(), trace.angles, root, trace.fps)
+
+
+def test_a_walk_that_skates_as_written_is_planted():
+    slide, sink = slide_and_sink(as_it_is(repeated(stride(), 3)))
+    assert slide > 10 and sink > 0.5
+    slide, sink = slide_and_sink(walked())
+    assert slide < 0.3 and sink < 0.2
+
+
+def test_knees_follow_the_walk_without_snapping_or_crouching():
+    trace = stride()
+    knees = np.degrees(solve_trace(trace, mannequin()).angles[:, KNEES, 0])
+    change = knees - np.degrees(trace.angles[:, KNEES, 0])
+    assert np.sqrt(np.mean(change**2)) < 7
+    assert np.abs(np.diff(change, 2, axis=0)).max() < 7
+
+
+@pytest.mark.parametrize("fps", [24.0, 30.0, 60.0])
+@pytest.mark.parametrize("turn", [0.0, 0.5])
+def test_a_cycle_in_place_ends_as_it_begins(fps, turn):
+    clip = solve_trace(stride(fps, turn), mannequin(), in_place=True).clip
+    assert clip.loops
+    assert np.abs(skin(clip, -1) - skin(clip, 0)).max() < 1e-6
+    assert np.ptp(places(clip, "pelvis")[:, ::2], axis=0).max() < 0.06
+
+
+def test_laps_of_a_turning_cycle_go_round_a_circle_without_sliding():
+    clip = solve_trace(repeated(stride(turn=np.pi / 4), 8), mannequin()).clip
+    assert np.abs(skin(clip, -1) - skin(clip, 0)).max() < 1e-6
+    assert np.ptp(places(clip, "pelvis")[:, 0]) > 2.5
+    assert slide_and_sink(clip)[0] < 1
+
+
+def test_a_high_frame_rate_does_not_scrape_when_played_at_thirty():
+    clip = solve_trace(repeated(stride(120.0), 2), mannequin()).clip
+    for first in (0, 1, 3):
+        thinned = replace(clip, fps=30.0, offsets=clip.offsets[first::4], rotations=clip.rotations[first::4])
+        assert slide_and_sink(thinned)[0] < 1
+
+
+def test_solving_span_by_span_changes_nothing(monkeypatch):
+    whole = walked()
+    monkeypatch.setattr(sketch, "FRAMES_AT_ONCE", 37)
+    np.testing.assert_allclose(
+        solve_trace(repeated(stride(), 3), mannequin()).clip.rotations, whole.rotations, atol=1e-6
+    )
+
+
+def test_a_flight_keeps_its_arc_though_the_whole_trace_is_too_high():
+    trace, flight = standing(46), np.arange(16, 30)
+    trace.angles[:, KNEES, 0], trace.angles[:, [INDEX["hip_left"], INDEX["hip_right"]], 0] = 0.6, -0.3
+    trace.angles[:, [INDEX["ankle_left"], INDEX["ankle_right"]], 0] = -0.3
+    trace.path[flight, 1] += 0.3 * (flight - 15) * (30 - flight) / 7.5**2
+    footfalls = tuple(Footfall(side, *span) for side in ("left", "right") for span in ((0, 15), (30, 45)))
+    clip = solve_trace(replace(trace, footfalls=footfalls), mannequin()).clip
+    assert abs(skin(clip, 5)[:, 1].min()) < 0.002 and abs(skin(clip, 40)[:, 1].min()) < 0.002
+    falling = np.diff(places(clip, "pelvis")[flight, 1], 2)
+    assert np.ptp(falling) < 0.15 * -falling.mean()
+    assert skin(clip, 22)[:, 1].min() == pytest.approx(0.3 * 0.92, abs=0.02)
+
+
+def test_an_arm_that_is_wanted_inside_the_trunk_stays_outside():
+    trace = standing(12)
+    trace.angles[:, INDEX["shoulder_left"], 2] = -0.15
+    solved = solve_trace(trace, mannequin())
+    before, after = (
+        max((depth for *_, depth in deepest_overlaps(each, mannequin())), default=0)
+        for each in (replace(solved, angles=trace.angles), solved)
+    )
+    assert before > 0.04 and after < 0.005
+
+
+def test_angles_beyond_posecodes_ranges_are_kept():
+    trace = replace(standing(5), footfalls=(Footfall("right", 0, 4),))
+    trace.angles[:, INDEX["hip_left"], 2] = np.radians(100)
+    trace.angles[:, INDEX["shoulder_left"], 2] = np.radians(160)
+    assert np.degrees(solve_trace(trace, mannequin()).angles[:, INDEX["hip_left"], 2]) == pytest.approx(100, abs=2)
+
+
+def test_a_handstand_comes_down_on_flat_palms():
+    trace = replace(standing(20), footfalls=(), rests=(Rest("hand_left", 0, 19), Rest("hand_right", 0, 19)))
+    trace.angles[:, 0, 0], trace.path[:, 1] = np.pi, 1.45
+    for side in ("left", "right"):
+        trace.angles[:, INDEX[f"shoulder_{side}"]] = -np.pi, 0, 0
+        trace.angles[:, INDEX[f"elbow_{side}"]] = 0, np.pi / 2 * (1 if side == "right" else -1), 0
+        trace.angles[:, INDEX[f"wrist_{side}"], 1] = trace.angles[:, INDEX[f"elbow_{side}"], 1]
+    clip = solve_trace(trace, mannequin()).clip
+    assert abs(skin(clip, 10)[:, 1].min()) < 0.003
+    assert places(clip, "wrist_left")[10, 1] < 0.06
+
+
+@pytest.mark.parametrize("frames", [1, 2, 3])
+def test_the_shortest_traces_stand_on_the_floor(frames):
+    trace = standing(frames)
+    trace.path[:, 1] = 1.1
+    for in_place in (False, True):
+        assert abs(skin(solve_trace(trace, mannequin(), in_place).clip, -1)[:, 1].min()) < 0.002
