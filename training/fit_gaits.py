@@ -37,26 +37,32 @@ WINTER = "D. A. Winter, The Biomechanics and Motor Control of Human Gait, natura
 WINTER_SECONDS = 1.14
 TIDIED = "Wrists, the gaze and the arms' distance from the body are set by eye."
 
-# Assumptions, set by eye on the mannequin. Degrees, but for the scale.
+# Assumptions, set by eye on the mannequin. Angles are in degrees.
 PALMS_IN = 80.0
-ARMS_OUT = 5.0  # At least
+ARMS_OUT = 7.0  # At least
 GAZE_DOWN = 3.0
 WALK_ARMS = {("shoulder_left", "flex"): -5.0, ("shoulder_left", "rotate-in"): -2.0, ("elbow_left", "flex"): 22.0}
-WALK_HIP_DROP = 0.5  # The share that is kept
-BACKWARD_SCALE = 0.85
+WALK_TOES = ((0.0, 12), (0.12, 0), (0.42, 0), (0.64, 52), (0.72, 44), (0.86, 18))  # Raised, by phase
+WALK_HIP_DROP = 0.4  # The share that is kept
+CROUCH_GAZE_DOWN = 15.0
+EARLY_LIFT = 0.03  # Of a cycle. A foot that peels off slowly is found to be down for longer than it bears weight.
+BACKWARD_SCALE, BACKWARD_LIFT = 0.85, 14.0
 SIDEWAYS_SCALE, SIDEWAYS_BOB = 1.35, 0.7  # Of the swing across, and of the flexion
 SIDEWAYS_KNEES, SIDEWAYS_STRADDLE = 18.0, 1.5  # The mean flexion, and the abduction that is added
 
 
-def captured(motion: Path, name: str, takes: tuple[str, ...], span: tuple[float, float | None] = (0, None)) -> Fit:
+def captured(
+    motion: Path, name: str, takes: tuple[str, ...], span: tuple[float, ...] = (), harmonics: int = HARMONICS
+) -> Gait:
     traces = [trace_of(read_bvh(motion / "cmu" / "train" / f"{take}.bvh.gz"), 30, *span) for take in takes]
-    return reported(fit_traces(traces, name, f"{CMU}, take{'s' * (len(takes) > 1)} {', '.join(takes)}."))
+    source = f"{CMU}, take{'s' * (len(takes) > 1)} {', '.join(takes)}."
+    return reported(fit_traces(traces, name, source, harmonics))
 
 
-def reported(fit: Fit) -> Fit:
+def reported(fit: Fit) -> Gait:
     residuals = ", ".join(f"{channel[0].removesuffix('_left')} {fit.rms(channel):.2f}°" for channel in LEG)
     print(f"{fit.gait.name}: {residuals} RMS; {fit.notes[-1]}")
-    return fit
+    return fit.gait
 
 
 def mean(gait: Gait, channel: Channel) -> float:
@@ -89,7 +95,9 @@ def eased(walk: Gait) -> Gait:
     curves = dict(walk.curves)
     for channel, sign in ((("pelvis", "abduct"), -1), (("spine", "abduct"), 1), (("hip_left", "abduct"), -1)):
         curves[channel] = curves[channel] + sign * drop
-    source = f"{walk.source} So are the arms' mean angles and the depth of the hips' drop."
+    toes = np.interp(CYCLE, *zip(*WALK_TOES, strict=True), period=1)
+    curves["toe_left", "dorsiflex"] = fourier.fit(CYCLE, toes, HARMONICS)
+    source = f"{walk.source} So are the toes, the arms' mean angles and the depth of the hips' drop."
     changes = {channel: degrees - mean(walk, channel) for channel, degrees in WALK_ARMS.items()}
     return raised(replace(walk, curves=curves, source=source), changes)
 
@@ -100,8 +108,14 @@ def backward(walk: Gait) -> Gait:
         channel: fourier.fit(CYCLE, fourier.evaluate(terms, walk.stance - CYCLE), len(terms) // 2)
         for channel, terms in walk.curves.items()
     }
-    source = f"A forward walk reversed in time, at scale {BACKWARD_SCALE}: {walk.source}"
-    return scaled(replace(walk, name="backward", source=source, direction=180.0, curves=curves), BACKWARD_SCALE)
+    stance = walk.stance - EARLY_LIFT
+    # Forward, a heel skims in on a straight knee. Backward it must be picked up, or the knee would catch.
+    lift = fourier.fit(CYCLE, BACKWARD_LIFT * np.exp(-(((CYCLE - stance - 0.08) / 0.1) ** 2)), HARMONICS)
+    for channel, share in zip(LEG, (0.5, 1, 0.5), strict=True):
+        curves[channel] = curves[channel] + share * lift
+    source = f"A forward walk reversed in time, at scale {BACKWARD_SCALE}, with its heel picked up: {walk.source}"
+    turned = replace(walk, name="backward", source=source, stance=stance, direction=180.0, curves=curves)
+    return scaled(turned, BACKWARD_SCALE)
 
 
 def sideways(steps: Gait, walk: Gait) -> Gait:
@@ -117,10 +131,11 @@ def sideways(steps: Gait, walk: Gait) -> Gait:
             terms[1:] *= SIDEWAYS_SCALE
     tilt = np.r_[0, steps.curves["pelvis", "abduct"][1:]] * SIDEWAYS_SCALE
     posture = {channel: terms[:1] for channel, terms in walk.curves.items() if abs(terms[0]) > 0.05}
+    del posture["toe_left", "dorsiflex"]
     curves = posture | legs | {("pelvis", "abduct"): tilt, ("spine", "abduct"): -tilt}
     changes = "By eye, they are stood upright and square, with longer steps, under the walk's mean posture."
     source = f"Legs: {steps.source} {changes}"
-    return replace(steps, source=source, curves=curves)
+    return replace(steps, source=source, stance=steps.stance - EARLY_LIFT, curves=curves)
 
 
 def reflected(gait: Gait, name: str) -> Gait:
@@ -161,15 +176,18 @@ def idle() -> Gait:
 
 
 def gaits(motion: Path) -> Iterator[Gait]:
-    body, run = eased(tidied(captured(motion, "walk", WALKS).gait)), tidied(captured(motion, "run", RUNS).gait)
+    body, run = eased(tidied(captured(motion, "walk", WALKS))), tidied(captured(motion, "run", RUNS))
     source = f"Hip, knee and ankle flexion: {WINTER}."
     table = replace(read_angle_table(motion / "winter-walk.csv"), seconds=WINTER_SECONDS)
-    walk = reported(fit_table(table, body, run, "walk", source)).gait
-    left = sideways(captured(motion, "sideways-left", SIDE_STEPS, SIDE_STEP_SECONDS).gait, body)
+    walk = reported(fit_table(table, body, run, "walk", source))
+    left = sideways(captured(motion, "sideways-left", SIDE_STEPS, SIDE_STEP_SECONDS), body)
     yield from (walk, run, left, reflected(left, "sideways-right"), idle())
-    yield tidied(captured(motion, "jog", JOGS).gait)
-    yield backward(eased(tidied(captured(motion, "backward", SLOW_WALKS).gait)))
-    yield tidied(captured(motion, "crouch", SNEAKS).gait, gaze=15)
+    yield tidied(captured(motion, "jog", JOGS))
+    yield backward(eased(tidied(captured(motion, "backward", SLOW_WALKS))))
+    sneak = tidied(captured(motion, "crouch", SNEAKS, harmonics=2 * HARMONICS), CROUCH_GAZE_DOWN)  # Its cycle is long.
+    yield replace(
+        sneak, stance=sneak.stance - EARLY_LIFT, source=f"{sneak.source} So is the moment at which a foot lifts."
+    )
 
 
 def main(motion: Path, output: Path = FOLDER) -> None:

@@ -15,7 +15,7 @@ _OF_KIND = {
     "pelvis": ("hinge", "twist-left", "abduct"),
     **dict.fromkeys(("spine", "chest", "neck", "head"), _TRUNK),
     **dict.fromkeys(("elbow", "wrist"), ("flex", "pronate", "abduct")),
-    "ankle": ("dorsiflex", "rotate-in", "abduct"),
+    **dict.fromkeys(("ankle", "toe"), ("dorsiflex", "rotate-in", "abduct")),
 }
 ACTIONS = {joint: _OF_KIND.get(kind_of(joint), _LIMB) for joint in JOINTS[:FIRST_FINGER]}  # About X, Y and Z
 

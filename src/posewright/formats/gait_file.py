@@ -11,6 +11,7 @@ import numpy as np
 from posewright.core.errors import PosewrightError
 from posewright.core.gait import ACTIONS, Gait
 from posewright.core.limits import MAX_GAIT_BYTES, MAX_HARMONICS
+from posewright.core.printable import printable
 from posewright.formats.text import read_text
 
 SUFFIX = ".gait.json"
@@ -45,10 +46,10 @@ def gait_name(path: str | os.PathLike[str]) -> str:
 def read_gait(path: str | os.PathLike[str]) -> Gait:
     text = read_text(Path(path), MAX_GAIT_BYTES, "a gait file")
     try:
-        version = msgspec.json.decode(text, type=_Head).version
+        version = msgspec.json.decode(text, type=_Head, strict=False).version
         if version != VERSION:
             raise PosewrightError(f"{path} is version {version}, and this Posewright reads version {VERSION}; upgrade")
-        document = msgspec.json.decode(text, type=_Document)
+        document = msgspec.json.decode(text, type=_Document, strict=False)
     except msgspec.ValidationError as error:
         raise PosewrightError(f'{path} is not a valid gait: {error}; "posewright gait fit" writes one') from None
     except (msgspec.DecodeError, RecursionError) as error:
@@ -67,7 +68,7 @@ def read_gait(path: str | os.PathLike[str]) -> Gait:
                 way_out = "give the mean, then a cosine and a sine for each harmonic"
                 raise PosewrightError(f"{path}: {joint} {action} has {len(terms)} numbers; {way_out}")
             curves[joint, action] = np.array(terms)
-    name = document.name or gait_name(path)
+    name = printable(document.name or gait_name(path))
     return Gait(name, document.source, document.seconds, document.stance, document.direction, curves, document.authored)
 
 

@@ -52,7 +52,7 @@ def loads_of(character: Character, side: str) -> Loads:
 
 
 def carrying_posture(cycle: Trace, character: Character, side: str, loads: Loads) -> Floats:
-    """(joints, 3), radians: the least change to the arm's mean angles that keeps its loads clear, as far as any does."""
+    """(joints, 3), radians: the least change to the arm's mean angles that best keeps its loads clear."""
     body, frames = physique_of(character), np.arange(_POSES) * (cycle.frame_count - 1) // _POSES
     poses = sketch_of(replace(cycle, angles=cycle.angles[frames], path=cycle.path[frames]), body).poses
     tried = np.array(list(product(*(steps for steps, _ in _CHANGES.values()))), float)

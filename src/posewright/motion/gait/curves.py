@@ -12,10 +12,6 @@ from posewright.core.ranges import axis_of
 
 CYCLE = np.arange(200) / 200  # Phases close enough to find a curve's extremes
 
-# Assumptions, in degrees.
-LOW_PITCH = 45.0  # A foot that is pitched further is well clear of the floor, or about to be.
-MOST_DORSIFLEXION = 30.0
-
 
 def twin(joint: str) -> str:
     """The same joint on the other side. One of the trunk is its own twin."""
@@ -46,18 +42,6 @@ def channels_of(angles: Floats, joints: list[str]) -> dict[Channel, Floats]:
         for joint in joints
         for axis, action in enumerate(ACTIONS[joint])
     }
-
-
-def flat_footed(gait: Gait, share: float) -> Gait:
-    """The ankles take back `share` of the feet's pitch near the floor, as those of someone in long shoes do."""
-    angles, curves = np.degrees(angles_at(gait, CYCLE)[..., 0]), dict(gait.curves)
-    for side in SIDES:
-        if (ankle := (f"ankle_{side}", "dorsiflex")) in curves:
-            pitch = sum(angles[:, INDEX[joint]] for joint in ("pelvis", f"hip_{side}", f"knee_{side}", ankle[0]))
-            own = -angles[:, INDEX[ankle[0]]]
-            taken = np.minimum(share * LOW_PITCH * np.tanh(pitch / LOW_PITCH), np.maximum(MOST_DORSIFLEXION - own, 0))
-            curves[ankle] = fourier.fit(CYCLE, own + taken, max(len(curves[ankle]) // 2, 4))
-    return replace(gait, curves=curves)
 
 
 def scaled(gait: Gait, scale: float) -> Gait:

@@ -7,35 +7,30 @@ import numpy as np
 
 from posewright.core.errors import PosewrightError
 from posewright.core.gait import Gait
-from posewright.motion.gait.curves import flat_footed, scaled
+from posewright.motion.gait.curves import scaled
 from posewright.motion.gait.footwork import Footwork, footwork_of, verify_signs
-from posewright.solve.physique import STANDARD_HIP_HEIGHT, Physique
+from posewright.motion.gait.tailoring import leg_of, tailored
+from posewright.solve.physique import Physique
 
 # Assumptions.
 SCALES = (0.2, 1.5)  # Outside these, a foot drags or a joint passes its range.
 SPEED_SCALES = (0.55, 1.2)  # As far as a change of speed shortens or lengthens the stride; cadence does the rest.
 SPEEDS = (0.2, 2.5)  # Times a gait's own. Beyond them it is another gait.
 TEMPOS = (0.7, 1.3)  # A doll or a giant is meant to be seen as a person, so its time is kept near a person's.
-USUAL_FOOT = 0.23  # Legs, from the ankle to the tip of the toes. A longer foot pitches less, or it would trip.
 FEWEST_FRAMES = 8  # A cycle
 
 
 @dataclass(frozen=True, eq=False)
 class Pace:
-    gait: Gait  # At its final scale
+    gait: Gait  # At its final scale, and tailored to the body
     footwork: Footwork
     stride: float  # metres
     frames: int  # In one cycle. They are even, so that the two feet fall alike on them.
 
 
-def leg_of(body: Physique) -> float:
-    """Metres from the floor to the hips."""
-    return body.scale * STANDARD_HIP_HEIGHT
-
-
 def natural_stride(gait: Gait, body: Physique, character: str) -> float:
     """Metres. Refuses a gait whose legs do not carry the body its way."""
-    footwork = footwork_of(gait, body, gait.seconds)
+    footwork = footwork_of(tailored(gait, body), body, gait.seconds)
     verify_signs(gait, footwork, character)
     return footwork.stride * leg_of(body)
 
@@ -45,12 +40,10 @@ def pace_of(gait: Gait, body: Physique, character: str, fps: float, speed: float
     if not SCALES[0] <= scale <= SCALES[1]:
         raise PosewrightError(f"scale must be from {SCALES[0]:g} to {SCALES[1]:g}, not {scale:g}")
     leg = leg_of(body)
-    if body.foot_front > USUAL_FOOT * leg:
-        gait = flat_footed(gait, 1 - USUAL_FOOT * leg / body.foot_front)
     tempo = float(np.clip(math.sqrt(body.scale), *TEMPOS))  # A leg swings as a pendulum does.
 
     def paced(scale: float, seconds: float) -> Pace:
-        trimmed = scaled(gait, scale)
+        trimmed = tailored(scaled(gait, scale), body)
         footwork = footwork_of(trimmed, body, min(seconds / tempo, gait.seconds))
         return Pace(trimmed, footwork, footwork.stride * leg, _frames(seconds, fps))
 

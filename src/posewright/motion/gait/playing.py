@@ -14,9 +14,11 @@ from posewright.core.humanoid import INDEX, euler_order
 from posewright.core.trace import Footfall, Trace
 from posewright.motion.gait.curves import angles_at
 from posewright.motion.gait.hands import with_hands
-from posewright.motion.gait.pace import leg_of, pace_of
+from posewright.motion.gait.pace import pace_of
+from posewright.motion.gait.tailoring import leg_of
 from posewright.solve.linkage import X, Y, Z
 from posewright.solve.physique import physique_of
+from posewright.solve.tracing.soles import LIFT_SECONDS
 
 # Assumptions.
 SHARPEST_TURN = math.radians(90)  # In one stride
@@ -50,7 +52,8 @@ def gait_trace(
         sway[:, Y] *= math.cos(lean)
         spin = np.exp(1j * turn * phases)
         ground = spin * ground + way * (spin - 1) / 1j * radius / leg
-    down, half = max(int(gait.stance * pace.frames), 1), pace.frames // 2
+    # A foot is still on the floor for the first half of the time that the solver takes to lift it.
+    down, half = max(round(gait.stance * pace.frames - gait.travels * LIFT_SECONDS * fps / 2), 1), pace.frames // 2
     footfalls = Footfall("left", 0, down), Footfall("right", half, half + down)
     path = np.stack([ground.imag, sway[:, Y], ground.real], axis=1)
     return with_hands(Trace(gait.name, fps, angles, path, footfalls, cycle=True), character)

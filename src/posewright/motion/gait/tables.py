@@ -20,7 +20,7 @@ HIP, KNEE, ANKLE = LEG = ("hip_left", "flex"), ("knee_left", "flex"), ("ankle_le
 LEAST_SWING = 5.0  # Degrees. A hip or knee that moves less is not stepping.
 KNEE_PEAK = (0.5, 0.9)  # The phases between which a swinging knee is most bent
 FOOT_FLAT = (0.2, 0.5)  # The part of the stance in which the whole sole is down
-ANKLE_ZERO = 3.0  # Degrees by which laboratories differ on a neutral ankle. Any more is the tilt of their pelvis.
+ANKLE_ZERO = 2.0  # Degrees by which laboratories differ on a neutral ankle. Any more is the tilt of their pelvis.
 
 
 def fit_table(table: AngleTable, walk: Gait, run: Gait, name: str, source: str, harmonics: int = HARMONICS) -> Fit:
