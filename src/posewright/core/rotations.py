@@ -22,7 +22,7 @@ def multiply(a: Floats, b: Floats) -> Floats:
 
 
 def inverse(rotation: Floats) -> Floats:
-    return rotation * np.array([-1.0, -1.0, -1.0, 1.0])
+    return np.asarray(rotation * np.array([-1.0, -1.0, -1.0, 1.0]))
 
 
 def rotate(rotation: Floats, vector: Floats) -> Floats:

@@ -10,8 +10,8 @@ from posewright.core.clip import Marker
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import FINGERS, FIRST_FINGER, INDEX, JOINTS, SIDES
 from posewright.core.intent import Contact, Intent, Phase, Start
-from posewright.core.ranges import axis_of
 from posewright.posecode.ir import Document, Step
+from posewright.posecode.joints import start_pose
 
 RETURN_NAME = "Return to start"
 
@@ -19,18 +19,12 @@ _WRITTEN = (*JOINTS[:FIRST_FINGER], *(f"{finger}_{side}" for side in SIDES for f
 _ROW = {joint: row for row, joint in enumerate(_WRITTEN)}
 _HIPS = [INDEX["hip_left"], INDEX["hip_right"]]
 
-_STANDING = (("elbow", "pronate", 80),)
-_SEATED = (*_STANDING, ("hip", "flex", 90))
-# How each start pose rests, its pitch in degrees, and its joints. Source: the Posecode 0.3 specification, but for the
-# plank's ankles, which are kept within their range.
-_STARTS: dict[str, tuple[Start, float, tuple[tuple[str, str, float], ...]]] = {
-    "neutral": ("upright", 0, ()),
-    "standing": ("upright", 0, _STANDING),
-    "first-position": ("upright", 0, (*_STANDING, ("hip", "rotate-out", 30))),
-    "seated": ("seated", 0, _SEATED),
-    "plank": ("plank", 72, (("shoulder", "flex", 90), ("ankle", "dorsiflex", 15))),
-    "prone": ("lying", 90, ()),
-    "supine": ("lying", -90, ()),
+# How each start pose rests, and its pitch in degrees. Source: the Posecode 0.3 specification.
+_STARTS: dict[str, tuple[Start, float]] = {
+    "seated": ("seated", 0),
+    "plank": ("plank", 72),
+    "prone": ("lying", 90),
+    "supine": ("lying", -90),
 }
 _RESTS_ON = {
     "upright": ("foot",),
@@ -42,7 +36,7 @@ _RESTS_ON = {
 
 def timeline(document: Document, fps: float) -> Intent:
     """Each key falls on a frame, so a step may be up to one frame longer or shorter than written."""
-    start, pitch, _ = _STARTS[document.start_pose]
+    start, pitch = _STARTS.get(document.start_pose, ("upright", 0))
     written, headings, places = _written_keys(document)
     steps = list(document.steps)
     whole_turns = 360.0 * math.floor(headings[-1] / 360 + 0.5)
@@ -86,14 +80,9 @@ def authored_lines(document: Document) -> list[dict[tuple[str, int], int]]:
 
 def _written_keys(document: Document) -> tuple[list[Floats], list[float], list[tuple[float, float]]]:
     """The start and each step's end: angles (written joints, 3) and headings in degrees, and places in metres."""
-    start, _, joints = _STARTS[document.start_pose]
-    if start == "seated" and "chair" in document.props:
-        joints = (*joints, ("knee", "flex", 90))
     pose = np.zeros((len(_WRITTEN), 3))
-    for kind, action, degrees in joints:
-        for joint in (f"{kind}_{side}" for side in SIDES):
-            axis, sign = axis_of(joint, action)
-            pose[_ROW[joint], axis] = sign * degrees
+    for target in start_pose(document.start_pose, document.props).values():
+        pose[_ROW[target.joint], target.axis] = target.degrees
     written, headings, places = [], [0.0], [(0.0, 0.0)]
     for targets in (document.start_overrides, *(step.targets for step in document.steps)):
         pose = pose.copy()
@@ -107,9 +96,7 @@ def _written_keys(document: Document) -> tuple[list[Floats], list[float], list[t
 
 
 def _rests_as_at_start(step: Step, start: Start) -> bool:
-    return all(
-        contact.target == "floor" and contact.effector.startswith(_RESTS_ON[start]) for contact in step.contacts
-    )
+    return all(contact.target == "floor" and contact.effector.startswith(_RESTS_ON[start]) for contact in step.contacts)
 
 
 def _shape_hands(key: Floats, step: Step) -> None:
@@ -117,7 +104,7 @@ def _shape_hands(key: Floats, step: Step) -> None:
     for contact in step.contacts:
         kind, _, side = contact.effector.partition("_")
         if kind == "fist":
-            flexion = hands.FIST
+            flexion: tuple[float, ...] = hands.FIST
         elif kind == "hand" and contact.target.startswith("bar"):
             flexion = hands.GRIP
         elif kind == "hand" and contact.target in ("floor", "wall", "seat", "box"):

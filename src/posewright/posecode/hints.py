@@ -65,7 +65,7 @@ def _channel(target: Target) -> tuple[str, int]:
 def _key_poses(document: Document) -> list[Angles]:
     """The start pose, and the pose at the end of each step."""
     poses: list[Angles] = []
-    start = (*start_pose(document.start_pose).values(), *document.start_overrides)
+    start = (*start_pose(document.start_pose, document.props).values(), *document.start_overrides)
     for targets in (start, *(step.targets for step in document.steps)):
         poses.append((poses[-1] if poses else {}) | {_channel(target): target.degrees for target in targets})
     return poses

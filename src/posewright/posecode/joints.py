@@ -32,11 +32,12 @@ _CHANNELS |= {
 }
 
 
-def start_pose(name: str) -> Pose:
+def start_pose(name: str, props: tuple[str, ...]) -> Pose:
     """The joint angles of a built-in start pose. Their line is 0."""
+    on_chair = (("knees", "flex", 90.0),) if name == "seated" and "chair" in props else ()
     return {
         (joint, axis): Target(joint, axis, sign * degrees, 0)
-        for group, action, degrees in START_POSES[name]
+        for group, action, degrees in START_POSES[name] + on_chair
         for joint, axis, sign, _ in _CHANNELS[group, action]
     }
 

@@ -7,7 +7,7 @@ from posewright.core.humanoid import FIRST_FINGER, INDEX, PARENTS
 from posewright.core.intent import Contact
 from posewright.solve.draft import Draft
 from posewright.solve.physique import UP, Effector, Physique
-from posewright.solve.scenery import Anchor
+from posewright.solve.scenery import FLOOR, Anchor
 from posewright.solve.supports import Style, Support, rotation, world_point
 
 # A foot pitched beyond these, in degrees, rests on its heel or its instep, and not on its sole.
@@ -27,10 +27,16 @@ def support_for(draft: Draft, contact: Contact) -> Support:
     anchor = anchors.get(contact.target) or anchors.get(f"{contact.target}_{side}")
     if anchor is None:
         return _touch(draft, effector, contact)
-    return support_on(draft, effector, anchor, contact)
+    return _support_on(draft, effector, anchor, contact)
 
 
-def support_on(draft: Draft, effector: Effector, anchor: Anchor, contact: Contact | None = None) -> Support:
+def imply(draft: Draft, name: str, anchor: Anchor = FLOOR) -> None:
+    """Give an effector a support that nobody asked for, unless it has one."""
+    if name not in draft.supports:
+        draft.supports[name] = _support_on(draft, draft.body.effectors[name], anchor)
+
+
+def _support_on(draft: Draft, effector: Effector, anchor: Anchor, contact: Contact | None = None) -> Support:
     style: Style = "roll"
     site = effector.site
     if anchor.rod is not None:

@@ -5,7 +5,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.ranges import axis_of
 from posewright.solve.fitting import Fitter
-from posewright.solve.joints import LIMB_CHANNELS, LIMBS, within_ranges
+from posewright.solve.joints import JOINT_CHANNELS, LIMBS, within_ranges
 from posewright.solve.kernels.obstacles import BLOCK, FLOOR
 from posewright.solve.linkage import CHANNELS, channel
 from posewright.solve.tracks import Span
@@ -53,7 +53,7 @@ _IN_LIMB = {limb: np.isin(np.arange(CHANNELS + 1), links) for limb, links in LIM
 
 def add_detours(fitter: Fitter, span: Span, free_limbs: list[str]) -> None:
     change = np.abs(span.after.pose - span.before.pose)
-    limbs = [limb for limb in free_limbs if change[LIMB_CHANNELS[limb][:12]].max() > SLIGHT]
+    limbs = [limb for limb in free_limbs if change[JOINT_CHANNELS[limb]].max() > SLIGHT]
     if not limbs:
         return
     frames = np.searchsorted(span.progress, _SAMPLES).clip(max=len(span.times) - 1)

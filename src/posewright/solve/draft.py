@@ -9,10 +9,15 @@ from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX
 from posewright.core.intent import Contact, Start
 from posewright.solve.joints import STIFFNESS
-from posewright.solve.linkage import HEADING, Y
+from posewright.solve.linkage import HEADING, PITCH, X, Y, channel
 from posewright.solve.physique import Effector, Physique
 from posewright.solve.scenery import Scenery
 from posewright.solve.supports import Support, rotation
+
+FEET, HANDS = ("foot_left", "foot_right"), ("hand_left", "hand_right")
+KNEES, ELBOWS = ("knee_left", "knee_right"), ("elbow_left", "elbow_right")
+TRUNK = ("pelvis", "chest", "back")
+SITTING_THIGH = math.radians(55)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +105,12 @@ class Draft:
         """A foot's pitch in degrees: 0 flat, 90 on its toes, -90 on its heel."""
         turn = rotation(self.placed, INDEX[foot.replace("foot", "ankle")])
         return math.degrees(math.atan2(-turn[1, 2], turn[1, 1]))
+
+    @property
+    def hips_bent(self) -> bool:
+        """Whether a thigh is raised toward the horizontal, as in sitting."""
+        flexion = -min(self.pose[channel("hip_left", X)], self.pose[channel("hip_right", X)])
+        return bool(flexion - self.pose[PITCH] > SITTING_THIGH)
 
     @property
     def forward(self) -> Floats:

@@ -40,7 +40,12 @@ def prepare(draft: Draft) -> None:
     for side in SIDES:
         foot, ankle = f"foot_{side}", channel(f"ankle_{side}", X)
         on_sole = foot in draft.supports and draft.supports[foot].style == "sole"
-        if (draft.low or draft.of_kind("knee")) and not on_sole and draft.heel_lift(foot) > 65 and draft.height(foot) < 0:
+        if (
+            (draft.low or draft.of_kind("knee"))
+            and not on_sole
+            and draft.heel_lift(foot) > 65
+            and draft.height(foot) < 0
+        ):
             draft.wanted[ankle] = draft.pose[ankle] = max(draft.pose[ankle], POINTED)  # It lies on its instep.
             changed = True
     if changed:

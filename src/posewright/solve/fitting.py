@@ -47,7 +47,11 @@ class Fitter:
         unknowns["channel"] = joints.SOLVED
         screws = np.zeros((CHANNELS, 6))
         screws[:3, 3:] = np.eye(3)  # The root slides.
-        most_rows = len(body.patches) * (1 + len(scenery.blocks)) + len(pairs) + 2 * ROWS_A_GOAL * len(body.effectors)
+        most_rows = (
+            (len(body.patches) + len(body.held_patches)) * (1 + len(scenery.blocks))
+            + len(pairs)
+            + 2 * ROWS_A_GOAL * len(body.effectors)
+        )
         placements = len(JOINTS) + len(body.linkage.rolls), PLACEMENT
         self._among_props = Problem(
             hinges=body.linkage.hinges,
@@ -55,6 +59,8 @@ class Fitter:
             probes=body.probes,
             patches=body.patches,
             finger_patches=int((body.patches["link"] >= FIRST_FINGER).sum()),
+            held_probes=body.held_probes,
+            held_patches=body.held_patches,
             wrists=_WRISTS,
             hand_length=1.2 * body.hand_length,
             members=body.members,
@@ -94,7 +100,17 @@ class Fitter:
         problem = self._among_props if among_props else self._in_the_open
         clearance, slack = margins[:1], margins[1:]
         solve_frames(
-            problem, wanted[None], stiffness, goals[None], clearance, slack, history, 0.0, KEY_SOFTNESS, KEY_ROUNDS, pose
+            problem,
+            wanted[None],
+            stiffness,
+            goals[None],
+            clearance,
+            slack,
+            history,
+            0.0,
+            KEY_SOFTNESS,
+            KEY_ROUNDS,
+            pose,
         )
         return np.asarray(pose[0])
 
@@ -104,7 +120,17 @@ class Fitter:
         """Solve a span (frames, CHANNELS) that continues from `history`, which is updated. margins: (2, frames, links)."""
         poses = np.empty_like(wanted)
         solve_frames(
-            self._among_props, wanted, stiffness, goals, margins[0], margins[1], history, smoothing, 1.0, FRAME_ROUNDS, poses
+            self._among_props,
+            wanted,
+            stiffness,
+            goals,
+            margins[0],
+            margins[1],
+            history,
+            smoothing,
+            1.0,
+            FRAME_ROUNDS,
+            poses,
         )
         return poses
 
@@ -122,7 +148,9 @@ class Fitter:
 @lru_cache(maxsize=64)
 def _with_rods(body: Physique, scenery: Scenery) -> tuple[Records, Records]:
     radius = ROD_MARGIN * body.height
-    rods = [capsule(BLOCK, np.array(r.start), np.array(r.end), r.radius + radius, r.radius + radius) for r in scenery.rods]
+    rods = [
+        capsule(BLOCK, np.array(r.start), np.array(r.end), r.radius + radius, r.radius + radius) for r in scenery.rods
+    ]
     own = len(body.capsules)
     pairs = [(limb, own + rod, 0.0) for rod in range(len(rods)) for limb in range(own)]
     return np.concatenate([body.capsules, np.array(rods, CAPSULE)]), np.concatenate([body.pairs, np.array(pairs, PAIR)])

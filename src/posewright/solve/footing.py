@@ -9,10 +9,9 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX
-from posewright.solve.draft import Draft, Key
+from posewright.solve.draft import TRUNK, Draft, Key
 from posewright.solve.joints import LIMB_CHANNELS, LIMBS
 from posewright.solve.linkage import HEADING, PITCH, X, Y, Z, channel
-from posewright.solve.resting import TRUNK
 from posewright.solve.scenery import FLOOR
 from posewright.solve.supports import Support, rotation
 
@@ -32,10 +31,10 @@ FLAT = np.array([1.0, 0, 1])
 
 def line_up(draft: Draft) -> None:
     """Slide the pose along the floor, to where it travels or else onto the supports that it already has."""
-    placed_by_prop = [each for each in draft.supports.values() if each.anchor is not FLOOR and each.style != "touch"]
-    if any(each.rank == 2 or each.effector.kind == "pelvis" for each in placed_by_prop):
-        if not any(each.rank == 2 and each.anchor is FLOOR for each in draft.supports.values()):
-            return
+    on_props = [each for each in draft.supports.values() if each.anchor is not FLOOR and each.style != "touch"]
+    held_by_floor = any(each.rank == 2 and each.anchor is FLOOR for each in draft.supports.values())
+    if not held_by_floor and any(each.rank == 2 or each.effector.kind == "pelvis" for each in on_props):
+        return
     carried = [(support, way) for support, way in _ways_back(draft) if support.bears_weight]
     if draft.previous and _rocks_onto_or_off_shoulders(draft):
         chest = Support(draft.body.effectors["chest"], "roll", FLOOR, np.zeros(3))
@@ -142,7 +141,7 @@ def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
     for support, _ in ways:
         leg = LIMB_CHANNELS[str(support.effector.limb)]
         earlier, first = draft.before(support.effector.name), _at_home(draft, support)
-        astray = np.linalg.norm(earlier.place - first.place) if earlier and first and first.place is not None else 0
+        astray = np.linalg.norm(earlier.spot - first.spot) if earlier and first else 0
         unrest.append(np.abs(draft.request.pose[leg] - draft.previous.pose[leg]).sum() + 3 * astray)
     sideways = abs(spread @ draft.leftward) > abs(spread @ draft.forward)
     return mean if sideways and abs(unrest[0] - unrest[1]) < 0.15 else ways[int(np.argmin(unrest))][1]
@@ -207,7 +206,7 @@ def _keep_place(draft: Draft, support: Support, way: Floats) -> None:
 
 
 def _slight_pivot(bearing: Floats | None, other: Floats | None) -> bool:
-    return bearing is not None and other is not None and bearing @ other > math.cos(SLIGHTEST_PIVOT)
+    return bearing is not None and other is not None and float(bearing @ other) > math.cos(SLIGHTEST_PIVOT)
 
 
 def _at_home(draft: Draft, support: Support) -> Support | None:

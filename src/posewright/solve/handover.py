@@ -18,6 +18,7 @@ from posewright.solve.supports import Support, as_goals, key_goal, margins_for
 
 MET = 0.02  # Metres for the standard body. Supports that cannot hold together this nearly are not made to.
 ROLL = 0.08  # How far from its place a rolling part may be then
+ARM_AND_THUMB = 3 * (4 + 3)  # Channels. The thumb is tucked beforehand, or it would sweep through the rod.
 FEWEST_FRAMES = 8
 STILL_ROOT = 30.0
 
@@ -71,7 +72,7 @@ def _both(fitter: Fitter, before: Key, after: Key, in_place: bool) -> Key | None
                 wanted[LIMB_CHANNELS[limb]] = key.pose[LIMB_CHANNELS[limb]]
     for name, support in supports.items():
         if support.style == "grip":  # Fingers close once the hand is there, and open before it leaves.
-            fingers = LIMB_CHANNELS[str(support.effector.limb)][12:]
+            fingers = LIMB_CHANNELS[str(support.effector.limb)][ARM_AND_THUMB:]
             wanted[fingers] = (after if name in leaving else before).pose[fingers]
     stiffness = STIFFNESS.copy()
     stiffness[TRUNK_CHANNELS] *= 4

@@ -57,7 +57,7 @@ SOLVED = np.flatnonzero(LOWER < UPPER)  # The channels that the solver moves. Cl
 
 def within_ranges(poses: Floats) -> Floats:
     """Poses (..., CHANNELS) with every solved channel in its range."""
-    return np.clip(poses, _CLIP_LOWER, _CLIP_UPPER)
+    return np.asarray(np.minimum(np.maximum(poses, _CLIP_LOWER), _CLIP_UPPER))
 
 
 _CLIP_LOWER, _CLIP_UPPER = np.where(LOWER < UPPER, LOWER, -np.inf), np.where(LOWER < UPPER, UPPER, np.inf)
@@ -95,7 +95,7 @@ def links_below(joint: str) -> Ints:
 
 
 def channels_of(links: Ints) -> Ints:
-    return (3 + 3 * links[:, None] + np.arange(3)).ravel()
+    return np.ravel(3 + 3 * links[:, None] + np.arange(3))
 
 
 LIMBS = {
@@ -105,3 +105,6 @@ LIMBS = {
 }
 TRUNK_CHANNELS = np.arange(channel("head", Z) + 1)  # With the root's position
 LIMB_CHANNELS = {limb: channels_of(links) for limb, links in LIMBS.items()}
+JOINT_CHANNELS = {limb: channels_of(links[links < FIRST_FINGER]) for limb, links in LIMBS.items()}  # Without fingers
+CLAVICLE_CHANNELS = channels_of(np.array([INDEX["clavicle_left"], INDEX["clavicle_right"]]))
+HIP_CHANNELS = channels_of(np.array([INDEX["hip_left"], INDEX["hip_right"]]))

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from posewright.core.arrays import Floats
-from posewright.solve import balance, extremities, footing, resting
-from posewright.solve.draft import Draft, Key, Request
+from posewright.solve import balance, extremities, footing, implied, resting
+from posewright.solve.draft import TRUNK, Draft, Key, Request
 from posewright.solve.fitting import Fitter
-from posewright.solve.joints import LIMB_CHANNELS
+from posewright.solve.joints import CLAVICLE_CHANNELS, LIMB_CHANNELS
 from posewright.solve.linkage import HEADING, PITCH, X, Z
 from posewright.solve.posing import share_with_clavicles
 from posewright.solve.scenery import FLOOR
@@ -24,7 +24,7 @@ def solve_key(fitter: Fitter, request: Request, previous: Key | None, home: Key 
     resting.rest_on_floor(draft)
     if fitter.scenery.props:
         footing.line_up(draft)
-        resting.rest_on_props(draft)
+        implied.on_props(draft)
     resting.give_up_far_targets(draft)
     extremities.prepare(draft)
 
@@ -60,8 +60,8 @@ def come_home(fitter: Fitter, home: Key, previous: Key, heading: float) -> Key:
     for name, support in home.supports.items():
         earlier = previous.supports.get(name)
         stays = earlier is not None and support.continues(earlier)
-        if earlier and stays and support.effector.kind not in resting.TRUNK:
-            apart = np.linalg.norm(np.subtract(support.place, earlier.place))
+        if earlier and stays and support.effector.kind not in TRUNK:
+            apart = np.linalg.norm(support.spot - earlier.spot)
             stays = bool(apart < 0.03 * fitter.body.scale if support.style == "roll" else apart < 0.002 and pivots)
         supports[name] = replace(support, stays=stays)
     return replace(home, pose=pose, supports=supports, closes=True)
@@ -77,13 +77,16 @@ def _fit(fitter: Fitter, draft: Draft, among_props: bool = True) -> None:
 def _follow_with_clavicles(draft: Draft) -> None:
     if draft.of_kind("hand", "elbow"):
         share_with_clavicles(draft.pose)
-        for clavicle in (LIMB_CHANNELS["arm_left"][:3], LIMB_CHANNELS["arm_right"][:3]):
-            draft.wanted[clavicle] = draft.pose[clavicle]
+        draft.wanted[CLAVICLE_CHANNELS] = draft.pose[CLAVICLE_CHANNELS]
 
 
 def _drop_a_wish(draft: Draft) -> bool:
     """If the supports cannot all be met, give up the least of them: first its place, then the support itself."""
-    short = [support for support in draft.supports.values() if support.shortfall(draft.body, draft.placed) > MET * draft.body.scale]
+    short = [
+        support
+        for support in draft.supports.values()
+        if support.shortfall(draft.body, draft.placed) > MET * draft.body.scale
+    ]
     if not short:
         return False
     weakest = min(short, key=lambda each: (each.rank, each.effector.limb is None, each.style == "sole"))

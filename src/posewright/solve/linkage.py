@@ -9,7 +9,7 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
-from posewright.core.humanoid import INDEX, JOINTS, PARENTS, euler_order
+from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, PARENTS, euler_order
 from posewright.solve.kernels.kinematics import BONE, HINGE, PLACEMENT, ROLL, place_poses
 from posewright.solve.kernels.records import Records
 
@@ -49,12 +49,31 @@ def linkage_of(character: Character) -> Linkage:
 
     drivers = {character.bones[joint]: INDEX[joint] for joint in JOINTS if joint in character.bones}
     drivers |= {twist.bone: len(JOINTS) + index for index, twist in enumerate(character.twists)}
+    drivers |= _adopted(character, drivers, stance, places)
     origins = np.concatenate([stance, stance[[INDEX[twist.joint] for twist in character.twists]], np.zeros((1, 3))])
     bones = np.zeros(len(skeleton.names), BONE)
     for bone, parent in enumerate(skeleton.parents):
         driver = drivers.setdefault(bone, drivers.get(parent, -1))
         bones[bone] = (parent, driver, places[bone] - origins[driver], facings[bone])
     return Linkage(stance, _hinges(stance), _rolls(character, stance, to_rest), bones)
+
+
+def _adopted(character: Character, drivers: dict[int, int], stance: Floats, places: Floats) -> dict[int, int]:
+    """Drivers for skinned bones that hang from no mapped bone, which would otherwise hold their skin back."""
+    parents = character.skeleton.parents
+    skinned = {bone for part in character.parts for bone in np.unique(part.bones[part.weights > 0]).tolist()}
+    above_pelvis, bone = set(), character.bones["pelvis"]
+    while (bone := parents[bone]) >= 0:
+        above_pelvis.add(bone)
+    driven, adopted = set(drivers), {}
+    for bone, parent in enumerate(parents):
+        if parent in driven and parent not in above_pelvis:
+            driven.add(bone)
+        elif bone in skinned and bone not in driven:
+            nearest = np.linalg.norm(stance[:FIRST_FINGER] - places[bone], axis=1).argmin()
+            adopted[bone] = 0 if bone in above_pelvis else int(nearest)
+            driven.add(bone)
+    return adopted
 
 
 def _joint_places(character: Character, places: Floats) -> Floats:

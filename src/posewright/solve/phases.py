@@ -8,7 +8,7 @@ from posewright.solve import schedule, tracks
 from posewright.solve.detours import add_detours
 from posewright.solve.draft import Key
 from posewright.solve.fitting import Fitter
-from posewright.solve.joints import LIMB_CHANNELS, LIMBS, STIFFNESS, TRUNK_CHANNELS
+from posewright.solve.joints import CLAVICLE_CHANNELS, HIP_CHANNELS, LIMB_CHANNELS, LIMBS, STIFFNESS, TRUNK_CHANNELS
 from posewright.solve.kernels.goals import GOAL
 from posewright.solve.linkage import HEADING, PITCH, X, Y, Z, channel
 from posewright.solve.posing import share_with_clavicles
@@ -28,11 +28,12 @@ HOP_LEAN = 0.25
 _EVEN_STIFFNESS = np.concatenate([STIFFNESS[:3], np.maximum(STIFFNESS[3:], 0.4)])  # A loose joint would flick about.
 _EVEN_STIFFNESS[TRUNK_CHANNELS[3:]] *= 5  # The keys have settled the trunk; between them the limbs adapt.
 _TOES = [channel("toe_left", X), channel("toe_right", X)]
-_HIPS = np.concatenate([LIMB_CHANNELS["leg_left"][:3], LIMB_CHANNELS["leg_right"][:3]])
 _FLYING = np.concatenate([[X, Y, Z, HEADING], LIMB_CHANNELS["leg_left"], LIMB_CHANNELS["leg_right"]])
 
 
-def solve_phase(fitter: Fitter, before: Key, after: Key, curve: Curve, frames: int, fps: float, history: Floats) -> Floats:
+def solve_phase(
+    fitter: Fitter, before: Key, after: Key, curve: Curve, frames: int, fps: float, history: Floats
+) -> Floats:
     """Poses (frames, CHANNELS), from just after one key to the next."""
     body, times = fitter.body, np.arange(1, frames + 1) / frames
     margins = np.empty((2, frames, len(JOINTS)))
@@ -62,11 +63,10 @@ def _follow_with_clavicles(span: Span) -> None:
     ends = np.stack([span.before.pose, span.after.pose])
     following = np.concatenate([ends, span.wanted])
     share_with_clavicles(following)
-    first, last = (ends - following[:2])[:, _CLAVICLES]
-    span.wanted[:, _CLAVICLES] = following[2:, _CLAVICLES] + first + span.progress[:, None] * (last - first)
-
-
-_CLAVICLES = np.concatenate([LIMB_CHANNELS["arm_left"][:3], LIMB_CHANNELS["arm_right"][:3]])
+    first, last = (ends - following[:2])[:, CLAVICLE_CHANNELS]
+    span.wanted[:, CLAVICLE_CHANNELS] = (
+        following[2:, CLAVICLE_CHANNELS] + first + span.progress[:, None] * (last - first)
+    )
 
 
 def _hop(span: Span, flight: schedule.Swing) -> None:
@@ -89,7 +89,7 @@ def _stiffness(before: Key, after: Key, plan: schedule.Schedule) -> Floats:
     elif not after.low:
         stiffness[_TOES] = PLANTED_HEEL
     if "pelvis" in before.supports and "pelvis" in after.supports:  # A thigh that stirs drags its skin on the floor.
-        stiffness[_HIPS] *= 8
+        stiffness[HIP_CHANNELS] *= 8
     if plan.flight:
         stiffness[Y] = 10 * LED_ROOT
     return stiffness

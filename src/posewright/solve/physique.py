@@ -11,7 +11,7 @@ from posewright.core.hands import GRIP_RADIUS
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES
 from posewright.core.ranges import kind_of
 from posewright.solve.capsules import fit_capsules
-from posewright.solve.joints import links_below, working_lower
+from posewright.solve.joints import LIMBS, links_below, working_lower
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.skin import lowest_point
 from posewright.solve.linkage import Linkage, X, Y, Z, linkage_of
@@ -51,6 +51,8 @@ class Physique:
     lower: Floats  # (CHANNELS,), the low ends of the ranges as the solver uses them
     probes: Records
     patches: Records
+    held_probes: Records  # Of what the arms carry
+    held_patches: Records
     members: Ints  # The patches of each effector's region, one region after another...
     starts: Ints  # ...and where each starts
     capsules: Records
@@ -95,9 +97,13 @@ def physique_of(character: Character) -> Physique:
     height = float(np.ptp(surface.positions[:, Y]))
     feet = _skin_of(surface, linkage, "ankle_left", "ankle_right")
     floor = float(feet[:, Y].min())
-    probes, patches = choose_probes(surface, linkage, height)
+    probes, patches = choose_probes(surface.vertices, linkage, height)
+    in_hand = surface.carried[np.isin(surface.carried["link"], [*LIMBS["arm_left"], *LIMBS["arm_right"]])]
+    held_probes, held_patches = choose_probes(in_hand, linkage, height)
     hands = {f"hand_{side}": _hand(character, surface, linkage, side) for side in SIDES}
-    hand_length = float(np.linalg.norm(_skin_of(surface, linkage, "wrist_left") - _at(linkage, "wrist_left"), axis=1).max())
+    hand_length = float(
+        np.linalg.norm(_skin_of(surface, linkage, "wrist_left") - _at(linkage, "wrist_left"), axis=1).max()
+    )
     rod_radius = GRIP_RADIUS * min(height / STANDARD_HEIGHT, 5.5 * hand_length + 0.3)
     sites = {name: palm for name, (palm, _) in hands.items()}
     sites |= {f"foot_{side}": _ball(surface, linkage, side) for side in SIDES}
@@ -112,12 +118,16 @@ def physique_of(character: Character) -> Physique:
         lower=working_lower(linkage),
         probes=probes,
         patches=patches,
+        held_probes=held_probes,
+        held_patches=held_patches,
         members=np.concatenate(regions),
         starts=np.cumsum([0, *map(len, regions)]),
         capsules=capsules,
         pairs=pairs,
         effectors=effectors,
-        grips={name: np.array([*(0.85 * knuckle[:Z]), palm[Z] + rod_radius]) for name, (palm, knuckle) in hands.items()},
+        grips={
+            name: np.array([*(0.85 * knuckle[:Z]), palm[Z] + rod_radius]) for name, (palm, knuckle) in hands.items()
+        },
         knuckles={name: knuckle for name, (_, knuckle) in hands.items()},
         rod_radius=rod_radius,
         hand_length=hand_length,

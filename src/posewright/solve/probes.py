@@ -10,7 +10,7 @@ from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.skin import PATCH
 from posewright.solve.linkage import Linkage, X, Y, Z, channel
 from posewright.solve.posing import share_with_clavicles
-from posewright.solve.surface import Surface, points_of, stance_pose
+from posewright.solve.surface import points_of, stance_pose
 
 # As shares of the body's height:
 HULL_TOLERANCE = 0.0011  # How far the skin may stand out beyond its probes
@@ -29,7 +29,7 @@ _TRIAL_POSES = (
 )
 
 
-def choose_probes(surface: Surface, linkage: Linkage, height: float) -> tuple[Records, Records]:
+def choose_probes(vertices: Records, linkage: Linkage, height: float) -> tuple[Records, Records]:
     """Probes, and the patches that they are grouped in. Both are in the order of their links."""
     poses = np.tile(stance_pose(linkage), (1 + len(_TRIAL_POSES), 1))
     for pose, angles in zip(poses[1:], _TRIAL_POSES, strict=True):
@@ -38,12 +38,12 @@ def choose_probes(surface: Surface, linkage: Linkage, height: float) -> tuple[Re
                 pose[channel(joint, axis)] = np.radians(-degrees if axis != X and "left" in joint else degrees)
     share_with_clavicles(poses)
     placed = linkage.place(poses)
-    world = np.stack([points_of(surface.vertices, placements) for placements in placed])
+    world = np.stack([points_of(vertices, placements) for placements in placed])
 
     chosen: list[int] = []
     patches = []
-    for link in np.unique(surface.vertices["link"]):
-        own = np.flatnonzero(surface.vertices["link"] == link)
+    for link in np.unique(vertices["link"]):
+        own = np.flatnonzero(vertices["link"] == link)
         local = (world[:, own] - placed[:, link, None, :3]) @ placed[:, link, 7:].reshape(-1, 3, 3)
         picks = _outermost(local, HULL_TOLERANCE * height, _FEW if link >= FIRST_FINGER else _MANY)
         if link < FIRST_FINGER:
@@ -56,7 +56,7 @@ def choose_probes(surface: Surface, linkage: Linkage, height: float) -> tuple[Re
             radius = np.linalg.norm(points - centre, axis=1).max() + PATCH_MARGIN * height
             patches.append((link, len(chosen), len(chosen) + len(group), centre, radius))
             chosen.extend(own[group])
-    return surface.vertices[chosen], np.array(patches, PATCH)
+    return vertices[np.array(chosen, int)], np.array(patches, PATCH)
 
 
 def _directions(count: int) -> Floats:

@@ -10,10 +10,9 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX
-from posewright.solve.draft import Key
-from posewright.solve.joints import LIMB_CHANNELS
+from posewright.solve.draft import FEET, Key
+from posewright.solve.joints import JOINT_CHANNELS
 from posewright.solve.linkage import HEADING
-from posewright.solve.resting import FEET
 from posewright.solve.supports import Support
 from posewright.solve.timing import Curve
 
@@ -112,7 +111,7 @@ def _work(before: Key, after: Key, passages: list[Passage]) -> float:
     """A measure of the time that some limbs need, for equal accelerations."""
     change = np.abs(after.pose - before.pose)
     limbs = (passage.support.effector.limb for passage in passages)
-    return math.sqrt(max(change[LIMB_CHANNELS[limb][:12]].max() + 0.2 if limb else 0.8 for limb in limbs))
+    return math.sqrt(max(change[JOINT_CHANNELS[limb]].max() + 0.2 if limb else 0.8 for limb in limbs))
 
 
 def _share(before: Key, after: Key, first: list[Passage], second: list[Passage]) -> float:
@@ -142,7 +141,7 @@ def _slack_before(before: Key, after: Key, length: float) -> float:
 def _gait(before: Key, after: Key, feet: list[Passage], curve: Curve, seconds: float, scale: float) -> Schedule:
     heading, turn = before.pose[HEADING], after.pose[HEADING] - before.pose[HEADING]
     journey = _journey(before, after, feet) / scale
-    sideways = journey @ [math.cos(heading), 0, -math.sin(heading)]
+    sideways = float(journey[0] * math.cos(heading) - journey[2] * math.sin(heading))
     distance = float(np.linalg.norm(journey))
     strides = math.hypot(sideways / LONGEST_SIDESTEP, math.sqrt(max(distance**2 - sideways**2, 0)) / LONGEST_STRIDE)
     closing = abs(turn) / WIDEST_STEP_TURN > strides or abs(sideways) > 0.7 * distance
@@ -195,7 +194,7 @@ def _journey(before: Key, after: Key, feet: list[Passage]) -> Floats:
 
 def _leading_foot(feet: list[Passage], journey: Floats, sideways: float, turn: float) -> int:
     """0 for the left foot, 1 for the right."""
-    left, right = (np.asarray((foot.leaves or foot.support).place) for foot in feet)
+    left, right = ((foot.leaves or foot.support).spot for foot in feet)
     if abs(left[1] - right[1]) > 0.01:  # Off a box, the lower foot settles first.
         return int(right[1] < left[1])
     distance = float(np.linalg.norm(journey))

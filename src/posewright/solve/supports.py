@@ -62,6 +62,12 @@ class Support:
         return self.style != "touch" and not self.idle and self.anchor.normal[1] > 0.5
 
     @property
+    def spot(self) -> Floats:
+        """Its place, once it has one."""
+        assert self.place is not None
+        return self.place
+
+    @property
     def axis(self) -> Floats:
         return _AXES.get(self.style, (ACROSS,))[0]
 
@@ -87,7 +93,7 @@ class Support:
         if self.place is None or self.loose:
             return abs(float(height) - self.anchor.level)
         off = at - self.place
-        return math.sqrt(max(off @ off - (off @ normal) ** 2, 0) + (height - self.anchor.level) ** 2)
+        return math.hypot(np.linalg.norm(off - normal * (off @ normal)), float(height) - self.anchor.level)
 
     def miss(self, body: Physique, placed: Floats) -> float:
         """Metres from its target."""
@@ -157,7 +163,9 @@ def margins_for(body: Physique, supports: list[Support]) -> Floats:
         if support.style in ("touch", "grip"):  # Capsules are too rough to let skin meet skin, or fingers a rod.
             margins[1, support.effector.touching] = 0.015 * body.scale
             if support.effector.kind in ("hand", "foot"):
-                margins[1, support.effector.link - (support.effector.kind == "foot")] = (0.07 if support.style == "grip" else 0.035) * body.scale
+                margins[1, support.effector.link - (support.effector.kind == "foot")] = (
+                    0.07 if support.style == "grip" else 0.035
+                ) * body.scale
         else:
             margins[0, support.effector.touching] = BEARING
     return margins

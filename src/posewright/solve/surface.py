@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from posewright.core.arrays import Floats, Ints
-from posewright.core.character import Character
+from posewright.core.arrays import Bools, Floats, Ints
+from posewright.core.character import Character, Part
 from posewright.core.humanoid import JOINTS
-from posewright.solve.kernels.skin import INFLUENCES, PROBE, probe_points
 from posewright.solve.kernels.records import Records
+from posewright.solve.kernels.skin import INFLUENCES, PROBE, probe_points
 from posewright.solve.linkage import CHANNELS, Linkage
 
 SAMPLES = 12_000
@@ -17,12 +17,13 @@ MOST_VERTICES = 60_000  # A denser skin is thinned evenly; its vertices are then
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    """The body alone: what it carries is left out. Positions are world metres in the reference stance."""
+    """Positions are world metres in the reference stance."""
 
     vertices: Records  # (vertices,) of PROBE
     positions: Floats  # (vertices, 3)
     samples: Floats  # (SAMPLES, 3), spread evenly by area, so that large triangles count for what they are
     sample_links: Ints  # (SAMPLES,)
+    carried: Records  # (vertices,) of PROBE: what it carries, which the rest leaves out
 
     def samples_of(self, links: Ints | list[int]) -> Floats:
         return self.samples[np.isin(self.sample_links, links)]
@@ -45,26 +46,22 @@ def points_of(probes: Records, placed: Floats) -> Floats:
 
 
 def measure_surface(character: Character, linkage: Linkage) -> Surface:
-    parts = [part for part in character.parts if not part.held]
+    parts = character.parts
     starts = np.cumsum([0] + [len(part.positions) for part in parts])
     faces = np.concatenate([part.faces + start for part, start in zip(parts, starts, strict=False)])
-    rest, bones, weights = (np.concatenate([getattr(part, field) for part in parts]) for field in _FIELDS)
-    own = np.concatenate([~_carried(part) for part in parts])
-    faces = faces[own[faces].all(1)]
+    rest = np.concatenate([part.positions for part in parts])
+    bones, weights = np.concatenate([part.bones for part in parts]), np.concatenate([part.weights for part in parts])
+    carried = np.concatenate([_carried(part) for part in parts])
 
     vertices = _on_links(character, linkage, rest, bones, weights)
     positions = points_of(vertices, linkage.place(stance_pose(linkage)[None])[0])
-    samples, corners = _spread(positions, faces)
-    kept = np.flatnonzero(own)[:: 1 + own.sum() // MOST_VERTICES]
-    return Surface(vertices[kept], positions[kept], samples, vertices["link"][corners])
+    samples, corners = _spread(positions, faces[~carried[faces].any(1)])
+    own, held = (np.flatnonzero(mask)[:: 1 + mask.sum() // MOST_VERTICES] for mask in (~carried, carried))
+    return Surface(vertices[own], positions[own], samples, vertices["link"][corners], vertices[held])
 
 
-_FIELDS = ("positions", "bones", "weights")
-
-
-def _carried(part: object) -> np.ndarray:
-    mask = getattr(part, "held_vertices", None)
-    return np.zeros(len(part.positions), bool) if mask is None else mask
+def _carried(part: Part) -> Bools:
+    return np.full(len(part.positions), part.held) if part.held_vertices is None else part.held_vertices | part.held
 
 
 def _on_links(character: Character, linkage: Linkage, rest: Floats, bones: Ints, weights: Floats) -> Records:

@@ -16,7 +16,11 @@ HELD_OVERHANG = 0.11
 _TILTS = np.radians(np.arange(-60.0, 61.0, 2.0))
 _TRUNK_AND_LEGS = [INDEX[joint] for joint in ("pelvis", "spine", "chest")]
 _TRUNK_AND_LEGS += [INDEX[f"{joint}_{side}"] for joint in ("clavicle", "hip", "knee") for side in SIDES]
-_ENDS = {f"{kind}_{side}": links_below(f"{top}_{side}") for kind, top in (("foot", "ankle"), ("hand", "elbow")) for side in SIDES}
+_ENDS = {
+    f"{kind}_{side}": links_below(f"{top}_{side}")
+    for kind, top in (("foot", "ankle"), ("hand", "elbow"))
+    for side in SIDES
+}
 
 
 def level(draft: Draft, front: list[str], rear: list[str]) -> bool:

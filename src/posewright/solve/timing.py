@@ -47,11 +47,11 @@ class Curve:
 
     def at(self, times: Floats) -> Floats:
         """(times, channels), for times from 0 to 1."""
-        return self._basis(times) @ self._controls
+        return np.asarray(self._basis(times) @ self._controls)
 
     def progress(self, times: Floats) -> Floats:
         """How far a channel that starts and ends at rest has come, from 0 to 1."""
-        return self._basis(times) @ self._shape[:, 1]
+        return np.asarray(self._basis(times) @ self._shape[:, 1])
 
     def _basis(self, times: Floats) -> Floats:
         t = np.minimum(times / self._active, 1)[:, None]

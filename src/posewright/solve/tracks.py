@@ -99,7 +99,7 @@ def _hold(span: Span, passage: Passage, goal: Records) -> None:
     if support.style in ("palm", "fist"):  # The keys have found its height, and a flat hand has no one lowest point.
         goal["across"], goal["rest"] = FIRM, 0
         if not passage.swings:
-            goal["target"] = first.place + span.progress[:, None] * np.subtract(last.place, first.place)
+            goal["target"] = first.spot + span.progress[:, None] * (last.spot - first.spot)
     if support.style in ("sole", "palm", "fist"):
         goal["face"] = _blend(first.face, last.face, span.progress)
     if support.style in ("palm", "fist", "grip"):
@@ -182,7 +182,7 @@ def _guide(span: Span, passage: Passage, goal: Records) -> Floats:
     times, own = _retime_limb(span, passage)
     placed = span.body.linkage.place(own, FIRST_FINGER)[:, effector.link]
     turns = placed[:, 7:].reshape(-1, 3, 3)
-    way = placed[:, :3] + turns @ support.site - support.place
+    way = placed[:, :3] + turns @ support.site - support.spot
 
     lift = _lift(span, passage, 0, LOW_LIFT * scale)
     height = way @ normal
@@ -193,7 +193,7 @@ def _guide(span: Span, passage: Passage, goal: Records) -> Floats:
         way -= (turns[:, :, Z] + normal / 2) * bow[:, None]  # Behind the rod, and under it
     else:
         way += (raised - height)[:, None] * normal
-    goal["target"], goal["face"], goal["bearing"] = support.place + way, -normal @ turns, turns @ support.axis
+    goal["target"], goal["face"], goal["bearing"] = support.spot + way, -normal @ turns, turns @ support.axis
     apart = np.linalg.norm(way, axis=1) / (FIRM_WITHIN * scale)
     aloft = lift > 0
     _loosen(goal, support, aloft, to_free_end**2 / (1 + 0.5 * apart**2), SWING_WEIGHT / 2 * (support.style == "grip"))
@@ -208,7 +208,7 @@ def _step(span: Span, passage: Passage, goal: Records, others: list[Passage]) ->
     support, scale = passage.support, span.body.scale
     first = passage.leaves or _in_air(support, span.before)
     last = passage.lands or _in_air(support, span.after)
-    start, end = np.asarray(first.place), np.asarray(last.place)
+    start, end = first.spot, last.spot
     climb = end[Y] - start[Y]
     along, turned, up, lift = np.zeros((4, len(span.times)))
     for index, swing in enumerate(passage.swings):
@@ -234,7 +234,9 @@ def _step(span: Span, passage: Passage, goal: Records, others: list[Passage]) ->
         _make_room(span, passage, others, target)
         natural = _turning(span)
         change = _yaw_change(span, first, last)
-        _point_foot(goal, _yaw(first) + change * natural + WIDEST_LAG * np.tanh(change * (turned - natural) / WIDEST_LAG))
+        _point_foot(
+            goal, _yaw(first) + change * natural + WIDEST_LAG * np.tanh(change * (turned - natural) / WIDEST_LAG)
+        )
     else:
         goal["bearing"] = _blend(first.bearing, last.bearing, along)
     goal["target"], goal["face"] = target, _blend(first.face, last.face, along)
@@ -262,7 +264,9 @@ def _round_the_body(span: Span, start: Floats, end: Floats, along: Floats) -> Fl
 
 def _make_room(span: Span, passage: Passage, others: list[Passage], target: Floats) -> None:
     """Bow a single swing's path round the standing foot."""
-    standing = [each.support for each in others if each is not passage and each.support.style == "sole" and not each.swings]
+    standing = [
+        each.support for each in others if each is not passage and each.support.style == "sole" and not each.swings
+    ]
     if not standing or len(passage.swings) > 1:
         return
     way = (target[-1] - target[0]) * [1, 0, 1]

@@ -16,6 +16,7 @@ from posewright.solve.kernels.vectors import store, times, vector
 
 CONVERGED = 1.5e-3  # Radians or metres. The error left is of the order of its square.
 TOLERATED_DEPTH = 0.001  # Metres
+HELD_WEIGHT = 60.0
 STUCK = 0.003  # Metres
 LONGEST_STEP = 0.3
 LONGEST_GUESS = 0.1
@@ -31,6 +32,8 @@ class Problem(NamedTuple):
     probes: Records
     patches: Records  # Fingers' last
     finger_patches: int
+    held_probes: Records
+    held_patches: Records
     wrists: Ints  # (2,), links
     hand_length: float
     members: Ints  # The patches of each region, one region after another
@@ -56,7 +59,10 @@ def _list_rows(problem: Problem, pose: Floats, goals: Records, clearance: Floats
     p = problem
     place_links(p.hinges, pose, 0, FIRST_FINGER, p.placed, p.screws)
     place_rolls(p.hinges, p.rolls, pose, p.placed)
-    fingers_matter = len(p.blocks) > 0 or min(p.placed[p.wrists[0], 1], p.placed[p.wrists[1], 1]) < p.hand_length
+    fingers_matter = (
+        len(p.blocks) + len(p.held_patches) > 0
+        or min(p.placed[p.wrists[0], 1], p.placed[p.wrists[1], 1]) < p.hand_length
+    )
     for index in range(len(goals)):
         goal = goals[index]
         fingers_matter |= (goal.link == p.wrists[0] or goal.link == p.wrists[1]) and goal.rest + goal.friction > 0
@@ -66,6 +72,11 @@ def _list_rows(problem: Problem, pose: Floats, goals: Records, clearance: Floats
     else:
         patches -= p.finger_patches
     count = solid_rows(p.probes, p.patches[:patches], p.blocks, clearance, p.placed, p.rows, 0)
+    own = count
+    count = solid_rows(p.held_probes, p.held_patches, p.blocks, clearance, p.placed, p.rows, count)
+    for index in range(own, count):  # An arm keeps what it carries off the floor, unless it bears weight itself.
+        row = p.rows[index]
+        row.other, row.top, row.weight = BLOCK, p.yielding[row.link], HELD_WEIGHT if clearance[row.link] > 0 else 0.0
     count = capsule_rows(p.capsules, p.pairs, slack, p.placed, p.ends, p.rows, count)
     return goal_rows(goals, p.probes, p.patches, p.members, p.placed, p.before, p.rows, count)
 
@@ -77,7 +88,12 @@ def _leave_to_limbs(rows: Records, count: int, yielding: Ints, clearance: Floats
     for index in range(count if limbs_alone else 0):
         row = rows[index]
         arm, other_arm = yielding[row.link], yielding[row.other] if row.other >= 0 else 0
-        if row.one_sided and (arm > 0) != (other_arm > 0) and (row.other >= 0 or clearance[row.link] > 0):
+        if (
+            row.one_sided
+            and row.top == 0
+            and (arm > 0) != (other_arm > 0)
+            and (row.other >= 0 or clearance[row.link] > 0)
+        ):
             if other_arm > 0:
                 row.link = row.other
                 store(row.force, times(vector(row.force), -1.0))

@@ -66,7 +66,14 @@ def _slip(
 
 @subroutine
 def goal_rows(
-    goals: Records, probes: Records, patches: Records, members: Ints, placed: Floats, before: Floats, rows: Records, count: int
+    goals: Records,
+    probes: Records,
+    patches: Records,
+    members: Ints,
+    placed: Floats,
+    before: Floats,
+    rows: Records,
+    count: int,
 ) -> int:
     """Add the rows of one frame's goals. `before` holds the previous frame's placements."""
     for index in range(len(goals)):

@@ -66,7 +66,16 @@ def solid_rows(
                 if depth > deepest:
                     deepest, where, way = depth, at, out
             if deepest > -watched:
-                count = add_gap(rows, count, link, FLOOR if block < 0 else BLOCK, where, way, -deepest - clearance[link], SOLID_WEIGHT)
+                count = add_gap(
+                    rows,
+                    count,
+                    link,
+                    FLOOR if block < 0 else BLOCK,
+                    where,
+                    way,
+                    -deepest - clearance[link],
+                    SOLID_WEIGHT,
+                )
     return count
 
 
