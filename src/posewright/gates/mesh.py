@@ -81,7 +81,9 @@ class Mesh:
         self.height = float(np.ptp(self.points[:, 1]))
         self.to_cm = STANDARD_HEIGHT_CM / self.height
 
-        self.bone_joints = _bone_joints(character)  # (bones,), the index of the joint that each bone follows
+        joints = _bone_joints(character)
+        self.loose: Bools = joints < 0  # (bones,), those that no joint carries, such as a root on the floor
+        self.bone_joints = np.where(self.loose, INDEX["pelvis"], joints)  # (bones,), the joint that each follows
         self.loads = np.zeros((count, len(LIMBS)), np.float32)  # Each node's weight on each limb
         np.add.at(self.loads, (np.arange(count)[:, None], JOINT_LIMBS[self.bone_joints[self.bones]]), self.weights)
         self.limbs: Ints = self.loads.argmax(axis=1)  # (nodes,)
@@ -96,6 +98,10 @@ class Mesh:
         posed = np.empty_like(self._rest)
         skin(self._rest, self.bones, self.weights, np.ascontiguousarray(matrices), posed)
         return np.ascontiguousarray(posed[:, :3])
+
+    def attached(self, matrices: Floats) -> Floats:
+        """One pose's skinning matrices, as they would be if the pelvis carried the loose bones."""
+        return np.where(self.loose[:, None, None], matrices[self.character.bones["pelvis"]], matrices)
 
     def joint_at(self, joint: str, matrices: Floats | None = None) -> Floats:
         bone = self.character.bones[joint]
@@ -187,5 +193,5 @@ def _bone_joints(character: Character) -> Ints:
     own[character.bones["pelvis"]] = INDEX["pelvis"]
     joints: list[int] = []
     for bone, parent in enumerate(character.skeleton.parents.tolist()):
-        joints.append(own.get(bone, joints[parent] if parent >= 0 else INDEX["pelvis"]))
+        joints.append(own.get(bone, joints[parent] if parent >= 0 else -1))
     return np.array(joints)

@@ -90,11 +90,11 @@ def _drawn(subject: Subject, clip: Clip, size: Size, camera: Camera, points: Flo
     seen = np.c_[points, np.ones(len(points))] @ camera.view(0, size).T
     pixels = _FINE * seen[:, :2] / seen[:, 2:]
     layer = Image.new("RGBA", (_FINE * size[0], _FINE * size[1]), (*_RED, 0))
-    pen, dot = ImageDraw.Draw(layer), _FINE * (2.4 if size == _CLOSE else 1.1) * (1 + (len(points) < 8))
+    pen, dot = ImageDraw.Draw(layer), _FINE * (2.2 if size == _CLOSE else 1.0) * (1 + 6 / (len(points) ** 0.5 + 3))
     for x, y in pixels.tolist():
         pen.ellipse((x - dot, y - dot, x + dot, y + dot), (*_RED, 215))
     x, y = middle = (pixels.min(axis=0) + pixels.max(axis=0)) / 2
     ring = float(np.linalg.norm(pixels - middle, axis=1).max()) + 14 * _FINE
-    for colour, grow, width in (((255, 255, 255, 230), _FINE, 4), ((*_RED, 255), 0, 2)):
+    for colour, grow, width in (((255, 255, 255, 150), _FINE, 5), ((*_RED, 255), 0, 3)):
         pen.ellipse((x - ring - grow, y - ring - grow, x + ring + grow, y + ring + grow), None, colour, width * _FINE)
     return Image.alpha_composite(image.convert("RGBA"), layer.reduce(_FINE)).convert("RGB")

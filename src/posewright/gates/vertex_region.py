@@ -8,7 +8,7 @@ from posewright.core.arrays import Floats, Ints
 from posewright.core.humanoid import JOINTS
 from posewright.core.report import Bound, Dominance, Reading, Verdict
 from posewright.gates.expectations import ExpectedRegion, Selection
-from posewright.gates.mesh import Mesh, marks, unmoved
+from posewright.gates.mesh import LIMBS, Mesh, marks, unmoved
 from posewright.gates.selections import chosen, faces_within
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import listed
@@ -16,12 +16,14 @@ from posewright.rig.names import kind_of
 from posewright.rig.regions import Region, unknown
 
 LIMIT_PERCENT = 10.0  # Of a region's vertices that a bone outside its allow-list may move most
+LEFT_BEHIND = Bound(1.0, "cm")
 _STRAY_WEIGHT = 0.5
+_NEARLY_ALL = 90.0  # percent. A rule that only a name implies fails from here, for an artist may have meant less.
 
 
 def vertex_region(subject: Subject) -> Verdict:
     mesh, regions = subject.mesh, regions_of(subject)
-    readings = [reading for region in regions for reading in _readings(subject, region)]
+    readings = [*(reading for region in regions for reading in _readings(subject, region)), *_left_behind(subject)]
     ruled = {region.where.part for region in regions if region.bones or region.share or region.within}
     free = tuple(name for name in dict.fromkeys(mesh.surface.part_names) if name not in ruled)
     unseen = f"Parts of which nothing is expected: {listed(free)}." if free else "Vertices that are in no region."
@@ -110,7 +112,27 @@ def _followed(subject: Subject, region: ExpectedRegion, nodes: Ints) -> Reading:
     message = f"{share:.0f}% of {name} follows {listed(list(_shares(loads[stray])), 2)}, not {allowed}"
     message += "" if frame is None else f", and is carried {farthest * mesh.to_cm:.1f} cm away {where}"
     advice = f"bind it to {allowed}: give it a region in a regions file, or paint its weights"
-    return Reading(name, share, frame, line, message, advice, marks=marks(points[nodes[stray]]))
+    advisory = region not in subject.expected.regions and share < _NEARLY_ALL
+    return Reading(name, share, frame, line, message, advice, None, advisory, marks(points[nodes[stray]]))
+
+
+def _left_behind(subject: Subject) -> Iterator[Reading]:
+    """Skin that is weighted to a bone outside the body, which stays where it is while the body moves off."""
+    mesh = subject.mesh
+    loose = mesh.weights * mesh.loose[mesh.bones]
+    if not loose.any() or not subject.frames:
+        return
+    frame, points, gaps = subject.frames[0], mesh.points, np.zeros(len(loose))
+    for at, matrices in subject.poses():
+        posed = mesh.posed(matrices)
+        now = np.linalg.norm(posed - mesh.posed(mesh.attached(matrices)), axis=1) * mesh.to_cm
+        if now.max() > gaps.max():
+            frame, points, gaps = at, posed, now
+    bone, limb = subject.character.skeleton.names[mesh.bones.flat[loose.argmax()]], LIMBS[mesh.limbs[gaps.argmax()]]
+    line, where = subject.locate(frame)
+    message = f"skin of {limb} is weighted to {bone}, outside the body, and is left {gaps.max():.1f} cm behind {where}"
+    advice, shown = f"take {bone} out of its weights", marks(points[gaps > LEFT_BEHIND.limit])
+    yield Reading(limb, float(gaps.max()), frame, line, message, advice, LEFT_BEHIND, marks=shown)
 
 
 def _boxed(subject: Subject, region: ExpectedRegion, nodes: Ints, box: Floats) -> Reading:

@@ -19,7 +19,7 @@ def wrap(subject: Subject) -> Verdict:
     if clip.frame_count < 3 or not subject.cycles:
         return skipped(*GATE, "The motion is not a cycle." if clip.frame_count else NO_MOTION)
     last, pelvis = clip.frame_count - 1, subject.character.bones["pelvis"]
-    start, end = subject.pose(0), subject.pose(last)
+    start, end = (mesh.attached(subject.pose(frame)) for frame in (0, last))  # `vertex_region` reports loose skin.
     turn, shift = np.eye(3), np.zeros(3)
     if not clip.loops:  # A cycle that travels starts again from where it got to.
         change = end[pelvis, :, :3] @ start[pelvis, :, :3].T

@@ -8,7 +8,6 @@ from cyclopts import Parameter
 
 import posewright as pw
 from posewright.api.outputs import REPORT_FORMATS, writable_suffix
-from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.terminal import show
 from posewright.gates.writers.data import report_json
@@ -31,7 +30,7 @@ def gate(
     character: str,
     /,
     *,
-    motion: Annotated[str | None, MAY_BE_STANDARD_INPUT] = None,
+    motion: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
     allow: list[str] | None = None,
     phases: Annotated[list[str] | None, Parameter(consume_multiple=True, validator=_numbers)] = None,
     expect: Path | None = None,

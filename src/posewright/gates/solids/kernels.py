@@ -11,7 +11,7 @@ from posewright.core.jit import lean_kernel, subroutine
 
 AFTER, FIRST, STOP = range(3)  # A node's links: the node after all that it holds, and its faces
 LOW, HIGH, FACET, WIDTH = 0, 3, 6, 9  # A node's box: two corners, and the sum of its faces' area vectors
-_FAR = 1.0  # Diagonals of a box, squared, from its centre
+_FAR = 1.7**2  # A box is far from this many of its diagonals away. Nearer, the error passes 0.05.
 
 
 @lean_kernel
