@@ -46,10 +46,13 @@ def test_the_feet_walk_out_so_that_the_back_meets_the_wall(body):
 
 def test_a_pinned_foot_stands_on_the_box(body):
     up = "1s settle; hip_left: flex 70; knee_left: flex 80; ground-lock: foot_right; reach: foot_left box"
-    stand = "1s settle; hip_left: flex 0; knee_left: flex 0; knee_right: flex 60; pin: foot_left box"
-    played = play(document(up, stand, up + "; knee_right: flex 0", props=["box"]), body)
+    stand = (
+        "1s settle; hip_left: flex 0; knee_left: flex 0; hip_right: flex 85; knee_right: flex 90; pin: foot_left box"
+    )
+    played = play(document(up, stand, up + "; hip_right: flex 0; knee_right: flex 0", props=["box"]), body)
     top = played.solution.clip.props[0].blocks[0].high[1]
     assert played.skin(60, "ankle_left", "toe_left")[:, 1].min() == pytest.approx(top, abs=0.003)
+    assert np.abs(np.diff(played.at("pelvis")[:, 1], 2)).max() < 0.015
     assert played.at("pelvis")[60, 1] == pytest.approx(played.at("pelvis")[0, 1] + top, abs=0.02)
     assert deepest_in_blocks(played) < 0.01
 

@@ -26,7 +26,7 @@ def lifts(played, side):
 @pytest.mark.parametrize("move", MOVES)
 def test_nothing_slides_or_sinks(move):
     verdicts = {verdict.gate: verdict for verdict in pw.animate(document(MOVES[move])).report.verdicts}
-    assert verdicts["sliding"].worst <= 1 and verdicts["floor penetration"].worst <= 0.5
+    assert verdicts["sliding"].worst <= 1 and verdicts["floor"].worst <= 0.5
 
 
 @pytest.mark.parametrize("move", ["wide stance", "walk", "sidestep", "half turn"])

@@ -90,7 +90,7 @@ def _block(surface: Surface, link: int, links: list[int]) -> list[Capsule]:
         return []
     low, high = np.percentile(points, [2, 98], axis=0)
     sides = np.sort(high - low)
-    radius = (2 * sides[0] + sides[1]) / 6
+    radius = (5 * sides[0] + sides[1]) / 12
     half = np.eye(3)[(high - low).argmax()] * (sides[2] / 2 - radius)
     return [capsule(link, (low + high) / 2 - half, (low + high) / 2 + half, radius, radius)]
 

@@ -59,7 +59,7 @@ def _support_on(draft: Draft, effector: Effector, anchor: Anchor, contact: Conta
 def _thickness(body: Physique, effector: Effector) -> float:
     """From an effector's site to its skin."""
     if effector.kind in ("hand", "foot"):
-        return 0.0
+        return 0.005 * body.scale
     capsules = body.capsules[body.capsules["link"] == effector.link]
     return float(capsules["start_radius"].max(initial=0.0))
 

@@ -8,7 +8,7 @@ from posewright.solve.fitting import Fitter
 from posewright.solve.joints import JOINT_CHANNELS, LIMBS, within_ranges
 from posewright.solve.kernels.obstacles import BLOCK, FLOOR
 from posewright.solve.linkage import CHANNELS, channel
-from posewright.solve.tracks import Span
+from posewright.solve.span import Span
 
 DEEP = 0.06  # Metres for the standard body. The frame solver slides a limb past anything shallower.
 BLOCK_DEPTH = 3  # An edge catches a limb that goes only a little way in, so its depth counts for more.

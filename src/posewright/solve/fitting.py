@@ -117,7 +117,7 @@ class Fitter:
     def frames(
         self, wanted: Floats, stiffness: Floats, goals: Records, margins: Floats, history: Floats, smoothing: float
     ) -> Floats:
-        """Solve a span (frames, CHANNELS) that continues from `history`, which is updated. margins: (2, frames, links)."""
+        """Solve a span (frames, CHANNELS) on from `history`, which is updated. margins: (2, frames, links)."""
         poses = np.empty_like(wanted)
         solve_frames(
             self._among_props,

@@ -71,7 +71,7 @@ def working_lower(linkage: Linkage) -> Floats:
         bend = np.arctan2((knee - hip)[Z], (hip - knee)[Y]) + np.arctan2((knee - ankle)[Z], (knee - ankle)[Y])
         knee_channel = channel(f"knee_{side}", X)
         lower[knee_channel] = max(lower[knee_channel], KNEE_RESERVE - bend)
-    return lower
+    return np.asarray(lower)
 
 
 def chains() -> Ints:
@@ -95,7 +95,7 @@ def links_below(joint: str) -> Ints:
 
 
 def channels_of(links: Ints) -> Ints:
-    return np.ravel(3 + 3 * links[:, None] + np.arange(3))
+    return np.asarray(3 + 3 * links[:, None] + np.arange(3), np.int64).ravel()
 
 
 LIMBS = {

@@ -14,9 +14,9 @@ from posewright.solve.linkage import HEADING, PITCH, X, Y, Z, channel
 from posewright.solve.posing import share_with_clavicles
 from posewright.solve.resting import FREE_TILT
 from posewright.solve.smoothing import close_loop, solve_smoothly
+from posewright.solve.span import Span
 from posewright.solve.supports import skim
 from posewright.solve.timing import Curve, smoothstep
-from posewright.solve.tracks import Span
 
 LED_ROOT = 25.0  # The root's stiffness where no steady support places it
 PLANTED_HEEL = 3.0
@@ -37,7 +37,18 @@ def solve_phase(
     """Poses (frames, CHANNELS), from just after one key to the next."""
     body, times = fitter.body, np.arange(1, frames + 1) / frames
     margins = np.empty((2, frames, len(JOINTS)))
-    span = Span(body, before, after, curve, frames / fps, times, curve.progress(times), curve.at(times), *margins)
+    span = Span(
+        body,
+        fitter.scenery.blocks,
+        before,
+        after,
+        curve,
+        frames / fps,
+        times,
+        curve.progress(times),
+        curve.at(times),
+        *margins,
+    )
     margins[0] = skim(body)
     # Slack is for the moment of touching, and not for the way there.
     kept = np.minimum(before.margins[1], after.margins[1])
@@ -64,9 +75,8 @@ def _follow_with_clavicles(span: Span) -> None:
     following = np.concatenate([ends, span.wanted])
     share_with_clavicles(following)
     first, last = (ends - following[:2])[:, CLAVICLE_CHANNELS]
-    span.wanted[:, CLAVICLE_CHANNELS] = (
-        following[2:, CLAVICLE_CHANNELS] + first + span.progress[:, None] * (last - first)
-    )
+    departure = first + span.progress[:, None] * (last - first)
+    span.wanted[:, CLAVICLE_CHANNELS] = following[2:, CLAVICLE_CHANNELS] + departure
 
 
 def _hop(span: Span, flight: schedule.Swing) -> None:

@@ -160,12 +160,11 @@ def margins_for(body: Physique, supports: list[Support]) -> Floats:
     margins = np.zeros((2, len(JOINTS)))
     margins[0] = skim(body)
     for support in supports:
-        if support.style in ("touch", "grip"):  # Capsules are too rough to let skin meet skin, or fingers a rod.
-            margins[1, support.effector.touching] = 0.015 * body.scale
-            if support.effector.kind in ("hand", "foot"):
-                margins[1, support.effector.link - (support.effector.kind == "foot")] = (
-                    0.07 if support.style == "grip" else 0.035
-                ) * body.scale
+        if support.style == "touch":  # Capsules are too rough to let skin meet skin...
+            margins[1, support.effector.touching] = 0.005 * body.scale
+        elif support.style == "grip":  # ...or a hand close on a rod.
+            margins[1, support.effector.link - 1] = 0.015 * body.scale
+            margins[1, support.effector.link] = 0.07 * body.scale
         else:
             margins[0, support.effector.touching] = BEARING
     return margins

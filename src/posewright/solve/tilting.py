@@ -36,7 +36,7 @@ def level(draft: Draft, front: list[str], rear: list[str]) -> bool:
 
 
 def topple(draft: Draft, ends: list[str]) -> None:
-    """Let the rigid body roll forward or back until it is at rest. Hands and feet prop it only if they are in `ends`."""
+    """Let the rigid body roll forward or back to rest. Hands and feet prop it only if they are in `ends`."""
     body = draft.body
     bearing = np.zeros(len(draft.placed), bool)
     bearing[np.concatenate([_TRUNK_AND_LEGS, *(_ENDS[name] for name in ends)])] = True
