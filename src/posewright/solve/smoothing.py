@@ -46,10 +46,11 @@ def solve_smoothly(
         guide = within_ranges(wanted + _blur(eased, EASING_SECONDS * fps)[2:])
         again = fitter.frames(guide, stiffness, goals, margins, trial, SMOOTHING / 2 * (fps / 30) ** 2)
         eased = np.concatenate([corrections[:2], again - wanted])
-        if _roughness(eased) < roughness:
+        gain = 1 - _roughness(eased) / roughness
+        if gain > 0:
             poses, roughness = again, _roughness(eased)
             history[:] = poses[-1], eased[-1], eased[-2]
-        if roughness * fps**2 < ABRUPT:
+        if roughness * fps**2 < ABRUPT * (1 if gain > 0.1 else 1.6):  # What is left is in the goals themselves.
             break
     return poses
 
