@@ -74,9 +74,9 @@ def _list_rows(problem: Problem, pose: Floats, goals: Records, clearance: Floats
     count = solid_rows(p.probes, p.patches[:patches], p.blocks, clearance, p.placed, p.rows, 0)
     own = count
     count = solid_rows(p.held_probes, p.held_patches, p.blocks, clearance, p.placed, p.rows, count)
-    for index in range(own, count):  # An arm keeps what it carries off the floor, unless it bears weight itself.
+    for index in range(own, count):  # An arm keeps what it carries off the floor; it bears no weight.
         row = p.rows[index]
-        row.other, row.top, row.weight = BLOCK, p.yielding[row.link], HELD_WEIGHT if clearance[row.link] > 0 else 0.0
+        row.other, row.top, row.weight = BLOCK, p.yielding[row.link], HELD_WEIGHT
     count = capsule_rows(p.capsules, p.pairs, slack, p.placed, p.ends, p.rows, count)
     return goal_rows(goals, p.probes, p.patches, p.members, p.placed, p.before, p.rows, count)
 
@@ -191,7 +191,7 @@ def solve_frames(
             pose[c] = min(max(guess, min(p.lower[c], want[c])), max(p.upper[c], want[c]))
             unknowns[k].last_step = 0.0
 
-        scale, damping, least_cost, limbs_alone = softness, 0.0, np.inf, softness == 1
+        scale, damping, least_cost, limbs_alone = softness, 0.0, np.inf, True
         for done in range(rounds + 1):
             count = _list_rows(p, pose, goals[frame], clearance[frame], slack[frame])
             if rounds == 0:
