@@ -1,6 +1,7 @@
 """Retargeting's accuracy on held-out takes, and its speed. Run: python -m benchmarks.retargeting"""
 
 import gzip
+import json
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,8 @@ import posewright as pw
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.formats.bvh_reader import read_bvh
+from posewright.gates.floor_penetration import floor_penetration
+from posewright.gates.subject import Subject
 from posewright.motion.retarget.performer import performer_of
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -35,10 +38,10 @@ def rows() -> list[tuple[str, str]]:
         sinks, slides, angles = {}, {}, {}
         for path in takes:
             motion, take = pw.animate(path, character), path.name.partition(".")[0]
-            sink, slide = _on_the_floor(motion)
-            sinks[take], angles[take] = sink, limb_error(read_bvh(path), motion.clip, character)
+            sinks[take] = floor_penetration(Subject.playing(character, motion.clip)).worst
+            angles[take] = limb_error(read_bvh(path), motion.clip, character)
             if take.startswith(_WALKS_AND_RUNS) or "walk" in take or "run" in take:
-                slides[take] = slide / motion.clip.seconds
+                slides[take] = _slide(motion) / motion.clip.seconds
         for label, figures, unit in (("sink", sinks, " cm"), ("slide", slides, " cm/s"), ("limbs", angles, "°")):
             worst = max(figures, key=figures.__getitem__)
             figure = f"mean {np.mean([*figures.values()]):.2f}{unit}, worst {figures[worst]:.2f}{unit} ({worst})"
@@ -65,14 +68,12 @@ def limb_error(source: Clip, clip: Clip, character: Character) -> float:
     return float(np.degrees(np.mean(angles)))
 
 
-def _on_the_floor(motion: pw.Motion) -> tuple[float, float]:
-    """Sink and slide in centimetres, by the gates."""
-    from posewright.gates.floor_penetration import floor_penetration
-    from posewright.gates.sliding import sliding
-    from posewright.gates.subject import Subject
-
-    subject = Subject.playing(motion.character, motion.clip)
-    return floor_penetration(subject).worst, sliding(subject).worst
+def _slide(motion: pw.Motion) -> float:
+    """Centimetres, by the independent tool, which takes an artist's foot and its toes for two parts."""
+    with tempfile.TemporaryDirectory() as folder:
+        motion.save(path := Path(folder) / "motion.glb")
+        command = [sys.executable, "-B", SHARED / "tools" / "measure_motion.py", path]
+        return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["slide_cm"]
 
 
 def _ten_minutes() -> float:

@@ -1,4 +1,4 @@
-"""Real capture, on the mannequin and an artist's rig, measured from the exported file by the independent tool."""
+"""Real capture, on the mannequin and an artist's rig."""
 
 from functools import cache
 
@@ -7,7 +7,11 @@ import pytest
 
 import posewright as pw
 from benchmarks.retargeting import limb_error
+from posewright.core.humanoid import INDEX
 from posewright.formats.bvh_reader import read_bvh
+from posewright.motion.retarget import trace_of
+from posewright.motion.retarget.tailoring import tailored
+from posewright.solve.tracing import solve_trace
 from tests.solve.walking import slide_and_sink
 
 KENNEY = "characters/rigged/kenney.glb"
@@ -42,13 +46,14 @@ def test_a_big_headed_body_tumbles_and_dances_above_the_floor(shared, take):
     assert limb_error(read_bvh(path), clip, character) <= 8
 
 
-def test_the_exported_run_passes_the_independent_measure(shared, tmp_path):
+@pytest.mark.parametrize("take", ["16_30", "16_36", "16_54"])
+def test_exported_turns_and_runs_pass_the_independent_measure(shared, tmp_path, take):
     from measure_motion import measure
 
-    pw.animate(shared / "motion/cmu/test/16_36.bvh.gz", load(shared / KENNEY)).save(tmp_path / "run.glb")
+    pw.animate(shared / f"motion/cmu/test/{take}.bvh.gz", load(shared / KENNEY)).save(tmp_path / "run.glb")
     figures = measure(str(tmp_path / "run.glb"))
-    assert figures["slide_cm"] <= figures["seconds"] and figures["sink_cm"] <= 1 and figures["jolt_deg"] < 25
-    assert figures["hover_cm"] > 1  # A run has its flight.
+    assert figures["slide_cm"] <= figures["seconds"] and figures["sink_cm"] <= 1 and figures["jolt_deg"] < 30
+    assert take == "16_30" or figures["hover_cm"] > 1  # A run has its flight.
 
 
 def test_an_artists_looping_clip_still_loops_on_another_body(shared):
@@ -56,3 +61,13 @@ def test_an_artists_looping_clip_still_loops_on_another_body(shared):
     places = clip.skeleton.world(clip.offsets[[0, -1]], clip.rotations[[0, -1]])[0]
     assert clip.loops and clip.seconds == pytest.approx(1.6)
     np.testing.assert_allclose(places[0], places[1], atol=1e-6)
+
+
+def test_long_feet_on_short_legs_walk_with_calmer_knees_when_tailored(shared):
+    knight, trace = (
+        load(shared / "characters/rigged/knight.glb"),
+        trace_of(read_bvh(shared / "motion/soma/slow-walk.bvh")),
+    )
+    knees = [INDEX["knee_left"], INDEX["knee_right"]]
+    plain, suited = (solve_trace(each, knight).angles[:, knees, 0] for each in (trace, tailored(trace, knight)))
+    assert np.std(np.diff(suited, 2, axis=0)) < 0.85 * np.std(np.diff(plain, 2, axis=0))

@@ -117,3 +117,15 @@ def test_the_shortest_traces_stand_on_the_floor(frames):
     trace.path[:, 1] = 1.1
     for in_place in (False, True):
         assert abs(skin(solve_trace(trace, mannequin(), in_place).clip, -1)[:, 1].min()) < 0.002
+
+
+def test_hips_that_come_down_to_the_floor_push_a_foot_out_ahead():
+    trace = replace(standing(30), footfalls=(), rests=(Rest("pelvis", 0, 29),))
+    trace.path[:, 1] = 0.45
+    for side in ("left", "right"):
+        trace.angles[:, INDEX[f"hip_{side}"], 0] = np.linspace(-1.0, -1.5, 30)
+        trace.angles[:, INDEX[f"knee_{side}"], 0] = 2.2
+    solution = solve_trace(trace, mannequin())
+    assert places(solution.clip, "pelvis")[:, 1].max() < 0.22
+    assert (places(solution.clip, "ankle_left") - places(solution.clip, "hip_left"))[:, 2].min() > 0.15
+    assert np.degrees(np.abs(np.diff(solution.angles, 2, axis=0)).max()) < 5

@@ -64,7 +64,7 @@ def resolve(source: Source | Checked, options: Options) -> Request:
     if is_gait(source):
         return _gait(os.fspath(source), options)
     trace = _captured(os.fspath(source), options)
-    return Request(os.fspath(source), options, trace=lambda _: trace, notes=options.gait_notes)
+    return Request(os.fspath(source), options, trace=_tailoring(trace), notes=options.gait_notes)
 
 
 def is_document(source: Source) -> bool:
@@ -112,6 +112,12 @@ def _captured(name: str, options: Options) -> Trace:
         raise PosewrightError(f"{name}: {error}") from error
 
 
+def _tailoring(trace: Trace) -> Callable[[Character], Trace]:
+    from posewright.motion.retarget.tailoring import tailored
+
+    return lambda character: tailored(trace, character)
+
+
 def _document(checked: Checked, options: Options) -> Request:
     name, notes = checked.document.clip, list(options.gait_notes)
     file = _clip_file(options.clips, name) if options.clips is not None and name is not None else None
@@ -120,7 +126,7 @@ def _document(checked: Checked, options: Options) -> Request:
 
         trace = scripted(_captured(str(file), options), checked.document)
         notes += [f"line {line}: a clip holds contacts with the floor only" for line in unheld(checked.document)]
-        return Request(checked.name, options, checked, lambda _: trace, tuple(notes))
+        return Request(checked.name, options, checked, _tailoring(trace), tuple(notes))
     if name is not None:
         why = (
             "no folder of clips is given" if options.clips is None else f"{options.clips} has no .bvh or .glb so named"

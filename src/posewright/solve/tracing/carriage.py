@@ -8,7 +8,7 @@ import numpy as np
 
 from posewright.core import rotations
 from posewright.core.arrays import Floats
-from posewright.core.signals import ease
+from posewright.core.signals import ease, nearness
 from posewright.solve.linkage import X, Y, Z
 from posewright.solve.tracing.banded import SmoothFit
 from posewright.solve.tracing.legs import Knee, clearance, swing_targets
@@ -30,6 +30,8 @@ YIELDING = 0.001  # A foot that is further off than this pulls no harder.
 AT_LIMIT = 300.0
 HEEL_WEIGHT = 0.015  # A steady pull that keeps a flat heel down until it is needed
 HIGHEST_RAISE = np.radians(25)
+CLEARING_BEND = np.radians(35)  # The most that a knee adds to clear the floor. The rest is left to the hip.
+SITTING_SECONDS = 0.6  # This near to a time when the trunk is on the floor, no knee bends to clear it.
 STEPS = 6
 
 _KNEES, _HEELS = (3, 4), (5, 6)  # After the root's three
@@ -42,7 +44,10 @@ def fit_carriage(sketch: Sketch, feet: list[Foot], rests: list[Resting], heels: 
     """
     costs = np.array([_COSTS[name] for name in ("along", "up", "along", "knee", "knee", "heel", "heel")]).T
     fit = SmoothFit(len(sketch.poses), costs * (sketch.fps / 30) ** np.array([[0], [2], [4]]))
-    legs = [_Leg(sketch, foot, _KNEES[side], _HEELS[side], heels) for side, foot in enumerate(feet)]
+    seated = np.zeros(len(sketch.poses))
+    for rest in (rest for rest in rests if rest.effector.limb is None):
+        seated = np.maximum(seated, nearness(rest.during, SITTING_SECONDS * sketch.fps))
+    legs = [_Leg(sketch, foot, _KNEES[side], _HEELS[side], heels, seated) for side, foot in enumerate(feet)]
     # What earlier fits have changed already counts toward this one's costs.
     already = (sketch.poses[:, :3] - sketch.wanted[:, :3]) / sketch.leg
     fit.values[:, :3] = already
@@ -63,20 +68,22 @@ def fit_carriage(sketch: Sketch, feet: list[Foot], rests: list[Resting], heels: 
     for rest in rests:
         rest.lowest[:] += moved[:, Y]
     for leg in legs:
-        leg.knee.angles[:] = np.maximum(leg.knee.wanted + fit.values[:, leg.knee_at], leg.knee.least)
+        leg.knee.angles[:] = np.clip(leg.knee.wanted + fit.values[:, leg.knee_at], leg.knee.least, leg.most_bend)
     return [np.clip(fit.values[:, leg.heel_at], leg.lowest_heel, HIGHEST_RAISE) for leg in legs]
 
 
 class _Leg:
     """One leg's residuals."""
 
-    def __init__(self, sketch: Sketch, foot: Foot, knee_at: int, heel_at: int, heels: bool) -> None:
+    def __init__(self, sketch: Sketch, foot: Foot, knee_at: int, heel_at: int, heels: bool, seated: Floats) -> None:
         self.foot, self.knee, self.leg = foot, Knee(sketch, foot.side), sketch.leg
         self.knee_at, self.heel_at = knee_at, heel_at
         (hips, ankles), _ = sketch.placed(f"hip_{foot.side}", f"ankle_{foot.side}")
         self.apart = (hips - swing_targets(sketch, foot, ankles)) / sketch.leg
         self.steepness = self.apart[:, Y] / np.linalg.norm(self.apart, axis=1)
         self.room = (hips[:, Y] - foot.depth - clearance(sketch, foot)) / sketch.leg
+        self.most_bend = np.where(foot.held, np.inf, self.knee.wanted + CLEARING_BEND)
+        self.hangs = ease(3 * self.steepness - 1.2) * (1 - seated)
         self.lever = heel_lever(sketch, foot) / sketch.leg
         trails = (rotations.rotate(foot.turns, np.eye(3)[Z]) * self.apart)[:, ::2].sum(axis=1) > 0.05
         self.heel_is_free = heels & (~foot.held | (foot.pitch > 0.05) | (trails & (foot.pitch > -0.02)))
@@ -95,10 +102,11 @@ class _Leg:
 
         # A swinging foot clears the floor. A leg that lies along the floor is lifted at the hip instead, later.
         gap = self.room + moved[:, Y] - self.steepness * length
-        weight = ~held * (gap < 0) * ease(3 * self.steepness - 1.2) * _yielding(gap) / 10
+        weight = ~held * (gap < 0) * self.hangs * _yielding(gap) / 10
         fit.add(gap, {Y: 1.0, self.knee_at: -self.steepness * growth}, weight)
 
-        fit.add(angle - self.knee.least, {self.knee_at: 1.0}, AT_LIMIT * (angle < self.knee.least))
+        within = np.clip(angle, self.knee.least, self.most_bend)
+        fit.add(angle - within, {self.knee_at: 1.0}, AT_LIMIT * (angle != within))
         allowed = np.clip(heel, self.lowest_heel, HIGHEST_RAISE) * self.heel_is_free
         fit.add(heel - allowed, {self.heel_at: 1.0}, AT_LIMIT * np.where(self.heel_is_free, heel != allowed, 100))
         fit.add(np.ones(len(heel)), {self.heel_at: 1.0}, HEEL_WEIGHT * held * (self.foot.pitch < 0.05))

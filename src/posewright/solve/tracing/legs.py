@@ -16,6 +16,7 @@ from posewright.solve.tracing.soles import CLEAR, Foot
 # Assumptions.
 KEPT_BEND = 0.4  # A knee keeps at least this share of its wanted bend.
 DEEPEST_BEND = np.radians(165)
+LEAST_FOLD = 0.9  # Of its wanted length: the floor folds a leg no further than this before it pushes the foot aside.
 REJOIN_SECONDS = 0.6  # A foot that stays in the air is back on its wanted path after this long.
 COAST_SECONDS = 0.15
 SWING_CLEARANCE = 1.3  # In mid-swing, as a multiple of the solver's least clearance
@@ -62,10 +63,14 @@ def clearance(sketch: Sketch, foot: Foot) -> Floats:
 def reach(sketch: Sketch, foot: Foot) -> None:
     """Turn a leg in the sketch so that its foot is where the plan has it. In the air, the knee keeps its angle."""
     hip, knee, ankle = (f"{joint}_{foot.side}" for joint in ("hip", "knee", "ankle"))
-    (_, hips, ankles), (pelvis, thighs, _) = sketch.placed("pelvis", hip, ankle)
+    (_, hips, knees, ankles), (pelvis, thighs, _, _) = sketch.placed("pelvis", hip, knee, ankle)
     way = swing_targets(sketch, foot, ankles) - hips
-    swung = hips + way * (np.linalg.norm(ankles - hips, axis=1) / np.linalg.norm(way, axis=1))[:, None]
+    length = np.linalg.norm(ankles - hips, axis=1, keepdims=True)
+    swung = hips + way * length / np.linalg.norm(way, axis=1, keepdims=True)
     swung[:, Y] = np.maximum(swung[:, Y], foot.depth + CLEAR * skim(sketch.body))
+    # Under hips that are on the floor there is no room, so the foot goes out the way that the knee points.
+    cramped = np.maximum(LEAST_FOLD - np.linalg.norm(swung - hips, axis=1, keepdims=True) / length, 0)
+    swung += 2 * cramped * (knees - hips) * [1, 0, 1]
     targets = np.where(foot.held[:, None], foot.ankles, swung)
     sketch.angles(knee)[:, X] = Knee(sketch, foot.side).angle_for(np.linalg.norm(targets - hips, axis=1))
 
