@@ -29,9 +29,9 @@ def rows() -> list[tuple[str, str]]:
 
 
 def _all_gates(character: Character) -> tuple[str, str]:
-    """Over one stride, at the frame rate that gives it `FRAMES` frames."""
+    """Over one stride, at a frame rate that gives it at least `FRAMES` frames."""
     stride = pw.animate("gait:walk", character, fps=120).clip.seconds
-    walk = pw.animate("gait:walk", character, fps=(FRAMES - 1) / stride)
+    walk = pw.animate("gait:walk", character, fps=FRAMES / stride)
     reports = []
     seconds = _seconds(lambda: reports.append(pw.gate(character, walk)))
     severities = [verdict.severity(fault) for verdict in reports[0].verdicts for fault in verdict.faults]

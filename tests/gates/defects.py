@@ -57,7 +57,10 @@ def horn(name, side=1, *binding, bend=0.12, span=120):
     turns = np.radians(np.linspace(0, span, 16))
     centres = np.c_[side * bend * np.sin(turns), bend * (1 - np.cos(turns)), 0 * turns]
     return tube(
-        name, place("head") + (0.09 * side, 0.1, 0) + centres, np.linspace(0.02, 0.01, 16), *binding or ["head"]
+        name,
+        place("head") + np.array([0.09 * side, 0.1, 0]) + centres,
+        np.linspace(0.02, 0.01, 16),
+        *binding or ["head"],
     )
 
 

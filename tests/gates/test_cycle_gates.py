@@ -6,6 +6,7 @@ import pytest
 
 import posewright as pw
 from posewright.core.humanoid import INDEX
+from posewright.formats.glb import encode_glb
 from posewright.gates.gait_direction import gait_direction
 from posewright.gates.sliding import sliding
 from posewright.gates.wrap import wrap
@@ -65,3 +66,14 @@ def test_a_cycle_that_travels_round_a_bend_joins_itself():
 def test_a_long_clip_slides_by_its_worst_second(cm_a_second, status):
     verdict = sliding(moving(frames=151, root=np.outer(np.arange(151) / 30, (0, 0, cm_a_second / 100))))
     assert (verdict.status, verdict.worst) == (status, pytest.approx(cm_a_second, rel=0.01))
+
+
+@pytest.mark.parametrize(("sway", "status"), [(0.0, "pass"), (0.03, "fail")])
+def test_a_files_own_cycle_is_gated_as_it_is_and_on_a_moving_floor(tmp_path, sway, status):
+    motion = pw.animate("gait:walk", in_place=True)
+    clip = motion.clip
+    clip.offsets[:, 0, 0] += sway * np.sin(np.linspace(0, 2 * np.pi, clip.frame_count))
+    (path := tmp_path / "hero.glb").write_bytes(encode_glb(motion.character, [clip]))
+    report = pw.gate(path, f"{path}#{clip.name}", phases=[0])
+    assert (report["sliding"].status, report["wrap"].status, report["gait"].status) == (status, "pass", "pass")
+    assert "on the spot" in report["sliding"].unseen

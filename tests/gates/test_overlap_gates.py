@@ -61,7 +61,7 @@ def test_depth_is_to_the_nearest_wall_and_the_mouth_of_an_open_tube_is_half_insi
     walls = pipe.faces[: 39 * 64 * 2]
     solids = Solids(pipe.positions, np.r_[walls, walls], np.repeat([0, 1], len(walls)))
     samples = np.array([[0.03, 2, 0], [0, 0, 0], [0.11, 2, 0], [0.09, 2, 0.09]])
-    found = solids.buried(pipe.positions, samples, np.array([0, 4, 4]), ~np.eye(2, dtype=bool), 0.3)
+    found = solids.buried(pipe.positions, samples, np.array([0, 4, 4]), ~np.eye(2, dtype=bool), 0.44)
     assert found.samples.tolist() == [0, 1]
     assert found.windings == pytest.approx([1, 0.5], abs=0.06)
     assert found.depths == pytest.approx([0.07, 0.1], abs=2e-4)

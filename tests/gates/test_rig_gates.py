@@ -76,7 +76,9 @@ def test_skin_on_a_second_root_fails_and_is_seen_to_stay_behind():
     part = pouch("pelvis", "Tassel")
     part.bones[:, 0] = spare
     assert "2 roots" in payload(resting(wearing(part, body=body))).faults[0].message
-    (fault,) = vertex_region(moving(wearing(part, body=body), root=np.outer(rise(), (0, 0, 0.4)))).faults
+    subject = moving(wearing(part, body=body), root=np.outer(rise(), (0, 0, 0.4)))
+    subject.clip.offsets[:, spare] = 0
+    (fault,) = vertex_region(subject).faults
     assert (fault.frame, fault.amount) == (4, pytest.approx(40, abs=0.5))
 
 
@@ -118,19 +120,21 @@ def test_a_sword_split_between_hand_and_hip_is_caught(name):
     assert carried_items(moving(wearing(whole), ARM_SWING)).status == "pass"
 
 
-@pytest.mark.parametrize(("late", "status"), [(1, "fail"), (0, "pass")])
-def test_a_sword_one_frame_late_is_caught(late, status):
+@pytest.mark.parametrize(("late", "twirl", "status"), [(1, 0, "fail"), (0, 0, "pass"), (0, 0.6, "note")])
+def test_a_sword_one_frame_late_is_caught_and_a_twirl_is_only_noted(late, twirl, status):
     body, spare = with_a_spare_bone(bone("wrist_right"))
     part = sword("wrist_right")
     part.bones[:, 0] = spare
     subject = moving(wearing(part, body=body), ARM_SWING)
     clip = subject.clip
     places, facings = (each[:, bone("wrist_right")] for each in clip.skeleton.world(clip.offsets, clip.rotations))
-    back = facings * (-1, -1, -1, 1)
+    back = rotations.inverse(facings)
     clip.offsets[:, spare] = rotations.rotate(back, np.roll(places, late, axis=0) - places)
+    behind = rotations.multiply(back, np.roll(facings, late, axis=0))
+    clip.rotations[:, spare] = rotations.multiply(behind, rotations.about((1, 0, 0), twirl * rise()))
     verdict = carried_items(Subject.playing(subject.character, clip))
     assert verdict.status == status
-    assert all("lags" in fault.message for fault in verdict.faults)
+    assert all(("lags" if late else "turns") in fault.message for fault in verdict.faults)
 
 
 def test_a_pouch_on_the_thigh_is_caught_by_its_name_or_by_an_allow_list():

@@ -72,7 +72,7 @@ def test_a_pair_wrong_alike_on_both_sides_fails_against_its_stated_bias(bias, st
 
 
 def test_a_hole_through_the_head_is_caught_unless_it_is_meant():
-    centre = place("head")[:2] + (0, 0.07)
+    centre = place("head")[:2] + np.array([0, 0.07])
     parts = [kept(part, np.linalg.norm(part.positions[:, :2] - centre, axis=1) > 0.05) for part in mannequin().parts]
     holed = replace(mannequin(), parts=tuple(parts))
     (fault,) = turntable(resting(holed)).faults

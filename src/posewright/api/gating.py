@@ -1,5 +1,6 @@
 """Run every gate over a character and its motion."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,10 +15,11 @@ from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
 from posewright.core.report import Allowance, Report
 from posewright.formats.atomic import write_atomically
-from posewright.formats.model import read_model
+from posewright.formats.model import read_animation, read_model
 from posewright.gates.expectations import Expectations
 from posewright.gates.expectations_file import read_expectations
 from posewright.gates.inspection import inspect
+from posewright.gates.own_clip import as_authored
 from posewright.gates.subject import Subject
 from posewright.rig.findings import Findings
 
@@ -42,7 +44,8 @@ def gate(
 ) -> GateReport:
     """Measure a character's surface and rig, and what a motion does to them. A bare mesh is rigged first.
 
-    motion: any source, which is solved on the character; or a `Motion` or clip of it, which is taken as it is.
+    motion: any source, which is solved on the character. A `Motion`, a clip on its skeleton, or an animation in its
+        own file is taken as it is.
     allow: pairs of parts or limbs that may overlap, each "A,B" or (A, B), with a reason as a third if there is one.
     phases: where to gate poses, each from 0 to 1. By default, on every frame.
     expect: a TOML file of what the regions, curved parts and pairs should be. A regions file will do.
@@ -55,7 +58,7 @@ def gate(
     pairs = map(_allowance, [allow] if isinstance(allow, str) else allow)
     expected = replace(expected, allowed=(*expected.allowed, *pairs))
     body, rigging = _body(character, bone_map)
-    subject, source = _subject(body, motion)
+    subject, source = _own_animation(body, character, motion) or _subject(body, motion)
     return GateReport(**vars(inspect(replace(subject, phases=phases, expected=expected), source, rigging, progress)))
 
 
@@ -76,6 +79,17 @@ def _body(character: Character | Rig | File, bone_map: File | None) -> tuple[Cha
             rigging = rig_model(model)
         return rigging.character, rigging.findings
     return load_character(character, bone_map=bone_map), None
+
+
+def _own_animation(body: Character, file: object, motion: object) -> tuple[Subject, str] | None:
+    """If the motion is `FILE#clip`, and FILE is the one that the character's rig came from."""
+    if not (isinstance(file, str | os.PathLike) and isinstance(motion, str | os.PathLike)):
+        return None
+    source = os.fspath(motion)
+    path, _, name = source.rpartition("#") if "#" in source and not os.path.lexists(source) else (source, "", "")
+    if body.origin is None or not body.origin.own_rig or os.path.realpath(path) != os.path.realpath(file):
+        return None
+    return as_authored(body, body.origin, read_animation(file, name or None)), source
 
 
 def _subject(body: Character, motion: Source | Motion | Clip | None) -> tuple[Subject, str]:

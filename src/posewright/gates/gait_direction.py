@@ -42,7 +42,7 @@ def gait_direction(subject: Subject) -> Verdict:
         readings.append(Reading(f"knee_{side}", back[frame], frame, line, message, _SIGNS, BACKWARD_KNEE, marks=shown))
     assumed = (
         f"a knee may bend {BACKWARD_KNEE.limit:g} degrees backwards",
-        "a cycle on the spot is meant to go forward",
+        'a cycle on the spot is meant to go forward, unless its name has "back"',
     )
     return Verdict(*GATE, "%", LIMIT_PERCENT, tuple(readings), unseen, assumptions=assumed)
 
@@ -51,14 +51,15 @@ def _steps(subject: Subject, legs: dict[str, Floats], facing: Floats) -> Iterato
     """The lifted foot must overtake the other, in the direction that the body goes. facing: (frames, 3)."""
     length = float(np.linalg.norm(np.diff(legs["left"][0], axis=0), axis=1).sum())
     path = (legs["left"] + legs["right"])[:, 0] / (2 * length) * (1, 0, 1)
-    on_the_spot = np.ptp(path, axis=0).max() < _STEP
+    on_the_spot = subject.cycles and np.ptp(path, axis=0).max() < _STEP
+    meant = 0 if not on_the_spot else -1 if "back" in subject.clip.name.lower() else 1
     steps = []  # The ground that each gains, its middle frame and its side
     for side, other in (SIDES, SIDES[::-1]):
         apart = (legs[side][:, 2] - legs[other][:, 2]) / length
         for first, last in runs(apart[:, 1] > _LIFT):
             gain, way = apart[last] - apart[first], path[last] - path[first]
             if np.linalg.norm(way) < _TRAVEL:
-                way = facing[(first + last) // 2] * (1, 0, 1) * (on_the_spot and subject.cycles)
+                way = facing[(first + last) // 2] * (1, 0, 1) * meant
             if abs(ground := float(gain @ way / (np.linalg.norm(way) + 1e-12))) > _STEP:
                 steps.append((ground, (first + last) // 2, side))
     if len({side for *_, side in steps}) == 2:

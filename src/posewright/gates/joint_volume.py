@@ -29,16 +29,16 @@ def joint_volume(subject: Subject) -> Verdict:
             skins[at.joint] = faces, volume
         else:
             cut.append(at.joint)
-    worst = dict.fromkeys(skins, (0.0, subject.frames[0]))
+    worst = dict.fromkeys(skins, (-np.inf, 0, mesh.points))
     for frame, matrices in subject.poses():
         points = mesh.posed(matrices)
         for joint, (faces, volume) in skins.items():
             lost = 100 * (1 - _volume(points, faces, mesh.joint_at(joint, matrices)) / volume)
-            worst[joint] = max(worst[joint], (lost, frame), key=lambda pair: pair[0])
+            worst[joint] = max(worst[joint], (max(lost, 0.0), frame, points), key=lambda found: found[0])
     advice = "share its twist with a twist bone, narrow the blend of its weights, or add loops if it has too few"
     readings = []
-    for joint, (lost, frame) in worst.items():
-        (line, where), shown = subject.locate(frame), mesh.posed(subject.pose(frame))[np.unique(skins[joint][0])]
+    for joint, (lost, frame, points) in worst.items():
+        (line, where), shown = subject.locate(frame), points[np.unique(skins[joint][0])]
         message = f"{joint} loses {lost:.0f}% of its volume {where}"
         readings.append(Reading(joint, lost, frame, line, message, advice, marks=marks(shown)))
     unseen = "The spine, neck, fingers and toes."

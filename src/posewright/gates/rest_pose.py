@@ -15,10 +15,10 @@ LIMIT_CM = 0.01
 
 
 def rest_pose(subject: Subject) -> Verdict:
-    character, to_cm, readings = subject.character, subject.mesh.to_cm, []
+    character, to_cm, at_rest, readings = subject.character, subject.mesh.to_cm, subject.pose(None), []
     advice = "bind the skin again with the skeleton in its rest pose, and with weights that sum to 1"
     for part, original in zip(character.parts, _originals(subject), strict=True):
-        skinned = part.posed(subject.pose(None))
+        skinned = part.posed(at_rest)
         gaps = np.linalg.norm(skinned - original, axis=1) * to_cm
         message, shown = f"binding moves {part.name} by {gaps.max():.2f} cm", marks(skinned[gaps > LIMIT_CM])
         readings.append(Reading(part.name, float(gaps.max()), None, None, message, advice, marks=shown))

@@ -1,8 +1,11 @@
 """How far each part of the body is dragged over the floor."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from posewright.core.arrays import Floats
+from posewright.core.clip import Clip
 from posewright.core.intent import Intent
 from posewright.core.report import Reading, Verdict
 from posewright.gates.subject import Subject
@@ -10,6 +13,7 @@ from posewright.gates.verdicts import NO_MOTION, skipped
 
 GATE = "sliding", "Sliding"
 LIMIT_CM = 1.0
+_STRIDE = 0.3  # Legs: the least ground that a cycle must cover to be a gait
 _NOTICED_CM = 0.005
 
 
@@ -18,9 +22,32 @@ def sliding(subject: Subject) -> Verdict:
     if not subject.clip.frame_count:
         return skipped(*GATE, NO_MOTION)
     measure = _in_all if isinstance(subject.intent, Intent) or subject.cycles else _in_a_second
-    dragged = zip(subject.skin.regions, subject.floor.drags.T, strict=True)
+    belt = _belt(subject) if subject.intent is None and subject.cycles else None
+    floor = subject.floor if belt is None else subject.skin.on_floor(_carried(subject.clip, belt))
+    dragged = zip(subject.skin.regions, floor.drags.T, strict=True)
     readings = tuple(measure(subject, region, drags) for region, drags in dragged if drags.sum() > _NOTICED_CM)
-    return Verdict(*GATE, "cm", LIMIT_CM, readings, "Sliding on a prop.")
+    unseen = "Sliding on a prop."
+    if belt is not None:
+        speed = np.linalg.norm(belt) * subject.clip.fps
+        unseen += f" It steps on the spot, so it was measured as if the body went at {speed:.2f} m/s."
+    return Verdict(*GATE, "cm", LIMIT_CM, readings, unseen)
+
+
+def _belt(subject: Subject) -> Floats | None:
+    """The metres a frame (3,) that a cycle on the spot would go, if its lower foot is mostly drawn one way."""
+    clip, bones = subject.clip, subject.character.bones
+    places = clip.skeleton.world(clip.offsets, clip.rotations)[0]
+    ankles, leg = places[:, [bones["ankle_left"], bones["ankle_right"]]], clip.skeleton.world()[0][bones["hip_left"], 1]
+    lower = (ankles[1:, :, 1] + ankles[:-1, :, 1]).argmin(axis=1)
+    steps = np.diff(ankles, axis=0)[np.arange(len(lower)), lower] * (1, 0, 1)
+    went = np.linalg.norm(places[-1, bones["pelvis"]] - places[0, bones["pelvis"]])
+    stepping = np.linalg.norm(steps.sum(axis=0)) > _STRIDE * leg > went and len(set(lower.tolist())) == 2
+    return -np.median(steps, axis=0) if stepping else None
+
+
+def _carried(clip: Clip, belt: Floats) -> Clip:
+    travel = np.arange(clip.frame_count)[:, None, None] * belt * (clip.skeleton.parents < 0)[:, None]
+    return replace(clip, offsets=clip.offsets + travel)
 
 
 def _advice(subject: Subject) -> str:

@@ -34,6 +34,7 @@ class Subject:
     authored: Sequence[Mapping[tuple[str, int], int]] = ()  # For each key: the source line of a joint's axis
     phases: Sequence[float] | None = None  # From 0 to 1: where poses are gated. By default, on every frame.
     expected: Expectations = field(default_factory=Expectations)
+    cycle: bool = False  # The clip is meant to repeat, though neither it nor its intent says so.
     tick: Callable[[], None] = lambda: None  # Called for each pose that a gate takes
 
     @classmethod
@@ -50,7 +51,7 @@ class Subject:
     @property
     def cycles(self) -> bool:
         """Whether it is meant to be played over and over, on the spot or travelling."""
-        return self.clip.loops or (isinstance(self.intent, Trace) and self.intent.cycle)
+        return self.cycle or self.clip.loops or (isinstance(self.intent, Trace) and self.intent.cycle)
 
     @cached_property
     def frames(self) -> tuple[int, ...]:

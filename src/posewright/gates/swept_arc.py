@@ -9,7 +9,7 @@ from posewright.core.arrays import Floats, Ints
 from posewright.core.report import Bound, Reading, Verdict
 from posewright.gates.arcs import Arc, fit_arc, slices_of
 from posewright.gates.expectations import ExpectedArc, Selection
-from posewright.gates.mesh import Mesh, marks
+from posewright.gates.mesh import LIMBS, Mesh, marks
 from posewright.gates.selections import chosen, faces_within
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import listed
@@ -64,11 +64,11 @@ def swept_arc(subject: Subject) -> Verdict:
 
 
 def _candidates(mesh: Mesh, stated: set[str | None]) -> Iterator[ExpectedArc]:
-    """Parts that stand alone, and are no limb or garment: those span a joint, and bend with it."""
+    """Carried items, and single pieces on the head or trunk. What is on a limb is meant to bend with it."""
     for index, thing in enumerate(mesh.things):
-        limbs = np.unique(mesh.limbs[mesh.node_things == index])
+        limbs, islands = (np.unique(each[mesh.node_things == index]) for each in (mesh.limbs, mesh.islands))
         alone = thing.parts == (thing.name,) and thing.name not in stated and kind_of(thing.name) not in _LIMP
-        if alone and (thing.carried or not (limbs > 1).any()):
+        if alone and (thing.carried or (len(islands) == 1 and {LIMBS[limb] for limb in limbs} <= {"head", "trunk"})):
             yield ExpectedArc(Selection(thing.name))
 
 

@@ -11,7 +11,8 @@ from posewright.core.jit import lean_kernel, subroutine
 
 AFTER, FIRST, STOP = range(3)  # A node's links: the node after all that it holds, and its faces
 LOW, HIGH, FACET, WIDTH = 0, 3, 6, 9  # A node's box: two corners, and the sum of its faces' area vectors
-_FAR = 1.7**2  # A box is far from this many of its diagonals away. Nearer, the error passes 0.05.
+# The square of the diagonals from which a box is far. Most points are plainly outside, and the rough sum shows it.
+_ROUGH, _FINE, _ROUGH_ERROR = 0.8**2, 1.7**2, 0.25
 
 
 @lean_kernel
@@ -47,7 +48,7 @@ def _outside(boxes: Floats, node: int, x: float, y: float, z: float) -> float:
 
 
 @subroutine
-def _winding(links: Ints, corners: Floats, boxes: Floats, root: int, x: float, y: float, z: float) -> float:
+def _winding(links: Ints, corners: Floats, boxes: Floats, root: int, x: float, y: float, z: float, far: float) -> float:
     angle, node = 0.0, root
     while node < links[root, AFTER]:
         apart = diagonal = facing = 0.0
@@ -56,7 +57,7 @@ def _winding(links: Ints, corners: Floats, boxes: Floats, root: int, x: float, y
             offset = (low + high) / 2 - (x if axis == 0 else y if axis == 1 else z)
             apart, diagonal = apart + offset * offset, diagonal + (high - low) * (high - low)
             facing += offset * boxes[node, FACET + axis]
-        if apart > _FAR * diagonal:
+        if apart > far * diagonal:
             angle += facing / (apart * sqrt(apart))
             node = links[node, AFTER]
             continue
@@ -141,7 +142,9 @@ def find_inside(
                 x, y, z = samples[sample, 0], samples[sample, 1], samples[sample, 2]
                 if _outside(boxes, root, x, y, z) > 0:
                     continue
-                winding = abs(_winding(links, corners, boxes, root, x, y, z))
+                winding = abs(_winding(links, corners, boxes, root, x, y, z, _ROUGH))
+                if least - _ROUGH_ERROR < winding < least + 2 * _ROUGH_ERROR:
+                    winding = abs(_winding(links, corners, boxes, root, x, y, z, _FINE))
                 if winding > least:
                     if count < len(found):
                         found[count, 0], found[count, 1], found[count, 2] = sample, solid, winding

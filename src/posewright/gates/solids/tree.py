@@ -7,7 +7,7 @@ import numpy as np
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.gates.solids import kernels
 
-_LEAF_FACES = 6
+_LEAF_FACES = 8
 
 
 class Buried(NamedTuple):
