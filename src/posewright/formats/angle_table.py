@@ -19,6 +19,7 @@ from posewright.formats.text import read_text
 
 FEWEST_ROWS = 8
 _HEADER_WITHIN = 100  # Lines
+_MOST_COLUMNS = 500  # Any further ones are not looked at.
 _LARGEST_RADIANS = 2.6  # A knee's greatest angle is more than this in degrees, and less in radians.
 _LARGEST_DEGREES = 180
 _MISSING = re.compile(r"|-+|\.|\?|#?n/?a|n\.a\.|nan|null|none", re.IGNORECASE)
@@ -61,14 +62,14 @@ def read_angle_table(path: str | os.PathLike[str]) -> AngleTable:
 
 def _split(line: str, delimiter: str) -> list[str]:
     if delimiter == "  ":  # Columns lined up with spaces, whose titles may have single ones
-        return re.split(r"\s{2,}", line.strip())
+        return re.split(r"\s{2,}", line.strip())[:_MOST_COLUMNS]
     try:
         cells = next(
             csv.reader([line.strip() if delimiter == " " else line], delimiter=delimiter, skipinitialspace=True)
         )
     except (csv.Error, StopIteration):
         return [line]
-    return [cell.strip() for cell in cells]
+    return [cell.strip() for cell in cells[:_MOST_COLUMNS]]
 
 
 def _find_header(lines: list[str], source: str) -> tuple[dict[str, Column], list[str], list[Row]]:

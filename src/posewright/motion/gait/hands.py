@@ -11,14 +11,18 @@ from posewright.core.trace import Trace
 from posewright.motion.gait.carrying import carrying_posture, loads_of
 from posewright.motion.retarget.angles import RELAXED_FINGERS
 
-LADEN_SWING = 0.35  # Assumption: the share of its swing that is left to an arm that carries something
+# Assumptions.
+RUNNERS_GRIP = 0.85  # Of a grip: a loose fist
+LADEN_SWING = 0.35  # The share of its swing that is left to an arm that carries something
 
 
 def with_hands(cycle: Trace, character: Character) -> Trace:
     cycle = replace(cycle, angles=cycle.angles.copy())
+    runs = not (cycle.bearing("left") | cycle.bearing("right")).all()
+    empty = RUNNERS_GRIP * np.radians(GRIP) if runs else RELAXED_FINGERS
     for side in SIDES:
         loads = loads_of(character, side)
-        for finger, flexion in zip(FINGERS, np.radians(GRIP) if loads else RELAXED_FINGERS, strict=True):
+        for finger, flexion in zip(FINGERS, np.radians(GRIP) if loads else empty, strict=True):
             first = INDEX[f"{finger}1_{side}"]
             cycle.angles[:, first : first + 3] = knuckle_angles(finger, side, np.array(-flexion), np.array(0.0))
         if loads:
