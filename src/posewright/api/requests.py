@@ -5,13 +5,16 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from posewright.api.checking import Checked, check
 from posewright.api.sources import Source
-from posewright.core.character import Character
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_FPS
-from posewright.core.trace import Trace
+
+if TYPE_CHECKING:
+    from posewright.core.character import Character
+    from posewright.core.trace import Trace
 
 _BVH = re.compile(r"(?P<file>.*\.bvh(\.gz)?)", re.IGNORECASE)
 _GLTF = re.compile(r"(?P<file>.*\.(glb|gltf|vrm|vrma))(#(?P<animation>.*))?", re.IGNORECASE)
@@ -47,7 +50,7 @@ class Request:
     name: str
     options: Options
     checked: Checked | None = None
-    trace: Callable[[Character], Trace] | None = None  # A source may suit its trace to the body.
+    trace: Callable[["Character"], "Trace"] | None = None  # A source may suit its trace to the body.
     notes: tuple[str, ...] = ()  # What was asked for and is left out
 
 
@@ -89,13 +92,13 @@ def _gait(name: str, options: Options) -> Request:
     )
     notes = ("a gait is not trimmed; it is played in whole loops",) * bool(options.start or options.end is not None)
 
-    def trace(body: Character) -> Trace:
+    def trace(body: "Character") -> "Trace":
         return gait_trace(gait, body, options.fps, options.speed, options.scale, options.radius)
 
     return Request(name, options, trace=trace, notes=notes)
 
 
-def _captured(name: str, options: Options) -> Trace:
+def _captured(name: str, options: Options) -> "Trace":
     from posewright.formats.bvh_reader import read_bvh
     from posewright.formats.model import read_animation
     from posewright.motion.retarget import trace_of
@@ -112,7 +115,7 @@ def _captured(name: str, options: Options) -> Trace:
         raise PosewrightError(f"{name}: {error}") from error
 
 
-def _tailoring(trace: Trace) -> Callable[[Character], Trace]:
+def _tailoring(trace: Trace) -> Callable[["Character"], "Trace"]:
     from posewright.motion.retarget.tailoring import tailored
 
     return lambda character: tailored(trace, character)
