@@ -115,7 +115,7 @@ def _captured(name: str, options: Options) -> "Trace":
         raise PosewrightError(f"{name}: {error}") from error
 
 
-def _tailoring(trace: Trace) -> Callable[["Character"], "Trace"]:
+def _tailoring(trace: "Trace") -> Callable[["Character"], "Trace"]:
     from posewright.motion.retarget.tailoring import tailored
 
     return lambda character: tailored(trace, character)
