@@ -76,3 +76,10 @@ def test_animals_are_refused_whichever_way_up(shared, name, pitch):
     animal = Figure(list(read_model(shared / "characters" / "not-human" / f"{name}.glb").parts), {}, 1)
     with pytest.raises(PosewrightError, match="not a humanoid"):
         rig_bare(animal.moved(Rotation.from_rotvec([pitch, 0, 0], degrees=True)).parts, name)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_neck_is_over_the_shoulders_whatever_hair_hangs_behind(shared, name):
+    character = rigged(shared / "characters" / "bare" / f"{name}.glb")
+    neck, shoulder = character.skeleton.world()[0][[character.bones["neck"], character.bones["shoulder_left"]]]
+    assert abs(neck[2] - shoulder[2]) < 0.6 * shoulder[0]

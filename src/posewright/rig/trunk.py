@@ -9,6 +9,7 @@ from posewright.rig.volume import Volume
 # Assumptions: a surface does not show where a spine bends.
 SPINE_SHARE, CHEST_SHARE = 0.25, 0.58  # Of the way from the hips to the shoulders
 CLAVICLE_SHARE = 0.2  # Of the way from the midline to the shoulder
+NECK_ROOM = 0.6  # Of half the shoulders' width: how far the neck may be ahead of them or behind
 NECK_NARROWING = 1.15  # How much thicker than a neck the head and the chest both are
 
 
@@ -41,6 +42,8 @@ def find_trunk(volume: Volume, half: Volume, anatomy: Anatomy) -> None:
     def centred(height: float, source: str, measured: bool = False) -> Landmark:
         row = volume.index(1, height)
         depth = middle[max(row - 1, 0) : row + 2].max(0)
+        if height > shoulders[1]:  # Hair or a hood may be thicker than the neck, but it is not over the shoulders.
+            depth = depth * (np.abs(z - shoulders[2]) < NECK_ROOM * abs(anatomy.place("shoulder_left")[0]))
         centre = float(depth**3 @ z / (depth**3).sum()) if depth.any() else float(shoulders[2])
         return Landmark(np.array([0.0, height, centre]), source, measured, max(float(depth.max()), volume.cell))
 

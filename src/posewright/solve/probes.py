@@ -13,7 +13,7 @@ from posewright.solve.posing import share_with_clavicles
 from posewright.solve.surface import points_of, stance_pose
 
 # As shares of the body's height:
-HULL_TOLERANCE = 0.0011  # How far the skin may stand out beyond its probes
+HULL_TOLERANCE = 0.001  # How far the skin may stand out beyond its probes
 SPACING = 0.03  # Between further probes, which keep a prop's edge from slipping in between
 PATCH_MARGIN = 0.005  # For poses unlike the trial ones
 PATCH_SIZE = 14
@@ -67,7 +67,7 @@ def _directions(count: int) -> Floats:
     return np.concatenate([np.eye(3), -np.eye(3), spiral], axis=1)
 
 
-_FEW, _MANY = _directions(40), _directions(260)
+_FEW, _MANY = _directions(90), _directions(260)
 
 
 def _outermost(local: Floats, tolerance: float, directions: Floats) -> Ints:

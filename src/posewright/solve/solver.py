@@ -40,7 +40,7 @@ def solve(
     keys = _solve_keys(fitter, requests, intent.loops)
 
     stride = math.ceil(LOWEST_RATE / intent.fps)
-    poses = _solve_frames(fitter, intent, keys, stride, progress)[::stride]
+    poses = np.ascontiguousarray(_solve_frames(fitter, intent, keys, stride, progress)[::stride])
     key_frames = np.cumsum([0, *(phase.frames for phase in intent.phases)])
     outcomes = tuple(
         Outcome(contact, phase, miss)
