@@ -1,10 +1,10 @@
 """BVH files, plain or gzipped, as clips in the file's own space and units."""
 
-import codecs
 import gzip
 import os
 import re
 import zlib
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +13,15 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
+from posewright.core.euler import from_euler
 from posewright.core.limits import MAX_BONE_FRAMES, MAX_CAPTURE_BYTES, MAX_CAPTURE_FPS, MAX_CAPTURE_FRAMES
 from posewright.core.skeleton import Skeleton
 from posewright.formats.bvh_hierarchy import Joint, LineError, number, read_hierarchy
 from posewright.formats.names import distinct
+from posewright.formats.text import decoded
 
 _LARGEST = 1e9  # No real length or angle is as large.
 _HEADER = re.compile(r"(frames|frame\s*time)\s*:?\s*(.*)", re.IGNORECASE)
-_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
 
 def read_bvh(path: str | os.PathLike[str]) -> Clip:
@@ -31,8 +32,10 @@ def read_bvh(path: str | os.PathLike[str]) -> Clip:
 
 
 def parse_bvh(text: str, name: str = "clip", source: str = "BVH") -> Clip:
-    """`source` names the text in errors."""
-    lines = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).rstrip("\x1a\0 \t\n").split("\n")
+    """The text's lines end in a line feed. `source` names it in errors."""
+    lines = text.split("\n")
+    while len(lines) > 1 and not lines[-1].strip():
+        lines.pop()
     try:
         joints, at = read_hierarchy(lines)
         rows = [(line, row) for line, row in enumerate(lines[at:], at + 1) if _has_content(row)]
@@ -63,11 +66,7 @@ def _text(path: Path) -> str:
         raise PosewrightError(f"{path} is over the limit of {MAX_CAPTURE_BYTES:,} bytes of text; split the take")
     if data.startswith(b"version https://git-lfs"):
         raise PosewrightError(f"{path} is a Git LFS pointer, not the take; run `git lfs pull`")
-    marked = next((encoding for mark, encoding in _MARKS.items() if data.startswith(mark)), "utf-8-sig")
-    try:
-        return data.decode(marked)
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    return decoded(data)
 
 
 def _has_content(row: str) -> bool:
@@ -124,27 +123,32 @@ def _values(rows: list[tuple[int, str]], width: int) -> Floats:
 
 def _clip(name: str, joints: list[Joint], values: Floats, fps: float) -> Clip:
     rest = np.array([joint.offset for joint in joints])
-    offsets, turns = np.tile(rest, (len(values), 1, 1)), np.tile(rotations.IDENTITY, (len(values), len(joints), 1))
+    # Bones come first while they are filled in, so that each one's frames lie together.
+    offsets, turns = (
+        np.tile(rest[:, None], (len(values), 1)),
+        np.tile(rotations.IDENTITY, (len(joints), len(values), 1)),
+    )
     columns = iter(np.ascontiguousarray(values.T))
     for bone, joint in enumerate(joints):
-        turn, places = None, {}
-        for kind, axis in joint.channels:
-            column = next(columns)
-            if kind == "rotation":
-                about = rotations.about(np.eye(3)[axis], np.radians(column))
-                turn = about if turn is None else rotations.multiply(turn, about)
-            elif kind == "position":
-                places[axis] = column
-        if turn is not None:
-            turns[:, bone] = turn
+        own = [(kind, axis, next(columns)) for kind, axis in joint.channels]
+        places = {axis: column for kind, axis, column in own if kind == "position"}
+        if angles := [(axis, np.radians(column)) for kind, axis, column in own if kind == "rotation"]:
+            turns[bone] = _composed(angles)
         if places:
             axes, moved = list(places), np.stack(list(places.values()), axis=1)
             # Most writers put a joint's whole place in its position channels, and a few only the change from OFFSET.
             usual = np.median(moved, axis=0)
             is_change = joint.parent >= 0 and np.linalg.norm(usual) < 0.25 * np.linalg.norm(rest[bone, axes])
-            offsets[:, bone, axes] = moved + is_change * rest[bone, axes]
+            offsets[bone][:, axes] = moved + is_change * rest[bone, axes]
     parents = np.array([joint.parent for joint in joints])
     names = tuple(distinct(joint.name for joint in joints))
-    return Clip(
-        name, Skeleton(names, parents, rest, np.tile(rotations.IDENTITY, (len(joints), 1))), fps, offsets, turns
-    )
+    skeleton = Skeleton(names, parents, rest, np.tile(rotations.IDENTITY, (len(joints), 1)))
+    return Clip(name, skeleton, fps, offsets.swapaxes(0, 1), turns.swapaxes(0, 1))
+
+
+def _composed(angles: list[tuple[int, Floats]]) -> Floats:
+    """Rotations (frames, 4) from each channel's axis and radians (frames,), outermost first."""
+    if sorted(axis for axis, _ in angles) == [0, 1, 2]:
+        by_axis = dict(angles)
+        return from_euler(np.array([by_axis[axis] for axis in range(3)]).T, "".join("XYZ"[axis] for axis in by_axis))
+    return reduce(rotations.multiply, (rotations.about(np.eye(3)[axis], radians) for axis, radians in angles))

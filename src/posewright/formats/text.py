@@ -21,16 +21,22 @@ def read_text(path: Path, most_bytes: int, kind: str) -> str:
         raise PosewrightError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > most_bytes:
         raise PosewrightError(f"{path} is too large: {kind} is at most {most_bytes:,} bytes")
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    text = text.rstrip("\x1a\0").replace("\r\n", "\n").replace("\r", "\n")
+    text = decoded(data)
     if _CONTROL.search(text):
         raise PosewrightError(f"{path} is a binary file; save it as {kind}, in plain text")
     if not text.strip():
         raise PosewrightError(f"{path} is empty; it should be {kind}")
     return text
+
+
+def decoded(data: bytes) -> str:
+    """Its lines end in a line feed."""
+    try:
+        text = data.decode(_encoding(data[:4096]))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    text = text.rstrip("\x1a\0")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _encoding(data: bytes) -> str:

@@ -58,10 +58,7 @@ def levelled(take: Take, levelling: dict[str, Floats]) -> Take:
 def find_ground(take: Take, sole: Floats) -> Ground:
     """sole: (2, 3), the heel and the ball from the ankle."""
     if len(take.hips) == 1:  # A single pose is held.
-        twice = [
-            {joint: each.repeat(2, axis=0) for joint, each in field.items()} for field in (take.places, take.turns)
-        ]
-        take = Take(take.fps, *twice)
+        take = take.frames([0, 0])
     belt = _belt(take, _soles(take, sole))
     drift = np.arange(len(take.hips))[:, None] * belt / take.fps
     take = replace(take, places={joint: places - drift for joint, places in take.places.items()})

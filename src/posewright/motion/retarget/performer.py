@@ -40,6 +40,9 @@ class Take:
     def hips(self) -> Floats:
         return (self.places["hip_left"] + self.places["hip_right"]) / 2
 
+    def frames(self, which: slice | list[int]) -> "Take":
+        return Take(self.fps, *({joint: each[joint][which] for joint in each} for each in (self.places, self.turns)))
+
 
 @dataclass(frozen=True, eq=False)
 class Performer:

@@ -16,7 +16,7 @@ from posewright.solve.physique import STANDARD_HIP_HEIGHT, physique_of
 # Assumptions.
 LONGEST_USUAL_FOOT = 0.25  # Legs, from the ankle to the tip of the toes
 NEAR_SECONDS = 0.5  # From a footfall
-STEEP = np.radians(85)  # A foot pitched past this is clear of the floor, or lies on its instep.
+STEEP = np.radians(115)  # A foot pitched past this lies on its instep, and is left so.
 
 
 def tailored(trace: Trace, character: Character) -> Trace:
@@ -32,7 +32,7 @@ def tailored(trace: Trace, character: Character) -> Trace:
         pitch = to_euler(reduce(rotations.multiply, turns), "YZX")[:, 0]
         # A cycle's ends must change alike, so there every frame counts as near.
         near = trace.bearing(side).any() if trace.cycle else nearness(trace.bearing(side), NEAR_SECONDS * trace.fps)
-        taken = excess * pitch * near * np.exp(-((pitch / STEEP) ** 2))
+        taken = excess * pitch * near * np.exp(-((pitch / STEEP) ** 4))
         ankle = angles[:, INDEX[chain[-1]]]
         ankle[:] = euler_near(rotations.multiply(turns[-1], rotations.about([1, 0, 0], -taken)), "XYZ", ankle)
     return replace(trace, angles=angles)

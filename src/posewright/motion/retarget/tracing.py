@@ -40,7 +40,14 @@ def trace_of(clip: Clip, fps: float = 30.0, start: float = 0.0, end: float | Non
     cycle = end - start == clip.seconds > 2 / fps and _closes(clip, take.hips, performer.bones)
     steps = round((end - start) * fps) if cycle else int((end - start) * fps + 1e-6)
     times = np.linspace(start, end, steps + 1) if cycle else start + np.arange(steps + 1) / fps
-    if len(times) != len(survey_times) or not np.allclose(times, survey_times):
+    surveyed = slice(round(start * RATE), round(start * RATE) + len(times))
+    if (
+        fps == RATE
+        and len(survey_times[surveyed]) == len(times)
+        and np.abs(survey_times[surveyed] - times).max() < 1e-6
+    ):
+        take = take.frames(surveyed)
+    else:
         take = performer.take(resampled(clip, times, fps))
     angles = angles_of(levelled(take, ground.levelling))
     path = take.hips - times[:, None] * ground.belt
