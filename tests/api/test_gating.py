@@ -69,6 +69,7 @@ def test_the_command_fails_a_bad_rig_and_passes_its_twin(tmp_path):
     data = json.loads(bad.stdout)
     assert (bad.returncode, data["gates"]["regions"]["faults"][0]["subject"]) == (1, "Thing")
     assert data["allowed_pairs"] == [{"first": "Thing", "second": "arm_left", "reason": "the hand brushes it"}]
+    assert data["steps"][1]["measured"][1].endswith("bad.glb --motion gait:walk --expect expect.toml --phases 0,0.25")
     assert len(data["phases"]["gated"]) == 2
     good = run(tmp_path, "gate", "good.glb", "--expect", "expect.toml", "--report", "good.md")
     assert good.returncode == 0

@@ -1,6 +1,7 @@
 """Run every gate over a character and its motion."""
 
 import os
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,12 +17,12 @@ from posewright.core.errors import PosewrightError
 from posewright.core.report import Allowance, Report
 from posewright.formats.atomic import write_atomically
 from posewright.formats.model import read_animation, read_model
-from posewright.gates.expectations import Expectations
+from posewright.gates.expectations import Expectations, ExpectedRegion, Selection
 from posewright.gates.expectations_file import read_expectations
 from posewright.gates.inspection import inspect
 from posewright.gates.own_clip import as_authored
 from posewright.gates.subject import Subject
-from posewright.rig.findings import Findings
+from posewright.rig.bare import Rigging
 
 
 class GateReport(Report):
@@ -50,16 +51,37 @@ def gate(
     phases: where to gate poses, each from 0 to 1. By default, on every frame.
     expect: a TOML file of what the regions, curved parts and pairs should be. A regions file will do.
     """
-    if phases is not None and not (len(phases) and all(0 <= phase <= 1 for phase in phases)):
+    phases = None if phases is None else tuple(phases)
+    if phases is not None and not (phases and all(0 <= phase <= 1 for phase in phases)):
         raise PosewrightError("phases must each be from 0 to 1, such as 0,0.25,0.5,0.75")
     if phases is not None and motion is None:
         raise PosewrightError("phases are those of a motion; name one, such as --motion gait:walk")
     expected = Expectations() if expect is None else read_expectations(Path(expect))
-    pairs = map(_allowance, [allow] if isinstance(allow, str) else allow)
+    pairs = [_allowance(pair) for pair in ([allow] if isinstance(allow, str) else allow)]
     expected = replace(expected, allowed=(*expected.allowed, *pairs))
     body, rigging = _body(character, bone_map)
     subject, source = _own_animation(body, character, motion) or _subject(body, motion)
-    return GateReport(**vars(inspect(replace(subject, phases=phases, expected=expected), source, rigging, progress)))
+    subject = replace(subject, phases=phases, expected=_with_allow_list(expected, rigging))
+    options: list[tuple[str, object]] = [("--motion", motion), ("--expect", expect), ("--map", bone_map)]
+    options += [("--allow", f"{pair.first},{pair.second}") for pair in pairs]
+    options += [("--phases", phases and ",".join(f"{phase:g}" for phase in phases))]
+    report = inspect(subject, source, rigging.findings if rigging else None, _command(character, options), progress)
+    return GateReport(**vars(report))
+
+
+def _command(character: object, options: Sequence[tuple[str, object]]) -> str | None:
+    """The command that measures the same; None where it was given values that have no file."""
+    words = ["posewright", "gate", character, *(word for option in options if option[1] for word in option)]
+    named = [os.fspath(word) for word in words if isinstance(word, str | os.PathLike) and "\n" not in os.fspath(word)]
+    return shlex.join(named) if len(named) == len(words) else None
+
+
+def _with_allow_list(expected: Expectations, rigging: Rigging | None) -> Expectations:
+    """A new rig is held to the regions that it was made with, for each part of which nothing is stated."""
+    stated = {region.where.part for region in expected.regions}
+    made = [r for r in (rigging.regions.regions if rigging else ()) if r.bones and r.part not in stated]
+    regions = (ExpectedRegion(Selection(region.part, region.pieces), region.bones) for region in made)
+    return replace(expected, regions=(*expected.regions, *regions))
 
 
 def _allowance(pair: str | Sequence[str]) -> Allowance:
@@ -69,15 +91,15 @@ def _allowance(pair: str | Sequence[str]) -> Allowance:
     return Allowance(*words)
 
 
-def _body(character: Character | Rig | File, bone_map: File | None) -> tuple[Character, Findings | None]:
+def _body(character: Character | Rig | File, bone_map: File | None) -> tuple[Character, Rigging | None]:
     if isinstance(character, Rig):
-        return character.character, character.report
+        return character.character, character._rigging
     if isinstance(character, Character):
         return character, None
     if bone_map is None and Path(character).suffix and not is_rigged(model := read_model(character)):
         with naming(Path(character)):
             rigging = rig_model(model)
-        return rigging.character, rigging.findings
+        return rigging.character, rigging
     return load_character(character, bone_map=bone_map), None
 
 

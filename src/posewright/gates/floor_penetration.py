@@ -13,4 +13,5 @@ def floor_penetration(subject: Subject) -> Verdict:
         return skipped("floor", "Floor penetration", NO_MOTION)
     advice = "give the lowest part a contact with the floor, or ease the angles that push it down"
     readings = tuple(deepest_in_each_step(subject, subject.floor.depths, "below the floor", advice))
-    return Verdict("floor", "Floor penetration", "cm", LIMIT_CM, readings, "Time between frames.")
+    assumed = (f"skin may sink {LIMIT_CM:g} cm",)
+    return Verdict("floor", "Floor penetration", "cm", LIMIT_CM, readings, "Time between frames.", assumptions=assumed)

@@ -45,9 +45,16 @@ GATES: tuple[Gate, ...] = (
 
 
 def inspect(
-    subject: Subject, source: str, rigging: Findings | None = None, progress: Callable[[int, int], None] | None = None
+    subject: Subject,
+    source: str,
+    rigging: Findings | None = None,
+    command: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> Report:
-    """source: the name that readings' lines refer to. rigging: what was found, if the rig was made from a bare mesh."""
+    """source: the name that readings' lines refer to. command: one that prints these figures again.
+
+    rigging: what was found, if the rig was made from a bare mesh.
+    """
     clip, verdicts = subject.clip, [payload(subject)]
     report = Report(clip.name, source, subject.character.name, clip.frame_count, clip.fps, tuple(verdicts))
     if not can_be_posed(verdicts[0]):
@@ -70,7 +77,7 @@ def inspect(
         (Dominance(r.name, r.vertices, r.allowed, r.before, r.after) for r in rigging.regions) if rigging else None
     )
     closing = Closing(
-        tuple(_steps(subject, rigging, verdicts)),
+        tuple(_steps(subject, rigging, verdicts, command)),
         tuple(regions or dominance(subject)),
         subject.expected.allowed,
         subject.frames,
@@ -79,7 +86,7 @@ def inspect(
     return replace(report, verdicts=tuple(verdicts), closing=closing, draw=partial(draw_reading, subject))
 
 
-def _steps(subject: Subject, rigging: Findings | None, verdicts: list[Verdict]) -> Iterator[Step]:
+def _steps(subject: Subject, rigging: Findings | None, verdicts: list[Verdict], command: str | None) -> Iterator[Step]:
     character, clip, mesh = subject.character, subject.clip, subject.mesh
     vertices = sum(len(part.positions) for part in character.parts)
     size = f"It has {vertices:,} vertices and {len(character.skeleton.names)} bones, and is {mesh.height:.2f} m tall."
@@ -93,9 +100,10 @@ def _steps(subject: Subject, rigging: Findings | None, verdicts: list[Verdict]) 
     played = f"{len(subject.frames):,} of the {clip.frame_count:,} frames of {clip.name}, and on " * bool(
         clip.frame_count
     )
+    printed = [f"Every figure here is from: {command}"] if command else []
     yield Step(
         "Gates",
-        (f"{ran} of {len(verdicts)} gates had something to measure, on {played}the rest pose.",),
+        (f"{ran} of {len(verdicts)} gates had something to measure, on {played}the rest pose.", *printed),
         ("Lengths are scaled to a body 1.75 m tall.", "An overlap counts by what motion adds to the rest pose."),
         ("Any other motion. A strip of stills is no evidence of a cycle: watch it too.",),
     )

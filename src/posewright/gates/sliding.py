@@ -8,6 +8,7 @@ from posewright.core.arrays import Floats
 from posewright.core.clip import Clip
 from posewright.core.intent import Intent
 from posewright.core.report import Reading, Verdict
+from posewright.gates.skin import TOUCHING_CM
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION, skipped
 
@@ -30,7 +31,8 @@ def sliding(subject: Subject) -> Verdict:
     if belt is not None:
         speed = np.linalg.norm(belt) * subject.clip.fps
         unseen += f" It steps on the spot, so it was measured as if the body went at {speed:.2f} m/s."
-    return Verdict(*GATE, "cm", LIMIT_CM, readings, unseen)
+    assumed = (f"skin within {TOUCHING_CM:g} cm of the floor rests on it, and may slide {LIMIT_CM:g} cm",)
+    return Verdict(*GATE, "cm", LIMIT_CM, readings, unseen, assumptions=assumed)
 
 
 def _belt(subject: Subject) -> Floats | None:

@@ -65,10 +65,12 @@ def _card(report: Report, verdict: Verdict, fault: Reading, figure: str) -> str:
     when = [wording.time_of(fault, report.fps), *[f"line {fault.line}"] * bool(fault.line)]
     if fault.frame is not None:
         when += [f"frame {fault.frame}", f"phase {report.phase(fault.frame):.2f}"]
+    finding, _, others = fault.message.partition("; also ")
+    also = f'<p class="aside">Also {_literal(others)}</p>' if others else ""
     return (
         f'<article class="{status}">{figure}<div>'
         f'<p><span class="badge">{status}</span> <span class="aside">{" · ".join(when)}</span></p>'
-        f"<h3>{_literal(fault.message)}</h3>"
+        f"<h3>{_literal(finding)}</h3>{also}"
         f'<p><span class="amount">{wording.amount_of(fault.amount, bound)}</span> '
         f'<span class="aside">against {wording.limit_of(bound)}</span></p>'
         f"<p><b>What to do:</b> {_literal(fault.advice)}</p></div></article>"

@@ -41,5 +41,11 @@ article p { margin: .5rem 0; font-size: .92rem; }
 .amount { font-size: 1.6rem; font-weight: 650; color: var(--tone); }
 .aside { font-size: .82rem; font-weight: 400; color: var(--faint); }
 ul { margin: 0; padding-left: 1.2rem; } li { margin: .25rem 0; font-size: .92rem; }
-@media (max-width: 46rem) { article { display: block; } }
+@media (max-width: 46rem) {
+  article { display: block; }
+  .summary tr { display: grid; grid-template-columns: 3fr 2fr 2fr 4rem; border-bottom: 1px solid var(--line); }
+  .summary th, .summary td:nth-child(n) { padding: .3rem .3rem 0 0; border: 0; white-space: normal; }
+  .summary td:last-child { grid-column: span 4; padding: 0 0 .4rem; }
+  .summary th:last-child { display: none; }
+}
 """
