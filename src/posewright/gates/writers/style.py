@@ -47,5 +47,6 @@ ul { margin: 0; padding-left: 1.2rem; } li { margin: .25rem 0; font-size: .92rem
   .summary th, .summary td:nth-child(n) { padding: .3rem .3rem 0 0; border: 0; white-space: normal; }
   .summary td:last-child { grid-column: span 4; padding: 0 0 .4rem; }
   .summary th:last-child { display: none; }
+  .summary td:last-child::before { content: "Not looked at: "; }
 }
 """
