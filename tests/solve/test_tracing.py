@@ -92,6 +92,14 @@ def test_an_arm_that_is_wanted_inside_the_trunk_stays_outside():
     assert before > 0.04 and after < 0.005
 
 
+def test_an_arm_that_brushes_through_the_hip_for_a_moment_stays_outside():
+    trace = standing(21)
+    trace.angles[:, INDEX["shoulder_left"], 2] -= 0.33 * np.exp(-(((np.arange(21) - 10) / 1.5) ** 2))
+    assert (
+        max((depth for *_, depth in deepest_overlaps(solve_trace(trace, mannequin()), mannequin())), default=0) < 0.01
+    )
+
+
 def test_angles_beyond_posecodes_ranges_are_kept():
     trace = replace(standing(5), footfalls=(Footfall("right", 0, 4),))
     trace.angles[:, INDEX["hip_left"], 2] = np.radians(100)

@@ -28,7 +28,8 @@ FIRMING_SECONDS = 0.15  # A swinging foot gives way to the other leg, but less a
 ROOT_STIFFNESS = 40.0  # Per squared metre
 PLANTED = 3 * FIRM
 SWINGING = 1.0
-PASSES = 3  # The last minds only the floor and the contacts: flesh may give a little where that avoids a jolt.
+PASSES = 3
+FLESH_GIVE = 0.004  # Of the body's height: in the last pass, parts may overlap by this much rather than jolt.
 
 _STIFFNESS = np.concatenate([[ROOT_STIFFNESS] * 3, np.maximum(joints.STIFFNESS[3:], 0.4)])
 _STIFFNESS[[channel(f"toe_{side}", X) for side in SIDES]] = 3.0
@@ -47,7 +48,7 @@ def clear(sketch: Sketch, feet: list[Foot], rests: list[Resting], progress: Call
     for number in range(PASSES):
         last, history = number == PASSES - 1, np.zeros((3, CHANNELS))
         for span in sketch.spans():
-            margins = np.stack([clearance[span], np.full_like(clearance[span], body.height * last)])
+            margins = np.stack([clearance[span], np.full_like(clearance[span], FLESH_GIVE * body.height * last)])
             sketch.poses[span] = fitter.frames(
                 sketch.poses[span], _STIFFNESS, _records(goals, span, count), margins, history, 0.0
             )
