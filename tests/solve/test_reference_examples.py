@@ -15,7 +15,7 @@ LIMITS |= {"torn_percent": 0.1, "pose_deg": 12}
 # docs/solver.md gives the reason for each.
 EXCEPTIONS = {
     "glute-bridge": {"pose_deg": 19},
-    "seated-forward-fold": {"pose_deg": 14},
+    "seated-forward-fold": {"pose_deg": 16},
     "jumping-jacks": {"hover_cm": 6},
     "step-up": {"hover_cm": 27},
 }

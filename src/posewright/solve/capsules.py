@@ -4,8 +4,9 @@ from itertools import combinations
 
 import numpy as np
 
+from posewright.core import rotations
 from posewright.core.arrays import Floats
-from posewright.core.humanoid import INDEX, JOINTS, SIDES
+from posewright.core.humanoid import FINGERS, INDEX, JOINTS, SIDES
 from posewright.core.ranges import kind_of
 from posewright.solve.joints import links_below
 from posewright.solve.kernels.obstacles import CAPSULE, PAIR
@@ -15,11 +16,14 @@ from posewright.solve.surface import Surface
 
 Capsule = tuple[int, Floats, Floats, float, float, float]
 
-_ARM, _LEG = ("shoulder", "elbow", "wrist"), ("hip", "knee", "ankle")
+_ARM, _LEG = ("shoulder", "elbow", "wrist", "middle2"), ("hip", "knee", "ankle")
 # Where along each limb its capsule starts: the top of an arm or thigh merges with the trunk.
 _STARTS = {"shoulder": 0.55, "elbow": 0.2, "hip": 0.3, "knee": 0.25}
 # Assumptions, as shares of the body's height: flesh gives where a thigh meets the belly or an arm the ribs.
 _GIVE = {"hip": 0.02, "shoulder": 0.008}
+# An arm that hangs into a wide body swings out this far at most. What is still inside it then is left there.
+_WIDEST_HANG = np.radians(50)
+_HAUNCH = (0.08, 0.3)  # The top of the thigh, which only arms are kept out of
 _FEWEST_SAMPLES = 8
 
 
@@ -32,15 +36,19 @@ def fit_capsules(surface: Surface, linkage: Linkage, height: float) -> tuple[Rec
     """Capsules in their links' spaces, and the pairs that must stay apart."""
     found = [*_trunk(surface, linkage), *_block(surface, INDEX["head"], [INDEX["head"]])]
     for side in SIDES:
-        for limb in (_ARM, _LEG):
+        for limb in (_ARM[:3], _LEG):
             top, middle, end = (f"{joint}_{side}" for joint in limb)
             found += _limb(surface, linkage, top, middle) + _limb(surface, linkage, middle, end)
             found += _block(surface, INDEX[end], list(links_below(end)))
-    capsules = np.array(found, CAPSULE)
+        # The four fingers' middle bones go with the middle finger, so a fist is thicker than a flat hand.
+        found += _block(surface, INDEX[f"middle2_{side}"], [INDEX[f"{finger}2_{side}"] for finger in FINGERS[1:]])
+    haunches = [each for side in SIDES for each in _limb(surface, linkage, f"hip_{side}", f"knee_{side}", _HAUNCH)]
+    capsules = np.array(haunches + found, CAPSULE)
     pairs = [
         (i, j, allowed)
         for i, j in combinations(range(len(capsules)), 2)
-        if (allowed := _allowed_overlap(capsules[i], capsules[j], height)) is not None
+        if i >= len(haunches) or kind_of(JOINTS[capsules[j]["link"]]) in _ARM
+        if (allowed := _allowed_overlap(capsules[i], capsules[j], linkage, height)) is not None
     ]
     for end in ("start", "end"):
         capsules[end] -= linkage.stance[capsules["link"]]
@@ -67,7 +75,7 @@ def _trunk(surface: Surface, linkage: Linkage) -> list[Capsule]:
     ]
 
 
-def _limb(surface: Surface, linkage: Linkage, joint: str, child: str) -> list[Capsule]:
+def _limb(surface: Surface, linkage: Linkage, joint: str, child: str, ends: tuple[float, ...] = ()) -> list[Capsule]:
     points = surface.samples_of([INDEX[joint]])
     if len(points) < _FEWEST_SAMPLES:
         return []
@@ -75,12 +83,12 @@ def _limb(surface: Surface, linkage: Linkage, joint: str, child: str) -> list[Ca
     span = linkage.stance[INDEX[child]] - top
     along = (points - top) @ span / (span @ span)
     across = points - top - along[:, None] * span
-    ends = []
-    for share in (_STARTS[kind_of(joint)], 0.95):
+    rings = []
+    for share in ends or (_STARTS[kind_of(joint)], 0.95):
         ring = across[np.argsort(np.abs(along - share))[: max(len(points) // 5, _FEWEST_SAMPLES)]]
         centre = (ring.min(0) + ring.max(0)) / 2
-        ends.append((top + share * span + centre, float(np.median(np.linalg.norm(ring - centre, axis=1)))))
-    return [capsule(INDEX[joint], ends[0][0], ends[1][0], ends[0][1], ends[1][1])]
+        rings.append((top + share * span + centre, float(np.median(np.linalg.norm(ring - centre, axis=1)))))
+    return [capsule(INDEX[joint], rings[0][0], rings[1][0], rings[0][1], rings[1][1])]
 
 
 def _block(surface: Surface, link: int, links: list[int]) -> list[Capsule]:
@@ -95,7 +103,7 @@ def _block(surface: Surface, link: int, links: list[int]) -> list[Capsule]:
     return [capsule(link, (low + high) / 2 - half, (low + high) / 2 + half, radius, radius)]
 
 
-def _allowed_overlap(one: Records, other: Records, height: float) -> float | None:
+def _allowed_overlap(one: Records, other: Records, linkage: Linkage, height: float) -> float | None:
     """None for a pair that is not kept apart. The capsules are in the stance."""
     names = JOINTS[one["link"]], JOINTS[other["link"]]
     kinds = [kind_of(name) for name in names]
@@ -106,13 +114,18 @@ def _allowed_overlap(one: Records, other: Records, height: float) -> float | Non
     if groups[0] == groups[1] or (kinds[0] == "pelvis" and kinds[1] == "hip"):
         return None
     give = height * _GIVE.get(kinds[1], 0) if groups[0] == "trunk" else 0.0
+    if "head" not in kinds and (kinds[0] in _ARM) != (kinds[1] in _ARM):
+        arm, rest, name = (one, other, names[0]) if kinds[0] in _ARM else (other, one, names[1])
+        return max(give, _overlap(_swung_out(arm, linkage, name.rpartition("_")[2]), rest))
     overlap = _overlap(one, other)
-    if any(kind in _ARM for kind in kinds) and "head" not in kinds:
-        # An arm that hangs into the body swings out, but not further than a wide body could bear.
-        arm = one if kinds[0] in _ARM else other
-        swing = {"shoulder": 0.015, "elbow": 0.05, "wrist": 0.08}[kind_of(JOINTS[arm["link"]])] * height
-        return max(give, overlap - swing)
     return max(give, overlap + 0.002 * height if overlap > 0 else 0.0)
+
+
+def _swung_out(arm: Records, linkage: Linkage, side: str) -> Records:
+    shoulder, swung = linkage.stance[INDEX[f"shoulder_{side}"]], arm.copy()
+    turn = rotations.about([0, 0, 1], _WIDEST_HANG if side == "left" else -_WIDEST_HANG)
+    swung["start"], swung["end"] = shoulder + rotations.rotate(turn, np.stack([arm["start"], arm["end"]]) - shoulder)
+    return swung
 
 
 def _overlap(one: Records, other: Records) -> float:

@@ -8,7 +8,7 @@ from posewright.core.intent import Contact
 from posewright.solve.draft import Draft
 from posewright.solve.physique import UP, Effector, Physique
 from posewright.solve.scenery import FLOOR, Anchor
-from posewright.solve.supports import Style, Support, rotation, world_point
+from posewright.solve.supports import FORWARD, Style, Support, rotation, world_point
 
 # A foot pitched beyond these, in degrees, rests on its heel or its instep, and not on its sole.
 ON_HEEL = -55
@@ -66,7 +66,9 @@ def _thickness(body: Physique, effector: Effector) -> float:
 
 def _touch(draft: Draft, effector: Effector, contact: Contact) -> Support:
     body, placed = draft.body, draft.placed
-    site = body.knuckles[effector.name] if contact.effector.startswith("fist") else effector.site
+    site = effector.site
+    if contact.effector.startswith("fist"):  # The curled fingers lie between the palm and the skin.
+        site = body.grips[effector.name] + FORWARD * body.rod_radius / 2
     earlier = draft.before(effector.name)
     if earlier and earlier.anchor.name == contact.target:
         return Support(effector, "touch", earlier.anchor, site, contact, earlier.landmark, earlier.place)

@@ -17,6 +17,7 @@ HIGHEST_FLAT_HEEL = 50  # Degrees. A heel that the pose lifts further than this 
 FIST_STIFFNESS = 3.0  # Of a wrist that bears on its knuckles
 PALM_STIFFNESS = 0.05
 SPLAY = math.radians(20)
+AHEAD = 0.15  # Metres
 POINTED = math.radians(45)
 PRESSING_WRIST = math.radians(55)  # Extension that puts the heel of a hand on top of a rail
 TRAILING = 0.2  # Metres behind the other foot, for the standard body
@@ -62,6 +63,8 @@ def _give_at_elbow(draft: Draft, support: Support) -> None:
         draft.hand_offsets[effector.name] = support.position(draft.placed) - draft.placed[effector.root, :3]
     if support.idle:
         draft.pose[shoulder + Z] += SPLAY * (1 if effector.name.endswith("left") else -1)
+        if (end - draft.pose[:3]) @ draft.forward > AHEAD * draft.body.scale:  # Leaning forward, it slides forward.
+            draft.pose[shoulder] = max(draft.pose[shoulder] - SPLAY, LOWER[shoulder])
     if 0 < room < needed and support.rank == 1 and draft.pose[elbow] > -0.5:
         bend = math.acos(room / needed)
         draft.pose[[shoulder, elbow]] = min(draft.pose[shoulder] + bend / 2, UPPER[shoulder]), -bend

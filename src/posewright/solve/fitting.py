@@ -80,7 +80,7 @@ class Fitter:
             hessian=np.zeros((len(unknowns),) * 2),
             factor=np.zeros((len(unknowns),) * 2),
         )
-        self._in_the_open = self._among_props._replace(pairs=body.pairs, blocks=scenery.blocks[:0])
+        self._in_the_open = self._among_props._replace(pairs=body.pairs[:0], blocks=scenery.blocks[:0])
 
     def key(
         self,
@@ -89,15 +89,17 @@ class Fitter:
         stiffness: Floats,
         goals: Records,
         margins: Floats,
-        among_props: bool = True,
+        blocked: bool = True,
+        softly: bool = True,
     ) -> Floats:
         """The pose nearest to `wanted` that meets the goals, searched for from `start`.
 
+        blocked: whether the props and the body itself are in the way. The floor always is.
         margins: (2, links), each link's clearance from solids and slack against capsules.
         """
         history, pose = np.empty((3, CHANNELS)), np.empty((1, CHANNELS))
         history[:] = start - wanted
-        problem = self._among_props if among_props else self._in_the_open
+        problem = self._among_props if blocked else self._in_the_open
         clearance, slack = margins[:1], margins[1:]
         solve_frames(
             problem,
@@ -108,7 +110,7 @@ class Fitter:
             slack,
             history,
             0.0,
-            KEY_SOFTNESS,
+            KEY_SOFTNESS if softly else 1.0,
             KEY_ROUNDS,
             pose,
         )

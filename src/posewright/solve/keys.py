@@ -12,9 +12,10 @@ from posewright.solve.joints import CLAVICLE_CHANNELS, LIMB_CHANNELS
 from posewright.solve.linkage import HEADING, PITCH, X, Z
 from posewright.solve.posing import share_with_clavicles
 from posewright.solve.scenery import FLOOR
-from posewright.solve.supports import as_goals, drape_goal, key_goal, margins_for
+from posewright.solve.supports import Support, as_goals, drape_goal, key_goal, margins_for
 
 MET = 0.004  # Metres. A support that ends further than this from its goal is asking the impossible.
+STAGES = (0.2, 0.4, 0.6, 0.8, 1.0)
 FROZEN = 1e7
 STRETCHING = 25.0  # The weight of a target that is out of reach
 
@@ -29,7 +30,7 @@ def solve_key(fitter: Fitter, request: Request, previous: Key | None, home: Key 
     extremities.prepare(draft)
 
     # First the shape alone, with every support free to slide; that shows which of them want to be elsewhere.
-    _fit(fitter, draft, among_props=False)
+    _fit(fitter, draft, blocked=False)
     _follow_with_clavicles(draft)
     footing.line_up(draft)
     footing.stand_clear_of_wall(draft)
@@ -38,6 +39,8 @@ def solve_key(fitter: Fitter, request: Request, previous: Key | None, home: Key 
     balance.shift_weight(draft)
     shape = draft.pose.copy()
     _fit(fitter, draft)
+    if previous and _short(draft):
+        _approach(fitter, draft, previous)
     while _drop_a_wish(draft):
         draft.show(shape.copy())
         _fit(fitter, draft)
@@ -67,11 +70,11 @@ def come_home(fitter: Fitter, home: Key, previous: Key, heading: float) -> Key:
     return replace(home, pose=pose, supports=supports, closes=True)
 
 
-def _fit(fitter: Fitter, draft: Draft, among_props: bool = True) -> None:
-    body, supports = draft.body, list(draft.supports.values())
+def _fit(fitter: Fitter, draft: Draft, blocked: bool = True) -> None:
+    body, supports = draft.body, [each for each in draft.supports.values() if blocked or each.landmark < 0]
     goals = as_goals([key_goal(body, each) for each in supports] + [drape_goal(body, each) for each in draft.limp])
     margins = margins_for(body, supports)
-    draft.show(fitter.key(draft.wanted, draft.pose, draft.stiffness, goals, margins, among_props))
+    draft.show(fitter.key(draft.wanted, draft.pose, draft.stiffness, goals, margins, blocked))
 
 
 def _follow_with_clavicles(draft: Draft) -> None:
@@ -80,15 +83,34 @@ def _follow_with_clavicles(draft: Draft) -> None:
         draft.wanted[CLAVICLE_CHANNELS] = draft.pose[CLAVICLE_CHANNELS]
 
 
+def _short(draft: Draft) -> list[Support]:
+    return [
+        each for each in draft.supports.values() if each.shortfall(draft.body, draft.placed) > MET * draft.body.scale
+    ]
+
+
+def _approach(fitter: Fitter, draft: Draft, previous: Key) -> None:
+    """Come at the pose from the key before, in stages. A limb that is posed through the floor then stays above it."""
+    body, direct, short = draft.body, draft.pose, len(_short(draft))
+    staying = [each for each in draft.supports.values() if each.stays]
+    pose = previous.pose
+    for share in STAGES:
+        supports = list(draft.supports.values()) if share == 1 else staying
+        wanted = previous.pose + share * (draft.wanted - previous.pose)
+        goals = as_goals([key_goal(body, each) for each in supports])
+        pose = fitter.key(wanted, pose, draft.stiffness, goals, margins_for(body, supports), softly=False)
+    draft.show(pose)
+    if len(_short(draft)) >= short:
+        draft.show(direct)
+
+
 def _drop_a_wish(draft: Draft) -> bool:
     """If the supports cannot all be met, give up the least of them: first its place, then the support itself."""
-    short = [
-        support
-        for support in draft.supports.values()
-        if support.shortfall(draft.body, draft.placed) > MET * draft.body.scale
-    ]
+    short = _short(draft)
     if not short:
         return False
+    if all(each.rank == 2 for each in short):  # What places the body gives way last, even to wishes that are met.
+        short = [each for each in draft.supports.values() if each.rank == 1] or short
     weakest = min(short, key=lambda each: (each.rank, each.effector.limb is None, each.style == "sole"))
     if weakest.place is not None and weakest.anchor is FLOOR:
         footing.let_move(weakest)

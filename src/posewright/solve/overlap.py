@@ -11,7 +11,7 @@ from posewright.solve.physique import physique_of
 from posewright.solve.scenery import scenery_for
 
 _PARTS = {"shoulder": "upper arm", "elbow": "forearm", "wrist": "hand", "hip": "thigh", "knee": "shin", "ankle": "foot"}
-_PARTS |= {"spine": "belly"}
+_PARTS |= {"spine": "belly", "middle2": "fingers"}
 
 
 def deepest_overlaps(solution: Solution, character: Character) -> list[tuple[int, str, str, float]]:

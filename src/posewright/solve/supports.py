@@ -164,7 +164,7 @@ def margins_for(body: Physique, supports: list[Support]) -> Floats:
             margins[1, support.effector.touching] = 0.005 * body.scale
         elif support.style == "grip":  # ...or a hand close on a rod.
             margins[1, support.effector.link - 1] = 0.015 * body.scale
-            margins[1, support.effector.link] = 0.07 * body.scale
+            margins[1, support.effector.touching] = 0.07 * body.scale
         else:
             margins[0, support.effector.touching] = BEARING
     return margins

@@ -28,8 +28,9 @@ def fill(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
         if climbs:
             retime_limb(span, passage)
         if support.style == "grip":  # Fingers slide over a rod where the hand's capsule would catch on it.
-            link, near = support.effector.link, span.progress if passage.lands else 1 - span.progress
-            span.slack[:, link] = (span.after if passage.lands else span.before).margins[1, link] * smoothstep(4 * near)
+            near = span.progress if passage.lands else 1 - span.progress
+            slack = (span.after if passage.lands else span.before).margins[1, support.effector.touching]
+            span.slack[:, support.effector.touching] = slack * smoothstep(4 * near)[:, None]
         steps = (passage.leaves and passage.lands) or len(passage.swings) > 1 or climbs
         lift = step(span, passage, goal, others) if steps else guide(span, passage, goal)
     if support.style != "grip":

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
-from posewright.core.humanoid import FIRST_FINGER
+from posewright.core.humanoid import FIRST_FINGER, INDEX
 from posewright.core.jit import lean_kernel, subroutine
 from posewright.solve.kernels.goals import goal_rows
 from posewright.solve.kernels.kinematics import HINGES_A_LINK, place_links, place_rolls
@@ -17,6 +17,8 @@ from posewright.solve.kernels.vectors import store, times, vector
 CONVERGED = 1.5e-3  # Radians or metres. The error left is of the order of its square.
 TOLERATED_DEPTH = 0.001  # Metres
 HELD_WEIGHT = 60.0
+HOLDING = 50.0  # A goal of this weight ties its arm to the world.
+MIDDLE_FINGERS = (INDEX["middle1_left"], INDEX["middle1_right"])
 STUCK = 0.003  # Metres
 LONGEST_STEP = 0.3
 LONGEST_GUESS = 0.1
@@ -71,6 +73,8 @@ def _list_rows(problem: Problem, pose: Floats, goals: Records, clearance: Floats
         place_links(p.hinges, pose, FIRST_FINGER, len(p.hinges) // HINGES_A_LINK, p.placed, p.screws)
     else:
         patches -= p.finger_patches
+        for finger in MIDDLE_FINGERS:  # They carry capsules.
+            place_links(p.hinges, pose, finger, finger + 2, p.placed, p.screws)
     count = solid_rows(p.probes, p.patches[:patches], p.blocks, clearance, p.placed, p.rows, 0)
     own = count
     count = solid_rows(p.held_probes, p.held_patches, p.blocks, clearance, p.placed, p.rows, count)
@@ -82,18 +86,17 @@ def _list_rows(problem: Problem, pose: Floats, goals: Records, clearance: Floats
 
 
 @subroutine
-def _leave_to_limbs(rows: Records, count: int, yielding: Ints, clearance: Floats, limbs_alone: bool) -> bool:
-    """An arm that meets an obstacle gives way by itself, if it can. Returns whether one is still inside."""
-    stuck = False
-    for index in range(count if limbs_alone else 0):
+def _leave_to_limbs(rows: Records, count: int, yielding: Ints, goals: Records) -> bool:
+    """A free arm that meets an obstacle gives way by itself. Returns whether one is still inside."""
+    stuck, held = False, 0
+    for index in range(len(goals)):
+        goal = goals[index]
+        if goal.top == 0 and goal.across + goal.rest > HOLDING:
+            held |= 1 << yielding[goal.link]
+    for index in range(count):
         row = rows[index]
         arm, other_arm = yielding[row.link], yielding[row.other] if row.other >= 0 else 0
-        if (
-            row.one_sided
-            and row.top == 0
-            and (arm > 0) != (other_arm > 0)
-            and (row.other >= 0 or clearance[row.link] > 0)
-        ):
+        if row.one_sided and row.top == 0 and (arm > 0) != (other_arm > 0) and not held >> (arm + other_arm) & 1:
             if other_arm > 0:
                 row.link = row.other
                 store(row.force, times(vector(row.force), -1.0))
@@ -207,12 +210,12 @@ def solve_frames(
                 continue
             if done == rounds:
                 break
-            stuck = _leave_to_limbs(p.rows, count, p.yielding, clearance[frame], limbs_alone)
+            stuck = limbs_alone and _leave_to_limbs(p.rows, count, p.yielding, goals[frame])
             differentiate(p.rows, count, scale, p.chains, p.screws, unknowns)
             largest = find_step(p.rows, count, unknowns, p.hessian, p.factor)
             overshot = _take_step(unknowns, pose, min(1.0, LONGEST_STEP / (largest + 1e-12)))
             settled = largest < (CONVERGED / 6 if rubs else CONVERGED) and scale == 1
-            if limbs_alone and stuck and (settled or done >= rounds // 3):
+            if stuck and (settled or done >= rounds // 3):
                 limbs_alone = False
             elif settled:
                 break
@@ -226,4 +229,6 @@ def solve_frames(
         for channel in range(len(want)):
             history[0, channel], history[2, channel] = pose[channel], history[1, channel]
             history[1, channel] = pose[channel] - want[channel]
+            if done == rounds > 0:  # An unfinished solve is no trend to follow.
+                history[2, channel] = history[1, channel]
     return count
