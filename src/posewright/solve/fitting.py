@@ -90,7 +90,6 @@ class Fitter:
         goals: Records,
         margins: Floats,
         blocked: bool = True,
-        softly: bool = True,
     ) -> Floats:
         """The pose nearest to `wanted` that meets the goals, searched for from `start`.
 
@@ -110,7 +109,7 @@ class Fitter:
             slack,
             history,
             0.0,
-            KEY_SOFTNESS if softly else 1.0,
+            KEY_SOFTNESS,
             KEY_ROUNDS,
             pose,
         )

@@ -18,6 +18,7 @@ NEARLY = 0.12  # ...and one this near is set down if the movement needs it there
 TAP_REACH = 0.3  # A raised foot this near to a box is set on it...
 CLIMB_REACH = 0.45  # ...or this near, if it stands on the box next.
 SETTLING = math.radians(6)
+SEATED_SPREAD = 30.0  # The hips' sideways stiffness: a belly that meets the thighs does not push them apart.
 LYING_NECK = 0.4  # Its stiffness, where the floor pushes on the head
 _LIMP_WITHIN = dict.fromkeys(FEET, 0.06) | dict.fromkeys(HANDS, 0.12) | {"head": 0.035, "chest": 0.03}
 
@@ -92,12 +93,14 @@ def _lay_trunk(draft: Draft) -> None:
     locked = draft.supports.pop("back", None)
     propped = draft.request.start == "plank" or draft.of_kind("hand", "elbow")
     if not draft.of_kind(*TRUNK):
-        if draft.height("pelvis") < LYING_ON:
+        lifted = propped or any(support.rank == 2 for support in draft.supports.values())
+        if draft.height("pelvis") < (LYING_ON if lifted else 0.2):
             imply(draft, "pelvis")
         elif locked or draft.height("chest") < (LYING_ON if propped else 0.3):
             imply(draft, "chest")
     if "pelvis" in draft.supports and not any(each.rank == 2 for each in draft.of_kind("hand", "elbow")):
         draft.stiffness[PITCH] = STIFFNESS[PITCH]
+        draft.stiffness[[channel("hip_left", Z), channel("hip_right", Z)]] = SEATED_SPREAD
         if draft.previous and draft.request.start == "lying" and abs(tilt := draft.previous.settled) < SETTLING:
             # It keeps the small tilt that the floor gave it, rather than rock for nothing.
             channels = [PITCH, channel("hip_left", X), channel("hip_right", X)]

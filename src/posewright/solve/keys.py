@@ -31,6 +31,9 @@ def solve_key(fitter: Fitter, request: Request, previous: Key | None, home: Key 
 
     # First the shape alone, with every support free to slide; that shows which of them want to be elsewhere.
     _fit(fitter, draft, blocked=False)
+    if _spread_trunk(draft):
+        draft.show(draft.wanted.copy())
+        _fit(fitter, draft, blocked=False)
     _follow_with_clavicles(draft)
     footing.line_up(draft)
     footing.stand_clear_of_wall(draft)
@@ -83,6 +86,17 @@ def _follow_with_clavicles(draft: Draft) -> None:
         draft.wanted[CLAVICLE_CHANNELS] = draft.pose[CLAVICLE_CHANNELS]
 
 
+def _spread_trunk(draft: Draft) -> bool:
+    """Where a belly or a nape keeps the hips or the shoulders off the floor, the whole trunk lies on it instead."""
+    whole = draft.body.effectors["back"]
+    for support in draft.of_kind("pelvis", "chest") if draft.request.start == "lying" else ():
+        if support.shortfall(draft.body, draft.placed) > MET / 2 * draft.body.scale:
+            touching = np.union1d(whole.touching, support.effector.touching)
+            support.effector = replace(support.effector, region=whole.region, touching=touching)
+            return True
+    return False
+
+
 def _short(draft: Draft) -> list[Support]:
     return [
         each for each in draft.supports.values() if each.shortfall(draft.body, draft.placed) > MET * draft.body.scale
@@ -98,7 +112,7 @@ def _approach(fitter: Fitter, draft: Draft, previous: Key) -> None:
         supports = list(draft.supports.values()) if share == 1 else staying
         wanted = previous.pose + share * (draft.wanted - previous.pose)
         goals = as_goals([key_goal(body, each) for each in supports])
-        pose = fitter.key(wanted, pose, draft.stiffness, goals, margins_for(body, supports), softly=False)
+        pose = fitter.key(wanted, pose, draft.stiffness, goals, margins_for(body, supports))
     draft.show(pose)
     if len(_short(draft)) >= short:
         draft.show(direct)

@@ -211,6 +211,6 @@ def _effectors(linkage: Linkage, patches: Records, sites: dict[str, Floats]) -> 
     thigh = length("hip_left", "knee_left")
     add("pelvis", "pelvis", "pelvis", ["pelvis", "hip_left", "hip_right"], length("pelvis", "hip_left") + 0.3 * thigh)
     add("chest", "chest", "pelvis", ["chest", "clavicle_left", "clavicle_right"])
-    add("back", "spine", "pelvis", ["pelvis", "spine", "chest", "clavicle_left", "clavicle_right"])
+    add("back", "spine", "pelvis", ["pelvis", "spine", "chest", "neck", "clavicle_left", "clavicle_right"])
     add("head", "head", "neck", ["head"])
     return effectors, regions

@@ -27,7 +27,7 @@ STAND_OFF = 0.05  # Between a palm and the rod that it is about to take
 FOOT_ROOM = 0.13  # Between a swinging foot and the standing one
 SWING_WEIGHT = 12.0
 ROLL_GUIDE = 4.0
-WIDEST_LAG = math.radians(28)  # A planted foot pivots rather than fall further behind the body's turn.
+WIDEST_LAG = math.radians(40)  # A planted foot pivots rather than fall further behind the body's turn.
 
 
 def guide(span: Span, passage: Passage, goal: Records) -> Floats:
@@ -89,9 +89,8 @@ def step(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
         _make_room(span, passage, others, target)
         natural = turning(span)
         change = yaw_change(span, first, last)
-        point_foot(
-            goal, yaw_of(first) + change * natural + WIDEST_LAG * np.tanh(change * (turned - natural) / WIDEST_LAG)
-        )
+        lag = change * (turned - natural)
+        point_foot(goal, yaw_of(first) + change * natural + lag / (1 + (lag / WIDEST_LAG) ** 4) ** 0.25)
     else:
         goal["bearing"] = blend(first.bearing, last.bearing, along)
     goal["target"], goal["face"] = target, blend(first.face, last.face, along)
