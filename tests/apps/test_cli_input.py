@@ -9,7 +9,7 @@ import pytest
 import posewright
 from posewright.api.examples import example_names
 from posewright.core.limits import MAX_DOCUMENT_BYTES
-from tests.apps.command import run
+from tests.apps.command import run, spawn
 from tests.posecode.documents import document
 
 BAD_FILES = {
@@ -61,6 +61,26 @@ def test_a_bad_option_is_refused_before_anything_is_written(tmp_path, options, c
     assert [path.name for path in tmp_path.iterdir()] == ["folder.glb"]
 
 
+@pytest.mark.parametrize(
+    ("command", "way_out"),
+    [
+        ("animate lab.csv -o out.glb", "posewright gait fit"),
+        ("animate walk -o out.glb", '"gait:walk"'),
+        ("animate squat.posecode -o out.glb", '"example:squat"'),
+        ("animate take.fbx -o out.glb", "Blender"),
+        ("animate example:squat --character take.bvh -o out.glb", "as the source"),
+        ("check take.bvh", "posewright gate --motion"),
+        ("check gait:walk", "posewright gate --motion"),
+        ("gate mannequin --expect lab.csv", "lab.csv: it is not valid TOML"),
+        ("gate mannequin --expect .", "is a folder"),
+    ],
+)
+def test_a_file_given_in_the_wrong_place_is_sent_to_the_right_one(tmp_path, command, way_out):
+    (tmp_path / "lab.csv").write_text("percent,hip,knee,ankle\n0,20,4,0\n")
+    (tmp_path / "take.bvh").write_text("HIERARCHY\n")
+    assert_refused(run(tmp_path, *command.split()), way_out)
+
+
 def test_a_read_only_folder_is_refused(tmp_path):
     (tmp_path / "locked").mkdir(mode=0o555)
     if os.access(tmp_path / "locked", os.W_OK):
@@ -70,11 +90,11 @@ def test_a_read_only_folder_is_refused(tmp_path):
 
 @pytest.mark.parametrize("arguments", [(), ("dance",), ("check",), ("check", "--jsno", "a"), ("animate", "a.posecode")])
 def test_wrong_usage_exits_with_2(tmp_path, arguments):
-    assert run(tmp_path, *arguments).returncode == 2
+    assert spawn(tmp_path, *arguments).returncode == 2
 
 
 def test_check_goes_on_past_a_bad_file(tmp_path):
-    result = run(tmp_path, "check", "--json", "missing.posecode", "-", stdin=document("knees: flex 200"))
+    result = spawn(tmp_path, "check", "--json", "missing.posecode", "-", stdin=document("knees: flex 200"))
     missing, clamped = map(json.loads, result.stdout.splitlines())
     assert result.returncode == 1
     assert (missing["ir"], len(missing["errors"])) == (None, 1)
@@ -90,7 +110,7 @@ def test_warnings_and_hints_do_not_fail_a_check(tmp_path):
 
 @pytest.mark.parametrize("arguments", [("check", "example:squat"), ("examples",), ("--help",), ("animate", "--help")])
 def test_quick_commands_load_neither_numpy_nor_numba(tmp_path, arguments):
-    result = run(tmp_path, *arguments, PYTHONPROFILEIMPORTTIME="1")
+    result = spawn(tmp_path, *arguments, PYTHONPROFILEIMPORTTIME="1")
     loaded = {line.split("|")[-1].strip().split(".")[0] for line in result.stderr.splitlines()}
     assert result.returncode == 0
     assert "cyclopts" in loaded

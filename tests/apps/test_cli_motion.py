@@ -8,7 +8,8 @@ import sys
 
 import pytest
 
-from tests.apps.command import COMMAND, run
+import posewright as pw
+from tests.apps.command import COMMAND, run, spawn
 from tests.posecode.documents import document
 
 NOD = document("neck: flex 20", "ground-lock: feet", top='clip "nod"', heading='step "Nod" 0.2s settle:')
@@ -18,7 +19,7 @@ OUT_OF_REACH = document("ground-lock: feet", "reach: hand_left bar_left", top="p
 def test_one_run_writes_every_format_from_standard_input(tmp_path):
     openings = {"a.glb": b"glTF", "a.bvh": b"HIERARCHY", "a.gif": b"GIF89a", "a.mp4": b"ftyp", "a.png": b"PNG"}
     options = [word for name in openings for word in ("-o", name)]
-    result = run(tmp_path, "animate", *options, "-", "--fps", "20", "--loops", "2", "--report", "a.md", stdin=NOD)
+    result = spawn(tmp_path, "animate", *options, "-", "--fps", "20", "--loops", "2", "--report", "a.md", stdin=NOD)
     assert result.returncode == 0, result.stderr
     assert 'clip "nod" is ignored' in result.stderr
     for name, opening in openings.items():
@@ -36,6 +37,35 @@ def test_a_missed_contact_warns_in_animate_and_fails_check(tmp_path):
     sound, short = (json.loads(line)["report"] for line in checked.stdout.splitlines())
     assert (checked.returncode, sound["passed"], short["passed"]) == (1, True, False)
     assert short["gates"]["contacts"]["faults"][0]["line"] == 6
+
+
+def test_animations_of_one_name_are_told_apart_and_announced_so(tmp_path):
+    done = run(tmp_path, "animate", "gait:walk", "gait:walk", "-o", "two.glb")
+    assert "2 animations: walk, walk_2" in done.stdout
+    assert [each["name"] for each in pw.probe(tmp_path / "two.glb")["animations"]] == ["walk", "walk_2"]
+
+
+@pytest.mark.parametrize(("clip", "units", "per_metre"), [("a.bvh", "centimetres", 100), ("a.glb#walk", "metres", 1)])
+def test_probe_tells_a_clips_length_units_and_travel(tmp_path, clip, units, per_metre):
+    walk = pw.animate("gait:walk", loops=2)
+    walk.save(tmp_path / clip.partition("#")[0])
+    pelvis = walk.clip.skeleton.world(walk.clip.offsets, walk.clip.rotations)[0][:, walk.character.bones["pelvis"]]
+    found = json.loads(run(tmp_path, "probe", clip, "--json").stdout)
+    assert [found[key] for key in ("kind", "frames", "fps", "up")] == ["clip", walk.frame_count, 30, "+Y"]
+    assert (found["units"], found["cycle"], found["joints"]["knee_left"]) == (units, True, "knee_left")
+    assert found["height"] / per_metre == pytest.approx(1.75, abs=0.1)
+    assert found["travel"] / per_metre == pytest.approx(pelvis[-1, 2] - pelvis[0, 2], abs=0.02)
+    assert 4 <= found["footfalls"] <= 6  # Four steps, of which the ends may cut two in half
+    assert f"{walk.frame_count} frames at 30 fps" in run(tmp_path, "probe", clip).stdout
+
+
+def test_probe_says_why_a_clip_is_no_humanoids(tmp_path):
+    lines = ["HIERARCHY", "ROOT stick", "{", "OFFSET 0 0 0", "CHANNELS 1 Xrotation", "}", "MOTION", "Frames: 1"]
+    (tmp_path / "stick.bvh").write_text("\n".join([*lines, "Frame Time: 0.1", "0"]))
+    done = run(tmp_path, "probe", "stick.bvh")
+    assert done.returncode == 0
+    assert "1 frame at 10 fps" in done.stdout
+    assert "humanoid" in done.stdout
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")

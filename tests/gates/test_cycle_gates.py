@@ -15,7 +15,7 @@ from tests.gates.defects import X, moving, rise
 
 @cache
 def walk():
-    return pw.animate("gait:walk")._subject
+    return pw.animate("gait:walk").subject
 
 
 def stepping(hip, knee, speed):
@@ -38,7 +38,7 @@ def test_a_gait_with_reversed_signs_is_caught_on_the_spot_and_travelling(speed):
 def test_a_moonwalk_is_caught_and_an_honest_backward_walk_is_not():
     (fault,) = gait_direction(stepping(1, 1, -1.4)).faults
     assert "lifted foot goes backwards" in fault.message
-    verdict = gait_direction(pw.animate("gait:backward")._subject)
+    verdict = gait_direction(pw.animate("gait:backward").subject)
     assert (verdict.status, verdict.readings[0].subject[:4]) == ("pass", "foot")
 
 
@@ -57,7 +57,7 @@ def test_a_cycle_that_joins_with_a_kink_pops():
 
 
 def test_a_cycle_that_travels_round_a_bend_joins_itself():
-    subject = pw.animate("gait:walk", radius=2)._subject
+    subject = pw.animate("gait:walk", radius=2).subject
     assert wrap(subject).status == "pass"
     assert wrap(replace(subject, intent=None)).status == "skip"
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from posewright.api.sources import decode
 from posewright.core.errors import PosewrightError
 from posewright.posecode import parse
-from posewright.posecode.decoding import decode
 from posewright.posecode.published import published_ir
 from tests.posecode.documents import document
 
@@ -38,6 +38,12 @@ def test_a_saved_variant_reads_as_the_clean_file(variant):
     parsed = parse(decode(VARIANTS[variant], "file"))
     assert parsed.errors == ()
     assert published_ir(parsed.document) == published_ir(parse(CLEAN).document)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_unmarked_utf_16_is_recognised_where_most_of_it_is_not_ascii(encoding):
+    text = document(f'cue "{"一歩下がる" * 40}"')
+    assert decode(text.encode(encoding), "file") == text
 
 
 def test_lines_are_counted_from_the_top_of_a_fenced_page():

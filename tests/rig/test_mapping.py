@@ -97,7 +97,7 @@ def test_a_written_bone_map_reads_back_whatever_the_names():
         ("", "version = 1"),
         ("version = 2", "version = 1"),
         ("version = 1\nbone = 3", "unknown field"),
-        ("version = 1\nup = 'north'", "no axis"),
+        ("version = 1\nup = 'north'", "no up axis"),
         ("version = 1\nheight = nan", "metres"),
         ("version = 1\nfacing = 'y'", "stands along"),
         ("version = 1\n[bones]\nelbow_lft = 'Neck'", 'did you mean "elbow_left"'),

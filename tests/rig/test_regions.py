@@ -91,6 +91,7 @@ def test_files_from_any_editor_read_alike(tmp_path, encoding):
         ("", 'must be "version = 1"'),
         ("version = 2", "reads version 1"),
         (V1 + "up = ", "line 2|end of document"),
+        pytest.param(V1 + "up = " + "9" * 5000, "number too long", id="long number"),
         (V1 + "colour = 3", "unknown field `colour`"),
         (V1 + 'up = "Y"\nfacing = "-Y"', "different axes"),
         (V1 + "[joints]\nleft_knee_ = [0, 0, 0]", 'no joint "left_knee_"'),

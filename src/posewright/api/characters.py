@@ -1,13 +1,10 @@
 """From a character's name or file to a Character."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from posewright.core.errors import PosewrightError
-from posewright.core.limits import MAX_DOCUMENT_BYTES
+from posewright.core.errors import PosewrightError, naming
 
 if TYPE_CHECKING:
     from posewright.core.character import Character
@@ -42,16 +39,12 @@ def load_character(
 def _from_file(path: Path, bone_map: File | None) -> "Character":
     from posewright.api.rigging import rig_model
     from posewright.formats.model import read_model
-    from posewright.formats.text import read_text
-    from posewright.rig.existing import character_from_rig, parse_bone_map
+    from posewright.rig.existing import character_from_rig, read_bone_map
     from posewright.rig.existing.survey import NotHumanoidRigError
 
     if not path.suffix and not os.path.lexists(path):
         raise PosewrightError(f'unknown character "{path}"; name a mesh file, or the built-in "{DEFAULT_CHARACTER}"')
-    override = None
-    if bone_map is not None:
-        text = read_text(Path(bone_map), MAX_DOCUMENT_BYTES, "a TOML bone map")
-        override = parse_bone_map(text, os.fspath(bone_map))
+    override = None if bone_map is None else read_bone_map(Path(bone_map))
     model = read_model(path)
     with naming(path):
         if not is_rigged(model):
@@ -69,12 +62,3 @@ def _from_file(path: Path, bone_map: File | None) -> "Character":
 
 def is_rigged(model: "Model") -> bool:
     return model.skeleton is not None and any(part.weights.any() for part in model.parts)
-
-
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Say which file a refusal is about."""
-    try:
-        yield
-    except PosewrightError as error:
-        raise PosewrightError(f"{path}: {error}") from error

@@ -9,7 +9,7 @@ from posewright.api.characters import load_character
 from posewright.api.outputs import writable_suffix
 from posewright.api.requests import Options, is_document, is_gait, resolve
 from posewright.core import fourier
-from posewright.core.errors import PosewrightError
+from posewright.core.errors import PosewrightError, naming
 from posewright.core.gait import Channel
 from posewright.core.limits import MAX_HARMONICS
 from posewright.core.printable import printable
@@ -96,7 +96,7 @@ def fit_gait(
     request = resolve(path, Options(start=start, end=end)) if table is None else None
     file, body = printable(Path(path).name), load_character()
     name = printable(name or file.partition(".")[0] or "gait")
-    try:
+    with naming(path):
         if table is not None:
             walk, run = builtin_gait("walk"), builtin_gait("run")
             fit = fit_table(table, walk, run, name, f"Hip, knee and ankle flexion: {file}.", int(harmonics))
@@ -104,5 +104,3 @@ def fit_gait(
             assert request is not None and request.trace is not None
             fit = fit_traces([request.trace(body)], name, f"The strides of {file}.", int(harmonics))
         return FittedGait(fit, natural_stride(fit.gait, physique_of(body), body.name))
-    except PosewrightError as error:
-        raise PosewrightError(f"{path}: {error}") from error

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from posewright.api.characters import DEFAULT_CHARACTER, File, is_rigged, load_character, naming
+from posewright.api.characters import DEFAULT_CHARACTER, File, is_rigged, load_character
 from posewright.api.motion import Motion, animate
 from posewright.api.outputs import REPORT_FORMATS, Progress, writable_suffix
 from posewright.api.rigging import Rig, rig_model
 from posewright.api.sources import Source
 from posewright.core.character import Character
 from posewright.core.clip import Clip
-from posewright.core.errors import PosewrightError
+from posewright.core.errors import PosewrightError, naming
 from posewright.core.report import Allowance, Report
 from posewright.formats.atomic import write_atomically
 from posewright.formats.model import read_animation, read_model
@@ -93,7 +93,7 @@ def _allowance(pair: str | Sequence[str]) -> Allowance:
 
 def _body(character: Character | Rig | File, bone_map: File | None) -> tuple[Character, Rigging | None]:
     if isinstance(character, Rig):
-        return character.character, character._rigging
+        return character.character, character.rigging
     if isinstance(character, Character):
         return character, None
     if bone_map is None and Path(character).suffix and not is_rigged(model := read_model(character)):
@@ -121,7 +121,7 @@ def _subject(body: Character, motion: Source | Motion | Clip | None) -> tuple[Su
     if not isinstance(motion, Motion | Clip):
         motion = animate(motion, body)
     if isinstance(motion, Motion):
-        subject, source = replace(motion._subject, character=body), motion._source
+        subject, source = replace(motion.subject, character=body), motion.source
     else:
         subject, source = Subject.playing(body, motion), motion.name
     if subject.clip.skeleton.names != body.skeleton.names:

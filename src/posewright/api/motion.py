@@ -28,7 +28,8 @@ class Motion:
     """A solved motion on its character. `animate` makes one."""
 
     def __init__(self, subject: Subject, request: Request, clip: Clip) -> None:
-        self._subject, self._source = subject, request.name
+        self.subject: Subject = subject  # One loop as it was solved, which is what a gate takes
+        self.source: str = request.name  # What the report's lines refer to
         self.character: Character = subject.character
         self.clip: Clip = clip
         self.notes: tuple[str, ...] = request.notes  # What was asked for and is left out
@@ -43,12 +44,12 @@ class Motion:
     @cached_property
     def report(self) -> Report:
         """Measured over one loop, when first asked for. A motion in place is measured as it was solved, travelling."""
-        return measure(self._subject, self._source)
+        return measure(self.subject, self.source)
 
     @property
     def contacts(self) -> Verdict:
         """How near each contact came. This part of the report costs nothing to ask for."""
-        return contact_misses(self._subject)
+        return contact_misses(self.subject)
 
     def save(self, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
         """Write a .glb, .bvh, .gif, .mp4 or .png. progress: called with a movie's frames done, and their number."""
@@ -107,7 +108,7 @@ def animate(
 
 
 def save_motions(motions: Sequence[Motion], path: str | os.PathLike[str]) -> None:
-    """Write one character's motions into one .glb, each as an animation with its own name."""
+    """Write one character's motions into one .glb, each as a named animation. A name that is taken gets _2, _3..."""
     from posewright.formats.glb import encode_glb
 
     writable_suffix(Path(path), {".glb": None})

@@ -1,28 +1,42 @@
-"""What a character's file holds."""
+"""What a character's or a clip's file holds."""
 
+import os
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from posewright.api.characters import File, is_rigged
+from posewright.api.requests import names_a_clip, read_clip
+from posewright.core import rotations
 from posewright.core.arrays import Floats
+from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
 from posewright.core.model import Model
 from posewright.formats.model import read_model
+from posewright.motion.retarget import trace_of
+from posewright.motion.retarget.performer import performer_of
 from posewright.rig.existing import map_model
-from posewright.rig.orientation import axis_name, orient
+from posewright.rig.orientation import axis_name, likely_units, orient
+from posewright.solve.physique import STANDARD_HEIGHT, STANDARD_HIP_HEIGHT
 
 VERSION = 1
 
 
 def probe(path: File) -> dict[str, Any]:
-    """A file's parts, bounds, likely units, up and facing, skins and animations, as data that JSON can hold."""
+    """What a file holds, as data that JSON can hold.
+
+    For a character: its parts, bounds, likely units, up and facing, skins and animations.
+    For a .bvh file or `FILE.glb#clip`: its length, skeleton, likely units and up, footfalls and travel.
+    """
+    if names_a_clip(path):
+        return _of_clip(read_clip(os.fspath(path)))
     model = read_model(path)
     facts = {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(model.facts).items()}
     corners = [corner for part in model.parts for corner in (part.positions.min(axis=0), part.positions.max(axis=0))]
     return {
         "version": VERSION,
+        "kind": "character",
         "name": model.name,
         **facts,
         "rigged": is_rigged(model),
@@ -41,6 +55,34 @@ def probe(path: File) -> dict[str, Any]:
             for part in model.parts
         ],
         "bones": list(model.skeleton.names) if model.skeleton else [],
+    }
+
+
+def _of_clip(clip: Clip) -> dict[str, Any]:
+    found: dict[str, Any] = {
+        "version": VERSION,
+        "kind": "clip",
+        "name": clip.name,
+        "frames": clip.frame_count,
+        "fps": _rounded(clip.fps),
+        "seconds": _rounded(clip.seconds),
+        "bones": list(clip.skeleton.names),
+        "joints": {},
+        **dict.fromkeys(("up", "height", "units", "footfalls", "travel", "cycle", "unmapped_because")),
+    }
+    try:
+        performer, trace = performer_of(clip), trace_of(clip)
+    except PosewrightError as error:
+        return found | {"unmapped_because": str(error)}
+    height = performer.leg * STANDARD_HEIGHT / STANDARD_HIP_HEIGHT  # A skeleton does not show the top of the head.
+    return found | {
+        "joints": {joint: clip.skeleton.names[bone] for joint, bone in performer.bones.items()},
+        "up": axis_name(rotations.rotate(rotations.inverse(performer.upright), np.array([0.0, 1.0, 0.0]))),
+        "height": _rounded(height),
+        "units": likely_units(height),
+        "footfalls": len(trace.footfalls),
+        "travel": _rounded(performer.leg * float(np.hypot(*(trace.path[-1] - trace.path[0])[::2]))),
+        "cycle": bool(trace.cycle),
     }
 
 

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 from posewright.api.checking import Checked, check
 from posewright.api.sources import Source
-from posewright.core.errors import PosewrightError
+from posewright.core.errors import PosewrightError, naming
 from posewright.core.limits import MAX_FPS
 
 if TYPE_CHECKING:
     from posewright.core.character import Character
+    from posewright.core.clip import Clip
     from posewright.core.trace import Trace
 
 _BVH = re.compile(r"(?P<file>.*\.bvh(\.gz)?)", re.IGNORECASE)
@@ -76,6 +77,12 @@ def is_document(source: Source) -> bool:
     return not (_BVH.fullmatch(name) or _GLTF.fullmatch(name) or is_gait(name) or name.lower().endswith(_UNREADABLE))
 
 
+def names_a_clip(source: Source) -> bool:
+    """Whether a name is that of one clip and no character: a BVH file, or `FILE.glb#clip`."""
+    name = os.fspath(source)
+    return bool(_BVH.fullmatch(name) or ((gltf := _GLTF.fullmatch(name)) and gltf["animation"] is not None))
+
+
 def is_gait(source: Source) -> bool:
     return _GAIT.fullmatch(os.fspath(source)) is not None
 
@@ -98,21 +105,26 @@ def _gait(name: str, options: Options) -> Request:
     return Request(name, options, trace=trace, notes=notes)
 
 
-def _captured(name: str, options: Options) -> "Trace":
+def read_clip(name: str, fps: float | None = None) -> "Clip":
+    """In its file's own space and units. fps: the rate at which to sample a glTF animation."""
     from posewright.formats.bvh_reader import read_bvh
     from posewright.formats.model import read_animation
-    from posewright.motion.retarget import trace_of
 
     if _BVH.fullmatch(name):
-        clip = read_bvh(name)
-    elif gltf := _GLTF.fullmatch(name):
-        clip = read_animation(gltf["file"], gltf["animation"], options.fps if options.fps > 30 else None)
-    else:
-        raise PosewrightError(f"{name}: {Path(name).suffix} files cannot be read; convert it to .bvh or .glb")
-    try:
+        return read_bvh(name)
+    if gltf := _GLTF.fullmatch(name):
+        return read_animation(gltf["file"], gltf["animation"], fps)
+    raise PosewrightError(
+        f"{name}: {Path(name).suffix} files cannot be read; convert it to .bvh or .glb, with a tool such as Blender"
+    )
+
+
+def _captured(name: str, options: Options) -> "Trace":
+    from posewright.motion.retarget import trace_of
+
+    clip = read_clip(name, options.fps if options.fps > 30 else None)
+    with naming(name):
         return trace_of(clip, options.fps, options.start, options.end)
-    except PosewrightError as error:
-        raise PosewrightError(f"{name}: {error}") from error
 
 
 def _tailoring(trace: "Trace") -> Callable[["Character"], "Trace"]:

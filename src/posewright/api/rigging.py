@@ -4,10 +4,10 @@ import dataclasses
 from collections.abc import Callable
 from pathlib import Path
 
-from posewright.api.characters import BoneNames, File, is_rigged, naming
+from posewright.api.characters import BoneNames, File, is_rigged
 from posewright.api.outputs import writable_suffix
 from posewright.core.character import Character, Origin
-from posewright.core.errors import PosewrightError
+from posewright.core.errors import PosewrightError, naming
 from posewright.core.model import Model
 from posewright.formats.atomic import write_atomically
 from posewright.formats.glb import encode_glb
@@ -38,7 +38,7 @@ class Rig:
     """A mesh with the rig that was made for it. `rig_mesh` makes one."""
 
     def __init__(self, rigging: Rigging, bone_names: BoneNames | None) -> None:
-        self._rigging = rigging
+        self.rigging: Rigging = rigging  # With the default bone names, and the regions that `gate` holds it to
         self._renamed = dataclasses.replace(rigging, character=renamed(rigging.character, bone_names))
         self.character: Character = with_grips_kept(self._renamed.character)
         self.report: Findings = rigging.findings
@@ -50,7 +50,7 @@ class Rig:
         """Write the rigged .glb, a .png of its joints and weights, or its regions as .toml, to edit and give back."""
         suffix = writable_suffix(Path(path), RIG_FORMATS)
         # The regions speak of joints by their default names, whatever the bones are called.
-        rigging = self._rigging if suffix == ".toml" else self._renamed
+        rigging = self.rigging if suffix == ".toml" else self._renamed
         write_atomically(Path(path), RIG_FORMATS[suffix](rigging))
 
     def save_report(self, path: File) -> None:

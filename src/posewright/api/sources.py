@@ -7,9 +7,12 @@ from pathlib import Path
 from posewright.api.examples import PREFIX, example_names, example_text
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_DOCUMENT_BYTES
-from posewright.posecode.decoding import decode
+from posewright.core.text import reading, text_of
 
 Source = str | os.PathLike[str]
+
+_MOTIONS = (".bvh", ".bvh.gz", ".gait.json")
+_TABLES = (".csv", ".tsv")
 
 
 def read_source(source: Source) -> tuple[str, str]:
@@ -24,14 +27,33 @@ def read_source(source: Source) -> tuple[str, str]:
         if "\n" in source:
             return "<text>", source
     name = os.fspath(source)
-    try:
-        with Path(name).open("rb") as file:
-            return name, decode(file.read(MAX_DOCUMENT_BYTES + 1), name)
-    except FileNotFoundError:
-        stem = Path(name).stem
-        way_out = f'for the built-in one, write "{PREFIX}{stem}"' if stem in example_names() else "check the path"
-        raise PosewrightError(f"{name} does not exist; {way_out}") from None
-    except IsADirectoryError:
-        raise PosewrightError(f"{name or '.'} is a folder; name a .posecode file") from None
-    except OSError as error:
-        raise PosewrightError(f"cannot read {name}: {error.strerror}") from None
+    if way_out := _mistaken(name):
+        raise PosewrightError(way_out)
+    with reading(name), Path(name).open("rb") as file:
+        return name, decode(file.read(MAX_DOCUMENT_BYTES + 1), name)
+
+
+def _mistaken(name: str) -> str | None:
+    """What to say of a name that was meant as something other than a document's file."""
+    path = Path(name)
+    if name.startswith("gait:") or name.lower().endswith(_MOTIONS):
+        return f'{name} is not Posecode; "posewright animate --report" and "posewright gate --motion" measure a motion'
+    if not os.path.lexists(name):
+        built_in = dict.fromkeys(example_names(), PREFIX) | dict.fromkeys(_gait_names(), "gait:")
+        if path.stem in built_in:
+            return f'{name} does not exist; for the built-in one, write "{built_in[path.stem]}{path.stem}"'
+    elif path.suffix.lower() in _TABLES:
+        return f'{name} is a table; if it holds a stride\'s angles, "posewright gait fit" makes a gait of it to animate'
+    return None
+
+
+def _gait_names() -> list[str]:
+    from posewright.motion.gait.library import builtin_names
+
+    return list(builtin_names())
+
+
+def decode(data: bytes, name: str) -> str:
+    """A document's text. `name` is for the error."""
+    start = '"posewright examples squat" prints a document to start from'
+    return text_of(data, name, MAX_DOCUMENT_BYTES, "a Posecode document", if_empty=start)

@@ -1,4 +1,4 @@
-"""Users' text, made harmless to a terminal."""
+"""Text for people to read: users' words made harmless to a terminal, and counts."""
 
 import re
 
@@ -8,3 +8,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e
 def printable(text: str) -> str:
     """One line, of the same length, with no character that moves the cursor or reorders what follows."""
     return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -14,8 +14,8 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_GAIT_BYTES
+from posewright.core.text import read_text
 from posewright.formats.table_columns import JOINTS, Column, columns_of
-from posewright.formats.text import read_text
 
 FEWEST_ROWS = 8
 _HEADER_WITHIN = 100  # Lines

@@ -16,9 +16,9 @@ from posewright.core.errors import PosewrightError
 from posewright.core.euler import from_euler
 from posewright.core.limits import MAX_BONE_FRAMES, MAX_CAPTURE_BYTES, MAX_CAPTURE_FPS, MAX_CAPTURE_FRAMES
 from posewright.core.skeleton import Skeleton
+from posewright.core.text import decoded, reading
 from posewright.formats.bvh_hierarchy import Joint, LineError, number, read_hierarchy
 from posewright.formats.names import distinct
-from posewright.formats.text import decoded
 
 _LARGEST = 1e9  # No real length or angle is as large.
 _HEADER = re.compile(r"(frames|frame\s*time)\s*:?\s*(.*)", re.IGNORECASE)
@@ -52,16 +52,12 @@ def parse_bvh(text: str, name: str = "clip", source: str = "BVH") -> Clip:
 
 
 def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
+    with reading(path), path.open("rb") as file:
+        try:
             zipped = file.peek(2)[:2] == b"\x1f\x8b"
             data = (gzip.GzipFile(fileobj=file) if zipped else file).read(MAX_CAPTURE_BYTES + 1)
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise PosewrightError(f"{path} is cut short or damaged, and cannot be unzipped; copy it again") from None
-    except FileNotFoundError:
-        raise PosewrightError(f"{path} does not exist; check the path") from None
-    except OSError as error:
-        raise PosewrightError(f"cannot read {path}: {error.strerror}") from None
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise PosewrightError(f"{path} is cut short or damaged, and cannot be unzipped; copy it again") from None
     if len(data) > MAX_CAPTURE_BYTES:
         raise PosewrightError(f"{path} is over the limit of {MAX_CAPTURE_BYTES:,} bytes of text; split the take")
     if data.startswith(b"version https://git-lfs"):

@@ -12,7 +12,7 @@ from posewright.core.errors import PosewrightError
 from posewright.core.gait import ACTIONS, Gait
 from posewright.core.limits import MAX_GAIT_BYTES, MAX_HARMONICS
 from posewright.core.printable import printable
-from posewright.formats.text import read_text
+from posewright.core.text import read_text
 
 SUFFIX = ".gait.json"
 VERSION = 1

@@ -1,12 +1,10 @@
 """Characters and their clips, from files."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from posewright.core.clip import Clip
-from posewright.core.errors import PosewrightError
+from posewright.core.errors import PosewrightError, naming
 from posewright.core.limits import MAX_FPS
 from posewright.core.model import Model
 from posewright.formats.gltf import draco
@@ -26,7 +24,7 @@ _BY_BLENDER = "open or import it in Blender, then choose File > Export > glTF 2.
 def read_model(path: str | os.PathLike[str]) -> Model:
     """Read a .glb, .gltf, .vrm, .obj, .ply or .stl file, with its side files. Nothing outside its folder is opened."""
     files = ModelFiles(Path(path))
-    with _naming(files.path):
+    with naming(files.path):
         data = files.main()
         kind = _kind(files.path, data)
         if kind in MESH_KINDS:
@@ -48,7 +46,7 @@ def read_animation(path: str | os.PathLike[str], name: str | None = None, fps: f
     if fps is not None and not 0 < fps <= MAX_FPS:
         raise PosewrightError(f"the frame rate must be above 0 and at most {MAX_FPS:g}, not {fps:g}")
     files = ModelFiles(Path(path))
-    with _naming(files.path):
+    with naming(files.path):
         data = files.main()
         if (kind := _kind(files.path, data)) in MESH_KINDS:
             raise PosewrightError(f"{kind.upper()} files hold no animations; use a .glb or a .bvh")
@@ -68,15 +66,9 @@ def _kind(path: Path, data: bytes) -> str:
         raise PosewrightError("it is a Git LFS pointer, not the model; run `git lfs pull`")
     if data.startswith(b"PK\x03\x04"):
         raise PosewrightError("it is a ZIP archive; unpack it, and name the model inside")
+    if path.name.lower().endswith((".bvh", ".bvh.gz")):
+        raise PosewrightError("a BVH file is a motion with no body; give it to animate as the source, not as a mesh")
     if suffix not in GLTF_KINDS + MESH_KINDS:
         known = ", ".join(f".{kind}" for kind in GLTF_KINDS + MESH_KINDS)
         raise PosewrightError(f"it is not one of {known}; to convert it, {_BY_BLENDER}")
     return suffix
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except PosewrightError as error:
-        raise PosewrightError(f"{path}: {error}") from error

@@ -1,20 +1,21 @@
 """The expectations file. A regions file is one too, so that a rig is gated against what it was made from."""
 
 import re
-import tomllib
 from math import isfinite
 from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
 
-from posewright.core.errors import PosewrightError
+from posewright.core.errors import PosewrightError, naming, unknown
 from posewright.core.humanoid import JOINTS
 from posewright.core.limits import MAX_DOCUMENT_BYTES
 from posewright.core.props import Point
 from posewright.core.report import Allowance
+from posewright.core.text import read_text
+from posewright.core.toml import parse_toml
 from posewright.gates.expectations import Expectations, ExpectedArc, ExpectedPair, ExpectedRegion, Range, Selection
-from posewright.rig.regions import GROUPS, unknown
+from posewright.rig.regions import GROUPS
 
 VERSION = 1
 _Positive = Annotated[float, msgspec.Meta(gt=0, le=1e6)]
@@ -68,26 +69,12 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def read_expectations(path: Path) -> Expectations:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_DOCUMENT_BYTES + 1)
-        if len(data) > MAX_DOCUMENT_BYTES:
-            raise PosewrightError(f"an expectations file may have at most {MAX_DOCUMENT_BYTES:,} bytes")
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        return _expectations(tomllib.loads(re.sub("\r+\n?", "\n", text).removesuffix("\x1a")))
-    except OSError as error:
-        raise PosewrightError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise PosewrightError(f"{path} is not UTF-8 text; save it as UTF-8") from error
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError, PosewrightError, RecursionError) as error:
-        raise PosewrightError(f"{path}: {str(error).replace('`$.', '`')}") from error
+    text = read_text(path, MAX_DOCUMENT_BYTES, "a TOML expectations file")
+    with naming(path):
+        return _expectations(parse_toml(text, _File, VERSION))
 
 
-def _expectations(table: dict[str, object]) -> Expectations:
-    if table.get("version") != VERSION:
-        found = f"its version is {table['version']!r:.20}, but " if "version" in table else ""
-        raise PosewrightError(f'{found}its first line must be "version = {VERSION}"')
-    file = msgspec.convert(table, _File)
+def _expectations(file: _File) -> Expectations:
     return Expectations(
         tuple(map(_region, file.region)),
         tuple(ExpectedArc(_where(a), a.radius_cm, a.span_degrees, a.taper, a.tolerance_percent) for a in file.arc),

@@ -9,12 +9,12 @@ import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.character import Character
+from posewright.core.errors import unknown
 from posewright.core.humanoid import INDEX, JOINTS, PARENTS, SIDES
 from posewright.core.props import Point
 from posewright.gates.skin import STANDARD_HEIGHT_CM
 from posewright.render.raster import skin
 from posewright.rig.names import kind_of
-from posewright.rig.regions import unknown
 from posewright.rig.surface import components, weld
 
 ARM = {"shoulder": "upper_arm", "elbow": "forearm", "wrist": "hand"}  # The limb below each joint

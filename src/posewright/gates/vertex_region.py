@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
+from posewright.core.errors import unknown
 from posewright.core.humanoid import JOINTS
 from posewright.core.report import Bound, Dominance, Reading, Verdict
 from posewright.gates.expectations import ExpectedRegion, Selection
@@ -13,7 +14,7 @@ from posewright.gates.selections import chosen, faces_within
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import listed
 from posewright.rig.names import kind_of
-from posewright.rig.regions import Region, unknown
+from posewright.rig.regions import Region
 
 LIMIT_PERCENT = 10.0  # Of a region's vertices that a bone outside its allow-list may move most
 LEFT_BEHIND = Bound(1.0, "cm")

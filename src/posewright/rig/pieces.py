@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from posewright.core.arrays import Bools, Ints
-from posewright.core.errors import PosewrightError
-from posewright.rig.regions import Region, unknown
+from posewright.core.errors import PosewrightError, unknown
+from posewright.rig.regions import Region
 from posewright.rig.surface import Surface
 
 

@@ -1,9 +1,6 @@
 """The regions file: which bones may move which parts of a mesh, and joints placed by hand."""
 
-import difflib
-import json
 import math
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,8 +8,10 @@ from pathlib import Path
 import msgspec
 
 from posewright.core import limits
-from posewright.core.errors import PosewrightError
+from posewright.core.errors import PosewrightError, naming, unknown
 from posewright.core.humanoid import JOINTS, PARENTS, SIDES
+from posewright.core.text import read_text
+from posewright.core.toml import parse_toml, quoted
 
 VERSION = 1
 AXIS_NAMES = ("+X", "-X", "+Y", "-Y", "+Z", "-Z")
@@ -81,36 +80,18 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def read_regions(path: Path) -> Regions:
-    try:
-        with path.open("rb") as file:
-            data = file.read(limits.MAX_DOCUMENT_BYTES + 1)
-    except OSError as error:
-        raise PosewrightError(f"cannot read {path}: {error.strerror}") from error
-    if len(data) > limits.MAX_DOCUMENT_BYTES:
-        raise PosewrightError(f"{path}: a regions file may have at most {limits.MAX_DOCUMENT_BYTES:,} bytes")
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise PosewrightError(f"{path} is not UTF-8 text; save it as UTF-8") from error
-    return parse_regions(text, str(path))
+    return parse_regions(read_text(path, limits.MAX_DOCUMENT_BYTES, "a TOML regions file"), str(path))
 
 
 def parse_regions(text: str, source: str = "regions") -> Regions:
     """`source` names the text in errors."""
-    try:
-        table = tomllib.loads(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
-        if "version" not in table:
-            raise PosewrightError(f'its first line must be "version = {VERSION}"')
-        if table["version"] != VERSION:
-            raise PosewrightError(f"its version is {table['version']!r}, and this Posewright reads version {VERSION}")
-        file = msgspec.convert(table, _File)
-        up, facing = _axis(file.up, "up"), _axis(file.facing, "facing")
+    with naming(source):
+        file = parse_toml(text, _File, VERSION)
+        up, facing = stated_axis(file.up, "up"), stated_axis(file.facing, "facing")
         if up and facing and up[1] == facing[1]:
             raise PosewrightError("up and facing must be along different axes")
         joints = {_known(joint, JOINTS, "joint"): _point(joint, place) for joint, place in file.joints.items()}
         return Regions(tuple(_region(region) for region in file.region), joints, up, facing)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError, PosewrightError, RecursionError) as error:
-        raise PosewrightError(f"{source}: {str(error).replace('`$.', '`')}") from error
 
 
 def regions_text(regions: Regions, suggestions: Mapping[str, Point] | None = None) -> str:
@@ -124,24 +105,15 @@ def regions_text(regions: Regions, suggestions: Mapping[str, Point] | None = Non
         elif suggestions and joint in suggestions:
             lines.append(f"# {joint} = {[float(f'{value:.5g}') + 0.0 for value in suggestions[joint]]}")
     for region in regions.regions:
-        lines += ["", "[[region]]", f"part = {_quoted(region.part)}"]
+        lines += ["", "[[region]]", f"part = {quoted(region.part)}"]
         lines += [f"pieces = {list(region.pieces)}"] if region.pieces else []
         if len(region.joints) == 1:
-            lines.append(f"rigid = {_quoted(region.bones[0])}")
+            lines.append(f"rigid = {quoted(region.bones[0])}")
         elif region.bones:
-            lines.append(f"bones = [{', '.join(map(_quoted, region.bones))}]")
+            lines.append(f"bones = [{', '.join(map(quoted, region.bones))}]")
         lines += ["held = true"] if region.held else []
-        lines += [f"reason = {_quoted(region.reason)}"] if region.reason else []
+        lines += [f"reason = {quoted(region.reason)}"] if region.reason else []
     return "\n".join(lines) + "\n"
-
-
-def unknown(name: str, known: Iterable[str], what: str) -> PosewrightError:
-    names = list(dict.fromkeys(known))
-    lowered = {known.lower(): known for known in names}
-    close = [lowered[match] for match in difflib.get_close_matches(name[:100].lower(), lowered, 1)]
-    listed = ", ".join(map(_quoted, names[:30])) + ", ..." * (len(names) > 30)
-    advice = f"did you mean {_quoted(close[0])}?" if close else f"choose from {listed}"
-    return PosewrightError(f"there is no {what} {_quoted(name[:100])}; {advice}")
 
 
 def _known(name: str, known: Iterable[str], what: str) -> str:
@@ -150,7 +122,8 @@ def _known(name: str, known: Iterable[str], what: str) -> str:
     return name
 
 
-def _axis(name: str | None, key: str) -> str | None:
+def stated_axis(name: str | None, key: str) -> str | None:
+    """One of `AXIS_NAMES`, from a file's spelling of it, such as "z"."""
     return None if name is None else _known(name.strip().upper().rjust(2, "+"), AXIS_NAMES, f"{key} axis")
 
 
@@ -165,7 +138,7 @@ def _point(joint: str, place: object) -> Point:
 
 
 def _region(entry: _Region) -> Region:
-    where = f"the region of {_quoted(entry.part)}"
+    where = f"the region of {quoted(entry.part)}"
     if entry.rigid is not None and entry.bones is not None:
         raise PosewrightError(f'{where} has both "rigid" and "bones"; keep one')
     if entry.bones == ():
@@ -177,8 +150,3 @@ def _region(entry: _Region) -> Region:
     else:
         bones = tuple(_known(bone, (*GROUPS, *JOINTS), "bone or group") for bone in entry.bones or ())
     return Region(entry.part, bones, entry.pieces, entry.held, entry.reason)
-
-
-def _quoted(text: str) -> str:
-    """A TOML string. JSON's escapes are TOML's, but for DEL and for halves of surrogate pairs."""
-    return json.dumps(text.encode(errors="replace").decode(), ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -19,7 +19,7 @@ COMMANDS = {  # Only the one that is run is imported.
     "examples": "List the built-in documents, or print one.",
     "gait": "Fit a gait to a table of angles or to a clip, or list the built-in gaits.",
     "gate": "Measure a character's surface and rig, and what a motion does to them.",
-    "probe": "Say what a character's file holds.",
+    "probe": "Say what a character's or a clip's file holds.",
     "rig": "Measure a bare mesh's joints, and bind its skin to them.",
 }
 REFUSED, WRONG_USAGE, INTERRUPTED = 1, 2, 130

@@ -12,7 +12,9 @@ from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, writable_suff
 from posewright.api.requests import Options, is_document, resolve
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
 from posewright.apps.cli.progress import announce_compiling, working
-from posewright.apps.cli.terminal import counted, show
+from posewright.apps.cli.terminal import show
+from posewright.core.printable import counted
+from posewright.formats.names import distinct
 from posewright.gates.writers.text import fault_lines
 from posewright.gates.writers.wording import headline
 
@@ -98,8 +100,15 @@ def _write(motions: "list[pw.Motion]", path: Path) -> None:
     with working(f"Writing {path.name}") as advance:
         if len(motions) > 1:
             pw.save_motions(motions, path)
-            holds = f"{len(motions)} animations: {', '.join(motion.clip.name for motion in motions)}"
+            holds = f"{len(motions)} animations: {', '.join(_animation_names(motions))}"
         else:
             motions[0].save(path, advance)
             holds = f"{counted(motions[0].frame_count, 'frame')}, {motions[0].clip.seconds:.1f} s"
     show(f"Wrote {path} ({holds})", sys.stdout)
+
+
+def _animation_names(motions: "list[pw.Motion]") -> list[str]:
+    """As they are written, beside those that the character's file has."""
+    origin = motions[0].character.origin
+    kept = origin.model.facts.animations if origin and origin.own_rig else ()
+    return distinct((motion.clip.name for motion in motions), (animation.name for animation in kept))

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import posewright as pw
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
-from posewright.apps.cli.terminal import complain, counted, show
+from posewright.apps.cli.terminal import complain, show
+from posewright.core.printable import counted
 from posewright.posecode import Finding
 
 if TYPE_CHECKING:

@@ -10,17 +10,17 @@ from cyclopts import Group, Parameter, validators
 
 import posewright as pw
 from posewright.apps.cli.progress import announce_compiling, working
-from posewright.apps.cli.terminal import counted, show
-from posewright.core.printable import printable
+from posewright.apps.cli.terminal import show
+from posewright.core.printable import counted, printable
 
 _FORM = Parameter(group=Group("Form", validator=validators.mutually_exclusive))
 
 
 def probe(file: Path, /, *, json: Annotated[bool, _FORM] = False, toml: Annotated[bool, _FORM] = False) -> int:
-    """Say what a character's file holds.
+    """Say what a character's or a clip's file holds.
 
     Args:
-        file: A .glb, .gltf, .vrm, .obj, .ply or .stl file.
+        file: A .glb, .gltf, .vrm, .obj, .ply or .stl file; or a clip: .bvh, .bvh.gz or FILE.glb#clip.
         json: Print it all as JSON.
         toml: Print a rigged file's bone map, to edit and give to "animate --map".
     """
@@ -32,15 +32,35 @@ def probe(file: Path, /, *, json: Annotated[bool, _FORM] = False, toml: Annotate
     elif toml:
         from posewright.rig.existing import bone_map_text
 
+        if found["kind"] == "clip":
+            raise pw.PosewrightError(f"{file} is a clip, and only a character takes a bone map; leave out --toml")
         if not found["joints"]:
             raise pw.PosewrightError(f"{file}: {found['unmapped_because'] or 'it has no rig'}, so it has no bone map")
         print(bone_map_text(found["joints"]), end="")
     else:
-        show("\n".join(map(printable, _lines(file, found))), sys.stdout)
+        lines = _clip_lines if found["kind"] == "clip" else _character_lines
+        show("\n".join(map(printable, lines(file, found))), sys.stdout)
     return 0
 
 
-def _lines(file: Path, found: dict[str, Any]) -> Iterator[str]:
+def _clip_lines(file: Path, found: dict[str, Any]) -> Iterator[str]:
+    length = f"{counted(found['frames'], 'frame')} at {found['fps']:g} fps, {found['seconds']:.2f} s"
+    yield f"{file}: clip, {length}, {counted(len(found['bones']), 'bone')}"
+    if found["unmapped_because"]:
+        yield f"note: {found['unmapped_because']}"
+        return
+    yield from _columns(
+        [
+            ("Likely up", found["up"]),
+            ("Likely units", f"{found['units'] or 'unknown'}; by its legs, it is {found['height']:.4g} tall"),
+            ("Travel", f"{found['travel']:z.4g} from start to end, with {counted(found['footfalls'], 'footfall')}"),
+            ("Cycle", "yes, it ends as it begins" if found["cycle"] else "no"),
+        ]
+    )
+    yield from ("", *_columns([("JOINT", "BONE"), *found["joints"].items()]))
+
+
+def _character_lines(file: Path, found: dict[str, Any]) -> Iterator[str]:
     state = "rigged" if found["rigged"] else "bare" if found["parts"] else "no mesh"
     size = f"{found['vertices']:,} vertices, {found['triangles']:,} triangles"
     yield f"{file}: {found['format'].upper()}, {state}, {size}"

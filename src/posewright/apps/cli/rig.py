@@ -10,7 +10,8 @@ import posewright as pw
 from posewright.api.characters import BoneNames
 from posewright.api.outputs import REPORT_FORMATS, writable_suffix
 from posewright.apps.cli.progress import announce_compiling, working
-from posewright.apps.cli.terminal import counted, show
+from posewright.apps.cli.terminal import show
+from posewright.core.printable import counted
 
 
 def rig(

@@ -20,7 +20,3 @@ def show(text: str, stream: TextIO) -> None:
 
 def complain(message: str) -> None:
     show(f"error: {message}", sys.stderr)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -13,24 +13,27 @@ MOST_PICTURES = 60  # Any further findings are in words alone.
 
 
 def report_page(report: Report) -> str:
-    title = _literal(f"{report.character}: {report.motion}" if report.closing else report.motion)
-    source = f" of <code>{_literal(report.source)}</code>" if report.frame_count else ""
+    title = literal(f"{report.character}: {report.motion}" if report.closing else report.motion)
+    source = f" of <code>{literal(report.source)}</code>" if report.frame_count else ""
     lines = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{title}: Posewright report</title>\n<style>{STYLE}</style>",
         f"<header><p>Posewright report{source}</p><h1>{title}</h1></header>",
-        f'<p class="outcome {"pass" if report.passed else "fail"}">{_literal(wording.headline(report))}</p>',
+        f'<p class="outcome {"pass" if report.passed else "fail"}">{literal(wording.headline(report))}</p>',
         *_overview(report),
         "<h2>Measures</h2>",
         _table((*wording.SUMMARY_HEADINGS, "Not looked at"), map(_summary, report.verdicts), "summary"),
         *_findings(report),
     ]
-    for section in wording.closing_sections(report):
-        listed = f"<ul>{''.join(map(_item, section.items))}</ul>"
-        table = _table(section.headings, (_row(row, "fact") for row in section.rows))
-        lines += [f"<h2>{section.title}</h2>", table if section.headings else listed]
+    lines += [line for section in wording.closing_sections(report) for line in section_lines(section)]
     return "\n".join([*lines, "</html>\n"])
+
+
+def section_lines(section: wording.Section) -> list[str]:
+    listed = f"<ul>{''.join(map(_item, section.items))}</ul>"
+    table = _table(section.headings, (_row(row, "fact") for row in section.rows))
+    return [f"<h2>{section.title}</h2>", table if section.headings else listed]
 
 
 def _overview(report: Report) -> Iterator[str]:
@@ -45,7 +48,7 @@ def _overview(report: Report) -> Iterator[str]:
 def _summary(verdict: Verdict) -> str:
     title, worst, limit, status = wording.summary_row(verdict)
     link = f'<a href="#{verdict.gate}">{title}</a>' if verdict.faults else title
-    cells = (link, worst, limit, f'<span class="badge">{status}</span>', _literal(verdict.unseen))
+    cells = (link, worst, limit, f'<span class="badge">{status}</span>', literal(verdict.unseen))
     return f'<tr class="{status}">{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>'
 
 
@@ -66,32 +69,32 @@ def _card(report: Report, verdict: Verdict, fault: Reading, figure: str) -> str:
     if fault.frame is not None:
         when += [f"frame {fault.frame}", f"phase {report.phase(fault.frame):.2f}"]
     finding, _, others = fault.message.partition("; also ")
-    also = f'<p class="aside">Also {_literal(others)}</p>' if others else ""
+    also = f'<p class="aside">Also {literal(others)}</p>' if others else ""
     return (
         f'<article class="{status}">{figure}<div>'
         f'<p><span class="badge">{status}</span> <span class="aside">{" · ".join(when)}</span></p>'
-        f"<h3>{_literal(finding)}</h3>{also}"
+        f"<h3>{literal(finding)}</h3>{also}"
         f'<p><span class="amount">{wording.amount_of(fault.amount, bound)}</span> '
         f'<span class="aside">against {wording.limit_of(bound)}</span></p>'
-        f"<p><b>What to do:</b> {_literal(fault.advice)}</p></div></article>"
+        f"<p><b>What to do:</b> {literal(fault.advice)}</p></div></article>"
     )
 
 
 def _item(text: str) -> str:
     lead, colon, rest = text.partition(": ")
-    return f"<li><b>{_literal(lead)}:</b> {_literal(rest)}</li>" if colon else f"<li>{_literal(text)}</li>"
+    return f"<li><b>{literal(lead)}:</b> {literal(rest)}</li>" if colon else f"<li>{literal(text)}</li>"
 
 
 def _image(jpeg: bytes, words: str) -> str:
-    return f'<img alt="{_literal(words)}" src="data:image/jpeg;base64,{b64encode(jpeg).decode()}">'
+    return f'<img alt="{literal(words)}" src="data:image/jpeg;base64,{b64encode(jpeg).decode()}">'
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     return escape(printable(text))
 
 
 def _row(cells: Sequence[str], kind: str) -> str:
-    return f'<tr class="{kind}">{"".join(f"<td>{_literal(cell)}</td>" for cell in cells)}</tr>'
+    return f'<tr class="{kind}">{"".join(f"<td>{literal(cell)}</td>" for cell in cells)}</tr>'
 
 
 def _table(headings: Sequence[str], rows: Iterable[str], kind: str = "") -> str:

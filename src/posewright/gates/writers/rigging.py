@@ -1,11 +1,12 @@
 """A rig's report: what was measured, decided and left unverified, as JSON, Markdown or a page."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict
 
 from posewright.gates.writers import markdown, page
 from posewright.gates.writers.style import STYLE
+from posewright.gates.writers.wording import Section
 from posewright.rig.findings import Findings
 
 VERSION = 1
@@ -14,18 +15,10 @@ _JOINT_HEADINGS = ("Joint", "Place (m)", "Radius (cm)", "Measured", "From")
 _REGION_HEADINGS = ("Region", "Vertices", "Allowed", "Why", "Before the allow-list", "After")
 
 
-@dataclass(frozen=True)
-class _Section:
-    title: str
-    items: Sequence[str] = ()
-    headings: Sequence[str] = ()
-    rows: Sequence[Sequence[str]] = ()
-
-
-def _sections(found: Findings) -> Iterator[_Section]:
-    yield _Section("Measured", found.measured)
-    yield _Section("Decided", found.decided)
-    yield _Section("Unverified", found.unverified)
+def _sections(found: Findings) -> Iterator[Section]:
+    yield Section("Measured", found.measured)
+    yield Section("Decided", found.decided)
+    yield Section("Unverified", found.unverified)
     joints = [
         (
             j.name,
@@ -36,7 +29,7 @@ def _sections(found: Findings) -> Iterator[_Section]:
         )
         for j in found.joints
     ]
-    yield _Section("Joints", headings=_JOINT_HEADINGS, rows=joints)
+    yield Section("Joints", headings=_JOINT_HEADINGS, rows=joints)
     regions = [
         (
             r.name,
@@ -48,9 +41,9 @@ def _sections(found: Findings) -> Iterator[_Section]:
         )
         for r in found.regions
     ]
-    yield _Section("Dominant bones of each region", headings=_REGION_HEADINGS, rows=regions)
-    yield _Section("Regions left open", found.open_regions or ["None."])
-    yield _Section("Assumptions", found.assumptions or ["None."])
+    yield Section("Dominant bones of each region", headings=_REGION_HEADINGS, rows=regions)
+    yield Section("Regions left open", found.open_regions or ["None."])
+    yield Section("Assumptions", found.assumptions or ["None."])
 
 
 def _shares(percentages: Mapping[str, float]) -> str:
@@ -64,27 +57,19 @@ def _json(name: str, found: Findings) -> str:
 
 
 def _markdown(name: str, found: Findings) -> str:
-    blocks = [f"# The rig of {markdown._literal(name)}"]
-    for section in _sections(found):
-        listed = "\n".join(f"- {markdown._literal(item)}" for item in section.items)
-        blocks += [
-            f"## {section.title}",
-            markdown._table(section.headings, section.rows) if section.headings else listed,
-        ]
+    blocks = [f"# The rig of {markdown.literal(name)}"]
+    blocks += [block for section in _sections(found) for block in markdown.section_blocks(section)]
     return "\n\n".join(blocks) + "\n"
 
 
 def _page(name: str, found: Findings) -> str:
-    title = f"The rig of {page._literal(name)}"
+    title = f"The rig of {page.literal(name)}"
     lines = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{title}</title>\n<style>{STYLE}li {{ font-size: 1rem; opacity: 1; }}</style>\n<h1>{title}</h1>",
     ]
-    for section in _sections(found):
-        listed = "".join(f"<li>{page._literal(item)}</li>" for item in section.items)
-        table = page._table(section.headings, (page._row(row, "fact") for row in section.rows))
-        lines += [f"<h2>{section.title}</h2>", table if section.headings else f"<ul>{listed}</ul>"]
+    lines += [line for section in _sections(found) for line in page.section_lines(section)]
     return "\n".join([*lines, "</html>\n"])
 
 

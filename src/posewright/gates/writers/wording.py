@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from posewright.core.printable import counted
 from posewright.core.report import Bound, Closing, Reading, Report, Verdict
 
 SUMMARY_HEADINGS = ("Measure", "Worst", "Limit", "Result")
@@ -27,7 +28,7 @@ def headline(report: Report) -> str:
     outcome = f"Failed: {', '.join(failed)}." if failed else "Passed."
     if not report.frame_count:
         return f"{outcome} Only the rest pose of {report.character} was gated."
-    return f"{outcome} {report.frame_count:,} frames at {report.fps:g} fps, on {report.character}."
+    return f"{outcome} {counted(report.frame_count, 'frame')} at {report.fps:g} fps, on {report.character}."
 
 
 def amount_of(value: float, bound: Bound) -> str:

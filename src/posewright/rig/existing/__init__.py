@@ -1,7 +1,7 @@
 """Use the rig that a file came with: map its skeleton to humanoid space, from its shape, helped by its names."""
 
 from posewright.rig.existing.adoption import character_from_rig, map_model
-from posewright.rig.existing.bone_map import BoneMap, bone_map_text, parse_bone_map
+from posewright.rig.existing.bone_map import BoneMap, bone_map_text, parse_bone_map, read_bone_map
 from posewright.rig.existing.mapping import SkeletonMap, map_skeleton
 
 __all__ = [
@@ -12,4 +12,5 @@ __all__ = [
     "map_model",
     "map_skeleton",
     "parse_bone_map",
+    "read_bone_map",
 ]

@@ -1,15 +1,17 @@
 """The bone map: a TOML file that overrides what is found in a rigged character."""
 
-import json
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import msgspec
 
-from posewright.core.errors import PosewrightError
+from posewright.core.errors import PosewrightError, naming, unknown
 from posewright.core.humanoid import JOINTS
-from posewright.rig.regions import AXIS_NAMES, unknown
+from posewright.core.limits import MAX_DOCUMENT_BYTES
+from posewright.core.text import read_text
+from posewright.core.toml import parse_toml, quoted
+from posewright.rig.regions import stated_axis
 
 VERSION = 1
 _HEIGHTS = (0.1, 10.0)  # Metres
@@ -20,7 +22,7 @@ class BoneMap:
     """Whatever is left out is found from the shape. Axes are in the file's own space."""
 
     bones: Mapping[str, str] = field(default_factory=dict)  # Bones' names by joint. "" leaves a joint without one.
-    up: str | None = None  # One of `AXIS_NAMES`
+    up: str | None = None  # One of `regions.AXIS_NAMES`
     facing: str | None = None
     height: float | None = None  # Metres
     held: tuple[str, ...] | None = None  # The parts that are carried items
@@ -43,16 +45,15 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     bones: dict[str, object] = {}
 
 
+def read_bone_map(path: Path) -> BoneMap:
+    return parse_bone_map(read_text(path, MAX_DOCUMENT_BYTES, "a TOML bone map"), str(path))
+
+
 def parse_bone_map(text: str, source: str = "bone map") -> BoneMap:
     """`source` names the text in errors."""
-    try:
-        table = tomllib.loads(text)
-        if table.get("version") != VERSION:
-            raise PosewrightError(f'this Posewright reads bone maps that begin "version = {VERSION}"')
-        file = msgspec.convert(table, _File)
-        up, facing = (axis and axis.strip().upper().rjust(2, "+") for axis in (file.up, file.facing))
-        for axis in (axis for axis in (up, facing) if axis is not None and axis not in AXIS_NAMES):
-            raise unknown(axis, AXIS_NAMES, "axis")
+    with naming(source):
+        file = parse_toml(text, _File, VERSION)
+        up, facing = stated_axis(file.up, "up"), stated_axis(file.facing, "facing")
         if file.height is not None and not _HEIGHTS[0] <= file.height <= _HEIGHTS[1]:
             raise PosewrightError("height is in metres, from {:g} to {:g}".format(*_HEIGHTS))
         for joint, name in file.bones.items():
@@ -61,15 +62,11 @@ def parse_bone_map(text: str, source: str = "bone map") -> BoneMap:
             if not isinstance(name, str):
                 raise PosewrightError(f'{joint} needs a bone\'s name in quotes, or "" for none')
         return BoneMap({joint: str(name) for joint, name in file.bones.items()}, up, facing, file.height, file.held)
-    except (ValueError, PosewrightError, RecursionError) as error:
-        raise PosewrightError(f"{source}: {str(error).replace('`$.', '`')}") from error
 
 
 def bone_map_text(bones: Mapping[str, str]) -> str:
     """TOML that `parse_bone_map` reads back, from bones' names by joint."""
     lines = ['# Posewright bone map. A line that is removed is found from the shape; "" is no bone.']
     lines += [f"version = {VERSION}", "", "[bones]"]
-    for joint, name in bones.items():
-        quoted = json.dumps(name.encode(errors="replace").decode(), ensure_ascii=False).replace("\x7f", "\\u007f")
-        lines.append(f"{joint} = {quoted}")
+    lines += [f"{joint} = {quoted(name)}" for joint, name in bones.items()]
     return "\n".join(lines) + "\n"

@@ -6,13 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from posewright.core.character import Part
-from posewright.core.errors import PosewrightError
+from posewright.core.errors import PosewrightError, unknown
 from posewright.core.humanoid import SIDES
 from posewright.core.skeleton import Skeleton
 from posewright.rig.bone_tree import below, skin_loads
 from posewright.rig.existing.labels import label_of
 from posewright.rig.names import kind_of
-from posewright.rig.regions import unknown
 
 _LARGER_THAN_A_HAND = 1.4  # Assumption, in forearms
 

@@ -1,0 +1,71 @@
+"""Text files, however an editor or a spreadsheet saved them. `check` reads through this, so it imports no NumPy."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from posewright.core.errors import PosewrightError
+
+_MARKS = {  # UTF-32 comes first, for its little-endian mark begins with UTF-16's.
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_PADDING = "\x1a\0"  # Some Windows tools end a text file with these.
+
+
+@contextmanager
+def reading(path: Path | str) -> Iterator[None]:
+    """Refuse a file that cannot be opened or read."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise PosewrightError(f"{path} does not exist; check the path") from None
+    except IsADirectoryError:
+        raise PosewrightError(f"{path or '.'} is a folder; name a file") from None
+    except OSError as error:
+        raise PosewrightError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_text(path: Path, most_bytes: int, kind: str) -> str:
+    """Its lines end in a line feed. kind: what the file should be, for errors, such as "a CSV table"."""
+    with reading(path), path.open("rb") as file:
+        return text_of(file.read(most_bytes + 1), str(path), most_bytes, kind)
+
+
+def text_of(data: bytes, name: str, most_bytes: int, kind: str, if_empty: str | None = None) -> str:
+    """As `read_text`, from bytes. if_empty: the way out to offer when there is no text."""
+    if len(data) > most_bytes:
+        raise PosewrightError(f"{name} is too large: {kind} is at most {most_bytes:,} bytes")
+    text = decoded(data)
+    if _CONTROL.search(text):
+        raise PosewrightError(f"{name} is a binary file, not {kind}; save it as plain text, in UTF-8")
+    if not text.strip():
+        raise PosewrightError(f"{name} is empty; {if_empty or f'it should be {kind}'}")
+    return text
+
+
+def decoded(data: bytes) -> str:
+    """Its lines end in a line feed."""
+    try:
+        text = data.decode(_encoding(data[:4096]))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    text = text.rstrip(_PADDING)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _encoding(opening: bytes) -> str:
+    for mark, encoding in _MARKS.items():
+        if opening.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows by the zero bytes of its ASCII letters, which all fall on one side.
+    unpadded = opening.rstrip(b"\0")
+    even, odd = unpadded[::2].count(0), unpadded[1::2].count(0)
+    if max(even, odd) > len(unpadded) / 20:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return "utf-8-sig"

@@ -1,0 +1,33 @@
+"""What our TOML files share: a version, errors that name the file, and quoting."""
+
+import json
+import tomllib
+from typing import TypeVar
+
+import msgspec
+
+from posewright.core.errors import PosewrightError
+
+Form = TypeVar("Form", bound=msgspec.Struct)
+
+
+def parse_toml(text: str, form: type[Form], version: int) -> Form:
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise PosewrightError(f"it is not valid TOML: {error}") from None
+    except (ValueError, RecursionError):
+        raise PosewrightError("it has a number too long, or lists nested too deep, to read") from None
+    if "version" not in table:
+        raise PosewrightError(f'its first line must be "version = {version}"')
+    if table["version"] != version:
+        raise PosewrightError(f'this Posewright reads version {version}; upgrade it, or begin "version = {version}"')
+    try:
+        return msgspec.convert(table, form)
+    except msgspec.ValidationError as error:
+        raise PosewrightError(str(error).replace("`$.", "`")) from None
+
+
+def quoted(text: str) -> str:
+    """A TOML string. JSON's escapes are TOML's, but for DEL and for halves of surrogate pairs."""
+    return json.dumps(text.encode(errors="replace").decode(), ensure_ascii=False).replace("\x7f", "\\u007f")
