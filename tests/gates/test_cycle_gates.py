@@ -68,12 +68,29 @@ def test_a_long_clip_slides_by_its_worst_second(cm_a_second, status):
     assert (verdict.status, verdict.worst) == (status, pytest.approx(cm_a_second, rel=0.01))
 
 
+def test_a_walk_on_the_spot_that_rocks_far_to_the_sides_is_judged_along_its_facing():
+    for sign, status in ((1, "pass"), (-1, "fail")):
+        subject = stepping(sign, sign, 0)
+        subject.clip.offsets[:, 0, 0] += 0.15 * np.sin(np.linspace(0, 2 * np.pi, subject.clip.frame_count))
+        verdict = gait_direction(subject)
+        assert (verdict.severity(verdict.readings[0]), verdict.readings[0].subject[:4]) == (status, "foot")
+
+
+@pytest.mark.parametrize("gait", ["gait:walk", "gait:run"])
 @pytest.mark.parametrize(("sway", "status"), [(0.0, "pass"), (0.03, "fail")])
-def test_a_files_own_cycle_is_gated_as_it_is_and_on_a_moving_floor(tmp_path, sway, status):
-    motion = pw.animate("gait:walk", in_place=True)
+def test_a_files_own_cycle_is_gated_as_it_is_and_on_a_moving_floor(tmp_path, gait, sway, status):
+    motion = pw.animate(gait, in_place=True)
     clip = motion.clip
     clip.offsets[:, 0, 0] += sway * np.sin(np.linspace(0, 2 * np.pi, clip.frame_count))
     (path := tmp_path / "hero.glb").write_bytes(encode_glb(motion.character, [clip]))
     report = pw.gate(path, f"{path}#{clip.name}", phases=[0])
     assert (report["sliding"].status, report["wrap"].status, report["gait"].status) == (status, "pass", "pass")
     assert "on the spot" in report["sliding"].unseen
+
+
+@pytest.mark.parametrize("gait", ["walk", "jog"])
+def test_long_feet_on_short_legs_step_soundly_on_the_spot(shared, tmp_path, gait):
+    pw.animate(f"gait:{gait}", shared / "characters/bare/mage.glb", in_place=True).save(path := tmp_path / "a.glb")
+    report = pw.gate(path, f"{path}#{gait}", phases=[0])
+    assert (report["sliding"].status, report["gait"].status) == ("pass", "pass")
+    assert report["gait"].readings[0].subject.startswith("foot")

@@ -82,6 +82,16 @@ def test_skin_on_a_second_root_fails_and_is_seen_to_stay_behind():
     assert (fault.frame, fault.amount) == (4, pytest.approx(40, abs=0.5))
 
 
+def test_skin_on_a_loose_bone_that_keeps_up_with_its_foot_is_not_left_behind():
+    body, spare = with_a_spare_bone(-1)
+    body.skeleton.offsets[spare] = place("ankle_left")
+    part = rod("Spur", place("ankle_left"), place("ankle_left") - (0, 0, 0.1), 0.01, "pelvis")
+    part.bones[:, 0] = spare
+    subject = moving(wearing(part, body=body), KNEE_LIFT)
+    assert np.ptp(subject.clip.offsets[:, spare], axis=0).max() > 0.5
+    assert not vertex_region(subject).faults
+
+
 @pytest.mark.parametrize(
     ("accessor", "gate", "words"), [("WEIGHTS_0", "payload", "sum to 1"), ("inverseBindMatrices", "rest_pose", "apart")]
 )

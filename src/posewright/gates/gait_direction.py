@@ -17,6 +17,7 @@ GATE = "gait", "Gait direction"
 LIMIT_PERCENT = 50.0
 BACKWARD_KNEE = Bound(20.0, "degrees")
 _STEP, _TRAVEL, _LIFT = 0.15, 0.05, 0.01  # Legs: the least that counts as a step, as travel during one, and as a lift
+_SWAY = 0.5  # Legs: how far a short, wide body may rock, and still be on the spot
 _SIGNS = "the signs of the hip and knee are reversed for this skeleton: derive them by forward kinematics"
 
 
@@ -51,14 +52,14 @@ def _steps(subject: Subject, legs: dict[str, Floats], facing: Floats) -> Iterato
     """The lifted foot must overtake the other, in the direction that the body goes. facing: (frames, 3)."""
     length = float(np.linalg.norm(np.diff(legs["left"][0], axis=0), axis=1).sum())
     path = (legs["left"] + legs["right"])[:, 0] / (2 * length) * (1, 0, 1)
-    on_the_spot = subject.cycles and np.ptp(path, axis=0).max() < _STEP
+    on_the_spot = subject.cycles and np.linalg.norm(path[-1] - path[0]) < _STEP and np.ptp(path, axis=0).max() < _SWAY
     meant = 0 if not on_the_spot else -1 if "back" in subject.clip.name.lower() else 1
     steps = []  # The ground that each gains, its middle frame and its side
     for side, other in (SIDES, SIDES[::-1]):
         apart = (legs[side][:, 2] - legs[other][:, 2]) / length
         for first, last in runs(apart[:, 1] > _LIFT):
             gain, way = apart[last] - apart[first], path[last] - path[first]
-            if np.linalg.norm(way) < _TRAVEL:
+            if on_the_spot or np.linalg.norm(way) < _TRAVEL:
                 way = facing[(first + last) // 2] * (1, 0, 1) * meant
             if abs(ground := float(gain @ way / (np.linalg.norm(way) + 1e-12))) > _STEP:
                 steps.append((ground, (first + last) // 2, side))

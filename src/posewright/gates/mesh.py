@@ -16,6 +16,7 @@ from posewright.gates.skin import STANDARD_HEIGHT_CM
 from posewright.render.raster import skin
 from posewright.rig.names import kind_of
 from posewright.rig.surface import components, weld
+from posewright.solve.linkage import linkage_of
 
 ARM = {"shoulder": "upper_arm", "elbow": "forearm", "wrist": "hand"}  # The limb below each joint
 LEG = {"hip": "thigh", "knee": "shin", "ankle": "foot"}
@@ -102,6 +103,17 @@ class Mesh:
     def attached(self, matrices: Floats) -> Floats:
         """One pose's skinning matrices, as they would be if the pelvis carried the loose bones."""
         return np.where(self.loose[:, None, None], matrices[self.character.bones["pelvis"]], matrices)
+
+    def adopted(self, matrices: Floats) -> Floats:
+        """As `attached`, if each loose bone went with the joint that the solver gives it to."""
+        bones, drivers = self.character.bones, linkage_of(self.character).bones["driver"]
+        held = matrices.copy()
+        for bone in np.flatnonzero(self.loose):
+            joint = JOINTS[max(drivers[bone], 0)]
+            while joint not in bones:
+                joint = str(PARENTS[joint])
+            held[bone] = matrices[bones[joint]]
+        return held
 
     def joint_at(self, joint: str, matrices: Floats | None = None) -> Floats:
         bone = self.character.bones[joint]

@@ -1,6 +1,7 @@
 """How far each part of the body is dragged over the floor."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +17,7 @@ GATE = "sliding", "Sliding"
 LIMIT_CM = 1.0
 _STRIDE = 0.3  # Legs: the least ground that a cycle must cover to be a gait
 _NOTICED_CM = 0.005
+_BELT_FRAMES = 240  # Enough to hold a few strides
 
 
 def sliding(subject: Subject) -> Verdict:
@@ -36,15 +38,27 @@ def sliding(subject: Subject) -> Verdict:
 
 
 def _belt(subject: Subject) -> Floats | None:
-    """The metres a frame (3,) that a cycle on the spot would go, if its lower foot is mostly drawn one way."""
+    """The metres a frame (3,) that a cycle on the spot would go, if its feet take turns at being drawn one way."""
     clip, bones = subject.clip, subject.character.bones
     places = clip.skeleton.world(clip.offsets, clip.rotations)[0]
     ankles, leg = places[:, [bones["ankle_left"], bones["ankle_right"]]], clip.skeleton.world()[0][bones["hip_left"], 1]
     lower = (ankles[1:, :, 1] + ankles[:-1, :, 1]).argmin(axis=1)
-    steps = np.diff(ankles, axis=0)[np.arange(len(lower)), lower] * (1, 0, 1)
     went = np.linalg.norm(places[-1, bones["pelvis"]] - places[0, bones["pelvis"]])
-    stepping = np.linalg.norm(steps.sum(axis=0)) > _STRIDE * leg > went and len(set(lower.tolist())) == 2
-    return -np.median(steps, axis=0) if stepping else None
+    if went >= _STRIDE * leg or len(set(lower.tolist())) < 2:
+        return None
+    # In a run the lower foot is mostly in the air, so skin that is on the floor tells the speed where there is any.
+    steps = np.array(_steps_on_floor(subject) or np.diff(ankles, axis=0)[np.arange(len(lower)), lower] * (1, 0, 1))
+    return -np.median(steps, axis=0) if np.linalg.norm(steps.mean(axis=0)) * len(lower) > _STRIDE * leg else None
+
+
+def _steps_on_floor(subject: Subject) -> list[Floats]:
+    """For each frame in which skin rests on the floor, how far (3,) most of it goes, in metres."""
+    mesh, frames = subject.mesh, range(min(subject.clip.frame_count, _BELT_FRAMES))
+    return [
+        np.median((after - before)[resting], axis=0) * (1, 0, 1)
+        for before, after in pairwise(mesh.posed(subject.pose(frame)) for frame in frames)
+        if (resting := np.maximum(before[:, 1], after[:, 1]) * mesh.to_cm < TOUCHING_CM).any()
+    ]
 
 
 def _carried(clip: Clip, belt: Floats) -> Clip:

@@ -118,7 +118,7 @@ def _followed(subject: Subject, region: ExpectedRegion, nodes: Ints) -> Reading:
 
 
 def _left_behind(subject: Subject) -> Iterator[Reading]:
-    """Skin that is weighted to a bone outside the body, which stays where it is while the body moves off."""
+    """Skin that is weighted to a bone outside the body, and follows neither the pelvis nor its nearest joint."""
     mesh = subject.mesh
     loose = mesh.weights * mesh.loose[mesh.bones]
     if not loose.any() or not subject.frames:
@@ -126,7 +126,8 @@ def _left_behind(subject: Subject) -> Iterator[Reading]:
     frame, points, gaps = subject.frames[0], mesh.points, np.zeros(len(loose))
     for at, matrices in subject.poses():
         posed = mesh.posed(matrices)
-        now = np.linalg.norm(posed - mesh.posed(mesh.attached(matrices)), axis=1) * mesh.to_cm
+        kept_up = np.stack([mesh.posed(mesh.attached(matrices)), mesh.posed(mesh.adopted(matrices))])
+        now = np.linalg.norm(posed - kept_up, axis=2).min(axis=0) * mesh.to_cm
         if now.max() > gaps.max():
             frame, points, gaps = at, posed, now
     bone, limb = subject.character.skeleton.names[mesh.bones.flat[loose.argmax()]], LIMBS[mesh.limbs[gaps.argmax()]]
