@@ -19,9 +19,9 @@ from posewright.formats.angle_table import read_angle_table
 from posewright.formats.atomic import write_atomically
 from posewright.formats.bvh_reader import read_bvh
 from posewright.formats.gait_file import SUFFIX, encode_gait
+from posewright.motion.gait.builtin_files import FOLDER
 from posewright.motion.gait.curves import CYCLE, angles_at, channels_of, mirrored, scaled, twin
 from posewright.motion.gait.fitting import HARMONICS, Fit, fit_traces
-from posewright.motion.gait.library import FOLDER
 from posewright.motion.gait.tables import LEG, fit_table
 from posewright.motion.retarget import trace_of
 

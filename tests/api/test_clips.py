@@ -89,6 +89,7 @@ def test_the_command_trims_reports_and_gathers_several_sources(folder, tmp_path)
         (["gone.bvh"], "gone.bvh does not exist"),
         (["take.fbx"], "convert it to .bvh or .glb"),
         (["example:squat", "--clips", "nowhere"], "nowhere, does not exist"),
+        (["example:squat", "--clips", "stroll.bvh"], "stroll.bvh, is a file"),
     ],
 )
 def test_the_command_refuses_with_the_cause(folder, tmp_path, arguments, message):

@@ -117,6 +117,12 @@ def test_quick_commands_load_neither_numpy_nor_numba(tmp_path, arguments):
     assert not loaded & {"numpy", "numba"}
 
 
+def test_refusing_a_missing_file_loads_no_numpy_either(tmp_path):
+    result = spawn(tmp_path, "check", "walk", PYTHONPROFILEIMPORTTIME="1")
+    assert '"gait:walk"' in result.stderr
+    assert "numpy" not in result.stderr
+
+
 def test_examples_are_listed_and_one_can_be_piped_into_check(tmp_path):
     listed = [line.split()[0] for line in run(tmp_path, "examples").stdout.split("\n\n")[0].splitlines()[1:]]
     assert listed == example_names()

@@ -53,6 +53,7 @@ def test_probe_tells_a_clips_length_units_and_travel(tmp_path, clip, units, per_
     found = json.loads(run(tmp_path, "probe", clip, "--json").stdout)
     assert [found[key] for key in ("kind", "frames", "fps", "up")] == ["clip", walk.frame_count, 30, "+Y"]
     assert (found["units"], found["cycle"], found["joints"]["knee_left"]) == (units, True, "knee_left")
+    assert not found["on_the_spot"]
     assert found["height"] / per_metre == pytest.approx(1.75, abs=0.1)
     assert found["travel"] / per_metre == pytest.approx(pelvis[-1, 2] - pelvis[0, 2], abs=0.02)
     assert 4 <= found["footfalls"] <= 6  # Four steps, of which the ends may cut two in half

@@ -68,7 +68,7 @@ def _of_clip(clip: Clip) -> dict[str, Any]:
         "seconds": _rounded(clip.seconds),
         "bones": list(clip.skeleton.names),
         "joints": {},
-        **dict.fromkeys(("up", "height", "units", "footfalls", "travel", "cycle", "unmapped_because")),
+        **dict.fromkeys(("up", "height", "units", "footfalls", "travel", "on_the_spot", "cycle", "unmapped_because")),
     }
     try:
         performer, trace = performer_of(clip), trace_of(clip)
@@ -82,6 +82,7 @@ def _of_clip(clip: Clip) -> dict[str, Any]:
         "units": likely_units(height),
         "footfalls": len(trace.footfalls),
         "travel": _rounded(performer.leg * float(np.hypot(*(trace.path[-1] - trace.path[0])[::2]))),
+        "on_the_spot": trace.treadmill,
         "cycle": bool(trace.cycle),
     }
 

@@ -60,7 +60,12 @@ def resolve(source: Source | Checked, options: Options) -> Request:
     if not 1 <= options.fps <= MAX_FPS:
         raise PosewrightError(f"fps must be from 1 to {MAX_FPS:g}, not {options.fps:g}")
     if options.clips is not None and not os.path.isdir(options.clips):  # noqa: PTH112 (Path.is_dir can raise)
-        raise PosewrightError(f"the folder of clips, {options.clips}, does not exist; check the path")
+        why = (
+            "is a file; name the folder that holds it"
+            if os.path.lexists(options.clips)
+            else "does not exist; check the path"
+        )
+        raise PosewrightError(f"the folder of clips, {options.clips}, {why}")
     if isinstance(source, Checked):
         return _document(source, options)
     if is_document(source):

@@ -8,6 +8,7 @@ from posewright.api.examples import PREFIX, example_names, example_text
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_DOCUMENT_BYTES
 from posewright.core.text import reading, text_of
+from posewright.motion.gait.builtin_files import builtin_files
 
 Source = str | os.PathLike[str]
 
@@ -39,18 +40,12 @@ def _mistaken(name: str) -> str | None:
     if name.startswith("gait:") or name.lower().endswith(_MOTIONS):
         return f'{name} is not Posecode; "posewright animate --report" and "posewright gate --motion" measure a motion'
     if not os.path.lexists(name):
-        built_in = dict.fromkeys(example_names(), PREFIX) | dict.fromkeys(_gait_names(), "gait:")
+        built_in = dict.fromkeys(example_names(), PREFIX) | dict.fromkeys(builtin_files(), "gait:")
         if path.stem in built_in:
             return f'{name} does not exist; for the built-in one, write "{built_in[path.stem]}{path.stem}"'
     elif path.suffix.lower() in _TABLES:
         return f'{name} is a table; if it holds a stride\'s angles, "posewright gait fit" makes a gait of it to animate'
     return None
-
-
-def _gait_names() -> list[str]:
-    from posewright.motion.gait.library import builtin_names
-
-    return list(builtin_names())
 
 
 def decode(data: bytes, name: str) -> str:

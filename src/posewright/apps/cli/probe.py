@@ -49,11 +49,12 @@ def _clip_lines(file: Path, found: dict[str, Any]) -> Iterator[str]:
     if found["unmapped_because"]:
         yield f"note: {found['unmapped_because']}"
         return
+    way = "on the spot, as on a treadmill" if found["on_the_spot"] else "from start to end"
     yield from _columns(
         [
             ("Likely up", found["up"]),
             ("Likely units", f"{found['units'] or 'unknown'}; by its legs, it is {found['height']:.4g} tall"),
-            ("Travel", f"{found['travel']:z.4g} from start to end, with {counted(found['footfalls'], 'footfall')}"),
+            ("Travel", f"{found['travel']:z.4g} {way}, with {counted(found['footfalls'], 'footfall')}"),
             ("Cycle", "yes, it ends as it begins" if found["cycle"] else "no"),
         ]
     )

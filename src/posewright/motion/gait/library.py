@@ -1,17 +1,14 @@
 """The gaits that come with Posewright. `training/fit_gaits.py` makes their files."""
 
-from pathlib import Path
-
 from posewright.core.errors import PosewrightError
 from posewright.core.gait import Gait
-from posewright.formats.gait_file import SUFFIX, gait_name, read_gait
+from posewright.formats.gait_file import read_gait
+from posewright.motion.gait.builtin_files import builtin_files
 from posewright.posecode.spelling import either, meant, shown
-
-FOLDER = Path(__file__).parent / "builtin"
 
 
 def builtin_names() -> list[str]:
-    return sorted(map(gait_name, FOLDER.glob(f"*{SUFFIX}")))
+    return list(builtin_files())
 
 
 def builtin_gait(name: str) -> Gait:
@@ -20,4 +17,4 @@ def builtin_gait(name: str) -> Gait:
         guess = meant(spelt.replace("-", ""), names)
         suggestion = f'did you mean "{guess}"? ' if guess else ""
         raise PosewrightError(f"there is no gait {shown(name)}; {suggestion}choose {either(names)}")
-    return read_gait(FOLDER / f"{spelt}{SUFFIX}")
+    return read_gait(builtin_files()[spelt])
