@@ -4,7 +4,7 @@ import importlib
 import sys
 from pathlib import Path
 
-MODULES = ("solving", "startup", "rigging", "retargeting", "gating")
+MODULES = ("solving", "startup", "rigging", "retargeting", "gating")  # `gaits` and `quality` take minutes.
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 if not SHARED.is_dir():

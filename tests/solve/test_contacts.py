@@ -35,11 +35,13 @@ def test_sitting_back_on_nothing_is_off_balance():
 
 
 def test_palms_lie_flat_and_still_through_a_push_up():
-    played = play(document(f"1s settle; shoulders: flex 50; elbows: flex 80; {PLANK}", start="plank"))
+    played = play(
+        document(f"1s settle; shoulders: flex 20; shoulders: abduct 25; elbows: flex 100; {PLANK}", start="plank")
+    )
     for frame in (0, 15, 30):
         assert played.skin(frame, "wrist_left")[:, 1].min() < 0.005
         assert played.skin(frame, "middle3_left")[:, 1].min() < 0.02
-    assert np.ptp(played.at("wrist_left"), axis=0).max() < 0.01
+    assert np.ptp(played.at("middle1_left"), axis=0).max() < 0.012
     assert played.at("middle1_left")[0, 2] > played.at("wrist_left")[0, 2] + 0.05
     assert played.at("chest")[30, 1] < played.at("chest")[0, 1] - 0.1
 

@@ -1,11 +1,16 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
+import posewright as pw
 from posewright.bodies.mannequin import Proportions, build_mannequin
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS
 from posewright.core.ranges import RANGES, axis_of, kind_of
 from tests.solve.documents import random_document
 from tests.solve.solving import play
+
+EXAMPLES = Path(pw.__file__).parent / "examples"
 
 
 def out_of_range(played):
@@ -45,3 +50,9 @@ def test_the_same_holds_on_other_bodies(proportions):
 def test_a_document_always_gives_the_same_motion():
     first, second = (play(random_document(3)).solution.clip for _ in range(2))
     assert np.array_equal(first.rotations, second.rotations)
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.posecode")))
+def test_each_built_in_example_meets_its_contacts_without_sliding(name):
+    verdicts = {verdict.gate: verdict for verdict in pw.animate(f"example:{name}").report.verdicts}
+    assert {verdicts[gate].status for gate in ("contacts", "sliding", "floor")} <= {"pass", "skip"}

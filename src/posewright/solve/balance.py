@@ -6,6 +6,7 @@ from posewright.solve.draft import Draft, Key
 from posewright.solve.linkage import X, Y, Z
 from posewright.solve.physique import Physique
 from posewright.solve.scenery import Scenery
+from posewright.solve.surface import points_of
 
 # Assumptions, in metres for the standard body: the most that the hips move to find balance.
 SIDEWAYS_SHIFT = 0.09
@@ -38,7 +39,8 @@ def imbalance(body: Physique, scenery: Scenery, key: Key) -> float:
     """Metres by which the centre of mass is outside the supports. A grip or a wall holds any pose."""
     if any(support.style == "grip" for support in key.supports.values()):
         return 0.0
-    points = body.points(key.placed)
+    standing = not scenery.props and all(support.style == "sole" for support in key.supports.values())
+    points = points_of(body.soles if standing else body.probes, key.placed)
     near = ON_SURFACE * body.scale
     if (wall := scenery.anchors.get("wall")) and (points @ wall.normal).min() < wall.level + near:
         return 0.0

@@ -48,32 +48,34 @@ def _bends(limb: str) -> Floats:
 
 
 _BENDS = {limb: _bends(limb) for limb in LIMBS}
-_IN_LIMB = {limb: np.isin(np.arange(CHANNELS + 1), links) for limb, links in LIMBS.items()}
+_LIMB_OF = {int(link): limb for limb, links in LIMBS.items() for link in links}
 
 
 def add_detours(fitter: Fitter, span: Span, free_limbs: list[str]) -> None:
-    change = np.abs(span.after.pose - span.before.pose)
-    limbs = [limb for limb in free_limbs if change[JOINT_CHANNELS[limb]].max() > SLIGHT]
+    moves = np.abs(span.after.pose - span.before.pose) > SLIGHT
+    limbs = [limb for limb in free_limbs if moves[JOINT_CHANNELS[limb]].any()]
     if not limbs:
         return
-    frames = np.searchsorted(span.progress, _SAMPLES).clip(max=len(span.times) - 1)
-    swell = np.sin(np.pi * span.progress)[:, None]
-    for limb, depth in zip(limbs, _depths(fitter, span, span.wanted[frames], limbs), strict=True):
-        if depth > DEEP * span.body.scale:
+    frames = np.minimum(np.searchsorted(span.progress, _SAMPLES), len(span.times) - 1)
+    depths = _depths(fitter, span, span.wanted[frames])
+    for limb in limbs:
+        if depths[limb] > DEEP * span.body.scale:
+            swell = np.sin(np.pi * span.progress)[:, None]
             costs = [
-                _depths(fitter, span, within_ranges(span.wanted[frames] + swell[frames] * bend), [limb])[0]
+                _depths(fitter, span, within_ranges(span.wanted[frames] + swell[frames] * bend))[limb]
                 + PRICE * span.body.scale * np.linalg.norm(bend)
                 for bend in _BENDS[limb]
             ]
-            if min(costs) < 0.7 * depth:
+            if min(costs) < 0.7 * depths[limb]:
                 span.wanted[:] = within_ranges(span.wanted + swell * _BENDS[limb][int(np.argmin(costs))])
 
 
-def _depths(fitter: Fitter, span: Span, poses: Floats, limbs: list[str]) -> list[float]:
+def _depths(fitter: Fitter, span: Span, poses: Floats) -> dict[str, float]:
     """How deep each limb goes into anything, at the worst of the poses."""
-    rows = np.concatenate([fitter.intrusions(pose) for pose in poses])
-    rows["error"][rows["other"] == BLOCK] *= BLOCK_DEPTH
-    if not span.after.low:  # The floor under a standing body's legs is for the steps to clear.
-        rows = rows[rows["other"] != FLOOR]
-    inside = (_IN_LIMB[limb] for limb in limbs)
-    return [-float(rows["error"][own[rows["link"]] | own[rows["other"]]].min(initial=0)) for own in inside]
+    depths = dict.fromkeys(LIMBS, 0.0)
+    for pose in poses:
+        for link, other, depth in fitter.intrusions(pose):
+            if other != FLOOR or span.after.low:  # The floor under a standing body is for its steps to clear.
+                for limb in filter(None, (_LIMB_OF.get(link), _LIMB_OF.get(other))):
+                    depths[limb] = max(depths[limb], depth * (BLOCK_DEPTH if other == BLOCK else 1))
+    return depths

@@ -24,8 +24,6 @@ KEY_ROUNDS = 60
 KEY_SOFTNESS = 0.004
 ROD_MARGIN = 0.008  # Of the body's height: capsules lie a little inside the skin.
 
-INTRUSION = np.dtype([("link", "i8"), ("other", "i8"), ("error", "f8")])  # As in a ROW
-
 _CHAINS = joints.chains()
 _YIELDING = np.zeros(len(JOINTS), int)
 for _arm in (joints.LIMBS["arm_left"], joints.LIMBS["arm_right"]):
@@ -135,15 +133,16 @@ class Fitter:
         )
         return poses
 
-    def intrusions(self, pose: Floats) -> Records:
-        """An INTRUSION for each place where a pose is in the floor, a prop or itself."""
+    def intrusions(self, pose: Floats) -> list[tuple[int, int, float]]:
+        """Each link that is inside something: the other link, or FLOOR or BLOCK, and the depth in metres."""
         history, unchanged = np.zeros((3, CHANNELS)), np.empty((1, CHANNELS))
         problem = self._among_props
         count = solve_frames(
             problem, pose[None], joints.STIFFNESS, _NO_GOALS, _NONE, _NONE, history, 0.0, 1.0, 0, unchanged
         )
-        rows = problem.rows[:count][["link", "other", "error"]]
-        return np.array(rows[rows["error"] < 0], INTRUSION)
+        rows = problem.rows[:count]
+        found = zip(rows["link"].tolist(), rows["other"].tolist(), rows["error"].tolist(), strict=True)
+        return [(link, other, -error) for link, other, error in found if error < 0]
 
 
 @lru_cache(maxsize=64)

@@ -9,7 +9,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX
-from posewright.solve.draft import TRUNK, Draft, Key
+from posewright.solve.draft import ELBOWS, HANDS, TRUNK, Draft, Key
 from posewright.solve.joints import LIMB_CHANNELS, LIMBS
 from posewright.solve.linkage import HEADING, PITCH, X, Y, Z, channel
 from posewright.solve.scenery import FLOOR
@@ -80,8 +80,10 @@ def let_move(support: Support) -> None:
 
 
 def _rocks_onto_or_off_shoulders(draft: Draft) -> bool:
-    now, earlier = draft.supports, draft.previous.supports if draft.previous else {}
-    return ("chest" in now and "pelvis" in earlier) or ("pelvis" in now and "chest" in earlier)
+    """Whether a lying body's weight leaves its pelvis or comes back to it, with no hands to place it."""
+    changes = ("pelvis" in draft.supports) != (draft.before("pelvis") is not None)
+    on_hands = draft.of_kind("hand", "elbow") or any(draft.before(name) for name in (*HANDS, *ELBOWS))
+    return changes and draft.request.start == "lying" and (not on_hands or bool(draft.of_kind("chest")))
 
 
 def _lingering(draft: Draft, previous: Key) -> list[int]:

@@ -61,6 +61,8 @@ def _both(fitter: Fitter, before: Key, after: Key, in_place: bool) -> Key | None
             support.place = None
     leaving = {name: replace(each, stays=True) for name, each in before.supports.items() if each.bears_weight}
     supports = leaving | landing
+    if "chest" in supports and "pelvis" in supports:  # Lying flat, the chest is wherever the pelvis puts it.
+        supports["chest"].place = None
 
     # Limbs that land are as they will be, and those that leave as they were. The trunk goes with what bears it.
     wanted = (before.pose + after.pose) / 2

@@ -30,7 +30,8 @@ def solve_key(fitter: Fitter, request: Request, previous: Key | None, home: Key 
     extremities.prepare(draft)
 
     # First the shape alone, with every support free to slide; that shows which of them want to be elsewhere.
-    _fit(fitter, draft, blocked=False)
+    if previous or draft.low or fitter.scenery.props:
+        _fit(fitter, draft, blocked=False)
     if _spread_trunk(draft):
         draft.show(draft.wanted.copy())
         _fit(fitter, draft, blocked=False)
@@ -90,7 +91,7 @@ def _spread_trunk(draft: Draft) -> bool:
     """Where a belly or a nape keeps the hips or the shoulders off the floor, the whole trunk lies on it instead."""
     whole = draft.body.effectors["back"]
     for support in draft.of_kind("pelvis", "chest") if draft.request.start == "lying" else ():
-        if support.shortfall(draft.body, draft.placed) > MET / 2 * draft.body.scale:
+        if support.shortfall(draft.body, draft.placed) > 0.8 * MET * draft.body.scale:
             touching = np.union1d(whole.touching, support.effector.touching)
             support.effector = replace(support.effector, region=whole.region, touching=touching)
             return True

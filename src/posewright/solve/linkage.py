@@ -23,7 +23,7 @@ def channel(joint: str, axis: int) -> int:
     return 3 + 3 * INDEX[joint] + axis
 
 
-PITCH, HEADING, LEAN = (channel("pelvis", axis) for axis in (X, Y, Z))
+PITCH, HEADING = channel("pelvis", X), channel("pelvis", Y)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,9 +20,8 @@ def deepest_overlaps(solution: Solution, character: Character) -> list[tuple[int
     fitter = Fitter(body, scenery_for(body, (), body.scale))
     worst: dict[tuple[int, int], tuple[float, int]] = {}
     for frame, angles in enumerate(solution.angles):
-        rows = fitter.intrusions(np.concatenate([[0, 2 * body.height, 0], angles.ravel()]))
-        for link, other, error in zip(*(rows[name].tolist() for name in ("link", "other", "error")), strict=True):
-            worst[other, link] = max(worst.get((other, link), (0.0, 0)), (-error, frame))
+        for link, other, depth in fitter.intrusions(np.concatenate([[0, 2 * body.height, 0], angles.ravel()])):
+            worst[other, link] = max(worst.get((other, link), (0.0, 0)), (depth, frame))
     return [(frame, _part(one), _part(other), depth) for (one, other), (depth, frame) in worst.items()]
 
 

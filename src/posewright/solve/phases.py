@@ -50,10 +50,10 @@ def solve_phase(
         *margins,
     )
     margins[0] = skim(body)
-    # Slack is for the moment of touching, and not for the way there.
-    kept = np.minimum(before.margins[1], after.margins[1])
-    fading, growing = smoothstep(1 - 2.5 * span.progress)[:, None], smoothstep(2.5 * span.progress - 1.5)[:, None]
-    margins[1] = kept + fading * (before.margins[1] - kept) + growing * (after.margins[1] - kept)
+    margins[1] = kept = np.minimum(before.margins[1], after.margins[1])
+    for key, near in ((before, 1 - span.progress), (after, span.progress)):
+        if key.margins[1].any():  # Slack is for the moment of touching, and not for the way there.
+            margins[1] += smoothstep(2.5 * near - 1.5)[:, None] * (key.margins[1] - kept)
 
     plan = schedule.plan(before, after, curve, span.seconds, body.scale)
     if plan.flight:
@@ -71,7 +71,7 @@ def solve_phase(
 
 def _follow_with_clavicles(span: Span) -> None:
     """On the way they follow the arms, and at each end they are as the key has them."""
-    ends = np.stack([span.before.pose, span.after.pose])
+    ends = np.array([span.before.pose, span.after.pose])
     following = np.concatenate([ends, span.wanted])
     share_with_clavicles(following)
     first, last = (ends - following[:2])[:, CLAVICLE_CHANNELS]

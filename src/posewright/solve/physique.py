@@ -1,7 +1,7 @@
 """All that the solver knows of a body, measured once from its skeleton and skin."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -77,6 +77,11 @@ class Physique:
     def probes_of(self, effector: Effector) -> Records:
         patches = self.patches[self.members[self.starts[effector.region] : self.starts[effector.region + 1]]]
         return np.concatenate([self.probes[patch["first"] : patch["end"]] for patch in patches])
+
+    @cached_property
+    def soles(self) -> Records:
+        """The probes of both feet."""
+        return np.concatenate([self.probes_of(self.effectors[f"foot_{side}"]) for side in SIDES])
 
     def lowest_of(self, effector: Effector, placed: Floats, up: Floats = UP) -> Floats:
         """The point of an effector's skin that is least far along `up`."""

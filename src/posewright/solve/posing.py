@@ -5,28 +5,22 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
-from posewright.solve.kernels.kinematics import pose_bones
-from posewright.solve.linkage import X, Y, Z, channel, linkage_of
+from posewright.core.humanoid import SIDES
+from posewright.solve.kernels.kinematics import follow_arms, pose_bones
+from posewright.solve.linkage import X, channel, linkage_of
 
 # Assumptions: how far the clavicle rises under an arm held overhead, and comes forward behind one held in front.
 CLAVICLE_RISE = np.radians(24)
 CLAVICLE_REACH = np.radians(9)
 
 _FRAMES_AT_ONCE = 1024  # Bounds the memory for placements.
-_SHOULDERS = np.array([[channel(f"shoulder_{side}", axis) for side in ("left", "right")] for axis in (X, Y, Z)])
-_CLAVICLES = np.array([[channel(f"clavicle_{side}", axis) for side in ("left", "right")] for axis in (X, Y, Z)])
-_OUTWARD = np.array([1.0, -1.0])
+_SHOULDERS = np.array([channel(f"shoulder_{side}", X) for side in SIDES])
+_CLAVICLES = np.array([channel(f"clavicle_{side}", X) for side in SIDES])
 
 
 def share_with_clavicles(poses: Floats) -> None:
-    """Set the clavicles of poses (..., CHANNELS) to follow the arms."""
-    angles = poses[..., _SHOULDERS]
-    sine, cosine = np.sin(angles), np.cos(angles)
-    swept = sine[..., Z, :] * sine[..., Y, :]
-    up = sine[..., X, :] * swept - cosine[..., X, :] * cosine[..., Z, :]
-    forward = -sine[..., X, :] * cosine[..., Z, :] - cosine[..., X, :] * swept
-    poses[..., _CLAVICLES[Z]] = (1 + up) * (3 + up) * (CLAVICLE_RISE / 8 * _OUTWARD)
-    poses[..., _CLAVICLES[Y]] = forward * (-CLAVICLE_REACH * _OUTWARD)
+    """Set the clavicles of poses (frames, CHANNELS), or of one pose, to follow the arms."""
+    follow_arms(np.atleast_2d(poses), _SHOULDERS, _CLAVICLES, CLAVICLE_RISE, CLAVICLE_REACH)
 
 
 def bone_tracks(character: Character, poses: Floats) -> tuple[Floats, Floats]:

@@ -1,7 +1,7 @@
 """Props sized and placed to suit a body, and the surfaces on them that a contact can name."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class Anchor:
     high: Floats
     rod: Floats | None = None  # (3,), the rod's direction
 
-    @property
+    @cached_property
     def level(self) -> float:
         return float(self.point @ self.normal)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.solve.fitting import Fitter
-from posewright.solve.joints import SOLVED, within_ranges
+from posewright.solve.joints import within_ranges
 from posewright.solve.kernels.records import Records
 from posewright.solve.supports import FIRM
 from posewright.solve.timing import smoothstep
@@ -73,8 +73,7 @@ def close_loop(
 
 
 def _roughness(corrections: Floats) -> float:
-    solved = corrections[:, SOLVED]
-    return float(np.abs(solved[2:] - 2 * solved[1:-1] + solved[:-2]).max())
+    return float(np.abs(np.diff(corrections, 2, axis=0)).max())
 
 
 def _blur(corrections: Floats, frames: float) -> Floats:

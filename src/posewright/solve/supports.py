@@ -126,7 +126,7 @@ def key_goal(body: Physique, support: Support, firmness: float = FIRM) -> tuple[
     face, flat = _FACES.get(style, (FORWARD, 0.8 if style == "touch" and effector.kind == "hand" else 0.0))
     axis, aim = _AXES.get(style, (ACROSS, 0.0))
     if support.stays and style in _AXES:
-        aim = max(aim, 4.0)
+        flat, aim = (3 * flat, 2.0) if style == "palm" else (flat, max(aim, 4.0))
     limb_only = firmness < FIRM or support.idle
     target = anchor.point if support.place is None else support.place
     if style == "sole":

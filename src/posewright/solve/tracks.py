@@ -7,7 +7,7 @@ from posewright.solve.kernels.records import Records
 from posewright.solve.linkage import Y
 from posewright.solve.schedule import Passage
 from posewright.solve.span import Span
-from posewright.solve.supports import BEARING, FIRM, LEVEL, key_goal, skim
+from posewright.solve.supports import BEARING, FIRM, LEVEL, as_goals, key_goal, skim
 from posewright.solve.swings import guide, retime_limb, step
 from posewright.solve.timing import smoothstep
 
@@ -58,7 +58,8 @@ def _climbs(span: Span, passage: Passage) -> bool:
 def _hold(span: Span, passage: Passage, goal: Records) -> None:
     support = passage.support
     first, last = passage.leaves or support, support
-    goal[:] = key_goal(span.body, support)
+    whole = np.dtype((np.void, goal.itemsize))  # Copied as bytes, which is many times faster than field by field
+    goal.view(whole)[:] = as_goals([key_goal(span.body, support)]).view(whole)
     if support.style == "roll":
         goal["along"], goal["friction"] = 0, 2 * FIRM
     elif support.style == "sole":

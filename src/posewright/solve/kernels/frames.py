@@ -14,7 +14,8 @@ from posewright.solve.kernels.obstacles import BLOCK, FLOOR, capsule_rows, solid
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import store, times, vector
 
-CONVERGED = 1.5e-3  # Radians or metres. The error left is of the order of its square.
+CONVERGED = 7e-3  # Radians or metres. The error left is of the order of its square...
+CLOSELY = 7e-4  # ...but a key is held for long, and what rolling leaves unsolved adds up.
 TOLERATED_DEPTH = 0.001  # Metres
 HELD_WEIGHT = 60.0
 HOLDING = 50.0  # A goal of this weight ties its arm to the world.
@@ -180,7 +181,7 @@ def solve_frames(
     p, unknowns, count = problem, problem.unknowns, 0
     for frame in range(len(wanted)):
         pose, want = poses[frame], wanted[frame]
-        rubs = False  # What rolling leaves unsolved adds up, frame on frame.
+        rubs = False
         for index in range(goals.shape[1]):
             rubs |= goals[frame, index].friction > 0
         if rubs:
@@ -214,13 +215,13 @@ def solve_frames(
             differentiate(p.rows, count, scale, p.chains, p.screws, unknowns)
             largest = find_step(p.rows, count, unknowns, p.hessian, p.factor)
             overshot = _take_step(unknowns, pose, min(1.0, LONGEST_STEP / (largest + 1e-12)))
-            settled = largest < (CONVERGED / 6 if rubs else CONVERGED) and scale == 1
+            settled = largest * min(1 + damping, 5.0) < (CLOSELY if rubs or softness < 1 else CONVERGED) and scale == 1
             if stuck and (settled or done >= rounds // 3):
                 limbs_alone = False
             elif settled:
                 break
             damping = 3 * damping + 0.5 if overshot and scale == 1 else damping / 2
-            scale = min(1.0, 3 * scale)
+            scale = min(1.0, 4.1 * scale)
 
         if rounds > 0 and (done == rounds or _sunk(p.rows, count, clearance[frame]) > 0):
             # Whatever else has to give, nothing is left in the floor.

@@ -7,7 +7,7 @@ from posewright.core.jit import subroutine
 from posewright.solve.kernels.kinematics import direction, point
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.rows import add_shift, add_turn
-from posewright.solve.kernels.skin import lowest_probe, patch_bottom, probe_point
+from posewright.solve.kernels.skin import lowest_probe, patch_bottom, probe_height, probe_point
 from posewright.solve.kernels.vectors import Vector, cross, dot, plus, tangents, times, vector
 
 ROWS_A_GOAL = 10
@@ -55,10 +55,9 @@ def _slip(
     for member in range(len(region)):
         if patch_bottom(patches, region[member], before, up) < level:
             for probe in range(patches[region[member]].first, patches[region[member]].end):
-                was = probe_point(probes, probe, before)
-                pressure = level - dot(was, up)
+                pressure = level - probe_height(probes, probe, before, up)
                 if pressure > 0:
-                    now = probe_point(probes, probe, placed)
+                    was, now = probe_point(probes, probe, before), probe_point(probes, probe, placed)
                     middle, moved = plus(middle, now, pressure), plus(moved, plus(now, was, -1.0), pressure)
                     total += pressure
     return times(middle, 1 / total), times(moved, 1 / total)

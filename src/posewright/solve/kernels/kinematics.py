@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from posewright.core.arrays import Floats
+from posewright.core.arrays import Floats, Ints
 from posewright.core.jit import lean_kernel, subroutine
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import (
@@ -88,6 +88,12 @@ def point(placed: Floats, link: int, local: Vector) -> Vector:
 
 
 @subroutine
+def altitude(placed: Floats, link: int, v: Vector) -> float:
+    """The height of `point`."""
+    return float(placed[link, 1] + placed[link, 10] * v[0] + placed[link, 11] * v[1] + placed[link, 12] * v[2])
+
+
+@subroutine
 def _place(placed: Floats, link: int, at: Vector, q: Quaternion) -> None:
     x, y, z, w = q
     placed[link, 0], placed[link, 1], placed[link, 2] = at
@@ -149,6 +155,19 @@ def place_poses(hinges: Records, rolls: Records, poses: Floats, links: int, plac
     for frame in range(len(poses)):
         place_links(hinges, poses[frame], 0, links, placed[frame], screws)
         place_rolls(hinges, rolls, poses[frame], placed[frame])
+
+
+@lean_kernel
+def follow_arms(poses: Floats, shoulders: Ints, clavicles: Ints, rise: float, reach: float) -> None:
+    """Raise each clavicle with its arm's height and bring it forward with it. Both lists are X channels, left first."""
+    for frame in range(len(poses)):
+        for side in range(2):
+            x, y, z = vector(poses[frame, shoulders[side] :])
+            swept, outward = math.sin(z) * math.sin(y), 1 - 2 * side
+            up = math.sin(x) * swept - math.cos(x) * math.cos(z)
+            forward = -math.sin(x) * math.cos(z) - math.cos(x) * swept
+            poses[frame, clavicles[side] + 1] = -outward * reach * forward
+            poses[frame, clavicles[side] + 2] = outward * rise * (1 + up) * (3 + up) / 8
 
 
 @lean_kernel

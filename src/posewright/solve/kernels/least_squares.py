@@ -12,7 +12,7 @@ NEGLIGIBLE = 1e-5
 
 UNKNOWN = np.dtype(
     [
-        ("channel", "i8"),
+        ("channel", "u2"),
         ("low", "f8"),  # The least and greatest step that stay in range
         ("high", "f8"),
         ("stiffness", "f8"),
@@ -23,7 +23,8 @@ UNKNOWN = np.dtype(
         ("stop", "i8"),  # -1 or 1 while it is held at an end of its range
         ("coupled", "i8"),  # Whether any row in the equations depends on it
         ("neighbour", "i8"),  # Scratch: a list of the unknowns that one is coupled to
-    ]
+    ],
+    align=True,
 )
 
 

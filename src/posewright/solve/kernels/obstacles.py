@@ -6,13 +6,14 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.jit import subroutine
-from posewright.solve.kernels.kinematics import point
+from posewright.solve.kernels.kinematics import altitude, point
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.rows import add_gap
-from posewright.solve.kernels.skin import probe_point
+from posewright.solve.kernels.skin import probe_height, probe_point
 from posewright.solve.kernels.vectors import Vector, dot, plus, store, times, vector
 
 FLOOR, BLOCK = -1, -2  # What a row against the floor, or a prop, gives as its other link
+UP = (0.0, 1.0, 0.0)
 WATCHED_GAP = 0.008  # Metres. A part this near to an obstacle is kept from stepping into it.
 SOLID_WEIGHT = 350.0
 FLESH_WEIGHT = 25.0  # The body gives way to a contact, and the floor does not.
@@ -34,7 +35,7 @@ PAIR = np.dtype([("one", "i8"), ("other", "i8"), ("allowed", "f8")])  # Capsules
 @subroutine
 def _way_out(blocks: Floats, block: int, at: Vector) -> tuple[float, Vector]:
     """How deep a point is in a block (low and high corners), and the shortest way out that is not downward."""
-    depth, out = blocks[block, 4] - at[1], (0.0, 1.0, 0.0)
+    depth, out = blocks[block, 4] - at[1], UP
     if at[0] - blocks[block, 0] < depth:
         depth, out = at[0] - blocks[block, 0], (-1.0, 0.0, 0.0)
     if blocks[block, 3] - at[0] < depth:
@@ -50,32 +51,32 @@ def _way_out(blocks: Floats, block: int, at: Vector) -> tuple[float, Vector]:
 def solid_rows(
     probes: Records, patches: Records, blocks: Floats, clearance: Floats, placed: Floats, rows: Records, count: int
 ) -> int:
-    """Add a row for the deepest probe of each patch that comes near to its link's clearance from the floor or a block."""
+    """Add a row for the deepest probe of each patch that nears its link's clearance from the floor or a block."""
     for index in range(len(patches)):
         patch = patches[index]
         link = patch.link
         watched = clearance[link] + WATCHED_GAP
-        centre, near = point(placed, link, vector(patch.centre)), -patch.radius - watched
-        for block in range(-1, len(blocks)):
-            if (-centre[1] if block < 0 else _way_out(blocks, block, centre)[0]) < near:
+        if altitude(placed, link, vector(patch.centre)) < patch.radius + watched:
+            lowest, least = -1, watched
+            for probe in range(patch.first, patch.end):
+                height = probe_height(probes, probe, placed, UP)
+                if height < least:
+                    lowest, least = probe, height
+            if lowest >= 0:
+                at = probe_point(probes, lowest, placed)
+                count = add_gap(rows, count, link, FLOOR, at, UP, least - clearance[link], SOLID_WEIGHT)
+        for block in range(len(blocks)):
+            centre = point(placed, link, vector(patch.centre))
+            if _way_out(blocks, block, centre)[0] < -patch.radius - watched:
                 continue
             deepest, where, way = -watched, centre, centre
             for probe in range(patch.first, patch.end):
                 at = probe_point(probes, probe, placed)
-                depth, out = (-at[1], (0.0, 1.0, 0.0)) if block < 0 else _way_out(blocks, block, at)
+                depth, out = _way_out(blocks, block, at)
                 if depth > deepest:
                     deepest, where, way = depth, at, out
             if deepest > -watched:
-                count = add_gap(
-                    rows,
-                    count,
-                    link,
-                    FLOOR if block < 0 else BLOCK,
-                    where,
-                    way,
-                    -deepest - clearance[link],
-                    SOLID_WEIGHT,
-                )
+                count = add_gap(rows, count, link, BLOCK, where, way, -deepest - clearance[link], SOLID_WEIGHT)
     return count
 
 

@@ -1,4 +1,4 @@
-"""The one form that every residual takes: a row that says how far off it is, and which motion of a link changes that."""
+"""The one form of every residual: a row that says how far off it is, and which motion of a link changes that."""
 
 import numpy as np
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats, Ints
 from posewright.core.jit import lean_kernel, subroutine
-from posewright.solve.kernels.kinematics import point
+from posewright.solve.kernels.kinematics import altitude, point
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import Vector, dot, plus, store, vector
 
@@ -36,6 +36,18 @@ def probe_point(probes: Records, index: int, placed: Floats) -> Vector:
 
 
 @subroutine
+def probe_height(probes: Records, index: int, placed: Floats, up: Vector) -> float:
+    """How far along `up` a probe is. Straight up is by far the commonest, and a third of the work."""
+    if up[1] != 1:
+        return dot(probe_point(probes, index, placed), up)
+    probe, height = probes[index], 0.0
+    for k in range(probe.count):
+        local = (probe.points[3 * k], probe.points[3 * k + 1], probe.points[3 * k + 2])
+        height += probe.weights[k] * altitude(placed, probe.drivers[k], local)
+    return height
+
+
+@subroutine
 def patch_bottom(patches: Records, index: int, placed: Floats, up: Vector) -> float:
     """A height along `up` that none of a patch's probes is under."""
     patch = patches[index]
@@ -55,7 +67,7 @@ def lowest_probe(probes: Records, patches: Records, region: Ints, placed: Floats
         index = region[(likeliest + turn) % len(region)]
         if patch_bottom(patches, index, placed, up) < least:
             for probe in range(patches[index].first, patches[index].end):
-                height = dot(probe_point(probes, probe, placed), up)
+                height = probe_height(probes, probe, placed, up)
                 if height < least:
                     lowest, least = probe, height
     return int(lowest)

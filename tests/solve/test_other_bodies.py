@@ -1,0 +1,67 @@
+"""The solver knows a body only through its skeleton and its skin."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import posewright as pw
+from benchmarks.quality import measure_example
+from posewright.bodies.mannequin import mannequin
+from posewright.core.character import Part
+from posewright.core.skeleton import Skeleton
+from tests.solve.solving import FEET, document, play
+
+SQUAT = f"1s settle; hips: flex 90; knees: flex 110; pelvis: hinge 35; shoulders: flex 35; {FEET}"
+
+
+def speck(name, points, bone, **fields):
+    """A triangle that is wholly on one bone."""
+    bones, weights = np.tile([bone, 0, 0, 0], (3, 1)), np.tile([1.0, 0, 0, 0], (3, 1))
+    return Part(name, np.array(points), np.eye(3), np.array([[0, 1, 2]]), bones, weights, **fields)
+
+
+def test_the_reference_examples_hold_on_a_big_headed_artists_rig(shared, tmp_path):
+    character = pw.load_character(shared / "characters" / "rigged" / "kenney.glb")
+    examples = sorted((shared / "posecode" / "examples").glob("*.posecode"))
+    figures = [measure_example(example, character, tmp_path / "clip.glb") for example in examples]
+    assert sum(each["slide_cm"] <= 1.5 and each["sink_cm"] <= 1 for each in figures) >= 70
+    assert max(each["torn_percent"] for each in figures) <= 1
+
+
+@pytest.mark.parametrize("name", ["knight", "mage"])
+def test_what_short_limbs_cannot_reach_is_reported(shared, name):
+    character = pw.load_character(shared / "characters" / "bare" / f"{name}.glb")
+    played = play((shared / "posecode" / "examples" / "touch-toes.posecode").read_text(), character)
+    assert max(played.misses()) > 0.01
+    assert played.lowest().min() > -0.02
+
+
+def test_a_long_carried_item_stays_above_the_floor_and_bears_nothing():
+    body = mannequin()
+    wrist, elbow = body.skeleton.world()[0][[body.bones["wrist_right"], body.bones["elbow_right"]]]
+    tip = wrist + 0.7 * (wrist - elbow) / np.linalg.norm(wrist - elbow)
+    staff = speck("staff", [wrist, tip, tip + 0.01], body.bones["wrist_right"], held=True)
+    armed, bare = play(document(SQUAT), replace(body, parts=(*body.parts, staff))), play(document(SQUAT))
+    assert armed.lowest().min() > -0.003
+    assert np.allclose(armed.at("pelvis"), bare.at("pelvis"), atol=0.01)
+    assert not np.allclose(armed.at("wrist_right"), bare.at("wrist_right"), atol=0.05)
+
+
+def test_skin_on_a_root_above_the_pelvis_travels_with_the_body():
+    body = mannequin()
+    old, still = body.skeleton, [[0.0, 0, 0, 1]]
+    skeleton = Skeleton(
+        ("root", *old.names), np.r_[-1, old.parents + 1], np.r_[[[0.0, 0, 0]], old.offsets], np.r_[still, old.rotations]
+    )
+    buckle = speck("buckle", [[0, 1, 0.1], [0.01, 1, 0.1], [0, 1.01, 0.1]], 0)
+    rooted = replace(
+        body,
+        skeleton=skeleton,
+        parts=(*(replace(part, bones=part.bones + 1) for part in body.parts), buckle),
+        bones={joint: bone + 1 for joint, bone in body.bones.items()},
+        stance=np.r_[still, body.stance],
+        twists=tuple(replace(twist, bone=twist.bone + 1) for twist in body.twists),
+    )
+    played = play(document(f"2s flow; travel: 0 1; {FEET}"), rooted)
+    assert played.skin(60)[-1, 2] == pytest.approx(1.1, abs=0.03)
