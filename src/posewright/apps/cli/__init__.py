@@ -15,12 +15,20 @@ from posewright.core.errors import PosewrightError
 
 COMMANDS = {  # Only the one that is run is imported.
     "animate": "Solve a movement on a character, and save it.",
+    "batch": "Solve many sources on many characters, on all cores or on a cluster.",
     "check": "Report every error, clamped angle and likely slip in Posecode documents.",
     "examples": "List the built-in documents, or print one.",
+    "fmt": "Lay Posecode documents out in the canonical way, or mirror them.",
     "gait": "Fit a gait to a table of angles or to a clip, or list the built-in gaits.",
     "gate": "Measure a character's surface and rig, and what a motion does to them.",
+    "inbetween": "Generate the motion from the end of one source to the start of another.",
+    "lsp": "Serve an editor, over the Language Server Protocol.",
+    "mcp": "Serve a language model, over the Model Context Protocol.",
     "probe": "Say what a character's or a clip's file holds.",
     "rig": "Measure a bare mesh's joints, and bind its skin to them.",
+    "scene": "Drive a character through a scene of Smart Primitives.",
+    "studio": "Open a folder in the browser studio.",
+    "transcribe": "Turn a clip into a short Posecode document.",
 }
 REFUSED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
