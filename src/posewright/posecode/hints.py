@@ -8,11 +8,9 @@ from posewright.core.humanoid import FINGERS, SIDES
 from posewright.core.ranges import kind_of
 from posewright.posecode.findings import Finding
 from posewright.posecode.ir import Document, Step, Target
-from posewright.posecode.joints import start_pose
+from posewright.posecode.joints import Angles, key_poses
 from posewright.posecode.syntax import Statement
 from posewright.posecode.vocabulary import UPRIGHT_POSES
-
-Angles = dict[tuple[str, int], float]  # Degrees, by joint and axis
 
 _VISIBLE_RESET_DEGREES = 30.0  # An assumption: a smaller way home passes for part of the movement.
 _ARM = ("shoulder", "elbow", "wrist", "hand", "fist", *FINGERS)
@@ -33,7 +31,7 @@ _OTHER = dict(zip(SIDES, reversed(SIDES), strict=True))
 
 def hints_for(document: Document, statements: Sequence[Statement]) -> tuple[Finding, ...]:
     lines = _Lines(statements)
-    poses = _key_poses(document)
+    poses = key_poses(document)
     hints = [
         *_no_recovery(document, poses, lines),
         *_dropped_supports(document, poses, lines),
@@ -60,15 +58,6 @@ class _Lines:
 
 def _channel(target: Target) -> tuple[str, int]:
     return target.joint, target.axis
-
-
-def _key_poses(document: Document) -> list[Angles]:
-    """The start pose, and the pose at the end of each step."""
-    poses: list[Angles] = []
-    start = (*start_pose(document.start_pose, document.props).values(), *document.start_overrides)
-    for targets in (start, *(step.targets for step in document.steps)):
-        poses.append((poses[-1] if poses else {}) | {_channel(target): target.degrees for target in targets})
-    return poses
 
 
 def _limb(part: str) -> tuple[str, str]:

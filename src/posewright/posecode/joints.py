@@ -5,30 +5,32 @@ from typing import NoReturn
 from posewright.core.ranges import RANGES, axis_of, kind_of
 from posewright.posecode import expect
 from posewright.posecode.findings import Finding
-from posewright.posecode.ir import Target
+from posewright.posecode.ir import Document, Target
 from posewright.posecode.spelling import either, meant, shown
 from posewright.posecode.syntax import Statement
 from posewright.posecode.vocabulary import ACTIONS, HINGE_PLUS_HIP_DEGREES, JOINTS, OLD_TWISTS, START_POSES
 
 Pose = dict[tuple[str, int], Target]  # By joint and axis
+Angles = dict[tuple[str, int], float]  # Degrees, by joint and axis
 HINGE = ("pelvis", 0)
 _HIP_FLEXION = (("hip_left", 0), ("hip_right", 0))
 _JOINT_LISTING = "a joint such as spine, a pair such as knees, or one side such as knee_left"
 
 
-def _actions_of(name: str) -> list[str]:
+def actions_of(name: str) -> list[str]:
+    """Those that every joint of a written name has."""
     ranges = [RANGES[kind_of(joint)] for joint in JOINTS[name]]
     return [action for action in ranges[0] if all(action in each for each in ranges)]
 
 
 # For each written name and action: every joint's name, axis, sign and limit.
-_CHANNELS = {
+CHANNELS = {
     (name, action): tuple((joint, *axis_of(joint, action), float(RANGES[kind_of(joint)][action])) for joint in joints)
     for name, joints in JOINTS.items()
-    for action in _actions_of(name)
+    for action in actions_of(name)
 }
-_CHANNELS |= {
-    (name, old): _CHANNELS[name, new] for name in JOINTS for old, new in OLD_TWISTS.items() if (name, new) in _CHANNELS
+CHANNELS |= {
+    (name, old): CHANNELS[name, new] for name in JOINTS for old, new in OLD_TWISTS.items() if (name, new) in CHANNELS
 }
 
 
@@ -38,8 +40,17 @@ def start_pose(name: str, props: tuple[str, ...]) -> Pose:
     return {
         (joint, axis): Target(joint, axis, sign * degrees, 0)
         for group, action, degrees in START_POSES[name] + on_chair
-        for joint, axis, sign, _ in _CHANNELS[group, action]
+        for joint, axis, sign, _ in CHANNELS[group, action]
     }
+
+
+def key_poses(document: Document) -> list[Angles]:
+    """The start pose, and the pose at the end of each step."""
+    poses: list[Angles] = []
+    start = (*start_pose(document.start_pose, document.props).values(), *document.start_overrides)
+    for targets in (start, *(step.targets for step in document.steps)):
+        poses.append((poses[-1] if poses else {}) | {(target.joint, target.axis): target.degrees for target in targets})
+    return poses
 
 
 def read_joint_line(statement: Statement, pose: Pose, warnings: list[Finding]) -> None:
@@ -57,7 +68,7 @@ def read_joint_line(statement: Statement, pose: Pose, warnings: list[Finding]) -
         expect.end(statement, 4)
         pose.update(((joint, axis), Target(joint, axis, 0.0, line)) for joint in JOINTS[name] for axis in range(3))
         return
-    channels = _CHANNELS.get((name, action)) or _refuse_action(statement)
+    channels = CHANNELS.get((name, action)) or _refuse_action(statement)
     asked = expect.number(statement, 3, "angle", "knees: flex 90")
     expect.end(statement, 4)
     clamped = False
@@ -72,10 +83,10 @@ def read_joint_line(statement: Statement, pose: Pose, warnings: list[Finding]) -
 
 def _clamp_warning(statement: Statement, asked: float) -> Finding:
     name, _, action, written = statement.words
-    channels = _CHANNELS[name, action]
+    channels = CHANNELS[name, action]
     if asked < 0:
         joint, axis, sign, _ = channels[0]
-        opposite = next((other for other in _actions_of(name) if axis_of(joint, other) == (axis, -sign)), None)
+        opposite = next((other for other in actions_of(name) if axis_of(joint, other) == (axis, -sign)), None)
         message = f"{name} {action} {asked:g} is negative, and is clamped to 0"
         if opposite is None:
             return statement.finding(3, message, "to lean back, extend the spine or the hips", "0")
@@ -107,7 +118,7 @@ def _refuse_joint(statement: Statement) -> NoReturn:
 
 def _refuse_action(statement: Statement) -> NoReturn:
     name, action, angle = statement.words[0], statement.word(2), statement.word(3)[:8] or "20"
-    allowed, kind = _actions_of(name), kind_of(JOINTS[name][0])
+    allowed, kind = actions_of(name), kind_of(JOINTS[name][0])
     takes = f"{name} {'take' if len(JOINTS[name]) > 1 else 'takes'} {either(allowed)}"
     if not action:
         statement.refuse(2, "the action is missing", f"{takes}, then an angle")

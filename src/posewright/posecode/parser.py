@@ -19,7 +19,7 @@ from posewright.posecode.steps import STEP_KEYWORDS, StepReader
 from posewright.posecode.syntax import Statement, statements
 from posewright.posecode.vocabulary import JOINTS, KINDS, PROP_ANCHORS, START_POSES
 
-_DECLARATIONS = frozenset(("posecode", "rig", "prop", "clip", "pose", "step", "repeat"))
+DECLARATIONS = frozenset(("posecode", "rig", "prop", "clip", "pose", "step", "repeat"))
 _STEP_WORDS = frozenset((*STEP_KEYWORDS, *JOINTS))
 _HEADER_REPAIR = 'begin with a line such as: posecode exercise "Squat"'
 
@@ -32,6 +32,8 @@ class Parsed:
     errors: tuple[Finding, ...] = ()
     warnings: tuple[Finding, ...] = ()  # Angles that were clamped
     statements: tuple[Statement, ...] = field(default=(), repr=False, compare=False)
+    # All that could be read, errors or not. It has a Step for each step's heading, however faulty.
+    draft: Document = field(default=Document("", ""), repr=False, compare=False)
 
     @cached_property
     def hints(self) -> tuple[Finding, ...]:
@@ -72,7 +74,7 @@ class _DocumentReader:
 
     def read(self) -> Parsed:
         first = self.statements[0]
-        if first.words[0] != "posecode" and first.words[0] in _DECLARATIONS:
+        if first.words[0] != "posecode" and first.words[0] in DECLARATIONS:
             self.errors.append(first.finding(0, "the document does not begin with its header", _HEADER_REPAIR))
         for statement in self.statements:
             try:
@@ -93,11 +95,11 @@ class _DocumentReader:
             tuple(self.steps),
         )
         errors, warnings = (tuple(sorted(each, key=_position)) for each in (self.errors, self.warnings))
-        return Parsed(None if errors else document, errors, warnings, tuple(self.statements))
+        return Parsed(None if errors else document, errors, warnings, tuple(self.statements), document)
 
     def _read_line(self, statement: Statement) -> None:
         keyword = statement.words[0]
-        if keyword in _DECLARATIONS:
+        if keyword in DECLARATIONS:
             self._close_block()
             self._read_declaration(statement)
         elif keyword not in _STEP_WORDS:
@@ -118,7 +120,7 @@ class _DocumentReader:
         word = statement.words[0]
         if word in ("-", "*", "•") and len(statement.words) > 1:
             statement.refuse(0, "a directive takes no bullet", "remove it", statement.words[1], last=1)
-        guess = None if meant(word, JOINTS) else meant(word, (*_DECLARATIONS, *STEP_KEYWORDS))
+        guess = None if meant(word, JOINTS) else meant(word, (*DECLARATIONS, *STEP_KEYWORDS))
         if guess == "step":  # Its lines are then checked, not each refused as astray.
             self._close_block()
             self.open_step = self._step_reader(statement)

@@ -22,7 +22,7 @@ _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-"))
 
 @dataclass(slots=True)
 class Statement:
-    """A line that says something. A quoted text is one word, with its quotes; so is each of `: , ; =`."""
+    """A line's words. A quoted text is one word, with its quotes; so is each of `: , ; =`."""
 
     line: int
     text: str
@@ -37,11 +37,15 @@ class Statement:
         """Empty past the end of the line."""
         return self.words[index] if index < len(self.words) else ""
 
+    def spans(self) -> list[tuple[int, int]]:
+        """Each word's first column and the one just past it, and then the comment's if there is one."""
+        return [(match.start() + 1, match.end() + 1) for match in _WORD.finditer(self.text)]
+
     def span(self, first: int, last: int | None = None) -> tuple[int, int]:
         """The columns of words `first` to `last`. Past the last word it is the empty span that follows it."""
-        spans = [match.span() for match in _WORD.finditer(self.text)][: len(self.words)]
+        spans = self.spans()[: len(self.words)]
         end = spans[min(first if last is None else last, len(spans) - 1)][1]
-        return (spans[first][0] if first < len(spans) else end) + 1, end + 1
+        return (spans[first][0] if first < len(spans) else end), end
 
     def finding(
         self, first: int, message: str, repair: str, put: str | None = None, last: int | None = None
@@ -65,28 +69,31 @@ def split_lines(text: str) -> list[str]:
 
 def statements(text: str) -> list[Statement]:
     """Every line with words on it. Of a Markdown page, only the fenced document is read."""
-    plain = text.isascii()
-    lines = split_lines(text if plain else text.removeprefix("\ufeff").translate(_SPACES))
-    if "```" in text or "~~~" in text:
-        lines = _unfenced(lines)
-    found = []
-    for line, content in enumerate(lines, 1):
-        words = _WORD.findall(content)
-        comment = words.pop() if words and words[-1][0] in "#/" and words[-1].startswith(("#", "//")) else ""
-        if words:
-            if not plain:
-                words = [word if word[0] in _QUOTES else word.translate(_DASHES) for word in words]
-            found.append(Statement(line, content, words, comment))
-    return found
+    return [statement for statement in document_lines(text) if statement.words]
 
 
-def _unfenced(lines: list[str]) -> list[str]:
-    """Blank the fences, and all that is outside the block with the header."""
+def document_lines(text: str) -> list[Statement]:
+    """As `statements`, with the blank lines and those that hold only a comment."""
+    lines = split_lines(text if text.isascii() else text.removeprefix("\ufeff").translate(_SPACES))
+    inside = _fenced(lines) if "```" in text or "~~~" in text else range(len(lines))
+    return [statement_of(index + 1, lines[index]) for index in inside]
+
+
+def statement_of(line: int, content: str) -> Statement:
+    words = _WORD.findall(content)
+    comment = words.pop() if words and words[-1][0] in "#/" and words[-1].startswith(("#", "//")) else ""
+    if not content.isascii():
+        words = [word if word[0] in _QUOTES else word.translate(_DASHES) for word in words]
+    return Statement(line, content, words, comment)
+
+
+def _fenced(lines: list[str]) -> range:
+    """The indices of the lines between the fences that are round the header."""
     fences = [index for index, line in enumerate(lines) if _FENCE.match(line)]
     header = next((index for index, line in enumerate(lines) if _HEADER.match(line)), fences[0] + 1 if fences else 0)
     opening = max((fence for fence in fences if fence < header), default=-1)
     closing = min((fence for fence in fences if fence >= header), default=len(lines))
-    return [""] * (opening + 1) + lines[opening + 1 : closing]
+    return range(opening + 1, closing)
 
 
 def is_quoted(word: str) -> bool:

@@ -1,0 +1,116 @@
+"""The words that may stand at a place. Each of them is valid there."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from posewright.core.ranges import kind_of
+from posewright.posecode import meanings, syntax, vocabulary
+from posewright.posecode.editor.tokens import PUNCTUATION, Role, role_after
+from posewright.posecode.joints import actions_of
+from posewright.posecode.parser import DECLARATIONS, Parsed
+from posewright.posecode.steps import STEP_KEYWORDS
+from posewright.posecode.syntax import Statement
+from posewright.posecode.vocabulary import EFFECTORS, GRIPPABLE_PROPS, JOINTS, LANDMARKS, PROP_ANCHORS
+
+_Choice = tuple[str, Role, str, str]  # The label, its role, its meaning, and what to type after it
+_AFTER = {"pose": " start = ", **dict.fromkeys((*EFFECTORS, "turn", "travel"), ": ")}
+_ROOT_HOLDS = ("ground-lock", "pin", "grip")
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    label: str
+    kind: Role
+    detail: str
+    column: int  # Of the word on the cursor's line that `text` replaces
+    end_column: int
+    text: str  # The label, with the colon or space that follows it
+
+
+def completions(parsed: Parsed, line: Statement, column: int) -> tuple[Completion, ...]:
+    """All that fit, likeliest first, whatever part of the word is typed: editors filter for themselves."""
+    spans, index = line.spans(), 0
+    start = end = column
+    for word, (first, past) in zip(line.words, spans, strict=False):
+        if column < first or (column == first and word in PUNCTUATION):
+            break
+        if word not in PUNCTUATION and column <= past:
+            if syntax.is_quoted(word):
+                return ()
+            start, end = first, past
+            break
+        index += 1
+    if line.comment and column > spans[-1][0]:
+        return ()
+    before = line.words[:index]
+    choices = _next_words(parsed, before) if before else _first_words(parsed, line.line)
+    at_the_end = not line.words[index + (start < end) :]
+    space = " " * (bool(before) and spans[index - 1][1] == start)
+    return tuple(
+        Completion(label, kind, detail, start, end, space + label + after * at_the_end)
+        for label, kind, detail, after in choices
+    )
+
+
+def _first_words(parsed: Parsed, line: int) -> Iterator[_Choice]:
+    others = [statement for statement in parsed.statements if statement.line != line]
+    above = [statement for statement in others if statement.line < line and statement.words[0] in DECLARATIONS]
+    written = {statement.words[0] for statement in others}
+    if not above and "posecode" not in written:
+        yield "posecode", "keyword", meanings.KEYWORDS["posecode"], " "
+        return
+    opening = above[-1].words if above else [""]
+    keywords = []
+    if opening[0] == "step" or (opening[0] == "pose" and opening[-1] == ":"):
+        yield from ((name, "joint", meanings.ranges(name), ": ") for name in JOINTS)
+    if opening[0] == "step":
+        held = _root_hold([statement for statement in others if statement.line > above[-1].line])
+        barred = [hold for hold in _ROOT_HOLDS if held and (hold != held or hold == "pin")]
+        keywords += [keyword for keyword in STEP_KEYWORDS if keyword not in barred]
+    keywords += ["step", "prop", *(word for word in ("rig", "pose", "clip", "repeat") if word not in written)]
+    yield from ((word, "keyword", meanings.KEYWORDS[word], _AFTER.get(word, " ")) for word in keywords)
+
+
+def _root_hold(following: Sequence[Statement]) -> str | None:
+    """The contact that already places the body, in the step whose lines begin `following`."""
+    for statement in following:
+        if statement.words[0] in DECLARATIONS:
+            break
+        if statement.words[0] in _ROOT_HOLDS:
+            return statement.words[0]
+    return None
+
+
+def _next_words(parsed: Parsed, before: list[str]) -> Iterator[_Choice]:
+    keyword, role = before[0], role_after(before)
+    if keyword == "rig" and role == "kind":
+        yield "humanoid", role, "A person", ""
+    elif role == "kind":
+        yield from ((kind, role, meanings.KINDS[kind], " ") for kind in vocabulary.KINDS)
+    elif role == "keyword":
+        yield "start", role, meanings.KEYWORDS["pose"], " = "
+    elif role == "prop":
+        yield from ((prop, role, meanings.prop(prop), "") for prop in PROP_ANCHORS)
+    elif role == "pose":
+        yield from ((pose, role, meanings.START_POSES[pose], "") for pose in vocabulary.START_POSES)
+    elif role == "timing":
+        yield from ((timing, role, meanings.TIMINGS[timing], ":") for timing in vocabulary.TIMINGS)
+    elif role == "action" and before[-1] == "hold":
+        yield "neutral", role, meanings.ACTIONS["hold"], ""
+    elif role == "action":
+        for action in actions_of(keyword):
+            yield action, role, f"0-{meanings.limit(keyword, action):g}°. {meanings.ACTIONS[action]}", " "
+        yield "hold neutral", role, meanings.ACTIONS["hold"], ""
+    elif keyword in EFFECTORS and role == "effector" and before[-1] in (":", ","):
+        after = "" if keyword == "ground-lock" else " "
+        yield from ((name, role, meanings.part(name), after) for name in EFFECTORS[keyword] if name not in before)
+    elif role == "target":
+        yield from ((name, role, meanings.target(name), "") for name in _targets(keyword, before[-1], parsed))
+
+
+def _targets(hold: str, effector: str, parsed: Parsed) -> list[str]:
+    props = parsed.draft.props
+    if hold == "grip":
+        anchors = [anchor for prop in props if prop in GRIPPABLE_PROPS for anchor in PROP_ANCHORS[prop]]
+        return [each for each in anchors if each in (kind_of(each), kind_of(each) + effector.removeprefix("hand"))]
+    return ["floor", *(anchor for prop in props for anchor in PROP_ANCHORS[prop]), *LANDMARKS * (hold == "reach")]

@@ -1,0 +1,100 @@
+"""The changes that turn one joint in one key pose, and leave the rest of the text as its author wrote it."""
+
+import math
+from collections.abc import Sequence
+
+from posewright.core.errors import PosewrightError, unknown
+from posewright.posecode.editor.changes import Change
+from posewright.posecode.editor.outline import outline
+from posewright.posecode.joints import CHANNELS, HINGE, Angles, key_poses
+from posewright.posecode.parser import Parsed
+from posewright.posecode.syntax import Statement
+from posewright.posecode.vocabulary import HINGE_PLUS_HIP_DEGREES, JOINTS, LANDMARKS
+from posewright.posecode.writing import action_for, axis_range, number_text
+
+
+def joint_ranges(joint: str) -> tuple[tuple[float, float], ...]:
+    """The least and the greatest signed degrees about X, Y and Z. An axis that cannot be written has (0, 0)."""
+    if joint not in LANDMARKS:
+        raise unknown(joint, LANDMARKS, "single joint")
+    return tuple(axis_range(joint, axis) for axis in range(3))
+
+
+def pose_at(parsed: Parsed, step: int | None) -> Angles:
+    """At the end of a step, or at the start for None."""
+    if step is not None and not 0 <= step < len(parsed.draft.steps):
+        raise PosewrightError(f"there is no step {step}; the document has {len(parsed.draft.steps)}, counted from 0")
+    return key_poses(parsed.draft)[0 if step is None else step + 1]
+
+
+def set_joint(parsed: Parsed, step: int | None, joint: str, degrees: Sequence[float | None]) -> tuple[Change, ...]:
+    if len(degrees) != 3 or not all(each is None or math.isfinite(each) for each in degrees):
+        raise PosewrightError("a joint takes three angles, about X, Y and Z, each a finite number or None")
+    pose, wanted = pose_at(parsed, step), {}
+    for axis, (asked, (least, most)) in enumerate(zip(degrees, joint_ranges(joint), strict=True)):
+        now = pose.get((joint, axis), 0.0)
+        if asked is not None and abs(asked - now) >= 0.5:
+            angle = _sharing_the_hip(pose, joint, axis, min(max(round(asked), least), most))
+            wanted |= {axis: angle} if angle != now else {}
+    if not wanted:
+        return ()
+    section = next((each for each in outline(parsed) if each.step == step), None)
+    if section is None:
+        return (_new_start_pose(parsed, [_line(joint, axis, angle) for axis, angle in wanted.items()]),)
+    heading, *body = (each for each in parsed.statements if section.line <= each.line <= section.end_line)
+    changes, added = [], []
+    for axis, angle in wanted.items():
+        setter = next((each for each in reversed(body) if _sets(each, joint, axis)), None)
+        if setter and setter.word(2) != "hold" and len(JOINTS[setter.words[0]]) <= 2:
+            changes.append(_rewritten(setter, joint, axis, angle))
+        else:  # The later of two lines wins, so one finger can leave a fist whose line stays.
+            added.append(_line(joint, axis, angle))
+    if added:
+        if heading.words[-1] != ":" and step is None:
+            end = heading.span(len(heading.words))[0]
+            changes.append(Change(heading.line, end, heading.line, end, ":"))
+        joint_lines = [each for each in body if each.words[0] in JOINTS]
+        own = [each for each in joint_lines if joint in JOINTS[each.words[0]]]
+        indent = body[0].text[: body[0].indent] if body else heading.text[: heading.indent] + "  "
+        changes.append(_below((own or joint_lines or [heading])[-1], [indent + line for line in added]))
+    return tuple(changes)
+
+
+def _sharing_the_hip(pose: Angles, joint: str, axis: int, angle: float) -> float:
+    if (joint, axis) == HINGE:
+        flexed = min(pose.get(("hip_left", 0), 0.0), pose.get(("hip_right", 0), 0.0))
+        return min(angle, HINGE_PLUS_HIP_DEGREES + flexed)
+    if joint.startswith("hip_") and axis == 0:
+        return max(angle, pose.get(HINGE, 0.0) - HINGE_PLUS_HIP_DEGREES)
+    return angle
+
+
+def _line(joint: str, axis: int, angle: float) -> str:
+    return f"{joint}: {action_for(joint, axis, angle)} {number_text(abs(angle))}"
+
+
+def _sets(statement: Statement, joint: str, axis: int) -> bool:
+    name, action = statement.words[0], statement.word(2)
+    if action == "hold":
+        return joint in JOINTS.get(name, ())
+    return len(statement.words) == 4 and any(each[:2] == (joint, axis) for each in CHANNELS.get((name, action), ()))
+
+
+def _rewritten(setter: Statement, joint: str, axis: int, angle: float) -> Change:
+    """A line for both sides becomes two, and the other side keeps its words."""
+    name, _, action, written = setter.words
+    lines = [_line(joint, axis, angle) if each == joint else f"{each}: {action} {written}" for each in JOINTS[name]]
+    start, end = setter.span(0, 3)
+    return Change(setter.line, start, setter.line, end, f"\n{setter.text[: setter.indent]}".join(lines))
+
+
+def _below(statement: Statement, lines: list[str]) -> Change:
+    end = len(statement.text) + 1
+    return Change(statement.line, end, statement.line, end, "".join(f"\n{line}" for line in lines))
+
+
+def _new_start_pose(parsed: Parsed, lines: list[str]) -> Change:
+    if not parsed.draft.steps:
+        raise PosewrightError("the document has no start pose and no steps; add a step first")
+    above = [each for each in parsed.statements if each.line < parsed.draft.steps[0].line] or parsed.statements[-1:]
+    return _below(above[-1], ["  pose start = neutral:", *(f"    {line}" for line in lines)])

@@ -1,0 +1,100 @@
+"""What each word of the language means, in a line. Editors and the authoring guide show these."""
+
+from posewright.core.ranges import RANGES, kind_of
+from posewright.posecode.joints import CHANNELS, actions_of
+from posewright.posecode.vocabulary import JOINTS, OLD_TIMINGS, PROP_ANCHORS, PROP_OF_ANCHOR
+
+KEYWORDS = {
+    "posecode": 'The header, with the kind of movement and its name: posecode exercise "Squat"',
+    "rig": "The kind of body. There is one: rig humanoid",
+    "prop": "Declares a prop, so that contacts can name its anchors: prop chair",
+    "clip": 'Names a recorded clip to play in place of the steps, where the host has it: clip "walk"',
+    "pose": "The pose at time 0: pose start = standing. End it with a colon to put joint lines under it.",
+    "step": 'The way to one key pose, with the time that it takes and its timing mode: step "Lower" 1.5s settle:',
+    "repeat": "How many times the whole movement is meant to be done: repeat 8",
+    "ground-lock": "Keeps supports planted on the floor while the body moves over them: ground-lock: hands, feet",
+    "reach": "Moves one limb to a target, and leaves the body where it is: reach: hand_left knee_left",
+    "pin": "Moves the whole body so that one part rests on the floor or on a prop: pin: knee_left floor",
+    "grip": "Hangs or props the body from its hands, and closes the fingers: grip: hands bar",
+    "turn": "The heading at the end of the step, in degrees to the left of the start's: turn: 90",
+    "travel": "The place at the end of the step, in metres to the left of the start and then forward: travel: 0.4 0",
+    "cue": 'A caption. It never changes the motion: cue "Stand tall"',
+}
+KINDS = {"exercise": "A movement that is repeated", "stretch": "A slow movement into range", "posture": "A position"}
+TIMINGS = {
+    "flow": "Carries its speed through the key pose: for dance, steps and the middle of a swing",
+    "settle": "Slows into a rest: for the bottom of a squat, a landing or a last pose",
+    "drive": "Speeds up from rest: for a push, a lift or a take-off",
+    "snap": "Arrives quickly and stops sharply: for a strike",
+    "linear": "Keeps one speed: for a hold, or a mechanical move",
+}
+TIMINGS |= {old: f'An older name for "{new}"' for old, new in OLD_TIMINGS.items()}
+START_POSES = {
+    "neutral": "Upright, with the arms down and the palms forward. Every angle is 0.",
+    "standing": "Upright, with the palms facing the thighs",
+    "first-position": "Standing, with the legs turned out",
+    "plank": "Face down on straight arms and toes",
+    "supine": "Lying on the back",
+    "prone": "Lying on the front",
+    "seated": "Sitting on the floor with the legs straight, or on the chair if there is one",
+}
+PROPS = {
+    "chair": "A chair behind the body",
+    "wall": "A wall behind the body",
+    "bar": "A bar overhead",
+    "box": "A box in front, to step on",
+    "dip-bars": "A rail on each side, at hip height",
+}
+ACTIONS = {
+    "flex": "Bends the joint. An arm or a thigh swings forward; the trunk and the neck bow.",
+    "extend": "Bends the joint back past straight. To straighten a joint, write flex 0.",
+    "abduct": "Takes a limb out sideways. The trunk, neck and head lean to the left.",
+    "adduct": "Takes a limb in across the midline. The trunk, neck and head lean to the right.",
+    "rotate-in": "Turns the limb inwards about its length",
+    "rotate-out": "Turns the limb outwards about its length",
+    "twist-left": "Turns to face the body's left",
+    "twist-right": "Turns to face the body's right",
+    "pronate": "Rolls the forearm inwards. With the arm down, 80 faces the palm to the thigh.",
+    "supinate": "Rolls the forearm outwards",
+    "dorsiflex": "Lifts the toes towards the shin",
+    "plantarflex": "Points the toes; on the floor, lifts the heel",
+    "hinge": "Tips the trunk forward at the hips with a flat back, and leaves the legs where they are",
+    "hold": '"hold neutral" sets all of the joint\'s angles to 0',
+}
+_PARTS = {
+    "pelvis": "The pelvis, which carries the trunk",
+    "spine": "The lower back",
+    "chest": "The upper back",
+    "back": "The whole back, lying on the floor",
+    "forearms": "Both forearms",
+    "fingers": "All ten fingers, with the thumbs",
+}
+
+
+def part(name: str) -> str:
+    """Of a joint, a landmark or an effector, single or plural."""
+    kind = kind_of(name)
+    if kind != name:
+        finger = " finger" * (kind in ("index", "middle", "ring", "pinky"))
+        return f"The {name.removeprefix(kind + '_')} {kind}{finger}"
+    return _PARTS.get(name) or (f"The {name}" if name in RANGES else f"Both {name}")
+
+
+def target(name: str) -> str:
+    if name in PROP_OF_ANCHOR:
+        return f'An anchor of "prop {PROP_OF_ANCHOR[name]}"'
+    return part(name) if name in JOINTS else "The floor"
+
+
+def prop(name: str) -> str:
+    return f"{PROPS[name]}. Anchors: {', '.join(PROP_ANCHORS[name])}"
+
+
+def limit(name: str, action: str) -> float:
+    """The most degrees that every joint of a written name takes."""
+    return min(most for *_, most in CHANNELS[name, action])
+
+
+def ranges(name: str) -> str:
+    """`flex 0-144, extend 0-5`"""
+    return ", ".join(f"{action} 0-{limit(name, action):g}" for action in actions_of(name))
