@@ -1,0 +1,1 @@
+"""Smart Primitives and scenes: their documents, and the runtime that plays them."""

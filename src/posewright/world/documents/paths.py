@@ -1,0 +1,54 @@
+"""The names by which one document points to another file."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from posewright.world.documents.components import TargetPose
+from posewright.world.documents.primitive import Node, Primitive
+from posewright.world.documents.scene import Scene
+
+Pointing = TypeVar("Pointing", Primitive, Scene)
+
+_BUILT_IN = re.compile(r"(example|gait):")
+
+
+def names_a_file(reference: str) -> bool:
+    """A clip or a reference that does not is a built-in one, or Posecode in place."""
+    return bool(reference) and "\n" not in reference and not _BUILT_IN.match(reference)
+
+
+def file_of(reference: str, folder: Path) -> Path:
+    """A document that was saved on Windows may have backslashes."""
+    return Path(os.path.normpath(folder / reference.replace("\\", "/")))
+
+
+def relocated(document: Pointing, old_folder: Path, new_folder: Path) -> Pointing:
+    """The document as it must be saved in another folder, to point to the same files."""
+
+    def pointed(reference: str) -> str:
+        if not names_a_file(reference) or Path(reference).is_absolute():
+            return reference
+        file = file_of(reference, old_folder.resolve())
+        try:
+            return Path(os.path.relpath(file, new_folder.resolve())).as_posix()
+        except ValueError:  # On another drive
+            return file.as_posix()
+
+    if isinstance(document, Scene):
+        instances = tuple(replace(each, reference=pointed(each.reference)) for each in document.smart_primitives)
+        return replace(document, smart_primitives=instances)
+    return with_targets(document, lambda target: replace(target, clip=target.clip and pointed(target.clip)))
+
+
+def with_targets(document: Primitive, change: Callable[[TargetPose], TargetPose]) -> Primitive:
+    """Every Target Pose, passed through a function."""
+
+    def rebuilt(node: Node) -> Node:
+        components = tuple(change(each) if isinstance(each, TargetPose) else each for each in node.components)
+        return replace(node, components=components, children=tuple(map(rebuilt, node.children)))
+
+    return replace(document, root=rebuilt(document.root))
