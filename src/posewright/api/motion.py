@@ -19,7 +19,6 @@ from posewright.core.trace import Trace, repeated
 from posewright.formats.atomic import write_atomically
 from posewright.gates.contact_misses import contact_misses
 from posewright.gates.subject import Subject
-from posewright.gates.suite import measure
 from posewright.motion.timeline import authored_lines, timeline
 from posewright.solve.solver import solve
 
@@ -44,6 +43,8 @@ class Motion:
     @cached_property
     def report(self) -> Report:
         """Measured over one loop, when first asked for. A motion in place is measured as it was solved, travelling."""
+        from posewright.gates.suite import measure
+
         return measure(self.subject, self.source)
 
     @property

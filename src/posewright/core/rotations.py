@@ -10,15 +10,13 @@ IDENTITY = np.array([0.0, 0.0, 0.0, 1.0])
 
 def multiply(a: Floats, b: Floats) -> Floats:
     """The rotation `b`, then `a`."""
-    ax, ay, az, aw = np.moveaxis(a, -1, 0)
-    bx, by, bz, bw = np.moveaxis(b, -1, 0)
-    parts = (
+    (ax, ay, az, aw), (bx, by, bz, bw) = _parts(a), _parts(b)
+    return _joined(
         aw * bx + ax * bw + ay * bz - az * by,
         aw * by - ax * bz + ay * bw + az * bx,
         aw * bz + ax * by - ay * bx + az * bw,
         aw * bw - ax * bx - ay * by - az * bz,
     )
-    return np.stack(parts, axis=-1)
 
 
 def inverse(rotation: Floats) -> Floats:
@@ -27,8 +25,9 @@ def inverse(rotation: Floats) -> Floats:
 
 def rotate(rotation: Floats, vector: Floats) -> Floats:
     """vector: (..., 3)."""
-    twice = 2 * np.cross(rotation[..., :3], vector)
-    return np.asarray(vector + rotation[..., 3:] * twice + np.cross(rotation[..., :3], twice))
+    (x, y, z, w), (u, v, t) = _parts(rotation), _parts(vector)
+    a, b, c = 2 * (y * t - z * v), 2 * (z * u - x * t), 2 * (x * v - y * u)
+    return _joined(u + w * a + (y * c - z * b), v + w * b + (z * a - x * c), t + w * c + (x * b - y * a))
 
 
 def about(axis: ArrayLike, radians: ArrayLike) -> Floats:
@@ -40,10 +39,22 @@ def about(axis: ArrayLike, radians: ArrayLike) -> Floats:
 
 def to_matrix(rotation: Floats) -> Floats:
     """(..., 3, 3), acting on column vectors."""
-    x, y, z, w = np.moveaxis(rotation, -1, 0)
-    rows = (
-        (1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)),
-        (2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)),
-        (2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)),
-    )
-    return np.stack([np.stack(row, axis=-1) for row in rows], axis=-2)
+    x, y, z, w = _parts(rotation)
+    return _joined(
+        *(1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)),
+        *(2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)),
+        *(2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)),
+    ).reshape(*np.shape(x), 3, 3)
+
+
+def _parts(values: ArrayLike) -> list[Floats]:
+    """The last axis, split. On small arrays this and `_joined` are many times faster than moveaxis and stack."""
+    array = np.asarray(values)
+    return list(array) if array.ndim == 1 else [array[..., index] for index in range(array.shape[-1])]
+
+
+def _joined(*parts: Floats) -> Floats:
+    whole = np.empty((*parts[0].shape, len(parts)), parts[0].dtype)
+    for index, part in enumerate(parts):
+        whole[..., index] = part
+    return whole

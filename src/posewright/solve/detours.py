@@ -6,7 +6,6 @@ from posewright.core.arrays import Floats
 from posewright.core.ranges import axis_of
 from posewright.solve.fitting import Fitter
 from posewright.solve.joints import JOINT_CHANNELS, LIMBS, within_ranges
-from posewright.solve.kernels.obstacles import BLOCK, FLOOR
 from posewright.solve.linkage import CHANNELS, channel
 from posewright.solve.span import Span
 
@@ -48,7 +47,6 @@ def _bends(limb: str) -> Floats:
 
 
 _BENDS = {limb: _bends(limb) for limb in LIMBS}
-_LIMB_OF = {int(link): limb for limb, links in LIMBS.items() for link in links}
 
 
 def add_detours(fitter: Fitter, span: Span, free_limbs: list[str]) -> None:
@@ -57,25 +55,16 @@ def add_detours(fitter: Fitter, span: Span, free_limbs: list[str]) -> None:
     if not limbs:
         return
     frames = np.minimum(np.searchsorted(span.progress, _SAMPLES), len(span.times) - 1)
-    depths = _depths(fitter, span, span.wanted[frames])
+    in_floor = float(span.after.low)  # The floor under a standing body is for its steps to clear.
+    depths = fitter.depths(span.wanted[frames], BLOCK_DEPTH, in_floor).max(0)
+    if depths.max() <= DEEP * span.body.scale:
+        return
+    swell = np.sin(np.pi * span.progress)[:, None]
     for limb in limbs:
-        if depths[limb] > DEEP * span.body.scale:
-            swell = np.sin(np.pi * span.progress)[:, None]
-            costs = [
-                _depths(fitter, span, within_ranges(span.wanted[frames] + swell[frames] * bend))[limb]
-                + PRICE * span.body.scale * np.linalg.norm(bend)
-                for bend in _BENDS[limb]
-            ]
-            if min(costs) < 0.7 * depths[limb]:
-                span.wanted[:] = within_ranges(span.wanted + swell * _BENDS[limb][int(np.argmin(costs))])
-
-
-def _depths(fitter: Fitter, span: Span, poses: Floats) -> dict[str, float]:
-    """How deep each limb goes into anything, at the worst of the poses."""
-    depths = dict.fromkeys(LIMBS, 0.0)
-    for pose in poses:
-        for link, other, depth in fitter.intrusions(pose):
-            if other != FLOOR or span.after.low:  # The floor under a standing body is for its steps to clear.
-                for limb in filter(None, (_LIMB_OF.get(link), _LIMB_OF.get(other))):
-                    depths[limb] = max(depths[limb], depth * (BLOCK_DEPTH if other == BLOCK else 1))
-    return depths
+        bends, depth = _BENDS[limb], depths[LIMBS[limb]].max()
+        if depth > DEEP * span.body.scale:
+            trials = within_ranges(span.wanted[frames] + swell[frames] * bends[:, None]).reshape(-1, CHANNELS)
+            left = fitter.depths(trials, BLOCK_DEPTH, in_floor)[:, LIMBS[limb]].reshape(len(bends), -1).max(1)
+            costs = left + PRICE * span.body.scale * np.linalg.norm(bends, axis=1)
+            if costs.min() < 0.7 * depth:
+                span.wanted[:] = within_ranges(span.wanted + swell * bends[costs.argmin()])

@@ -8,7 +8,8 @@ from posewright.core.arrays import Floats
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS
 from posewright.solve import joints
 from posewright.solve.capsules import capsule
-from posewright.solve.kernels.frames import Problem, solve_frames
+from posewright.solve.kernels.equations import equation_space
+from posewright.solve.kernels.frames import Problem, measure_intrusions, solve_frames
 from posewright.solve.kernels.goals import GOAL, ROWS_A_GOAL
 from posewright.solve.kernels.kinematics import PLACEMENT
 from posewright.solve.kernels.least_squares import UNKNOWN
@@ -43,7 +44,7 @@ class Fitter:
         capsules, pairs = _with_rods(body, scenery)
         unknowns = np.zeros(len(joints.SOLVED), UNKNOWN)
         unknowns["channel"] = joints.SOLVED
-        screws = np.zeros((CHANNELS, 6))
+        screws = np.zeros((joints.SOLVED[-1] + 1, 6))
         screws[:3, 3:] = np.eye(3)  # The root slides.
         most_rows = (
             (len(body.patches) + len(body.held_patches)) * (1 + len(scenery.blocks))
@@ -75,8 +76,8 @@ class Fitter:
             before=np.zeros(placements),
             screws=screws,
             ends=np.empty((len(capsules), 3, 3)),
-            hessian=np.zeros((len(unknowns),) * 2),
-            factor=np.zeros((len(unknowns),) * 2),
+            hessian=equation_space(len(unknowns)),
+            factor=equation_space(len(unknowns)),
         )
         self._in_the_open = self._among_props._replace(pairs=body.pairs[:0], blocks=scenery.blocks[:0])
 
@@ -132,6 +133,12 @@ class Fitter:
             poses,
         )
         return poses
+
+    def depths(self, poses: Floats, in_props: float, in_floor: float) -> Floats:
+        """(poses, links), how deep each link is in anything. A metre in the body counts 1, and the others as given."""
+        depths, weights = np.zeros((len(poses), len(JOINTS))), np.array([in_props, in_floor, 1.0])
+        measure_intrusions(self._among_props, poses, _NO_GOALS[0], _NONE[0], weights, depths)
+        return depths
 
     def intrusions(self, pose: Floats) -> list[tuple[int, int, float]]:
         """Each link that is inside something: the other link, or FLOOR or BLOCK, and the depth in metres."""

@@ -10,7 +10,7 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, PARENTS, euler_order
-from posewright.solve.kernels.kinematics import BONE, HINGE, PLACEMENT, ROLL, place_poses
+from posewright.solve.kernels.kinematics import BONE, HINGE, PLACEMENT, ROLL, place_poses, track_link
 from posewright.solve.kernels.records import Records
 
 CHANNELS = 3 + 3 * len(JOINTS)
@@ -24,6 +24,7 @@ def channel(joint: str, axis: int) -> int:
 
 
 PITCH, HEADING = channel("pelvis", X), channel("pelvis", Y)
+_NO_SCREWS = np.empty((0, 6))
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +37,14 @@ class Linkage:
     def place(self, poses: Floats, links: int = len(JOINTS)) -> Floats:
         """Placements (frames, links and rolls, PLACEMENT) of poses (frames, CHANNELS), up to the link `links`."""
         placed = np.empty((len(poses), len(JOINTS) + len(self.rolls), PLACEMENT))
-        place_poses(self.hinges, self.rolls, poses, links, placed, np.empty((CHANNELS, 6)))
+        place_poses(self.hinges, self.rolls, poses, links, placed, _NO_SCREWS)
         return placed
+
+    def track(self, poses: Floats, link: int) -> Floats:
+        """One link's placements (frames, PLACEMENT), at a fraction of the cost of all."""
+        track = np.empty((len(poses), PLACEMENT))
+        track_link(self.hinges, poses, link, np.empty((link + 1, PLACEMENT)), track)
+        return track
 
 
 @lru_cache(maxsize=16)

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from posewright.core.arrays import Floats, Ints
+from posewright.core.cache import digest, remembered, source_digest
 from posewright.core.character import Character
 from posewright.core.hands import GRIP_RADIUS
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES
@@ -16,11 +19,12 @@ from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.skin import lowest_point
 from posewright.solve.linkage import Linkage, X, Y, Z, linkage_of
 from posewright.solve.probes import choose_probes
-from posewright.solve.surface import Surface, measure_surface, points_of
+from posewright.solve.surface import Surface, carried_vertices, measure_surface, points_of
 
 STANDARD_HEIGHT = 1.75  # Metres. Lengths in the solver's rules are for such a body, and scale with `Physique.scale`.
 STANDARD_HIP_HEIGHT = 0.92
 UP = np.array([0.0, 1.0, 0.0])
+_SOURCES = source_digest("solve", "solve/kernels", "core")
 
 # Assumptions: each link's share of the body's mass. Where it lies is measured.
 _MASS_SHARES = {"pelvis": 0.13, "spine": 0.14, "chest": 0.22, "neck": 0.015, "head": 0.065}
@@ -97,6 +101,21 @@ class Physique:
 
 @lru_cache(maxsize=16)
 def physique_of(character: Character) -> Physique:
+    """Measuring takes as long as solving twenty documents, so the result is kept between runs."""
+    return remembered("physiques", _fingerprint(character), lambda: _measure(character))
+
+
+def _fingerprint(character: Character) -> str:
+    """Of all that `_measure` reads, and of its own code."""
+    skeleton = character.skeleton
+    arrays: list[NDArray[Any]] = [skeleton.parents, skeleton.offsets, skeleton.rotations, character.stance]
+    for part in character.parts:
+        arrays += [part.positions, part.faces, part.bones, part.weights, carried_vertices(part)]
+    facts = sorted(character.bones.items()), character.twists, [(each.shape, each.dtype.str) for each in arrays]
+    return digest(_SOURCES, repr(facts), *(each.tobytes() for each in arrays))
+
+
+def _measure(character: Character) -> Physique:
     linkage = linkage_of(character)
     surface = measure_surface(character, linkage)
     height = float(np.ptp(surface.positions[:, Y]))

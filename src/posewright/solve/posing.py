@@ -13,7 +13,7 @@ from posewright.solve.linkage import X, channel, linkage_of
 CLAVICLE_RISE = np.radians(24)
 CLAVICLE_REACH = np.radians(9)
 
-_FRAMES_AT_ONCE = 1024  # Bounds the memory for placements.
+_FRAMES_AT_ONCE = 32  # Their placements stay in the processor's cache.
 _SHOULDERS = np.array([channel(f"shoulder_{side}", X) for side in SIDES])
 _CLAVICLES = np.array([channel(f"clavicle_{side}", X) for side in SIDES])
 

@@ -51,7 +51,7 @@ def measure_surface(character: Character, linkage: Linkage) -> Surface:
     faces = np.concatenate([part.faces + start for part, start in zip(parts, starts, strict=False)])
     rest = np.concatenate([part.positions for part in parts])
     bones, weights = np.concatenate([part.bones for part in parts]), np.concatenate([part.weights for part in parts])
-    carried = np.concatenate([_carried(part) for part in parts])
+    carried = np.concatenate([carried_vertices(part) for part in parts])
 
     vertices = _on_links(character, linkage, rest, bones, weights)
     positions = points_of(vertices, linkage.place(stance_pose(linkage)[None])[0])
@@ -60,7 +60,7 @@ def measure_surface(character: Character, linkage: Linkage) -> Surface:
     return Surface(vertices[own], positions[own], samples, vertices["link"][corners], vertices[held])
 
 
-def _carried(part: Part) -> Bools:
+def carried_vertices(part: Part) -> Bools:
     return np.full(len(part.positions), part.held) if part.held_vertices is None else part.held_vertices | part.held
 
 

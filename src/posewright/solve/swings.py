@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats
-from posewright.core.humanoid import FIRST_FINGER
 from posewright.solve.bearings import blend, point_foot, turning, yaw_change, yaw_of
 from posewright.solve.draft import Key
 from posewright.solve.joints import LIMB_CHANNELS, TRUNK_CHANNELS
@@ -35,7 +34,7 @@ def guide(span: Span, passage: Passage, goal: Records) -> Floats:
     support, scale = passage.support, span.body.scale
     effector, normal = support.effector, support.anchor.normal
     times, own = retime_limb(span, passage)
-    placed = span.body.linkage.place(own, FIRST_FINGER)[:, effector.link]
+    placed = span.body.linkage.track(own, effector.link)
     turns = placed[:, 7:].reshape(-1, 3, 3)
     way = placed[:, :3] + turns @ support.site - support.spot
 

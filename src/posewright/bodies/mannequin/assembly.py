@@ -15,14 +15,17 @@ from posewright.bodies.mannequin.sculpt import sculpt
 from posewright.bodies.mannequin.surface import subdivide
 from posewright.bodies.mannequin.trunk import add_trunk
 from posewright.bodies.mannequin.weights import skin_weights, strongest_four
+from posewright.core.cache import remembered, source_digest
 from posewright.core.character import Character, Part
 from posewright.core.humanoid import JOINTS
+
+_SOURCES = source_digest("bodies/mannequin", "core")
 
 
 @cache
 def mannequin() -> Character:
     """The default character: 1.75 m tall, resting in an A-pose."""
-    return build_mannequin(Proportions())
+    return remembered("figures", _SOURCES, lambda: build_mannequin(Proportions()))
 
 
 def build_mannequin(build: Proportions) -> Character:

@@ -53,7 +53,7 @@ class Problem(NamedTuple):
     before: Floats
     screws: Floats
     ends: Floats
-    hessian: Floats
+    hessian: Floats  # This and the next from `equation_space`
     factor: Floats
 
 
@@ -118,7 +118,7 @@ def _pull_to_wanted(
         c = unknown.channel
         expected = history[1, c] + MOMENTUM * (history[1, c] - history[2, c])
         off, weight = want[c] + expected * smoothing / (1 + smoothing) - pose[c], stiffness[c] * (1 + smoothing)
-        unknown.pull, unknown.stiffness, unknown.coupled = weight * off, weight + damping, 0
+        unknown.pull, unknown.stiffness = weight * off, weight + damping
         unknown.low, unknown.high = min(p.lower[c], want[c]) - pose[c], max(p.upper[c], want[c]) - pose[c]
         cost += weight * off * off
     return cost
@@ -185,7 +185,7 @@ def solve_frames(
         for index in range(goals.shape[1]):
             rubs |= goals[frame, index].friction > 0
         if rubs:
-            place_links(p.hinges, history[0], 0, len(p.hinges) // HINGES_A_LINK, p.before, p.screws)
+            place_links(p.hinges, history[0], 0, len(p.hinges) // HINGES_A_LINK, p.before, p.screws[:0])
             place_rolls(p.hinges, p.rolls, history[0], p.before)
         for channel in range(len(want)):
             pose[channel] = want[channel]
@@ -233,3 +233,20 @@ def solve_frames(
             if done == rounds > 0:  # An unfinished solve is no trend to follow.
                 history[2, channel] = history[1, channel]
     return count
+
+
+@lean_kernel
+def measure_intrusions(
+    problem: Problem, poses: Floats, no_goals: Records, no_margin: Floats, weights: Floats, depths: Floats
+) -> None:
+    """Raise `depths` (poses, links) to how deep each link is in anything.
+
+    weights: (3,), what a metre counts for in a prop, in the floor and in the body.
+    """
+    for frame in range(len(poses)):
+        for index in range(_list_rows(problem, poses[frame], no_goals, no_margin, no_margin)):
+            row = problem.rows[index]
+            depth = -row.error * weights[0 if row.other == BLOCK else 1 if row.other == FLOOR else 2]
+            for link in (row.link, row.other):
+                if link >= 0:
+                    depths[frame, link] = max(depths[frame, link], depth)

@@ -34,10 +34,11 @@ HINGE = np.dtype(
     [
         ("parent", "i8"),  # The link that carries this hinge's link, or -1
         ("facing", "i8"),  # The link that its angles are measured from, or -1
-        ("channel", "i8"),
+        ("channel", "u4"),
         ("offset", "f8", 3),  # Metres from the hinge before, in the stance
         ("axis", "f8", 3),  # Unit, in the stance
-    ]
+    ],
+    align=True,
 )
 
 ROLL = np.dtype(  # A link's copy that takes only a share of the link's roll about its own length
@@ -111,7 +112,7 @@ def _place(placed: Floats, link: int, at: Vector, q: Quaternion) -> None:
 
 @subroutine
 def place_links(hinges: Records, pose: Floats, first: int, end: int, placed: Floats, screws: Floats) -> None:
-    """Fill `placed` for links first to end, and `screws` (channels, 6) with each hinge's axis and its moment."""
+    """Fill `placed` for links first to end, and `screws` (any first channels, 6) with each axis and its moment."""
     for link in range(first, end):
         top = hinges[HINGES_A_LINK * link]
         at = vector(pose) if top.parent < 0 else point(placed, top.parent, vector(top.offset))
@@ -120,11 +121,13 @@ def place_links(hinges: Records, pose: Floats, first: int, end: int, placed: Flo
             this = hinges[HINGES_A_LINK * link + slot]
             if slot > 0 and vector(this.offset) != (0.0, 0.0, 0.0):
                 at = plus(at, turn(q, vector(this.offset)), 1.0)
-            channel, axis = this.channel, turn(q, vector(this.axis))
-            screws[channel, 0], screws[channel, 1], screws[channel, 2] = axis
-            screws[channel, 3], screws[channel, 4], screws[channel, 5] = cross(at, axis)
+            channel = this.channel
+            if channel < len(screws):
+                axis = turn(q, vector(this.axis))
+                screws[channel, 0], screws[channel, 1], screws[channel, 2] = axis
+                screws[channel, 3], screws[channel, 4], screws[channel, 5] = cross(at, axis)
             if pose[channel] != 0:
-                q = compose(hinge(axis, pose[channel]), q)
+                q = compose(q, hinge(vector(this.axis), pose[channel]))
         _place(placed, link, at, q)
 
 
@@ -155,6 +158,20 @@ def place_poses(hinges: Records, rolls: Records, poses: Floats, links: int, plac
     for frame in range(len(poses)):
         place_links(hinges, poses[frame], 0, links, placed[frame], screws)
         place_rolls(hinges, rolls, poses[frame], placed[frame])
+
+
+@lean_kernel
+def track_link(hinges: Records, poses: Floats, link: int, placed: Floats, track: Floats) -> None:
+    """Fill `track` (frames, PLACEMENT) for one link. `placed` is scratch space."""
+    carriers, above = 0, link
+    while above >= 0:
+        carriers, above = carriers | 1 << above, hinges[HINGES_A_LINK * above].parent
+    for frame in range(len(poses)):
+        for each in range(link + 1):
+            if carriers >> each & 1:
+                place_links(hinges, poses[frame], each, each + 1, placed, placed[:0])
+        for column in range(PLACEMENT):
+            track[frame, column] = placed[link, column]
 
 
 @lean_kernel

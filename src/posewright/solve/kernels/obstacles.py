@@ -9,7 +9,7 @@ from posewright.core.jit import subroutine
 from posewright.solve.kernels.kinematics import altitude, point
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.rows import add_gap
-from posewright.solve.kernels.skin import probe_height, probe_point
+from posewright.solve.kernels.skin import probe_altitude, probe_point
 from posewright.solve.kernels.vectors import Vector, dot, plus, store, times, vector
 
 FLOOR, BLOCK = -1, -2  # What a row against the floor, or a prop, gives as its other link
@@ -29,7 +29,7 @@ CAPSULE = np.dtype(
     ]
 )
 
-PAIR = np.dtype([("one", "i8"), ("other", "i8"), ("allowed", "f8")])  # Capsules, and by how much they may overlap
+PAIR = np.dtype([("one", "u4"), ("other", "u4"), ("allowed", "f8")])  # Capsules, and by how much they may overlap
 
 
 @subroutine
@@ -57,12 +57,12 @@ def solid_rows(
         link = patch.link
         watched = clearance[link] + WATCHED_GAP
         if altitude(placed, link, vector(patch.centre)) < patch.radius + watched:
-            lowest, least = -1, watched
+            lowest, least = patch.end, watched
             for probe in range(patch.first, patch.end):
-                height = probe_height(probes, probe, placed, UP)
+                height = probe_altitude(probes, probe, placed)
                 if height < least:
                     lowest, least = probe, height
-            if lowest >= 0:
+            if least < watched:
                 at = probe_point(probes, lowest, placed)
                 count = add_gap(rows, count, link, FLOOR, at, UP, least - clearance[link], SOLID_WEIGHT)
         for block in range(len(blocks)):

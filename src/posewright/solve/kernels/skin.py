@@ -3,7 +3,7 @@
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import inlined, lean_kernel, subroutine
 from posewright.solve.kernels.kinematics import altitude, point
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import Vector, dot, plus, store, vector
@@ -21,11 +21,11 @@ PROBE = np.dtype(
 )
 
 PATCH = np.dtype(  # A run of neighbouring probes, and a sphere that holds them in any pose
-    [("link", "i8"), ("first", "i8"), ("end", "i8"), ("centre", "f8", 3), ("radius", "f8")]
+    [("link", "u4"), ("first", "u4"), ("end", "u4"), ("centre", "f8", 3), ("radius", "f8")], align=True
 )
 
 
-@subroutine
+@inlined
 def probe_point(probes: Records, index: int, placed: Floats) -> Vector:
     probe = probes[index]
     at = (0.0, 0.0, 0.0)
@@ -35,16 +35,21 @@ def probe_point(probes: Records, index: int, placed: Floats) -> Vector:
     return at
 
 
-@subroutine
-def probe_height(probes: Records, index: int, placed: Floats, up: Vector) -> float:
-    """How far along `up` a probe is. Straight up is by far the commonest, and a third of the work."""
-    if up[1] != 1:
-        return dot(probe_point(probes, index, placed), up)
+@inlined
+def probe_altitude(probes: Records, index: int, placed: Floats) -> float:
     probe, height = probes[index], 0.0
-    for k in range(probe.count):
+    for k in range(INFLUENCES):  # A fixed count is unrolled, and most probes have only one or two.
         local = (probe.points[3 * k], probe.points[3 * k + 1], probe.points[3 * k + 2])
         height += probe.weights[k] * altitude(placed, probe.drivers[k], local)
+        if k + 1 >= probe.count:
+            break
     return height
+
+
+@inlined
+def probe_height(probes: Records, index: int, placed: Floats, up: Vector) -> float:
+    """How far along `up` a probe is. Straight up is by far the commonest, and a third of the work."""
+    return probe_altitude(probes, index, placed) if up[1] == 1 else dot(probe_point(probes, index, placed), up)
 
 
 @subroutine
@@ -62,14 +67,14 @@ def lowest_probe(probes: Records, patches: Records, region: Ints, placed: Floats
         bottom = patch_bottom(patches, region[member], placed, up)
         if bottom < least:
             likeliest, least = member, bottom
-    lowest, least = patches[region[0]].first, np.inf
+    lowest, least = np.int64(patches[region[0]].first), np.inf
     for turn in range(len(region)):  # A good first guess rules most other patches out.
         index = region[(likeliest + turn) % len(region)]
         if patch_bottom(patches, index, placed, up) < least:
             for probe in range(patches[index].first, patches[index].end):
                 height = probe_height(probes, probe, placed, up)
                 if height < least:
-                    lowest, least = probe, height
+                    lowest, least = np.int64(probe), height
     return int(lowest)
 
 

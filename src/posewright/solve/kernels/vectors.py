@@ -76,6 +76,17 @@ def turn(q: Quaternion, v: Vector) -> Vector:
 
 
 @subroutine
+def _sine_and_cosine(x: float) -> tuple[float, float]:
+    """Within a right angle Taylor's series is good to 1e-12, and several times faster than the library."""
+    if abs(x) > 1.6:
+        return math.sin(x), math.cos(x)
+    sine = cosine = 1.0
+    for n in range(16, 0, -2):
+        sine, cosine = 1 - sine * (x * x / (n * (n + 1))), 1 - cosine * (x * x / (n * (n - 1)))
+    return x * sine, cosine
+
+
+@subroutine
 def hinge(axis: Vector, angle: float) -> Quaternion:
-    sine = math.sin(angle / 2)
-    return sine * axis[0], sine * axis[1], sine * axis[2], math.cos(angle / 2)
+    sine, cosine = _sine_and_cosine(angle / 2)
+    return sine * axis[0], sine * axis[1], sine * axis[2], cosine
