@@ -17,7 +17,7 @@ AT_LIMIT = 1e8
 
 
 def equation_space(unknowns: int) -> Floats:
-    """Working space for a `hessian` or a `factor`. Two more rows follow the matrix: one of scratch, and one of zeros."""
+    """Working space for a `hessian` or a `factor`. The matrix is followed by a row of scratch and one of zeros."""
     assert unknowns <= MOST_UNKNOWNS
     return np.zeros((unknowns + 2, unknowns + -unknowns % LANES))
 

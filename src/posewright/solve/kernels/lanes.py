@@ -6,7 +6,7 @@ Matrices are C-ordered, and their width is a multiple of `LANES`. Nothing is che
 from collections.abc import Callable
 from typing import Any, cast
 
-from llvmlite import ir
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba import types
 from numba.extending import intrinsic
 
