@@ -9,8 +9,8 @@ from posewright.api.editing import Draft, joint_ranges
 from posewright.api.examples import example_names, example_text
 from posewright.posecode import meanings, parse, vocabulary
 from posewright.posecode.joints import key_poses
-from posewright.posecode.parser import DECLARATIONS
 from posewright.posecode.steps import STEP_KEYWORDS
+from posewright.posecode.vocabulary import DECLARATIONS
 from posewright.posecode.writing import document_text
 from tests.posecode.documents import document
 from tests.solve.documents import random_document
@@ -171,3 +171,17 @@ def test_a_written_document_reads_back_with_its_poses_and_contacts():
             for read in (first, second)
         ]
         assert contacts[0] == contacts[1]
+
+
+@pytest.mark.parametrize(
+    ("lines", "title"),
+    [
+        (["shoulders: flex 90", "ground-lock: feet", 'cue "Up"'], 'Add step "Recover" 1s settle:'),
+        (["ground-lock: feet", 'step "B" 1s linear:', 'cue "Wait"'], "Add ground-lock: feet"),
+    ],
+)
+def test_a_hint_is_gone_once_its_fix_is_made(lines, title):
+    draft = Draft(document(*lines))
+    ((fix,),) = [each.fixes for each in draft.diagnostics()]
+    assert fix.title == title
+    assert draft.changed(fix.changes).diagnostics() == ()

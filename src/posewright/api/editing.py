@@ -11,13 +11,15 @@ from functools import cached_property
 from posewright.core.limits import MAX_DOCUMENT_BYTES
 from posewright.posecode import Parsed, parse
 from posewright.posecode.editor import posing
-from posewright.posecode.editor.changes import Change, apply
+from posewright.posecode.editor.changes import Change, apply, difference
 from posewright.posecode.editor.completions import Completion, completions
 from posewright.posecode.editor.diagnostics import Diagnostic, Fix, diagnostics
 from posewright.posecode.editor.hover import Hover, hover
 from posewright.posecode.editor.outline import Section, outline
 from posewright.posecode.editor.posing import joint_ranges
 from posewright.posecode.editor.tokens import Role, Token, tokens
+from posewright.posecode.layout import laid_out
+from posewright.posecode.mirror import mirrored
 from posewright.posecode.syntax import Statement, document_lines
 
 __all__ = ["Change", "Completion", "Diagnostic", "Draft", "Fix", "Hover", "Role", "Section", "Token", "joint_ranges"]
@@ -61,6 +63,12 @@ class Draft:
         A line for both sides is split in two. Later steps that do not set the joint carry the new angles.
         """
         return posing.set_joint(self._parsed, step, joint, degrees)
+
+    def formatting(self, mirror: bool = False) -> tuple[Change, ...]:
+        """The changes that `fmt` would make, or `fmt --mirror`. A document with errors gets none."""
+        if self._parsed.errors:
+            return ()
+        return difference(self.text, laid_out(self.text, mirrored) if mirror else laid_out(self.text))
 
     def changed(self, changes: Iterable[Change]) -> "Draft":
         return Draft(apply(self.text, changes))

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from posewright.core.humanoid import FINGERS, SIDES
 from posewright.core.ranges import kind_of
-from posewright.posecode.findings import Finding
-from posewright.posecode.ir import Document, Step, Target
+from posewright.posecode.findings import Edit, Finding
+from posewright.posecode.ir import ContactLine, Document, Step, Target
 from posewright.posecode.joints import Angles, key_poses
 from posewright.posecode.syntax import Statement
-from posewright.posecode.vocabulary import UPRIGHT_POSES
+from posewright.posecode.vocabulary import DECLARATIONS, UPRIGHT_POSES
+from posewright.posecode.writing import step_lines
 
 _VISIBLE_RESET_DEGREES = 30.0  # An assumption: a smaller way home passes for part of the movement.
 _ARM = ("shoulder", "elbow", "wrist", "hand", "fist", *FINGERS)
@@ -50,10 +52,17 @@ class _Lines:
     def __init__(self, statements: Sequence[Statement]) -> None:
         self.at = {statement.line: statement for statement in statements}
         self.last: dict[tuple[int, str], Statement] = {}  # By the line of the step above (0 for none) and the keyword
-        step = 0
+        self._blocks: dict[int, list[Statement]] = {}  # By the line of the declaration that opens each
+        step = opening = 0
         for statement in statements:
             step = statement.line if statement.words[0] == "step" else step
             self.last[0 if statement.words[0] == "clip" else step, statement.words[0]] = statement
+            opening = statement.line if statement.words[0] in DECLARATIONS else opening
+            self._blocks.setdefault(opening, []).append(statement)
+
+    def end_of(self, step: Step, but_cue: bool = False) -> Statement:
+        """The last of a step's lines, which may be its heading."""
+        return next(each for each in reversed(self._blocks[step.line]) if not (but_cue and each.words[0] == "cue"))
 
 
 def _channel(target: Target) -> tuple[str, int]:
@@ -127,7 +136,24 @@ def _no_recovery(document: Document, poses: list[Angles], lines: _Lines) -> Iter
         message = (
             f"the movement ends with {joint} {gap:g} degrees from the start pose, so the loop adds its own way back"
         )
-        yield lines.at[document.steps[-1].line].finding(1, message, "add a last step that recovers to the start pose")
+        hint = lines.at[document.steps[-1].line].finding(1, message, "add a last step that recovers to the start pose")
+        yield replace(hint, fix=_recovery(document, poses, lines))
+
+
+def _recovery(document: Document, poses: list[Angles], lines: _Lines) -> Edit | None:
+    """A last step that goes home. Only on two feet is it plain what holds the body there."""
+    if document.start_pose not in UPRIGHT_POSES:
+        return None
+    changed = _differences(poses[0], poses[-1], 0.0)
+    targets = tuple(Target(*channel, poses[0].get(channel, 0.0), 0) for channel in changed)
+    feet = tuple(ContactLine("ground-lock", f"foot_{side}", "floor", 0) for side in SIDES)
+    step = Step("Recover", document.steps[0].seconds, "settle", targets, feet)
+    return _below(lines.end_of(document.steps[-1]), ["", *step_lines(step)])
+
+
+def _below(statement: Statement, added: list[str]) -> Edit:
+    end = len(statement.text) + 1
+    return Edit(statement.line, end, end, "".join(f"\n{line}" for line in added))
 
 
 def _dropped_supports(document: Document, poses: list[Angles], lines: _Lines) -> Iterator[Finding]:
@@ -149,9 +175,9 @@ def _dropped_supports(document: Document, poses: list[Angles], lines: _Lines) ->
             message = (
                 f"{' and '.join(each.effector for each in dropped)} bore weight in the step before, but not in this one"
             )
-            yield lines.at[step.line].finding(
-                1, message, f'contacts do not carry forward: repeat "{written}" if it still holds'
-            )
+            repair = f'contacts do not carry forward: repeat "{written}" if it still holds'
+            fix = None if step.contacts else _below(lines.end_of(step, but_cue=True), [f"    {written}"])
+            yield replace(lines.at[step.line].finding(1, message, repair), fix=fix)
 
 
 def _ignored(document: Document, lines: _Lines) -> Iterator[Finding]:

@@ -17,9 +17,8 @@ from posewright.posecode.joints import Pose, read_joint_line, share_hip_range
 from posewright.posecode.spelling import meant, shown
 from posewright.posecode.steps import STEP_KEYWORDS, StepReader
 from posewright.posecode.syntax import Statement, statements
-from posewright.posecode.vocabulary import JOINTS, KINDS, PROP_ANCHORS, START_POSES
+from posewright.posecode.vocabulary import DECLARATIONS, JOINTS, KINDS, PROP_ANCHORS, START_POSES
 
-DECLARATIONS = frozenset(("posecode", "rig", "prop", "clip", "pose", "step", "repeat"))
 _STEP_WORDS = frozenset((*STEP_KEYWORDS, *JOINTS))
 _HEADER_REPAIR = 'begin with a line such as: posecode exercise "Squat"'
 

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from posewright.posecode.findings import Edit, Finding, LineError
 
-_NEWLINE = re.compile(r"\r\n|\r|\n")
+NEWLINE = re.compile(r"\r\n|\r|\n")
 _FENCE = re.compile(r"\s*(```|~~~)")
 _HEADER = re.compile(r"\s*posecode\s+\S+\s+[\"“”„«]")
 _QUOTED = r'"(?:[^"\\]|\\.)*"|"[^"]*"(?![^"]*")|“[^“”]*”|«[^»]*»|[“”„][^"“”]*["“”]'
@@ -64,7 +64,7 @@ class Statement:
 
 def split_lines(text: str) -> list[str]:
     """Lines as an editor counts them."""
-    return _NEWLINE.split(text.removeprefix("\ufeff"))
+    return NEWLINE.split(text.removeprefix("\ufeff"))
 
 
 def statements(text: str) -> list[Statement]:

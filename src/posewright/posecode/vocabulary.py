@@ -13,6 +13,7 @@ def _with_members(groups: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ..
     return groups | {member: (member,) for members in groups.values() for member in members}
 
 
+DECLARATIONS = frozenset(("posecode", "rig", "prop", "clip", "pose", "step", "repeat"))
 KINDS = ("exercise", "stretch", "posture")
 TIMINGS: tuple[Timing, ...] = ("flow", "settle", "drive", "snap", "linear")
 OLD_TIMINGS: dict[str, Timing] = {"ease-in": "drive", "ease-out": "settle", "ease-in-out": "settle"}

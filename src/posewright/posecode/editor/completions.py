@@ -7,10 +7,10 @@ from posewright.core.ranges import kind_of
 from posewright.posecode import meanings, syntax, vocabulary
 from posewright.posecode.editor.tokens import PUNCTUATION, Role, role_after
 from posewright.posecode.joints import actions_of
-from posewright.posecode.parser import DECLARATIONS, Parsed
+from posewright.posecode.parser import Parsed
 from posewright.posecode.steps import STEP_KEYWORDS
 from posewright.posecode.syntax import Statement
-from posewright.posecode.vocabulary import EFFECTORS, GRIPPABLE_PROPS, JOINTS, LANDMARKS, PROP_ANCHORS
+from posewright.posecode.vocabulary import DECLARATIONS, EFFECTORS, GRIPPABLE_PROPS, JOINTS, LANDMARKS, PROP_ANCHORS
 
 _Choice = tuple[str, Role, str, str]  # The label, its role, its meaning, and what to type after it
 _AFTER = {"pose": " start = ", **dict.fromkeys((*EFFECTORS, "turn", "travel"), ": ")}

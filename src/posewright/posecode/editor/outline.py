@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from posewright.posecode.parser import DECLARATIONS, Parsed
+from posewright.posecode.parser import Parsed
+from posewright.posecode.vocabulary import DECLARATIONS
 from posewright.posecode.writing import number_text
 
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from posewright.posecode import syntax
-from posewright.posecode.parser import DECLARATIONS
 from posewright.posecode.steps import STEP_KEYWORDS
 from posewright.posecode.syntax import Statement
-from posewright.posecode.vocabulary import EFFECTORS, JOINTS
+from posewright.posecode.vocabulary import DECLARATIONS, EFFECTORS, JOINTS
 
 Role = Literal[
     "keyword", "kind", "prop", "pose", "timing", "joint", "action", "effector", "target",

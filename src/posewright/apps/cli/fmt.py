@@ -1,0 +1,110 @@
+"""`posewright fmt`."""
+
+import codecs
+import difflib
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import posewright as pw
+from posewright.api.examples import PREFIX
+from posewright.api.formatting import format_document
+from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
+from posewright.apps.cli.terminal import complain, show
+from posewright.core.printable import counted
+from posewright.core.text import reading
+from posewright.formats.atomic import write_atomically
+
+
+def fmt(
+    files: Annotated[list[str], MAY_BE_STANDARD_INPUT],
+    /,
+    *,
+    check: bool = False,
+    mirror: bool = False,
+    output: Annotated[Path | None, Parameter(alias="-o")] = None,
+) -> int:
+    """Lay Posecode documents out in the canonical way, or mirror them. Files are rewritten in place.
+
+    Args:
+        files: Each a .posecode file or a folder of them. example:NAME, and - for standard input, are printed.
+        check: Write nothing. Show what would change, and exit with 1 if anything would.
+        mirror: Also exchange left and right, in the motion and in the words.
+        output: Write the one document here, and leave its own file alone.
+    """
+    names = list({os.path.realpath(name): name for file in files for name in _documents(file)}.values())
+    if output and (check or len(names) > 1):
+        raise pw.PosewrightError("--output takes one document, and does not go with --check")
+    changed = refused = 0
+    for name in names:
+        try:
+            changed += _format(name, check, mirror, output)
+        except pw.PosewrightError as error:
+            complain(str(error))
+            refused += 1
+    if check or len(names) > 1:
+        counts = f"{counted(changed, 'document')} {'would change' if check else 'changed'}"
+        show(
+            f"{counts}, {len(names) - changed - refused} already in order" + f", {refused} refused" * bool(refused),
+            sys.stderr,
+        )
+    return int(bool(refused or (check and changed)))
+
+
+def _documents(name: str) -> Iterator[str]:
+    if not os.path.isdir(name):  # noqa: PTH112 (Path.is_dir can raise)
+        yield name
+        return
+    found = sorted(Path(name).rglob("*.posecode"))
+    shown = [path for path in found if not any(part.startswith(".") for part in path.relative_to(name).parts)]
+    if not shown:
+        raise pw.PosewrightError(f"{name} holds no .posecode file")
+    yield from map(str, shown)
+
+
+def _format(name: str, only_check: bool, mirror: bool, output: Path | None) -> bool:
+    """Whether the document changes."""
+    checked = pw.check(name)
+    text = format_document(checked, mirror=mirror)
+    if mirror and checked.document.clip:
+        show(f"{checked.name}: note: its steps are mirrored, but the clip that it names is not", sys.stderr)
+    if only_check:
+        old, new = checked.text.split("\n"), text.split("\n")
+        for line in difflib.unified_diff(old, new, checked.name, f"{checked.name} (formatted)", n=1, lineterm=""):
+            show(line, sys.stdout)
+    elif output:
+        write_atomically(output, text.encode())
+        show(f"Wrote {output}", sys.stdout)
+    elif name == "-" or name.startswith(PREFIX):
+        _print(text)
+    elif text != checked.text:
+        write_atomically(name, _saved_like(Path(name), text))
+        show(f"{'Mirrored' if mirror else 'Formatted'} {name}", sys.stdout)
+    return text != checked.text
+
+
+def _print(text: str) -> None:
+    """In UTF-8 whatever the terminal's encoding, for an editor may put it in place of the document."""
+    if hasattr(sys.stdout, "buffer"):
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
+    else:
+        sys.stdout.write(text)
+
+
+def _saved_like(path: Path, text: str) -> bytes:
+    """With the file's line ends, in UTF-8. A code page is only a guess, so such a file keeps its own bytes."""
+    with reading(path):
+        old = path.read_bytes()
+    text = text.replace("\n", "\r\n") if b"\r\n" in old.replace(b"\0", b"") else text
+    wide = old.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in old.rstrip(b"\0")
+    if wide or old.decode(errors="ignore").encode() == old:
+        return text.encode("utf-8-sig" if old.startswith(codecs.BOM_UTF8) else "utf-8")
+    try:
+        return text.encode("cp1252")
+    except UnicodeEncodeError:
+        raise pw.PosewrightError(f"{path} is in an unknown encoding; save it as UTF-8, and format it again") from None
