@@ -40,7 +40,7 @@ def timeline(document: Document, fps: float) -> Intent:
     written, headings, places = _written_keys(document)
     steps = list(document.steps)
     whole_turns = 360.0 * math.floor(headings[-1] / 360 + 0.5)
-    at_home = np.allclose(written[-1], written[0]) and headings[-1] == whole_turns and not any(places[-1])
+    at_home = np.abs(written[-1] - written[0]).max() < 1e-6 and headings[-1] == whole_turns and not any(places[-1])
     if not (at_home and _rests_as_at_start(steps[-1], start)):
         steps.append(Step(RETURN_NAME, steps[0].seconds, "settle"))
         written.append(written[0])
@@ -120,7 +120,7 @@ def _humanoid_angles(written: Floats) -> Floats:
     angles = np.zeros((len(written), len(JOINTS), 3))
     angles[:, :FIRST_FINGER] = written[:, :FIRST_FINGER]
     angles[:, _HIPS, 0] -= written[:, :1, 0]  # A hinge leaves the legs where they were.
-    for side in SIDES:
+    for side in SIDES if written[:, FIRST_FINGER:].any() else ():
         for finger in FINGERS:
             whole, first = written[:, _ROW[f"{finger}_{side}"]], INDEX[f"{finger}1_{side}"]
             if whole.any():

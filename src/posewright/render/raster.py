@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from posewright.core.arrays import Floats, Ints, Pixels
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import inlined, lean_kernel, subroutine
 
 Singles = NDArray[np.float32]
 FaceIds = NDArray[np.int32]
@@ -53,7 +53,7 @@ def project(posed: Floats, view: Floats, screen: Floats) -> tuple[float, float, 
     return left, top, right, bottom
 
 
-@subroutine
+@inlined
 def shares(screen: Floats, a: int, b: int, c: int, x: float, y: float) -> tuple[float, float, float]:
     """How much of each corner the surface seen at (x, y) takes, corrected for perspective."""
     ax, ay = screen[a, 0] - x, screen[a, 1] - y

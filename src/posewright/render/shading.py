@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints, Pixels
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import inlined, lean_kernel, subroutine
 from posewright.render.raster import SAMPLES, TEXTURE_HEIGHT, TEXTURE_WIDTH, FaceIds, Singles, shares, texel, unsigned
 
 _STEPS = 4095
@@ -19,6 +19,7 @@ FLOOR_TONES = _TO_SRGB[
     (_STEPS * _TO_LINEAR[list(BACKDROP)] * (1 - _levels[:, None] * (1, 0.97, 0.91)) + 0.5).astype(int)
 ]
 GRID_METRES = 0.5
+_INDEX = 0x7FFFFFFF  # Masked with this, an index is known not to count from the end, which spares a test.
 
 # The rows of `lights` (6, 3). Directions are unit vectors towards the light.
 EYE, KEY, FILL, RIM, GLINT, SHADOW_MAP = range(6)  # The last is the map's corner x and z, and its texel's size.
@@ -30,43 +31,69 @@ def _srgb(linear: float) -> int:
     return _TO_SRGB[max(0, min(int(linear * _STEPS + 0.5), _STEPS))]  # type: ignore[no-any-return]
 
 
+@inlined
+def _tone(image: Pixels, row: int, column: int, dark: float) -> None:
+    tone = unsigned(max(0.0, min(dark, 1.0)) * 255 + 0.5)
+    for channel in range(3):
+        image[row, column, channel] = FLOOR_TONES[tone, channel]
+
+
+@inlined
+def _floor_row(rays: Floats, eye: Floats, row: int) -> tuple[float, float, float, float]:
+    """The x and z that a row's first pixel sees, and their change from pixel to pixel. The camera does not roll."""
+    depth = eye[1] / max(-rays[1, 1] * (row + 0.5) - rays[1, 2], 1e-6)
+    x = eye[0] + depth * (rays[0, 0] * 0.5 + rays[0, 1] * (row + 0.5) + rays[0, 2])
+    z = eye[2] + depth * (rays[2, 0] * 0.5 + rays[2, 1] * (row + 0.5) + rays[2, 2])
+    return x, z, depth * rays[0, 0], depth * rays[2, 0]
+
+
 @lean_kernel
-def draw_floor(rays: Floats, pool: Floats, lights: Floats, shade: Singles, image: Pixels) -> None:
-    """Fill image (height, width, 3) with the backdrop, the grid, and the shadow `shade` (z, x).
+def draw_grid(rays: Floats, pool: Floats, eye: Floats, darkness: Singles, image: Pixels) -> None:
+    """Fill image (height, width, 3) with the backdrop and the grid, and `darkness` (height, width) to match.
 
     rays: (3, 3), takes a pixel's (x, y, 1) to its direction. pool: x, z and radius of the floor's visible disc.
     """
     height, width, _ = image.shape
     for row in range(height):
-        down = rays[1, 1] * (row + 0.5) + rays[1, 2]  # The camera does not roll, so a row has one depth.
-        depth = lights[EYE, 1] / max(-down, 1e-6)
-        next_depth = lights[EYE, 1] / max(-down - rays[1, 1], 1e-6)
-        x_step, z_step = depth * rays[0, 0], depth * rays[2, 0]
-        x_ahead, z_ahead = rays[0, 1] * (row + 0.5) + rays[0, 2], rays[2, 1] * (row + 0.5) + rays[2, 2]
+        left_x, left_z, x_step, z_step = _floor_row(rays, eye, row)
+        down = rays[1, 1] * (row + 0.5) + rays[1, 2]
+        growth = max(-down, 1e-6) / max(-down - rays[1, 1], 1e-6) - 1  # Of the depth, from this row to the next
         for column in range(width):
-            x_ray, z_ray = x_ahead + rays[0, 0] * (column + 0.5), z_ahead + rays[2, 0] * (column + 0.5)
-            x, z = lights[EYE, 0] + depth * x_ray, lights[EYE, 2] + depth * z_ray
+            x, z = left_x + column * x_step, left_z + column * z_step
             fade = 1 - ((x - pool[0]) * (x - pool[0]) + (z - pool[1]) * (z - pool[1])) / (pool[2] * pool[2])
             dark = 0.0
             if fade > 0:
-                x_pixel = abs(x_step) + abs((next_depth - depth) * x_ray)
-                z_pixel = abs(z_step) + abs((next_depth - depth) * z_ray)
+                x_pixel, z_pixel = abs(x_step) + abs(growth * (x - eye[0])), abs(z_step) + abs(growth * (z - eye[2]))
                 to_x = abs(x - GRID_METRES * math.floor(x / GRID_METRES + 0.5)) / x_pixel
                 to_z = abs(z - GRID_METRES * math.floor(z / GRID_METRES + 0.5)) / z_pixel
                 dark = fade * fade * (0.10 + 0.17 * max(0.0, 1 - min(to_x, to_z)))
-            u = (x - lights[SHADOW_MAP, 0]) / lights[SHADOW_MAP, 2] - 0.5
-            v = (z - lights[SHADOW_MAP, 1]) / lights[SHADOW_MAP, 2] - 0.5
-            if 0 <= u < shade.shape[1] - 1 and 0 <= v < shade.shape[0] - 1:
-                i, j = int(v), int(u)
-                upper = shade[i, j] + (u - j) * (shade[i, j + 1] - shade[i, j])
-                lower = shade[i + 1, j] + (u - j) * (shade[i + 1, j + 1] - shade[i + 1, j])
-                dark += (1 - dark) * min(upper + (v - i) * (lower - upper), 0.9)
-            tone = unsigned(min(dark, 1.0) * 255 + 0.5)
-            for channel in range(3):
-                image[row, column, channel] = FLOOR_TONES[tone, channel]
+            darkness[row, column] = dark
+            _tone(image, row, column, dark)
 
 
-@subroutine
+@lean_kernel
+def draw_shadow(rays: Floats, lights: Floats, shade: Singles, darkness: Singles, image: Pixels) -> None:
+    """Lay the shadow `shade` (z, x) over what `draw_grid` drew."""
+    height, width, _ = image.shape
+    size, last_u, last_v = lights[SHADOW_MAP, 2], shade.shape[1] - 1, shade.shape[0] - 1
+    for row in range(height):
+        x, z, x_step, z_step = _floor_row(rays, lights[EYE], row)
+        left_u, left_v = (x - lights[SHADOW_MAP, 0]) / size - 0.5, (z - lights[SHADOW_MAP, 1]) / size - 0.5
+        right_u, right_v = left_u + width * x_step / size, left_v + width * z_step / size
+        if min(max(left_u, right_u), max(left_v, right_v)) < 0 or min(left_u, right_u) > last_u:
+            continue
+        for column in range(width if min(left_v, right_v) <= last_v else 0):
+            u, v = left_u + column * (x_step / size), left_v + column * (z_step / size)
+            if 0 <= u < last_u and 0 <= v < last_v:
+                i, j, one = unsigned(v), unsigned(u), unsigned(1)
+                across, dark = u - int(u), darkness[row, column]
+                upper = shade[i, j] + across * (shade[i, j + one] - shade[i, j])
+                lower = shade[i + one, j] + across * (shade[i + one, j + one] - shade[i + one, j])
+                if upper + lower > 0:
+                    _tone(image, row, column, dark + (1 - dark) * min(upper + (v - int(v)) * (lower - upper), 0.9))
+
+
+@inlined
 def _unshadowed(lights: Floats, tops: Singles, x: float, y: float, z: float) -> float:
     """The share of the key light that reaches a point, filtered over 4 by 4 texels of the map of highest surfaces."""
     size = lights[SHADOW_MAP, 2]
@@ -76,14 +103,15 @@ def _unshadowed(lights: Floats, tops: Singles, x: float, y: float, z: float) -> 
         return 1.0
     hidden = 0.0
     row, column, level, steepness = int(v) - 1, int(u) - 1, LIFT + y + size, 0.25 / size
+    down, across = v - row, u - column
     for i in range(4):
         for j in range(4):
             above = (tops[unsigned(row + i), unsigned(column + j)] - level) * steepness
-            hidden += (2 - abs(row + i - v)) * (2 - abs(column + j - u)) * max(0.0, min(above, 1.0))
+            hidden += (2 - abs(i - down)) * (2 - abs(j - across)) * max(0.0, min(above, 1.0))
     return 1 - hidden / 16
 
 
-@subroutine
+@inlined
 def _light(
     posed: Floats, a: int, b: int, c: int, of: tuple[float, float, float], lights: Floats, tops: Singles
 ) -> tuple[float, float, float]:
@@ -127,7 +155,7 @@ def _texture(materials: Ints, material: int, texels: Pixels, u: float, v: float)
     return red, green, blue
 
 
-@subroutine
+@inlined
 def _is_empty(nearness: Singles, top: np.uint64, left: np.uint64) -> bool:
     total = np.float32(0)
     for i in range(SAMPLES):
@@ -164,12 +192,12 @@ def draw_surfaces(
                     near = nearness[unsigned(i), unsigned(j)]
                     if near == 0:
                         continue
-                    face = seen[i, j]
+                    face = unsigned(seen[unsigned(i), unsigned(j)])
                     material = faces[face, 3]
                     fresh = material != last_material or abs(near - lit_at) > 0.003 * near
                     textured = materials[material, TEXTURE_WIDTH] > 0
                     if fresh or (textured and (i + j) % 2 == 0):
-                        p, q, s = faces[face, 0], faces[face, 1], faces[face, 2]
+                        p, q, s = faces[face, 0] & _INDEX, faces[face, 1] & _INDEX, faces[face, 2] & _INDEX
                         of = shares(screen, p, q, s, left + j + 0.5, top + i + 0.5)
                         r = of[0] * paint[p, 0] + of[1] * paint[q, 0] + of[2] * paint[s, 0]
                         g = of[0] * paint[p, 1] + of[1] * paint[q, 1] + of[2] * paint[s, 1]

@@ -13,8 +13,8 @@ from posewright.core.character import Character, Part
 from posewright.core.clip import Clip
 from posewright.core.prop_mesh import prop_part
 from posewright.render.camera import Camera, Size, direction
-from posewright.render.raster import SAMPLES, project, rasterise
-from posewright.render.shading import draw_floor, draw_surfaces
+from posewright.render.raster import SAMPLES, Singles, project, rasterise
+from posewright.render.shading import draw_grid, draw_shadow, draw_surfaces
 from posewright.render.shadows import cast_shadow
 from posewright.render.surfaces import pack
 
@@ -37,6 +37,8 @@ class Stage:
         glint = self._key + direction(camera.azimuth, camera.elevation)
         fill, rim = direction(camera.azimuth + 65, 5), direction(camera.azimuth + 140, 25)
         self._lamps = np.array([self._key, fill, rim, glint / np.linalg.norm(glint)])
+        self._rays = np.ascontiguousarray(np.linalg.inv(camera.view(0, size)[:, :3]))
+        self._still_floor = self._floor(0) if camera.path is None else None
 
     def picture(self, frame: int) -> Pixels:
         """(height, width, 3), sRGB."""
@@ -69,14 +71,21 @@ class Stage:
         plane = wall.positions[:, thin].mean()
         return bool((body[thin] - plane) * (self.camera.eye_at(0)[thin] - plane) < 0)
 
+    def _floor(self, frame: int) -> tuple[Singles, Pixels]:
+        camera, (width, height) = self.camera, self.size
+        pool = np.array([*camera.target_at(frame)[::2], camera.span * max(1.0, 0.8 * width / height)])
+        darkness, image = np.empty((height, width), np.float32), np.empty((height, width, 3), np.uint8)
+        draw_grid(self._rays, pool, camera.eye_at(frame), darkness, image)
+        return darkness, image
+
     def _draw(self, frame: int, matrices: Floats) -> Pixels:
-        surfaces, camera, (width, height) = self._surfaces, self.camera, self.size
+        surfaces, camera = self._surfaces, self.camera
         posed, target, view = surfaces.posed(matrices), camera.target_at(frame), camera.view(frame, self.size)
         shadow = cast_shadow(surfaces, posed, self._key, camera.span / _SHADOW_TEXELS, target)
         lights = np.vstack([camera.eye_at(frame), self._lamps, shadow.place])
-        pool = np.array([target[0], target[2], camera.span * max(1.0, 0.8 * width / height)])
-        image = np.empty((height, width, 3), np.uint8)
-        draw_floor(np.ascontiguousarray(np.linalg.inv(view[:, :3])), pool, lights, shadow.shade, image)
+        darkness, bare = self._still_floor or self._floor(frame)
+        image = bare.copy()
+        draw_shadow(self._rays, lights, shadow.shade, darkness, image)
 
         screen = np.empty((len(posed), 3))
         bounds = np.reshape(project(posed, view * [[SAMPLES], [SAMPLES], [1]], screen), (2, 2)) / SAMPLES

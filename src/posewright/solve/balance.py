@@ -3,10 +3,10 @@
 import numpy as np
 
 from posewright.solve.draft import Draft, Key
-from posewright.solve.linkage import X, Y, Z
+from posewright.solve.kernels.stability import base_extent
+from posewright.solve.linkage import X, Z
 from posewright.solve.physique import Physique
 from posewright.solve.scenery import Scenery
-from posewright.solve.surface import points_of
 
 # Assumptions, in metres for the standard body: the most that the hips move to find balance.
 SIDEWAYS_SHIFT = 0.09
@@ -26,10 +26,11 @@ def shift_weight(draft: Draft) -> None:
     body = draft.body
     balls = np.array([each.position(draft.placed) if each.place is None else each.place for each in supports])
     over = body.centre_of_mass(draft.placed) - balls
-    ahead = (over @ draft.forward).min() + 0.1 * body.foot_front
-    shift = -draft.forward * min(1.2 * max(ahead, 0), BACKWARD_SHIFT * body.scale)
+    forward, widest = draft.forward, SIDEWAYS_SHIFT * body.scale
+    ahead = min(over.dot(forward).tolist()) + 0.1 * body.foot_front
+    shift = -forward * min(1.2 * max(ahead, 0), BACKWARD_SHIFT * body.scale)
     if len(supports) == 1:
-        shift -= draft.leftward * np.clip(over[0] @ draft.leftward, *(SIDEWAYS_SHIFT * body.scale * np.array([-1, 1])))
+        shift -= draft.leftward * min(max(over[0].dot(draft.leftward), -widest), widest)
     if shift.any():
         draft.wanted[:3] += shift
         draft.stiffness[[X, Z]] = SHIFT_STIFFNESS
@@ -39,16 +40,12 @@ def imbalance(body: Physique, scenery: Scenery, key: Key) -> float:
     """Metres by which the centre of mass is outside the supports. A grip or a wall holds any pose."""
     if any(support.style == "grip" for support in key.supports.values()):
         return 0.0
-    standing = not scenery.props and all(support.style == "sole" for support in key.supports.values())
-    points = points_of(body.soles if standing else body.probes, key.placed)
-    near = ON_SURFACE * body.scale
-    if (wall := scenery.anchors.get("wall")) and (points @ wall.normal).min() < wall.level + near:
+    near, wall = ON_SURFACE * body.scale, scenery.anchors.get("wall")
+    if wall and (body.points(key.placed) @ wall.normal).min() < wall.level + near:
         return 0.0
-    base = points[:, Y] < near
-    for support in key.supports.values():
-        if support.bears_weight and support.anchor.level > 0:
-            base |= np.linalg.norm(points - support.anchor.nearest(points), axis=1) < near
-    if not base.any():
+    raised = (each.anchor for each in key.supports.values() if each.bears_weight and each.anchor.level > 0)
+    tops, extent = np.array([(top.low, top.high) for top in raised]).reshape(-1, 2, 3), np.empty(len(_ANGLES))
+    base_extent(body.probes, body.patches, key.placed, tops, near, _DIRECTIONS, extent)
+    if extent[0] == -np.inf:
         return 0.0
-    around = (points[base] - body.centre_of_mass(key.placed))[:, ::2]
-    return max(0.0, -float((around @ _DIRECTIONS).max(0).min()))
+    return max(0.0, float((body.centre_of_mass(key.placed)[::2].dot(_DIRECTIONS) - extent).max()))

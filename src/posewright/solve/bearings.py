@@ -6,6 +6,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.solve.kernels.records import Records
+from posewright.solve.kernels.series import blend_directions
 from posewright.solve.linkage import HEADING
 from posewright.solve.span import Span
 from posewright.solve.supports import Support
@@ -13,10 +14,11 @@ from posewright.solve.supports import Support
 
 def blend(first: Floats | None, last: Floats | None, shares: Floats) -> Floats:
     assert first is not None and last is not None
-    if first @ last > 1 - 1e-8:
+    if first.dot(last) > 1 - 1e-8:
         return last
-    between = first + shares[:, None] * (last - first)
-    return np.asarray(between / np.maximum(np.linalg.norm(between, axis=1, keepdims=True), 1e-9))
+    between = np.empty((len(shares), 3))
+    blend_directions(first, last, shares, between)
+    return between
 
 
 def yaw_of(support: Support) -> float:
@@ -36,4 +38,5 @@ def turning(span: Span) -> Floats:
 
 
 def point_foot(goal: Records, yaw: Floats) -> None:
-    goal["bearing"][:, 0], goal["bearing"][:, 1], goal["bearing"][:, 2] = np.cos(yaw), 0, -np.sin(yaw)
+    bearing = goal["bearing"]
+    bearing[:, 0], bearing[:, 1], bearing[:, 2] = np.cos(yaw), 0, -np.sin(yaw)

@@ -8,7 +8,7 @@ from posewright.core.intent import Contact
 from posewright.solve.draft import Draft
 from posewright.solve.physique import UP, Effector, Physique
 from posewright.solve.scenery import FLOOR, Anchor
-from posewright.solve.supports import FORWARD, Style, Support, rotation, world_point
+from posewright.solve.supports import FORWARD, Style, Support, rotation, size_of, world_point
 
 # A foot pitched beyond these, in degrees, rests on its heel or its instep, and not on its sole.
 ON_HEEL = -55
@@ -79,9 +79,9 @@ def _touch(draft: Draft, effector: Effector, contact: Contact) -> Support:
     coming_from = (world_point(placed, effector.link, site) + 2 * placed[effector.root, :3]) / 3
     if sum(each.target == contact.target for each in draft.request.contacts) > 1:  # Two hands take a side each.
         side = rotation(placed, link)[:, 0] * (1 if effector.name.endswith("left") else -1)
-        coming_from += 2 * side * np.linalg.norm(coming_from - centre)
+        coming_from += 2 * side * size_of(coming_from - centre)
     skin = _skin_toward(body, placed, joint, centre, coming_from)
-    normal = (skin - centre) / max(float(np.linalg.norm(skin - centre)), 1e-9)
+    normal = (skin - centre) / max(size_of(skin - centre), 1e-9)
     landmark = link if link < FIRST_FINGER else INDEX["wrist_" + joint.rpartition("_")[2]]
     turn = rotation(placed, landmark)
     point = (skin + normal * _thickness(body, effector) - placed[landmark, :3]) @ turn
@@ -97,7 +97,7 @@ def _skin_toward(body: Physique, placed: Floats, joint: str, centre: Floats, com
     out = points - centre
     apart = np.linalg.norm(out, axis=1)
     toward = coming_from - centre
-    toward /= max(float(np.linalg.norm(toward)), 1e-9)
+    toward /= max(size_of(toward), 1e-9)
     turn = rotation(placed, INDEX[joint])
     toward -= turn[:, 1] * (toward @ turn[:, 1])  # Round the limb or the trunk, and not along it
     if "_" not in joint or joint.startswith(("knee", "shoulder")):

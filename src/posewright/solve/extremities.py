@@ -6,11 +6,12 @@ import numpy as np
 
 from posewright.core.humanoid import INDEX, SIDES
 from posewright.solve.draft import Draft
+from posewright.solve.footing import FLAT
 from posewright.solve.joints import LOWER, UPPER
 from posewright.solve.linkage import X, Y, Z, channel
 from posewright.solve.physique import UP
 from posewright.solve.scenery import FLOOR
-from posewright.solve.supports import Support, rotation
+from posewright.solve.supports import Support, rotation, size_of
 
 HEEL_STIFFNESS = 25.0  # Of the toes' joint, where the heel's height is meant; the leg gives way instead
 HIGHEST_FLAT_HEEL = 50  # Degrees. A heel that the pose lifts further than this is left up.
@@ -93,8 +94,8 @@ def _set_heel(draft: Draft, support: Support) -> None:
     draft.wanted[toe] = draft.pose[toe] = max(-math.radians(max(lift, 0)), LOWER[toe]) if raised else 0.0
     if meant or not raised:
         draft.stiffness[toe] = HEEL_STIFFNESS if meant else 2.0
-    across = rotation(draft.placed, ankle)[:, 0] * [1, 0, 1]
-    support.bearing = across / size if (size := np.linalg.norm(across)) > 0.3 else draft.leftward
+    across = rotation(draft.placed, ankle)[:, 0] * FLAT
+    support.bearing = across / size if (size := size_of(across)) > 0.3 else draft.leftward
 
 
 def _roll_hand(draft: Draft, support: Support) -> None:

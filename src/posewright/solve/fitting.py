@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from posewright.core.arrays import Floats
-from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS
+from posewright.core.humanoid import INDEX, JOINTS
 from posewright.solve import joints
 from posewright.solve.capsules import capsule
 from posewright.solve.kernels.equations import equation_space
@@ -57,7 +57,7 @@ class Fitter:
             rolls=body.linkage.rolls,
             probes=body.probes,
             patches=body.patches,
-            finger_patches=int((body.patches["link"] >= FIRST_FINGER).sum()),
+            finger_patches=body.finger_patches,
             held_probes=body.held_probes,
             held_patches=body.held_patches,
             wrists=_WRISTS,

@@ -13,7 +13,7 @@ from posewright.solve.draft import ELBOWS, HANDS, TRUNK, Draft, Key
 from posewright.solve.joints import LIMB_CHANNELS, LIMBS
 from posewright.solve.linkage import HEADING, PITCH, X, Y, Z, channel
 from posewright.solve.scenery import FLOOR
-from posewright.solve.supports import Support, rotation
+from posewright.solve.supports import Support, rotation, size_of
 
 # How far the pose may want a support from its place before it is moved there, rather than the limb bent to hold it.
 FOOT_GIVE = 0.07
@@ -66,7 +66,7 @@ def choose_places(draft: Draft) -> None:
     ways = _ways_back(draft)
     feet = [(support, way) for support, way in ways if support.style == "sole"]
     for support, way in ways:
-        if np.linalg.norm(way) <= _give(draft, support, feet) * draft.body.scale:
+        if size_of(way) <= _give(draft, support, feet) * draft.body.scale:
             _keep_place(draft, support, way)
     for support in draft.supports.values():
         if support.place is None:
@@ -110,7 +110,7 @@ def _ways_back(draft: Draft) -> list[tuple[Support, Floats]]:
                 way = np.zeros(3)
             else:
                 way = earlier.place - support.position(draft.placed)
-            ways.append((support, way - support.anchor.normal * (way @ support.anchor.normal)))
+            ways.append((support, way - support.anchor.normal * way.dot(support.anchor.normal)))
     return ways
 
 
@@ -122,7 +122,7 @@ def _rolled_way(draft: Draft, placed_before: Floats, support: Support) -> Floats
     turn = np.mean([rotation(draft.placed, each) @ rotation(placed_before, each).T for each in rolling], axis=0)
     before, now = (placed[rolling, :3].mean(0) for placed in (placed_before, draft.placed))
     sine = np.array([turn[2, 1] - turn[1, 2], turn[0, 2] - turn[2, 0], turn[1, 0] - turn[0, 1]]) / 2
-    size = float(np.linalg.norm(sine))
+    size = size_of(sine)
     x, y, z = sine * (math.atan2(size, (turn.trace() - 1) / 2) / max(size, 1e-9))
     radius = (before + now) @ normal / 2 - support.anchor.level
     rolled = radius * np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]]) @ normal
@@ -137,13 +137,13 @@ def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
     if abs(draft.pose[HEADING] - draft.previous.pose[HEADING]) > WIDEST_PIVOT:  # It turns about its ankles.
         return np.asarray((draft.previous.placed[_ANKLES, :3] - draft.placed[_ANKLES, :3]).mean(0) * FLAT)
     spread = (ways[0][1] - ways[1][1]) / 2
-    if np.linalg.norm(spread) < _foot_give(draft, ways[0][0]) * draft.body.scale:
+    if size_of(spread) < _foot_give(draft, ways[0][0]) * draft.body.scale:
         return mean
     unrest = []
     for support, _ in ways:
         leg = LIMB_CHANNELS[str(support.effector.limb)]
         earlier, first = draft.before(support.effector.name), _at_home(draft, support)
-        astray = np.linalg.norm(earlier.spot - first.spot) if earlier and first else 0
+        astray = size_of(earlier.spot - first.spot) if earlier and first else 0
         unrest.append(np.abs(draft.request.pose[leg] - draft.previous.pose[leg]).sum() + 3 * astray)
     sideways = abs(spread @ draft.leftward) > abs(spread @ draft.forward)
     return mean if sideways and abs(unrest[0] - unrest[1]) < 0.15 else ways[int(np.argmin(unrest))][1]
@@ -155,7 +155,7 @@ def _overstride(draft: Draft) -> Floats:
     if len(pushing) != 1 or draft.previous is None:
         return np.zeros(3)
     journey = (draft.pose[:3] - draft.previous.pose[:3]) * FLAT
-    length = float(np.linalg.norm(journey))
+    length = size_of(journey)
     beyond = pushing[0][1] @ journey / max(length, 1e-9)
     far = min(beyond, length) > 0.15 * draft.body.scale and journey @ draft.forward > 0.7 * length
     return journey * (beyond / length) if far else np.zeros(3)
@@ -190,8 +190,8 @@ def _give(draft: Draft, support: Support, feet: list[tuple[Support, Floats]]) ->
         return ONLY_FOOT_GIVE
     if others and draft.previous and abs(draft.pose[HEADING] - draft.previous.pose[HEADING]) > WIDEST_PIVOT:
         return -1.0
-    own = next(float(np.linalg.norm(way)) for each, way in feet if each is support)
-    if draft.request.travels and others and np.linalg.norm(others[0][1]) > own + 0.2 * draft.body.scale:
+    own = next(size_of(way) for each, way in feet if each is support)
+    if draft.request.travels and others and size_of(others[0][1]) > own + 0.2 * draft.body.scale:
         return 0.25  # A stride or a lunge: one foot makes the journey.
     if draft.of_kind("knee", "pelvis"):
         return 0.15
@@ -226,7 +226,7 @@ def _within_a_stride(draft: Draft, support: Support, at: Floats) -> Floats | Non
     cosine, sine = math.cos(ahead[HEADING]), math.sin(ahead[HEADING])
     under = np.array([ahead[X] + cosine * x + sine * z, 0, ahead[Z] + cosine * z - sine * x])
     off = (at - under) * FLAT
-    excess = float(np.linalg.norm(off)) / (BEARING_REACH * draft.body.scale)
+    excess = size_of(off) / (BEARING_REACH * draft.body.scale)
     return under + off / excess if excess > 1 else None
 
 
@@ -246,7 +246,7 @@ def _choose_new_place(draft: Draft, support: Support) -> None:
         support.place = place
     elif support.style == "sole" and first and first.place is not None:
         near = 0.12 if draft.before(support.effector.name) is None else FOOT_GIVE
-        if np.linalg.norm((first.place - at) * FLAT) < near * draft.body.scale * (2 if draft.low else 1):
+        if size_of((first.place - at) * FLAT) < near * draft.body.scale * (2 if draft.low else 1):
             support.place = first.place
             if _slight_pivot(support.bearing, first.bearing):
                 support.bearing = first.bearing

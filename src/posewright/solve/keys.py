@@ -12,7 +12,7 @@ from posewright.solve.joints import CLAVICLE_CHANNELS, LIMB_CHANNELS
 from posewright.solve.linkage import HEADING, PITCH, X, Z
 from posewright.solve.posing import share_with_clavicles
 from posewright.solve.scenery import FLOOR
-from posewright.solve.supports import Support, as_goals, drape_goal, key_goal, margins_for
+from posewright.solve.supports import Support, as_goals, drape_goal, key_goal, margins_for, size_of
 
 MET = 0.004  # Metres. A support that ends further than this from its goal is asking the impossible.
 STAGES = (0.2, 0.4, 0.6, 0.8, 1.0)
@@ -68,7 +68,7 @@ def come_home(fitter: Fitter, home: Key, previous: Key, heading: float) -> Key:
         earlier = previous.supports.get(name)
         stays = earlier is not None and support.continues(earlier)
         if earlier and stays and support.effector.kind not in TRUNK:
-            apart = np.linalg.norm(support.spot - earlier.spot)
+            apart = size_of(support.spot - earlier.spot)
             stays = bool(apart < 0.03 * fitter.body.scale if support.style == "roll" else apart < 0.002 and pivots)
         supports[name] = replace(support, stays=stays)
     return replace(home, pose=pose, supports=supports, closes=True)

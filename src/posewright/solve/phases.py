@@ -15,7 +15,7 @@ from posewright.solve.posing import share_with_clavicles
 from posewright.solve.resting import FREE_TILT
 from posewright.solve.smoothing import close_loop, solve_smoothly
 from posewright.solve.span import Span
-from posewright.solve.supports import skim
+from posewright.solve.supports import size_of, skim
 from posewright.solve.timing import Curve, smoothstep
 
 LED_ROOT = 25.0  # The root's stiffness where no steady support places it
@@ -81,7 +81,7 @@ def _follow_with_clavicles(span: Span) -> None:
 
 def _hop(span: Span, flight: schedule.Swing) -> None:
     """The body sinks a little, makes its whole journey in the air, and lands into bent knees."""
-    distance = float(np.linalg.norm(span.after.pose[:3] - span.before.pose[:3])) / span.body.scale
+    distance = size_of(span.after.pose[:3] - span.before.pose[:3]) / span.body.scale
     lead = flight.start * (0.35 if distance < HOP_LEAN else -0.5)  # On a long hop the hips wait for the feet to lift.
     span.wanted[:, _FLYING] = span.curve.at(span.retimed(flight.start - lead, flight.end + lead))[:, _FLYING]
     sunk = smoothstep(span.times / (1.5 * flight.start)) * smoothstep((1 - span.times) / (1.5 * flight.start))

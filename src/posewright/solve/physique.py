@@ -17,6 +17,7 @@ from posewright.solve.capsules import fit_capsules
 from posewright.solve.joints import LIMBS, links_below, working_lower
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.skin import lowest_point
+from posewright.solve.kernels.stability import mass_centre
 from posewright.solve.linkage import Linkage, X, Y, Z, linkage_of
 from posewright.solve.probes import choose_probes
 from posewright.solve.surface import Surface, carried_vertices, measure_surface, points_of
@@ -78,25 +79,23 @@ class Physique:
         """(probes, 3), in the world."""
         return points_of(self.probes, placed)
 
-    def probes_of(self, effector: Effector) -> Records:
-        patches = self.patches[self.members[self.starts[effector.region] : self.starts[effector.region + 1]]]
-        return np.concatenate([self.probes[patch["first"] : patch["end"]] for patch in patches])
-
     @cached_property
-    def soles(self) -> Records:
-        """The probes of both feet."""
-        return np.concatenate([self.probes_of(self.effectors[f"foot_{side}"]) for side in SIDES])
+    def finger_patches(self) -> int:
+        """How many of the patches, which are the last, lie on fingers."""
+        return int((self.patches["link"] >= FIRST_FINGER).sum())
 
     def lowest_of(self, effector: Effector, placed: Floats, up: Floats = UP) -> Floats:
         """The point of an effector's skin that is least far along `up`."""
-        first, end, point = self.starts[effector.region], self.starts[effector.region + 1], np.empty(3)
-        lowest_point(self.probes, self.patches, self.members[first:end], placed, up, point)
+        point = np.empty(3)
+        lowest_point(self.probes, self.patches, self._regions[effector.region], placed, up, point)
         return point
 
+    @cached_property
+    def _regions(self) -> list[Ints]:
+        return np.split(self.members, self.starts[1:-1])
+
     def centre_of_mass(self, placed: Floats) -> Floats:
-        links = placed[:FIRST_FINGER]
-        centres = links[:, :3] + (links[:, 7:].reshape(-1, 3, 3) @ self.mass_centres[:, :, None])[:, :, 0]
-        return np.asarray(self.masses @ centres)
+        return np.array(mass_centre(placed, self.masses, self.mass_centres))
 
 
 @lru_cache(maxsize=16)

@@ -12,7 +12,7 @@ from posewright.solve.draft import ELBOWS, FEET, HANDS, KNEES, TRUNK, Draft
 from posewright.solve.linkage import PITCH, X, Y
 from posewright.solve.physique import UP
 from posewright.solve.scenery import FLOOR, Anchor
-from posewright.solve.supports import Support
+from posewright.solve.supports import Support, size_of
 
 RAISED = 0.25  # A locked foot that is posed this far above the other is left as posed, and reported.
 FREE_TILT = 0.4  # The pelvis's stiffness where the supports decide its tilt
@@ -49,7 +49,7 @@ def give_up_far_targets(draft: Draft) -> None:
         elif support.contact and effector.limb and (support.rank == 1 or support.contact.hold == "ground-lock"):
             top = draft.placed[effector.root, :3]
             target = support.anchor.nearest(top) if support.landmark < 0 else draft.placed[support.landmark, :3]
-            if np.linalg.norm(target - top) - effector.reach > _STRETCH[effector.kind] * draft.body.scale:
+            if size_of(target - top) - effector.reach > _STRETCH[effector.kind] * draft.body.scale:
                 draft.reaching.append(draft.supports.pop(name))
 
 

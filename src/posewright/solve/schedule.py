@@ -13,7 +13,7 @@ from posewright.core.humanoid import INDEX
 from posewright.solve.draft import FEET, Key
 from posewright.solve.joints import JOINT_CHANNELS
 from posewright.solve.linkage import HEADING
-from posewright.solve.supports import Support
+from posewright.solve.supports import Support, size_of
 from posewright.solve.timing import Curve
 
 # Assumptions about how people step.
@@ -142,7 +142,7 @@ def _gait(before: Key, after: Key, feet: list[Passage], curve: Curve, seconds: f
     heading, turn = before.pose[HEADING], after.pose[HEADING] - before.pose[HEADING]
     journey = _journey(before, after, feet) / scale
     sideways = float(journey[0] * math.cos(heading) - journey[2] * math.sin(heading))
-    distance = float(np.linalg.norm(journey))
+    distance = size_of(journey)
     strides = math.hypot(sideways / LONGEST_SIDESTEP, math.sqrt(max(distance**2 - sideways**2, 0)) / LONGEST_STRIDE)
     closing = abs(turn) / WIDEST_STEP_TURN > strides or abs(sideways) > 0.7 * distance
     needed = math.ceil(max(strides if strides <= 1 else 1.25 * strides, abs(turn) / WIDEST_STEP_TURN, 1) - 1e-6)
@@ -197,7 +197,7 @@ def _leading_foot(feet: list[Passage], journey: Floats, sideways: float, turn: f
     left, right = ((foot.leaves or foot.support).spot for foot in feet)
     if abs(left[1] - right[1]) > 0.01:  # Off a box, the lower foot settles first.
         return int(right[1] < left[1])
-    distance = float(np.linalg.norm(journey))
+    distance = size_of(journey)
     if abs(turn) > 0.8 and distance < 0.3 * abs(turn):
         return int(turn < 0)
     if abs(sideways) > 0.6 * distance > 0.03:

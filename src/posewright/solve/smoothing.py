@@ -8,6 +8,7 @@ from posewright.core.arrays import Floats
 from posewright.solve.fitting import Fitter
 from posewright.solve.joints import within_ranges
 from posewright.solve.kernels.records import Records
+from posewright.solve.kernels.series import roughness_of
 from posewright.solve.supports import FIRM
 from posewright.solve.timing import smoothstep
 
@@ -28,7 +29,7 @@ def solve_smoothly(
     start = history.copy()
     poses = fitter.frames(wanted, stiffness, goals, margins, history, SMOOTHING * (fps / 30) ** 2)
     corrections = np.concatenate([start[:0:-1], poses - wanted])
-    roughness = _roughness(corrections)
+    roughness = roughness_of(corrections)
     if roughness * fps**2 < ABRUPT:
         return poses
 
@@ -46,9 +47,9 @@ def solve_smoothly(
         guide = within_ranges(wanted + _blur(eased, EASING_SECONDS * fps)[2:])
         again = fitter.frames(guide, stiffness, goals, margins, trial, SMOOTHING / 2 * (fps / 30) ** 2)
         eased = np.concatenate([corrections[:2], again - wanted])
-        gain = 1 - _roughness(eased) / roughness
+        gain = 1 - roughness_of(eased) / roughness
         if gain > 0:
-            poses, roughness = again, _roughness(eased)
+            poses, roughness = again, roughness_of(eased)
             history[:] = poses[-1], eased[-1], eased[-2]
         if roughness * fps**2 < ABRUPT * (1 if gain > 0.1 else 1.6):  # What is left is in the goals themselves.
             break
@@ -70,10 +71,6 @@ def close_loop(
         poses[-count:] = fitter.frames(guide, firm, loosened, np.ascontiguousarray(margins[:, -count:]), history, 0.0)
     poses[-1] = end
     return poses
-
-
-def _roughness(corrections: Floats) -> float:
-    return float(np.abs(np.diff(corrections, 2, axis=0)).max())
 
 
 def _blur(corrections: Floats, frames: float) -> Floats:

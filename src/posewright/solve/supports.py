@@ -1,6 +1,7 @@
 """A support: one part of the body on one thing, at one key pose. And the goal that holds it there."""
 
 import math
+import struct
 from dataclasses import dataclass
 from typing import Literal
 
@@ -35,6 +36,8 @@ _AXES: dict[str, tuple[Floats, float]] = {
     "grip": (ACROSS, 4.0),
 }
 _RANKS = {"reach": 1, "ground-lock": 2, "pin": 2, "grip": 2}
+# Packing a record is several times faster than having NumPy make it from a tuple.
+_GOAL_FIELDS = struct.Struct("".join(GOAL[name].base.char * math.prod(GOAL[name].shape) for name in GOAL.names or ()))
 
 
 @dataclass(eq=False)
@@ -82,29 +85,30 @@ class Support:
         """Note where the solved pose has put it."""
         if self.style != "touch":
             turn, self.loose = rotation(placed, self.effector.link), False
-            self.place, self.bearing, self.face = self.position(placed), turn @ self.axis, -self.anchor.normal @ turn
+            self.place = self.position(placed)
+            self.bearing, self.face = turn.dot(self.axis), -self.anchor.normal.dot(turn)
 
     def shortfall(self, body: Physique, placed: Floats) -> float:
         """Metres from its goal, the chosen place included."""
         if self.style == "touch":
             return self.miss(body, placed)
         at, normal = self.position(placed), self.anchor.normal
-        height = (at if self.style in ("sole", "grip") else body.lowest_of(self.effector, placed, normal)) @ normal
+        height = (at if self.style in ("sole", "grip") else body.lowest_of(self.effector, placed, normal)).dot(normal)
         if self.place is None or self.loose:
             return abs(float(height) - self.anchor.level)
         off = at - self.place
-        return math.hypot(np.linalg.norm(off - normal * (off @ normal)), float(height) - self.anchor.level)
+        return math.hypot(size_of(off - normal * off.dot(normal)), float(height) - self.anchor.level)
 
     def miss(self, body: Physique, placed: Floats) -> float:
         """Metres from its target."""
         if self.style == "touch" and self.landmark >= 0:
             at, target = self.position(placed), world_point(placed, self.landmark, self.anchor.point)
-            return float(np.linalg.norm(at - target))
+            return size_of(at - target)
         at = self.position(placed)
         if self.style not in ("grip", "touch"):
             normal = self.anchor.normal
-            at = at + normal * ((body.lowest_of(self.effector, placed, normal) - at) @ normal)
-        return float(np.linalg.norm(at - self.anchor.nearest(at)))
+            at = at + normal * (body.lowest_of(self.effector, placed, normal) - at).dot(normal)
+        return size_of(at - self.anchor.nearest(at))
 
 
 def rotation(placed: Floats, link: int) -> Floats:
@@ -112,15 +116,21 @@ def rotation(placed: Floats, link: int) -> Floats:
 
 
 def world_point(placed: Floats, link: int, local: Floats) -> Floats:
-    return np.asarray(placed[link, :3] + rotation(placed, link) @ local)
+    (x, y, z, _, _, _, _, a, b, c, d, e, f, g, h, i), (u, v, w) = placed[link].tolist(), local.tolist()
+    return np.array((x + a * u + b * v + c * w, y + d * u + e * v + f * w, z + g * u + h * v + i * w))
+
+
+def size_of(vector: Floats) -> float:
+    """One vector's length. The planner takes thousands, and for three numbers NumPy's own is ten times slower."""
+    return math.hypot(*vector.tolist())
 
 
 def skim(body: Physique) -> float:
     return SKIM * body.height / STANDARD_HEIGHT
 
 
-def key_goal(body: Physique, support: Support, firmness: float = FIRM) -> tuple[object, ...]:
-    """The fields of a GOAL that sets a support down."""
+def key_goal(body: Physique, support: Support, firmness: float = FIRM, level: float | None = None) -> bytes:
+    """A GOAL that sets a support down. level: for its skin, in place of its surface's own."""
     effector, anchor, style = support.effector, support.anchor, support.style
     by_site = style in ("sole", "grip", "touch")
     face, flat = _FACES.get(style, (FORWARD, 0.8 if style == "touch" and effector.kind == "hand" else 0.0))
@@ -128,31 +138,28 @@ def key_goal(body: Physique, support: Support, firmness: float = FIRM) -> tuple[
     if support.stays and style in _AXES:
         flat, aim = (3 * flat, 2.0) if style == "palm" else (flat, max(aim, 4.0))
     limb_only = firmness < FIRM or support.idle
-    target = anchor.point if support.place is None else support.place
+    target = (anchor.point if support.place is None else support.place).tolist()
     if style == "sole":
-        target = np.array([target[0], anchor.level, target[2]])
-    return (
-        *(effector.link, support.landmark, effector.root if limb_only else 0, support.site, target, anchor.normal),
+        target[1] = anchor.level
+    bearing, aim = (axis, 0.0) if support.bearing is None else (support.bearing, aim)
+    return _GOAL_FIELDS.pack(
+        *(effector.link, support.landmark, effector.root if limb_only else 0),
+        *(*support.site.tolist(), *target, *anchor.normal.tolist()),
         *(0.0 if support.place is None else LOOSE if support.loose else firmness, firmness if by_site else 0.0),
-        *(body.starts[effector.region], body.starts[effector.region + 1], anchor.level),
+        *(body.starts[effector.region], body.starts[effector.region + 1], anchor.level if level is None else level),
         *(0.0 if by_site else firmness, 0.0),
-        *(face, flat if firmness == FIRM else 0.0),
-        *(axis, axis if support.bearing is None else support.bearing, 0.0 if support.bearing is None else aim),
+        *(*face.tolist(), flat if firmness == FIRM else 0.0),
+        *(*axis.tolist(), *bearing.tolist(), aim),
     )
 
 
-def drape_goal(body: Physique, effector: Effector) -> tuple[object, ...]:
-    """The fields of a GOAL that lets a limp part sink toward the floor."""
-    fields = list(key_goal(body, Support(effector, "roll", FLOOR, effector.site), firmness=20.0))
-    fields[_LEVEL] = skim(body)
-    return tuple(fields)
+def drape_goal(body: Physique, effector: Effector) -> bytes:
+    """A GOAL that lets a limp part sink toward the floor."""
+    return key_goal(body, Support(effector, "roll", FLOOR, effector.site), firmness=20.0, level=skim(body))
 
 
-_LEVEL = list(GOAL.names or ()).index("level")
-
-
-def as_goals(fields: list[tuple[object, ...]]) -> Records:
-    return np.array(fields, GOAL)
+def as_goals(goals: list[bytes]) -> Records:
+    return np.frombuffer(bytearray().join(goals), GOAL)
 
 
 def margins_for(body: Physique, supports: list[Support]) -> Floats:
@@ -166,5 +173,5 @@ def margins_for(body: Physique, supports: list[Support]) -> Floats:
             margins[1, support.effector.link - 1] = 0.015 * body.scale
             margins[1, support.effector.touching] = 0.07 * body.scale
         else:
-            margins[0, support.effector.touching] = BEARING
+            margins[0].put(support.effector.touching, BEARING)
     return margins

@@ -12,7 +12,7 @@ from posewright.solve.kernels.records import Records
 from posewright.solve.linkage import HEADING, Y, Z
 from posewright.solve.schedule import Passage, Swing
 from posewright.solve.span import Span
-from posewright.solve.supports import FIRM, Support, skim
+from posewright.solve.supports import FIRM, Support, size_of, skim
 from posewright.solve.timing import smoothstep
 
 # A part rises before it moves along, and stops before it comes down, so it never scrapes.
@@ -78,7 +78,7 @@ def step(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
             up += smoothstep((through - 1.3 * early) / (1 - 1.3 * (late + early)))
         elif passage.leaves and passage.lands:
             up += share * smoothstep(through)
-        height = min(STEP_LIFT * scale, LOW_LIFT * scale + 0.12 * share * float(np.linalg.norm(end - start)))
+        height = min(STEP_LIFT * scale, LOW_LIFT * scale + 0.12 * share * size_of(end - start))
         fades = smoothstep(3 * (through if index == 0 and not passage.leaves else 1 - through)) if ends_aloft else 1
         lift += _lift(span, passage, index, height) * fades
 
@@ -164,7 +164,7 @@ def _make_room(span: Span, passage: Passage, others: list[Passage], target: Floa
     if not standing or len(passage.swings) > 1:
         return
     way = (target[-1] - target[0]) * [1, 0, 1]
-    length = float(np.linalg.norm(way))
+    length = size_of(way)
     if length < 0.1 * span.body.scale:
         return
     aside = np.array([way[2], 0, -way[0]]) / length

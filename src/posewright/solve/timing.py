@@ -6,6 +6,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.intent import Phase
+from posewright.solve.kernels.series import ease, quartic_basis
 
 SNAP_SHARE = 0.5  # A snap arrives in this share of its time, and then stands still...
 SNAP_ACCELERATION = np.radians(19_000)  # ...unless that takes more than this, per second squared (an assumption).
@@ -43,23 +44,22 @@ class Curve:
             needed = fps * np.sqrt(9 * np.abs(ends[1, 3:] - ends[0, 3:]).max() / SNAP_ACCELERATION)
             self._active = min(1.0, max(SNAP_SHARE, needed / phase.frames))
         self._shape = _SHAPES[phase.timing]
-        self._controls = self._shape @ np.concatenate([ends, velocities * (phase.frames * self._active / 4)])
+        self._controls = self._shape.dot(np.concatenate([ends, velocities * (phase.frames * self._active / 4)]))
 
     def at(self, times: Floats) -> Floats:
         """(times, channels), for times from 0 to 1."""
-        return np.asarray(self._basis(times) @ self._controls)
+        return np.asarray(self._basis(times).dot(self._controls))
 
     def progress(self, times: Floats) -> Floats:
         """How far a channel that starts and ends at rest has come, from 0 to 1."""
-        return np.asarray(self._basis(times) @ self._shape[:, 1])
+        return np.asarray(self._basis(times).dot(self._shape[:, 1]))
 
     def _basis(self, times: Floats) -> Floats:
-        t = np.minimum(times / self._active, 1)[:, None]
-        return np.asarray(_BINOMIALS * t**_POWERS * (1 - t) ** _POWERS[::-1])
+        basis = np.empty((len(times), 5))
+        quartic_basis(times, self._active, basis)
+        return basis
 
 
-_POWERS = np.arange(5)
-_BINOMIALS = np.array([1.0, 4, 6, 4, 1])
 # Five control points, each from: the start, the end, and a quarter of the velocity at each.
 _LATE = [[1, 0, 0, 0], [1, 0, 1, 0], [1, 0, 1, 0], [0, 1, 0, 0], [0, 1, 0, 0]]
 _SHAPES = {
@@ -72,5 +72,7 @@ _SHAPES = {
 
 
 def smoothstep(x: Floats) -> Floats:
-    x = np.minimum(np.maximum(x, 0), 1)
-    return np.asarray(x * x * (3 - 2 * x))
+    """For (count,) values: 0 up to 0, and 1 from 1, with an even start and end between."""
+    eased = np.empty(len(x))
+    ease(x, eased)
+    return eased

@@ -3,13 +3,16 @@
 import numpy as np
 
 from posewright.solve.bearings import blend, point_foot, turning, yaw_change, yaw_of
+from posewright.solve.kernels.goals import GOAL
 from posewright.solve.kernels.records import Records
 from posewright.solve.linkage import Y
 from posewright.solve.schedule import Passage
 from posewright.solve.span import Span
-from posewright.solve.supports import BEARING, FIRM, LEVEL, as_goals, key_goal, skim
+from posewright.solve.supports import BEARING, FIRM, LEVEL, key_goal
 from posewright.solve.swings import guide, retime_limb, step
 from posewright.solve.timing import smoothstep
+
+_WHOLE_GOAL = np.dtype((np.void, GOAL.itemsize))  # Copied as bytes, which is many times faster than field by field
 
 
 def fill(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> None:
@@ -22,8 +25,9 @@ def fill(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
             if not passage.lands:
                 goal["along"] = goal["across"] = goal["flat"] = 0
         return
-    lift = np.zeros(1)
-    if passage.swings:
+    if not passage.swings and support.style != "grip":
+        span.clearance[:, support.effector.touching] = BEARING
+    elif passage.swings:
         climbs = _climbs(span, passage)
         if climbs:
             retime_limb(span, passage)
@@ -33,10 +37,9 @@ def fill(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
             span.slack[:, support.effector.touching] = slack * smoothstep(4 * near)[:, None]
         steps = (passage.leaves and passage.lands) or len(passage.swings) > 1 or climbs
         lift = step(span, passage, goal, others) if steps else guide(span, passage, goal)
-    if support.style != "grip":
-        links = support.effector.touching
-        room = np.minimum(BEARING + 1.1 * lift, skim(span.body))[:, None]
-        span.clearance[:, links] = np.minimum(span.clearance[:, links], room)
+        if support.style != "grip":
+            links = support.effector.touching
+            span.clearance[:, links] = np.minimum(span.clearance[:, links], (BEARING + 1.1 * lift)[:, None])
 
 
 def _climbs(span: Span, passage: Passage) -> bool:
@@ -58,8 +61,7 @@ def _climbs(span: Span, passage: Passage) -> bool:
 def _hold(span: Span, passage: Passage, goal: Records) -> None:
     support = passage.support
     first, last = passage.leaves or support, support
-    whole = np.dtype((np.void, goal.itemsize))  # Copied as bytes, which is many times faster than field by field
-    goal.view(whole)[:] = as_goals([key_goal(span.body, support)]).view(whole)
+    goal.view(_WHOLE_GOAL)[:] = key_goal(span.body, support)
     if support.style == "roll":
         goal["along"], goal["friction"] = 0, 2 * FIRM
     elif support.style == "sole":

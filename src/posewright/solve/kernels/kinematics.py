@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import inlined, lean_kernel, subroutine
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import (
     Quaternion,
@@ -131,9 +131,20 @@ def place_links(hinges: Records, pose: Floats, first: int, end: int, placed: Flo
         _place(placed, link, at, q)
 
 
+@inlined
+def _roll_of(roll: Records, local: Quaternion) -> float:
+    x, y, z, w = compose(compose(quaternion(roll.unswing), local), quaternion(roll.unroll))
+    along = dot((x, y, z), vector(roll.axis))
+    own = 2 * math.atan(along / w) if w != 0 else math.pi
+    # Far from the middle of its range a roll is ambiguous, so there the share fades rather than jumps.
+    fade = min(1.0, (math.pi - abs(own)) / ROLL_FADE) * min(1.0, (w * w + along * along) / 0.3)
+    return own * fade * (2 - fade)
+
+
 @subroutine
 def place_rolls(hinges: Records, rolls: Records, pose: Floats, placed: Floats) -> None:
     """Fill the rows of `placed` that follow the links'."""
+    measured, whole = -1, 0.0  # A link's copies are neighbours, and its roll is measured once for them all.
     for index in range(len(rolls)):
         roll = rolls[index]
         q, axis = facing(placed, roll.link), vector(roll.axis)
@@ -141,13 +152,10 @@ def place_rolls(hinges: Records, rolls: Records, pose: Floats, placed: Floats) -
             own = pose[roll.channel] - roll.rest
             angle = roll.share * (own + pose[roll.further]) - own
         else:
-            local = compose(undo(facing(placed, hinges[HINGES_A_LINK * roll.link].parent)), q)
-            x, y, z, w = compose(compose(quaternion(roll.unswing), local), quaternion(roll.unroll))
-            along = dot((x, y, z), axis)
-            own = 2 * math.atan(along / w) if w != 0 else math.pi
-            # Far from the middle of its range a roll is ambiguous, so there the share fades rather than jumps.
-            fade = min(1.0, (math.pi - abs(own)) / ROLL_FADE) * min(1.0, (w * w + along * along) / 0.3)
-            angle = (roll.share - 1) * (own * fade * (2 - fade) - roll.rest)
+            if roll.link != measured:
+                local = compose(undo(facing(placed, hinges[HINGES_A_LINK * roll.link].parent)), q)
+                measured, whole = roll.link, _roll_of(roll, local)
+            angle = (roll.share - 1) * (whole - roll.rest)
         row = len(hinges) // HINGES_A_LINK + index
         _place(placed, row, origin(placed, roll.link), compose(q, hinge(axis, angle)))
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
-from posewright.core.jit import subroutine
+from posewright.core.jit import inlined, subroutine
 from posewright.solve.kernels.equations import clear, eliminate, toggle
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import dot, vector
@@ -41,28 +41,37 @@ def row_cost(rows: Records, count: int) -> float:
     return cost
 
 
+@inlined
+def _add_term(row: Records, unknown: int, sign: float, screws: Floats, unknowns: Records) -> None:
+    channel, term = unknowns[np.uint64(unknown)].channel, np.uint64(row.terms)
+    if row.top == 0 or channel >= 3 + 3 * row.top:
+        axis = screws[channel, 0], screws[channel, 1], screws[channel, 2]
+        drift = screws[channel, 3], screws[channel, 4], screws[channel, 5]
+        row.slopes[term] = sign * (dot(axis, vector(row.moment)) + dot(drift, vector(row.force)))
+        row.unknowns[term] = unknown
+        row.terms += 1
+
+
 @subroutine
 def differentiate(rows: Records, count: int, scale: float, chains: Ints, screws: Floats, unknowns: Records) -> None:
     """Fill each row's slopes. chains[link] lists the unknowns that move a link, root first, ending in -1."""
     for index in range(count):
         row = rows[index]
-        force, moment, terms = vector(row.force), vector(row.moment), 0
-        link, other = np.uint64(row.link), np.uint64(max(row.other, 0))
-        along = against = 0
-        while True:  # The two chains are merged, in order. What moves both links changes nothing between them.
-            own, others = chains[link, along], chains[other, against] if row.other >= 0 else -1
-            if own < 0 and others < 0:
-                break
-            unknown = min(np.uint64(own), np.uint64(others))  # Unsigned, -1 comes last.
-            sign = (own == np.int64(unknown)) - (others == np.int64(unknown))
-            along, against = along + (sign >= 0), against + (sign <= 0)
-            channel = unknowns[unknown].channel
-            if sign and (row.top == 0 or channel >= 3 + 3 * row.top):
-                screw = screws[channel]
-                slope = dot(vector(screw), moment) + dot((screw[3], screw[4], screw[5]), force)
-                row.slopes[terms], row.unknowns[terms] = sign * slope, unknown
-                terms += 1
-        row.terms, row.active = terms, 0
+        row.terms = row.active = 0
+        link, other, along, against = np.uint64(row.link), row.other, 0, 0
+        while other >= 0 and chains[other, against] >= 0:  # The two chains are merged, in order.
+            own, others = chains[link, along], chains[other, against]
+            if 0 <= own < others:
+                _add_term(row, own, 1.0, screws, unknowns)
+                along += 1
+            elif own == others:  # What moves both links changes nothing between them.
+                along, against = along + 1, against + 1
+            else:
+                _add_term(row, others, -1.0, screws, unknowns)
+                against += 1
+        while chains[link, np.uint64(along)] >= 0:
+            _add_term(row, chains[link, np.uint64(along)], 1.0, screws, unknowns)
+            along += 1
         row.weight *= scale * row.weight / max(row.weight * (-row.error if row.one_sided else abs(row.error)), 1.0)
 
 

@@ -1,0 +1,43 @@
+"""Curves over a span's frames. Spans are short, so a chain of NumPy's operations would be nearly all overhead."""
+
+import math
+
+from posewright.core.arrays import Floats
+from posewright.core.jit import lean_kernel
+from posewright.solve.kernels.vectors import dot, plus, store, times, vector
+
+
+@lean_kernel
+def quartic_basis(moments: Floats, end: float, basis: Floats) -> None:
+    """Fill `basis` (moments, 5) with the weights of a Bézier curve that runs from 0 to `end`, and then stays."""
+    for index in range(len(moments)):
+        t = min(moments[index] / end, 1.0)
+        s, row = 1 - t, basis[index]
+        row[0], row[1], row[2], row[3], row[4] = s**4, 4 * t * s**3, 6 * t**2 * s**2, 4 * t**3 * s, t**4
+
+
+@lean_kernel
+def ease(values: Floats, eased: Floats) -> None:
+    for index in range(len(values)):
+        x = min(max(values[index], 0.0), 1.0)
+        eased[index] = x * x * (3 - 2 * x)
+
+
+@lean_kernel
+def blend_directions(first: Floats, last: Floats, shares: Floats, between: Floats) -> None:
+    """Fill `between` (shares, 3) with unit vectors on the way from one to another."""
+    way = plus(vector(last), vector(first), -1.0)
+    for index in range(len(shares)):
+        mixed = plus(vector(first), way, shares[index])
+        store(between[index], times(mixed, 1 / max(math.sqrt(dot(mixed, mixed)), 1e-9)))
+
+
+@lean_kernel
+def roughness_of(series: Floats) -> float:
+    """The largest second difference, along time, of (frames, channels)."""
+    largest = 0.0
+    for frame in range(len(series) - 2):
+        for channel in range(series.shape[1]):
+            bend = series[frame, channel] - 2 * series[frame + 1, channel] + series[frame + 2, channel]
+            largest = max(largest, abs(bend))
+    return largest
