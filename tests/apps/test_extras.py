@@ -1,21 +1,20 @@
+import subprocess
 import sys
 
 import pytest
-
-from tests.apps.command import run
 
 
 @pytest.mark.parametrize(
     ("extra", "library", "arguments"),
     [
         ("lsp", "pygls", ["lsp"]),
+        ("mcp", "mcp", ["mcp"]),
+        ("cluster", "distributed", ["batch", "example:squat", "-o", "out", "--scheduler", "unused"]),
     ],
 )
-def test_a_missing_extra_gets_the_command_that_installs_it(tmp_path, monkeypatch, extra, library, arguments):
-    for name in list(sys.modules):
-        if name.startswith((f"{library}.", f"posewright.apps.{arguments[0]}")):
-            monkeypatch.delitem(sys.modules, name)
-    monkeypatch.setitem(sys.modules, library, None)
-    result = run(tmp_path, *arguments)
+def test_a_missing_extra_gets_the_command_that_installs_it(tmp_path, extra, library, arguments):
+    code = f"import sys; sys.modules[{library!r}] = None; from posewright.apps.cli import main; main()"
+    command = [sys.executable, "-c", code, *arguments]
+    result = subprocess.run(command, cwd=tmp_path, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     assert result.returncode == 1
-    assert f'pip install "posewright[{extra}]"' in result.stderr
+    assert f'pip install "posewright[{extra}]"' in result.stderr and "Traceback" not in result.stderr

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from posewright.api.examples import example_text
 from posewright.core.limits import MAX_DOCUMENT_BYTES
 from posewright.posecode import Parsed, parse
 from posewright.posecode.editor import posing
@@ -18,11 +19,24 @@ from posewright.posecode.editor.hover import Hover, hover
 from posewright.posecode.editor.outline import Section, outline
 from posewright.posecode.editor.posing import joint_ranges
 from posewright.posecode.editor.tokens import Role, Token, tokens
+from posewright.posecode.guide import guide
 from posewright.posecode.layout import laid_out
 from posewright.posecode.mirror import mirrored
 from posewright.posecode.syntax import Statement, document_lines
 
-__all__ = ["Change", "Completion", "Diagnostic", "Draft", "Fix", "Hover", "Role", "Section", "Token", "joint_ranges"]
+__all__ = [
+    "Change",
+    "Completion",
+    "Diagnostic",
+    "Draft",
+    "Fix",
+    "Hover",
+    "Role",
+    "Section",
+    "Token",
+    "authoring_guide",
+    "joint_ranges",
+]
 
 
 @dataclass(frozen=True)
@@ -80,3 +94,8 @@ class Draft:
     @cached_property
     def _lines(self) -> dict[int, Statement]:
         return {each.line: each for each in document_lines(self.text)} if len(self.text) <= MAX_DOCUMENT_BYTES else {}
+
+
+def authoring_guide() -> str:
+    """How to write Posecode, in Markdown, with the whole vocabulary and its ranges."""
+    return guide(example_text("squat"))

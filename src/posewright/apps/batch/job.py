@@ -1,0 +1,149 @@
+"""What a batch is asked to make, from the command line or from a TOML file."""
+
+import glob
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import msgspec
+
+from posewright.api.characters import DEFAULT_CHARACTER
+from posewright.api.examples import example_names
+from posewright.api.outputs import MOTION_FORMATS
+from posewright.core.errors import PosewrightError, naming, unknown
+from posewright.core.limits import MAX_DOCUMENT_BYTES, MAX_FPS
+from posewright.core.text import read_text
+from posewright.core.toml import parse_toml
+from posewright.formats.names import distinct
+from posewright.motion.gait.builtin_files import builtin_files
+
+VERSION = 1
+MOST_PAIRS = 1_000_000
+# What a folder stands for. A .glb in it is more often a character than a clip.
+SOURCE_SUFFIXES = (".posecode", ".bvh", ".bvh.gz", ".gait.json")
+CHARACTER_SUFFIXES = (".glb", ".gltf", ".vrm", ".obj", ".ply", ".stl")
+
+_BUILT_IN = re.compile(r"(example|gait):(.*)")
+_ANIMATION = re.compile(r"(.*\.(?:glb|gltf|vrm|vrma))(#.*)", re.IGNORECASE)
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\ud800-\udfff]|^[. ]|[. ]$')  # In a file's name, on some system
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Those of `animate` that make sense for every source."""
+
+    fps: float = 30.0
+    loops: int = 1
+    true_scale: bool = False
+    in_place: bool = False
+
+
+class Job(Settings, frozen=True, kw_only=True):
+    """Its fields are the TOML file's. Sources and characters may be patterns."""
+
+    version: int = VERSION
+    sources: tuple[str, ...]
+    characters: tuple[str, ...] = (DEFAULT_CHARACTER,)
+    formats: tuple[str, ...] = ("glb",)
+    output: str = ""
+    clips: str | None = None
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(self.fps, self.loops, self.true_scale, self.in_place)
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        named = (each for listed in self.formats for each in listed.split(","))
+        return tuple(dict.fromkeys("." + each.strip().lower().removeprefix(".") for each in named))
+
+    def check(self) -> None:
+        """Refuse what would fail every pair."""
+        for suffix in self.suffixes:
+            if suffix not in MOTION_FORMATS:
+                raise unknown(suffix[1:], (each[1:] for each in MOTION_FORMATS), "format")
+        if not (self.sources and self.characters and self.formats):
+            raise PosewrightError("a batch needs at least one source, one character and one format")
+        if not self.output:
+            raise PosewrightError('name the folder to write to: -o FOLDER, or output = "FOLDER" in a job\'s file')
+        if not 1 <= self.fps <= MAX_FPS or self.loops < 1:
+            raise PosewrightError(f"fps must be from 1 to {MAX_FPS:g}, and loops at least 1")
+        if self.clips is not None and not os.path.isdir(self.clips):  # noqa: PTH112 (Path.is_dir can raise)
+            raise PosewrightError(f"the folder of clips, {self.clips}, does not exist; check the path")
+
+
+def read_job(path: Path) -> tuple[Job, Path]:
+    """With the folder that its sources and characters are named from."""
+    text = read_text(path, MAX_DOCUMENT_BYTES, "a batch's TOML file")
+    with naming(path):
+        job = parse_toml(text, Job, VERSION)
+    placed = {key: str(path.parent / value) for key in ("output", "clips") if (value := getattr(job, key))}
+    return msgspec.structs.replace(job, **placed), path.parent
+
+
+def is_built_in(name: str) -> bool:
+    """Whether a source or a character is named, not found as a file."""
+    return bool(_BUILT_IN.fullmatch(name) or (re.fullmatch(r"\w+", name) and not os.path.lexists(name)))
+
+
+def split_animation(name: str) -> tuple[str, str]:
+    """("moves.glb", "#Run"). The second is empty for any other kind of name."""
+    found = _ANIMATION.fullmatch(name)
+    return (found[1], found[2]) if found else (name, "")
+
+
+def expand(patterns: Sequence[str], base: Path, suffixes: tuple[str, ...], ours: Callable[[Path], bool]) -> list[str]:
+    """Each input once, in order. A pattern that matches nothing is kept, to fail by itself.
+
+    suffixes: of the files that a folder stands for. ours: whether a batch wrote a file, which no pattern then matches.
+    """
+    found: dict[tuple[str, str], str] = {}
+    for pattern in patterns:
+        for name in list(_matches(pattern, base, suffixes, ours)) or [
+            pattern if is_built_in(pattern) else str(base / pattern)
+        ]:
+            file, animation = split_animation(name)
+            found.setdefault((os.path.abspath(file), animation), name)  # noqa: PTH100 (links are inputs of their own)
+    return list(found.values())
+
+
+def _matches(pattern: str, base: Path, suffixes: tuple[str, ...], ours: Callable[[Path], bool]) -> Iterator[str]:
+    if built_in := _BUILT_IN.fullmatch(pattern):
+        names = example_names() if built_in[1] == "example" else sorted(builtin_files())
+        yield from (f"{built_in[1]}:{name}" for name in names if fnmatchcase(name, built_in[2]))
+        return
+    file, animation = split_animation(pattern)
+    path = base / os.path.expanduser(file)  # noqa: PTH111 (Path.expanduser can raise)
+    if os.path.isdir(path):  # noqa: PTH112
+        within = (path / name for name in glob.iglob("**", root_dir=path, recursive=True))  # noqa: PTH207
+        paths = [each for each in within if each.name.lower().endswith(suffixes)]
+    elif os.path.lexists(path):
+        yield f"{path}{animation}"
+        return
+    else:
+        paths = [base / name for name in glob.iglob(file, root_dir=base, recursive=True)]  # noqa: PTH207
+    yield from (f"{each}{animation}" for each in sorted(paths) if each.is_file() and not ours(each))
+
+
+def labels(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
+    """A file name for each input: its own, or where two share one, with its folder and then its kind as well."""
+    forms = [_forms(name) for name in names]
+    counts = Counter(form.casefold() for each in forms for form in set(each))
+    chosen = [next((form for form in each if counts[form.casefold()] == 1), each[0]) for each in forms]
+    numbered = distinct((label.casefold() for label in chosen), taken)
+    return [label + unique[len(label.casefold()) :] for label, unique in zip(chosen, numbered, strict=True)]
+
+
+def _forms(name: str) -> list[str]:
+    if built_in := _BUILT_IN.fullmatch(name):
+        stem, folder, kind = built_in[2], built_in[1], ""
+    else:
+        file, animation = split_animation(name)
+        path = Path(file)
+        suffix = next((each for each in SOURCE_SUFFIXES if path.name.lower().endswith(each)), path.suffix)
+        stem = path.name[: len(path.name) - len(suffix)] + animation.replace("#", "-", 1)
+        folder, kind = path.absolute().parent.name, suffix.replace(".", "-")
+    forms = (stem, f"{folder}-{stem}", stem + kind, f"{folder}-{stem}{kind}")
+    return [_UNSAFE.sub("_", form.encode(errors="replace")[:200].decode(errors="ignore")) or "_" for form in forms]

@@ -1,0 +1,115 @@
+"""An input with every byte that it needs, so that a worker on another machine can open it."""
+
+import hashlib
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
+
+import posewright as pw
+from posewright.api.requests import is_document
+from posewright.apps.batch.job import is_built_in, split_animation
+from posewright.core.errors import PosewrightError, naming
+from posewright.core.text import decoded
+from posewright.formats.side_files import ModelFiles, as_utf8
+
+CLIPS = "clips"  # In an opened parcel, the folder for a document's clip
+_OWN = "own"
+_NAMED_BY = {  # The lines of each kind of text file that name another file
+    ".obj": re.compile(r"^\s*mtllib\s+(.*\S)", re.MULTILINE),
+    ".mtl": re.compile(r"^\s*map_\w+\s+(.*\S)", re.MULTILINE | re.IGNORECASE),
+    ".ply": re.compile(r"^comment\s+TextureFile\s+(.*\S)", re.MULTILINE | re.IGNORECASE),
+}
+_in_use: set[str] = set()
+
+
+@dataclass(frozen=True)
+class Parcel:
+    name: str  # As the user knows it
+    files: dict[str, bytes] = field(default_factory=dict, repr=False)  # By relative path. A built-in has none.
+
+    def digest(self) -> str:
+        """Of all that decides what is made of it, which its folder does not."""
+        hashes = sorted((path, hashlib.sha256(data).hexdigest()) for path, data in self.files.items())
+        return hashlib.sha256(json.dumps([Path(self.name).name, hashes]).encode()).hexdigest()
+
+    @contextmanager
+    def opened(self, folder: Path) -> Iterator[str]:
+        """Unpack it, and give the name to open it by. A refusal speaks of the user's own file."""
+        (folder / CLIPS).mkdir()
+        for path, data in self.files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(data)
+        file, animation = split_animation(self.name)
+        here = str(folder / _OWN / Path(file).name)
+        try:
+            yield here + animation if self.files else self.name
+        except PosewrightError as error:
+            raise PosewrightError(str(error).replace(here, file).replace(f"{folder}/", "")) from None
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="posewright-") as folder:
+        _in_use.add(folder)
+        try:
+            yield Path(folder)
+        finally:
+            _in_use.discard(folder)
+
+
+def clear_scratch() -> None:
+    """For a process that is about to end without unwinding."""
+    for folder in list(_in_use):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def pack_character(name: str) -> Parcel:
+    return Parcel(name, {} if is_built_in(name) else _with_side_files(Path(name), _OWN))
+
+
+def pack_source(name: str, clips: str | None) -> Parcel:
+    """A document with errors is refused here, before any worker's time is spent on it."""
+    clip = pw.check(name).document.clip if name != "-" and is_document(name) else None
+    files = {} if is_built_in(name) else _with_side_files(Path(split_animation(name)[0]), _OWN)
+    for path in sorted(Path(clips).iterdir()) if clips and clip else ():
+        if path.name.casefold().startswith(f"{clip}.".casefold()) and path.is_file():
+            files |= _with_side_files(path, CLIPS)
+    return Parcel(name, files)
+
+
+def _with_side_files(path: Path, folder: str) -> dict[str, bytes]:
+    """Side files are read under the readers' own rules. One that they refuse is left for them to speak of."""
+    reader = ModelFiles(path)
+    with naming(path):
+        files = {path.name: reader.main()}
+    waiting = [path.name]
+    while waiting:
+        referrer = waiting.pop()
+        for name in _references(referrer, files[referrer]):
+            for spelling in (name, str(PurePosixPath(referrer).parent / name), PurePosixPath(name).name):
+                if spelling not in files and ".." not in PurePosixPath(spelling).parts:
+                    with suppress(PosewrightError):
+                        files[spelling] = reader.beside(spelling)
+                        waiting.append(spelling)
+    return {f"{folder}/{name}": data for name, data in files.items()}
+
+
+def _references(name: str, data: bytes) -> Iterator[str]:
+    suffix = Path(name).suffix.lower()
+    if suffix in _NAMED_BY:
+        for rest in _NAMED_BY[suffix].findall(decoded(data[:4096] if suffix == ".ply" else data)):
+            words = rest.replace("\\", "/").split(" ")[-20:]  # Options may come first, and a name may have spaces.
+            yield from {*words, *(" ".join(words[first:]) for first in range(len(words)))}
+    elif data.startswith(b"glTF") or suffix == ".gltf":
+        text = data[20 : 20 + int.from_bytes(data[12:16], "little")] if data.startswith(b"glTF") else as_utf8(data)
+        with suppress(ValueError, TypeError, AttributeError, RecursionError):
+            gltf = json.loads(text)
+            uris = [each.get("uri", "") for each in (*gltf.get("buffers", ()), *gltf.get("images", ()))]
+            files = [uri.replace("\\", "/") for uri in uris if uri and not uri.startswith("data:")]
+            yield from {*files, *map(unquote, files)}

@@ -1,0 +1,161 @@
+"""Run a batch: skip what is finished, hand the rest to the workers, and keep what they make."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from posewright import __version__
+from posewright.apps.batch.index import index_data, index_page
+from posewright.apps.batch.job import (
+    CHARACTER_SUFFIXES,
+    MOST_PAIRS,
+    SOURCE_SUFFIXES,
+    Job,
+    expand,
+    labels,
+    split_animation,
+)
+from posewright.apps.batch.parcels import Parcel, pack_character, pack_source
+from posewright.apps.batch.results import PREVIEW, Outcome, Pair
+from posewright.apps.batch.store import INDEX_DATA, INDEX_PAGE, RESERVED, Store
+from posewright.apps.batch.work import Order, Product, refused
+from posewright.apps.batch.workers import Workers
+from posewright.core.errors import PosewrightError
+
+_QUEUED_EACH = 4  # Pairs in hand for each worker: enough that none idles, and few enough to bound the memory
+
+
+@dataclass(frozen=True)
+class _Task:
+    pair: Pair
+    suffixes: tuple[str, ...]  # Those that are missing
+
+
+class Batch:
+    def __init__(self, job: Job, base: Path) -> None:
+        """base: the folder that the job's sources and characters are named from."""
+        job.check()
+        self.job, self.store = job, Store(Path(job.output))
+        sources = expand(job.sources, base, SOURCE_SUFFIXES, self.store.wrote)
+        characters = expand(job.characters, base, CHARACTER_SUFFIXES, self.store.wrote)
+        if len(sources) * len(characters) > MOST_PAIRS:
+            raise PosewrightError(f"the batch has over {MOST_PAIRS:,} pairs of source and character; split it")
+        labelled = list(zip(sources, labels(sources), strict=True))
+        self.outcomes = {
+            Pair(source, character, stem, folder): Outcome("waiting")
+            for character, folder in zip(characters, labels(characters, RESERVED), strict=True)
+            for source, stem in labelled
+        }
+        self._refuse_overwriting({os.path.realpath(split_animation(name)[0]) for name in (*sources, *characters)})
+        self.made = self.skipped = 0
+        self._digests: dict[tuple[bool, str], str | PosewrightError] = {}
+
+    def run(self, hire: Callable[[], Workers], force: bool, told: Callable[[Pair, Outcome], None]) -> None:
+        """hire: called only if there is work. force: also make what is finished. told: of each pair's outcome."""
+        self.store.open()
+        self._told = told
+        try:
+            if tasks := [task for pair in self.outcomes for task in self._unfinished(pair, force)]:
+                workers = hire()
+                try:
+                    self._work(tasks, workers)
+                finally:
+                    workers.close()
+        finally:
+            self.store.write(self.store.folder / INDEX_DATA, index_data(self.outcomes, self.job.suffixes))
+            self.store.write(self.store.folder / INDEX_PAGE, index_page(self.outcomes, self.job.suffixes))
+
+    def _refuse_overwriting(self, inputs: set[str]) -> None:
+        folders = {
+            label: os.path.realpath(self.store.folder / label) for label in {p.character_label for p in self.outcomes}
+        }
+        for pair in self.outcomes:
+            for suffix in self.job.suffixes:
+                if f"{folders[pair.character_label]}{os.sep}{pair.source_label}{suffix}" in inputs:
+                    path = self.store.folder / pair.path(suffix)
+                    raise PosewrightError(f"{path} is an input, and would be written over; choose another folder")
+
+    def _pack(self, name: str, is_source: bool) -> Parcel:
+        """Its digest is noted each time, for the file may change while the batch runs."""
+        try:
+            parcel = pack_source(name, self.job.clips) if is_source else pack_character(name)
+        except PosewrightError as error:
+            self._digests[is_source, name] = error
+            raise
+        self._digests[is_source, name] = parcel.digest()
+        return parcel
+
+    def _recipe(self, pair: Pair) -> str:
+        digests = []
+        for key in ((True, pair.source), (False, pair.character)):
+            if key not in self._digests:
+                self._pack(key[1], key[0])
+            if isinstance(digest := self._digests[key], PosewrightError):
+                raise PosewrightError(str(digest))
+            digests.append(digest)
+        return hashlib.sha256(msgspec.json.encode([__version__, self.job.settings, digests])).hexdigest()
+
+    def _unfinished(self, pair: Pair, force: bool) -> Iterator[_Task]:
+        try:
+            recipe = self._recipe(pair)
+        except PosewrightError as error:
+            self._settle(pair, refused(str(error)).outcome)
+            return
+        record = None if force else self.store.finished(pair, recipe)
+        missing = tuple(suffix for suffix in self.job.suffixes if not record or suffix not in record.hashes)
+        if record and not missing and PREVIEW in record.hashes:
+            self.skipped += 1
+            self._settle(pair, record.outcome)
+        else:
+            yield _Task(pair, missing)
+
+    def _work(self, tasks: list[_Task], workers: Workers) -> None:
+        unloaded = list(dict.fromkeys(task.pair.character for task in tasks))
+        bodies: dict[str, Any] = {}
+        in_hand: dict[Any, tuple[Pair, str]] = {}
+
+        def collect() -> None:
+            for future, product in workers.first_done(list(in_hand)).items():
+                self._keep(*in_hand.pop(future), product)
+
+        for task in tasks:
+            while next(iter(bodies), task.pair.character) != task.pair.character:
+                del bodies[next(iter(bodies))]  # Tasks come character by character, and this one's are all given out.
+            while unloaded and len(bodies) < max(workers.width(), 1):  # The next few are rigged side by side.
+                name = unloaded.pop(0)
+                bodies[name] = self._loading(name, workers)
+            try:
+                order = Order(self._pack(task.pair.source, True), self.job.settings, task.suffixes)
+                recipe = self._recipe(task.pair)
+            except PosewrightError as error:
+                self._settle(task.pair, refused(str(error)).outcome)
+                continue
+            in_hand[workers.make(bodies[task.pair.character], order)] = task.pair, recipe
+            while len(in_hand) >= _QUEUED_EACH * max(workers.width(), 1):
+                collect()
+        while in_hand:
+            collect()
+
+    def _loading(self, character: str, workers: Workers) -> Any:
+        try:
+            return workers.load(self._pack(character, False))
+        except PosewrightError:  # It has gone since the batch began. Each of its pairs now says so.
+            return None
+
+    def _keep(self, pair: Pair, recipe: str, product: Product) -> None:
+        if product.files:
+            try:
+                self.store.keep(pair, recipe, product.outcome, product.files)
+                self.made += 1
+            except PosewrightError as error:
+                product = refused(str(error))
+        self._settle(pair, product.outcome)
+
+    def _settle(self, pair: Pair, outcome: Outcome) -> None:
+        self.outcomes[pair] = outcome
+        self._told(pair, outcome)

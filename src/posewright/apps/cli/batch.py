@@ -1,0 +1,108 @@
+"""`posewright batch`."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from cyclopts import Parameter, validators
+
+from posewright.apps.batch.index import STATUSES
+from posewright.apps.batch.job import Job, read_job
+from posewright.apps.batch.results import Outcome, Pair
+from posewright.apps.batch.running import Batch
+from posewright.apps.batch.store import INDEX_PAGE
+from posewright.apps.batch.workers import LocalWorkers, Workers, usable_cores
+from posewright.apps.cli.progress import working
+from posewright.apps.cli.terminal import complain, show
+from posewright.apps.extras import needing
+from posewright.core.errors import PosewrightError
+from posewright.core.printable import counted
+
+
+def batch(
+    sources: list[str],
+    /,
+    *,
+    output: Annotated[str | None, Parameter(alias="-o")] = None,
+    character: list[str] | None = None,
+    formats: Annotated[list[str] | None, Parameter(name="--format")] = None,
+    fps: float | None = None,
+    loops: int | None = None,
+    true_scale: bool = False,
+    in_place: bool = False,
+    clips: str | None = None,
+    jobs: Annotated[int | None, Parameter(alias="-j", validator=validators.Number(gte=1, lte=1024))] = None,
+    scheduler: str | None = None,
+    force: bool = False,
+) -> int:
+    """Solve many sources on many characters, on all cores or on a cluster. Run it again to carry on.
+
+    Args:
+        sources: Any that animate takes, folders of them, or patterns such as "moves/**/*.bvh" and "example:*".
+            Or one .toml file that holds the job; the options then override it.
+        output: The folder to write to: a folder for each character, and index.html.
+        character: A built-in name, a mesh file, a folder or a pattern. Repeat it for more. By default, mannequin.
+        formats: Any that animate writes, such as glb or glb,gif. By default, glb.
+        fps: Frames a second. By default, 30.
+        loops: How many times each movement is played. By default, once.
+        true_scale: Keep props and travel at their written sizes, whatever the body's.
+        in_place: Take out the travel of gaits and clips.
+        clips: The folder in which a document's clip "name" is looked for.
+        jobs: How many processes to use here. By default, one for each core.
+        scheduler: Run on the Dask cluster at this address, such as tcp://HOST:8786.
+        force: Also make again what is finished.
+    """
+    job, base = _job(sources)
+    given = {"output": output, "fps": fps, "loops": loops, "clips": clips}
+    given_too = {"true_scale": true_scale, "in_place": in_place, "formats": tuple(formats or ())}
+    changes = {key: value for key, value in given.items() if value is not None}
+    job = msgspec.structs.replace(job, **changes, **{key: value for key, value in given_too.items() if value})
+    if character:
+        job = msgspec.structs.replace(job, characters=tuple(_from_here(name, base) for name in character))
+    hire = _cluster(scheduler) if scheduler else lambda: LocalWorkers(jobs or usable_cores())
+    planned, said, counts = Batch(job, base), set[str](), Counter[str]()
+    with working(f"Making {counted(len(planned.outcomes), 'motion')}") as advance:
+
+        def told(_: Pair, outcome: Outcome) -> None:
+            counts[outcome.status] += 1
+            advance(counts.total(), len(planned.outcomes))
+            if outcome.status == "error" and (why := outcome.findings[0].message) not in said:
+                said.add(why)  # One bad input is in many pairs.
+                print("\r\x1b[K" * sys.stderr.isatty(), end="", file=sys.stderr)
+                complain(why)
+
+        advance(0, 1)
+        planned.run(hire, force, told)
+    tally = ", ".join(f"{counts[status]:,} {words}" for status, words in reversed(STATUSES.items()) if counts[status])
+    show(f"Made {counted(planned.made, 'motion')}, and skipped {planned.skipped:,} already made: {tally}.", sys.stdout)
+    show(f"Wrote {planned.store.folder / INDEX_PAGE}", sys.stdout)
+    return int(bool(counts["error"]))
+
+
+def _job(sources: list[str]) -> tuple[Job, Path]:
+    if not any(source.lower().endswith(".toml") for source in sources):
+        return Job(sources=tuple(sources)), Path()
+    if len(sources) > 1:
+        raise PosewrightError("a job's .toml file comes alone; list the sources in it")
+    return read_job(Path(sources[0]))
+
+
+def _from_here(name: str, base: Path) -> str:
+    """A file on the command line is named from here, whatever folder the job's own are named from."""
+    return name if base == Path() or (name.isidentifier() and not Path(name).exists()) else str(Path(name).absolute())
+
+
+def _cluster(address: str) -> Callable[[], Workers]:
+    with needing("cluster", "--scheduler"):
+        from posewright.apps.batch.cluster import ClusterWorkers
+
+    def hire() -> Workers:
+        workers = ClusterWorkers(address)
+        if not workers.width():
+            show(f'note: the cluster has no workers yet; start one with "dask worker {address}"', sys.stderr)
+        return workers
+
+    return hire

@@ -1,0 +1,73 @@
+"""The one folder that the server may read and write. Every name that a model gives comes through here."""
+
+import os
+from pathlib import Path
+
+from posewright.api.requests import is_document
+from posewright.apps.batch.job import is_built_in, split_animation
+from posewright.core.errors import PosewrightError
+
+MOST_LISTED = 200
+
+
+class Folder:
+    """The process works in it, so that findings name files as the model did."""
+
+    def __init__(self, root: Path) -> None:
+        try:
+            os.chdir(root)
+        except OSError as error:
+            raise PosewrightError(f"cannot serve {root}: {error.strerror}; name a folder that exists") from None
+        self._root = Path.cwd().resolve()
+
+    def path(self, name: str) -> Path:
+        """Relative to the folder, with every link followed."""
+        try:
+            real = Path(os.path.realpath(self._root / name))
+        except (OSError, ValueError):
+            raise PosewrightError(f"{name[:80]!r} is not a file's name") from None
+        if not real.is_relative_to(self._root):
+            raise PosewrightError(f"{name[:200]} is outside the folder that is served; give a path inside it")
+        relative = real.relative_to(self._root)
+        if os.path.lexists(real) and not (os.path.isfile(real) or os.path.isdir(real)):  # noqa: PTH112, PTH113
+            raise PosewrightError(f"{relative} is not a plain file")
+        return relative
+
+    def source(self, name: str) -> str | Path:
+        """A SOURCE as `animate` takes it, but never standard input, which carries the protocol."""
+        if "\n" in name:
+            if not is_document(name):
+                raise PosewrightError("this is neither a document's text nor a file's name")
+            return name
+        if ":" in name and is_built_in(name) and "/" not in name and "\\" not in name:
+            return name
+        file, animation = split_animation(name)
+        whole = f"{self.path(file)}{animation}"
+        self.path(whole)  # A reader may take all of it for a file's name.
+        return Path(whole)
+
+    def character(self, name: str) -> str | Path:
+        return name if ":" not in name and is_built_in(name) else self.path(name)
+
+    def output(self, name: str, overwrite: bool) -> Path:
+        """Its folder is made if need be."""
+        path = self.path(name)
+        if any(part.startswith(".") for part in path.parts):
+            raise PosewrightError(f"{path} is hidden; hidden files and folders are not written")
+        if os.path.lexists(path) and not overwrite:
+            raise PosewrightError(f"{path} exists; choose another name, or pass overwrite=true to replace it")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise PosewrightError(f"cannot make the folder {path.parent}: {error.strerror}") from None
+        return path
+
+    def listing(self, suffixes: tuple[str, ...]) -> list[str]:
+        """Shallow files first. Hidden folders, and links to folders, are not entered."""
+        found: list[str] = []
+        for folder, within, files in os.walk(os.curdir):
+            within[:] = sorted(name for name in within if not name.startswith(".") and name != "node_modules")
+            found += [Path(folder, name).as_posix() for name in sorted(files) if name.lower().endswith(suffixes)]
+            if len(found) > MOST_LISTED:
+                return [*found[:MOST_LISTED], "... and more"]
+        return found

@@ -1,0 +1,166 @@
+"""The tools. A model reads their docstrings and their parameters' descriptions, so those are written for it."""
+
+import tempfile
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from mcp.server.mcpserver import Image
+from pydantic import Field
+
+import posewright as pw
+from posewright.api.characters import DEFAULT_CHARACTER
+from posewright.api.editing import authoring_guide
+from posewright.api.examples import example_names
+from posewright.api.formatting import format_document
+from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, writable_suffix
+from posewright.api.requests import is_document
+from posewright.apps.batch.job import CHARACTER_SUFFIXES, SOURCE_SUFFIXES
+from posewright.apps.mcp.folder import Folder
+from posewright.apps.mcp.wording import checked_text, report_text
+from posewright.core.printable import counted
+from posewright.formats.atomic import write_atomically
+from posewright.gates.writers.rigging import RIG_REPORT_FORMATS
+from posewright.motion.gait.builtin_files import builtin_files
+
+if TYPE_CHECKING:
+    from posewright.core.character import Character
+
+_DOCUMENT = ".posecode"
+_A_DOCUMENT = "A Posecode document's own text, a .posecode file in the folder, or example:NAME"
+_A_SOURCE = f"{_A_DOCUMENT}; or gait:NAME, a .bvh file, or FILE.glb#clip"
+Document = Annotated[str, Field(description=_A_DOCUMENT)]
+Source = Annotated[str, Field(description=_A_SOURCE)]
+Body = Annotated[str, Field(description="A built-in character's name, or a mesh file in the folder, rigged or bare")]
+Overwrite = Annotated[bool, Field(description="Replace the file if it exists")]
+
+
+class Tools:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+
+    def guide(self) -> str:
+        """How to write Posecode, with its whole vocabulary and ranges. Read it before writing a document."""
+        return authoring_guide()
+
+    def browse(
+        self, document: Annotated[str | None, Field(description="A .posecode file or example:NAME to read")] = None
+    ) -> str:
+        """List the built-in examples and gaits, and the folder's motions and characters; or read one document."""
+        if document is not None:
+            return self._checked(document).text
+        lists = {
+            "Examples": [f"example:{name}" for name in example_names()],
+            "Gaits": [f"gait:{name}" for name in sorted(builtin_files())],
+            "Motions in the folder": self._folder.listing(SOURCE_SUFFIXES),
+            "Meshes in the folder": self._folder.listing(CHARACTER_SUFFIXES),
+        }
+        return "\n".join(f"{title}: {', '.join(names) or 'none'}" for title, names in lists.items())
+
+    def check(self, source: Document) -> str:
+        """Find a document's errors, clamped angles and likely slips, each with its line and repair. It is instant."""
+        return checked_text(self._checked(source))
+
+    def solve(self, source: Source, character: Body = DEFAULT_CHARACTER) -> str:
+        """Solve a movement on a body, and report missed contacts, sliding, penetration, forced angles and balance.
+
+        Each finding gives its line, what was measured, and what to change. Mend every FAIL; a NOTE may be left.
+        """
+        motion, checked = self._animated(source, character)
+        findings = [checked_text(checked)] if checked and (checked.warnings or checked.hints) else []
+        notes = [f"Note: {note}" for note in motion.notes]
+        return "\n\n".join([report_text(motion.report, checked.text if checked else ""), *findings, *notes])
+
+    def picture(self, source: Source, character: Body = DEFAULT_CHARACTER) -> list[str | Image]:
+        """Draw the solved movement's start and key poses side by side, to see whether it looks as was meant."""
+        motion, _ = self._animated(source, character)
+        with tempfile.TemporaryDirectory() as scratch:
+            motion.save(sheet := Path(scratch) / "sheet.png")
+            drawn = Image(data=sheet.read_bytes(), format="png")
+        return [f"{motion.clip.name}: {motion.clip.seconds:.1f} s, read from left to right, row by row.", drawn]
+
+    def export(
+        self,
+        source: Source,
+        output: Annotated[str, Field(description=f"A file in the folder: {', '.join([*MOTION_FORMATS, _DOCUMENT])}")],
+        character: Body = DEFAULT_CHARACTER,
+        fps: float = 30,
+        loops: int = 1,
+        overwrite: Overwrite = False,
+    ) -> str:
+        """Write the solved movement to a file, whose suffix picks the format. A .posecode file keeps the document."""
+        path = self._output(output, overwrite, *MOTION_FORMATS, _DOCUMENT)
+        if path.suffix.lower() == _DOCUMENT:
+            write_atomically(path, format_document(self._valid(source)).encode())
+            return f"Wrote {path}, in the canonical layout."
+        motion, _ = self._animated(source, character, fps, loops)
+        motion.save(path)
+        missed = " Some contacts are missed; solve says which." * bool(motion.contacts.faults)
+        return f"Wrote {path}: {counted(motion.frame_count, 'frame')}, {motion.clip.seconds:.1f} s.{missed}"
+
+    def rig(
+        self,
+        mesh: Annotated[str, Field(description="A bare humanoid mesh in the folder")],
+        output: Annotated[str, Field(description="The rigged .glb to write in the folder")],
+        regions: Annotated[str | None, Field(description="A regions .toml file in the folder")] = None,
+        replace: Annotated[bool, Field(description="Discard a rig that the mesh already has")] = False,
+        overwrite: Overwrite = False,
+    ) -> list[str | Image]:
+        """Give a bare mesh a skeleton and skin weights. Returns what was measured and assumed, and a picture."""
+        guidance = None if regions is None else self._folder.path(regions)
+        bare, path = self._folder.path(mesh), self._output(output, overwrite, ".glb")
+        rig = pw.rig_mesh(bare, regions=guidance, replace=replace)
+        rig.save(path)
+        with tempfile.TemporaryDirectory() as scratch:
+            rig.save(sheet := Path(scratch) / "rig.png")
+            drawn = Image(data=sheet.read_bytes(), format="png")
+        return [f"Wrote {path}.\n\n{RIG_REPORT_FORMATS['.md'](rig.character.name, rig.report)}", drawn]
+
+    def gate(
+        self,
+        character: Body,
+        motion: Annotated[str | None, Field(description=f"{_A_SOURCE}. Without it, only the rest pose.")] = None,
+        allow: Annotated[list[str] | None, Field(description='Parts that may overlap, each as "A,B"')] = None,
+        report: Annotated[str | None, Field(description=f"Also write it in full: {', '.join(REPORT_FORMATS)}")] = None,
+        overwrite: Overwrite = False,
+    ) -> str:
+        """Measure a character's surface and rig, and what a motion does to them: tears, crossings, crushed joints."""
+        body, source = self._folder.character(character), None if motion is None else self._folder.source(motion)
+        path = None if report is None else self._output(report, overwrite, *REPORT_FORMATS)
+        text = self._valid(motion).text if motion is not None and is_document(motion) else ""
+        found = pw.gate(body, source, allow=allow or ())
+        if path:
+            found.save(path)
+        return report_text(found, text) + f"\n\nWrote {path}." * bool(path)
+
+    def _output(self, name: str, overwrite: bool, *suffixes: str) -> Path:
+        path = self._folder.output(name, overwrite)
+        writable_suffix(path, dict.fromkeys(suffixes))
+        return path
+
+    def _checked(self, name: str) -> pw.Checked:
+        source = self._folder.source(name)
+        if isinstance(source, Path) and is_document(source) and source.suffix.lower() != _DOCUMENT:
+            raise pw.PosewrightError(
+                f"give a {_DOCUMENT} file, example:NAME, or a document's text with its line breaks"
+            )
+        return pw.check(source)
+
+    def _valid(self, name: str) -> pw.Checked:
+        if (checked := self._checked(name)).errors:
+            raise pw.PosewrightError(checked_text(checked))
+        return checked
+
+    def _animated(
+        self, name: str, character: str, fps: float = 30, loops: int = 1
+    ) -> "tuple[pw.Motion, pw.Checked | None]":
+        source, body = self._folder.source(name), self._folder.character(character)
+        checked = self._valid(name) if is_document(source) else None
+        stamp = body.stat().st_mtime_ns if isinstance(body, Path) and body.is_file() else None
+        return pw.animate(checked or source, _loaded(body, stamp), fps=fps, loops=loops), checked
+
+
+@lru_cache(maxsize=4)
+def _loaded(name: str | Path, _stamp: int | None) -> "Character":
+    """A model solves on one body again and again, so a bare one is rigged only when its file changes."""
+    return pw.load_character(name)

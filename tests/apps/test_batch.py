@@ -1,0 +1,226 @@
+import json
+import multiprocessing
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+import distributed
+import psutil
+import pytest
+
+import posewright as pw
+from posewright.api.examples import example_text
+from posewright.apps.batch import cluster
+from posewright.apps.batch.job import SOURCE_SUFFIXES, Job, expand, labels
+from posewright.apps.batch.parcels import pack_character, scratch
+from posewright.apps.batch.running import Batch
+from posewright.apps.batch.workers import LocalWorkers
+from tests.apps.command import COMMAND, run
+from tests.posecode.documents import document
+
+JOB = """version = 1
+sources = ["moves", "gait:walk"]
+characters = ["mannequin", "bodies/*.glb"]
+formats = ["glb", "bvh"]
+output = "out"
+clips = "moves"
+fps = 12
+"""
+PATIENCE = 300  # Seconds. The first solve on a machine compiles the solver.
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    """A job's folder, after one run."""
+    folder = tmp_path_factory.mktemp("batch")
+    (folder / "moves" / "more").mkdir(parents=True)
+    (folder / "bodies").mkdir()
+    (folder / "job.toml").write_text(JOB)
+    documents = {
+        "squat": example_text("squat"),
+        "more/squat": document("knees: flex 200"),
+        "far #1": document("ground-lock: feet", "reach: hand_left ankle_left", heading='step "<b>" 1s flow:'),
+        "played": document(top='clip "take"'),
+        "bad": document("knees: bend 9"),
+    }
+    for name, text in documents.items():
+        (folder / "moves" / f"{name}.posecode").write_text(text)
+    motion = pw.animate("example:star-jump")
+    motion.save(folder / "moves" / "take.bvh")
+    motion.save(folder / "bodies" / "twin.glb")
+    return folder, run(folder, "batch", "job.toml", "-j", "2")
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def outcomes(folder):
+    return json.loads((folder / "index.json").read_text())["pairs"]
+
+
+def test_every_pair_is_made_and_a_bad_input_fails_alone(project):
+    folder, result = project
+    assert result.returncode == 1 and result.stderr.count('knees cannot "bend"') == 1
+    pairs = outcomes(folder / "out")
+    assert [pair["source"] for pair in pairs if pair["status"] == "error"] == ["moves/bad.posecode"] * 2
+    made = {path.name for path in (folder / "out" / "twin").glob("*.glb")}
+    assert made == {f"{name}.glb" for name in ("moves-squat", "more-squat", "far #1", "played", "take", "walk")}
+    assert len({pair["frames"] for pair in pairs if pair["source"].endswith(("played.posecode", "take.bvh"))}) == 1
+
+
+def test_the_files_are_those_that_animate_writes(project, tmp_path):
+    folder, _ = project
+    pw.animate(folder / "moves/squat.posecode", folder / "bodies/twin.glb", fps=12).save(tmp_path / "own.glb")
+    assert (tmp_path / "own.glb").read_bytes() == (folder / "out/twin/moves-squat.glb").read_bytes()
+
+
+def test_the_index_has_the_findings_and_keeps_users_text_as_text(project):
+    folder, _ = project
+    page = (folder / "out/index.html").read_text()
+    assert "Line 6: hand_left ends" in page and "Line 5: knees flex 200" in page
+    assert "&lt;b&gt;" in page and "<b>" not in page
+    assert 'href="twin/far%20%231.glb"' in page and (folder / "out/previews/twin/far #1.jpg").is_file()
+
+
+def test_a_rerun_makes_only_what_has_changed_or_gone(project, tmp_path):
+    shutil.copytree(project[0], tmp_path, dirs_exist_ok=True)
+    before = contents(tmp_path / "out")
+    assert "Made 0 motions, and skipped 12" in run(tmp_path, "batch", "job.toml").stdout
+    assert contents(tmp_path / "out") == before
+    (tmp_path / "out/twin/walk.bvh").write_text("damaged")
+    (tmp_path / "moves/more/squat.posecode").write_text(document("knees: flex 20"))
+    assert "Made 3 motions, and skipped 9" in run(tmp_path, "batch", "job.toml", "-j", "1").stdout
+    assert (tmp_path / "out/twin/walk.bvh").read_bytes() == before["twin/walk.bvh"]
+
+
+def test_a_killed_batch_leaves_only_whole_files_and_no_workers_and_resumes(project):
+    folder, _ = project
+    whole, output = contents(folder / "out"), folder / "killed"
+    process = subprocess.Popen([*COMMAND, "batch", "job.toml", "-o", "killed", "-j", "1"], cwd=folder)
+    deadline = time.monotonic() + PATIENCE
+    while len(list(output.glob(".*/*/*.json"))) < 2 and time.monotonic() < deadline:
+        time.sleep(0.002)
+    workers = psutil.Process(process.pid).children()
+    process.kill()
+    process.wait()
+    left = contents(output)
+    assert 0 < len(left) < len(whole) and left.items() <= whole.items()
+    while (alive := [each for each in workers if is_alive(each)]) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert workers and not alive
+    assert "skipped 0" not in run(folder, "batch", "job.toml", "-o", "killed", "-j", "1").stdout
+    assert contents(output) == whole
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def run_killing_a_worker(output, hire, a_worker):
+    """Run the project's job, and kill a worker as soon as the first pair is made."""
+    sources, characters = ("moves", "gait:walk"), ("mannequin", "bodies/*.glb")
+    job = Job(sources=sources, characters=characters, formats=("glb,bvh",), output=output, clips="moves", fps=12.0)
+    batch, killed = Batch(job, Path()), []
+
+    def told(*_):
+        if batch.made == 1 and not killed:
+            killed.append(a_worker())
+            os.kill(killed[0], signal.SIGKILL)
+
+    batch.run(hire, False, told)
+    assert killed
+
+
+def test_a_local_worker_that_dies_is_replaced_and_each_character_is_loaded_once(project, monkeypatch):
+    folder, loaded = project[0], []
+    monkeypatch.chdir(folder)
+    others = set(multiprocessing.active_children())
+
+    class Counting(LocalWorkers):
+        def load(self, character):
+            loaded.append(character.name)
+            return super().load(character)
+
+    run_killing_a_worker(
+        "local", lambda: Counting(1), lambda: (set(multiprocessing.active_children()) - others).pop().pid
+    )
+    assert contents(folder / "local") == contents(folder / "out")
+    assert loaded == ["mannequin", "bodies/twin.glb"]
+
+
+def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(project, tmp_path, monkeypatch):
+    folder, _ = project
+    monkeypatch.chdir(tmp_path)  # The workers begin elsewhere, so no relative path of the job leads them to a file.
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path, "silence_logs": 50}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as local, local.get_client() as client:
+        pids = client.run(os.getpid)
+        monkeypatch.chdir(folder)
+
+        def a_worker():  # One that holds a character
+            return next(pids[worker] for worker, keys in client.has_what().items() if any("load" in k for k in keys))
+
+        run_killing_a_worker("cluster", lambda: cluster.ClusterWorkers(local.scheduler_address), a_worker)
+    assert contents(folder / "cluster") == contents(folder / "out")
+
+
+def test_a_scheduler_that_does_not_answer_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        with pytest.raises(pw.PosewrightError, match=f"no Dask scheduler answers at {address}"):
+            cluster.ClusterWorkers(address)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["example:squat"], "name the folder"),
+        (["example:squat", "-o", "out", "--format", "glbb"], 'did you mean "glb"'),
+        (["example:squat", "-o", "site"], "an index that no batch wrote"),
+        (["mannequin/a.bvh", "-o", ".", "--format", "bvh"], "would be written over"),
+        (["job.toml"], "unknown field `source`"),
+        (["*.bvh", "-o", "out"], "*.bvh: the file does not exist"),
+        (["example:squat", "-o", "out", "--character", "no.glb"], "no.glb: the file does not exist"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_lost(tmp_path, arguments, said):
+    mine = {"site/index.html": "mine", "mannequin/a.bvh": "mine", "job.toml": 'version = 1\nsource = ["a"]'}
+    for name, text in mine.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    result = run(tmp_path, "batch", *arguments)
+    assert result.returncode == 1 and said in result.stderr
+    assert {name: (tmp_path / name).read_text() for name in mine} == mine
+
+
+def test_a_pattern_does_not_match_the_batchs_own_output(project):
+    folder, _ = project
+    wrote = Batch(Job(sources=("example:squat",), output=str(folder / "out")), folder).store.wrote
+    assert expand(["out/**/*.bvh", "moves/*.bvh"], folder, SOURCE_SUFFIXES, wrote)[1:] == [f"{folder}/moves/take.bvh"]
+    assert expand(["example:p[lu]*"], folder, (), wrote) == ["example:plie-and-rise", "example:push-up"]
+
+
+def test_labels_are_distinct_and_safe_on_any_system():
+    names = ["a/Run.bvh", "b/run.bvh.gz", "a/x.bvh", "a/x.posecode", "m.glb#../up", "gait:walk", "previews.glb"]
+    assert labels(names, ["previews"]) == ["a-Run", "b-run", "x-bvh", "x-posecode", "m-.._up", "walk", "previews_2"]
+
+
+def test_a_character_travels_with_its_side_files_and_no_others(tmp_path):
+    (tmp_path / "in" / "maps").mkdir(parents=True)
+    files = {"hero.obj": "mtllib my hero.mtl", "my hero.mtl": "map_Kd -s 1 1 maps\\skin.png\nmap_Ks ../secret.png"}
+    for name, text in (files | {"maps/skin.png": "png", "other.png": "png", "../secret.png": "png"}).items():
+        (tmp_path / "in" / name).write_text(text)
+    parcel = pack_character(str(tmp_path / "in" / "hero.obj"))
+    with scratch() as folder, parcel.opened(folder) as name:
+        assert set(contents(Path(name).parent)) == {"hero.obj", "my hero.mtl", "maps/skin.png"}
+    (tmp_path / "in/maps/skin.png").write_text("repainted")
+    assert pack_character(parcel.name).digest() != parcel.digest()

@@ -1,0 +1,127 @@
+"""The server for language models, through the SDK's client, over its standard input and output."""
+
+import asyncio
+import base64
+import io
+import os
+import re
+
+from mcp import Client, StdioServerParameters
+from PIL import Image
+
+import posewright as pw
+from posewright.api.editing import authoring_guide
+from posewright.posecode import vocabulary
+from tests.apps.command import COMMAND
+from tests.posecode.documents import document
+
+FAR = document("ground-lock: feet", "reach: hand_left ankle_left")
+
+
+def converse(folder, conversation):
+    """conversation: given the client, and a function from a tool's call to (whether it was refused, its text)."""
+
+    async def session():
+        arguments = [*COMMAND[1:], "mcp", str(folder)]
+        async with Client(StdioServerParameters(command=COMMAND[0], args=arguments, env=dict(os.environ))) as client:
+
+            async def call(tool, **arguments):
+                result = await client.call_tool(tool, arguments)
+                return result.is_error, result.content[0].text
+
+            await conversation(client, call)
+
+    asyncio.run(session())
+
+
+def picture_in(result):
+    return Image.open(io.BytesIO(base64.b64decode(result.content[1].data)))
+
+
+def test_the_guide_has_the_whole_vocabulary_and_a_valid_example():
+    guide = authoring_guide()
+    words = set(re.findall(r"[\w-]+", guide))
+    effectors = [name for names in vocabulary.EFFECTORS.values() for name in names]
+    lists = (vocabulary.JOINTS, vocabulary.ACTIONS, vocabulary.TIMINGS, vocabulary.START_POSES, effectors)
+    assert {word for each in (*lists, vocabulary.PROP_OF_ANCHOR) for word in each} <= words
+    assert "`knees`: flex 0-144, extend 0-5" in guide
+    assert pw.check(guide).ir["name"]
+
+
+def test_a_model_can_write_check_solve_see_and_export_a_movement(tmp_path):
+    async def conversation(client, call):
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        assert set(tools) == {"guide", "browse", "check", "solve", "picture", "export", "rig", "gate"}
+        assert tools["solve"].annotations.read_only_hint and not tools["export"].annotations.read_only_hint
+        assert await call("guide") == (False, authoring_guide())
+
+        _, said = await call("check", source=document("knees: bend 90"))
+        assert "ERROR on line 5: knees: bend 90" in said and 'try "knees: flex 90"' in said
+        refused, said = await call("solve", source=document("knees: bend 90"))
+        assert refused and "line 5" in said
+        _, said = await call("solve", source=FAR)
+        assert re.search(
+            r"FAIL \(contacts\) on line 6: reach: hand_left ankle_left\n  Measured: .* cm.*\n  Change: ", said
+        )
+        assert picture_in(await client.call_tool("picture", {"source": "example:squat"})).width > 600
+
+        assert not (await call("export", source=FAR, output="moves/far.posecode"))[0]
+        assert "moves/far.posecode" in (await call("browse"))[1]
+        assert "reach: hand_left" in (await call("browse", document="moves/far.posecode"))[1]
+        assert "missed" in (await call("export", source="moves/far.posecode", output="far.glb"))[1]
+        assert pw.probe(tmp_path / "far.glb")["animations"][0]["name"] == "Test"
+        refused, said = await call("export", source="gait:walk", output="far.glb")
+        assert refused and "overwrite=true" in said
+        assert not (await call("export", source="far.glb#Test", output="far.glb", overwrite=True))[0]
+
+    converse(tmp_path, conversation)
+
+
+def test_a_model_can_rig_and_gate_a_mesh(tmp_path, shared):
+    (tmp_path / "bare.glb").write_bytes((shared / "characters/bare/zombie.glb").read_bytes())
+
+    async def conversation(client, call):
+        rigged = await client.call_tool("rig", {"mesh": "bare.glb", "output": "rigged.glb"})
+        assert picture_in(rigged).width > 600 and pw.probe(tmp_path / "rigged.glb")["rigged"]
+        refused, said = await call("gate", character="rigged.glb", motion=FAR, report="report.json")
+        assert not refused and "The worst of each measure" in said and (tmp_path / "report.json").is_file()
+
+    converse(tmp_path, conversation)
+
+
+def test_nothing_outside_the_folder_is_read_or_written(tmp_path):
+    served, outside = tmp_path / "served", tmp_path / "outside"
+    for folder in (served, outside):
+        folder.mkdir()
+    for name in ("a.posecode", "a.glb", "a.bvh", "a.gait.json", "a.toml"):
+        (outside / name).write_text(document('cue "private"'))
+    (served / "notes.txt").write_text("private")
+    (served / "door").symlink_to(outside)
+    (served / "link.posecode").symlink_to(outside / "a.posecode")
+    (served / "new.glb").symlink_to(outside / "new.glb")
+    before = {path: path.read_bytes() for path in outside.iterdir()}
+
+    async def conversation(_, call):
+        calls = [("browse", {"document": "link.posecode"}), ("export", {"source": FAR, "output": "new.glb"})]
+        for way in ("../outside", "door", str(outside)):
+            calls += [("solve", {"source": f"{way}/{name}"}) for name in ("a.posecode", "a.glb#x", "a.gait.json")]
+            calls += [
+                ("check", {"source": f"{way}/a.posecode"}),
+                ("picture", {"source": FAR, "character": f"{way}/a.glb"}),
+                ("export", {"source": FAR, "output": f"{way}/a.posecode", "overwrite": True}),
+                ("rig", {"mesh": f"{way}/a.glb", "output": "b.glb"}),
+                ("rig", {"mesh": "b.glb", "output": f"{way}/b.glb"}),
+                ("rig", {"mesh": "b.glb", "output": "c.glb", "regions": f"{way}/a.toml"}),
+                ("gate", {"character": "mannequin", "motion": f"{way}/a.bvh"}),
+                ("gate", {"character": "mannequin", "report": f"{way}/report.md"}),
+            ]
+        for tool, arguments in calls:
+            refused, said = await call(tool, **arguments)
+            assert refused and "outside the folder" in said, (tool, arguments, said)
+        for source in ("-", "notes.txt", "a\0b", "example:../../outside/a", "door/a.glb#/../../notes.txt", "x" * 5000):
+            refused, said = await call("browse", document=source)
+            assert refused and "private" not in said and ": " in said, source
+        assert "door" not in (await call("browse"))[1]
+
+    converse(served, conversation)
+    assert {path: path.read_bytes() for path in outside.iterdir()} == before
