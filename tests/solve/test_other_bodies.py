@@ -65,3 +65,16 @@ def test_skin_on_a_root_above_the_pelvis_travels_with_the_body():
     )
     played = play(document(f"2s flow; travel: 0 1; {FEET}"), rooted)
     assert played.skin(60)[-1, 2] == pytest.approx(1.1, abs=0.03)
+
+
+@pytest.mark.parametrize(("name", "example"), [("female", "touch-toes"), ("kenney", "standing-quad-stretch")])
+def test_a_touch_that_presses_the_body_on_itself_takes_hold_without_a_pop(shared, name, example):
+    character = pw.load_character(shared / "characters" / "rigged" / f"{name}.glb")
+    played = play((shared / "posecode" / "examples" / f"{example}.posecode").read_text(), character)
+    assert np.degrees(np.abs(np.diff(played.solution.angles, 2, axis=0))).max() < 8
+
+
+def test_hips_that_have_rolled_astray_ease_home_at_the_end_of_a_loop(shared):
+    character = pw.load_character(shared / "characters" / "bare" / "sintel.glb")
+    played = play((shared / "posecode" / "examples" / "glute-bridge.posecode").read_text(), character)
+    assert np.abs(np.diff(played.at("pelvis")[played.keys[-2] :], 2, axis=0)).max() < 0.004

@@ -76,11 +76,16 @@ def texel(materials: Ints, material: int, column: int, row: int) -> int:
 
 
 @subroutine
-def _within(at_zero: float, slope: float, low: float, high: float) -> tuple[float, float]:
+def _run(slope: float) -> float:
+    """The columns over which a corner's share rises by 1."""
+    return 1 / (slope if abs(slope) > 1e-20 else 1e-20)
+
+
+@subroutine
+def _within(at_zero: float, run: float, low: float, high: float) -> tuple[float, float]:
     """The columns from low to high where a corner's share is not negative. A slight overlap seals edges."""
-    slope = slope if abs(slope) > 1e-20 else 1e-20
-    edge = max(-1.0, min(-(at_zero + 1e-9) / slope, 1e9))
-    return max(low, edge if slope > 0 else low), min(high, high if slope > 0 else edge)
+    edge, far = max(-1.0, min(-(at_zero + 1e-9) * run, 1e9)), math.copysign(1e10, run)
+    return max(low, min(edge, far)), min(high, max(edge, far))
 
 
 @lean_kernel
@@ -117,14 +122,15 @@ def rasterise(
             continue
         b_across, b_down = (cy - ay) / area, (ax - cx) / area
         c_across, c_down = (ay - by) / area, (bx - ax) / area
+        a_run, b_run, c_run = _run(-b_across - c_across), _run(b_across), _run(c_across)
         material = faces[face, 3]
         cut_out, see_through = materials[material, CUT_OUT], materials[material, SEE_THROUGH]
         width, height = materials[material, TEXTURE_WIDTH], materials[material, TEXTURE_HEIGHT]
         for row in range(first, last + 1):
             b_at_zero, c_at_zero = b_down * (row - ay) - b_across * ax, c_down * (row - ay) - c_across * ax
-            low, high = _within(b_at_zero, b_across, float(start), float(stop))
-            low, high = _within(c_at_zero, c_across, low, high)
-            low, high = _within(1 - b_at_zero - c_at_zero, -b_across - c_across, low, high)
+            low, high = _within(b_at_zero, b_run, float(start), float(stop))
+            low, high = _within(c_at_zero, c_run, low, high)
+            low, high = _within(1 - b_at_zero - c_at_zero, a_run, low, high)
             for column in range(math.ceil(low), math.floor(high) + 1):
                 of_b, of_c = b_at_zero + b_across * column, c_at_zero + c_across * column
                 near = az + of_b * (bz - az) + of_c * (cz - az)

@@ -23,6 +23,7 @@ _GIVE = {"hand": 0.35, "elbow": 0.2, "knee": 0.2, "pelvis": 0.3, "chest": math.i
 WIDEST_PIVOT = math.radians(50)  # Two planted feet step round a turn that is wider.
 SLIGHTEST_PIVOT = math.radians(10)
 BEARING_REACH = 0.25  # From under the hip
+NEAR_HOME = 0.12  # A part that lands this near to its first place lands on it.
 TRAVEL_STIFFNESS = 60.0
 
 _ANKLES = [INDEX["ankle_left"], INDEX["ankle_right"]]
@@ -231,7 +232,7 @@ def _within_a_stride(draft: Draft, support: Support, at: Floats) -> Floats | Non
 
 
 def _choose_new_place(draft: Draft, support: Support) -> None:
-    """Anywhere on the floor, but for a foot that lands near its first place: that saves it a step at the end."""
+    """Anywhere on the floor, but for a part that lands near its first place: that saves it a move at the end."""
     at = support.position(draft.placed)
     first = _at_home(draft, support)
     if support.anchor is not FLOOR:
@@ -239,13 +240,14 @@ def _choose_new_place(draft: Draft, support: Support) -> None:
         if support.style == "sole":  # With room for the heel
             support.place[Z] = max(support.place[Z], support.anchor.low[Z] + 0.6 * draft.body.foot_front)
     elif support.effector.kind in TRUNK:
-        support.place = at
+        home = first.spot if first and draft.before(support.effector.name) is None else at
+        support.place = home if size_of((home - at) * FLAT) < NEAR_HOME * draft.body.scale else at
     elif (offset := draft.hand_offsets.get(support.effector.name)) is not None:
         support.place, support.loose = draft.placed[support.effector.root, :3] + offset, True
     elif (place := _within_a_stride(draft, support, at)) is not None:
         support.place = place
     elif support.style == "sole" and first and first.place is not None:
-        near = 0.12 if draft.before(support.effector.name) is None else FOOT_GIVE
+        near = NEAR_HOME if draft.before(support.effector.name) is None else FOOT_GIVE
         if size_of((first.place - at) * FLAT) < near * draft.body.scale * (2 if draft.low else 1):
             support.place = first.place
             if _slight_pivot(support.bearing, first.bearing):

@@ -9,6 +9,7 @@ from posewright.solve.fitting import Fitter
 from posewright.solve.joints import within_ranges
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.series import roughness_of
+from posewright.solve.linkage import X, Z
 from posewright.solve.supports import FIRM
 from posewright.solve.timing import smoothstep
 
@@ -68,6 +69,8 @@ def close_loop(
         loosened["friction"] = 0  # Or a part that has rolled astray would stay there.
         history = np.zeros((3, len(end)))
         firm = np.maximum(stiffness, FIRM_GUIDE)
+        if goals["friction"][-count:].any():  # What friction held against would otherwise pull the body away at once.
+            firm[[X, Z]] = FIRM**2
         poses[-count:] = fitter.frames(guide, firm, loosened, np.ascontiguousarray(margins[:, -count:]), history, 0.0)
     poses[-1] = end
     return poses

@@ -24,6 +24,7 @@ STEP_LIFT = 0.055
 FIRM_WITHIN = 0.015  # A guide is firm this near to its surface, and lets the limb move freely far from it.
 STAND_OFF = 0.05  # Between a palm and the rod that it is about to take
 FOOT_ROOM = 0.13  # Between a swinging foot and the standing one
+TOUCH_SHARE = 0.15  # Of the way to a touch or from it, over which it takes hold or lets go
 SWING_WEIGHT = 12.0
 ROLL_GUIDE = 4.0
 WIDEST_LAG = math.radians(40)  # A planted foot pivots rather than fall further behind the body's turn.
@@ -96,6 +97,22 @@ def step(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
     off = lift + (abs(climb) * (1 - up) if not passage.leaves else abs(climb) * up if not passage.lands else 0)
     _loosen(goal, support, off > 0, 1 / (1 + 0.5 * (off / (FIRM_WITHIN * scale)) ** 2) ** 2, SWING_WEIGHT)
     return np.asarray(off)
+
+
+def approach(span: Span, passage: Passage, goal: Records) -> None:
+    """To a touch or from it, along the pose's own path. Flesh gives to a touch, and must do so bit by bit."""
+    support, linkage = passage.support, span.body.linkage
+    poses = np.concatenate([span.wanted, (span.after if passage.lands else span.before).pose[None]])
+    own = linkage.track(poses, support.effector.link)
+    way = own[:, :3] + own[:, 7:].reshape(-1, 3, 3) @ support.site
+    if support.landmark >= 0:
+        landmark = linkage.track(poses, support.landmark)
+        way = np.einsum("fi,fij->fj", way - landmark[:, :3], landmark[:, 7:].reshape(-1, 3, 3))
+    goal["target"] += way[:-1] - way[-1]
+    near = span.progress if passage.lands else 1 - span.progress
+    firmness = np.maximum(1 - (1 - near) / TOUCH_SHARE, 0) ** 3
+    for name in ("along", "across", "flat"):
+        goal[name] *= firmness
 
 
 def retime_limb(span: Span, passage: Passage) -> tuple[Floats, Floats]:

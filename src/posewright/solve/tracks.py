@@ -9,7 +9,7 @@ from posewright.solve.linkage import Y
 from posewright.solve.schedule import Passage
 from posewright.solve.span import Span
 from posewright.solve.supports import BEARING, FIRM, LEVEL, key_goal
-from posewright.solve.swings import guide, retime_limb, step
+from posewright.solve.swings import approach, guide, retime_limb, step
 from posewright.solve.timing import smoothstep
 
 _WHOLE_GOAL = np.dtype((np.void, GOAL.itemsize))  # Copied as bytes, which is many times faster than field by field
@@ -21,9 +21,7 @@ def fill(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
     _hold(span, passage, goal)
     if support.style == "touch":
         if passage.swings:
-            goal["along"][:-1] = goal["across"][:-1] = goal["flat"][:-1] = 0
-            if not passage.lands:
-                goal["along"] = goal["across"] = goal["flat"] = 0
+            approach(span, passage, goal)
         return
     if not passage.swings and support.style != "grip":
         span.clearance[:, support.effector.touching] = BEARING
