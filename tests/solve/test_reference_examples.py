@@ -12,7 +12,7 @@ from tests.solve.solving import play
 EXAMPLES = sorted((SHARED / "posecode" / "examples").glob("*.posecode"))
 LIMITS = {"slide_cm": 1, "sink_cm": 0.5, "hover_cm": 0.5, "jolt_deg": 15, "seam_cm": 0.5}
 LIMITS |= {"torn_percent": 0.1, "pose_deg": 12}
-# docs/solver.md gives the reason for each.
+# docs/figures.md gives the reason for each.
 EXCEPTIONS = {
     "glute-bridge": {"pose_deg": 19},
     "seated-forward-fold": {"pose_deg": 16},

@@ -102,7 +102,8 @@ def step(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
 def approach(span: Span, passage: Passage, goal: Records) -> None:
     """To a touch or from it, along the pose's own path. Flesh gives to a touch, and must do so bit by bit."""
     support, linkage = passage.support, span.body.linkage
-    poses = np.concatenate([span.wanted, (span.after if passage.lands else span.before).pose[None]])
+    key = span.after if passage.lands else span.before
+    poses = np.concatenate([span.wanted, key.pose[None]])
     own = linkage.track(poses, support.effector.link)
     way = own[:, :3] + own[:, 7:].reshape(-1, 3, 3) @ support.site
     if support.landmark >= 0:
@@ -111,6 +112,8 @@ def approach(span: Span, passage: Passage, goal: Records) -> None:
     goal["target"] += way[:-1] - way[-1]
     near = span.progress if passage.lands else 1 - span.progress
     firmness = np.maximum(1 - (1 - near) / TOUCH_SHARE, 0) ** 3
+    if key.low:  # A body that sits or lies rolls off the pose's path, and must not be dragged back onto it.
+        firmness[:-1] = 0
     for name in ("along", "across", "flat"):
         goal[name] *= firmness
 
