@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from posewright.core.model import Model
 
 DEFAULT_CHARACTER = "mannequin"
+BUILT_IN_CHARACTERS = ("mannequin", "soma", "unitree_g1")
 
 File = str | os.PathLike[str]
 BoneNames = Literal["mixamo", "vrm", "unreal"]
@@ -19,7 +20,7 @@ BoneNames = Literal["mixamo", "vrm", "unreal"]
 def load_character(
     name: File = DEFAULT_CHARACTER, *, bone_map: File | None = None, bone_names: BoneNames | None = None
 ) -> "Character":
-    """A built-in character, or one from a .glb, .gltf, .vrm, .obj, .ply or .stl file. A bare mesh is rigged.
+    """`mannequin`, `soma`, `unitree_g1`, or a .glb, .gltf, .vrm, .obj, .ply or .stl file. A bare mesh is rigged.
 
     bone_map: a TOML file that overrides how a rigged file's bones are understood.
     bone_names: another tool's names for the bones of a rig that Posewright makes.
@@ -27,13 +28,25 @@ def load_character(
     from posewright.rig.bone_names import renamed
     from posewright.rig.grips import with_grips_kept
 
-    if name == DEFAULT_CHARACTER:
-        from posewright.bodies.mannequin import mannequin
-
+    if isinstance(name, str) and name in BUILT_IN_CHARACTERS:
         if bone_map is not None:
-            raise PosewrightError("a bone map is for a rigged file, and the mannequin needs none; name the character")
-        return renamed(mannequin(), bone_names)
+            raise PosewrightError(f"a bone map is for a rigged file, and the {name} needs none; name the character")
+        return renamed(_built_in(name), bone_names)
     return with_grips_kept(renamed(_from_file(Path(name), bone_map), bone_names))
+
+
+def _built_in(name: str) -> "Character":
+    if name == "soma":
+        from posewright.bodies.soma import soma
+
+        return soma()
+    if name == "unitree_g1":
+        from posewright.bodies.g1 import unitree_g1
+
+        return unitree_g1()
+    from posewright.bodies.mannequin import mannequin
+
+    return mannequin()
 
 
 def _from_file(path: Path, bone_map: File | None) -> "Character":
@@ -43,7 +56,8 @@ def _from_file(path: Path, bone_map: File | None) -> "Character":
     from posewright.rig.existing.survey import NotHumanoidRigError
 
     if not path.suffix and not os.path.lexists(path):
-        raise PosewrightError(f'unknown character "{path}"; name a mesh file, or the built-in "{DEFAULT_CHARACTER}"')
+        built_in = ", ".join(f'"{name}"' for name in BUILT_IN_CHARACTERS)
+        raise PosewrightError(f'unknown character "{path}"; name a mesh file, or the built-in {built_in}')
     override = None if bone_map is None else read_bone_map(Path(bone_map))
     model = read_model(path)
     with naming(path):

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from posewright.api.characters import File, is_rigged
+from posewright.api.characters import File, is_rigged, load_character
 from posewright.api.requests import names_a_clip, read_clip
+from posewright.api.sources import is_robot_csv
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.clip import Clip
@@ -27,8 +28,10 @@ def probe(path: File) -> dict[str, Any]:
     """What a file holds, as data that JSON can hold.
 
     For a character: its parts, bounds, likely units, up and facing, skins and animations.
-    For a .bvh file or `FILE.glb#clip`: its length, skeleton, likely units and up, footfalls and travel.
+    For a .bvh file, a G1 CSV or `FILE.glb#clip`: its length, skeleton, likely units and up, footfalls and travel.
     """
+    if is_robot_csv(os.fspath(path)):
+        return _of_recording(os.fspath(path))
     if names_a_clip(path):
         return _of_clip(read_clip(os.fspath(path)))
     model = read_model(path)
@@ -56,6 +59,15 @@ def probe(path: File) -> dict[str, Any]:
         ],
         "bones": list(model.skeleton.names) if model.skeleton else [],
     }
+
+
+def _of_recording(name: str) -> dict[str, Any]:
+    """Its footfalls are found on a humanoid stand-in, and its bones are the robot's."""
+    robot = load_character("unitree_g1")
+    bones = list(robot.skeleton.names)
+    joints = {joint: bones[bone] for joint, bone in robot.bones.items()}
+    height = _rounded(max(part.positions[:, 1].max() for part in robot.parts))
+    return _of_clip(read_clip(name)) | {"bones": bones, "joints": joints, "up": "+Z", "height": height}
 
 
 def _of_clip(clip: Clip) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from posewright.api.checking import Checked, check
-from posewright.api.sources import Source
+from posewright.api.sources import Source, is_robot_csv
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.limits import MAX_FPS
 
@@ -36,6 +36,7 @@ class Options:
     speed: float | None = None
     scale: float = 1.0
     radius: float | None = None
+    csv_fps: float | None = None
 
     @property
     def gait_notes(self) -> tuple[str, ...]:
@@ -53,6 +54,7 @@ class Request:
     checked: Checked | None = None
     trace: Callable[["Character"], "Trace"] | None = None  # A source may suit its trace to the body.
     notes: tuple[str, ...] = ()  # What was asked for and is left out
+    recording: "Clip | None" = None  # A robot's own clip, whole, which that robot plays as it is
 
 
 def resolve(source: Source | Checked, options: Options) -> Request:
@@ -72,20 +74,23 @@ def resolve(source: Source | Checked, options: Options) -> Request:
         return _document(check(source), options)
     if is_gait(source):
         return _gait(os.fspath(source), options)
-    trace = _captured(os.fspath(source), options)
-    return Request(os.fspath(source), options, trace=_tailoring(trace), notes=options.gait_notes)
+    name = os.fspath(source)
+    recording = read_recording(name, options.csv_fps) if is_robot_csv(name) else None
+    trace = _captured(name, options, recording)
+    return Request(name, options, trace=_tailoring(trace), notes=options.gait_notes, recording=recording)
 
 
 def is_document(source: Source) -> bool:
     """Whether a source is Posecode, as any is whose name says nothing else."""
     name = os.fspath(source)
-    return not (_BVH.fullmatch(name) or _GLTF.fullmatch(name) or is_gait(name) or name.lower().endswith(_UNREADABLE))
+    return not (names_a_clip(name) or _GLTF.fullmatch(name) or is_gait(name) or name.lower().endswith(_UNREADABLE))
 
 
 def names_a_clip(source: Source) -> bool:
-    """Whether a name is that of one clip and no character: a BVH file, or `FILE.glb#clip`."""
+    """Whether a name is that of one clip and no character: a BVH file, a G1 CSV, or `FILE.glb#clip`."""
     name = os.fspath(source)
-    return bool(_BVH.fullmatch(name) or ((gltf := _GLTF.fullmatch(name)) and gltf["animation"] is not None))
+    gltf = _GLTF.fullmatch(name)
+    return bool(_BVH.fullmatch(name) or is_robot_csv(name) or (gltf and gltf["animation"] is not None))
 
 
 def is_gait(source: Source) -> bool:
@@ -117,6 +122,8 @@ def read_clip(name: str, fps: float | None = None) -> "Clip":
 
     if _BVH.fullmatch(name):
         return read_bvh(name)
+    if is_robot_csv(name):
+        return _mimed(read_recording(name))
     if gltf := _GLTF.fullmatch(name):
         return read_animation(gltf["file"], gltf["animation"], fps)
     raise PosewrightError(
@@ -124,10 +131,28 @@ def read_clip(name: str, fps: float | None = None) -> "Clip":
     )
 
 
-def _captured(name: str, options: Options) -> "Trace":
+def read_recording(name: str, fps: float | None = None) -> "Clip":
+    """A G1 CSV, on the G1's own skeleton. fps: its rows a second."""
+    from posewright.bodies.g1 import unitree_g1
+    from posewright.formats.g1_csv import read_g1_csv
+
+    return read_g1_csv(name, unitree_g1(), fps)
+
+
+def _mimed(recording: "Clip") -> "Clip":
+    from posewright.bodies.g1 import unitree_g1
+    from posewright.solve.robots.mime import mimed
+
+    return mimed(unitree_g1(), recording)
+
+
+def _captured(name: str, options: Options, recording: "Clip | None" = None) -> "Trace":
     from posewright.motion.retarget import trace_of
 
-    clip = read_clip(name, options.fps if options.fps > 30 else None)
+    if recording or is_robot_csv(name):
+        clip = _mimed(recording or read_recording(name, options.csv_fps))
+    else:
+        clip = read_clip(name, options.fps if options.fps > 30 else None)
     with naming(name):
         return trace_of(clip, options.fps, options.start, options.end)
 

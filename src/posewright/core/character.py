@@ -64,6 +64,15 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False)
+class Robot:
+    """A machine's joints. Hinge i turns bone i + 1 from its rest rotation; bone 0 is free, and later ones are fixed."""
+
+    names: tuple[str, ...]  # (hinges,)
+    axes: Floats  # (hinges, 3), unit, each in its own bone's space
+    limits: Floats  # (hinges, 2), radians: the least and the most
+
+
+@dataclass(frozen=True, eq=False)
 class Character:
     """At rest it stands on y = 0, about the origin, facing +Z.
 
@@ -78,3 +87,4 @@ class Character:
     stance: Floats  # (bones, 4), the local rotations that put the skeleton in the reference stance
     twists: tuple[Twist, ...] = ()
     origin: Origin | None = None
+    robot: Robot | None = None  # Its clips then move only these hinges, within their limits.

@@ -55,6 +55,8 @@ def linkage_of(character: Character) -> Linkage:
     stance = _joint_places(character, places)
 
     drivers = {character.bones[joint]: INDEX[joint] for joint in JOINTS if joint in character.bones}
+    if character.robot is not None:  # A part without a hinge, such as a head, goes with the bone above it.
+        drivers = {bone: link for bone, link in drivers.items() if bone <= len(character.robot.names)}
     drivers |= {twist.bone: len(JOINTS) + index for index, twist in enumerate(character.twists)}
     drivers |= _adopted(character, drivers, stance, places)
     origins = np.concatenate([stance, stance[[INDEX[twist.joint] for twist in character.twists]], np.zeros((1, 3))])

@@ -23,8 +23,17 @@ def share_with_clavicles(poses: Floats) -> None:
     follow_arms(np.atleast_2d(poses), _SHOULDERS, _CLAVICLES, CLAVICLE_RISE, CLAVICLE_REACH)
 
 
-def bone_tracks(character: Character, poses: Floats) -> tuple[Floats, Floats]:
-    """A Clip's offsets and rotations for poses (frames, CHANNELS)."""
+def bone_tracks(character: Character, poses: Floats, before: Floats | None = None) -> tuple[Floats, Floats]:
+    """A Clip's offsets and rotations for poses (frames, CHANNELS).
+
+    A robot's hinges are fitted to the poses, each frame from the last. To play one span after another, pass as `before`
+    the rotations (bones, 4) of the frame that was shown just before these: that is all the state there is, so a span
+    can be cut off anywhere. Other characters need none.
+    """
+    if character.robot is not None:
+        from posewright.solve.robots.fitting import robot_tracks
+
+        return robot_tracks(character, poses, before)
     linkage = linkage_of(character)
     count = len(linkage.bones)
     offsets, rotations = np.empty((len(poses), count, 3)), np.empty((len(poses), count, 4))

@@ -14,6 +14,7 @@ from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
+from posewright.formats.g1_csv import DEFAULT_FORM, USUAL_RATES, Form, robot_of
 from posewright.formats.names import distinct
 from posewright.gates.writers.text import fault_lines
 from posewright.gates.writers.wording import headline
@@ -28,7 +29,7 @@ def animate(
     bone_map: Annotated[Path | None, Parameter(name="--map")] = None,
     bone_names: BoneNames | None = None,
     true_scale: bool = False,
-    fps: float = 30,
+    fps: float | None = None,
     loops: int = 1,
     start: Annotated[float, Parameter(name="--from")] = 0,
     end: Annotated[float | None, Parameter(name="--to")] = None,
@@ -37,19 +38,22 @@ def animate(
     speed: float | None = None,
     scale: float = 1,
     radius: float | None = None,
+    csv_form: Form = DEFAULT_FORM,
+    csv_fps: float | None = None,
     report: Path | None = None,
 ) -> int:
     """Solve a movement on a character, and save it.
 
     Args:
-        sources: A .posecode, .gait.json, .bvh or .bvh.gz file, FILE.glb#clip, gait:NAME, example:NAME, or - for
-            standard input. Several go into one .glb, as named animations.
-        output: A file to write: .glb, .bvh, .gif, .mp4, or .png for a sheet of key poses. Repeat it for more.
-        character: The body to move: mannequin, or a mesh file, rigged or bare.
+        sources: A .posecode, .gait.json, .bvh, .bvh.gz or G1 .csv file, FILE.glb#clip, gait:NAME, example:NAME, or -
+            for standard input. Several go into one .glb, as named animations.
+        output: A file to write: .glb, .bvh, .gif, .mp4, .png for a sheet of key poses, or .csv for unitree_g1.
+            Repeat it for more.
+        character: The body to move: mannequin, soma, unitree_g1, or a mesh file, rigged or bare.
         bone_map: A .toml file that says which of a rigged character's bones is which joint.
         bone_names: Name the bones as another tool does, in a rig that Posewright makes.
         true_scale: Keep props and travel at their written sizes, whatever the body's.
-        fps: Frames a second.
+        fps: Frames a second: 30, or with a .csv to write, its form's usual rate.
         loops: How many times the movement is played.
         start: The second of a clip at which to begin.
         end: The second of a clip at which to stop.
@@ -58,12 +62,16 @@ def animate(
         speed: A gait's metres a second. By default, what is natural to the body's legs.
         scale: The size of a gait's swing, for all joints together: 0.7 is gentler.
         radius: Walk a gait round a circle of this many metres: to the left, or to the right if negative.
+        csv_form: The form of a .csv that is written: motionbricks (a header, usually 120 Hz) or unitree (none, 30 Hz).
+        csv_fps: The rows a second of a .csv that is read, if it is not its form's usual rate.
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
     if len(sources) > 1 and (report or any(path.suffix.lower() != ".glb" for path in output)):
         raise pw.PosewrightError("several sources go into a .glb only, without a report; animate each by itself")
-    for path in output:
-        writable_suffix(path, MOTION_FORMATS)
+    writes_csv = ".csv" in [writable_suffix(path, {**MOTION_FORMATS, ".csv": None}) for path in output]
+    if fps is None:
+        fps = USUAL_RATES[csv_form] if writes_csv else 30
+    options = Options(fps, start, end, in_place, clips, speed, scale, radius, csv_fps)
     if report:
         writable_suffix(report, REPORT_FORMATS)
     requests = []
@@ -74,21 +82,26 @@ def animate(
         if checked and checked.errors:
             return 1
         with working(f"Reading {Path(source).name}"):
-            requests.append(resolve(checked or source, Options(fps, start, end, in_place, clips, speed, scale, radius)))
+            requests.append(resolve(checked or source, options))
         for note in requests[-1].notes:
             show(f"{requests[-1].name}: note: {note}", sys.stderr)
 
     announce_compiling()
+    from posewright.api.robots import replayed
+
     with working(f"Loading {Path(character).name}"):
         body = pw.load_character(character, bone_map=bone_map, bone_names=bone_names)
+    if writes_csv:
+        robot_of(body)  # Refused before any work is spent, or any other file written
     motions = []
     for request in requests:
         with working("Solving") as advance:
-            motions.append(pw.animate(request, body, loops=loops, true_scale=true_scale, progress=advance))
+            own = replayed(request, body, loops)
+            motions.append(own or pw.animate(request, body, loops=loops, true_scale=true_scale, progress=advance))
         for line in fault_lines(motions[-1].contacts, request.name, "warning"):
             show(line, sys.stderr)
     for path in dict.fromkeys(output):
-        _write(motions, path)
+        _write(motions, path, csv_form)
     if report:
         with working("Measuring"):
             motions[0].save_report(report)
@@ -96,11 +109,17 @@ def animate(
     return 0
 
 
-def _write(motions: "list[pw.Motion]", path: Path) -> None:
+def _write(motions: "list[pw.Motion]", path: Path, csv_form: Form) -> None:
+    from posewright.api.robots import save_g1_csv
+
     with working(f"Writing {path.name}") as advance:
         if len(motions) > 1:
             pw.save_motions(motions, path)
             holds = f"{len(motions)} animations: {', '.join(_animation_names(motions))}"
+        elif path.suffix.lower() == ".csv":
+            save_g1_csv(motions[0], path, csv_form, fps := motions[0].clip.fps)
+            holds = f"{counted(motions[0].frame_count, 'row')} at {fps:g} Hz, {motions[0].clip.seconds:.1f} s"
+            holds += f"; readers of this form assume {USUAL_RATES[csv_form]:g} Hz" * (fps != USUAL_RATES[csv_form])
         else:
             motions[0].save(path, advance)
             holds = f"{counted(motions[0].frame_count, 'frame')}, {motions[0].clip.seconds:.1f} s"

@@ -1,0 +1,5 @@
+"""The Unitree G1: its real hinges and limits (`links`), in a simple shell made by code (`shell`)."""
+
+from posewright.bodies.g1.assembly import unitree_g1
+
+__all__ = ["unitree_g1"]

@@ -1,0 +1,126 @@
+"""Where a humanoid pose wants each of a robot's links, and what it costs to be elsewhere."""
+
+import math
+
+from posewright.core.arrays import Floats
+from posewright.core.jit import subroutine
+from posewright.solve.kernels.kinematics import facing, origin
+from posewright.solve.kernels.records import Records
+from posewright.solve.kernels.vectors import (
+    Vector,
+    compose,
+    cross,
+    dot,
+    hinge,
+    plus,
+    quaternion,
+    store,
+    times,
+    turn,
+    undo,
+    vector,
+)
+from posewright.solve.robots.descent import SLOPE, add_row
+from posewright.solve.robots.links import ELBOW, SHOULDER, WRIST, point_of, put
+
+# Assumptions, in metres and radians.
+NEAR_FLOOR = 0.03  # Skin that is wanted lower than this is held, the more firmly the lower it is.
+UNDERSIDE = 0.012  # A link is held by the mean of its skin that is about this near to its lowest.
+FLOOR_COST = 1e5  # Of a squared metre below it
+FLOOR_GIVE = 0.0002
+UPRIGHT_SHARE = 0.2  # Of a hold's cost, in height: a foot that cannot lie flat may rise on to its edge.
+EXACT = 0.004  # A link's torque is at its greatest from about this error on.
+WOUND_UP = 1.4
+GRIP_RADIUS = 0.03  # A hand or a foot on the floor resists spinning as if it were held this far out.
+
+# A link's row of `wanted`: its place; its underside, in its own space; its lowest height; its hold's further cost on
+# the floor; an elbow's angle.
+WANTED = 13
+_SITE, _LOWEST, _GROUND, BEND = 7, 10, 11, 12
+_UP = (0.0, 1.0, 0.0)
+_NONE = (0.0, 0.0, 0.0)
+
+
+@subroutine
+def want(links: Records, probes: Floats, placed: Floats, wanted: Floats) -> None:
+    """Where the humanoid pose puts each link, measured from the floor beneath its root."""
+    beneath = (placed[0, 0], 0.0, placed[0, 2])
+    for index in range(len(links)):
+        link = links[index]
+        at = plus(point_of(placed, link.driver, vector(link.from_driver)), beneath, -1.0)
+        q = compose(facing(placed, link.driver), quaternion(link.in_stance))
+        if link.role == ELBOW:  # A person's forearm rolls from the elbow, and a robot's only from further down.
+            straight = compose(facing(wanted, link.parent), quaternion(link.tilt))
+            x, y, z, w = compose(undo(straight), q)
+            wanted[index, BEND] = 2 * math.atan(dot((x, y, z), vector(link.axis)) / (w + 1e-12))
+            q = compose(straight, hinge(vector(link.axis), wanted[index, BEND]))
+        put(wanted, index, at, q)
+        wanted[index, _LOWEST], wanted[index, _GROUND] = math.inf, 0.0
+        if link.end == link.first or (link.hold == 0 and at[1] > link.radius + NEAR_FLOOR):
+            continue
+        up, lowest, site, total = turn(undo(q), _UP), math.inf, _NONE, 0.0
+        for probe in range(link.first, link.end):
+            lowest = min(lowest, dot(up, vector(probes[probe])))
+        for probe in range(link.first, link.end):
+            share = max(1 - (dot(up, vector(probes[probe])) - lowest) / UNDERSIDE, 0.0) ** 2
+            site, total = plus(site, vector(probes[probe]), share), total + share
+        store(wanted[index, _SITE:], times(site, 1 / total))
+        wanted[index, _LOWEST] = at[1] + lowest
+        wanted[index, _GROUND] = link.ground * min(max(1 - (at[1] + lowest) / NEAR_FLOOR, 0.0), 1.0) ** 6
+
+
+@subroutine
+def _draw(cost: Floats, link: int, at: Vector, error: Vector, level: float, upright: float) -> None:
+    add_row(cost, link, (0.0, at[2], -at[1]), (1.0, 0.0, 0.0), level, error[0])
+    add_row(cost, link, (-at[2], 0.0, at[0]), _UP, upright, error[1])
+    add_row(cost, link, (at[1], -at[0], 0.0), (0.0, 0.0, 1.0), level, error[2])
+
+
+@subroutine
+def add_costs(links: Records, wanted: Floats, places: Floats, cost: Floats) -> None:
+    heed = 1.0
+    for index in range(len(links)):
+        link, q = links[index], facing(wanted, index)
+        for i in range(SLOPE + 1):
+            for j in range(6):
+                cost[index, i, j] = 0.0
+        if link.turn[0] > 0:
+            x, y, z, w = compose(q, undo(facing(places, index)))
+            error, part = times((x, y, z), math.copysign(2.0, w)), compose(q, undo(quaternion(link.in_stance)))
+            down = wanted[index, _GROUND] / max(link.ground, 1.0)
+            torque = link.torque[0] + down * (link.torque[1] - link.torque[0])
+            for slot, own in enumerate(((1.0, 0.0, 0.0), _UP, (0.0, 0.0, 1.0))):
+                axis = turn(part, own)
+                wrong = dot(axis, error)
+                add_row(cost, index, axis, _NONE, heed * (link.turn[slot] + torque / (abs(wrong) + EXACT)), wrong)
+            # Below a shoulder that is far out, a forearm and a hand that turned as is wanted would keep it wound up.
+            if link.role == SHOULDER:
+                heed = min(max((WOUND_UP - math.sqrt(dot(error, error))) / (WOUND_UP / 3), 0.0), 1.0)
+            elif link.role == WRIST:
+                heed = 1.0
+            if link.hold > 0 and wanted[index, _GROUND] > 0:
+                add_row(cost, index, _UP, _NONE, GRIP_RADIUS**2 * wanted[index, _GROUND], error[1])
+        if link.place > 0:
+            at = origin(places, index)
+            _draw(cost, index, at, plus(origin(wanted, index), at, -1.0), link.place, link.place)
+        if link.hold + wanted[index, _GROUND] > 0:
+            site = vector(wanted[index, _SITE:])
+            at = point_of(places, index, site)
+            error = plus(point_of(wanted, index, site), at, -1.0)
+            hold = min(link.hold, link.pull / (math.sqrt(dot(error, error)) + 1e-9))
+            _draw(cost, index, at, error, hold + wanted[index, _GROUND], hold + UPRIGHT_SHARE * wanted[index, _GROUND])
+
+
+@subroutine
+def add_floor(links: Records, probes: Floats, wanted: Floats, places: Floats, cost: Floats) -> None:
+    """No link goes into the floor, or further in than it is wanted."""
+    for index in range(len(links)):
+        link, floor = links[index], min(wanted[index, _LOWEST], 0.0) - FLOOR_GIVE
+        if places[index, 1] - link.radius < floor:
+            up = turn(undo(facing(places, index)), _UP)
+            for probe in range(link.first, link.end):
+                depth = floor - places[index, 1] - dot(up, vector(probes[probe]))
+                if depth > 0:
+                    add_row(
+                        cost, index, cross(point_of(places, index, vector(probes[probe])), _UP), _UP, FLOOR_COST, depth
+                    )

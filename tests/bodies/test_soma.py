@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+
+import posewright as pw
+from posewright.core import rotations
+from posewright.core.clip import Clip
+from posewright.core.euler import wrapped
+from posewright.core.humanoid import INDEX
+from posewright.core.skeleton import Skeleton
+from posewright.formats.bvh import encode_bvh
+from posewright.formats.bvh_reader import parse_bvh, read_bvh
+from posewright.motion.retarget import trace_of
+
+
+@pytest.fixture(scope="module")
+def leap(shared):
+    path = shared / "motion/soma/run-and-leap.bvh"
+    return read_bvh(path), parse_bvh(encode_bvh(pw.animate(path, "soma").clip).decode())
+
+
+def joints(clip):
+    return [bone for bone, name in enumerate(clip.skeleton.names) if not name.endswith("_end")]
+
+
+def test_written_bvh_has_somas_joints_order_and_rest_pose(leap):
+    theirs, ours = leap
+    names, parents = np.array(ours.skeleton.names), ours.skeleton.parents[joints(ours)]
+    assert tuple(names[joints(ours)]) == theirs.skeleton.names
+    assert list(names[parents[1:]]) == [theirs.skeleton.names[parent] for parent in theirs.skeleton.parents[1:]]
+    assert ours.skeleton.offsets[joints(ours)] == pytest.approx(theirs.skeleton.offsets, abs=1e-4)
+
+
+def test_soma_plays_its_own_clip_where_the_file_has_it(leap):
+    theirs, ours = (clip.skeleton.world(clip.offsets, clip.rotations)[0][:, joints(clip)] for clip in leap)
+    apart = np.linalg.norm((ours - ours[0, 0] * (1, 0, 1)) - (theirs - theirs[0, 0] * (1, 0, 1)), axis=2)
+    assert apart.mean() < 3  # Centimetres, over a run of 9 m
+
+
+def test_skin_stands_on_the_floor_with_whole_weights():
+    soma = pw.load_character("soma")
+    heights = np.concatenate([part.positions[:, 1] for part in soma.parts])
+    assert (heights.min(), heights.max()) == pytest.approx((0, 1.78), abs=0.005)
+    for part in soma.parts:
+        assert part.weights.sum(axis=1) == pytest.approx(1)
+    assert pw.animate("example:squat", soma).report.passed
+
+
+def long_form(clip):
+    """As the 77-joint files are: a Root, fingers, bones along X at zero angles, and six channels on every joint."""
+    kept = joints(clip)
+    names = ["Root", *(clip.skeleton.names[bone] for bone in kept)]
+    parents = [-1, 0, *(1 + kept.index(clip.skeleton.parents[bone]) for bone in kept[1:])]
+    rest = [np.zeros(3), *clip.skeleton.offsets[kept]]
+    for side, sign in (("Left", 1), ("Right", -1)):
+        for row, finger in enumerate(("Thumb", "Index", "Middle", "Ring", "Pinky")):
+            above = names.index(f"{side}Hand")
+            for number in range(1, 4 if finger == "Thumb" else 5):
+                names.append(f"{side}Hand{finger}{number}")
+                rest.append(np.array([3.0 * sign, 0, 3 - 1.5 * row if number == 1 else 0]))
+                parents.append(above)
+                above = len(names) - 1
+            if (end := f"{side}Hand{finger}End") in names:
+                names[names.index(end)] += "Marker"
+            names.append(end)
+            rest.append(np.array([2.0 * sign, 0, 0]))
+            parents.append(above)
+    parents, rest = np.array(parents), np.array(rest)
+    offsets, turns = (
+        np.tile(rest, (clip.frame_count, 1, 1)),
+        np.tile(rotations.IDENTITY, (clip.frame_count, len(rest), 1)),
+    )
+    offsets[:, 1 : 1 + len(kept)], turns[:, 1 : 1 + len(kept)] = clip.offsets[:, kept], clip.rotations[:, kept]
+    axes = np.tile(rotations.IDENTITY, (len(rest), 1))  # Each bone's own, whose X points to its first child
+    for bone in range(1, len(rest)):
+        if bone in parents:
+            x, y, z = (way := rest[list(parents).index(bone)]) / np.linalg.norm(way)
+            axes[bone] = np.array([0, -z, y, 1.0001 + x]) / np.linalg.norm([0, -z, y, 1.0001 + x])
+    back = rotations.inverse(axes[np.maximum(parents, 0)])
+    skeleton = Skeleton(
+        tuple(names), parents, rotations.rotate(back, rest), np.tile(rotations.IDENTITY, (len(rest), 1))
+    )
+    turns = rotations.multiply(back, rotations.multiply(turns, axes))
+    return Clip("long", skeleton, clip.fps, rotations.rotate(back, offsets), turns)
+
+
+def test_long_form_gives_the_same_motion(shared):
+    clip = read_bvh(shared / "motion/soma/walk-and-pick-up.bvh")
+    short, long = trace_of(clip), trace_of(parse_bvh(encode_bvh(long_form(clip)).decode()))
+    apart = np.degrees(np.abs(wrapped(long.angles - short.angles))).mean(axis=0).max(axis=1)
+    assert long.path == pytest.approx(short.path, abs=1e-3)
+    assert long.footfalls == short.footfalls
+    assert apart[[INDEX[joint] for joint in ("pelvis", "hip_left", "knee_right", "ankle_left", "elbow_left")]].max() < 5
+    assert apart[: INDEX["thumb1_left"]].max() < 16  # Such a file does not show how its chest and head stand at rest.

@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import posewright as pw
+from posewright.core.hinges import hinge_angles
+from posewright.solve.linkage import X, Z, channel, linkage_of
+from posewright.solve.posing import bone_tracks
+from posewright.solve.surface import stance_pose
+from posewright.solve.tracing import solve_poses
+
+
+@pytest.fixture(scope="module")
+def g1():
+    return pw.load_character("unitree_g1")
+
+
+def angles_of(g1, turns):
+    return dict(zip(g1.robot.names, np.degrees(hinge_angles(g1.skeleton, g1.robot, turns)).T, strict=True))
+
+
+def standing(g1, frames):
+    return np.tile(stance_pose(linkage_of(g1)), (frames, 1))
+
+
+def test_short_spans_continue_as_one_long_one(g1):
+    poses = solve_poses(pw.animate("gait:run", g1).subject.intent, g1)[:-1]
+    offsets, turns = bone_tracks(g1, poses)
+    spans = [bone_tracks(g1, poses[:3])]
+    for first in range(3, len(poses), 3):
+        spans.append(bone_tracks(g1, poses[first : first + 3], before=spans[-1][1][-1]))
+    assert np.concatenate([span[0] for span in spans]) == pytest.approx(offsets, abs=1e-3)
+    assert np.concatenate([span[1] for span in spans]) == pytest.approx(turns, abs=0.01)
+
+
+@pytest.mark.parametrize("source", ["example:star-jump", "gait:walk"])
+def test_loop_ends_exactly_as_it_began(g1, source):
+    clip = pw.animate(source, g1, in_place=source.startswith("gait")).clip
+    assert clip.loops
+    assert clip.offsets[-1] == pytest.approx(clip.offsets[0], abs=1e-4)
+    assert np.abs((clip.rotations[-1] * clip.rotations[0]).sum(axis=1)) == pytest.approx(1, abs=1e-8)
+
+
+def test_pelvis_tips_for_a_bend_that_the_waist_cannot_make(g1):
+    poses = standing(g1, 20)
+    poses[:, channel("spine", X)] = np.radians(np.linspace(0, 70, 20))
+    offsets, turns = bone_tracks(g1, poses)
+    places, facings = g1.skeleton.world(offsets, turns)
+    assert angles_of(g1, turns)["waist_pitch_joint"][-1] == pytest.approx(29.8, abs=0.1)
+    assert np.degrees(2 * np.arcsin(facings[-1, g1.bones["chest"], 0])) > 55
+    assert np.ptp(places[:, g1.bones["ankle_left"]], axis=0).max() < 0.001
+
+
+def test_arm_that_goes_up_by_the_side_comes_down_by_the_front(g1):
+    """Followed hinge by hinge, that path ends with the shoulder wound against its limits."""
+    poses, ramp = standing(g1, 150), np.pi * np.linspace(0, 1, 50)
+    poses[:50, channel("shoulder_left", Z)] = ramp
+    poses[50:100, channel("shoulder_left", X)] = ramp - np.pi
+    poses[50:100, channel("shoulder_left", X) + 1] = np.pi - ramp
+    _, turns = bone_tracks(g1, poses)
+    angles = np.degrees(hinge_angles(g1.skeleton, g1.robot, turns))
+    assert angles[-1] == pytest.approx(angles[0], abs=3)
+    assert np.abs(np.diff(angles, axis=0)).max() < 45
+
+
+def test_hands_and_feet_go_where_ball_joints_would_put_them(g1):
+    ends = [g1.bones[joint] for joint in ("wrist_left", "wrist_right", "ankle_left", "ankle_right")]
+    clips = [pw.animate("example:low-stance-punches", body).clip for body in (g1, replace(g1, robot=None))]
+    hinged, jointed = (g1.skeleton.world(clip.offsets, clip.rotations)[0][:, ends] for clip in clips)
+    assert np.linalg.norm(hinged - jointed, axis=2).max() < 0.005
+
+
+def test_wild_poses_stay_finite_and_within_the_limits(g1):
+    poses = standing(g1, 300) + np.random.default_rng(0).normal(0, 1.5, standing(g1, 300).shape)
+    offsets, turns = bone_tracks(g1, poses)
+    angles = hinge_angles(g1.skeleton, g1.robot, turns)
+    assert np.abs(offsets[:, 0] - poses[:, :3]).max() < 2
+    assert (np.abs(angles - g1.robot.limits.mean(axis=1)) <= np.ptp(g1.robot.limits, axis=1) / 2 + 1e-9).all()
