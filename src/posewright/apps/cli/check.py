@@ -7,6 +7,7 @@ from json import dumps
 from typing import TYPE_CHECKING, Annotated, Any
 
 import posewright as pw
+from posewright.api.examples import PREFIX, example_names
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
 from posewright.apps.cli.terminal import complain, show
 from posewright.core.printable import counted
@@ -19,15 +20,51 @@ JSON_VERSION = 1
 
 
 def check(files: Annotated[list[str], MAY_BE_STANDARD_INPUT], /, *, json: bool = False, solve: bool = False) -> int:
-    """Report every error, clamped angle and likely slip in Posecode documents.
+    """Report every error, clamped angle and likely slip in Posecode documents, Smart Primitives and scenes.
 
     Args:
-        files: Each a .posecode file, example:NAME, or - for standard input.
-        json: Print a line of JSON for each document, with its IR and its findings.
-        solve: Also solve each on the mannequin, and measure contacts, sliding, penetration and balance.
+        files: Each a .posecode, .smart_primitive.json, .scene.json or .route.json file, example:NAME, or - for standard
+            input.
+        json: Print a line of JSON for each document, with its findings, and for Posecode its IR.
+        solve: Also solve Posecode on the mannequin, and measure contacts, sliding, penetration and balance.
     """
-    failures = [not _passes(file, json, solve) for file in files]
-    return int(any(failures))
+    passes = [_world_passes(file, json) if _is_world(file) else _passes(file, json, solve) for file in files]
+    return int(not all(passes))
+
+
+def _is_world(file: str) -> bool:
+    """The name alone settles it for Posecode, which then waits for no further import."""
+    if not (file.lower().endswith(".json") or (file.startswith(PREFIX) and file[len(PREFIX) :] not in example_names())):
+        return False
+    from posewright.api.primitives import names_a_document
+
+    return names_a_document(file)
+
+
+def _world_passes(file: str, as_json: bool) -> bool:
+    from posewright.api.primitives import KINDS, check_document
+    from posewright.apps.cli.progress import working
+    from posewright.world.documents.problems import Problem, located
+
+    try:
+        with working(f"Checking {file}"):
+            checked = check_document(file)
+        kind, errors, warnings = KINDS.get(type(checked.document)), checked.errors, checked.warnings
+    except pw.PosewrightError as error:
+        complain(str(error))
+        if not as_json:
+            return False
+        kind, errors, warnings = None, (Problem("$", str(error), 1, 1),), ()
+    if as_json:
+        found = {"warnings": [asdict(each) for each in warnings], "errors": [asdict(each) for each in errors]}
+        print(dumps({"version": JSON_VERSION, "file": file, "kind": kind, "ir": None, **found}), flush=True)
+    else:
+        by_severity = {"error": errors, "warning": warnings}
+        lines = [
+            f"{located(file, each)}{severity}: {each}" for severity in by_severity for each in by_severity[severity]
+        ]
+        show("\n".join([*lines, _summary(file, {key: len(each) for key, each in by_severity.items()})]), sys.stdout)
+    return not errors
 
 
 def _passes(file: str, as_json: bool, solve: bool) -> bool:
@@ -52,9 +89,12 @@ def _passes(file: str, as_json: bool, solve: bool) -> bool:
 
 def _show_findings(checked: pw.Checked) -> None:
     counts = {"error": len(checked.errors), "warning": len(checked.warnings), "hint": len(checked.hints)}
+    show("\n".join([*checked.excerpts(*counts), _summary(checked.name, counts)]), sys.stdout)
+
+
+def _summary(name: str, counts: dict[str, int]) -> str:
     totals = [counted(count, severity) for severity, count in counts.items() if count]
-    summary = f"{checked.name}: {', '.join(totals if checked.errors else ['valid', *totals])}"
-    show("\n".join([*checked.excerpts(*counts), summary]), sys.stdout)
+    return f"{name}: {', '.join(totals if counts['error'] else ['valid', *totals])}"
 
 
 def _measured(checked: pw.Checked) -> "Report":

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -23,25 +24,27 @@ def names_a_file(reference: str) -> bool:
 
 def file_of(reference: str, folder: Path) -> Path:
     """A document that was saved on Windows may have backslashes."""
-    return Path(os.path.normpath(folder / reference.replace("\\", "/")))
+    return folder / reference.replace("\\", "/")
+
+
+def repointed(reference: str, old_folder: Path, new_folder: Path) -> str:
+    """A clip or a reference as a document in another folder must write it."""
+    if not names_a_file(reference) or Path(reference).is_absolute():
+        return reference
+    file = Path(os.path.normpath(file_of(reference, old_folder.resolve())))
+    try:
+        return Path(os.path.relpath(file, new_folder.resolve())).as_posix()
+    except ValueError:  # On another drive
+        return file.as_posix()
 
 
 def relocated(document: Pointing, old_folder: Path, new_folder: Path) -> Pointing:
     """The document as it must be saved in another folder, to point to the same files."""
-
-    def pointed(reference: str) -> str:
-        if not names_a_file(reference) or Path(reference).is_absolute():
-            return reference
-        file = file_of(reference, old_folder.resolve())
-        try:
-            return Path(os.path.relpath(file, new_folder.resolve())).as_posix()
-        except ValueError:  # On another drive
-            return file.as_posix()
-
+    moved = partial(repointed, old_folder=old_folder, new_folder=new_folder)
     if isinstance(document, Scene):
-        instances = tuple(replace(each, reference=pointed(each.reference)) for each in document.smart_primitives)
+        instances = tuple(replace(each, reference=moved(each.reference)) for each in document.smart_primitives)
         return replace(document, smart_primitives=instances)
-    return with_targets(document, lambda target: replace(target, clip=target.clip and pointed(target.clip)))
+    return with_targets(document, lambda target: replace(target, clip=target.clip and moved(target.clip)))
 
 
 def with_targets(document: Primitive, change: Callable[[TargetPose], TargetPose]) -> Primitive:
