@@ -2,8 +2,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 VALIDATOR := tests/validator/node_modules/.package-lock.json
+NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm
+FRONT_END := src/posewright/static/player.js
+WEB_TOOLS := web/node_modules/.bin/biome
 
-.PHONY: demo setup test lint bench
+.PHONY: demo setup test lint bench train web
 .NOTPARALLEL:
 
 demo: .venv/installed-run
@@ -14,19 +17,25 @@ demo: .venv/installed-run
 	$(BIN)/posewright animate example:reverse-lunge --character out/adventurer.glb -o out/lunge.glb -o out/lunge.gif
 	@echo "Watch squat.gif and lunge.gif in $(CURDIR)/out, or open the .glb files there in a glTF viewer."
 
-setup: .venv/installed-dev $(VALIDATOR)
+setup: .venv/installed-dev $(VALIDATOR) $(WEB_TOOLS)
 
-test: .venv/installed-test $(VALIDATOR)
+test: .venv/installed-test $(VALIDATOR) $(FRONT_END)
 	$(BIN)/python -m pytest -n auto --maxprocesses 4
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev $(WEB_TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(NPM) run --silent --prefix web lint
 
-bench: .venv/installed-test
+bench: .venv/installed-test $(FRONT_END)
 	$(BIN)/python -m benchmarks
+
+train: .venv/installed-train
+	$(BIN)/python -m training.inbetween $(TAKES)
+
+web: $(FRONT_END)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Posewright needs Python 3.11 or later: make PYTHON=python3.11")'
@@ -39,5 +48,13 @@ $(BIN)/python:
 
 # npm comes with the test extra. Without the validator its tests are skipped, except in CI, where they fail.
 $(VALIDATOR): tests/validator/package-lock.json | .venv/installed-test
-	PATH="$(CURDIR)/$(BIN):$$PATH" npm ci --prefix tests/validator --no-audit --no-fund \
+	$(NPM) ci --prefix tests/validator --no-audit --no-fund \
 		|| echo "The glTF validator could not be installed."
+
+# Installing the package builds the front end. This builds it again after an edit.
+$(FRONT_END): $(shell find web/src web/public -type f) web/index.html web/build.mjs web/package-lock.json | $(WEB_TOOLS)
+	$(NPM) run --silent --prefix web build
+
+$(WEB_TOOLS): web/package-lock.json | .venv/installed-test
+	$(NPM) ci --prefix web --ignore-scripts --no-audit --no-fund
+	@touch $@

@@ -51,7 +51,20 @@ def _sheet(character: "Character", clip: "Clip", _: Progress | None) -> bytes:
     return encode_sheet(character, clip)
 
 
-MOTION_FORMATS: dict[str, Encoder] = {".glb": _glb, ".bvh": _bvh, ".gif": _gif, ".mp4": _mp4, ".png": _sheet}
+def _player(character: "Character", clip: "Clip", _: Progress | None) -> bytes:
+    from posewright.formats.player import encode_player
+
+    return encode_player(character, clip)
+
+
+MOTION_FORMATS: dict[str, Encoder] = {
+    ".glb": _glb,
+    ".bvh": _bvh,
+    ".gif": _gif,
+    ".mp4": _mp4,
+    ".png": _sheet,
+    ".html": _player,
+}
 REPORT_FORMATS: dict[str, Callable[[Report], str]] = {
     ".json": report_json,
     ".md": report_markdown,

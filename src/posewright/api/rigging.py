@@ -4,8 +4,11 @@ import dataclasses
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
 from posewright.api.characters import BoneNames, File, is_rigged
 from posewright.api.outputs import writable_suffix
+from posewright.core.arrays import Ints
 from posewright.core.character import Character, Origin
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.model import Model
@@ -18,7 +21,9 @@ from posewright.rig.bone_names import names_in, renamed
 from posewright.rig.existing.mapping import turn_of
 from posewright.rig.findings import Findings
 from posewright.rig.grips import with_grips_kept
+from posewright.rig.pieces import Pieces
 from posewright.rig.regions import Regions, read_regions
+from posewright.rig.surface import weld
 
 
 def _picture(rigging: Rigging) -> bytes:
@@ -89,3 +94,15 @@ def rig_model(model: Model, regions: Regions | None = None) -> Rigging:
     placed = rigging.similarity
     origin = Origin(model, turn_of(placed.rotation), placed.scale, placed.shift, own_rig=False)
     return dataclasses.replace(rigging, character=dataclasses.replace(rigging.character, origin=origin))
+
+
+def vertex_regions(rigging: Rigging) -> list[Ints]:
+    """For each part, (vertices,): the index of each vertex's region among the rigging's."""
+    character = rigging.character
+    surface = weld(character.origin.model.parts if character.origin else character.parts)
+    pieces, found = Pieces(surface), [np.zeros(len(nodes), np.int64) for nodes in surface.part_nodes]
+    for index, region in enumerate(rigging.regions.regions):
+        for name, nodes, regions in zip(surface.part_names, surface.part_nodes, found, strict=True):
+            if name == region.part:
+                regions[np.isin(nodes, pieces.nodes_of(region))] = index
+    return found

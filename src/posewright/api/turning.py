@@ -1,0 +1,62 @@
+"""Turning a joint by hand: the hinges to show, and the text that a turn leaves."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from posewright.api.editing import Draft, joint_ranges
+from posewright.core import rotations
+from posewright.core.humanoid import INDEX, SIDES, euler_order
+from posewright.core.ranges import kind_of
+from posewright.gates.subject import Subject
+from posewright.posecode.vocabulary import JOINTS, LANDMARKS
+from posewright.posecode.writing import action_for
+
+TURNABLE = tuple(joint for joint in LANDMARKS if joint in INDEX)  # A finger is written whole, and has no one hinge.
+
+
+@dataclass(frozen=True)
+class Hinge:
+    """One written angle of a joint. Degrees are signed, as in the IR."""
+
+    axis: int
+    direction: list[float]  # Unit, in the world: more degrees turn anticlockwise about it
+    degrees: float
+    least: float
+    most: float
+    negative: str | None  # The action that each sign is written as
+    positive: str | None
+
+
+def hinges(draft: Draft, subject: Subject, step: int | None, joint: str) -> list[Hinge]:
+    """At the end of a step, counted from 0, or in the start pose. subject: the draft, solved."""
+    written, clip, skeleton = draft.angles(step, joint), subject.clip, subject.character.skeleton
+    frame, bone = 0 if step is None else round(clip.markers[step].end * clip.fps), subject.character.bones[joint]
+    posed = skeleton.world(clip.offsets[frame], clip.rotations[frame])[1][bone]
+    facing = rotations.multiply(posed, rotations.inverse(skeleton.world(turns=subject.character.stance)[1][bone]))
+    found = []
+    for axis in map("XYZ".index, reversed(euler_order(joint))):  # Undo the innermost turn to reach the next hinge.
+        (least, most), unit = joint_ranges(joint)[axis], np.eye(3)[axis]
+        if least < most:
+            actions = action_for(joint, axis, -1), action_for(joint, axis, 1)
+            found.append(Hinge(axis, rotations.rotate(facing, unit).tolist(), written[axis], least, most, *actions))
+        facing = rotations.multiply(facing, rotations.about(unit, -subject.solution.angles[frame, INDEX[joint], axis]))
+    return sorted(found, key=lambda hinge: hinge.axis)
+
+
+def turned(draft: Draft, step: int | None, joint: str, axis: int, degrees: float, both_sides: bool) -> Draft:
+    """both_sides: the joint's twin takes the mirrored angle, and the two share one line."""
+    kind = kind_of(joint)
+    twins = [f"{kind}_{side}" for side in SIDES] if both_sides and kind != joint else [joint]
+    for twin in twins:
+        angle = degrees if twin == joint or axis == 0 else -degrees
+        draft = draft.changed(draft.set_joint(step, twin, [angle if each == axis else None for each in range(3)]))
+    section = next((each for each in draft.outline() if each.step == step), None)
+    if len(twins) == 1 or section is None:
+        return draft
+    pair = next(name for name, joints in JOINTS.items() if list(joints) == twins)
+    lines, first, last = draft.text.split("\n"), section.line, section.end_line
+    same_on_both = rf"^( *){twins[0]}(: \S+ \S+)\n *{twins[1]}\2(?!\S)"
+    body = re.sub(same_on_both, rf"\1{pair}\2", "\n".join(lines[first:last]), flags=re.MULTILINE)
+    return Draft("\n".join([*lines[:first], body, *lines[last:]])) if body else draft

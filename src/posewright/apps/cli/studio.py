@@ -1,0 +1,30 @@
+"""`posewright studio`."""
+
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+
+from posewright.apps.cli.progress import announce_compiling
+from posewright.apps.cli.terminal import show
+
+
+def studio(folder: Path = Path(), /, *, port: int | None = None, no_browser: bool = False) -> int:
+    """Open a folder in the browser studio.
+
+    Args:
+        folder: Where the studio opens and saves files. It reaches nothing outside it.
+        port: The port to listen on, on this machine only. By default the first free one from 7673; 0 is any free one.
+        no_browser: Only print the address.
+    """
+    from posewright.apps.studio.server import Server
+
+    server = Server(folder, port)
+    show(f"The studio is open on {server.folder.root}\n\n  {server.url}\n\nCtrl-C closes it.", sys.stdout)
+    announce_compiling()
+    if not no_browser:
+        threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        server.run()
+    return 0

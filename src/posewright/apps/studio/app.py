@@ -1,0 +1,46 @@
+"""The web application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from posewright.apps.studio.exchange import UNEXPECTED, TooLargeError
+from posewright.apps.studio.folder import ConflictError, Folder
+from posewright.apps.studio.guard import Guard
+from posewright.apps.studio.routes import ROUTES
+from posewright.apps.studio.studio import Studio
+from posewright.core.errors import PosewrightError
+from posewright.formats.front_end import built
+
+
+def create_app(folder: Folder, token: str) -> Starlette:
+    studio = Studio(folder)
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        yield
+        studio.workers.close()
+
+    def refuse(_: Request, error: Exception) -> Response:
+        if isinstance(error, ConflictError):
+            return JSONResponse({"error": str(error), "revision": error.revision}, 409)
+        return JSONResponse({"error": studio.in_own_terms(error)}, 413 if isinstance(error, TooLargeError) else 422)
+
+    app = Starlette(
+        routes=[Mount("/api", routes=ROUTES), Mount("/", StaticFiles(directory=built("studio"), html=True))],
+        middleware=[Middleware(Guard, token)],
+        exception_handlers={PosewrightError: refuse, ClientDisconnect: refuse, Exception: _fail},
+        lifespan=lifespan,
+    )
+    app.state.studio = studio
+    return app
+
+
+def _fail(_request: Request, _error: Exception) -> Response:
+    return JSONResponse({"error": UNEXPECTED}, 500)

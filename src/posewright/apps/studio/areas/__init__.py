@@ -1,0 +1,1 @@
+"""The routes, one file for each area of the page."""

@@ -1,0 +1,120 @@
+"""The movement in the editor. It is solved in the server's own process, for a keystroke cannot wait on a worker."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from anyio import to_thread
+
+from posewright.api.checking import Checked, check
+from posewright.api.editing import Draft
+from posewright.api.examples import PREFIX, example_names
+from posewright.api.motion import Motion, animate
+from posewright.api.overlays import balance_of
+from posewright.api.turning import TURNABLE, hinges
+from posewright.apps.studio.areas.files import Nothing
+from posewright.apps.studio.areas.motions import MAX_SHOWN_FRAMES, Performance, motion_data
+from posewright.apps.studio.cast import Who
+from posewright.apps.studio.exchange import quick
+from posewright.apps.studio.sources import checked_text, located
+from posewright.apps.studio.studio import Studio
+from posewright.core.character import Character
+from posewright.core.errors import PosewrightError, unknown
+from posewright.formats.viewing import clip_data
+
+Result = TypeVar("Result")
+FPS = 30
+
+
+class JointAsked(Performance, frozen=True, kw_only=True):
+    step: int | None
+    joint: str
+
+
+async def solve(studio: Studio, asked: Performance) -> object:
+    """Text that cannot be solved is usual while it is typed, so that is an answer and not an error."""
+
+    def answer(checked: Checked, motion: Motion) -> object:
+        return motion_data(motion) | {"repeat": checked.document.repeat, "turnable": TURNABLE}
+
+    try:
+        return {"motion": await _with_motion(studio, asked, answer)}
+    except PosewrightError as error:
+        return {"refusal": studio.in_own_terms(error).partition("\n")[0]}
+
+
+async def measure(studio: Studio, asked: Performance) -> object:
+    """What can wait until the typing pauses."""
+
+    def answer(_: Checked, motion: Motion) -> object:
+        faults = [
+            {"status": verdict.severity(fault), "title": verdict.title}
+            | {field: getattr(fault, field) for field in ("message", "advice", "line", "frame")}
+            for verdict in motion.report.verdicts
+            for fault in verdict.faults
+        ]
+        return {"balance": balance_of(motion.character, motion.clip), "faults": faults}
+
+    return await _with_motion(studio, asked, answer)
+
+
+async def joint_hinges(studio: Studio, asked: JointAsked) -> object:
+    def answer(checked: Checked, motion: Motion) -> object:
+        if asked.joint not in TURNABLE:
+            raise unknown(asked.joint, TURNABLE, "joint")
+        return hinges(Draft(checked.text), motion.subject, asked.step, asked.joint)
+
+    return await _with_motion(studio, asked, answer)
+
+
+async def gallery(studio: Studio, _: Nothing) -> object:
+    return await to_thread.run_sync(_gallery, (await studio.cast.get(Who())).character)
+
+
+async def _with_motion(studio: Studio, asked: Performance, answer: Callable[[Checked, Motion], Result]) -> Result:
+    character, text = (await studio.cast.get(asked.who)).character, asked.what.text or ""
+
+    def work() -> Result:
+        checked = checked_text(text)
+        if checked.errors:
+            raise PosewrightError(f"line {checked.errors[0].line}: {checked.errors[0].message}")
+        if FPS * sum(step.seconds for step in checked.document.steps) > MAX_SHOWN_FRAMES:
+            raise PosewrightError(f"the studio shows up to {MAX_SHOWN_FRAMES // FPS // 60} minutes; shorten the steps")
+        clips = located(studio.folder, asked.what)[1] if checked.document.clip else None
+        return answer(checked, _solved(checked, character, clips))
+
+    return await to_thread.run_sync(work)
+
+
+@lru_cache(maxsize=4)
+def _solved(checked: Checked, character: Character, clips: Path | None) -> Motion:
+    """Kept, for its measures and hinges are asked for next."""
+    return animate(checked, character, fps=FPS, clips=clips)
+
+
+@lru_cache(maxsize=1)
+def _gallery(character: Character) -> list[object]:
+    """Each example, with the key pose that is farthest from its start."""
+    cards: list[object] = []
+    for name in example_names():
+        checked = check(PREFIX + name)
+        clip = animate(checked, character, fps=FPS).clip
+        keys = [round(marker.end * FPS) for marker in clip.markers]
+        places = clip.skeleton.world(clip.offsets[[0, *keys]], clip.rotations[[0, *keys]])[0]
+        places -= places[:, :1] * (1, 0, 1)
+        frame = [keys[np.linalg.norm(places[1:] - places[0], axis=-1).mean(1).argmax()]]
+        pose = replace(clip, offsets=clip.offsets[frame], rotations=clip.rotations[frame], markers=())
+        facts = {"name": name, "kind": checked.document.kind, "steps": len(checked.document.steps)}
+        cards.append(facts | {"seconds": clip.seconds, "text": checked.text, "pose": clip_data(pose)})
+    return cards
+
+
+ROUTES = [
+    quick("/movement/solve", Performance, solve),
+    quick("/movement/measure", Performance, measure),
+    quick("/movement/hinges", JointAsked, joint_hinges),
+    quick("/movement/gallery", Nothing, gallery),
+]

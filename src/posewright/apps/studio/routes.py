@@ -1,0 +1,14 @@
+"""Every area's routes. They are served under /api."""
+
+from starlette.routing import BaseRoute
+
+from posewright.apps.studio.areas import characters, files, motions, movement, posecode, rigging
+
+ROUTES: list[BaseRoute] = [
+    *files.ROUTES,
+    *characters.ROUTES,
+    *motions.ROUTES,
+    *posecode.ROUTES,
+    *movement.ROUTES,
+    *rigging.ROUTES,
+]

@@ -1,0 +1,47 @@
+"""From the page's name for a motion to a source that the API takes, without leaving the folder."""
+
+from pathlib import Path, PurePosixPath
+
+import msgspec
+
+from posewright.api.checking import Checked, check
+from posewright.api.examples import PREFIX
+from posewright.api.requests import is_document
+from posewright.apps.studio.folder import Folder
+
+
+class What(msgspec.Struct, frozen=True):
+    """A motion, as the page names it."""
+
+    name: str = ""  # `gait:NAME`, `example:NAME`, a file or `FILE.glb#clip`; or, with a text, where that is saved
+    text: str | None = None  # Posecode, as it stands in the editor
+
+
+def checked_text(text: str) -> Checked:
+    return check(text if "\n" in text else f"{text}\n")  # One line alone would be taken for a file's name.
+
+
+def located(folder: Folder, what: What) -> tuple[str | Checked, Path | None]:
+    """The source, and the folder of any clip that it names."""
+    if what.text is not None:
+        checked = checked_text(what.text)
+    elif what.name.startswith((PREFIX, "gait:")):
+        return what.name, None
+    else:
+        file, mark, clip = (what.name, "", "") if folder.path(what.name).exists() else what.name.partition("#")
+        if not is_document(source := f"{folder.path(file)}{mark}{clip}"):
+            folder.path(what.name)
+            return source, None
+        checked = check(folder.path(what.name))
+    return checked, _clips(folder, what.name, checked.document.clip)
+
+
+def _clips(folder: Folder, document: str, clip: str | None) -> Path | None:
+    """A document's clip is looked for beside it."""
+    if clip is None:
+        return None
+    beside = folder.path(str(PurePosixPath(document).parent))
+    for file in beside.glob("*"):
+        if file.name.casefold().startswith(f"{clip}.".casefold()):
+            folder.path(file.relative_to(folder.root).as_posix())  # It may be a link.
+    return beside if beside.is_dir() else None

@@ -1,0 +1,27 @@
+// Builds the studio's page, and the player that an exported .html file carries, into the Python package.
+import { fileURLToPath } from "node:url";
+import { build } from "vite";
+
+const root = fileURLToPath(new URL(".", import.meta.url));
+const common = { root, configFile: false, logLevel: "warn" };
+const outDir = "../src/posewright/static";
+
+await build({
+  ...common,
+  build: {
+    outDir,
+    emptyOutDir: true,
+    copyPublicDir: false,
+    lib: { entry: "src/player/main.tsx", formats: ["iife"], name: "player", fileName: () => "player.js" },
+    rolldownOptions: { output: { comments: { legal: true } } },
+  },
+});
+await build({
+  ...common,
+  build: {
+    outDir: `${outDir}/studio`,
+    emptyOutDir: true,
+    chunkSizeWarningLimit: 2000,
+    license: { fileName: "licences.md" },
+  },
+});

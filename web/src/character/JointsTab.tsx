@@ -1,0 +1,138 @@
+import { X } from "lucide-preact";
+import { useEffect, useRef } from "preact/hooks";
+import { Plane, Vector3 } from "three";
+import { Button, Checkbox, Field, NumberInput, Section } from "../ui/controls";
+import { drag } from "../ui/dragging";
+import { moveFocus } from "../ui/focus";
+import { capitalised, spoken } from "../ui/words";
+import type { BodyData } from "../view/data";
+import { JointDot } from "../view/JointDot";
+import { SkeletonLines } from "../view/SkeletonLines";
+import { canPlace, placeJoint, placeOf, releaseJoint, selectedBone, symmetry } from "./joints";
+import { boneColour, HEAT } from "./painting";
+import { bound, edits, performer } from "./state";
+
+const { stage } = performer;
+const SLOP_PIXELS = 3; // A click that moves less than this only selects.
+
+function jointOf(body: BodyData, bone: string): string | undefined {
+  return Object.keys(body.joints).find((joint) => body.names[body.joints[joint]] === bone);
+}
+
+export function JointsTab() {
+  const list = useRef<HTMLFieldSetElement>(null);
+  useEffect(() => {
+    list.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  }, [selectedBone.value]);
+  if (!bound.value) return null;
+  const { body, rig } = bound.value;
+  const assumed = new Set(rig?.findings.joints.filter(({ measured }) => !measured).map(({ name }) => name));
+  const remark = (bone: string) => {
+    if (!rig) return spoken(jointOf(body, bone) ?? "");
+    return bone in edits.value.value.joints ? "By hand" : assumed.has(bone) ? "Assumed" : "";
+  };
+  return (
+    <Section title="Bones">
+      <p class="note">Select one to see its weights.{rig && " Drag a joint in the view to place it, then rebind."}</p>
+      <fieldset class="list" ref={list} onKeyDown={(event) => moveFocus(event)}>
+        {body.names.map((bone, index) => (
+          <button
+            type="button"
+            class="item"
+            key={index}
+            aria-current={bone === selectedBone.value}
+            onClick={() => (selectedBone.value = bone)}
+          >
+            <span class="swatch" style={{ background: boneColour(index).getStyle() }} />
+            <span class="clipped">{rig ? spoken(bone) : bone}</span>
+            <small class="end clipped">{remark(bone)}</small>
+          </button>
+        ))}
+      </fieldset>
+    </Section>
+  );
+}
+
+/** For the viewport's `<svg class="layer">`. */
+export function JointHandles() {
+  stage.drawn.value;
+  const figure = performer.figure.value;
+  if (!figure) return null;
+  const { joints, names } = figure.body;
+  return (
+    <>
+      <SkeletonLines stage={stage} figure={figure} place={placeOf} />
+      {Object.keys(joints).map((joint) => (
+        <JointDot
+          key={joint}
+          joint={joint}
+          at={stage.project(placeOf(joint))}
+          selected={names[joints[joint]] === selectedBone.value}
+          onSelect={() => (selectedBone.value = names[joints[joint]])}
+          onDrag={canPlace.value ? (start) => dragJoint(joint, start) : undefined}
+        />
+      ))}
+    </>
+  );
+}
+
+/** Across the view; from the front or the side, that is along two of the body's axes. */
+function dragJoint(joint: string, start: PointerEvent): void {
+  const from = placeOf(joint);
+  const plane = new Plane().setFromNormalAndCoplanarPoint(stage.camera.getWorldDirection(new Vector3()), from);
+  const under = (event: PointerEvent) => stage.ray(event).ray.intersectPlane(plane, new Vector3()) ?? from.clone();
+  const grip = from.clone().sub(under(start));
+  let moving = false;
+  drag(start, (event) => {
+    moving ||= Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) > SLOP_PIXELS;
+    if (moving) placeJoint(joint, under(event).add(grip), start);
+  });
+}
+
+export function BoneCard() {
+  const bone = selectedBone.value;
+  if (!bone || !bound.value?.body.names.includes(bone)) return null;
+  const { rig } = bound.value;
+  const byHand = bone in edits.value.value.joints;
+  const source = rig?.findings.joints.find(({ name }) => name === bone)?.source ?? "";
+  return (
+    <div class="card">
+      <Section
+        title={rig ? spoken(bone) : bone}
+        actions={<Button label="Deselect" icon={X} look="icon" onClick={() => (selectedBone.value = null)} />}
+      >
+        <div class="row legend">
+          Weight 0 <span class="grow" style={{ background: `linear-gradient(90deg, ${HEAT.join()})` }} /> 1
+        </div>
+        {canPlace.value && (
+          <>
+            <div class="columns">
+              {(["x", "y", "z"] as const).map((axis) => (
+                <Field key={axis} label={`${axis.toUpperCase()}, cm`}>
+                  <NumberInput
+                    value={100 * placeOf(bone)[axis]}
+                    digits={1}
+                    step={0.5}
+                    onChange={(cm) => placeJoint(bone, Object.assign(placeOf(bone), { [axis]: cm / 100 }))}
+                  />
+                </Field>
+              ))}
+            </div>
+            <p class="note">{byHand ? "Placed by hand" : capitalised(source)}</p>
+            <div class="row">
+              <Checkbox label="Symmetry" checked={symmetry.value} onChange={(on) => (symmetry.value = on)} />
+              <span class="grow" />
+              <Button
+                label="Reset"
+                hint="Leave it to be measured"
+                disabled={!byHand}
+                onClick={() => releaseJoint(bone)}
+              />
+            </div>
+          </>
+        )}
+        {rig && !canPlace.value && <p class="note">Choose the rest pose to move it.</p>}
+      </Section>
+    </div>
+  );
+}

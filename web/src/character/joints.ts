@@ -1,0 +1,50 @@
+/** Selecting a bone, and placing its joint by hand. Places here are the character's: metres, with its left at +X. */
+
+import { computed, signal } from "@preact/signals";
+import { Matrix4, Vector3 } from "three";
+import { remembered } from "../documents/memory";
+import type { Point } from "./data";
+import { bound, edits, performer } from "./state";
+
+const SIGNIFICANT_DIGITS = 6;
+
+/** By its name, which a rebinding keeps */
+export const selectedBone = signal<string | null>(null);
+export const symmetry = remembered("character:symmetry", true);
+/** Joints are placed on a rig of Posewright's own, at rest. Its bones have the joints' names. */
+export const canPlace = computed(() => Boolean(bound.value?.rig) && !performer.clip.value);
+
+const fromFile = computed(() => new Matrix4().fromArray(bound.value?.rig?.fromFile ?? new Matrix4().elements));
+
+export function placeOf(joint: string): Vector3 {
+  const [figure, placed] = [performer.figure.value, edits.value.value.joints[joint]];
+  if (placed && canPlace.value) return new Vector3(...placed).applyMatrix4(fromFile.value);
+  return figure?.place(figure.body.joints[joint]) ?? new Vector3();
+}
+
+function twinOf(joint: string): string | undefined {
+  const twin = joint.replace(/left$|right$/, (side) => (side === "left" ? "right" : "left"));
+  return symmetry.peek() && twin !== joint && twin in (bound.peek()?.body.joints ?? {}) ? twin : undefined;
+}
+
+/** With symmetry, its twin takes the mirrored place, and a joint of the trunk stays in the middle. */
+export function placeJoint(joint: string, place: Vector3, gesture?: object): void {
+  const toFile = fromFile.peek().clone().invert();
+  const inFile = (point: Vector3) =>
+    point
+      .applyMatrix4(toFile)
+      .toArray()
+      .map((each) => Number(each.toPrecision(SIGNIFICANT_DIGITS))) as Point;
+  const [now, twin] = [edits.value.peek(), twinOf(joint)];
+  const central = symmetry.peek() && !/left$|right$/.test(joint);
+  const joints = { ...now.joints, [joint]: inFile(place.clone().setX(central ? placeOf(joint).x : place.x)) };
+  if (twin) joints[twin] = inFile(place.clone().setX(-place.x));
+  edits.edit({ ...now, joints }, gesture);
+}
+
+/** Leave it to be measured again. */
+export function releaseJoint(joint: string): void {
+  const now = edits.value.peek();
+  const kept = Object.entries(now.joints).filter(([name]) => name !== joint && name !== twinOf(joint));
+  edits.edit({ ...now, joints: Object.fromEntries(kept) });
+}

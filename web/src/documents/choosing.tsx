@@ -1,0 +1,62 @@
+/** Choosing a file of the folder, or a name for a new one. */
+
+import { useSignal } from "@preact/signals";
+import { FileText, FolderOpen } from "lucide-preact";
+import { baseName, filesOf, hasSuffix, refreshFiles, session } from "../server/session";
+import { Button, Empty } from "../ui/controls";
+import { askText, Dialog, showDialog } from "../ui/dialogs";
+import { moveFocus } from "../ui/focus";
+
+const MOST_SHOWN = 200;
+
+export async function chooseFile(title: string, suffixes: readonly string[]): Promise<string | undefined> {
+  await refreshFiles();
+  return showDialog<string>((close) => <FileChooser title={title} suffixes={suffixes} close={close} />);
+}
+
+export async function chooseName(title: string, offered: string, suffix: string): Promise<string | undefined> {
+  const name = await askText({
+    title,
+    label: "File name",
+    value: offered,
+    action: "Save",
+    note: `In ${session.folder}`,
+  });
+  return name && !hasSuffix(name, [suffix]) ? name + suffix : name;
+}
+
+function FileChooser(props: { title: string; suffixes: readonly string[]; close(path?: string): void }) {
+  const filter = useSignal("");
+  const all = filesOf(props.suffixes);
+  const shown = all.filter((path) => path.toLowerCase().includes(filter.value.toLowerCase())).slice(0, MOST_SHOWN);
+  const cancel = <Button label="Cancel" onClick={() => props.close()} />;
+  return (
+    <Dialog title={props.title} close={props.close} onSubmit={() => shown[0] && props.close(shown[0])} actions={cancel}>
+      {all.length ? (
+        <fieldset class="stack" onKeyDown={(event) => moveFocus(event, "input, button")}>
+          <input
+            type="search"
+            aria-label="Filter"
+            placeholder="Filter"
+            autofocus
+            onInput={(event) => (filter.value = event.currentTarget.value)}
+          />
+          <div class="list boxed">
+            {shown.map((path) => (
+              <button type="button" class="item" key={path} onClick={() => props.close(path)}>
+                <FileText />
+                <span class="clipped">{baseName(path)}</span>
+                <span class="faint clipped end">{path.slice(0, -baseName(path).length - 1)}</span>
+              </button>
+            ))}
+            {!shown.length && <p class="note padded">No name has that in it.</p>}
+          </div>
+        </fieldset>
+      ) : (
+        <Empty icon={FolderOpen} title="Nothing to open yet">
+          {session.folder} has no {props.suffixes.join(", ")} files.
+        </Empty>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,87 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { work } from "../server/client";
+import { session } from "../server/session";
+import { Button, Field, NumberInput } from "../ui/controls";
+import { Dialog, showDialog } from "../ui/dialogs";
+import { notify } from "../ui/notices";
+import type { Performance } from "../view/data";
+import { download } from "./transfer";
+
+export type Format = [suffix: string, title: string, holds: string];
+
+const MOTION_FORMATS: Record<string, [string, string]> = {
+  ".glb": ["glTF", "The skinned character with its animation"],
+  ".bvh": ["Motion capture", "The skeleton and its motion, in centimetres"],
+  ".csv": ["Robot joints", "Joint angles, for a robot character"],
+  ".gif": ["Animated picture", "A shaded movie with captions"],
+  ".mp4": ["Video", "A shaded movie with captions"],
+  ".png": ["Pose sheet", "The key poses, side by side"],
+  ".html": ["Web player", "One page that plays offline or in an iframe"],
+};
+
+/** The suffix that was chosen. `options` are shown under the formats. */
+export function chooseFormat(title: string, formats: Format[], options?: ComponentChildren) {
+  return showDialog<string>((close) => <FormatChooser {...{ title, formats, options, close }} />);
+}
+
+/** Have the server make a file, and hand it to the browser. */
+export async function exportFile(name: string, route: string, body: object): Promise<void> {
+  download(name, await work<Uint8Array<ArrayBuffer>>(`Exporting ${name}`, route, body));
+  notify(`Exported ${name}`);
+}
+
+/** Ask for a format, and export a motion in it. `route` takes `body` with the suffix, fps and loops added. */
+export async function exportMotion(name: string, body: Performance | object, route = "/motions/export"): Promise<void> {
+  const chosen = { fps: 30, loops: 1 };
+  const suffix = await chooseFormat(
+    "Export the motion",
+    session.formats.map((each) => [each, ...(MOTION_FORMATS[each] ?? [each, ""])]),
+    <div class="columns">
+      <Field label="Frames a second">
+        <NumberInput value={chosen.fps} min={1} max={240} onChange={(fps) => (chosen.fps = fps)} />
+      </Field>
+      <Field label="Loops">
+        <NumberInput value={chosen.loops} min={1} max={1000} onChange={(loops) => (chosen.loops = Math.round(loops))} />
+      </Field>
+    </div>,
+  );
+  if (suffix) await exportFile(name + suffix, route, { ...body, ...chosen, suffix });
+}
+
+function FormatChooser(props: {
+  title: string;
+  formats: Format[];
+  options: ComponentChildren;
+  close(suffix?: string): void;
+}) {
+  const chosen = useSignal(props.formats[0][0]);
+  const actions = (
+    <>
+      <Button label="Cancel" onClick={() => props.close()} />
+      <Button label="Export" look="primary" submits />
+    </>
+  );
+  return (
+    <Dialog title={props.title} close={props.close} onSubmit={() => props.close(chosen.value)} actions={actions}>
+      <fieldset class="list boxed" aria-label="Format">
+        {props.formats.map(([suffix, title, holds]) => (
+          <label class="item tall" key={suffix}>
+            <input
+              type="radio"
+              name="format"
+              checked={chosen.value === suffix}
+              onChange={() => (chosen.value = suffix)}
+            />
+            <span>
+              <strong>{title}</strong>
+              <small>{holds}</small>
+            </span>
+            <code class="end faint">{suffix}</code>
+          </label>
+        ))}
+      </fieldset>
+      {props.options}
+    </Dialog>
+  );
+}

@@ -1,0 +1,38 @@
+import { KeyRound } from "lucide-preact";
+import { render } from "preact";
+import { isCancelled, outage, Refusal } from "./server/client";
+import { token } from "./server/token";
+import { Empty } from "./ui/controls";
+import { notify } from "./ui/notices";
+import "./ui/fonts.css";
+import "./ui/theme.css";
+import "./ui/controls.css";
+import "./ui/panels.css";
+import "./view/view.css";
+import "./view/timeline.css";
+import "./shell/shell.css";
+
+// So no button or command needs to catch what the server refuses.
+addEventListener("unhandledrejection", (event) => {
+  const expected = event.reason instanceof Refusal || isCancelled(event.reason);
+  if (expected) event.preventDefault();
+  if (!isCancelled(event.reason) && !outage.peek()) notify(event.reason?.message ?? String(event.reason), "fail");
+});
+
+async function start(): Promise<void> {
+  try {
+    if (!token()) throw new Refusal('open the address that "posewright studio" printed, which has the key in it');
+    const { App } = await import("./shell/App");
+    render(<App />, document.body);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    render(
+      <Empty icon={KeyRound} title="The studio is locked">
+        {error.message}.
+      </Empty>,
+      document.body,
+    );
+  }
+}
+
+start();

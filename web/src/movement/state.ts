@@ -1,0 +1,155 @@
+/** The movement that is being written, and what the server makes of it as it changes. */
+
+import { batch, computed, effect, signal } from "@preact/signals";
+import { OpenDocument } from "../documents/document";
+import { remembered } from "../documents/memory";
+import { slug } from "../documents/transfer";
+import { type Analysis, analyse } from "../posecode/analysis";
+import { call, isCancelled, outage } from "../server/client";
+import { latest, superseding } from "../server/pacing";
+import { session } from "../server/session";
+import { loadBody } from "../view/characters";
+import type { BodyData, MotionData, Performance } from "../view/data";
+import { Performer } from "../view/performer";
+import { Stage } from "../view/stage";
+
+const MEASURE_AFTER_MS = 250;
+const SLOW_MS = 600;
+
+export const STARTER = `posecode exercise "My movement"
+  rig humanoid
+  pose start = standing
+
+  step "Reach up" 1.2s settle:
+    shoulders: flex 165
+    neck: extend 15
+    ground-lock: feet
+    cue "Reach for the ceiling"
+
+  step "Lower" 1.2s settle:
+    shoulders: flex 0
+    neck: extend 0
+    ground-lock: feet
+    cue "Let the arms float down"
+`;
+
+export interface Solved extends MotionData {
+  asked: Performance;
+  repeat: number;
+  turnable: string[];
+}
+
+/** api/overlays.py explains these. */
+export interface Balance {
+  centres: Float32Array;
+  supports: Float32Array;
+  footprints: { side: string; start: number; end: number; outline: Float32Array }[];
+}
+
+export interface Fault {
+  message: string;
+  advice: string;
+  status: "fail" | "note";
+  line: number | null;
+  frame: number | null;
+}
+
+export function nameOf(text: string): string {
+  return slug(text.match(/"(.*)"/)?.[1] ?? "") || "movement";
+}
+
+export const script = new OpenDocument<string>({
+  noun: "movement",
+  suffix: ".posecode",
+  initial: STARTER,
+  parse: (text) => text,
+  print: (text) => text,
+  suggestName: nameOf,
+});
+export const characterName = remembered("movement:character", session.characters[0]);
+export const performer = new Performer(new Stage());
+
+export const analysis = signal<Analysis | null>(null);
+/** The last motion that could be solved */
+export const solved = signal<Solved | null>(null);
+/** Why that is not the motion of the text as it stands */
+export const refusal = signal<string | null>(null);
+/** The solve has been long enough to say so. */
+export const slow = signal(false);
+export const cast = signal<{ name: string; body: BodyData } | null>(null);
+
+const measured = signal<{ of: Solved; balance: Balance; faults: Fault[] } | null>(null);
+/** Of the solved motion, once they are known */
+export const measures = computed(() => (measured.value?.of === solved.value ? measured.value : null));
+
+let framed = { generation: -1, name: "" };
+let measuring = 0;
+
+const reanalyse = latest(async (text: string) => {
+  analysis.value = await analyse(text);
+});
+
+const measure = latest(async (of: Solved) => {
+  if (of === solved.peek())
+    measured.value = { ...(await call<{ balance: Balance; faults: Fault[] }>("/movement/measure", of.asked)), of };
+});
+
+const solve = latest(async (asked: Performance, body: BodyData, generation: number) => {
+  clearTimeout(measuring);
+  const waiting = setTimeout(() => (slow.value = true), SLOW_MS);
+  const answer = await call<{ motion?: Solved; refusal?: string }>("/movement/solve", asked).finally(() => {
+    clearTimeout(waiting);
+    slow.value = false;
+  });
+  const motion = answer.motion && { ...answer.motion, asked };
+  const another = generation !== framed.generation;
+  batch(() => {
+    refusal.value = answer.refusal ?? null;
+    if (motion && (another || motion.repeat !== solved.peek()?.repeat)) {
+      performer.playback.repeats.value = motion.repeat > 1 ? motion.repeat : Number.POSITIVE_INFINITY;
+      performer.playback.lap.value = 1;
+    }
+    // The last good motion is kept, unless it is another document's or another body's.
+    if (motion || another || body !== performer.figure.peek()?.body) {
+      solved.value = motion ?? null;
+      performer.show(body, motion?.clip);
+    }
+    if (another) performer.playback.rewind();
+  });
+  if (another || asked.who.name !== framed.name) performer.frame();
+  if (motion) framed = { generation, name: asked.who.name };
+  const shown = solved.peek();
+  if (shown && !measures.peek()) measuring = setTimeout(() => measure(shown), MEASURE_AFTER_MS);
+});
+
+const nextLoad = superseding();
+
+async function loadCharacter(name: string): Promise<void> {
+  try {
+    cast.value = { name, body: await loadBody(name, nextLoad()) };
+  } catch (error) {
+    if (name === characterName.peek() && !outage.peek())
+      characterName.value = cast.peek()?.name ?? session.characters[0];
+    if (!isCancelled(error)) throw error;
+  }
+}
+
+/** Follow the text until the result is called. The character is fetched afresh, for it may have been rigged anew. */
+export function follow(): () => void {
+  const reachable = computed(() => !outage.value);
+  const stops = [
+    effect(() => {
+      const name = characterName.value;
+      if (reachable.value) queueMicrotask(() => loadCharacter(name));
+    }),
+    effect(() => void reanalyse(script.value.value)),
+    effect(() => {
+      const what = { name: script.path.value ?? "", text: script.value.value };
+      if (cast.value) solve({ what, who: { name: cast.value.name } }, cast.value.body, script.generation.value);
+    }),
+  ];
+  return () => {
+    for (const stop of stops) stop();
+    performer.playback.pause();
+  };
+}

@@ -1,0 +1,45 @@
+/** The script of an exported .html file. formats/player.py puts it in the page, with the motion. */
+
+import { render } from "preact";
+import { unpack } from "../server/packet";
+import { dispatchKey } from "../ui/commands";
+import controlsStyle from "../ui/controls.css?inline";
+import panelsStyle from "../ui/panels.css?inline";
+import themeStyle from "../ui/theme.css?inline";
+import type { BodyData, ClipData } from "../view/data";
+import { Performer } from "../view/performer";
+import { Stage } from "../view/stage";
+import { Timeline } from "../view/Timeline";
+import { Transport, transportCommands } from "../view/Transport";
+import timelineStyle from "../view/timeline.css?inline";
+import { Caption, Viewport } from "../view/Viewport";
+import viewStyle from "../view/view.css?inline";
+import playerStyle from "./player.css?inline";
+
+async function start(): Promise<void> {
+  const zipped = Uint8Array.from(atob(document.getElementById("motion")?.textContent ?? ""), (each) =>
+    each.charCodeAt(0),
+  );
+  const bytes = new Response(new Blob([zipped]).stream().pipeThrough(new DecompressionStream("gzip")));
+  const { body, clip } = unpack<{ body: BodyData; clip: ClipData }>(await bytes.arrayBuffer());
+
+  const performer = new Performer(new Stage());
+  performer.show(body, clip);
+  performer.frame();
+  render(
+    <>
+      <style>{[themeStyle, controlsStyle, panelsStyle, viewStyle, timelineStyle, playerStyle].join("")}</style>
+      <Viewport stage={performer.stage}>
+        <h1 class="title clipped">{clip.name}</h1>
+        <Caption performer={performer} />
+      </Viewport>
+      <Transport performer={performer} />
+      <Timeline performer={performer} />
+    </>,
+    document.body.appendChild(document.createElement("main")),
+  );
+  addEventListener("keydown", (event) => dispatchKey(event, transportCommands(performer)));
+  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) performer.playback.play();
+}
+
+start();

@@ -1,0 +1,83 @@
+/** Talking to the server. apps/studio/exchange.py is the other end. */
+
+import { type Signal, signal } from "@preact/signals";
+import { packets, unpack } from "./packet";
+import { token } from "./token";
+
+/** The server's own words for why it did not do something. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly status = 422,
+    readonly revision: string | null = null,
+  ) {
+    super(message.charAt(0).toUpperCase() + message.slice(1));
+  }
+}
+
+export interface Job {
+  label: string;
+  share: Signal<number | null>;
+  cancel(): void;
+}
+
+/** The long work in progress, which the status bar shows. */
+export const jobs = signal<Job[]>([]);
+/** Why the server cannot be used, while it cannot. */
+export const outage = signal<string | null>(null);
+
+const UNREACHABLE = 'the studio is not running; start "posewright studio" again. Unsaved work is kept in this browser';
+
+export function isCancelled(error: unknown): boolean {
+  return error instanceof DOMException && error.name === "AbortError";
+}
+
+async function post(route: string, body: BodyInit, signal?: AbortSignal): Promise<Response> {
+  const headers = { Authorization: `Bearer ${token()}` };
+  const response = await fetch(`/api${route}`, { method: "POST", headers, body, signal }).catch((error) => {
+    if (isCancelled(error)) throw error;
+    return Response.json({ error: UNREACHABLE }, { status: 503 });
+  });
+  if (response.ok) {
+    outage.value = null;
+    return response;
+  }
+  const { error, revision } = await response.json().catch(() => ({ error: response.statusText }));
+  const refusal = new Refusal(error, response.status, revision);
+  if (response.status === 401 || response.status === 503) outage.value = refusal.message;
+  throw refusal;
+}
+
+/** Ask a `quick` route. */
+export async function call<T>(route: string, body: object = {}, signal?: AbortSignal): Promise<T> {
+  return unpack<T>(await (await post(route, JSON.stringify(body), signal)).arrayBuffer());
+}
+
+/** Ask a `slow` route. It shows in the status bar under `label`, where it can be cancelled. */
+export async function work<T>(label: string, route: string, body: object, abort = new AbortController()): Promise<T> {
+  const job: Job = { label, share: signal(null), cancel: () => abort.abort() };
+  jobs.value = [...jobs.peek(), job];
+  try {
+    const stream = (await post(route, JSON.stringify(body), abort.signal)).body;
+    let last: { progress?: number | null; result?: T; error?: string } = {};
+    for await (last of packets<typeof last>(stream ?? new ReadableStream())) job.share.value = last.progress ?? null;
+    abort.signal.throwIfAborted();
+    if ("result" in last) return last.result as T;
+    throw new Refusal(last.error ?? UNREACHABLE);
+  } finally {
+    jobs.value = jobs.peek().filter((each) => each !== job);
+  }
+}
+
+/** Write a file whole, and return its revision. Unless the file on disk is `over`, or absent, this is refused with 409. */
+export async function writeFile(path: string, data: string | Blob, over: string | null): Promise<string> {
+  const query = new URLSearchParams(over ? { path, over } : { path });
+  return unpack<string>(await (await post(`/files/write?${query}`, data)).arrayBuffer());
+}
+
+/** Open a WebSocket route. Read its packets with `unpack`. */
+export function openSocket(route: string): WebSocket {
+  const socket = new WebSocket(`ws://${location.host}/api${route}?${new URLSearchParams({ token: token() })}`);
+  socket.binaryType = "arraybuffer";
+  return socket;
+}

@@ -1,0 +1,41 @@
+/** What this run of the studio has. It is known before any workspace loads. */
+
+import { signal } from "@preact/signals";
+import { call } from "./client";
+
+interface Session {
+  version: string;
+  folder: string;
+  characters: string[];
+  gaits: string[];
+  examples: string[];
+  formats: string[];
+  suffixes: { meshes: string[]; clips: string[]; sideFiles: string[] };
+  maxUploadBytes: number;
+}
+
+export const session = await call<Session>("/session");
+
+/** The folder's files, as paths from it with forward slashes. */
+export const files = signal<string[]>([]);
+
+export async function refreshFiles(): Promise<void> {
+  const found = await call<string[]>("/files/list");
+  if (found.join("\n") !== files.peek().join("\n")) files.value = found;
+}
+
+export function hasSuffix(path: string, suffixes: readonly string[]): boolean {
+  return suffixes.some((suffix) => path.toLowerCase().endsWith(suffix));
+}
+
+export function filesOf(suffixes: readonly string[]): string[] {
+  return files.value.filter((path) => hasSuffix(path, suffixes));
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function stem(path: string): string {
+  return baseName(path).replace(/\.[^.]*$/, "");
+}

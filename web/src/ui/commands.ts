@@ -1,0 +1,38 @@
+/** Things to do, for menus and keys alike. */
+
+export interface Command {
+  label: string;
+  /** Such as "Mod+Shift+S", "Space" or "ArrowLeft". Mod is Command on a Mac, and Ctrl elsewhere. */
+  keys?: string;
+  /** If it rejects, the reason is shown as a notice. */
+  run(): unknown;
+  enabled?(): boolean;
+  /** For a menu's item that is on or off */
+  checked?(): boolean;
+}
+
+const MAC = /Mac|iPhone|iPad/.test(navigator.platform);
+const SYMBOLS: Record<string, string> = { Mod: MAC ? "⌘" : "Ctrl", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc" };
+
+export function shownKeys(keys: string): string {
+  return keys
+    .split("+")
+    .map((key) => SYMBOLS[key] ?? key)
+    .join(" ");
+}
+
+/** Run the command whose keys these are. A key without Mod is left to a control that has a use for it. */
+export function dispatchKey(event: KeyboardEvent, commands: Command[]): void {
+  if (event.defaultPrevented || !event.key || document.querySelector("dialog[open]")) return;
+  const mod = MAC ? event.metaKey : event.ctrlKey;
+  const key = event.key === " " ? "Space" : event.key.length === 1 ? event.key.toUpperCase() : event.key;
+  const shift = event.shiftKey && /^\w/.test(key); // Other symbols need it to be typed at all.
+  const pressed = [mod && "Mod", event.altKey && "Alt", shift && "Shift", key].filter(Boolean).join("+");
+  const target = event.target as HTMLElement;
+  const typing = target.isContentEditable || target.matches("input, select, textarea");
+  if (!mod && (typing || (key === "Space" && target.matches("button:focus-visible, summary")))) return;
+  const command = commands.find((each) => each.keys === pressed);
+  if (!command) return;
+  event.preventDefault();
+  if (command.enabled?.() ?? true) command.run();
+}

@@ -1,0 +1,21 @@
+/** Choosing a character, and fetching it. */
+
+import { work } from "../server/client";
+import { baseName, filesOf, session } from "../server/session";
+import { Select } from "../ui/controls";
+import { spoken } from "../ui/words";
+import type { BodyData } from "./data";
+
+export function loadBody(name: string, abort?: AbortController): Promise<BodyData> {
+  return work<BodyData>(`Loading ${baseName(name)}`, "/characters/load", { name }, abort);
+}
+
+export function CharacterPicker(props: { value: string; disabled?: boolean; onChange(name: string): unknown }) {
+  const meshes = filesOf(session.suffixes.meshes);
+  const known = [...session.characters, ...meshes].includes(props.value);
+  const options = {
+    "Built in": session.characters.map((value) => ({ value, label: spoken(value) })),
+    "In this folder": known ? meshes : [props.value, ...meshes],
+  };
+  return <Select label="Character" options={options} {...props} />;
+}

@@ -1,0 +1,57 @@
+/** From the server's surfaces to three.js geometry and materials. */
+
+import {
+  BufferAttribute,
+  BufferGeometry,
+  Color,
+  DoubleSide,
+  Mesh,
+  MeshStandardMaterial,
+  RepeatWrapping,
+  SRGBColorSpace,
+  Texture,
+} from "three";
+import type { PartData, SurfaceData } from "./data";
+
+const PROP_MATERIALS = new Map<string, MeshStandardMaterial>();
+
+export function geometryOf(surface: SurfaceData | PartData): BufferGeometry {
+  const geometry = new BufferGeometry().setIndex(new BufferAttribute(new Uint32Array(surface.faces), 1));
+  geometry.setAttribute("position", new BufferAttribute(surface.positions, 3));
+  geometry.setAttribute("normal", new BufferAttribute(surface.normals, 3));
+  if (surface.colours) geometry.setAttribute("color", new BufferAttribute(surface.colours, 3));
+  if ("bones" in surface) {
+    geometry.setAttribute("skinIndex", new BufferAttribute(new Uint16Array(surface.bones), 4));
+    geometry.setAttribute("skinWeight", new BufferAttribute(surface.weights, 4));
+    if (surface.uvs) geometry.setAttribute("uv", new BufferAttribute(surface.uvs, 2));
+  }
+  return geometry;
+}
+
+export function materialOf({ colour, colours }: SurfaceData): MeshStandardMaterial {
+  return new MeshStandardMaterial({
+    color: new Color(...colour),
+    vertexColors: !!colours,
+    roughness: 0.62,
+    side: DoubleSide,
+  });
+}
+
+export async function textureOf(file: Uint8Array<ArrayBuffer>): Promise<Texture> {
+  const texture = new Texture(await createImageBitmap(new Blob([file]), { premultiplyAlpha: "none" }));
+  const wrapping = { wrapS: RepeatWrapping, wrapT: RepeatWrapping };
+  return Object.assign(texture, {
+    ...wrapping,
+    flipY: false,
+    colorSpace: SRGBColorSpace,
+    anisotropy: 4,
+    needsUpdate: true,
+  });
+}
+
+/** Props come again with every solve, so their few materials are kept. */
+export function propMesh(prop: SurfaceData): Mesh {
+  const material = PROP_MATERIALS.get(prop.name) ?? materialOf(prop);
+  PROP_MATERIALS.set(prop.name, material);
+  return Object.assign(new Mesh(geometryOf(prop), material), { castShadow: true });
+}
