@@ -58,12 +58,12 @@ def _player(character: "Character", clip: "Clip", _: Progress | None) -> bytes:
 
 
 MOTION_FORMATS: dict[str, Encoder] = {
+    ".html": _player,
     ".glb": _glb,
     ".bvh": _bvh,
     ".gif": _gif,
     ".mp4": _mp4,
     ".png": _sheet,
-    ".html": _player,
 }
 REPORT_FORMATS: dict[str, Callable[[Report], str]] = {
     ".json": report_json,

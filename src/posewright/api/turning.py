@@ -7,7 +7,9 @@ import numpy as np
 
 from posewright.api.editing import Draft, joint_ranges
 from posewright.core import rotations
-from posewright.core.humanoid import INDEX, SIDES, euler_order
+from posewright.core.arrays import Floats
+from posewright.core.euler import from_euler
+from posewright.core.humanoid import INDEX, PARENTS, SIDES, euler_order
 from posewright.core.ranges import kind_of
 from posewright.gates.subject import Subject
 from posewright.posecode.vocabulary import JOINTS, LANDMARKS
@@ -31,18 +33,32 @@ class Hinge:
 
 def hinges(draft: Draft, subject: Subject, step: int | None, joint: str) -> list[Hinge]:
     """At the end of a step, counted from 0, or in the start pose. subject: the draft, solved."""
-    written, clip, skeleton = draft.angles(step, joint), subject.clip, subject.character.skeleton
-    frame, bone = 0 if step is None else round(clip.markers[step].end * clip.fps), subject.character.bones[joint]
-    posed = skeleton.world(clip.offsets[frame], clip.rotations[frame])[1][bone]
-    facing = rotations.multiply(posed, rotations.inverse(skeleton.world(turns=subject.character.stance)[1][bone]))
-    found = []
-    for axis in map("XYZ".index, reversed(euler_order(joint))):  # Undo the innermost turn to reach the next hinge.
+    written, clip = draft.angles(step, joint), subject.clip
+    angles = subject.solution.angles[0 if step is None else round(clip.markers[step].end * clip.fps)]
+    facing, found = _measured_from(joint, angles), []
+    for axis in map("XYZ".index, euler_order(joint)):
         (least, most), unit = joint_ranges(joint)[axis], np.eye(3)[axis]
         if least < most:
             actions = action_for(joint, axis, -1), action_for(joint, axis, 1)
             found.append(Hinge(axis, rotations.rotate(facing, unit).tolist(), written[axis], least, most, *actions))
-        facing = rotations.multiply(facing, rotations.about(unit, -subject.solution.angles[frame, INDEX[joint], axis]))
+        facing = rotations.multiply(facing, rotations.about(unit, angles[INDEX[joint], axis]))
     return sorted(found, key=lambda hinge: hinge.axis)
+
+
+def _measured_from(joint: str, angles: Floats) -> Floats:
+    """The world rotation (4,) that a joint's angles start from. A bone's own will not do: it may leave out a twist."""
+    above = "chest" if joint.startswith("shoulder") else PARENTS[joint]
+    if above is None:
+        return rotations.IDENTITY
+    return rotations.multiply(_measured_from(above, angles), from_euler(angles[INDEX[above]], euler_order(above)))
+
+
+def is_mirrored(draft: Draft, step: int | None, joint: str) -> bool:
+    """Whether a joint has a twin whose angles mirror its own."""
+    if (kind := kind_of(joint)) == joint:
+        return False
+    (x, y, z), right = (draft.angles(step, f"{kind}_{side}") for side in SIDES)
+    return (x, -y, -z) == right
 
 
 def turned(draft: Draft, step: int | None, joint: str, axis: int, degrees: float, both_sides: bool) -> Draft:

@@ -1,7 +1,7 @@
 import { ShieldCheck } from "lucide-preact";
 import { Vector3 } from "three";
 import { Button, Empty, type Status, StatusIcon } from "../ui/controls";
-import { capitalised, counted } from "../ui/words";
+import { capitalised, counted, sentence } from "../ui/words";
 import type { Verdict } from "./data";
 import { finding, gating, REST, runGates, source, verdicts, visit } from "./playing";
 import { bound, performer } from "./state";
@@ -41,7 +41,7 @@ export function Gates() {
 
 function Gate({ verdict: { title, status, faults, unseen, blame } }: { verdict: Verdict }) {
   return (
-    <details open={status === "fail"}>
+    <details open={faults.length > 0}>
       <summary class="item">
         <StatusIcon status={status} />
         <span class="clipped">{title}</span>
@@ -59,7 +59,7 @@ function Gate({ verdict: { title, status, faults, unseen, blame } }: { verdict: 
             onClick={() => visit(fault)}
           >
             <span>
-              {fault.message}
+              {sentence(fault.message)}
               {fault === finding.value && <small>{`Mend the ${blame}${fault.advice && `: ${fault.advice}`}`}</small>}
             </span>
           </button>

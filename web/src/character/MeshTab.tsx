@@ -50,7 +50,8 @@ function factsOf(found: Probe): Record<string, string> {
   const animations = found.animations.length ? `, ${counted(found.animations.length, "animation")}` : "";
   return {
     Format: [found.format.toUpperCase(), found.generator].filter(Boolean).join(", from "),
-    Surface: `${counted(found.vertices, "vertex", "vertices")}, ${counted(found.triangles, "triangle")}`,
+    Vertices: found.vertices.toLocaleString("en"),
+    Triangles: found.triangles.toLocaleString("en"),
     Holds: [
       counted(found.parts.length, "part"),
       counted(found.materials, "material"),

@@ -1,7 +1,7 @@
 /** Colouring the skin: by every bone's weights, by one bone's, or by one region. */
 
 import { effect } from "@preact/signals";
-import { BufferAttribute, Color, DoubleSide, MeshStandardMaterial, SRGBColorSpace } from "three";
+import { BufferAttribute, Color, DoubleSide, MeshLambertMaterial, SRGBColorSpace } from "three";
 import { remembered } from "../documents/memory";
 import type { PartData } from "../view/data";
 import { selectedBone } from "./joints";
@@ -14,7 +14,7 @@ const HUE_STEP = 0.382; // The golden angle, so that neighbouring bones differ
 /** From no weight to all of it */
 export const HEAT = ["#aab1bd", "#4f86e8", "#35c2a5", "#f2cf45", "#e8492f"];
 const heatColours = HEAT.map((each) => new Color(each));
-const paint = new MeshStandardMaterial({ vertexColors: true, roughness: 0.8, side: DoubleSide });
+const paint = new MeshLambertMaterial({ vertexColors: true, side: DoubleSide });
 
 export function boneColour(bone: number): Color {
   return new Color().setHSL((bone * HUE_STEP + 0.6) % 1, 0.55, 0.58, SRGBColorSpace);

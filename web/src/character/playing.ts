@@ -56,7 +56,7 @@ async function play(made: { who: Performance["who"] }, name: string, abort: Abor
     motion.value = { ...solved, of: made, what };
     performer.playback.rewind();
     performer.frame();
-    performer.playback.play();
+    performer.playback.autoplay();
   } catch (error) {
     if (made === bound.peek() && name === source.peek()) source.value = REST;
     if (!isCancelled(error)) throw error;
@@ -87,6 +87,6 @@ export function visit(found: Finding): void {
   performer.frame();
   if (found.azimuth !== null) stage.look({ ...USUAL_ANGLE, azimuth: found.azimuth });
   if (!found.marks.length) return;
-  const around = new Vector3().setScalar(0.2 * (bound.peek()?.body.height ?? 1));
+  const around = new Vector3().setScalar(0.3 * (bound.peek()?.body.height ?? 1));
   stage.frame(new Box3().setFromArray(found.marks).expandByVector(around));
 }

@@ -136,6 +136,8 @@ function Bench() {
         <div class="scrolls" role="tabpanel" key={tab.value}>
           <Tab />
         </div>
+        {tab.value === "Joints" && <BoneCard />}
+        {tab.value === "Parts" && <PartCard />}
       </SidePanel>
       <div class="main">
         <div class="view-bar">
@@ -160,8 +162,6 @@ function Bench() {
           </svg>
           <Caption performer={performer} />
           <News />
-          {tab.value === "Joints" && <BoneCard />}
-          {tab.value === "Parts" && <PartCard />}
         </Viewport>
         {performer.clip.value && <Transport performer={performer} />}
         <Timeline performer={performer} contacts={motion.value?.contacts} />

@@ -34,9 +34,12 @@ export async function exportFile(name: string, route: string, body: object): Pro
 /** Ask for a format, and export a motion in it. `route` takes `body` with the suffix, fps and loops added. */
 export async function exportMotion(name: string, body: Performance | object, route = "/motions/export"): Promise<void> {
   const chosen = { fps: 30, loops: 1 };
+  const offered = [...new Set([...Object.keys(MOTION_FORMATS), ...session.formats])].filter((each) =>
+    session.formats.includes(each),
+  );
   const suffix = await chooseFormat(
     "Export the motion",
-    session.formats.map((each) => [each, ...(MOTION_FORMATS[each] ?? [each, ""])]),
+    offered.map((each) => [each, ...(MOTION_FORMATS[each] ?? [each, ""])]),
     <div class="columns">
       <Field label="Frames a second">
         <NumberInput value={chosen.fps} min={1} max={240} onChange={(fps) => (chosen.fps = fps)} />

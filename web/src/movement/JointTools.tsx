@@ -35,9 +35,6 @@ export function JointHandles() {
   const dots = (solved.value?.turnable ?? []).map((joint) => ({ joint, at: stage.project(placeOf(joint)) }));
   return (
     <g class={`handles ${selected ? "in-use" : ""}`}>
-      {dots.map(({ joint, at }) => (
-        <JointDot key={joint} joint={joint} at={at} selected={joint === selected} onSelect={() => selectJoint(joint)} />
-      ))}
       {selected &&
         atKeyPose.value &&
         hinges.value.map((hinge) => (
@@ -56,6 +53,9 @@ export function JointHandles() {
             onRelease={endTurn}
           />
         ))}
+      {dots.map(({ joint, at }) => (
+        <JointDot key={joint} joint={joint} at={at} selected={joint === selected} onSelect={() => selectJoint(joint)} />
+      ))}
     </g>
   );
 }
@@ -88,11 +88,11 @@ function HingeSlider({ hinge }: { hinge: Hinge }) {
   const [min, max] = [sign * hinge.least, sign * hinge.most].sort((a, b) => a - b);
   const actions = [hinge.negative, hinge.positive].filter(Boolean);
   return (
-    <label class="field" style={{ accentColor: COLOURS[hinge.axis] }}>
+    <label class="field" style={{ "--tone": COLOURS[hinge.axis] }}>
       <code>{written(hinge)}</code>
       <input
         type="range"
-        aria-label={(sign > 0 ? actions.reverse() : actions).join(" or ")}
+        aria-label={actions.join(" or ")}
         aria-valuetext={written(hinge)}
         {...{ min, max }}
         value={sign * degreesOf(hinge)}

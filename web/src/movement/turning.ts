@@ -1,7 +1,6 @@
 /** Turning a joint at a key pose, which rewrites its line. */
 
 import { computed, effect, signal } from "@preact/signals";
-import { remembered } from "../documents/memory";
 import { call } from "../server/client";
 import { latest } from "../server/pacing";
 import { clamp } from "../ui/dragging";
@@ -22,7 +21,8 @@ export interface Hinge {
 const { playback } = performer;
 
 export const selectedJoint = signal<string | null>(null);
-export const bothSides = remembered("movement:both-sides", true);
+/** It starts on where the two sides are alike. */
+export const bothSides = signal(false);
 /** The angle that is being dragged to, ahead of the text */
 export const turningTo = signal<{ axis: number; degrees: number } | null>(null);
 export const canTurn = computed(
@@ -36,7 +36,9 @@ export const hinges = computed(() =>
 );
 
 const fetchHinges = latest(async (asked: object, joint: string, step: number | null) => {
-  fetched.value = { joint, step, hinges: await call<Hinge[]>("/movement/hinges", { ...asked, joint, step }) };
+  const found = await call<{ hinges: Hinge[]; mirrored: boolean }>("/movement/hinges", { ...asked, joint, step });
+  if (fetched.peek()?.joint !== joint || fetched.peek()?.step !== step) bothSides.value = found.mirrored;
+  fetched.value = { joint, step, hinges: found.hinges };
   const ahead = turningTo.peek();
   if (hinges.peek().some(({ axis, degrees }) => axis === ahead?.axis && degrees === ahead.degrees))
     turningTo.value = null;

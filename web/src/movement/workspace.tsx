@@ -5,7 +5,7 @@ import { baseName } from "../server/session";
 import { saveCommands, type Workspace } from "../shell/workspace";
 import { Banner, Button } from "../ui/controls";
 import { SidePanel } from "../ui/SidePanel";
-import { capitalised } from "../ui/words";
+import { sentence } from "../ui/words";
 import { CameraMenu, cameraCommands } from "../view/camera";
 import { CharacterPicker } from "../view/characters";
 import { Timeline } from "../view/Timeline";
@@ -121,7 +121,7 @@ function News() {
     <Banner status="note">
       <span>
         <strong>{solved.value ? "Showing the last good motion." : "There is no motion yet."}</strong>{" "}
-        {capitalised(refusal.value)}
+        {sentence(refusal.value)}
       </span>
     </Banner>
   );

@@ -39,7 +39,7 @@ async function start(): Promise<void> {
     document.body.appendChild(document.createElement("main")),
   );
   addEventListener("keydown", (event) => dispatchKey(event, transportCommands(performer)));
-  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) performer.playback.play();
+  performer.playback.autoplay();
 }
 
 start();

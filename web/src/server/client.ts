@@ -1,6 +1,7 @@
 /** Talking to the server. apps/studio/exchange.py is the other end. */
 
 import { type Signal, signal } from "@preact/signals";
+import { sentence } from "../ui/words";
 import { packets, unpack } from "./packet";
 import { token } from "./token";
 
@@ -11,7 +12,7 @@ export class Refusal extends Error {
     readonly status = 422,
     readonly revision: string | null = null,
   ) {
-    super(message.charAt(0).toUpperCase() + message.slice(1));
+    super(sentence(message));
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { CircleAlert, CircleCheck, CircleMinus, Info, type LucideIcon, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { clamp } from "./dragging";
 
 export type Icon = LucideIcon;
@@ -93,7 +93,7 @@ interface NumberProps {
 export function NumberInput({ value, label, min, max, step, digits = 3, disabled, onChange }: NumberProps) {
   const input = useRef<HTMLInputElement>(null);
   const shown = String(Number(value.toFixed(digits)));
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (input.current) input.current.value = shown;
   }, [shown]);
   return (

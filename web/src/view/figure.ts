@@ -45,7 +45,9 @@ export class Figure extends Group {
       this.add(mesh);
       return Object.assign(mesh, { castShadow: true, frustumCulled: false });
     });
+    this.visible = Boolean(material) || !body.textures.length; // Or it would flash white.
     this.textured = Promise.all(material ? [] : body.textures.map(textureOf)).then((textures) => {
+      this.visible = true;
       this.owned.push(...textures);
       for (const [index, each] of materials.entries()) {
         const { texture, uvs } = body.parts[index];

@@ -26,6 +26,11 @@ export class Playback {
     this.frame = requestAnimationFrame(tick);
   }
 
+  /** Unless the user has asked for less motion. */
+  autoplay(): void {
+    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) this.play();
+  }
+
   pause(): void {
     cancelAnimationFrame(this.frame);
     this.playing.value = false;

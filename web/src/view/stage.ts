@@ -5,7 +5,6 @@ import {
   HemisphereLight,
   MathUtils,
   Mesh,
-  NeutralToneMapping,
   type Object3D,
   PerspectiveCamera,
   Raycaster,
@@ -36,7 +35,7 @@ export class Stage {
   readonly drawn = signal(0);
   private readonly size = new Vector2(1, 1);
   private readonly floor = new Floor();
-  private readonly sun = new DirectionalLight(0xfff8ef, 1.5);
+  private readonly sun = new DirectionalLight(0xfff8ef, 1.4);
   private renderer?: WebGLRenderer;
   private pending = 0;
   /** What is in view, until the user moves the camera. It stays in view as the window changes. */
@@ -49,7 +48,7 @@ export class Stage {
     const headlight = new DirectionalLight(0xffffff, 0.9);
     headlight.position.set(-0.6, 0.3, 1);
     this.camera.add(headlight, headlight.target);
-    this.scene.add(new HemisphereLight(0xf0f5ff, 0x77716c, 1.15), this.sun, this.sun.target, this.camera, this.floor);
+    this.scene.add(new HemisphereLight(0xf0f5ff, 0x8a847e, 1.25), this.sun, this.sun.target, this.camera, this.floor);
     Object.assign(this.controls, { minDistance: 0.15, maxDistance: 200 });
     this.controls.addEventListener("change", () => this.invalidate());
     this.controls.addEventListener("start", () => (this.framed = undefined));
@@ -60,7 +59,6 @@ export class Stage {
   /** Draw on a canvas until the result is called. Throws where there is no WebGL. */
   attach(canvas: HTMLCanvasElement): () => void {
     const renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
-    renderer.toneMapping = NeutralToneMapping;
     renderer.shadowMap.enabled = true;
     this.renderer = renderer;
     this.controls.connect(canvas);

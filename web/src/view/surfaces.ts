@@ -6,14 +6,14 @@ import {
   Color,
   DoubleSide,
   Mesh,
-  MeshStandardMaterial,
+  MeshPhongMaterial,
   RepeatWrapping,
   SRGBColorSpace,
   Texture,
 } from "three";
 import type { PartData, SurfaceData } from "./data";
 
-const PROP_MATERIALS = new Map<string, MeshStandardMaterial>();
+const PROP_MATERIALS = new Map<string, MeshPhongMaterial>();
 
 export function geometryOf(surface: SurfaceData | PartData): BufferGeometry {
   const geometry = new BufferGeometry().setIndex(new BufferAttribute(new Uint32Array(surface.faces), 1));
@@ -28,11 +28,12 @@ export function geometryOf(surface: SurfaceData | PartData): BufferGeometry {
   return geometry;
 }
 
-export function materialOf({ colour, colours }: SurfaceData): MeshStandardMaterial {
-  return new MeshStandardMaterial({
+export function materialOf({ colour, colours }: SurfaceData): MeshPhongMaterial {
+  return new MeshPhongMaterial({
     color: new Color(...colour),
     vertexColors: !!colours,
-    roughness: 0.62,
+    shininess: 16,
+    specular: 0x282828,
     side: DoubleSide,
   });
 }

@@ -14,7 +14,7 @@ from posewright.api.editing import Draft
 from posewright.api.examples import PREFIX, example_names
 from posewright.api.motion import Motion, animate
 from posewright.api.overlays import balance_of
-from posewright.api.turning import TURNABLE, hinges
+from posewright.api.turning import TURNABLE, hinges, is_mirrored
 from posewright.apps.studio.areas.files import Nothing
 from posewright.apps.studio.areas.motions import MAX_SHOWN_FRAMES, Performance, motion_data
 from posewright.apps.studio.cast import Who
@@ -65,7 +65,8 @@ async def joint_hinges(studio: Studio, asked: JointAsked) -> object:
     def answer(checked: Checked, motion: Motion) -> object:
         if asked.joint not in TURNABLE:
             raise unknown(asked.joint, TURNABLE, "joint")
-        return hinges(Draft(checked.text), motion.subject, asked.step, asked.joint)
+        draft, place = Draft(checked.text), (asked.step, asked.joint)
+        return {"hinges": hinges(draft, motion.subject, *place), "mirrored": is_mirrored(draft, *place)}
 
     return await _with_motion(studio, asked, answer)
 

@@ -109,7 +109,7 @@ def _verdict_data(verdict: Verdict) -> dict[str, Any]:
     faults = [
         {"status": verdict.severity(fault), "marks": np.array(fault.marks[:: 1 + len(fault.marks) // _MOST_MARKS])}
         | {field: getattr(fault, field) for field in ("message", "advice", "frame", "azimuth")}
-        for fault in verdict.faults
+        for fault in sorted(verdict.faults, key=lambda fault: verdict.severity(fault) != "fail")
     ]
     return {field: getattr(verdict, field) for field in ("title", "status", "blame", "unseen")} | {"faults": faults}
 

@@ -1,0 +1,116 @@
+"""The Movement workspace, used through the screen."""
+
+import re
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.apps.studio.using import answer_dialog, body_rows, button, choose, drag, drawn, middle
+from tests.apps.studio.writing import BEND, at_end_of, code_of, editor, open_text, text_of
+
+
+def test_the_pose_follows_what_is_typed(bend):
+    at_end_of(bend, "elbows: flex 20")
+    expect(bend.locator("time")).to_have_text("1.00")
+    top, bottom = body_rows(bend)
+    head_was = float(middle(button(bend, "Head"))[1])
+    bend.keyboard.type("\n")
+    bend.keyboard.insert_text("hips: flex 90\n    knees: flex ")
+    expect(bend.get_by_text("Showing the last good motion")).to_be_visible()
+    bend.keyboard.type("90")
+    expect(bend.locator(".cm-line", has_text="knees: flex 90").locator(".word-joint")).to_have_text("knees")
+    bend.wait_for_function(  # Until the head has come down, as its handle shows
+        "(was) => document.querySelector('[aria-label=Head]')?.getBoundingClientRect().y > was", arg=head_was + 40
+    )
+    assert body_rows(bend)[0] > top + 0.15 * (bottom - top)
+
+
+def test_an_error_keeps_the_last_motion_and_is_repaired_with_a_click(bend):
+    at_end_of(bend, "elbows: flex 20")
+    bend.keyboard.insert_text("\n    kneez: flex 10")
+    expect(bend.get_by_role("status")).to_contain_text('Showing the last good motion. Line 6: unknown joint "kneez"')
+    expect(bend.locator(".cm-lintRange-error")).to_have_text("kneez")
+    expect(bend.locator(".steps strong").first).to_have_text("Down")
+    bend.locator(".problem").get_by_role("button", name=re.compile(r"^[^,]*knees\W*$")).click()
+    expect(editor(bend)).to_contain_text("knees: flex 10")
+    expect(bend.get_by_role("status")).to_be_hidden()
+
+
+def test_words_are_completed_and_explained(bend):
+    at_end_of(bend, "elbows: flex 20")
+    bend.keyboard.type("\nankl")
+    bend.get_by_role("option", name=re.compile("^ankles")).click()
+    bend.get_by_role("option", name=re.compile("^dorsiflex")).click()
+    bend.keyboard.type("5")
+    expect(bend.locator(".cm-line").nth(5)).to_have_text("ankles: dorsiflex 5")
+    bend.locator(".word-action", has_text="dorsiflex").hover()
+    expect(bend.locator(".meaning")).to_contain_text("From 0 to 15 degrees")
+
+
+def test_the_timeline_scrubs_plays_and_selects_a_step(bend):
+    ruler = bend.locator(".ruler").bounding_box()
+    drag(bend, middle(bend.locator(".ruler")), (ruler["x"] + ruler["width"] * 2 / 3, ruler["y"]))
+    expect(bend.locator("time")).to_have_text("2.00")
+    expect(bend.locator(".current-step").first).to_contain_text('step "Up"')
+    bend.get_by_role("button", name="Down Slowly").click()
+    expect(bend.locator(".caption")).to_have_text("DownSlowly")
+    editor(bend).focus()
+    assert re.fullmatch(r'step "Down".*cue "Slowly"', bend.evaluate("getSelection().toString()"), re.DOTALL)
+    assert bend.locator(".lane.contacts").count() == 2
+    bend.get_by_label("Repeat").select_option("Once")
+    bend.get_by_label("Speed").select_option("2")
+    button(bend, "Play").click()
+    expect(bend.locator("time")).to_have_text("3.00")
+    expect(button(bend, "Play")).to_be_visible()
+
+
+def test_turning_a_joint_rewrites_its_line_as_one_step_to_undo(bend):
+    bend.get_by_role("button", name="Down Slowly").click()
+    choose(bend, "Camera", "Side view")
+    drawn(bend)
+    button(bend, "Left elbow").press("Enter")
+    expect(bend.locator(".ring")).to_have_count(2)
+    centre = middle(button(bend, "Left elbow"))
+    # Seen from its left the body faces left, so flexion takes the forearm clockwise.
+    drag(bend, *(centre + 58 * np.array([-np.sin(turn), np.cos(turn)]) for turn in np.radians([70, 100, 130])))
+    expect(bend.locator(".cm-line").nth(4)).to_have_text(re.compile(r"elbows: flex (7[6-9]|8[0-4])$"))
+    button(bend, "Undo").click()
+    expect(bend.locator(".cm-line").nth(4)).to_have_text("elbows: flex 20")
+    bend.get_by_label("Both sides").uncheck()
+    bend.get_by_role("slider", name="flex or extend").fill("100")
+    expect(editor(bend)).to_contain_text("elbow_left: flex 100")
+    assert text_of(bend) == BEND.replace("elbows: flex 20", "elbow_left: flex 100\n    elbow_right: flex 20")
+
+
+def test_overlays_show_a_miss_and_the_supports(blank_page, studio):
+    page = blank_page
+    open_text(page, studio, BEND.replace("elbows: flex 20", "reach: hand_left floor"))
+    for overlay in ("Skeleton", "Footprints", "Centre of mass", "Onion skin"):
+        button(page, overlay).click()
+    page.locator(".lane .missed").click()
+    expect(page.locator(".contact.missed")).to_contain_text("cm short")
+    expect(page.locator(".balance polygon")).to_be_visible()
+    expect(page.locator(".skeleton")).to_be_visible()
+    expect(page.get_by_role("region", name="Problems")).to_contain_text("hand_left ends")
+
+
+def test_an_example_opens_from_the_gallery(page):
+    button(page, "Examples").click()
+    card = page.get_by_role("button", name=re.compile("^Arabesque"))
+    expect(card.locator("img")).to_be_visible()
+    card.click()
+    expect(editor(page)).to_contain_text('"Arabesque"')
+
+
+def test_a_link_holds_the_document_in_posecodes_encoding(page, studio):
+    text = BEND.replace("Slowly", "Plié 🙂 ~~~???")
+    choose(page, "File", "Open a link…")
+    page.get_by_label("Link", exact=True).fill(f"https://example.org/play#doc={code_of(text)}")
+    answer_dialog(page, "Open")
+    expect(editor(page)).to_contain_text("Plié 🙂")
+    button(page, "Share").click()
+    expect(page.get_by_label("Link", exact=True)).to_have_value(f"{studio.origin}/#doc={code_of(text)}")
+    answer_dialog(page, "Close")
+    page.goto(f"{studio.origin}/#doc=_w")
+    expect(page.get_by_role("alert")).to_contain_text("That link is damaged")
+    assert text_of(page) == text
