@@ -57,8 +57,15 @@ def _player(character: "Character", clip: "Clip", _: Progress | None) -> bytes:
     return encode_player(character, clip)
 
 
+def _robot_csv(character: "Character", clip: "Clip", _: Progress | None) -> bytes:
+    from posewright.formats.g1_csv import encode_g1_csv
+
+    return encode_g1_csv(character, clip)
+
+
 MOTION_FORMATS: dict[str, Encoder] = {
     ".html": _player,
+    ".csv": _robot_csv,
     ".glb": _glb,
     ".bvh": _bvh,
     ".gif": _gif,

@@ -138,7 +138,7 @@ def _outlines(points: Floats, chosen: Bools) -> Floats:
         return np.full((len(points), OUTLINE_CORNERS, 3), np.nan)
     points, chosen = points[:, ever], chosen[:, ever]
     corners = np.where(chosen[..., None], points @ _AROUND, -np.inf).argmax(1)
-    return np.where(chosen.any(1)[:, None, None], np.take_along_axis(points, corners[..., None], 1), np.nan)
+    return np.where(chosen[..., None].any(1, keepdims=True), np.take_along_axis(points, corners[..., None], 1), np.nan)
 
 
 def _footprints(side: str, outlines: Floats, fps: float) -> list[Footprint]:

@@ -13,7 +13,7 @@ export type Format = [suffix: string, title: string, holds: string];
 const MOTION_FORMATS: Record<string, [string, string]> = {
   ".glb": ["glTF", "The skinned character with its animation"],
   ".bvh": ["Motion capture", "The skeleton and its motion, in centimetres"],
-  ".csv": ["Robot joints", "Joint angles, for a robot character"],
+  ".csv": ["Robot joints", "Joint angles, for the Unitree G1 only"],
   ".gif": ["Animated picture", "A shaded movie with captions"],
   ".mp4": ["Video", "A shaded movie with captions"],
   ".png": ["Pose sheet", "The key poses, side by side"],

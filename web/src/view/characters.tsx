@@ -14,7 +14,10 @@ export function CharacterPicker(props: { value: string; disabled?: boolean; onCh
   const meshes = filesOf(session.suffixes.meshes);
   const known = [...session.characters, ...meshes].includes(props.value);
   const options = {
-    "Built in": session.characters.map((value) => ({ value, label: spoken(value) })),
+    "Built in": session.characters.map((value) => ({
+      value,
+      label: spoken(value).replace(/\b[a-z]\d+$/, (model) => model.toUpperCase()),
+    })),
     "In this folder": known ? meshes : [props.value, ...meshes],
   };
   return <Select label="Character" options={options} {...props} />;

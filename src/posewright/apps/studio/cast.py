@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 from anyio import to_thread
 
-from posewright.api.characters import DEFAULT_CHARACTER, is_rigged, load_character
+from posewright.api.characters import BUILT_IN_CHARACTERS, DEFAULT_CHARACTER, is_rigged, load_character
 from posewright.api.outputs import Progress
 from posewright.api.rigging import Rig, rig_model
 from posewright.apps.studio.folder import Folder
@@ -20,7 +20,6 @@ from posewright.core.text import reading
 from posewright.formats.model import read_model
 from posewright.rig.regions import Regions, parse_regions, regions_text
 
-BUILT_IN = (DEFAULT_CHARACTER,)
 _KEPT = 6
 
 
@@ -51,7 +50,7 @@ class Cast:
 
     async def get(self, who: Who, progress: Progress = unwatched) -> Member:
         """A mesh is loaded again when its file, or its saved regions, have changed."""
-        if who.name in BUILT_IN:
+        if who.name in BUILT_IN_CHARACTERS:
             async with self._loading[who.name]:
                 return await to_thread.run_sync(_built_in, who.name)
         path = self._folder.path(who.name)

@@ -7,9 +7,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from posewright import __version__
+from posewright.api.characters import BUILT_IN_CHARACTERS
 from posewright.api.examples import example_names
 from posewright.api.outputs import MOTION_FORMATS
-from posewright.apps.studio.cast import BUILT_IN
 from posewright.apps.studio.exchange import PACKETS, bytes_of, quick, studio_of
 from posewright.apps.studio.folder import CLIPS, MAX_TEXT_BYTES, MESHES, SIDE_FILES, TEXTS
 from posewright.apps.studio.studio import Studio
@@ -30,7 +30,7 @@ def session(studio: Studio, _: Nothing) -> object:
     return {
         "version": __version__,
         "folder": str(studio.folder.root).encode(errors="replace").decode(),
-        "characters": list(BUILT_IN),
+        "characters": BUILT_IN_CHARACTERS,
         "gaits": list(builtin_files()),
         "examples": example_names(),
         "formats": list(MOTION_FORMATS),

@@ -44,7 +44,7 @@ async def probe_mesh(studio: Studio, asked: Named, progress: Progress) -> object
 
 async def bind(studio: Studio, who: Who, progress: Progress) -> object:
     member = await studio.cast.get(who, progress)
-    rig = member.rig and await studio.workers.run(_rig_data, progress, member.rig)
+    rig = await studio.workers.run(_rig_data, progress, member.rig) if member.rig else None
     return {"body": await to_thread.run_sync(body_data, member.character), "rig": rig}
 
 
