@@ -93,6 +93,7 @@ def test_spreadsheets_ways_of_saving_give_the_same_clip(tmp_path, g1, opening, c
         (lambda text: text.replace("\n3,", "\n9,"), ":5: frame 9 follows frame 2"),
         (lambda text: text.partition("\n")[0], "no frames"),
         (lambda text: text.partition("\n")[2], "no unit quaternion"),
+        (lambda _: "0,0,0.8,1,0,0,0" + ",0" * 29, "seem to be w, x, y, z"),
         (lambda _: "0,0,0.8,0,0,0,1" + ",45" * 29, "far past its limit"),
     ],
 )

@@ -26,6 +26,7 @@ USUAL_RATES: dict[Form, float] = {"motionbricks": 120.0, "unitree": 30.0}
 DEFAULT_FORM: Form = "motionbricks"
 
 _DECIMALS = 6
+_STANDING_HEIGHT = 0.55  # Metres: a pelvis that is this high is not lying down.
 
 
 def encode_g1_csv(character: Character, clip: Clip, form: Form = DEFAULT_FORM, fps: float | None = None) -> bytes:
@@ -61,6 +62,7 @@ def read_g1_csv(path: str | os.PathLike[str], character: Character, fps: float |
     else:
         places, roots, angles = np.split(rows, [3, 7], axis=1)
         roots, rate = roots / np.linalg.norm(roots, axis=1, keepdims=True), _rate("unitree", fps)
+        _require_xyzw(os.fspath(path), places, roots)
     _require_plausible(os.fspath(path), robot, angles)
     offsets = np.tile(skeleton.offsets, (len(rows), 1, 1))
     offsets[:, 0] = places[:, FROM_ROBOT_AXES]
@@ -81,6 +83,15 @@ def _rate(form: Form, fps: float | None) -> float:
     if fps is not None and not 1 <= fps <= MAX_CAPTURE_FPS:
         raise PosewrightError(f"a CSV's rate must be from 1 to {MAX_CAPTURE_FPS:g} rows a second, not {fps:g}")
     return float(fps or USUAL_RATES[form])
+
+
+def _require_xyzw(name: str, places: Floats, roots: Floats) -> None:
+    """MuJoCo's own rows have the same 36 numbers with w first. Read so, a standing robot would hang upside down."""
+    as_read, w_first = (np.mean(1 - 2 * (roots[:, pair] ** 2).sum(axis=1)) for pair in ([0, 1], [1, 2]))
+    if as_read < 0.3 and w_first > 0.8 and places[:, 2].mean() > _STANDING_HEIGHT:
+        raise PosewrightError(
+            f"{name}: its quaternions seem to be w, x, y, z, as MuJoCo has them; move column 4 to after column 7"
+        )
 
 
 def _require_plausible(name: str, robot: Robot, angles: Floats) -> None:

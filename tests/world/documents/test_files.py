@@ -116,7 +116,7 @@ def test_every_wrong_field_is_reported_at_its_line(leap):
     [
         ('{"seconds": 1,\n "commands": [],}', "file.json:2:"),
         ('{"seconds": 1, "commands": [', "ends too soon"),
-        ('{"seconds": NaN, "commands": []}', "not a finite number"),
+        ('{"seconds": NaN, "commands": []}', "1:13: .* not a finite number"),
         ('{"seconds": 1, "seconds": 2, "commands": []}', "twice"),
         ('{"seconds": 1, "commands": [{"at": 1}, {"at": 0}]}', "in order of time"),
         ('{"seconds": 1}', 'lacks "commands"'),

@@ -27,8 +27,8 @@ from posewright.solve.robots.links import ELBOW, SHOULDER, WRIST, point_of, put
 NEAR_FLOOR = 0.03  # Skin that is wanted lower than this is held, the more firmly the lower it is.
 UNDERSIDE = 0.012  # A link is held by the mean of its skin that is about this near to its lowest.
 FLOOR_COST = 1e5  # Of a squared metre below it
-FLOOR_GIVE = 0.0002
-UPRIGHT_SHARE = 0.2  # Of a hold's cost, in height: a foot that cannot lie flat may rise on to its edge.
+FLOOR_GIVE = 0.001
+CLEARANCE = 0.007  # Skin that is wanted off the floor stays this far off, where it cannot be taken to slide.
 EXACT = 0.004  # A link's torque is at its greatest from about this error on.
 WOUND_UP = 1.4
 GRIP_RADIUS = 0.03  # A hand or a foot on the floor resists spinning as if it were held this far out.
@@ -39,6 +39,15 @@ WANTED = 13
 _SITE, _LOWEST, _GROUND, BEND = 7, 10, 11, 12
 _UP = (0.0, 1.0, 0.0)
 _NONE = (0.0, 0.0, 0.0)
+
+
+@subroutine
+def _lowest(links: Records, probes: Floats, index: int, up: Vector) -> float:
+    """The height of a link's lowest skin, from its origin. up: in the link's space."""
+    lowest = math.inf
+    for probe in range(links[index].first, links[index].end):
+        lowest = min(lowest, dot(up, vector(probes[probe])))
+    return lowest
 
 
 @subroutine
@@ -58,9 +67,8 @@ def want(links: Records, probes: Floats, placed: Floats, wanted: Floats) -> None
         wanted[index, _LOWEST], wanted[index, _GROUND] = math.inf, 0.0
         if link.end == link.first or (link.hold == 0 and at[1] > link.radius + NEAR_FLOOR):
             continue
-        up, lowest, site, total = turn(undo(q), _UP), math.inf, _NONE, 0.0
-        for probe in range(link.first, link.end):
-            lowest = min(lowest, dot(up, vector(probes[probe])))
+        up, site, total = turn(undo(q), _UP), _NONE, 0.0
+        lowest = _lowest(links, probes, index, up)
         for probe in range(link.first, link.end):
             share = max(1 - (dot(up, vector(probes[probe])) - lowest) / UNDERSIDE, 0.0) ** 2
             site, total = plus(site, vector(probes[probe]), share), total + share
@@ -70,14 +78,14 @@ def want(links: Records, probes: Floats, placed: Floats, wanted: Floats) -> None
 
 
 @subroutine
-def _draw(cost: Floats, link: int, at: Vector, error: Vector, level: float, upright: float) -> None:
-    add_row(cost, link, (0.0, at[2], -at[1]), (1.0, 0.0, 0.0), level, error[0])
-    add_row(cost, link, (-at[2], 0.0, at[0]), _UP, upright, error[1])
-    add_row(cost, link, (at[1], -at[0], 0.0), (0.0, 0.0, 1.0), level, error[2])
+def _draw(cost: Floats, link: int, at: Vector, error: Vector, weight: float) -> None:
+    add_row(cost, link, (0.0, at[2], -at[1]), (1.0, 0.0, 0.0), weight, error[0])
+    add_row(cost, link, (-at[2], 0.0, at[0]), _UP, weight, error[1])
+    add_row(cost, link, (at[1], -at[0], 0.0), (0.0, 0.0, 1.0), weight, error[2])
 
 
 @subroutine
-def add_costs(links: Records, wanted: Floats, places: Floats, cost: Floats) -> None:
+def add_costs(links: Records, probes: Floats, wanted: Floats, places: Floats, cost: Floats) -> None:
     heed = 1.0
     for index in range(len(links)):
         link, q = links[index], facing(wanted, index)
@@ -102,20 +110,24 @@ def add_costs(links: Records, wanted: Floats, places: Floats, cost: Floats) -> N
                 add_row(cost, index, _UP, _NONE, GRIP_RADIUS**2 * wanted[index, _GROUND], error[1])
         if link.place > 0:
             at = origin(places, index)
-            _draw(cost, index, at, plus(origin(wanted, index), at, -1.0), link.place, link.place)
+            _draw(cost, index, at, plus(origin(wanted, index), at, -1.0), link.place)
         if link.hold + wanted[index, _GROUND] > 0:
             site = vector(wanted[index, _SITE:])
             at = point_of(places, index, site)
             error = plus(point_of(wanted, index, site), at, -1.0)
+            # A link that is tilted otherwise than is wanted comes down on another edge, and that is the one to hold.
+            share = min(max(2 - 2 * wanted[index, _LOWEST] / NEAR_FLOOR, 0.0), 1.0)
+            lowest = places[index, 1] + _lowest(links, probes, index, turn(undo(facing(places, index)), _UP))
+            error = (error[0], error[1] + share * (wanted[index, _LOWEST] - lowest - error[1]), error[2])
             hold = min(link.hold, link.pull / (math.sqrt(dot(error, error)) + 1e-9))
-            _draw(cost, index, at, error, hold + wanted[index, _GROUND], hold + UPRIGHT_SHARE * wanted[index, _GROUND])
+            _draw(cost, index, at, error, hold + wanted[index, _GROUND])
 
 
 @subroutine
 def add_floor(links: Records, probes: Floats, wanted: Floats, places: Floats, cost: Floats) -> None:
-    """No link goes into the floor, or further in than it is wanted."""
+    """No link comes nearer to the floor than its clearance, or than it is wanted if that is nearer."""
     for index in range(len(links)):
-        link, floor = links[index], min(wanted[index, _LOWEST], 0.0) - FLOOR_GIVE
+        link, floor = links[index], min(wanted[index, _LOWEST], CLEARANCE) - FLOOR_GIVE
         if places[index, 1] - link.radius < floor:
             up = turn(undo(facing(places, index)), _UP)
             for probe in range(link.first, link.end):

@@ -99,7 +99,7 @@ def fit_frames(
         for number in range(-spare, MOST_ROUNDS):
             put(places, 0, at, q)
             place_below_root(links, angles, places)
-            add_costs(links, wanted, places, cost)
+            add_costs(links, probes, wanted, places, cost)
             if number > -spare:  # The first round's limbs are still where the last frame left them.
                 add_floor(links, probes, wanted, places, cost)
             largest = step(links, places, angles, bounds, cost, work)

@@ -18,7 +18,7 @@ from posewright.solve.robots.links import ELBOW, HIP, LINK, SHOULDER, WRIST
 # Assumptions, by the humanoid joint that a link ends. Only their ratios count.
 # The cost of a squared radian about the stance's X, Y and Z. A foot keeps its heading, but pitches and rolls less than
 # is wanted rather than have the whole body make up for the ankle's limits.
-_TURN = {"pelvis": (6, 6, 12), "chest": (10, 10, 10), "hip": (1, 0.5, 1), "knee": (1, 0.5, 1), "ankle": (0.2, 60, 0.5)}
+_TURN = {"pelvis": (6, 6, 12), "chest": (10, 10, 10), "hip": (1, 0.5, 1), "knee": (1, 0.5, 1), "ankle": (0.2, 4, 0.5)}
 _TURN |= {"shoulder": (0.3, 0.3, 0.3), "elbow": (0.3, 0.1, 0.3), "wrist": (0.3, 0.3, 0.3)}
 # The costs of a squared metre: at the link's origin; at its underside; and there again when that is on the floor.
 _PLACE = {"pelvis": (100, 0, 5e3), "chest": (0, 0, 2e3), "knee": (0, 0, 1e4), "ankle": (0, 2e4, 1e5)}

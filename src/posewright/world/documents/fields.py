@@ -145,8 +145,9 @@ def _value(hint: Any, data: object, path: str, problems: list[Problem]) -> Any:
     elif get_origin(hint) is Literal:
         choices = get_args(hint)
         spelled = re.sub(r"[ -]", "_", data.strip().lower()) if isinstance(data, str) else data
-        if spelled in choices:
-            return choices[choices.index(spelled)]
+        for choice in choices:
+            if spelled in (choice, str(choice)):
+                return choice
         cause = f"expected {' or '.join(map(quoted, choices))}"
     else:
         try:

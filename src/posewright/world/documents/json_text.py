@@ -15,6 +15,10 @@ _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\],]|[^\s{}\[\],:"]+')
 _TOO_DEEP = Problem("$", f"is nested too deeply; nodes may go {MAX_WORLD_DEPTH} deep")
 
 
+class _NotFiniteError(Exception):
+    pass
+
+
 def parse_json(text: str) -> Any:
     try:
         data = json.loads(text, object_pairs_hook=_object, parse_constant=_number, parse_float=_number)
@@ -23,6 +27,10 @@ def parse_json(text: str) -> Any:
         way_out = "JSON has no comments, no comma before a closing bracket, and only straight double quotes"
         ending = "the file ends too soon" if error.pos >= len(text.rstrip()) else way_out
         raise DocumentError([Problem("$", f"{cause}; {ending}", error.lineno, error.colno)]) from None
+    except _NotFiniteError as error:
+        at = next((token.start() for token in _TOKEN.finditer(text) if token[0] == error.args[0]), 0)
+        cause = f"holds {error.args[0][:30]}, which is not a finite number"
+        raise DocumentError([_at(Problem("$", cause), text, at)]) from None
     except RecursionError:
         raise DocumentError([_TOO_DEEP]) from None
     except ValueError:
@@ -52,10 +60,13 @@ def with_lines(problems: Iterable[Problem], text: str) -> tuple[Problem, ...]:
         path = problem.path
         while path and path not in starts:
             path = path[: max(path.rfind("."), path.rfind("["), 0)]
-        at = starts.get(path, 0)
-        return replace(problem, line=text.count("\n", 0, at) + 1, column=at - text.rfind("\n", 0, at))
+        return _at(problem, text, starts.get(path, 0))
 
     return tuple(problem if problem.line else placed(problem) for problem in problems)
+
+
+def _at(problem: Problem, text: str, offset: int) -> Problem:
+    return replace(problem, line=text.count("\n", 0, offset) + 1, column=offset - text.rfind("\n", 0, offset))
 
 
 def _starts(text: str) -> dict[str, int]:
@@ -96,5 +107,5 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _number(spelled: str) -> float:
     if not math.isfinite(number := float(spelled)):
-        raise DocumentError([Problem("$", f"holds {spelled[:30]}, which is not a finite number")])
+        raise _NotFiniteError(spelled)
     return number
