@@ -13,7 +13,8 @@ from posewright.api.sources import Source
 from posewright.core.errors import PosewrightError
 from posewright.formats.atomic import write_atomically
 from posewright.formats.bvh import encode_bvh
-from posewright.formats.g1_csv import DEFAULT_FORM, USUAL_RATES, encode_g1_csv
+from posewright.formats.g1_csv import encode_g1_csv
+from posewright.formats.g1_forms import DEFAULT_FORM, USUAL_RATES
 from posewright.formats.names import distinct
 from posewright.world import documents
 from posewright.world.documents import PRIMITIVE_SUFFIX, Primitive, Rig, Scene, TargetPose

@@ -9,7 +9,8 @@ from posewright.core.character import Character
 from posewright.core.hinges import retimed
 from posewright.core.looping import require_room
 from posewright.formats.atomic import write_atomically
-from posewright.formats.g1_csv import DEFAULT_FORM, Form, encode_g1_csv
+from posewright.formats.g1_csv import encode_g1_csv
+from posewright.formats.g1_forms import DEFAULT_FORM, Form
 from posewright.gates.subject import Subject
 
 

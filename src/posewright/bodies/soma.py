@@ -8,10 +8,10 @@ import numpy as np
 from posewright.bodies.mannequin import Proportions, build_mannequin
 from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints
-from posewright.core.character import Character, Colour, Part
+from posewright.core.character import Character, Colour, Part, Twist
 from posewright.core.humanoid import FINGERS, INDEX, SIDES
 from posewright.core.skeleton import Skeleton
-from posewright.rig.stance import stance_of, twists_of
+from posewright.rig.stance import stance_of
 
 HIPS_HEIGHT = 1.015  # Metres. An assumption: it puts the ankles 7.7 cm up, and the example clips have 6.5 to 8.
 
@@ -52,7 +52,7 @@ _TRUNK = {"pelvis": "Hips", "spine": "Spine1", "chest": "Chest", "neck": "Neck1"
 _LIMBS = {"clavicle": "Shoulder", "shoulder": "Arm", "elbow": "ForeArm", "wrist": "Hand"}
 _LIMBS |= {"hip": "Leg", "knee": "Shin", "ankle": "Foot", "toe": "ToeBase"}
 _NEXT = {"shoulder": "elbow", "elbow": "wrist", "hip": "knee", "knee": "ankle"}
-_BUILD = Proportions(arm_angle=90, shoulder_width=0.94)
+_BUILD = Proportions(arm_angle=35, shoulder_width=0.94)
 _COLOURS: tuple[Colour, ...] = ((0.62, 0.63, 0.62), (0.16, 0.38, 0.03), (0.03, 0.035, 0.04))
 
 
@@ -67,7 +67,10 @@ def soma() -> Character:
     named = _TRUNK | {f"{joint}_{side}": side.title() + name for side in SIDES for joint, name in _LIMBS.items()}
     bones = {joint: names.index(name) for joint, name in named.items()}
     parts = _skin(skeleton, bones)
-    return Character("soma", skeleton, parts, bones, stance_of(skeleton, bones, parts), twists_of(skeleton, bones))
+    # As in its files, the elbow is a plain hinge: the upper arm takes all of its own roll, and the hand the forearm's.
+    shares = {"shoulder": 1.0, "elbow": 0.0}
+    twists = tuple(Twist(bones[f"{kind}_{side}"], f"{kind}_{side}", shares[kind]) for side in SIDES for kind in shares)
+    return Character("soma", skeleton, parts, bones, stance_of(skeleton, bones, parts), twists)
 
 
 def _skin(skeleton: Skeleton, bones: dict[str, int]) -> tuple[Part, ...]:
@@ -76,13 +79,30 @@ def _skin(skeleton: Skeleton, bones: dict[str, int]) -> tuple[Part, ...]:
     # Fingers go with their hand, and twist bones with their limb.
     owners = [joint_of[bone] for bone in range(len(model.skeleton.names))]
     owners = [f"wrist_{joint.partition('_')[2]}" if joint.startswith(FINGERS) else joint for joint in owners]
-    maps = _maps(model.skeleton.world()[0], skeleton.world()[0], bones)
+    raised = model.skeleton.rotations.copy()
+    for side, sign in zip(SIDES, (1, -1), strict=True):
+        raised[model.bones[f"shoulder_{side}"]] = rotations.about([0, 0, sign], np.radians(90 - _BUILD.arm_angle))
+    maps = _maps(model.skeleton.world(turns=raised)[0], skeleton.world()[0], bones)
     matrices, carriers = np.array([maps[joint] for joint in owners]), np.array([bones[joint] for joint in owners])
+    raising = model.skeleton.skinning_matrices(model.skeleton.offsets, raised)
     parts = []
     for part, colour in zip(model.parts, _COLOURS, strict=True):
         own, weights = _merged(carriers[part.bones], part.weights)
+        part = _unposed(part, raising)
         parts.append(replace(part, positions=part.posed(matrices), bones=own, weights=weights, colour=colour))
     return tuple(parts)
+
+
+def _unposed(part: Part, matrices: Floats) -> Part:
+    """The skin in a pose (bones, 3, 4), such that skinning it back gives the part.
+
+    Skinning loses volume each way. Arms are mostly down, so the shoulders are made to be right there.
+    """
+    back = np.linalg.inv(np.concatenate([matrices, np.tile([[[0, 0, 0, 1]]], (len(matrices), 1, 1))], axis=1))
+    blended = np.einsum("vk,vkij->vij", part.weights, back[part.bones])
+    positions = np.linalg.solve(blended[:, :3, :3], (part.positions - blended[:, :3, 3])[..., None])[..., 0]
+    normals = np.einsum("vji,vj->vi", blended[:, :3, :3], part.normals)
+    return replace(part, positions=positions, normals=normals / np.linalg.norm(normals, axis=1, keepdims=True))
 
 
 def _maps(model: Floats, own: Floats, bones: dict[str, int]) -> dict[str, Floats]:

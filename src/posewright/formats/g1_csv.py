@@ -7,7 +7,6 @@ fixed X, Y and Z in that order. `unitree` has no header: metres, a quaternion x,
 import io
 import os
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
@@ -19,11 +18,8 @@ from posewright.core.euler import euler_track, from_euler
 from posewright.core.hinges import FROM_ROBOT_AXES, TO_ROBOT_AXES, hinge_angles, hinge_rotations, retimed
 from posewright.core.limits import MAX_CAPTURE_FPS, MAX_CAPTURE_FRAMES, MAX_ROBOT_CSV_BYTES
 from posewright.core.text import read_text
+from posewright.formats.g1_forms import DEFAULT_FORM, USUAL_RATES, Form
 from posewright.formats.g1_rows import ROOT_COLUMNS, read_rows
-
-Form = Literal["motionbricks", "unitree"]
-USUAL_RATES: dict[Form, float] = {"motionbricks": 120.0, "unitree": 30.0}
-DEFAULT_FORM: Form = "motionbricks"
 
 _DECIMALS = 6
 _STANDING_HEIGHT = 0.55  # Metres: a pelvis that is this high is not lying down.

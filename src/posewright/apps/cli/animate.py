@@ -14,7 +14,7 @@ from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
-from posewright.formats.g1_csv import DEFAULT_FORM, USUAL_RATES, Form, robot_of
+from posewright.formats.g1_forms import DEFAULT_FORM, USUAL_RATES, Form
 from posewright.formats.names import distinct
 from posewright.gates.writers.text import fault_lines
 from posewright.gates.writers.wording import headline
@@ -68,7 +68,7 @@ def animate(
     """
     if len(sources) > 1 and (report or any(path.suffix.lower() != ".glb" for path in output)):
         raise pw.PosewrightError("several sources go into a .glb only, without a report; animate each by itself")
-    writes_csv = ".csv" in [writable_suffix(path, {**MOTION_FORMATS, ".csv": None}) for path in output]
+    writes_csv = ".csv" in [writable_suffix(path, MOTION_FORMATS) for path in output]
     if fps is None:
         fps = USUAL_RATES[csv_form] if writes_csv else 30
     options = Options(fps, start, end, in_place, clips, speed, scale, radius, csv_fps)
@@ -88,6 +88,7 @@ def animate(
 
     announce_compiling()
     from posewright.api.robots import replayed
+    from posewright.formats.g1_csv import robot_of
 
     with working(f"Loading {Path(character).name}"):
         body = pw.load_character(character, bone_map=bone_map, bone_names=bone_names)
