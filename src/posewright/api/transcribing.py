@@ -1,0 +1,99 @@
+"""Turn a clip into a Posecode document."""
+
+import os
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from posewright.api.characters import load_character
+from posewright.api.outputs import Progress, writable_suffix
+from posewright.api.requests import Options, resolve
+from posewright.api.sources import Source
+from posewright.core.errors import PosewrightError
+from posewright.formats.atomic import write_atomically
+from posewright.posecode import parse
+from posewright.posecode.writing import document_text
+
+if TYPE_CHECKING:
+    from posewright.motion.transcribe import Gap, Transcription
+
+DOCUMENT_FORMATS = {".posecode": None}
+MOST_SECONDS = 300.0  # Its document then stays within the limits on steps and bytes.
+MOST_STEPS = 1200
+_FAR_FROM_HOME = 0.5  # Metres
+_UNCLOSED = 1e-9  # Seconds. A clip that is trimmed at all is taken as it is, and not bent to close as a cycle.
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """A clip's document. `transcribe` makes one, and `animate` takes its `text`."""
+
+    text: str = field(repr=False)
+    steps: int
+    seconds: float
+    degrees: float  # Between the clip's trunk and limbs and those of the document on the mannequin, on average
+    heading: float  # Degrees to the left that the clip began by facing. The document begins facing ahead.
+    gaps: "tuple[Gap, ...]"  # The spans that the document does not represent: `kind`, `start`, `end`, `message`, `line`
+    notes: tuple[str, ...]  # What else differs from the clip. The document opens with them, as comments.
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a .posecode file."""
+        writable_suffix(Path(path), DOCUMENT_FORMATS)
+        write_atomically(path, self.text.encode())
+
+
+def transcribe(
+    clip: Source,
+    *,
+    start: float = 0.0,
+    end: float | None = None,
+    steps: int | None = None,
+    progress: Progress | None = None,
+) -> Transcript:
+    """Find a clip's key poses, contacts and timing modes, and write them as Posecode.
+
+    clip: a clip or a gait, named as for `animate`. start, end: the seconds of it to keep.
+    steps: write this many, or as near below as the clip allows. By default, as many as it needs, up to four a second.
+    """
+    from posewright.motion.transcribe import transcribe_trace
+
+    if steps is not None and not 1 <= steps <= MOST_STEPS:
+        raise PosewrightError(f"steps must be from 1 to {MOST_STEPS:,}, not {steps}")
+    request = resolve(clip, Options(start=start or _UNCLOSED, end=end))
+    if request.trace is None:
+        raise PosewrightError(
+            f'{request.name} is Posecode already; name a clip, such as a .bvh file or "FILE.glb#clip"'
+        )
+    body = load_character()
+    trace = request.trace(body)
+    if trace.seconds > MOST_SECONDS:
+        message = (
+            f"it lasts {trace.seconds:,.0f} s, and the limit is {MOST_SECONDS:g}; take a part, with --from and --to"
+        )
+        raise PosewrightError(f"{request.name}: {message}")
+    found = transcribe_trace(trace, body, steps, progress)
+    starts = [0.0, *accumulate(step.seconds for step in found.document.steps[:-1])]
+    places = [bisect_right(starts, gap.start) - 1 for gap in found.gaps]
+    remarks: list[list[str]] = [[] for _ in starts]
+    for place, gap in zip(places, found.gaps, strict=True):
+        remarks[place].append(f"Not represented, {gap.start:.2f} to {gap.end:.2f} s: {gap.message}")
+    notes = tuple(_notes(found))
+    text = "".join(f"# {note}\n" for note in notes) + document_text(found.document, remarks)
+    written = parse(text).draft.steps
+    gaps = tuple(replace(gap, line=written[place].line) for place, gap in zip(places, found.gaps, strict=True))
+    seconds = round(sum(step.seconds for step in written), 2)
+    return Transcript(text, len(written), seconds, found.degrees, found.heading, gaps, notes)
+
+
+def _notes(found: "Transcription") -> Iterator[str]:
+    if abs(found.heading) >= 10:
+        side = "left" if found.heading > 0 else "right"
+        yield f"The clip begins turned {abs(found.heading):.0f} degrees to the {side}. A document begins facing ahead."
+    for prop in found.document.props:
+        yield f'"prop {prop}" is a guess, from how the body rests.'
+    if found.distance >= _FAR_FROM_HOME:
+        back = f"a way back of {found.document.steps[0].seconds:g} s is added; a last step with travel: 0 0 can slow it"
+        yield f"It ends {found.distance:.1f} m from its start. Posecode loops, so {back}."
