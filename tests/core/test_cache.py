@@ -2,10 +2,13 @@ import os
 import subprocess
 import sys
 import tempfile
+import tomllib
 
 import pytest
 
+import posewright as pw
 from posewright.core import cache
+from posewright.core.version import VERSION
 
 KERNELS = """
 import numpy as np
@@ -33,10 +36,10 @@ def folder(tmp_path, monkeypatch):
     return tmp_path / "cache"
 
 
-def install(folder, factor=3, then=""):
+def install(folder, factor=3, then="", first=""):
     script = folder.parent / "install" / "kernels.py"
     script.parent.mkdir(exist_ok=True)
-    script.write_text(KERNELS.format(factor=factor) + then)
+    script.write_text(first + KERNELS.format(factor=factor) + then)
     return script
 
 
@@ -69,6 +72,26 @@ def test_kernels_are_kept_though_the_folder_cannot_be_made_and_follow_their_sour
     assert run(script) + run(script) == ["6 0.75 compiled", "6 0.75 loaded"]
     assert list(script.parent.iterdir()) == [script]
     assert run(install(folder, factor=4)) == ["8 1.0 compiled"]
+
+
+def test_numbas_own_cache_is_used_where_its_internals_are_gone(folder):
+    hide = "import numba\ndel numba.core.cpu.CPUTargetOptions.__bases__[0].no_cfunc_wrapper\n"
+    # Numba itself needs this one, so it is hidden only while our decorators look for it.
+    hide += "dumps = numba.core.serialize.dumps\ndel numba.core.serialize.dumps\n"
+    hide += "import posewright.core.jit\nnumba.core.serialize.dumps = dumps\n"
+    script = install(folder, first=hide)
+    assert run(script) + run(script) == ["6 0.75 compiled", "6 0.75 loaded"]
+    assert not folder.exists()
+
+
+def test_kernels_are_compiled_anew_where_numbas_internals_have_changed(folder):
+    script = install(folder, first="import numba\nnumba.core.compiler.CompileResult._rebuild = lambda: None\n")
+    assert run(script) + run(script) == ["6 0.75 compiled"] * 2
+
+
+def test_the_release_in_the_keys_is_the_packages(pytestconfig):
+    project = tomllib.loads((pytestconfig.rootpath / "pyproject.toml").read_text())["project"]
+    assert VERSION == pw.__version__ == project["version"]
 
 
 def test_a_value_is_made_once_for_each_key(folder):

@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from platformdirs import user_cache_path
 
-from posewright import __version__
+from posewright.core.version import VERSION
 
 Value = TypeVar("Value")
 
@@ -25,7 +25,7 @@ _SOURCE = Path(__file__).parents[1]
 
 def digest(*parts: bytes | str) -> str:
     """A file's name for everything that its content depends on. The release always counts."""
-    hashed = hashlib.sha256(__version__.encode())
+    hashed = hashlib.sha256(VERSION.encode())
     for part in parts:
         data = part.encode() if isinstance(part, str) else part
         hashed.update(len(data).to_bytes(8))
@@ -54,7 +54,7 @@ def remembered(kind: str, key: str, make: Callable[[], Value]) -> Value:
 def load(name: str) -> Any:
     """None if there is no whole entry of that name."""
     for root in _roots():
-        with suppress(OSError):
+        with suppress(Exception):  # Unpickling raises anything, if a library's classes have changed since.
             data = (root / name).read_bytes()
             body = memoryview(data)[_CHECKSUM_BYTES:]
             if body and data[:_CHECKSUM_BYTES] == zlib.crc32(body).to_bytes(_CHECKSUM_BYTES):

@@ -1,16 +1,18 @@
-"""Numba decorators, with a cache that lives outside the installation and follows the source."""
+"""Numba decorators, with a cache that lives outside the installation and follows the source.
+
+The cache and some options rest on Numba's internals. They only save time, so each is left out where it is missing.
+"""
 
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
-from numba.core.serialize import dumps
 
 from posewright.core.cache import digest, load, store
 
@@ -18,6 +20,20 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _FAST_MATH = {"contract", "reassoc", "arcp", "nsz"}  # All but those that assume there is no NaN or infinity.
 _IMPORT = re.compile(rb"^from (posewright\.[\w.]+) import", re.MULTILINE)
+_TESTED_SERIES = "0.68."  # In it, a kernel that allocates nothing is known to load without the compiler's set-up.
+
+
+def _internal(path: str) -> Any:
+    """Such as `compiler.CompileResult`, from `numba.core`. None if this Numba lacks it."""
+    try:
+        return attrgetter(f"core.{path}")(numba)
+    except AttributeError:
+        return None
+
+
+_rebuild = _internal("compiler.CompileResult._rebuild")
+_reduce = _internal("compiler.CompileResult._reduce")
+_dumps = _internal("serialize.dumps")
 
 
 @cache
@@ -33,28 +49,38 @@ def _sources_digest(module: Path) -> str:
     return digest(Path(__file__).read_bytes(), *sources.values())
 
 
-class _KernelCache(NullCache):  # type: ignore[misc]
+class _KernelCache:
     """One file for each signature, in place of Numba's own cache.
 
     That one has an index which two first runs can muddle, and is not read from a folder that cannot be written. It also
     sets up the whole compiler before it loads anything, which takes a quarter of a second.
     """
 
-    def __init__(self, function: Callable[..., Any], allocates: bool) -> None:
-        self._name, self._allocates = function.__name__, allocates
+    def __init__(self, function: Callable[..., Any], allocates: bool, idle: object) -> None:
+        """idle: the cache that Numba gave the function, which stores nothing. It takes every other call."""
+        self._idle, self._name = idle, function.__name__
+        self._sets_up = allocates or not numba.__version__.startswith(_TESTED_SERIES)
         # Read now, since the files may be replaced by an upgrade while this process runs on.
         self._sources = function.__module__ + _sources_digest(Path(function.__code__.co_filename))
 
-    def load_overload(self, signature: object, context: Any) -> Any:
-        if (payload := load(self._entry(signature, context))) is None:
-            return None
-        if self._allocates:
-            context.refresh()  # Starts Numba's memory manager.
-        return CompileResult._rebuild(context, *payload)
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._idle, name)
 
-    def save_overload(self, signature: object, compiled: Any) -> None:
-        if not compiled.library.has_dynamic_globals:  # Addresses in this process mean nothing to the next.
-            store(self._entry(signature, compiled.target_context), compiled._reduce(), dumps)
+    def load_overload(self, *arguments: Any, **_: object) -> Any:
+        """None has the kernel compiled, which is right whatever went wrong."""
+        with suppress(Exception):
+            signature, context = arguments
+            if (payload := load(self._entry(signature, context))) is not None:
+                if self._sets_up:
+                    context.refresh()  # Starts Numba's memory manager.
+                return _rebuild(context, *payload)
+        return None
+
+    def save_overload(self, *arguments: Any, **_: object) -> None:
+        with suppress(Exception):
+            signature, compiled = arguments
+            if not compiled.library.has_dynamic_globals:  # Addresses in this process mean nothing to the next.
+                store(self._entry(signature, compiled.target_context), _reduce(compiled), _dumps)
 
     def _entry(self, signature: object, context: Any) -> str:
         machine = context.codegen().magic_tuple(), numba.__version__, sys.implementation.cache_tag
@@ -62,10 +88,17 @@ class _KernelCache(NullCache):  # type: ignore[misc]
 
 
 def _compile(function: Function, cached: bool, allocates: bool, **options: bool) -> Function:
-    options |= {"nogil": True, "no_cfunc_wrapper": True, "_nrt": allocates}
-    compiled = numba.njit(fastmath=_FAST_MATH, error_model="numpy", **options)(function)
+    options |= {"no_cfunc_wrapper": True, "_nrt": allocates}
+    known = {name: value for name, value in options.items() if _internal(f"cpu.CPUTargetOptions.{name}") is not None}
+    public = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
+    compiled = numba.njit(**public, **known)(function)
     if cached:
-        compiled._cache = _KernelCache(function, allocates)
+        idle = getattr(compiled, "_cache", None)
+        if all((_rebuild, _reduce, _dumps, hasattr(idle, "load_overload"), hasattr(idle, "save_overload"))):
+            compiled._cache = _KernelCache(function, allocates, idle)
+        else:
+            with suppress(RuntimeError):  # Numba's own cache has found no folder that it can write to.
+                compiled = numba.njit(cache=True, **public, **known)(function)
     return cast(Function, compiled)
 
 
