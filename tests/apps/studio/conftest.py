@@ -1,49 +1,13 @@
-"""A real studio in its own process, and a real Chromium to use it with."""
+"""A real studio, and a real Chromium to use it with."""
 
-import os
-import re
 import shutil
-import signal
-import subprocess
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
 
-import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.apps.command import COMMAND
+from tests.apps.studio.running import PATIENCE, SOFTWARE_GL, chromium_path, serving
 from tests.apps.studio.writing import BEND, open_text
 from tests.conftest import unavailable
-
-PATIENCE = 240  # Seconds. A first run compiles the solver and the rigger, on a machine that may be busy.
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
-
-
-@dataclass
-class Studio:
-    folder: Path
-    url: str  # With the token
-
-    @property
-    def origin(self):
-        return self.url.partition("/?")[0]
-
-    @property
-    def token(self):
-        return self.url.partition("token=")[2]
-
-
-@contextmanager
-def serving(folder):
-    command = [*COMMAND, "studio", folder, "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield Studio(folder, next(found[0] for line in server.stdout if (found := re.search(r"http\S+", line))))
-        finally:
-            server.send_signal(signal.SIGTERM)
 
 
 @pytest.fixture(scope="session")
@@ -63,15 +27,13 @@ def studio(running_studio):
 @pytest.fixture
 def api(studio):
     """An HTTP client for the routes, with the token. `packets.answer` reads what they send."""
-    headers = {"Authorization": f"Bearer {studio.token}"}
-    with httpx.Client(base_url=f"{studio.origin}/api", headers=headers, timeout=PATIENCE, trust_env=False) as client:
+    with studio.client() as client:
         yield client
 
 
 @pytest.fixture(scope="module")  # Playwright holds an event loop, which other tests must not find running.
 def browser():
-    path = os.environ.get("POSEWRIGHT_CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
-    if path is None:
+    if (path := chromium_path()) is None:
         unavailable("needs Chromium: sudo apt-get install chromium, or set POSEWRIGHT_CHROMIUM to its path")
     expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:

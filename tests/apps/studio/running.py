@@ -1,0 +1,49 @@
+"""Starting a real studio in its own process, and finding a browser for it."""
+
+import os
+import re
+import shutil
+import subprocess
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+
+from tests.apps.command import COMMAND
+
+PATIENCE = 240  # Seconds. A first run compiles the solver and the rigger, on a machine that may be busy.
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
+
+
+@dataclass
+class Studio:
+    folder: Path
+    url: str  # With the token
+
+    @property
+    def origin(self):
+        return self.url.partition("/?")[0]
+
+    @property
+    def token(self):
+        return self.url.partition("token=")[2]
+
+    def client(self):
+        headers = {"Authorization": f"Bearer {self.token}"}
+        return httpx.Client(base_url=f"{self.origin}/api", headers=headers, timeout=PATIENCE, trust_env=False)
+
+
+@contextmanager
+def serving(folder):
+    command = [*COMMAND, "studio", folder, "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield Studio(folder, next(found[0] for line in server.stdout if (found := re.search(r"http\S+", line))))
+        finally:
+            server.terminate()
+
+
+def chromium_path():
+    return os.environ.get("POSEWRIGHT_CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
