@@ -8,11 +8,10 @@ out: it is the graphics card's work, and a machine without one takes some 200 ms
 import re
 import statistics
 import tempfile
-import time
 from pathlib import Path
 
-import httpx
-from playwright.sync_api import Page, sync_playwright
+import psutil
+from playwright.sync_api import CDPSession, Page, sync_playwright
 
 from tests.apps.studio.running import SOFTWARE_GL, Studio, chromium_path, serving
 from tests.apps.studio.using import drawn
@@ -28,8 +27,8 @@ _WATCH = """() => {
 }"""
 
 
-def _in_page(page: Page, studio: Studio, text: str) -> float:
-    """Milliseconds."""
+def _keystroke(page: Page, devtools: CDPSession, studio: Studio, text: str) -> tuple[float, float]:
+    """Milliseconds by the clock, and of processor time."""
     right = f"{float(_DURATION.search(text)[2]):.2f}"
     wrong = f"{right[:-2]}{(int(right[-2]) + 2) % 10 or 1}{right[-1]}"
     link = code_of(_DURATION.sub(lambda step: f"{step[1]}{wrong}s", text, 1))
@@ -45,37 +44,32 @@ def _in_page(page: Page, studio: Studio, text: str) -> float:
     drawn(page)
     page.evaluate(_WATCH)
     with page.expect_response("**/measure"):
+        before = _processor_seconds(devtools, studio)
         page.keyboard.press(right[-2])
-    return page.evaluate("window.answered")
+        return page.evaluate("window.answered"), 1000 * (_processor_seconds(devtools, studio) - before)
 
 
-def _on_server(client: httpx.Client, text: str) -> float:
-    """Milliseconds, for both of a keystroke's requests."""
-    started = time.perf_counter()
-    client.post("/posecode/analyse", json={"text": text}).raise_for_status()
-    assert b'"motion"' in client.post("/movement/solve", json={"what": {"text": text}}).content
-    return 1000 * (time.perf_counter() - started)
+def _processor_seconds(devtools: CDPSession, studio: Studio) -> float:
+    """Of the page's main thread and of the server. Other programs do not add to it."""
+    metrics = {each["name"]: each["value"] for each in devtools.send("Performance.getMetrics")["metrics"]}
+    return metrics["TaskDuration"] + sum(psutil.Process(studio.pid).cpu_times()[:2])
 
 
-def _figure(times: list[float]) -> str:
+def _figure(times: tuple[float, ...]) -> str:
     return f"{statistics.median(times):.0f} ms median, {statistics.quantiles(times, n=20)[-1]:.0f} ms at 95%"
 
 
 def rows() -> list[tuple[str, str]]:
     texts = [path.read_text(encoding="utf-8") for path in sorted(EXAMPLES.glob("*.posecode"))]
-    with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as studio:
-        with studio.client() as client:
-            for text in texts:  # Loads the compiled code, and measures the body.
-                _on_server(client, text)
-            on_server = _figure([_on_server(client, text) for text in texts])
-        in_page = "needs Chromium"
-        if path := chromium_path():
-            with sync_playwright() as playwright:
-                page = playwright.chromium.launch(executable_path=path, args=SOFTWARE_GL).new_page()
-                with page.expect_response("**/measure", timeout=0):
-                    page.goto(studio.url)
-                in_page = _figure([_in_page(page, studio, text) for text in texts])
-    return [
-        (f"Studio, keystroke to new motion in Chromium, {len(texts)} examples", in_page),
-        ("Studio, the server's share of that", on_server),
-    ]
+    label = f"Studio, keystroke to new motion, {len(texts)} examples"
+    if (path := chromium_path()) is None:
+        return [(label, "needs Chromium: sudo apt-get install chromium")]
+    with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as studio, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=SOFTWARE_GL)
+        page = browser.new_page(viewport={"width": 900, "height": 520})
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+        with page.expect_response("**/measure", timeout=0):
+            page.goto(studio.url)
+        clock, processor = zip(*(_keystroke(page, devtools, studio, text) for text in texts), strict=True)
+    return [(label, _figure(clock)), ("  the same in processor time, of the server and the page", _figure(processor))]

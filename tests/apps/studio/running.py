@@ -21,6 +21,7 @@ SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disa
 class Studio:
     folder: Path
     url: str  # With the token
+    pid: int
 
     @property
     def origin(self):
@@ -40,7 +41,8 @@ def serving(folder):
     command = [*COMMAND, "studio", folder, "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            yield Studio(folder, next(found[0] for line in server.stdout if (found := re.search(r"http\S+", line))))
+            url = next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line)))
+            yield Studio(folder, url, server.pid)
         finally:
             server.terminate()
 

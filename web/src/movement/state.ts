@@ -142,11 +142,11 @@ export function follow(): () => void {
       const name = characterName.value;
       if (reachable.value) queueMicrotask(() => loadCharacter(name));
     }),
-    effect(() => void reanalyse(script.value.value)),
     effect(() => {
       const what = { name: script.path.value ?? "", text: script.value.value };
       if (cast.value) solve({ what, who: { name: cast.value.name } }, cast.value.body, script.generation.value);
     }),
+    effect(() => void reanalyse(script.value.value)),
   ];
   return () => {
     for (const stop of stops) stop();
