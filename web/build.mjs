@@ -4,12 +4,15 @@ import { build } from "vite";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
 const common = { root, configFile: false, logLevel: "warn" };
+// The first with light-dark(). For older ones it would be rewritten, and the theme could not be switched.
+const target = ["chrome123", "firefox120", "safari17.5"];
 const outDir = "../src/posewright/static";
 
 await build({
   ...common,
   build: {
     outDir,
+    target,
     emptyOutDir: true,
     copyPublicDir: false,
     lib: { entry: "src/player/main.tsx", formats: ["iife"], name: "player", fileName: () => "player.js" },
@@ -20,6 +23,7 @@ await build({
   ...common,
   build: {
     outDir: `${outDir}/studio`,
+    target,
     emptyOutDir: true,
     chunkSizeWarningLimit: 2000,
     license: { fileName: "licences.md" },

@@ -34,6 +34,10 @@ def test_an_error_keeps_the_last_motion_and_is_repaired_with_a_click(bend):
     bend.locator(".problem").get_by_role("button", name=re.compile(r"^[^,]*knees\W*$")).click()
     expect(editor(bend)).to_contain_text("knees: flex 10")
     expect(bend.get_by_role("status")).to_be_hidden()
+    bend.keyboard.press("ControlOrMeta+Z")
+    bend.keyboard.press("ControlOrMeta+Z")
+    bend.keyboard.insert_text(".5")
+    assert text_of(bend) == BEND.replace("20", "20.5")
 
 
 def test_words_are_completed_and_explained(bend):
@@ -80,6 +84,8 @@ def test_turning_a_joint_rewrites_its_line_as_one_step_to_undo(bend):
     bend.get_by_role("slider", name="flex or extend").fill("100")
     expect(editor(bend)).to_contain_text("elbow_left: flex 100")
     assert text_of(bend) == BEND.replace("elbows: flex 20", "elbow_left: flex 100\n    elbow_right: flex 20")
+    choose(bend, "File", "Mirror left and right")
+    expect(editor(bend)).to_contain_text("elbow_right: flex 100")
 
 
 def test_overlays_show_a_miss_and_the_supports(blank_page, studio):
@@ -100,6 +106,13 @@ def test_an_example_opens_from_the_gallery(page):
     expect(card.locator("img")).to_be_visible()
     card.click()
     expect(editor(page)).to_contain_text('"Arabesque"')
+
+
+def test_the_theme_is_switched_and_remembered(page):
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+    button(page, "Dark theme").click()
+    page.reload()
+    expect(page.locator("body")).to_have_css("background-color", "rgb(27, 29, 34)")
 
 
 def test_a_link_holds_the_document_in_posecodes_encoding(page, studio):

@@ -9,7 +9,7 @@ import { baseName } from "../server/session";
 import type { MotionData, Performance } from "../view/data";
 import { USUAL_ANGLE } from "../view/stage";
 import type { Finding, Verdict } from "./data";
-import { bound, performer, upToDate } from "./state";
+import { bound, performer, rebind, upToDate } from "./state";
 
 export const REST = "";
 /** Stands for the text in the Movement workspace. No file has such a name. */
@@ -53,6 +53,7 @@ async function play(made: { who: Performance["who"] }, name: string, abort: Abor
   const what = whatIs(name);
   try {
     const solved = await work<MotionData>(`Solving ${baseName(name)}`, "/motions/play", { what, who: made.who }, abort);
+    if (solved.stamp !== bound.peek()?.body.stamp) return void rebind();
     motion.value = { ...solved, of: made, what };
     performer.playback.rewind();
     performer.frame();

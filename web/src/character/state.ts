@@ -19,7 +19,7 @@ export const edits = new OpenDocument<Regions>({
   noun: "regions",
   suffix: ".toml",
   initial: NO_EDITS,
-  parse: (text) => call<Regions>("/rigging/parse", { text }),
+  parse: (text, path) => call<Regions>("/rigging/parse", { text, path }),
   print: (regions) => call<string>("/rigging/print", regions),
 });
 export const performer = new Performer(new Stage());

@@ -1,6 +1,6 @@
 /** Files that come from, or go to, the rest of the user's computer. */
 
-import { Refusal, writeFile } from "../server/client";
+import { asJob, Refusal, writeFile } from "../server/client";
 import { refreshFiles, session } from "../server/session";
 import { ask } from "../ui/dialogs";
 
@@ -19,7 +19,8 @@ export async function upload(given: File[]): Promise<string[]> {
 
 async function copyIn(file: File, over: string | null): Promise<boolean> {
   try {
-    await writeFile(file.name, file, over);
+    const abort = new AbortController();
+    await asJob(`Copying ${file.name}`, abort, () => writeFile(file.name, file, over, abort.signal));
     return true;
   } catch (error) {
     if (!(error instanceof Refusal && error.status === 409)) throw error;

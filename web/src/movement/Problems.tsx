@@ -33,7 +33,7 @@ export const problems = computed<(Problem & { frame?: number | null })[]>(() => 
 });
 
 export function Problems() {
-  const found = problems.value;
+  const found = Object.keys(STATUS).flatMap((severity) => problems.value.filter((each) => each.severity === severity));
   const counts = Object.keys(STATUS)
     .map((severity) => [found.filter((each) => each.severity === severity).length, severity] as const)
     .filter(([count]) => count);

@@ -4,7 +4,7 @@ import { chooseFile } from "../documents/choosing";
 import { exportMotion } from "../documents/exporting";
 import { upload } from "../documents/transfer";
 import { documentIn, linkTo } from "../posecode/links";
-import { Refusal } from "../server/client";
+import { call, Refusal } from "../server/client";
 import { hasSuffix, session, stem } from "../server/session";
 import { shownWorkspace } from "../shell/navigation";
 import { Button } from "../ui/controls";
@@ -38,6 +38,13 @@ export async function openAddress(): Promise<void> {
   history.replaceState(null, "", pathname); // Or a reload would open it again, over later edits.
   shownWorkspace.value = "Movement";
   await script.start(documentIn(hash));
+}
+
+/** As `posewright fmt` does. */
+export async function layOut(mirror: boolean): Promise<void> {
+  const text = script.value.peek();
+  const laidOut = await call<string>("/posecode/format", { text, mirror });
+  if (text === script.value.peek()) script.edit(laidOut);
 }
 
 export async function share(): Promise<void> {

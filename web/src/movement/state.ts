@@ -101,6 +101,10 @@ const solve = latest(async (asked: Performance, body: BodyData, generation: numb
     clearTimeout(waiting);
     slow.value = false;
   });
+  if (answer.motion && answer.motion.stamp !== body.stamp) {
+    if (asked.who.name === characterName.peek() && body === cast.peek()?.body) loadCharacter(asked.who.name);
+    return;
+  }
   const motion = answer.motion && { ...answer.motion, asked };
   const another = generation !== framed.generation;
   batch(() => {

@@ -11,7 +11,7 @@ import { CharacterPicker } from "../view/characters";
 import { Timeline } from "../view/Timeline";
 import { Transport, transportCommands } from "../view/Transport";
 import { Caption, Viewport } from "../view/Viewport";
-import { exportMovement, openAddress, openExample, openFile, openLink, share, takeFiles } from "./actions";
+import { exportMovement, layOut, openAddress, openExample, openFile, openLink, share, takeFiles } from "./actions";
 import { JointCard, JointHandles } from "./JointTools";
 import { currentSection, editorView, onCursor, showLines, showStep } from "./linking";
 import { OverlayButtons, Overlays } from "./overlays";
@@ -45,6 +45,9 @@ export const movement: Workspace = {
     { label: "Open a link…", run: openLink },
     null,
     ...saveCommands(script),
+    null,
+    { label: "Tidy the layout", run: () => layOut(false), enabled: () => !refusal.value },
+    { label: "Mirror left and right", run: () => layOut(true), enabled: () => !refusal.value },
     null,
     { label: "Share…", run: share },
     { label: "Export…", keys: "Mod+E", run: exportMovement },

@@ -84,6 +84,11 @@ export function Editor(props: EditorProps) {
     if (fresh) editor.current?.dispatch({ effects: barring(editor.current.state.doc, current) });
   }, [current, fresh]);
 
+  useLayoutEffect(() => {
+    // A list of problems that grows under the editor must not cover the line being typed.
+    if (editor.current?.hasFocus) editor.current.dispatch({ scrollIntoView: true });
+  }, [analysis]);
+
   return <div class="editor" ref={host} />;
 }
 
@@ -101,7 +106,11 @@ function difference(before: string, after: string): { changes: ChangeSpec; ancho
   const shorter = Math.min(before.length, after.length);
   let [from, tail] = [0, 0];
   while (from < shorter && before[from] === after[from]) from++;
-  while (tail < shorter - from && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  while (tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  // Where the two overlap the change could be anywhere in between. A line's end is where Enter was pressed.
+  const lineEnd = after.lastIndexOf("\n", from);
+  if (lineEnd >= shorter - tail) from = lineEnd;
+  tail = Math.min(tail, shorter - from);
   const anchor = after.length - tail;
   return { changes: { from, to: before.length - tail, insert: after.slice(from, anchor) }, anchor };
 }

@@ -54,26 +54,42 @@ export async function call<T>(route: string, body: object = {}, signal?: AbortSi
   return unpack<T>(await (await post(route, JSON.stringify(body), signal)).arrayBuffer());
 }
 
-/** Ask a `slow` route. It shows in the status bar under `label`, where it can be cancelled. */
-export async function work<T>(label: string, route: string, body: object, abort = new AbortController()): Promise<T> {
+/** Show long work in the status bar under `label`, where it can be cancelled. */
+export async function asJob<T>(label: string, abort: AbortController, task: (job: Job) => Promise<T>): Promise<T> {
   const job: Job = { label, share: signal(null), cancel: () => abort.abort() };
   jobs.value = [...jobs.peek(), job];
   try {
-    const stream = (await post(route, JSON.stringify(body), abort.signal)).body;
-    let last: { progress?: number | null; result?: T; error?: string } = {};
-    for await (last of packets<typeof last>(stream ?? new ReadableStream())) job.share.value = last.progress ?? null;
-    abort.signal.throwIfAborted();
-    if ("result" in last) return last.result as T;
-    throw new Refusal(last.error ?? UNREACHABLE);
+    return await task(job);
   } finally {
     jobs.value = jobs.peek().filter((each) => each !== job);
   }
 }
 
+/** Ask a `slow` route, as a job. */
+export function work<T>(label: string, route: string, body: object, abort = new AbortController()): Promise<T> {
+  return asJob(label, abort, async ({ share }) => {
+    const stream = (await post(route, JSON.stringify(body), abort.signal)).body;
+    let last: { progress?: number | null; result?: T; error?: string } = {};
+    try {
+      for await (last of packets<typeof last>(stream ?? new ReadableStream())) share.value = last.progress ?? null;
+    } catch {
+      // The stream was cut: by a cancellation, or by the server's going.
+    }
+    abort.signal.throwIfAborted();
+    if ("result" in last) return last.result as T;
+    throw new Refusal(last.error ?? UNREACHABLE);
+  });
+}
+
 /** Write a file whole, and return its revision. Unless the file on disk is `over`, or absent, this is refused with 409. */
-export async function writeFile(path: string, data: string | Blob, over: string | null): Promise<string> {
+export async function writeFile(
+  path: string,
+  data: string | Blob,
+  over: string | null,
+  signal?: AbortSignal,
+): Promise<string> {
   const query = new URLSearchParams(over ? { path, over } : { path });
-  return unpack<string>(await (await post(`/files/write?${query}`, data)).arrayBuffer());
+  return unpack<string>(await (await post(`/files/write?${query}`, data, signal)).arrayBuffer());
 }
 
 /** Open a WebSocket route. Read its packets with `unpack`. */

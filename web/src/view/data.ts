@@ -20,6 +20,8 @@ export interface PartData extends SurfaceData {
 
 export interface BodyData {
   name: string;
+  /** In the studio. A motion with another stamp was solved on a later version of the character's file. */
+  stamp?: string;
   height: number;
   names: string[];
   parents: Int32Array;
@@ -71,6 +73,7 @@ export interface MotionData {
   clip: ClipData;
   contacts: ContactSpan[];
   notes: string[];
+  stamp?: string;
 }
 
 /** A character and a motion, as the server's `Who` and `What` name them. */

@@ -32,7 +32,7 @@ export class Floor extends Group {
       plane,
       new ShaderMaterial({ vertexShader, fragmentShader, uniforms: this.uniforms, ...clear }),
     );
-    const shadows = new Mesh(plane, new ShadowMaterial({ color: 0x0a1020, opacity: 0.2, ...clear }));
+    const shadows = new Mesh(plane, new ShadowMaterial({ color: 0x000000, opacity: 0.17, ...clear }));
     shadows.receiveShadow = true;
     grid.renderOrder = shadows.renderOrder = -1;
     this.add(grid, shadows);

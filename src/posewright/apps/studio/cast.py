@@ -1,8 +1,9 @@
 """The characters that the page has asked for, each loaded or rigged once."""
 
 import asyncio
+import secrets
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path, PurePosixPath
 
@@ -18,6 +19,7 @@ from posewright.core.character import Character
 from posewright.core.errors import naming
 from posewright.core.text import reading
 from posewright.formats.model import read_model
+from posewright.formats.viewing import body_data
 from posewright.rig.regions import Regions, parse_regions, regions_text
 
 _KEPT = 6
@@ -35,6 +37,11 @@ class Who(msgspec.Struct, frozen=True):
 class Member:
     character: Character
     rig: Rig | None = None  # If Posewright made it
+    # It goes with a body and with each motion, so the page can tell that a file has changed under it.
+    stamp: str = field(default_factory=lambda: secrets.token_hex(4))
+
+    def drawable(self) -> dict[str, object]:
+        return body_data(self.character) | {"stamp": self.stamp}
 
 
 def regions_name(mesh: str) -> str:

@@ -39,7 +39,7 @@ def motion_data(motion: Motion) -> dict[str, object]:
 
 async def play(studio: Studio, asked: Performance, progress: Progress) -> object:
     source, member = located(studio.folder, asked.what), await studio.cast.get(asked.who)
-    return await studio.workers.run(_play, progress, *source, member.character)
+    return await studio.workers.run(_play, progress, *source, member.character) | {"stamp": member.stamp}
 
 
 async def export(studio: Studio, asked: Export, progress: Progress) -> object:
@@ -49,7 +49,7 @@ async def export(studio: Studio, asked: Export, progress: Progress) -> object:
     return np.frombuffer(await studio.workers.run(_export, progress, *source, member.character, asked), np.uint8)
 
 
-def _play(progress: Progress, source: str | Checked, clips: Path | None, character: Character) -> object:
+def _play(progress: Progress, source: str | Checked, clips: Path | None, character: Character) -> dict[str, object]:
     return motion_data(animate(source, character, clips=clips, progress=progress))
 
 

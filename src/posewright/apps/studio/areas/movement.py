@@ -37,11 +37,12 @@ class JointAsked(Performance, frozen=True, kw_only=True):
 async def solve(studio: Studio, asked: Performance) -> object:
     """Text that cannot be solved is usual while it is typed, so that is an answer and not an error."""
 
-    def answer(checked: Checked, motion: Motion) -> object:
+    def answer(checked: Checked, motion: Motion) -> dict[str, object]:
         return motion_data(motion) | {"repeat": checked.document.repeat, "turnable": TURNABLE}
 
     try:
-        return {"motion": await _with_motion(studio, asked, answer)}
+        stamp = (await studio.cast.get(asked.who)).stamp
+        return {"motion": await _with_motion(studio, asked, answer) | {"stamp": stamp}}
     except PosewrightError as error:
         return {"refusal": studio.in_own_terms(error).partition("\n")[0]}
 

@@ -5,8 +5,10 @@ from typing import Literal
 import msgspec
 
 from posewright.api.editing import Draft
+from posewright.api.formatting import format_document
 from posewright.api.turning import turned
 from posewright.apps.studio.exchange import quick
+from posewright.apps.studio.sources import checked_text
 from posewright.apps.studio.studio import Studio
 
 
@@ -17,6 +19,10 @@ class Text(msgspec.Struct):
 class Place(Text):
     line: int
     column: int
+
+
+class Layout(Text):
+    mirror: bool
 
 
 class Turn(Text):
@@ -40,5 +46,6 @@ ROUTES = [
     quick("/posecode/analyse", Text, analyse),
     quick("/posecode/complete", Place, lambda _, at: Draft(at.text).completions(at.line, at.column)),
     quick("/posecode/hover", Place, lambda _, at: Draft(at.text).hover(at.line, at.column)),
+    quick("/posecode/format", Layout, lambda _, asked: format_document(checked_text(asked.text), mirror=asked.mirror)),
     quick("/posecode/turn", Turn, turn),
 ]

@@ -14,14 +14,12 @@ from posewright.api.outputs import REPORT_FORMATS, Progress
 from posewright.api.probing import probe
 from posewright.api.rigging import RIG_FORMATS, Rig, vertex_regions
 from posewright.apps.studio.areas.files import Named
-from posewright.apps.studio.areas.posecode import Text
 from posewright.apps.studio.cast import Member, Who, regions_name
 from posewright.apps.studio.exchange import quick, slow
 from posewright.apps.studio.sources import What, located
 from posewright.apps.studio.studio import Studio
 from posewright.core.errors import PosewrightError, unknown
 from posewright.core.report import Verdict
-from posewright.formats.viewing import body_data
 from posewright.rig.regions import GROUPS, Regions, parse_regions, regions_text
 
 _MOST_MARKS = 200  # Of one finding
@@ -31,6 +29,10 @@ class Gating(msgspec.Struct):
     who: Who
     what: What | None = None  # None gates the rest pose alone.
     suffix: str = ".html"  # Of the report, when that is what is asked for
+
+
+class RegionsText(Named):
+    text: str
 
 
 class RigExport(msgspec.Struct):
@@ -45,7 +47,7 @@ async def probe_mesh(studio: Studio, asked: Named, progress: Progress) -> object
 async def bind(studio: Studio, who: Who, progress: Progress) -> object:
     member = await studio.cast.get(who, progress)
     rig = await studio.workers.run(_rig_data, progress, member.rig) if member.rig else None
-    return {"body": await to_thread.run_sync(body_data, member.character), "rig": rig}
+    return {"body": await to_thread.run_sync(member.drawable), "rig": rig}
 
 
 async def run_gates(studio: Studio, asked: Gating, progress: Progress) -> object:
@@ -121,6 +123,6 @@ ROUTES = [
     slow("/rigging/report", Gating, export_report),
     slow("/rigging/export", RigExport, export_rig),
     quick("/rigging/regions-file", Named, lambda _, asked: regions_name(asked.path)),
-    quick("/rigging/parse", Text, lambda _, asked: parse_regions(asked.text)),
+    quick("/rigging/parse", RegionsText, lambda _, asked: parse_regions(asked.text, asked.path)),
     quick("/rigging/print", Regions, lambda _, regions: regions_text(regions)),
 ]
