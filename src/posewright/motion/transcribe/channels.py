@@ -34,10 +34,8 @@ _SHOWS = {
 _TURN_SHOWS, _METRE_SHOWS = 1.2, 100.0
 WEIGHTS = np.array([*(_SHOWS[kind_of(joint)][axis] for joint, axis in ANGLES), _TURN_SHOWS, *[_METRE_SHOWS] * 2])
 _FINE_JOINTS = ("neck", "head", "wrist", "ankle", *FINGERS)
-FINE = [
-    column for (joint, _), column in COLUMN.items() if kind_of(joint) in _FINE_JOINTS
-]  # They swing no long segment.
-FINE += [COLUMN["elbow_left", 1], COLUMN["elbow_right", 1]]
+# What the directions of the trunk and the limbs do not show: twists, and the small joints.
+FINE = [TURN, *(column for (joint, axis), column in COLUMN.items() if axis == 1 or kind_of(joint) in _FINE_JOINTS)]
 
 
 def columns(joint: str) -> list[int]:

@@ -20,6 +20,7 @@ TOLERANCE, TOLERANCE_SHARE = 550.0, 0.06  # What hardly counts in a frame; or th
 STEP_PRICE = 4500.0  # The error that a step must remove to be worth its lines...
 PRICE_SHARE = 0.02  # ...or in a slight movement, this share of the error of standing still...
 LOWEST_PRICE = 60.0  # ...but no less than this
+GESTURE, STILL_BODY = 15.0, 20.0  # Degrees, and weighted degrees
 STILL = 4.0  # Weighted degrees. A step in which no channel moves further is a hold.
 
 _SPEEDS: tuple[tuple[Timing, float, float], ...] = (  # Each mode, with the speeds at its ends as shares of the mean
@@ -33,13 +34,31 @@ def key_frames(rows: Floats, steps: int | None = None) -> list[int]:
 
     steps: at most this many, and as near as can be. By default, as many as are worth their price.
     """
+    most = steps or max(int(MOST_STEPS_A_SECOND * (len(rows) - 1) / FPS), 1)
+    keys = _cut(rows, most, exactly=bool(steps))
+    for first, last in list(pairwise(keys)):
+        if _holds_a_gesture(span := rows[first : last + 1]) and (spare := most - len(keys) + 1):
+            keys = sorted({*keys, *(first + key for key in _cut(span, spare + 1, exactly=False))})
+    return keys
+
+
+def turns_back(rows: Floats) -> bool:
+    """Whether any angle goes well beyond its first and last values, and returns."""
+    return bool(np.abs(rows - np.clip(rows, *np.sort(rows[[0, -1]], axis=0))).max() > GESTURE)
+
+
+def _holds_a_gesture(rows: Floats) -> bool:
+    """A small movement draws the eye when the rest of the body is still, as a waving hand does."""
+    return turns_back(rows) and bool((np.ptp(rows, axis=0) * WEIGHTS).max() < STILL_BODY)
+
+
+def _cut(rows: Floats, most: int, exactly: bool) -> list[int]:
     signal = rows * WEIGHTS
     errors = _step_errors(signal)
     spread = float(np.square(signal - signal.mean(axis=0)).sum())
     tolerated = min(TOLERANCE, TOLERANCE_SHARE * spread / len(rows)) * np.arange(errors.shape[1])
-    errors -= 0 if steps else 0.9 * np.minimum(errors, tolerated)  # The tenth that is left still places each key.
-    low = 1.0 if steps else max(min(STEP_PRICE, PRICE_SHARE * spread), LOWEST_PRICE)
-    most = steps or max(int(MOST_STEPS_A_SECOND * (len(rows) - 1) / FPS), 1)
+    errors -= 0 if exactly else 0.9 * np.minimum(errors, tolerated)  # The tenth that is left still places each key.
+    low = 1.0 if exactly else max(min(STEP_PRICE, PRICE_SHARE * spread), LOWEST_PRICE)
     keys, high = _cheapest_cut(errors, low), 10 * spread + low
     while len(keys) - 1 > most and high > 1.002 * low:
         price = np.sqrt(low * high)

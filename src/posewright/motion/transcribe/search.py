@@ -12,9 +12,10 @@ import numpy as np
 from posewright.core.character import Character
 from posewright.core.intent import Timing
 from posewright.core.trace import Trace
+from posewright.motion.transcribe.channels import FINE
 from posewright.motion.transcribe.drafting import Plan, document_of
 from posewright.motion.transcribe.gaps import Gap, find_gaps
-from posewright.motion.transcribe.keys import FPS, SHORTEST_STEP, timing_modes
+from posewright.motion.transcribe.keys import FPS, SHORTEST_STEP, timing_modes, turns_back
 from posewright.motion.transcribe.naming import named
 from posewright.motion.transcribe.performance import performance_of
 from posewright.motion.transcribe.trials import Trial, Trials
@@ -22,7 +23,7 @@ from posewright.posecode.ir import Document
 
 # Assumptions, as costs for each frame.
 PROP_WORTH = 3.0  # A prop that holds up a body which nothing else does
-STEP_WORTH = 0.5  # One step fewer, over the frames of the two that are joined
+STEP_WORTH = 0.8  # One step fewer, over the frames of the two that are joined
 CLEAR_GAIN = 0.95  # A change must bring its steps' cost down to this share.
 
 _Move = Callable[[Trials, Trial], Trial]
@@ -135,7 +136,10 @@ def _pruned(trials: Trials, best: Trial, phase: int, timing: Timing | None) -> T
     timing: for the steps that are joined. By default, the mode whose curve is nearest.
     """
     plan, keys = best.plan, [*best.plan.keys, best.plan.keys[-1]]
-    worth = {key: STEP_WORTH * (keys[key + 1] - keys[key - 1]) for key in range(1 + phase, len(plan.keys) - 1, 3)}
+    tried = [
+        key for key in range(1 + phase, len(plan.keys) - 1, 3) if not turns_back(plan.values[key - 1 : key + 2, FINE])
+    ]
+    worth = {key: STEP_WORTH * (keys[key + 1] - keys[key - 1]) for key in tried}
 
     def trying(dropped: list[int]) -> Trial:
         kept = sorted(set(range(len(plan.keys))) - set(dropped))

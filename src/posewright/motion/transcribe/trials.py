@@ -20,7 +20,7 @@ from posewright.solve.solver import solve
 
 # Assumptions. A cost is in degrees of the limbs' error, for each frame.
 HEIGHT_COST, PLACE_COST = 25.0, 6.0  # For a metre of the pelvis's
-FINE_COST = 0.1  # For a weighted degree of the head, the hands or the feet
+FINE_COST = 0.1  # For a weighted degree of a twist or a small joint
 MISS_COST = 50.0  # For a contact that is not met, which would be a warning
 CHANGE_COST = 0.6  # For writing a step's contacts or its travel otherwise than they were found
 LONGEST_MISS = 0.008  # Metres
