@@ -2,7 +2,16 @@
 
 from starlette.routing import BaseRoute
 
-from posewright.apps.studio.areas import characters, files, motions, movement, posecode, rigging
+from posewright.apps.studio.areas import (
+    characters,
+    files,
+    motions,
+    movement,
+    posecode,
+    rigging,
+    world_documents,
+    world_views,
+)
 
 ROUTES: list[BaseRoute] = [
     *files.ROUTES,
@@ -11,4 +20,6 @@ ROUTES: list[BaseRoute] = [
     *posecode.ROUTES,
     *movement.ROUTES,
     *rigging.ROUTES,
+    *world_documents.ROUTES,
+    *world_views.ROUTES,
 ]

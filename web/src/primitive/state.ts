@@ -1,0 +1,91 @@
+/** The Smart Primitive that is open, and what the server makes of its clips. */
+
+import { computed, effect, signal } from "@preact/signals";
+import { call, outage } from "../server/client";
+import { latest } from "../server/pacing";
+import { nodeEntries } from "../world/contents";
+import {
+  type Component,
+  componentOf,
+  type Held,
+  type Node,
+  nodesOf,
+  type Primitive,
+  type Sampled,
+} from "../world/data";
+import { edit } from "../world/document";
+import { Editor } from "../world/editor";
+import { primitives } from "../world/library";
+import { isCode, PRIMITIVE_SUFFIX } from "../world/paths";
+
+/** Nearer than the format's own, which suits a whole scene */
+const FIRST_CAMERA = { pos: [4.4, -3.6, 2.4], pivot: [0, 0, 0.8], pitch: -15.72, yaw: -39.29 };
+
+const blank = structuredClone(primitives.data);
+Object.assign(blank.editor.camera, FIRST_CAMERA);
+
+export const editor = new Editor<Primitive>({
+  noun: "primitive",
+  suffix: PRIMITIVE_SUFFIX,
+  routes: "/primitives",
+  blank,
+  selection: "selected_node_id",
+  entries: ({ root }) => nodeEntries(root),
+  place: (id, { transform, euler }) => edit("update_node", [id], { local_transform: transform, euler_degrees: euler }),
+});
+
+export const nodes = computed(() => new Map(nodesOf(editor.data.value.root).map((node) => [node.id, node])));
+export const selectedNode = computed(() => nodes.value.get(editor.selection.value ?? 0));
+/** The sequence that - deletes and that the preview plays */
+export const sequenceChoice = signal<number | null>(null);
+export const selectedSequence = computed(() => {
+  const { sequences } = editor.data.value;
+  return sequences.find(({ id }) => id === sequenceChoice.value) ?? sequences.at(0);
+});
+
+interface Inspection {
+  /** By node */
+  targets: Record<number, Sampled>;
+  doubts: { path: string; message: string }[];
+}
+
+export const inspection = signal<Inspection>({ targets: {}, doubts: [] });
+export const inspecting = signal(false);
+
+export function nodesWith(type: Component["type"]): Node[] {
+  return [...nodes.value.values()].filter((node) => componentOf(node, type));
+}
+
+/** Changes some settings of one of a node's components. */
+export function setter<C extends Component>(node: Node, type: C["type"]) {
+  return (settings: Partial<C>, group?: object) =>
+    editor.document.apply([edit("update_component", [node.id, type], settings)], group);
+}
+
+const inspect = latest(async (held: Held<Primitive>, generation: number) => {
+  inspecting.value = true;
+  const found = await call<Inspection>("/primitives/inspect", held).finally(() => (inspecting.value = false));
+  if (generation !== editor.document.generation.peek()) return;
+  // Posecode is often wrong while it is typed, so its last good pose stays.
+  for (const node of nodesOf(held.data.root))
+    if (isCode(componentOf(node, "target_pose")?.clip ?? null))
+      found.targets[node.id].sample ??= inspection.peek().targets[node.id]?.sample;
+  inspection.value = found;
+});
+
+editor.document.generation.subscribe(() => (inspection.value = { targets: {}, doubts: [] }));
+
+/** Follow the document, and its clips on disk, until the result is called. */
+export function follow(): () => void {
+  const reachable = computed(() => !outage.value);
+  const look = () => {
+    const asked = [editor.document.value.value, editor.document.generation.value] as const;
+    if (reachable.value) inspect(...asked);
+  };
+  addEventListener("focus", look);
+  const stop = effect(look);
+  return () => {
+    removeEventListener("focus", look);
+    stop();
+  };
+}

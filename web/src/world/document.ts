@@ -1,0 +1,103 @@
+import { OpenDocument } from "../documents/document";
+import { slug } from "../documents/transfer";
+import { call } from "../server/client";
+import type { Held, WorldDocument } from "./data";
+
+/** One of world/documents' editing operations, with what follows its `document`. */
+export interface Edit {
+  operation: string;
+  arguments: unknown[];
+  settings?: object;
+}
+
+export function edit(operation: string, given: unknown[], settings?: object): Edit {
+  return { operation, arguments: given, settings };
+}
+
+interface Kind<T> {
+  noun: string;
+  suffix: string;
+  /** Its routes start with this. */
+  routes: string;
+  blank: T;
+  /** The document with the camera and the selection as they are now. Neither is an edit, to be undone. */
+  withView(data: T): T;
+}
+
+/** A primitive or a scene. The server makes each edit, one at a time; undoing and saving wait their turn. */
+export class EditedDocument<T extends WorldDocument> extends OpenDocument<Held<T>> {
+  private queue: Promise<unknown> = Promise.resolve();
+  private newest: { group?: object } = {};
+  private readonly routes: string;
+
+  constructor({ noun, suffix, routes, blank, withView }: Kind<T>) {
+    super({
+      noun,
+      suffix,
+      initial: { data: blank, home: "" },
+      parse: (text, path) => call(`${routes}/parse`, { text, path }),
+      print: ({ data, home }, path) => call(`${routes}/print`, { held: { data: withView(data), home }, path }),
+      suggestName: ({ data }) => (data.name === blank.name ? "" : slug(data.name)),
+    });
+    this.routes = routes;
+  }
+
+  /**
+   * Make edits as one step, and give the id of the first thing that they added.
+   * A function makes them of the document as it is when their turn comes. Of a `group`, only the newest need be made.
+   */
+  apply(edits: Edit[] | ((data: T) => Edit[]), group?: object): Promise<number> {
+    const mine = { group };
+    const generation = this.generation.peek();
+    this.newest = mine;
+    return this.inTurn(async () => {
+      if (group && this.newest !== mine && this.newest.group === group) return 0;
+      if (generation !== this.generation.peek()) return 0;
+      const held = this.value.peek();
+      const asked = { held, edits: typeof edits === "function" ? edits(held.data) : edits };
+      const { data, added } = await call<{ data: T; added: number }>(`${this.routes}/edit`, asked);
+      const changed = JSON.stringify(data) !== JSON.stringify(held.data);
+      if (changed && held === this.value.peek()) this.edit({ ...held, data }, group);
+      return added;
+    });
+  }
+
+  async openExample(name: string): Promise<boolean> {
+    return this.start(await call<Held<T>>(`${this.routes}/example`, { name }));
+  }
+
+  override undo(): void {
+    this.inTurn(() => super.undo());
+  }
+
+  override redo(): void {
+    this.inTurn(() => super.redo());
+  }
+
+  override async save(): Promise<boolean> {
+    await this.settled();
+    return super.save();
+  }
+
+  override async saveAs(): Promise<boolean> {
+    await this.settled();
+    return super.saveAs();
+  }
+
+  override async mayDiscard(): Promise<boolean> {
+    await this.settled();
+    return super.mayDiscard();
+  }
+
+  /** Once every edit is made, with that of a field that is still being typed in. */
+  settled(): Promise<unknown> {
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+    return this.queue;
+  }
+
+  private inTurn<Result>(task: () => Result | Promise<Result>): Promise<Result> {
+    const done = this.queue.then(task);
+    this.queue = done.catch(() => {});
+    return done;
+  }
+}
