@@ -52,6 +52,7 @@ class Performer:
     trunk: Floats  # (3,), from the pelvis to the neck, in the stance
     leg: float  # In the file's units
     sole: Floats  # (2, 3), legs: the heel and the ball from the ankle, in the stance
+    rest: Skeleton  # Standing, Y up, facing +Z, in the file's units
 
     def take(self, clip: Clip) -> Take:
         mapped = list(self.bones.values())
@@ -102,7 +103,7 @@ def performer_of(clip: Clip) -> Performer:
     upright = standing if up @ own_up > 0.99 else swing(up, _UP) if up[1] > -0.5 else np.array([1.0, 0, 0, 0])
     sole = np.array([[0, -drop, -HEEL_BEHIND * length], [0, -drop, ahead]]) / leg
     trunk = stance_places[found.bones["neck"]] - stance_places[found.bones["pelvis"]]
-    return Performer(found.bones, stance, upright, trunk, leg, sole)
+    return Performer(found.bones, stance, upright, trunk, leg, sole, rest)
 
 
 def mean_rotation(turns: Floats) -> Floats:

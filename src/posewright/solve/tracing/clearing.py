@@ -31,8 +31,8 @@ SWINGING = 1.0
 PASSES = 3
 FLESH_GIVE = 0.004  # Of the body's height: in the last pass, parts may overlap by this much rather than jolt.
 
-_STIFFNESS = np.concatenate([[ROOT_STIFFNESS] * 3, np.maximum(joints.STIFFNESS[3:], 0.4)])
-_STIFFNESS[[channel(f"toe_{side}", X) for side in SIDES]] = 3.0
+TRACE_STIFFNESS = np.concatenate([[ROOT_STIFFNESS] * 3, np.maximum(joints.STIFFNESS[3:], 0.4)])
+TRACE_STIFFNESS[[channel(f"toe_{side}", X) for side in SIDES]] = 3.0
 _BALLS = [joint for joint in JOINTS[:FIRST_FINGER] if kind_of(joint) in ("pelvis", "shoulder", "hip")]
 
 Fields = dict[str, Any]  # Of the GOALs (frames,) of one part: each a constant, or an array with frames first
@@ -50,7 +50,7 @@ def clear(sketch: Sketch, feet: list[Foot], rests: list[Resting], progress: Call
         for span in sketch.spans():
             margins = np.stack([clearance[span], np.full_like(clearance[span], FLESH_GIVE * body.height * last)])
             sketch.poses[span] = fitter.frames(
-                sketch.poses[span], _STIFFNESS, _records(goals, span, count), margins, history, 0.0
+                sketch.poses[span], TRACE_STIFFNESS, _records(goals, span, count), margins, history, 0.0
             )
             if progress:
                 progress(number * count + min(span.stop, count), PASSES * count)

@@ -11,7 +11,7 @@ from posewright.core.euler import euler_near, from_euler
 from posewright.core.humanoid import INDEX, JOINTS, SIDES, euler_order
 from posewright.core.trace import Trace
 from posewright.solve.kernels.skin import INFLUENCES
-from posewright.solve.linkage import X, channel
+from posewright.solve.linkage import Linkage, X, channel
 from posewright.solve.physique import Effector, Physique
 from posewright.solve.posing import share_with_clavicles
 
@@ -64,13 +64,17 @@ class Sketch:
         return np.asarray(matrices.swapaxes(1, 2).reshape(len(poses), 3, -1) @ blend.reshape(-1, len(probes)))
 
 
+def poses_of(angles: Floats, path: Floats, linkage: Linkage, leg: float) -> Floats:
+    """(frames, CHANNELS) of a trace's angles and path, for legs that are `leg` metres long."""
+    to_hips = linkage.stance[_HIPS].mean(axis=0) - linkage.stance[0]
+    root = leg * path - rotations.rotate(from_euler(angles[:, 0], euler_order("pelvis")), to_hips)
+    return np.concatenate([root, angles.reshape(len(root), -1)], axis=1)
+
+
 def sketch_of(trace: Trace, body: Physique) -> Sketch:
     """The trace as it stands, at the size of the body's legs."""
-    stance = body.linkage.stance
-    hips = stance[_HIPS].mean(axis=0)
-    leg = float(hips[1] - body.floor)
-    root = leg * trace.path - rotations.rotate(from_euler(trace.angles[:, 0], euler_order("pelvis")), hips - stance[0])
-    wanted = np.concatenate([root, trace.angles.reshape(len(root), -1)], axis=1)
+    leg = float(body.linkage.stance[_HIPS, 1].mean() - body.floor)
+    wanted = poses_of(trace.angles, trace.path, body.linkage, leg)
     if not trace.angles[:, [INDEX[f"clavicle_{side}"] for side in SIDES]].any():
         share_with_clavicles(wanted)
     knees = [channel(f"knee_{side}", X) for side in SIDES]

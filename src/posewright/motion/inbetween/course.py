@@ -1,0 +1,157 @@
+"""The hips' way from one end to the other, by rule: the path, the heading, sitting and rising, and any leap.
+
+Lengths are in legs and times in frames. Every constant is an assumption, set by eye and on CMU's training takes.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from posewright.core.arrays import Bools, Floats
+from posewright.core.euler import wrapped
+from posewright.core.signals import ease
+from posewright.motion.inbetween.ends import Ends
+from posewright.motion.inbetween.figures import BALL_AHEAD, ground_of
+from posewright.solve.linkage import HEADING, Y
+
+RATE = 30.0
+GRAVITY = 9.81 / 0.92 / RATE**2  # For a body of standard size
+SITTING_FRAMES = 26.0  # To sit down on a chair, or to get up
+PUSH_FRAMES = 6.0  # From the bottom of a leap's dip to the take-off, and from the landing to the bottom
+LEAP_HEIGHT = 0.14  # Soles this high are in a leap, not in a running stride.
+BOW = 0.9  # How far a path swings out to leave or meet a pose at rest, head on
+FACING = 0.035  # The cost of a squared radian between the heading and the way, against that of its acceleration
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """Arrays cover the gap and the frame on either side. Places on the floor are z + ix."""
+
+    hips: np.ndarray
+    centre: np.ndarray  # What the feet are under: the same, except that one who sits has the hips behind them
+    heading: Floats
+    height: Floats  # Of the hips. 1 is upright, at any speed.
+    flying: Bools  # In a leap, in which the height is exact
+
+
+def plan_course(ends: Ends, frames: int) -> tuple[Course, int]:
+    """The course, and the whole turns that it adds to the target's heading."""
+    inner, rates = ends.inner, ends.rates
+    places, velocities, headings = ground_of(inner), ground_of(rates)[:, 0], inner[:, HEADING]
+    speeds, steps = np.abs(velocities) * RATE, np.arange(frames + 2.0)
+    heights = upright(inner[:, Y], speeds)
+    leaps = [_leap(inner[k, Y], (2 * k - 1) * rates[k, Y], ends.soles[k].min(), ends.bearing[k]) for k in (0, 1)]
+    flights = np.array([leap[0] for leap in leaps])
+
+    # One who sits down first stands over the feet, and one who gets up does so before walking off.
+    over_feet = (places[:, 1:] - 0.7 * BALL_AHEAD * np.exp(1j * headings[:, None])).mean(axis=1) - places[:, 0]
+    sitting = ease((0.85 - inner[:, Y]) / 0.2) * (1 - ease(speeds / 0.6 - 0.7)) * ends.bearing.any(axis=1)
+    stands = places[:, 0] + sitting * over_feet
+    far = float(ease(np.array(abs(stands[1] - stands[0]) / 0.4 + abs(headings[1] - headings[0]) / 1.2 - 0.3)))
+    changes = np.minimum(SITTING_FRAMES * np.clip((1 - heights) / 0.4, 0.6, 1.3), 0.75 * (frames + 1))
+    waits = 0.6 * changes * sitting * far * (1 - ease(speeds / 0.5)) * ease((0.8 - inner[:, Y]) / 0.2)
+    waits = np.maximum(waits, flights)
+    waits *= min(1.0, (0.8 if flights.any() else 0.55) * (frames + 1) / max(waits.sum(), 1e-9))
+
+    coasting = velocities * np.where(flights > 0, 1, 1 - ease(waits / 3))
+    span = frames + 1 - waits.sum()
+    share = np.clip((steps - waits[0]) / span, 0, 1)
+    edges = stands + [1, -1] * waits * coasting
+    centre = hermite(share, edges, coasting * span) + _bow(share, edges, headings, speeds)
+    centre += np.minimum(steps - waits[0], 0) * coasting[0] + np.maximum(steps - waits[0] - span, 0) * coasting[1]
+    nearness = 1 - ease(np.stack([steps, steps[::-1]]) / changes[:, None])
+    hips = centre - (sitting * over_feet) @ nearness
+
+    heading, turns = _heading(centre, headings, rates[:, HEADING], velocities, waits * (flights == 0))
+    levels = np.where(flights > 0, 1.0, heights)
+    cruise = min(max(levels.max(), 0.88 * far * (levels.max() < 0.62)), 1.0)
+    height = cruise + (levels - cruise) @ nearness
+    flying = _with_leaps(height, leaps, inner[:, Y], rates[:, Y])
+    return Course(hips, centre, heading, height, flying), turns
+
+
+def upright(heights: Floats, speeds: Floats) -> Floats:
+    """The hips' heights, less what going at a speed lowers them by and what a stride's bob changes."""
+    off = heights - np.interp(speeds, [0, 1.3, 3.0], [0.99, 0.97, 0.92])
+    return np.asarray(1 + off - 0.035 * np.tanh(off / 0.035))
+
+
+def hermite(share: Floats, values: np.ndarray, rates: np.ndarray) -> np.ndarray:
+    """The cubic that has the two values and rates as `share` goes from 0 to 1."""
+    rest = 1 - share
+    return np.asarray(
+        values[0] + (values[1] - values[0]) * ease(share) + share * rest * (rates[0] * rest - rates[1] * share)
+    )
+
+
+def _bow(share: Floats, edges: np.ndarray, headings: Floats, speeds: Floats) -> np.ndarray:
+    chord, along = edges[1] - edges[0], ease(share)
+    off = wrapped(headings - np.angle(chord))
+    bows = BOW * np.sin(np.clip(off, -1.2, 1.2)) * (1 - ease(speeds / 0.6)) * ease(np.array(abs(chord) - 0.6))
+    bows *= ease(np.abs(headings[1] - headings[0]) / 0.8)  # One who keeps the same facing goes straight.
+    return np.asarray(1j * chord * along * (1 - along) * (bows[0] * (1 - along) - bows[1] * along))
+
+
+@lru_cache(maxsize=256)
+def _bending(count: int) -> Floats:
+    """The quadratic form of a curve's squared acceleration, with a little of its squared rate."""
+    first, second = (np.diff(np.eye(count), order, axis=0) for order in (1, 2))
+    return np.asarray(30 * second.T @ second + 0.6 * first.T @ first)
+
+
+def _heading(
+    centre: np.ndarray, headings: Floats, rates: Floats, velocities: np.ndarray, waits: Floats
+) -> tuple[Floats, int]:
+    """Facing the way, as far as a smooth turn allows; or else, if that costs more, backwards or sideways."""
+    velocity = np.gradient(centre) * RATE
+    astray = np.abs(wrapped(np.angle(velocities) - headings)) * ease(np.abs(velocities) * RATE / 0.3 - 1)
+    wish = FACING * ease(np.abs(velocity) / 1.2 - 0.3) * (1 - ease(astray.max() / 0.4 - 1.2))
+    count, moving = len(centre), wish > 0
+    way = np.zeros(count)
+    way[moving] = np.unwrap(np.angle(velocity[moving]))
+    steps = np.arange(count)
+    held = np.zeros((2, count))  # Each end's heading, and for one who sits all the time of sitting
+    held[0, : 2 + int(waits[0])] = held[1, count - 2 - int(waits[1]) :] = 100
+    held[:, [0, -1]] = [[1e5, 0], [0, 1e5]]
+    sway = rates - 0.02 * np.tanh(rates / 0.02)  # A stride swings the pelvis, but does not turn the body.
+    kept = headings[:, None] + (sway * (waits == 0))[:, None] * np.stack([steps, steps - count + 1])
+
+    fixed = _bending(count) + np.diag(held.sum(axis=0))
+    plain = np.linalg.solve(fixed, (held * kept).sum(axis=0))
+    options, turns = plain[None], [0]
+    if moving.any():
+        way -= 2 * np.pi * np.round((way[moving][0] - headings[0]) / (2 * np.pi))
+        pairs = [(round((way[moving][-1] + 2 * np.pi * k - headings[1]) / (2 * np.pi)), k) for k in (-1, 0, 1)]
+        pulls = [(held * kept).sum(axis=0) + 2 * np.pi * n * held[1] + wish * (way + 2 * np.pi * k) for n, k in pairs]
+        options = np.concatenate([options, np.linalg.solve(fixed + np.diag(wish), np.array(pulls).T).T])
+        turns += [n for n, _ in pairs]
+    costs = ((options @ _bending(count)) * options).sum(axis=1) + 1.6 * (1 - np.cos(options - way)) @ wish
+    return options[costs.argmin()], turns[costs.argmin()]
+
+
+def _leap(height: float, rising: float, soles: float, bearing: Bools) -> tuple[float, float, float]:
+    """For an end in the air, seen from the gap: the frames since the take-off, and the hips' height and rate then."""
+    if bearing.any() or height < 0.55 or (soles < LEAP_HEIGHT and height < 1.04):
+        return 0.0, 0.0, 0.0
+    take_off = min(1.0, height - 0.5 * soles)
+    rate = math.sqrt(rising**2 + 2 * GRAVITY * (height - take_off))
+    return max((rate - rising) / GRAVITY, 1.0), take_off, rate
+
+
+def _with_leaps(height: Floats, leaps: list[tuple[float, float, float]], tops: Floats, rates: Floats) -> Bools:
+    """Put the arcs and the dips before and after them into `height`. Returns the frames in the air."""
+    steps, flying = np.arange(len(height), dtype=float), np.zeros(len(height), bool)
+    if leaps[0][0] + leaps[1][0] > len(height) - 4 and leaps[0][0] * leaps[1][0] > 0:
+        height[:] = hermite(steps / steps[-1], tops, rates * steps[-1])
+        return ~flying
+    for (flight, take_off, rate), apart in zip(leaps, (steps, steps[::-1]), strict=True):
+        if flight:
+            aloft, dip = flight - apart, min(0.5 * rate * PUSH_FRAMES, 0.35)
+            pushing = np.clip(1 + aloft / PUSH_FRAMES, 0, 1)
+            push = hermite(pushing, np.array([take_off - dip, take_off]), np.array([0, rate * PUSH_FRAMES]))
+            height += (push - height) * ease(1 + (aloft + PUSH_FRAMES) / (1.6 * PUSH_FRAMES))
+            flying |= aloft > 0.5
+            height[aloft > 0] = (take_off + aloft * (rate - GRAVITY * aloft / 2))[aloft > 0]
+    return flying

@@ -1,0 +1,89 @@
+"""Poses as the generator sees them: rows of numbers that mean the same on any body.
+
+A figure has the hips' place, the joints' angles, each foot's place and angles in the world, and the directions of
+the limbs. Lengths are in legs. Shoulders are rotation vectors, since an arm often passes through gimbal lock.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.euler import from_euler, to_vector, wrapped
+from posewright.core.humanoid import FIRST_FINGER, INDEX, SIDES
+from posewright.solve.linkage import HEADING, Linkage, X, Y, Z, channel
+
+POSE = 3 + 3 * FIRST_FINGER  # The columns that a pose has too, with the hips in place of the root
+FEET = POSE + np.arange(12).reshape(2, 6)  # By side: the ball's x, y and z, then the pitch, yaw and roll
+PITCH, YAW, ROLL = 3, 4, 5  # Within a foot's columns
+MOVING = POSE + FEET.size  # The columns that are generated
+_LIMBS = [INDEX["chest"], *(INDEX[f"{j}_{s}"] for s in SIDES for j in ("shoulder", "elbow", "hip", "knee"))]
+COLUMNS = MOVING + 3 * len(_LIMBS)
+
+XS, ZS = (np.array([axis, *FEET[:, axis]]) for axis in (X, Z))  # Places on the floor...
+YS, YAWS = np.array([Y, *FEET[:, Y]]), np.array([HEADING, *FEET[:, YAW]])  # ...their heights, and their headings
+SHOULDERS = np.array([[channel(f"shoulder_{side}", axis) for axis in range(3)] for side in SIDES])
+
+BALL_AHEAD = 0.14  # Of the ankle: the point of the sole that stands for a foot, however long the foot is
+USUAL_HALF_WIDTH = 0.1  # Between the hip joints
+
+_HIPS, _ANKLES = ([INDEX[f"{joint}_{side}"] for side in SIDES] for joint in ("hip", "ankle"))
+
+
+@dataclass(frozen=True, eq=False)
+class Build:
+    """The little that the generator knows of a body."""
+
+    linkage: Linkage  # Without its rolls
+    leg: float  # Metres from the floor to the hips
+    half_width: float  # Legs, from the middle to a hip joint
+    ball: Floats  # (3,), metres from the ankle, in the stance
+
+
+def build_of(linkage: Linkage, floor: float = 0.0) -> Build:
+    hips, ankles = linkage.stance[_HIPS], linkage.stance[_ANKLES]
+    leg = float(hips[:, Y].mean() - floor)
+    ball = np.array([0, floor - ankles[:, Y].mean(), BALL_AHEAD * leg])
+    return Build(replace(linkage, rolls=linkage.rolls[:0]), leg, float(np.ptp(hips[:, X])) / 2 / leg, ball)
+
+
+def figures_of(poses: Floats, build: Build) -> Floats:
+    """(frames, COLUMNS) of poses (frames, CHANNELS)."""
+    placed = build.linkage.place(poses, FIRST_FINGER)
+    figures = np.empty((len(poses), COLUMNS))
+    figures[:, :3] = (placed[:, _HIPS[0], :3] + placed[:, _HIPS[1], :3]) / (2 * build.leg)
+    figures[:, 3:POSE] = poses[:, 3:POSE]
+    figures[:, SHOULDERS] = _shoulder_vectors(poses[:, SHOULDERS])
+    ankles = placed[:, _ANKLES]
+    turns, feet = ankles[..., 7:].reshape(-1, 2, 3, 3), figures[:, POSE:MOVING].reshape(-1, 2, 6)
+    feet[..., :3] = (ankles[..., :3] + turns @ build.ball) / build.leg
+    feet[..., PITCH] = 0.8 + wrapped(np.arctan2(-turns[..., 1, 2], turns[..., 1, 1]) - 0.8)  # A foot points far down.
+    heading = poses[:, HEADING, None]
+    feet[..., YAW] = heading + wrapped(np.arctan2(-turns[..., 2, 0], turns[..., 0, 0]) - heading)
+    feet[..., ROLL] = np.arcsin(np.clip(turns[..., 1, 0], -1, 1))
+    limbs, along = figures[:, MOVING:].reshape(len(poses), -1, 3), placed[:, _LIMBS][..., [8, 11, 14]]
+    ground = (along[..., Z] + 1j * along[..., X]) * np.exp(-1j * heading)
+    limbs[..., X], limbs[..., Y], limbs[..., Z] = ground.imag, along[..., Y], ground.real
+    return figures
+
+
+def _shoulder_vectors(angles: Floats) -> Floats:
+    """(frames, sides, 3). An arm that is raised forwards or outwards goes on past half a turn, without a jump."""
+    vectors = to_vector(from_euler(angles, "XYZ"))
+    size = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    backwards = (vectors * [[1, 0, -1], [1, 0, 1]]).sum(axis=-1, keepdims=True) > 0.5 * size
+    return np.where(backwards & (size > 2.3), vectors * (1 - 2 * np.pi / np.maximum(size, 1)), vectors)
+
+
+def ground_of(figures: Floats) -> np.ndarray:
+    """(..., 3): the places of the hips and of each ball as z + ix, which turns by multiplication."""
+    return np.asarray(figures[..., ZS] + 1j * figures[..., XS])
+
+
+def moved(figures: Floats, turn: Floats | float, shift: np.ndarray | complex) -> Floats:
+    """Figures (..., columns) turned about the origin, and then shifted along the floor. Both broadcast with (...)."""
+    turn = np.asarray(turn)[..., None]
+    ground, figures = ground_of(figures) * np.exp(1j * turn) + np.asarray(shift)[..., None], figures.copy()
+    figures[..., ZS], figures[..., XS] = ground.real, ground.imag
+    figures[..., YAWS] += turn
+    return figures

@@ -1,0 +1,1 @@
+"""Trains the in-betweener's two networks."""
