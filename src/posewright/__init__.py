@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from posewright.api.checking import Checked, check
     from posewright.api.gaits import FittedGait, fit_gait
     from posewright.api.gating import GateReport, gate
+    from posewright.api.inbetweening import Inbetween, inbetween
     from posewright.api.motion import Motion, animate, save_motions
     from posewright.api.probing import probe
     from posewright.api.rigging import Rig, rig_mesh
@@ -20,6 +21,7 @@ __all__ = [
     "Checked",
     "FittedGait",
     "GateReport",
+    "Inbetween",
     "Motion",
     "PosewrightError",
     "Rig",
@@ -27,6 +29,7 @@ __all__ = [
     "check",
     "fit_gait",
     "gate",
+    "inbetween",
     "load_character",
     "probe",
     "rig_mesh",
@@ -38,6 +41,7 @@ _HOMES = {
     "Checked": "api.checking",
     "FittedGait": "api.gaits",
     "GateReport": "api.gating",
+    "Inbetween": "api.inbetweening",
     "Motion": "api.motion",
     "PosewrightError": "core.errors",
     "Rig": "api.rigging",
@@ -45,6 +49,7 @@ _HOMES = {
     "check": "api.checking",
     "fit_gait": "api.gaits",
     "gate": "api.gating",
+    "inbetween": "api.inbetweening",
     "load_character": "api.characters",
     "probe": "api.probing",
     "rig_mesh": "api.rigging",

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from posewright.core.signals import blur
 from posewright.motion.inbetween import sketching
-from posewright.motion.inbetween.figures import FEET, MOVING, moved
+from posewright.motion.inbetween.figures import COLUMNS, FEET, MOVING, PITCH, ROLL, YS, ground_of, moved
 from posewright.motion.inbetween.sketching import CONTACT_MODES, END, LEARNT, LONGEST, MODES
 from posewright.solve.linkage import HEADING, X, Z
 from training.inbetween.fitting import fit
@@ -47,17 +47,41 @@ class Gaps:
         speeds = [blur(30 * np.hypot(*np.gradient(each[:, [X, Z]], axis=0).T), 6) for each in figures]
         self.chances = np.cumsum(1 + 3 * np.minimum(np.concatenate(speeds), 1.5))
 
-    def cut(self, starts: np.ndarray, frames: int, backwards: np.ndarray) -> Batch:
+    def cut(self, starts: np.ndarray, frames: int, backwards: np.ndarray, errors: np.ndarray | None = None) -> Batch:
+        """errors: (gaps, 1, COLUMNS), added throughout."""
+        errors = np.zeros((1, 1, COLUMNS), np.float32) if errors is None else errors
         rows = starts[:, None] + np.arange(frames + 2 * END)
         rows = np.where(backwards[:, None], rows[:, ::-1], rows)
-        ends, turn, middle = sketching.centred(self.figures[np.c_[rows[:, :END], rows[:, -END:]]])
+        ends, turn, middle = sketching.centred(self.figures[np.c_[rows[:, :END], rows[:, -END:]]] + errors)
         inner = rows[:, END - 1 : 1 - END]
-        truth = moved(self.figures[inner, :MOVING], -turn[:, None], (-middle * np.exp(-1j * turn))[:, None])
+        truth = moved((self.figures[inner] + errors)[..., :MOVING], -turn[:, None], (-middle * np.exp(-1j * turn))[:, None])
         arrays = *sketching.features(ends, frames), backwards, sketching.plain_guess(ends, frames), truth
         arrays += self.bearing[inner], self.offsets[self.take[starts]]
         return Batch(frames, *(torch.from_numpy(np.asarray(each, np.float32)) for each in arrays))
 
     def draw(self, random: np.random.Generator, count: int = BATCH) -> Batch:
+        starts, frames = self._choose(random, count)
+        errors = np.zeros((len(starts), 1, COLUMNS), np.float32)  # Four frames show neither the floor nor a flat sole.
+        errors[..., YS] = random.normal(0, 0.012, (len(starts), 1, 1))
+        errors[..., FEET[:, PITCH]] = random.normal(0, 0.08, (len(starts), 1, 1))
+        errors[..., FEET[:, ROLL]] = random.normal(0, 0.06, (len(starts), 1, 2))
+        return self.cut(starts, frames, random.random(len(starts)) < REVERSED, errors)
+
+    def made_up(self, random: np.random.Generator, count: int = BATCH // 4) -> Tensor:
+        """What the network sees of requests that nobody performed: a target moved, and half the time another's."""
+        starts, frames = self._choose(random, count)
+        others = np.where(random.random(len(starts)) < 0.5, starts, random.permutation(starts))
+        context, target = (self.figures[first[:, None] + np.arange(END)] for first in (starts, others + END + frames))
+        size = random.uniform(0.15, 1, len(starts))
+        turn = size * random.uniform(-np.pi, np.pi, len(starts))
+        turn += self.figures[starts + END + frames, HEADING] - target[:, 0, HEADING]
+        place = ground_of(self.figures[starts + END + frames])[:, 0]
+        place = place + size * (frames + 10) / 25 * random.random(len(starts)) * np.exp(2j * np.pi * random.random(len(starts)))
+        target = moved(target, turn[:, None], (place - ground_of(target)[:, 0, 0] * np.exp(1j * turn))[:, None])
+        ends = sketching.centred(np.concatenate([context, target], axis=1))[0]
+        return torch.from_numpy(sketching.features(ends, frames)[0].astype(np.float32))
+
+    def _choose(self, random: np.random.Generator, count: int) -> tuple[np.ndarray, int]:
         while True:
             frames = round(random.triangular(2, 28, LONGEST))
             middles = np.searchsorted(self.chances, random.random(3 * count) * self.chances[-1])
@@ -66,7 +90,7 @@ class Gaps:
             whole = (self.take[starts] == self.take[lasts]) & (lasts - starts == frames + 2 * END - 1)
             whole &= np.abs(self.figures[lasts, HEADING] - self.figures[starts, HEADING]) < 1.6 * np.pi
             if len(starts := starts[whole][:count]):
-                return self.cut(starts, frames, random.random(len(starts)) < REVERSED)
+                return starts, frames
 
 
 class Sketcher(nn.Module):
@@ -84,25 +108,30 @@ class Sketcher(nn.Module):
         self.backwards = nn.Parameter(torch.zeros(WIDTH))
         self.widen, self.narrow = (nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in range(2)) for _ in range(2))
         self.share, self.contacts = nn.Linear(WIDTH, len(LEARNT) * SHARE), nn.Linear(WIDTH, 2 * CONTACT_MODES)
+        self.familiar = nn.Linear(WIDTH, 1)
         self.read = nn.Linear(SHARE + samples[0].each.shape[2] + 3, TOKEN)
         self.column = nn.Parameter(0.1 * torch.randn(len(LEARNT), TOKEN))
         self.think, self.write = nn.Linear(TOKEN, TOKEN), nn.Linear(TOKEN, MODES)
         nn.init.zeros_(self.write.weight)
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Each column's modes (gaps, columns, MODES), and the feet's log-odds (gaps, frames + 2, sides)."""
-        seen = 3 * torch.asinh((batch.whole - self.whole_mean) / self.whole_scale / 3)
-        own = 3 * torch.asinh((batch.each - self.each_mean) / self.each_scale / 3)
-        hidden = self.enter(self._dropped(seen)) + batch.backwards[:, None] * self.backwards
+    def trunk(self, whole: Tensor, backwards: Tensor) -> tuple[Tensor, Tensor]:
+        seen = 3 * torch.asinh((whole - self.whole_mean) / self.whole_scale / 3)
+        hidden = self.enter(self._dropped(seen)) + backwards[:, None] * self.backwards
         for widen, narrow in zip(self.widen, self.narrow, strict=True):
             hidden = hidden + narrow(self._dropped(functional.silu(widen(hidden))))
-        hidden = self._dropped(functional.silu(hidden))
+        return seen, self._dropped(functional.silu(hidden))
+
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+        """Each column's modes (gaps, columns, MODES), and the log-odds: of each foot's being down in each frame, and
+        of the gap's being a real one."""
+        seen, hidden = self.trunk(batch.whole, batch.backwards)
+        own = 3 * torch.asinh((batch.each - self.each_mean) / self.each_scale / 3)
         shares = self.share(hidden).reshape(len(seen), len(LEARNT), SHARE)
         tokens = torch.cat([shares, own, seen[:, None, :3].expand(-1, len(LEARNT), -1)], 2)
         tokens = functional.silu(self.read(tokens) + self.column)
         modes = self.write(functional.silu(self.think(tokens)) + tokens) * self.sizes[:, None]
         shapes = torch.from_numpy(sketching.curves(batch.frames)[2]).float()
-        return modes, shapes @ self.contacts(hidden).reshape(-1, CONTACT_MODES, 2)
+        return modes, shapes @ self.contacts(hidden).reshape(-1, CONTACT_MODES, 2), self.familiar(hidden)
 
     def _dropped(self, values: Tensor) -> Tensor:
         return functional.dropout(values, DROPOUT, self.training)
@@ -126,10 +155,14 @@ def train_sketcher(takes: Sequence[Take], seed: int, steps: int) -> Sketcher:
 
     def loss() -> Tensor:
         batch = gaps.draw(random)
-        modes, odds = model(batch)
+        modes, odds, real = model(batch)
+        made_up = gaps.made_up(random)
+        fake = model.familiar(model.trunk(made_up, torch.zeros(len(made_up)))[1])
         joints, columns = misses(batch, modes, torch.randint(1, batch.frames + 1, (len(modes), FRAMES_JUDGED)))
         contacts = functional.binary_cross_entropy_with_logits(odds, batch.bearing)
-        return (joints @ emphasis).mean() / emphasis.sum() + 0.1 * columns.abs().mean() + 0.03 * contacts
+        # A real gap that is taken for made up loses more than the reverse does.
+        telling = functional.softplus(-real[batch.backwards == 0]).mean() + 0.3 * functional.softplus(fake).mean()
+        return 0.02 * telling + (joints @ emphasis).mean() / emphasis.sum() + 0.1 * columns.abs().mean() + 0.03 * contacts
 
     fit(model, loss, steps, "Sketching network")
     return model

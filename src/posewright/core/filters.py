@@ -27,3 +27,17 @@ def fading(count: int, frames: int) -> Floats:
     brief = min(frames, 9)
     rising = steps * np.maximum(1 - steps / brief, 0) ** 2
     return np.stack([1 - ease(steps / frames), rising])
+
+
+@lru_cache(maxsize=512)
+def calming(count: int, given: int, frames: float) -> Floats:
+    """(count, count): the nearest curve with little jerk, which keeps the first and last `given` values.
+
+    frames: about the shortest time in which that curve changes its course.
+    """
+    jerk = np.diff(np.eye(count), 3, axis=0)
+    costs, free = np.eye(count) + frames**6 * jerk.T @ jerk, slice(given, count - given)
+    matrix, pulls = np.eye(count), np.eye(count)[free] - costs[free]
+    pulls[:, free] = np.eye(count - 2 * given)
+    matrix[free] = np.linalg.solve(costs[free, free], pulls)
+    return matrix

@@ -13,10 +13,21 @@ def runs(mask: Bools) -> list[tuple[int, int]]:
     return list(zip(edges[::2].tolist(), (edges[1::2] - 1).tolist(), strict=True))
 
 
+def within(values: Floats, least: Floats | float, most: Floats | float) -> Floats:
+    """As `np.clip`, which takes five times as long on a short array."""
+    return np.asarray(np.minimum(np.maximum(values, least), most))
+
+
 def ease(share: Floats) -> Floats:
     """From 0 to 1 as `share` goes from 0 to 1, starting and ending at rest."""
-    share = np.clip(share, 0, 1)
+    share = within(share, 0.0, 1.0)
     return np.asarray(share * share * (3 - 2 * share))
+
+
+def eased(share: float) -> float:
+    """`ease`, of one number."""
+    share = min(max(share, 0.0), 1.0)
+    return share * share * (3 - 2 * share)
 
 
 def blur(values: Floats, width: float, keep_slope: bool = False) -> Floats:

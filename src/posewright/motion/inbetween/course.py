@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from scipy.linalg import lapack
 
 from posewright.core.arrays import Bools, Floats
 from posewright.core.euler import wrapped
-from posewright.core.signals import ease
+from posewright.core.filters import rate_of, smoothing
+from posewright.core.signals import ease, eased, within
 from posewright.motion.inbetween.ends import Ends
 from posewright.motion.inbetween.figures import BALL_AHEAD, ground_of
 from posewright.solve.linkage import HEADING, Y
@@ -20,6 +22,8 @@ RATE = 30.0
 GRAVITY = 9.81 / 0.92 / RATE**2  # For a body of standard size
 SITTING_FRAMES = 26.0  # To sit down on a chair, or to get up
 PUSH_FRAMES = 6.0  # From the bottom of a leap's dip to the take-off, and from the landing to the bottom
+GATHERING_FRAMES = 2.5  # A body at rest takes about twice this to reach its full acceleration.
+BRAKING = 6.0 / RATE**2  # A firm stop
 LEAP_HEIGHT = 0.14  # Soles this high are in a leap, not in a running stride.
 BOW = 0.9  # How far a path swings out to leave or meet a pose at rest, head on
 FACING = 0.035  # The cost of a squared radian between the heading and the way, against that of its acceleration
@@ -49,18 +53,22 @@ def plan_course(ends: Ends, frames: int) -> tuple[Course, int]:
     over_feet = (places[:, 1:] - 0.7 * BALL_AHEAD * np.exp(1j * headings[:, None])).mean(axis=1) - places[:, 0]
     sitting = ease((0.85 - inner[:, Y]) / 0.2) * (1 - ease(speeds / 0.6 - 0.7)) * ends.bearing.any(axis=1)
     stands = places[:, 0] + sitting * over_feet
-    far = float(ease(np.array(abs(stands[1] - stands[0]) / 0.4 + abs(headings[1] - headings[0]) / 1.2 - 0.3)))
-    changes = np.minimum(SITTING_FRAMES * np.clip((1 - heights) / 0.4, 0.6, 1.3), 0.75 * (frames + 1))
+    far = eased(abs(stands[1] - stands[0]) / 0.4 + abs(headings[1] - headings[0]) / 1.2 - 0.3)
+    changes = np.minimum(SITTING_FRAMES * within((1 - heights) / 0.4, 0.6, 1.3), 0.75 * (frames + 1))
     waits = 0.6 * changes * sitting * far * (1 - ease(speeds / 0.5)) * ease((0.8 - inner[:, Y]) / 0.2)
     waits = np.maximum(waits, flights)
+    waits = np.maximum(waits, GATHERING_FRAMES * (1 - ease(speeds / 0.3)))
     waits *= min(1.0, (0.8 if flights.any() else 0.55) * (frames + 1) / max(waits.sum(), 1e-9))
 
-    coasting = velocities * np.where(flights > 0, 1, 1 - ease(waits / 3))
+    waits += _spare_time(stands, velocities, speeds, frames + 1 - waits.sum())
+
+    coasting = velocities * np.where(flights > 0, 1, 1 - ease(waits / 3 - 1))
     span = frames + 1 - waits.sum()
-    share = np.clip((steps - waits[0]) / span, 0, 1)
+    share = within((steps - waits[0]) / span, 0, 1)
     edges = stands + [1, -1] * waits * coasting
     centre = hermite(share, edges, coasting * span) + _bow(share, edges, headings, speeds)
     centre += np.minimum(steps - waits[0], 0) * coasting[0] + np.maximum(steps - waits[0] - span, 0) * coasting[1]
+    centre = smoothing(frames + 2, 0.7 * GATHERING_FRAMES) @ centre
     nearness = 1 - ease(np.stack([steps, steps[::-1]]) / changes[:, None])
     hips = centre - (sitting * over_feet) @ nearness
 
@@ -86,11 +94,26 @@ def hermite(share: Floats, values: np.ndarray, rates: np.ndarray) -> np.ndarray:
     )
 
 
+def _spare_time(places: np.ndarray, velocities: np.ndarray, speeds: Floats, frames: float) -> Floats:
+    """(ends,): the frames that an end at rest waits, so that the body neither creeps nor overshoots and comes back."""
+    resting, chord = speeds < 0.3, places[1] - places[0]
+    longest = 60 + 35 * abs(chord)
+    if resting.sum() == 1:
+        velocity = velocities[resting.argmin()]
+        along, braking = (chord * velocity.conjugate()).real / abs(velocity) ** 2, abs(velocity) / BRAKING
+        off = abs(chord - along * velocity) if along > 0 else abs(chord)
+        longest = min(longest, max(2.6 * along, 2 * braking + 60 * math.sqrt(off + max(0, 0.3 * braking - along) * abs(velocity))))
+    return resting * max(frames - longest, 0) / max(resting.sum(), 1)
+
+
 def _bow(share: Floats, edges: np.ndarray, headings: Floats, speeds: Floats) -> np.ndarray:
     chord, along = edges[1] - edges[0], ease(share)
+    # One who keeps the same facing goes straight.
+    size = BOW * eased(abs(chord) - 0.6) * eased(abs(headings[1] - headings[0]) / 0.8)
+    if size == 0 or speeds.min() > 0.6:
+        return 0 * share
     off = wrapped(headings - np.angle(chord))
-    bows = BOW * np.sin(np.clip(off, -1.2, 1.2)) * (1 - ease(speeds / 0.6)) * ease(np.array(abs(chord) - 0.6))
-    bows *= ease(np.abs(headings[1] - headings[0]) / 0.8)  # One who keeps the same facing goes straight.
+    bows = size * np.sin(within(off, -1.2, 1.2)) * (1 - ease(speeds / 0.6))
     return np.asarray(1j * chord * along * (1 - along) * (bows[0] * (1 - along) - bows[1] * along))
 
 
@@ -98,19 +121,20 @@ def _bow(share: Floats, edges: np.ndarray, headings: Floats, speeds: Floats) -> 
 def _bending(count: int) -> Floats:
     """The quadratic form of a curve's squared acceleration, with a little of its squared rate."""
     first, second = (np.diff(np.eye(count), order, axis=0) for order in (1, 2))
-    return np.asarray(30 * second.T @ second + 0.6 * first.T @ first)
+    return np.asarray(45 * second.T @ second + 0.9 * first.T @ first)
 
 
 def _heading(
     centre: np.ndarray, headings: Floats, rates: Floats, velocities: np.ndarray, waits: Floats
 ) -> tuple[Floats, int]:
     """Facing the way, as far as a smooth turn allows; or else, if that costs more, backwards or sideways."""
-    velocity = np.gradient(centre) * RATE
+    velocity = rate_of(len(centre)) @ centre * RATE
     astray = np.abs(wrapped(np.angle(velocities) - headings)) * ease(np.abs(velocities) * RATE / 0.3 - 1)
-    wish = FACING * ease(np.abs(velocity) / 1.2 - 0.3) * (1 - ease(astray.max() / 0.4 - 1.2))
+    wish = FACING * ease(np.abs(velocity) / 1.2 - 0.3) * (1 - eased(astray.max() / 0.4 - 1.2))
     count, moving = len(centre), wish > 0
     way = np.zeros(count)
-    way[moving] = np.unwrap(np.angle(velocity[moving]))
+    ways = velocity[moving]
+    way[moving] = headings[0] + np.cumsum(np.angle(ways / np.concatenate([[np.exp(1j * headings[0])], ways[:-1]])[: len(ways)]))
     steps = np.arange(count)
     held = np.zeros((2, count))  # Each end's heading, and for one who sits all the time of sitting
     held[0, : 2 + int(waits[0])] = held[1, count - 2 - int(waits[1]) :] = 100
@@ -119,16 +143,24 @@ def _heading(
     kept = headings[:, None] + (sway * (waits == 0))[:, None] * np.stack([steps, steps - count + 1])
 
     fixed = _bending(count) + np.diag(held.sum(axis=0))
-    plain = np.linalg.solve(fixed, (held * kept).sum(axis=0))
+    pull = (held * kept).sum(axis=0)
+    plain = _solved(fixed, pull[:, None])[:, 0]
     options, turns = plain[None], [0]
     if moving.any():
-        way -= 2 * np.pi * np.round((way[moving][0] - headings[0]) / (2 * np.pi))
         pairs = [(round((way[moving][-1] + 2 * np.pi * k - headings[1]) / (2 * np.pi)), k) for k in (-1, 0, 1)]
-        pulls = [(held * kept).sum(axis=0) + 2 * np.pi * n * held[1] + wish * (way + 2 * np.pi * k) for n, k in pairs]
-        options = np.concatenate([options, np.linalg.solve(fixed + np.diag(wish), np.array(pulls).T).T])
+        pulls = [pull + 2 * np.pi * n * held[1] + wish * (way + 2 * np.pi * k) for n, k in pairs]
+        options = np.concatenate([options, _solved(fixed + np.diag(wish), np.array(pulls).T).T])
         turns += [n for n, _ in pairs]
     costs = ((options @ _bending(count)) * options).sum(axis=1) + 1.6 * (1 - np.cos(options - way)) @ wish
     return options[costs.argmin()], turns[costs.argmin()]
+
+
+def _solved(costs: Floats, pulls: Floats) -> Floats:
+    """Of a symmetric system with two bands on either side of its diagonal."""
+    bands = np.zeros((3, len(costs)))
+    for band in range(3):
+        bands[band, : len(costs) - band] = costs.diagonal(band)
+    return np.asarray(lapack.dpbsv(bands, pulls, lower=1)[1])
 
 
 def _leap(height: float, rising: float, soles: float, bearing: Bools) -> tuple[float, float, float]:
@@ -149,7 +181,7 @@ def _with_leaps(height: Floats, leaps: list[tuple[float, float, float]], tops: F
     for (flight, take_off, rate), apart in zip(leaps, (steps, steps[::-1]), strict=True):
         if flight:
             aloft, dip = flight - apart, min(0.5 * rate * PUSH_FRAMES, 0.35)
-            pushing = np.clip(1 + aloft / PUSH_FRAMES, 0, 1)
+            pushing = within(1 + aloft / PUSH_FRAMES, 0, 1)
             push = hermite(pushing, np.array([take_off - dip, take_off]), np.array([0, rate * PUSH_FRAMES]))
             height += (push - height) * ease(1 + (aloft + PUSH_FRAMES) / (1.6 * PUSH_FRAMES))
             flying |= aloft > 0.5

@@ -20,7 +20,7 @@ TOP_ACCELERATION = 7.5
 TOP_SIDEWAYS_SPEED = 2.6
 TOP_TURN = 7.0  # Radians a second
 TOP_RISE = 1.6  # Of the hips, except in a leap
-_HASTE = 0.55  # The cost of a second, against that of the squared accelerations
+_HASTE = 0.7  # The cost of a second, against that of the squared accelerations
 
 
 def frames_of(tokens: int) -> int:
@@ -48,7 +48,8 @@ def choose_frames(ends: Ends, choices: Sequence[int]) -> int:
     if len(near) > 1 and np.abs(velocities).min() > 0.4:
         for index in near:
             timed = ends.over(choices[index])
-            costs[index] += 0.03 * plan_footsteps(timed, plan_course(timed, choices[index])[0], thorough=False).cost
+            course, turns = plan_course(timed, choices[index])
+            costs[index] += 0.03 * (20 if turns else plan_footsteps(timed, course, thorough=False).cost)
     return choices[min(near, key=lambda index: costs[index])]
 
 

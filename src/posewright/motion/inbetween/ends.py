@@ -1,6 +1,7 @@
 """The two ends of a gap, as figures."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -38,29 +39,31 @@ class Ends:
     single: Bools  # (ends,): whether it was given as one pose
     passing: bool  # The target is one pose in mid-stride, so its speed is open.
 
-    @property
+    @cached_property
     def inner(self) -> Floats:
         """(ends, COLUMNS), next to the gap."""
         return self.figures[END - 1 : END + 1]
 
-    @property
+    @cached_property
     def rates(self) -> Floats:
         """(ends, COLUMNS), a frame, forwards in time."""
         return np.asarray(self.figures[END - 1 :: 2][:2] - self.figures[END - 2 :: 2][:2])
 
-    @property
+    @cached_property
     def floors(self) -> Floats:
         """(ends,): the height of what the feet are on. An end in the air takes the other's."""
         lowest = np.where(self.bearing, self.soles, np.inf).min(axis=1)
         lowest = np.where(np.isfinite(lowest), lowest, lowest[::-1])
         return np.where(np.isfinite(lowest), lowest, min(self.soles.min(), 0))
 
-    @property
+    @cached_property
     def perched(self) -> bool:
         """Whether an end lies, hangs or climbs, close to the other. No footsteps on a floor would join them."""
+        if not (off_feet := ~self.bearing.any(axis=1)).any():
+            return False
         places, inner = ground_of(self.inner)[:, 0], self.inner
-        off_feet = ~self.bearing.any(axis=1)
-        slow = np.abs(ground_of(self.rates)).min(axis=1) < STILL
+        speeds = np.abs(ground_of(self.rates))
+        slow = (speeds.min(axis=1) < STILL) & (speeds[:, 0] < 2.5 * STILL)
         falling = np.diff(self.figures[:, Y], 2)[[END - 3, END]] < -0.002
         held_up = off_feet & ((inner[:, Y] < 0.55) | (slow & ~falling & ~self.single))
         return bool(held_up.any() and abs(places[1] - places[0]) < NEAR)
@@ -106,7 +109,7 @@ def ends_of(context: Moment, target: Moment, build: Build) -> Ends:
     return Ends(figures, bearing, soles, float(turn), complex(shift), build.half_width, single, passing)
 
 
-_ANGLES = np.arange(3, 6)  # The pelvis's. No other joint goes round.
+_ANGLES = slice(3, 6)  # The pelvis's. No other joint goes round.
 
 
 def _carried_on(figures: Floats) -> Floats:

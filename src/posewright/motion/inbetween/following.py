@@ -6,13 +6,13 @@ It sees only the moment's own motion, so five minutes of capture teach it any pa
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats
+from posewright.core.filters import rate_of, smoothing
 from posewright.motion.inbetween.course import RATE, Course
 from posewright.motion.inbetween.figures import MOVING, USUAL_HALF_WIDTH, XS, YAWS, ZS, ground_of
 from posewright.motion.inbetween.footsteps import Footsteps, stride_frames
 from posewright.motion.inbetween.kernels.schedules import SWING_FRAMES
 from posewright.motion.inbetween.network import Weights, dense, silu
 from posewright.motion.inbetween.sketching import LEARNT, squashed
-from posewright.core.filters import rate_of, smoothing
 from posewright.solve.linkage import Y
 
 LAYERS = 3
@@ -74,4 +74,4 @@ def follow(weights: Weights, course: Course, steps: Footsteps, half_width: float
     corrections[:, LEARNT] = dense(weights, "follow.write", silu(hidden)) * weights["follow.sizes"] + weights["follow.usual"]
     # A leap's arc is exact.
     corrections[:, Y] *= 1 - np.minimum(2 * smoothing(len(seen), 2.0) @ course.flying, 1)
-    return np.asarray(outline(course, steps) + smoothing(len(seen), 0.8) @ turned(corrections, course.heading))
+    return np.asarray(outline(course, steps) + turned(corrections, course.heading))

@@ -7,25 +7,42 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
 from posewright.core.euler import euler_near, from_euler, from_vector
-from posewright.core.filters import fading, rate_of, smoothing
+from posewright.core.filters import calming, fading, rate_of, smoothing
 from posewright.core.humanoid import FIRST_FINGER, JOINTS
 from posewright.core.passage import Passage
-from posewright.core.signals import ease
+from posewright.core.signals import ease, eased, within
 from posewright.motion.inbetween.course import RATE, Course, plan_course, upright
 from posewright.motion.inbetween.ends import Ends, Moment
-from posewright.motion.inbetween.figures import FEET, MOVING, PITCH, POSE, SHOULDERS, XS, YAWS, ZS, Build, ground_of, moved
+from posewright.motion.inbetween.figures import (
+    FEET,
+    MOVING,
+    PITCH,
+    POSE,
+    SHOULDERS,
+    XS,
+    YAWS,
+    ZS,
+    Build,
+    ground_of,
+    moved,
+)
 from posewright.motion.inbetween.following import follow
 from posewright.motion.inbetween.footsteps import Footsteps, Hunch, plan_footsteps
+from posewright.motion.inbetween.kernels.schedules import HEEL_BEHIND, NARROWEST
 from posewright.motion.inbetween.network import Weights
 from posewright.motion.inbetween.sketching import LEARNT, LONGEST, plain_guess, sketch
 from posewright.solve.joints import LIMB_CHANNELS, TRUNK_CHANNELS
-from posewright.solve.linkage import HEADING, Y
+from posewright.solve.linkage import HEADING, X, Y, Z
 
-# Assumptions.
+# Assumptions, set on takes that were held out from CMU's training set.
+DOUBTED = -2.0  # The log-odds of a gap's being like a captured one, at which the sketch is not heeded at all
+AWKWARD = 2.0  # A cost of footsteps
+TOES_OUT, TOES_IN = 0.75, 0.5  # Radians. A foot that would be turned further from the hips pivots with them.
 BODY_FRAMES, FOOT_FRAMES = 18, 9  # In this long, what is peculiar to one end's pose fades.
 _UNLEARNT = np.setdiff1d(np.arange(MOVING), LEARNT)
 _LASTING = np.isin(np.arange(MOVING), [*TRUNK_CHANNELS[3:], *LIMB_CHANNELS["arm_left"], *LIMB_CHANNELS["arm_right"]])
 _LASTING[[HEADING, *range(POSE, MOVING)]] = False
+_SLOW = np.array([X, Z, HEADING, *np.flatnonzero(_LASTING)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,16 +59,25 @@ def plan(weights: Weights, ends: Ends, frames: int) -> Plan:
     course, turns = plan_course(ends, frames)
     if turns:
         ends = ends.wound(turns)
-        course = plan_course(ends, frames)[0]
-    trust, hunch = 1.0 if ends.perched else _familiarity(ends, course) * (frames <= LONGEST), None
-    if trust > 0:
-        hunch = Hunch(*sketch(weights, ends.figures, frames), trust)
-        course = _towards(course, hunch)
-    if ends.perched and hunch is not None:
-        down = hunch.odds.T > 0
+        # The ends are centred on their mean heading, so half of those turns has gone into the course's own space.
+        spin = (-1) ** turns
+        course = replace(course, hips=spin * course.hips, centre=spin * course.centre, heading=course.heading - np.pi * turns)
+    least = -np.inf if ends.perched else DOUBTED if frames <= LONGEST else np.inf
+    if (sketched := sketch(weights, ends.figures, frames, least)) is None:
+        return Plan(ends, course, plan_footsteps(ends, course), None)
+    figures, odds, familiar = sketched
+    hunch = Hunch(figures, odds, 1.0 if ends.perched else eased(1 - familiar / DOUBTED))
+    led = _towards(course, hunch)
+    if ends.perched:
+        down = odds.T > 0
         down[:, :: frames + 1] = ends.bearing.T
-        return Plan(ends, course, Footsteps(down, ground_of(hunch.figures)[:, 1:].T, hunch.figures[:, YAWS[1:]].T), hunch)
-    return Plan(ends, course, plan_footsteps(ends, course, hunch), hunch)
+        return Plan(ends, led, Footsteps(down, ground_of(figures)[:, 1:].T, figures[:, YAWS[1:]].T), hunch)
+    steps = plan_footsteps(ends, led, hunch)
+    # Unless it is sure, a sketch that is hard to step through gives way to the rules.
+    allowed = AWKWARD * (1 + max(familiar, 0) ** 2)
+    if steps.cost > allowed and (plain := plan_footsteps(ends, course)).cost < steps.cost - allowed:
+        return Plan(ends, course, plain, None)
+    return Plan(ends, led, steps, hunch)
 
 
 def passage_of(weights: Weights, planned: Plan, context: Moment, target: Moment, build: Build) -> Passage:
@@ -62,7 +88,7 @@ def passage_of(weights: Weights, planned: Plan, context: Moment, target: Moment,
         followed = _joined(follow(weights, planned.course, steps, ends.half_width), ends)
         followed[:, _UNLEARNT] = plain_guess(ends.figures[None], count - 2)[0][:, _UNLEARNT]
         figures = followed + belief * (figures - followed)
-    figures = moved(_apart(figures, steps.down), ends.turn, ends.shift)
+    figures = moved(_calmed(_apart(_untwisted(figures), steps.down), ends, belief), ends.turn, ends.shift)
 
     share = ease(np.arange(count) / (count - 1))
     first, last = (pose[3:].reshape(-1, 3) for pose in (context.poses[-1], target.poses[0]))
@@ -75,19 +101,6 @@ def passage_of(weights: Weights, planned: Plan, context: Moment, target: Moment,
     feet = figures[:, FEET[:, PITCH:]]
     ankles = figures[:, FEET[:, :3]] - rotations.rotate(from_euler(feet, "YZX"), build.ball / build.leg)
     return Passage(angles, figures[:, :3], ankles, feet, steps.down.T, ends.floors[0] + share * np.diff(ends.floors))
-
-
-def _familiarity(ends: Ends, course: Course) -> float:
-    """From 1, for a course as plain as nearly all captured ones are, to 0."""
-    count = len(course.heading)
-    velocity = rate_of(count) @ course.hips * RATE
-    speed, acceleration = np.abs(velocity), np.abs(np.diff(velocity)).mean() * RATE
-    share = np.arange(count) / (count - 1)
-    swerve = np.abs(course.heading - course.heading[0] - ease(share) * (course.heading[-1] - course.heading[0])).max()
-    burst = speed.max() - max(speed[0], speed[-1])
-    sitting = np.abs(course.hips - course.centre).max() * abs(course.centre[-1] - course.centre[0])
-    strangeness = max(acceleration / 6, swerve / 0.7, burst / 0.9, sitting / 0.12)
-    return float(1 - ease(np.array(2 * strangeness - 1.6)))
 
 
 def _towards(course: Course, hunch: Hunch) -> Course:
@@ -112,8 +125,8 @@ def _agreement(planned: Plan) -> float:
         return 0.0
     steps = planned.steps
     astray = (np.abs(ground_of(hunch.figures)[:, 1:].T - steps.places) * steps.down).sum() / max(steps.down.sum(), 1)
-    doubt = np.mean(1 / (1 + np.exp(np.clip(hunch.odds.T * (2 * steps.down - 1), -20, 20))))
-    return hunch.trust * float(1 - ease(np.array(max(astray / 0.07, doubt / 0.16) - 0.8)))
+    doubt = np.mean(1 / (1 + np.exp(within(hunch.odds.T * (2 * steps.down - 1), -20, 20))))
+    return hunch.trust * (1 - eased(max(astray / 0.07, doubt / 0.16) - 0.8))
 
 
 def _joined(figures: Floats, ends: Ends) -> Floats:
@@ -129,16 +142,39 @@ def _joined(figures: Floats, ends: Ends) -> Floats:
     return figures
 
 
+def _calmed(figures: Floats, ends: Ends, belief: float) -> Floats:
+    """Without jitter, and running on from three given frames at each end. The sketch is smooth already."""
+    whole = np.concatenate([ends.figures[1:3, :MOVING], figures, ends.figures[5:7, :MOVING]])
+    calm = calming(len(whole), 3, 0.8) @ whole
+    if belief < 0.5:
+        calm[:, _SLOW] = calming(len(whole), 3, 1.7) @ whole[:, _SLOW]
+    return np.asarray(calm[2:-2])
+
+
+def _untwisted(figures: Floats) -> Floats:
+    count, sides = len(figures), np.array([1, -1])
+    outwards = (figures[:, YAWS[1:]] - figures[:, [HEADING]]) * sides
+    limits = np.where(outwards > 0, TOES_OUT, TOES_IN)
+    excess = outwards - outwards / (1 + (outwards / limits) ** 6) ** (1 / 6)
+    kept = fading(count, count)[0][:, None]  # An end's own excess is allowed.
+    given = kept * excess[0] + kept[::-1] * excess[-1]
+    figures = figures.copy()
+    figures[:, YAWS[1:]] -= (excess - np.clip(excess, np.minimum(given, 0), np.maximum(given, 0))) * sides
+    return figures
+
+
 def _apart(figures: Floats, down: Bools) -> Floats:
     """A swinging foot goes round the other, not through it."""
     count, ahead, balls = len(figures), np.exp(1j * figures[:, HEADING]), ground_of(figures)[:, 1:].T
-    gap = (balls[0] - balls[1]) / ahead
-    allowed = np.minimum(0.11, np.minimum(*(gap.imag[:: count - 1, None] + 0.012 * np.abs([[0], [count - 1]] - np.arange(count)))))
-    lacking = np.maximum(allowed - gap.imag, 0) * np.exp(-((gap.real / 0.33) ** 4))
+    gap, turns = (balls[0] - balls[1]) / ahead, np.sin(figures[:, YAWS[1:]].T - figures[:, HEADING])
+    across = gap.imag - HEEL_BEHIND * np.maximum(turns[0] - turns[1], 0)  # Heels meet first, if the toes are out.
+    steps = np.arange(count)
+    allowed = np.minimum(NARROWEST, np.minimum(across[0] + 0.012 * steps, across[-1] + 0.012 * steps[::-1]))
+    lacking = np.maximum(allowed - across, 0) * np.exp(-((gap.real / 0.38) ** 4))
     if lacking.max() < 0.005:
         return figures
     lacking = np.maximum(1.2 * smoothing(count, 2.0) @ lacking, 0.8 * lacking)
-    free = np.clip(2 * (smoothing(count, 1.5) @ ~down.T).T - 1, 0, 1)
+    free = within(2.4 * (smoothing(count, 1.3) @ ~down.T).T - 1, 0, 1) * ~down
     balls = balls + 1j * ahead * [[1], [-1]] * np.minimum(lacking, 0.2) * free / np.maximum(free.sum(axis=0), 1)
     figures = figures.copy()
     figures[:, ZS[1:]], figures[:, XS[1:]] = balls.real.T, balls.imag.T

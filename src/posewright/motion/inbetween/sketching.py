@@ -77,8 +77,9 @@ def plain_guess(ends: Floats, frames: int) -> Floats:
     return np.asarray(weights[0] * first + weights[1] * last + weights[2] * (first - before) + weights[3] * (last - after))
 
 
-def sketch(weights: Weights, ends: Floats, frames: int) -> tuple[Floats, Floats]:
-    """For centred ends (2 * END, COLUMNS): figures (frames + 2, MOVING), and each foot's log-odds of being down."""
+def sketch(weights: Weights, ends: Floats, frames: int, least: float) -> tuple[Floats, Floats, float] | None:
+    """For centred ends (2 * END, COLUMNS): figures (frames + 2, MOVING), each foot's log-odds of being down, and the
+    log-odds that the gap is like a captured one. Nothing, if those are under `least`."""
     whole, each = features(ends[None], min(frames, LONGEST))
     seen = squashed((whole[0] - weights["sketch.whole_mean"]) / weights["sketch.whole_scale"]).astype(np.float32)
     own = ((each[0] - weights["sketch.each_mean"]) / weights["sketch.each_scale"]).astype(np.float32)
@@ -87,6 +88,8 @@ def sketch(weights: Weights, ends: Floats, frames: int) -> tuple[Floats, Floats]
         inner = silu(dense(weights, f"sketch.widen.{block}", hidden))
         hidden = hidden + dense(weights, f"sketch.narrow.{block}", inner)
     hidden = silu(hidden)
+    if (familiar := float(dense(weights, "sketch.familiar", hidden)[0])) < least:
+        return None
     shares = dense(weights, "sketch.share", hidden).reshape(len(LEARNT), -1)
     tokens = np.concatenate([shares, squashed(own), np.tile(seen[:3], (len(LEARNT), 1))], axis=1)
     tokens = silu(dense(weights, "sketch.read", tokens) + weights["sketch.column"])
@@ -94,7 +97,7 @@ def sketch(weights: Weights, ends: Floats, frames: int) -> tuple[Floats, Floats]
     _, shapes, contacts = curves(frames)
     figures = plain_guess(ends[None], frames)[0]
     figures[:, LEARNT] += shapes @ (modes * weights["sketch.sizes"][:, None]).T
-    return figures, contacts @ dense(weights, "sketch.contacts", hidden).reshape(CONTACT_MODES, 2)
+    return figures, contacts @ dense(weights, "sketch.contacts", hidden).reshape(CONTACT_MODES, 2), familiar
 
 
 def squashed(values: Floats) -> Floats:

@@ -24,7 +24,7 @@ from posewright.solve.kernels.vectors import (
     vector,
 )
 from posewright.solve.strides.soles import eased, freedom, gaps, level, plant
-from posewright.solve.tracing.legs import DEEPEST_BEND, KEPT_BEND
+from posewright.solve.tracing.legs import DEEPEST_BEND
 
 LEG = np.dtype(
     [
@@ -39,6 +39,7 @@ LEG = np.dtype(
 )
 
 # Assumptions.
+KEPT_BEND = 0.6  # A knee keeps at least this share of its wanted bend.
 HIGHEST_RAISE = math.radians(30)
 DEEPEST_DORSIFLEXION = math.radians(36)
 ANKLE_TWIST = math.radians(12)  # Past this, the knee turns with the foot.
@@ -54,10 +55,10 @@ def _length(legs: Records, side: int, knee: float) -> float:
 
 
 @subroutine
-def _longest(legs: Records, side: int, knee: float) -> float:
-    """A knee keeps some of its wanted bend."""
+def _longest(legs: Records, side: int, knee: float, kept: float) -> float:
+    """A knee keeps a share of its wanted bend."""
     bend = knee - legs[side].straight
-    return _length(legs, side, legs[side].straight + min(max(KEPT_BEND * bend, 2 * KNEE_RESERVE), bend))
+    return _length(legs, side, legs[side].straight + min(max(kept * bend, 2 * KNEE_RESERVE), bend))
 
 
 @subroutine
@@ -65,16 +66,15 @@ def _raise_heels(foot: Records, legs: Records, side: int, poses: Floats, placed:
     """Pitch a foot further where its leg trails too far, or its ankle is bent too far. Returns whether any was."""
     leg, last, most = legs[side], len(foot) - 1, 0.0
     for frame in range(last + 1):
-        step, further = foot[frame], 0.0
-        if step.down:
-            q, apart = quaternion(step.turn), plus(origin(placed[frame], leg.hip), vector(step.ankle), -1.0)
-            length, whole = math.sqrt(dot(apart, apart)), _length(legs, side, leg.straight)
-            ahead = apart[0] * math.sin(step.angles[1]) + apart[2] * math.cos(step.angles[1])
-            gain = max(dot(apart, turn(q, vector(leg.lever))) / length, 0.04 * whole)
-            short = length - _longest(legs, side, poses[frame, 3 * leg.hip + 6])
-            further = min(short / gain, HIGHEST_RAISE) * eased(8 * ahead / whole - 0.4)
-            tilt = math.atan2(ahead, apart[1]) + math.acos(min(length / whole, 1))
-            further = max(max(further, min(tilt - step.pitch - DEEPEST_DORSIFLEXION, 1.0)), 0)
+        step = foot[frame]
+        q, apart = quaternion(step.turn), plus(origin(placed[frame], leg.hip), vector(step.ankle), -1.0)
+        length, whole = math.sqrt(dot(apart, apart)), _length(legs, side, leg.straight)
+        ahead = apart[0] * math.sin(step.angles[1]) + apart[2] * math.cos(step.angles[1])
+        gain = max(dot(apart, turn(q, vector(leg.lever))) / length, 0.04 * whole)
+        short = length - _longest(legs, side, poses[frame, 3 * leg.hip + 6], 0.9)
+        further = step.down * min(short / gain, HIGHEST_RAISE) * eased(8 * ahead / whole - 0.4)
+        tilt = math.atan2(ahead, apart[1]) + math.acos(min(length / whole, 1))
+        further = max(max(further, min(tilt - step.pitch - DEEPEST_DORSIFLEXION, 1.0)), 0)
         step.spare, most = further, max(most, further)
     for frame in range(last + 1):
         covering, blurred = 0.0, 0.0
@@ -93,7 +93,7 @@ def _drop(foot: Records, frame: int, hip: Vector, length: float) -> float:
 
 
 @subroutine
-def _carry(feet: Records, legs: Records, poses: Floats, placed: Floats, rise: Floats, work: Floats) -> None:
+def _carry(feet: Records, legs: Records, poses: Floats, placed: Floats, kept: float, rise: Floats, work: Floats) -> None:
     """Fill `rise` (frames,): the smooth change to the hips' height that keeps the knees near their wanted bends."""
     last = len(rise) - 1
     for _ in range(4):
@@ -108,7 +108,7 @@ def _carry(feet: Records, legs: Records, poses: Floats, placed: Floats, rise: Fl
                     keen /= 1 + (wish / (0.03 * _length(legs, side, 0.0))) ** 2
                     weight, pull = weight + keen, pull + keen * wish
                 if feet[side, frame].down or (feet[side, frame + until].down and until == 1 and since > 1):
-                    limit = _drop(feet[side], frame, hip, _longest(legs, side, knee))
+                    limit = _drop(feet[side], frame, hip, _longest(legs, side, knee, kept))
                     if rise[frame] > limit - 1e-4:
                         weight, pull = weight + SHORT, pull + SHORT * limit
             work[frame, 0], work[frame, 1], work[frame, 2], work[frame, 3] = weight + 6 * STEADY, -4 * STEADY, STEADY, pull
@@ -122,6 +122,23 @@ def _carry(feet: Records, legs: Records, poses: Floats, placed: Floats, rise: Fl
             known = work[frame, 1] * rise[min(frame + 1, last)] * (frame < last)
             known += work[frame, 2] * rise[min(frame + 2, last)] * (frame < last - 1)
             rise[frame] = (work[frame, 3] - known) / work[frame, 0]
+
+
+@subroutine
+def _ease_knee(foot: Records, legs: Records, side: int, poses: Floats, placed: Floats, rise: Floats) -> None:
+    """Want of a knee what its hip and its foot now ask, blurred in time. It then neither snaps straight nor kicks."""
+    leg, last = legs[side], len(foot) - 1
+    for frame in range(last + 1):
+        apart = plus(plus(origin(placed[frame], leg.hip), _Y, rise[frame]), vector(foot[frame].ankle), -1.0)
+        asked = leg.straight + math.acos(min(max((dot(apart, apart) - leg.mean) / leg.swing, -1), 1))
+        wanted = poses[frame, 3 * leg.hip + 6]
+        foot[frame].spare = wanted if frame in (0, last) else max(asked, min(wanted, KEPT_BEND * wanted))
+    for frame in range(1, last):
+        span, total, eased_knee = min(min(frame, last - frame), 2), 0.0, 0.0
+        for other in range(frame - span, frame + span + 1):
+            weight = span + 1.0 - abs(other - frame)
+            total, eased_knee = total + weight, eased_knee + weight * foot[other].spare
+        poses[frame, 3 * leg.hip + 6] = eased_knee / total
 
 
 @subroutine
@@ -142,8 +159,8 @@ def _reach(foot: Records, frame: int, legs: Records, side: int, pose: Floats, pl
     length, free, whole = math.sqrt(dot(way, way)), freedom(frame, len(foot) - 1), _length(legs, side, leg.straight)
     way = times(way, 1 / length)
     if not step.down:  # A swinging leg is not pulled straight: its foot falls short instead.
-        soft = 0.012 * whole * free * eased((min(gaps(foot, frame)) - 1) / 2)
-        over = length - _longest(legs, side, pose[knee])
+        soft = 0.003 * whole * free * eased((min(gaps(foot, frame)) - 1) / 2)
+        over = length - _longest(legs, side, pose[knee], 1.0)
         length -= max(over, 0) + max(soft - abs(over), 0) ** 2 / (4 * soft + 1e-12)
         step.ankle[0], step.ankle[1], step.ankle[2] = plus(hip, way, length)
 
@@ -181,7 +198,10 @@ def stride(
         plant(feet[side], soles[side], skim)
         if _raise_heels(feet[side], legs, side, poses, placed):
             plant(feet[side], soles[side], skim)
-    _carry(feet, legs, poses, placed, rise, work)
+    _carry(feet, legs, poses, placed, KEPT_BEND, rise, work)
+    for side in range(2):
+        _ease_knee(feet[side], legs, side, poses, placed, rise)
+    _carry(feet, legs, poses, placed, 0.9, rise, work)
     for frame in range(1, len(poses) - 1):
         for side in range(2):
             _reach(feet[side], frame, legs, side, poses[frame], placed[frame], rise[frame])

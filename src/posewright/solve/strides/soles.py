@@ -41,7 +41,7 @@ SOLE = np.dtype(  # One point of a foot's skin
 SETTLING = 6.0  # This long after each end, its own angles give way to the planned ones.
 RELEASE = 6.0
 REJOIN = 18.0
-LOWEST_SWING, HIGHEST_LIFT = 0.87, 2.2  # As multiples of the solver's least clearance: by a footfall, and between two
+LOWEST_SWING, HIGHEST_LIFT = 0.87, 3.0  # As multiples of the solver's least clearance: by a footfall, and between two
 
 
 @subroutine
@@ -197,7 +197,7 @@ def plant(foot: Records, sole: Records, skim: float) -> None:
         store(step.ankle, plus(vector(step.wanted), vector(step.change), 1.0))
         if not step.down and 0 < frame < last:
             since, until = gaps(foot, frame)
-            room = step.floor + skim * (LOWEST_SWING + (HIGHEST_LIFT - LOWEST_SWING) * eased((min(since, until) - 1) / 3))
+            room = step.floor + skim * (LOWEST_SWING + (HIGHEST_LIFT - LOWEST_SWING) * eased((min(since, until) - 1) / 4))
             lowest = min(room, min(start[1] + skim * frame, finish[1] + skim * (last - frame))) + step.depth
             under = lowest - step.ankle[1]
             # A rounded corner, so that a foot that is lifted clear does not jolt

@@ -25,7 +25,7 @@ from posewright.solve.strides.soles import SOLE, STEP
 from posewright.solve.supports import ACROSS, BEARING, FIRM, LEVEL, skim
 from posewright.solve.surface import points_of, stance_pose
 from posewright.solve.tracing.clearing import FLESH_GIVE, PLANTED, TRACE_STIFFNESS
-from posewright.solve.tracing.sketch import poses_of
+from posewright.solve.tracing.sketch import poses_of, probes_of
 from posewright.solve.tracing.soles import BALL_WIDTH
 
 # Assumptions.
@@ -58,13 +58,17 @@ class Strider:
         self._legs = np.array([self._leg(side) for side in SIDES], LEG)
         soles = [self._sole(side) for side in SIDES]
         self._soles = np.stack([np.resize(sole, max(map(len, soles))) for sole in soles])
-        self._slack = np.full(len(JOINTS), FLESH_GIVE * body.height)
-        self._slack[_ARMS] += 0 if own_skin else body.height
+        self._slack = np.zeros(len(JOINTS))
+        self._slack[_ARMS] = (FLESH_GIVE if own_skin else 1) * body.height
 
     def sole_heights(self, pose: Floats) -> Floats:
         """(sides,), metres: each foot's lowest skin."""
         placed = self.body.place(pose)
         return np.array([self.body.lowest_of(self.body.effectors[f"foot_{side}"], placed)[Y] for side in SIDES])
+
+    def intrusions(self, pose: Floats) -> list[tuple[int, int, float]]:
+        """As `Fitter.intrusions`."""
+        return self._fitter.intrusions(pose)
 
     def solve(self, passage: Passage, pins: Sequence[Pin] = ()) -> Floats:
         """(frames, CHANNELS), with the passage's first and last frames."""
@@ -85,7 +89,9 @@ class Strider:
         margins = np.empty((2, count, len(JOINTS)))
         floor = np.minimum(self.leg * passage.floor, 0)[:, None]
         margins[0], margins[1] = floor + 3 * BEARING, self._slack
-        if floor.any():  # A captured foot that dips under the floor is planned so.
+        aloft = ~feet["down"].T & (feet["ankle"][..., Y] - feet["depth"] > 0.8 * skim(self.body)).T
+        margins[0][:, _ANKLES + _TOES] += np.tile(aloft, 2) * skim(self.body)
+        if floor.min() < 6 * BEARING:  # A captured foot that dips under the floor is planned so.
             margins[0][:, _ANKLES + _TOES] = -self.leg
         changes = self._fitter.frames(poses, TRACE_STIFFNESS, goals, margins, np.zeros((3, CHANNELS)), 0.0) - poses
         forgiven = 1 - ease(np.arange(count) / min(FORGIVING_FRAMES, count - 1))
@@ -124,7 +130,7 @@ class Strider:
     def _sole(self, side: str) -> Records:
         """The foot's skin as two rigid pieces. How far each point follows the toes is found by bending them."""
         foot, stance, pose = self.body.effectors[f"foot_{side}"], self._bare.stance, stance_pose(self._bare)
-        probes = self.body.probes_of(foot)
+        probes = probes_of(self.body, foot)
         points = points_of(probes, self.body.place(pose))
         pose[channel(f"toe_{side}", X)] = np.pi
         sole = np.zeros(len(probes), SOLE)

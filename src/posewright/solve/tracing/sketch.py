@@ -10,6 +10,7 @@ from posewright.core.arrays import Floats
 from posewright.core.euler import euler_near, from_euler
 from posewright.core.humanoid import INDEX, JOINTS, SIDES, euler_order
 from posewright.core.trace import Trace
+from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.skin import INFLUENCES
 from posewright.solve.linkage import Linkage, X, channel
 from posewright.solve.physique import Effector, Physique
@@ -50,8 +51,7 @@ class Sketch:
     def skin(self, effector: Effector, poses: Floats) -> Floats:
         """An effector's probes (frames, 3, probes) under a span of poses, in the world."""
         body = self.body
-        patches = body.patches[body.members[body.starts[effector.region] : body.starts[effector.region + 1]]]
-        probes = np.concatenate([body.probes[patch["first"] : patch["end"]] for patch in patches])
+        probes = probes_of(body, effector)
         # Skinning is linear in the drivers' matrices, so a whole span is one product.
         rows, slots = np.nonzero(np.arange(INFLUENCES) < probes["count"][:, None])
         drivers, columns = np.unique(probes["drivers"][rows, slots], return_inverse=True)
@@ -62,6 +62,11 @@ class Sketch:
         placed = replace(body.linkage, rolls=rolls).place(poses, min(int(drivers[-1]) + 1, len(JOINTS)))[:, drivers]
         matrices = np.concatenate([placed[..., 7:].reshape(len(poses), -1, 3, 3), placed[..., :3, None]], axis=3)
         return np.asarray(matrices.swapaxes(1, 2).reshape(len(poses), 3, -1) @ blend.reshape(-1, len(probes)))
+
+
+def probes_of(body: Physique, effector: Effector) -> Records:
+    patches = body.patches[body.members[body.starts[effector.region] : body.starts[effector.region + 1]]]
+    return np.concatenate([body.probes[patch["first"] : patch["end"]] for patch in patches])
 
 
 def poses_of(angles: Floats, path: Floats, linkage: Linkage, leg: float) -> Floats:

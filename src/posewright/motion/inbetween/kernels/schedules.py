@@ -29,9 +29,9 @@ BODY = np.dtype(  # The course in one frame
 
 SWING_FRAMES = 11.5
 SHORTEST_STANCE = 4
-NARROWEST = 0.1  # Between the feet, across the body, as they pass
+NARROWEST = 0.125  # Between the feet, across the body, as they pass
+HEEL_BEHIND = 0.15  # The ball
 CREEP = 0.009  # The ends of a foot that stays down may differ by about this.
-_IMPROVED = 2  # Of the rhythms
 
 
 @lean_kernel
@@ -45,12 +45,14 @@ def _foot_cost(down: Bools, foot: Records, body: Records) -> float:
         if down[frame]:
             off, stray = own.place - now.hips - 0.03 * now.ahead, own.place - own.home
             beyond = off.real**2 + off.imag**2 - now.reach**2
-            twist = abs(own.yaw - own.home_yaw) - 0.5
+            twist = abs(own.yaw - own.home_yaw) - 0.4
             cost += 60 * max(beyond, 0) ** 2 + 2 * max(beyond, 0) + 1.5 * max(twist, 0) ** 2 + max(-own.odds, 0)
             across = stray.imag * now.ahead.real - stray.real * now.ahead.imag
             cost += 1.5 * (stray.real**2 + stray.imag**2 + 2 * across * across) / (1 + 4 * now.speed) + 20 * now.flying
         elif not now.flying:
             cost += max(own.odds, 0) + now.burden
+            for edge in (0, last):
+                cost += 1.2 * down[edge] * max(foot[edge].soonest - abs(frame - edge), 0)
         if frame < last and down[frame + 1] == down[frame]:
             continue
         length, whole = frame + 1 - start, start > 0 and frame < last
@@ -60,7 +62,9 @@ def _foot_cost(down: Bools, foot: Records, body: Records) -> float:
                 cost += abs(foot[last].place - foot[0].place) ** 2 / CREEP**2
         elif not (body[start].flying or now.flying):
             off_length = math.log(length / SWING_FRAMES)
-            cost += 0.5 + (8 if off_length > 0 else 4 * whole) * off_length**2
+            cost += 0.5 + (8 if off_length > 0 else 4 * whole) * off_length**2 + whole * max(6 - length, 0)
+            needed = max(foot[0].soonest * (start == 0), foot[last].soonest * (frame == last))
+            cost += 0.3 * max(needed - length, 0) ** 2
         start = frame + 1
     return float(cost)
 
@@ -76,9 +80,10 @@ def _pair_cost(down: Bools, feet: Records, body: Records) -> float:
         elif left and right:
             cost += 0.35 * now.running
         apart = (feet[0, frame].place - feet[1, frame].place) * now.ahead.conjugate()
-        if apart.imag < NARROWEST:  # A swinging foot can go round the other, a little.
-            crossed = NARROWEST - apart.imag - (0.0 if left and right else 0.08)
-            cost += 25 * max(crossed, 0) ** 2 / (1 + 12 * apart.real**2)
+        across = apart.imag - HEEL_BEHIND * min(max(feet[0, frame].yaw - feet[1, frame].yaw, 0), 1.5)
+        crossed = NARROWEST - across - (0.0 if left and right else 0.09)  # A swinging foot can go round, a little.
+        if crossed > 0:
+            cost += (3 + 60 * crossed) * crossed / (1 + 16 * apart.real**2)
         for side in range(2):
             if down[side, frame] and not down[side, frame - 1] and not body[frame - 1].flying:
                 if interval > 0:  # People keep time.
@@ -137,24 +142,24 @@ def _beat(down: Bools, body: Records, first: int, end: int, leader: int, count: 
 
 
 @kernel
-def find_schedule(suggested: Bools, feet: Records, body: Records, thorough: bool) -> tuple[Bools, float]:
+def find_schedule(suggested: Bools, feet: Records, body: Records, improved: int) -> tuple[Bools, float]:
     """The best schedule (sides, frames) and its cost. `feet` is left with its tracks.
 
-    suggested: a schedule to try too, whose first and last frames are given.
+    suggested: a schedule to try too, whose first and last frames are given. improved: how many rhythms are refined.
     """
-    frames = len(body)
+    frames, kept = len(body), max(improved, 1)
     first, end = 0, frames
     while first < frames - 1 and body[first].flying:
         first += 1
     while end > first + 1 and body[end - 1].flying:
         end -= 1
-    best, costs, trial = np.empty((_IMPROVED + 1, 2, frames), np.bool_), np.empty(_IMPROVED + 1), suggested.copy()
-    for rank in range(_IMPROVED + 1):
+    best, costs, trial = np.empty((kept + 1, 2, frames), np.bool_), np.empty(kept + 1), suggested.copy()
+    for rank in range(kept + 1):
         _copy(best[rank], suggested)
         costs[rank] = np.inf
-    costs[_IMPROVED] = _cost(suggested, feet, body)
+    costs[kept] = _cost(suggested, feet, body)
     usual = int(body[end - 1].steps - body[first].steps + 0.5)
-    for count in range(max(usual - 2, 0), usual + 4):
+    for count in range(max(usual - 2, 0), usual + 4 + improved // 4):
         for leader in range(2 if count else 1):
             closer = (leader + count - 1) % 2
             for early in (-0.25, 0.15, 0.45, 0.8):
@@ -165,8 +170,8 @@ def find_schedule(suggested: Bools, feet: Records, body: Records, thorough: bool
                         _beat(trial, body, first, end, leader, count, early, late)
                         _keep(best, costs, trial, _cost(trial, feet, body))
     chosen = 0
-    for rank in range(_IMPROVED + 1):
-        if thorough and costs[rank] < 3 * min(costs[0], costs[_IMPROVED]) + 10:
+    for rank in range(kept + 1):
+        if improved and costs[rank] < improved * (min(costs[0], costs[kept]) + 4):
             costs[rank] = _improve(best[rank], feet, body)
         chosen = rank if costs[rank] < costs[chosen] else chosen
     return best[chosen], _cost(best[chosen], feet, body)
@@ -180,11 +185,11 @@ def _suits(given: Bools, frame: int, side: int, share: float, leaping: bool) -> 
 
 @lean_kernel
 def _keep(best: Bools, costs: Floats, trial: Bools, cost: float) -> None:
-    for rank in range(_IMPROVED):
+    for rank in range(len(costs) - 1):
         if cost == costs[rank]:
             return
         if cost < costs[rank]:
-            for lower in range(_IMPROVED - 1, rank, -1):
+            for lower in range(len(costs) - 2, rank, -1):
                 _copy(best[lower], best[lower - 1])
                 costs[lower] = costs[lower - 1]
             _copy(best[rank], trial)

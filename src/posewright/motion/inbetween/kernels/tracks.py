@@ -14,6 +14,7 @@ FOOT = np.dtype(  # One foot in one frame
         ("yaw", "f8"),
         ("odds", "f8"),  # The cost of its being in the air; negative for that of its being down
         ("rate", "c16"),  # In the first and the last frame, where `place` and `yaw` are given too
+        ("soonest", "f8"),  # There too: the frames that it takes between that state and the other
     ]
 )
 

@@ -1,0 +1,153 @@
+"""Generate the motion from the end of one source to the start of another."""
+
+import math
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from posewright.api.characters import DEFAULT_CHARACTER, load_character
+from posewright.api.end_poses import End, Sampling
+from posewright.api.motion import Motion
+from posewright.api.outputs import MOTION_FORMATS, Progress, writable_suffix
+from posewright.api.requests import Options, Request
+from posewright.api.sources import Source
+from posewright.bodies.stand_in import stand_in
+from posewright.core.arrays import Floats
+from posewright.core.character import Character
+from posewright.core.clip import Clip
+from posewright.core.errors import PosewrightError
+from posewright.core.limits import MAX_TRAVEL_METRES, MAX_TURN_DEGREES
+from posewright.core.signals import runs
+from posewright.core.trace import Footfall, Trace
+from posewright.formats.atomic import write_atomically
+from posewright.formats.bvh import encode_bvh
+from posewright.gates.subject import Subject
+from posewright.motion.inbetween.bridging import Bridge, Bridger
+from posewright.motion.inbetween.course import RATE
+from posewright.motion.inbetween.duration import FEWEST_TOKENS, MOST_TOKENS, TOP_SPEED, frames_of
+from posewright.motion.inbetween.network import BUILT_IN, read_weights
+from posewright.motion.inbetween.own_skeleton import OwnSkeleton
+from posewright.motion.inbetween.sketching import END
+from posewright.motion.retarget.performer import Performer
+from posewright.solve.linkage import HEADING
+from posewright.solve.physique import STANDARD_HIP_HEIGHT
+from posewright.solve.placing import place_of, set_down
+from posewright.solve.tracing import solution_of
+
+MAX_GAP_FRAMES = 300
+ABSURD = 2.0  # Times a person's top speed. A request that needs more is a mistake, and is refused.
+
+
+class Inbetween(Motion):
+    """The frames between two sources. `inbetween` makes one."""
+
+    def __init__(self, subject: Subject, request: Request, impossible: str | None, own: Clip | None) -> None:
+        super().__init__(subject, request, subject.clip)
+        self.impossible: str | None = impossible  # Why no person could do it in the time. It is generated anyway.
+        self._own = own
+
+    def save(self, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
+        """As for any motion. Without a character, a .bvh has the first source's skeleton, space and units."""
+        if self._own is not None and writable_suffix(Path(path), MOTION_FORMATS) == ".bvh":
+            write_atomically(Path(path), encode_bvh(self._own))
+        else:
+            super().save(path, progress)
+
+
+def inbetween(
+    source: Source,
+    target: Source,
+    character: Character | str | os.PathLike[str] | None = None,
+    *,
+    frames: int | None = None,
+    tokens: tuple[int, int] = (FEWEST_TOKENS, MOST_TOKENS),
+    poses: int = END,
+    from_time: float | None = None,
+    to_time: float | None = None,
+    ahead: float | None = None,
+    left: float | None = None,
+    turn: float | None = None,
+    weights: str | os.PathLike[str] | None = None,
+) -> Inbetween:
+    """The motion from a source's last four frames to a target's first, at 30 frames a second.
+
+    character: by default the source's own skeleton, if it is a clip, and else the mannequin.
+    frames: how many lie between. By default the length that suits, of `tokens`: n tokens give 4n - 6 frames.
+    poses: how many of the target's frames are heeded, from 1 to 4.
+    from_time, to_time: the seconds of the source's last frame and of the target's first.
+    ahead, left, turn: metres, and degrees to the left. With any, the target is placed from where the source ends.
+    weights: a file from `make train`, in place of the built-in networks.
+    """
+    lengths = _lengths(frames, tokens)
+    if poses not in range(1, END + 1):
+        raise PosewrightError(f"poses must be from 1 to {END}, not {poses}")
+    for name, value, most in (("ahead", ahead, MAX_TRAVEL_METRES), ("left", left, MAX_TRAVEL_METRES), ("turn", turn, MAX_TURN_DEGREES)):
+        if not abs(value or 0) <= most:
+            raise PosewrightError(f"{name} must be from {-most:g} to {most:g}, not {value:g}")
+    networks = read_weights(BUILT_IN if weights is None else Path(weights))
+    first, last = End(source, Sampling(True, from_time)), End(target, Sampling(False, to_time, int(poses)))
+
+    own = OwnSkeleton(first.performer, stand_in_for(first.performer), first.floor) if character is None and first.clip else None
+    body = own.body if own else character if isinstance(character, Character) else load_character(character or DEFAULT_CHARACTER)
+    alike = own is not None and _share_a_skeleton(first, last)
+    before = own.poses(first.frames) if own else first.solved(body)
+    after = own.poses(last.frames) if own and alike else last.solved(body, first.performer.leg if first.clip else None)
+    given = after
+    if (ahead, left, turn) != (None, None, None):
+        heading, size = before[-1, HEADING], _size(first.performer) if own else 1.0
+        place = place_of(before[-1]) + complex(ahead or 0, left or 0) * np.exp(1j * heading) / size
+        after = set_down(after, place, heading + math.radians(turn or 0))
+
+    bridger = Bridger(body, networks, own_skin=own is None)
+    _require_reach(before, after, lengths[-1], bridger.build.leg)
+    bridge = bridger.bridge(bridger.moment(before, -1), bridger.moment(after, 0), lengths)
+    restored = None
+    if own is not None:
+        whole = own.restored(bridge.poses, (before, first.frames), (given, last.frames) if alike else None)
+        restored = replace(whole, offsets=whole.offsets[1:-1], rotations=whole.rotations[1:-1])
+    request = Request(f"{first.name} to {last.name}", Options())
+    return Inbetween(_subject(bridge, body), request, bridge.impossible, restored)
+
+
+def _lengths(frames: int | None, tokens: tuple[int, int]) -> list[int]:
+    if frames is not None:
+        if frames not in range(1, MAX_GAP_FRAMES + 1):
+            raise PosewrightError(f"frames must be from 1 to {MAX_GAP_FRAMES}, not {frames}; for more, add a target between")
+        return [int(frames)]
+    if not FEWEST_TOKENS <= tokens[0] <= tokens[1] <= MOST_TOKENS:
+        raise PosewrightError(f"tokens must be from {FEWEST_TOKENS} to {MOST_TOKENS}, the least first, not {tokens[0]} {tokens[1]}")
+    return [frames_of(count) for count in range(tokens[0], tokens[1] + 1)]
+
+
+def _require_reach(before: Floats, after: Floats, frames: int, leg: float) -> None:
+    legs, seconds = float(np.linalg.norm(after[0, :3] - before[-1, :3])) / leg, (frames + 1) / RATE
+    if legs > ABSURD * TOP_SPEED * seconds + 1:
+        way_out = "allow more frames, or place the target nearer with --ahead, --left and --turn"
+        raise PosewrightError(f"the target is {legs * STANDARD_HIP_HEIGHT:.1f} m off, too far for {seconds:.1f} s; {way_out}")
+
+
+def _size(performer: Performer) -> float:
+    """Of a performer, against its stand-in. A file whose legs are of no person's length is not in centimetres."""
+    size = performer.leg / STANDARD_HIP_HEIGHT
+    return size if 0.5 < size < 1.5 else 1.0
+
+
+def _share_a_skeleton(first: End, last: End) -> bool:
+    if first.clip is None or last.clip is None or first.clip.skeleton.names != last.clip.skeleton.names:
+        return False
+    ours, theirs = (end.clip.skeleton.offsets[1:] for end in (first, last) if end.clip)
+    return bool(np.abs(ours - theirs).max() < 0.01 * first.performer.leg)
+
+
+def stand_in_for(performer: Performer) -> Character:
+    rest = replace(performer.rest, offsets=performer.rest.offsets * STANDARD_HIP_HEIGHT / performer.leg)
+    return stand_in("its own skeleton", rest, performer.bones, STANDARD_HIP_HEIGHT)
+
+
+def _subject(bridge: Bridge, body: Character) -> Subject:
+    poses, bearing = bridge.poses[1:-1], bridge.bearing[1:-1].T
+    falls = [Footfall(side, *span) for side, down in zip(("left", "right"), bearing, strict=True) for span in runs(down)]
+    trace = Trace("inbetween", RATE, poses[:, 3:].reshape(len(poses), -1, 3), poses[:, :3] / bridge.leg, tuple(falls))
+    return Subject(body, trace, solution_of(trace, body, poses))

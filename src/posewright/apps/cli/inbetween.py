@@ -1,0 +1,65 @@
+"""`posewright inbetween`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import posewright as pw
+from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, writable_suffix
+from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
+from posewright.apps.cli.progress import announce_compiling, working
+from posewright.apps.cli.saving import save_motion
+from posewright.apps.cli.terminal import show
+
+
+def inbetween(
+    source: Annotated[str, MAY_BE_STANDARD_INPUT],
+    target: Annotated[str, MAY_BE_STANDARD_INPUT],
+    /,
+    *,
+    output: Annotated[list[Path], Parameter(alias="-o")],
+    character: str | None = None,
+    frames: int | None = None,
+    tokens: tuple[int, int] = (6, 16),
+    poses: int = 4,
+    from_time: float | None = None,
+    to_time: float | None = None,
+    ahead: float | None = None,
+    left: float | None = None,
+    turn: float | None = None,
+    weights: Path | None = None,
+    report: Path | None = None,
+) -> int:
+    """Generate the motion from the end of one source to the start of another.
+
+    Args:
+        source: Any source that animate takes. Its last four frames are what the body is doing.
+        target: Any source. Its first four frames are where the body must be.
+        output: A file to write, as for animate. It holds just the frames between, at 30 a second.
+        character: The body to move. By default the source's own skeleton if it is a clip, or else the mannequin.
+        frames: How many frames lie between. By default, as many as suit the distance, the turn and the speeds.
+        tokens: The least and the most tokens to choose among, from 6 to 16. N tokens are 4N - 6 frames.
+        poses: How many of the target's frames are heeded, from 1 to 4.
+        from_time: The second of the source to start from, in place of its end.
+        to_time: The second of the target to arrive at, in place of its start.
+        ahead: Place the target this many metres ahead of where the source ends.
+        left: Place it this many metres to the left.
+        turn: Place it turned this many degrees to the left.
+        weights: A file from "make train", in place of the built-in networks.
+        report: Also measure the motion, and write the report: .json, .md or .html.
+    """
+    for path in output:
+        writable_suffix(path, MOTION_FORMATS)
+    if report:
+        writable_suffix(report, REPORT_FORMATS)
+    announce_compiling()
+    with working("Generating"):
+        placing = {"from_time": from_time, "to_time": to_time, "ahead": ahead, "left": left, "turn": turn}
+        motion = pw.inbetween(source, target, character, frames=frames, tokens=tokens, poses=poses, weights=weights, **placing)
+    if motion.impossible:
+        way_out = "allow more frames, or bring the target nearer"
+        show(f"warning: this cannot be met in the time by a person: {motion.impossible}; {way_out}", sys.stderr)
+    save_motion(motion, output, report)
+    return 0
