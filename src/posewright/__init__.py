@@ -15,16 +15,26 @@ if TYPE_CHECKING:
     from posewright.api.motion import Motion, animate, save_motions
     from posewright.api.probing import probe
     from posewright.api.rigging import Rig, rig_mesh
+    from posewright.api.scenes import Runtime, SceneRun, run_scene
     from posewright.core.errors import PosewrightError
+    from posewright.world.behaviors import Behavior, Interaction
+    from posewright.world.interacting import Event
+    from posewright.world.running import Frame
 
 __all__ = [
+    "Behavior",
     "Checked",
+    "Event",
     "FittedGait",
+    "Frame",
     "GateReport",
     "Inbetween",
+    "Interaction",
     "Motion",
     "PosewrightError",
     "Rig",
+    "Runtime",
+    "SceneRun",
     "animate",
     "check",
     "fit_gait",
@@ -33,18 +43,25 @@ __all__ = [
     "load_character",
     "probe",
     "rig_mesh",
+    "run_scene",
     "save_motions",
 ]
 __version__ = "0.1.0"
 
 _HOMES = {
+    "Behavior": "world.behaviors",
     "Checked": "api.checking",
+    "Event": "world.interacting",
     "FittedGait": "api.gaits",
+    "Frame": "world.running",
     "GateReport": "api.gating",
     "Inbetween": "api.inbetweening",
+    "Interaction": "world.behaviors",
     "Motion": "api.motion",
     "PosewrightError": "core.errors",
     "Rig": "api.rigging",
+    "Runtime": "api.scenes",
+    "SceneRun": "api.scenes",
     "animate": "api.motion",
     "check": "api.checking",
     "fit_gait": "api.gaits",
@@ -53,6 +70,7 @@ _HOMES = {
     "load_character": "api.characters",
     "probe": "api.probing",
     "rig_mesh": "api.rigging",
+    "run_scene": "api.scenes",
     "save_motions": "api.motion",
 }
 

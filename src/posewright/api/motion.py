@@ -96,6 +96,12 @@ def animate(
     options = Options(float(fps), start, end, in_place, None if clips is None else Path(clips), speed, scale, radius)
     # The command reads its sources first, with their options, so that it can refuse one before any work is spent.
     request = source if isinstance(source, Request) else resolve(source, options)
+    if request.recording:
+        from posewright.api.robots import replayed
+
+        character = _loaded(character)
+        if own := replayed(request, character, int(loops)):
+            return own
     if request.trace is not None:
         body = _loaded(character)
         return _traced(request, request.trace(body), body, int(loops), progress)

@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints
 from posewright.core.character import Colour, Part
 from posewright.core.props import Block, Prop, Rod
@@ -25,6 +26,8 @@ def prop_part(prop: Prop) -> Part:
     positions = np.concatenate([np.empty((0, 3)), *(mesh[0] for mesh in meshes)])
     normals = np.concatenate([np.empty((0, 3)), *(mesh[1] for mesh in meshes)])
     faces = [mesh[2] + start for mesh, start in zip(meshes, starts, strict=False)]
+    if prop.turn is not None:
+        positions, normals = (rotations.rotate(np.array(prop.turn), each) for each in (positions, normals))
     unbound = np.zeros((len(positions), 4))
     return Part(
         prop.kind,
@@ -33,7 +36,7 @@ def prop_part(prop: Prop) -> Part:
         np.concatenate([np.empty((0, 3), np.int64), *faces]),
         unbound.astype(np.int64),
         unbound,
-        _COLOURS.get(prop.kind, _WOOD),
+        prop.colour or _COLOURS.get(prop.kind, _WOOD),
     )
 
 

@@ -24,6 +24,8 @@ class Rod:
 
 @dataclass(frozen=True)
 class Prop:
-    kind: str  # chair, wall, bar, box or dip-bars
+    kind: str  # chair, wall, bar, box or dip-bars; or the name of a scene's cube
     blocks: tuple[Block, ...] = ()
     rods: tuple[Rod, ...] = ()
+    turn: tuple[float, float, float, float] | None = None  # About the world's origin, of all of its blocks and rods
+    colour: Point | None = None  # Linear RGB. By default it goes by the kind.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints
 from posewright.core.character import Character
 from posewright.core.clip import Clip
@@ -80,7 +81,8 @@ class Skin:
         bounds = np.array([np.concatenate(corners).min(axis=0), np.concatenate(corners).max(axis=0)])
         depths = np.zeros((clip.frame_count, len(self.regions)))
         for frames, matrices in _batches(clip):
-            skin_kernels.trace_prop(self._patches, matrices, bounds, blocks, rods, depths[frames])
+            own = matrices if prop.turn is None else rotations.to_matrix(np.array(prop.turn)).T @ matrices
+            skin_kernels.trace_prop(self._patches, own, bounds, blocks, rods, depths[frames])
         return depths * self.to_cm
 
 

@@ -13,6 +13,7 @@ from posewright.motion.inbetween.ends import Moment, ends_of
 from posewright.motion.inbetween.figures import BALL_AHEAD, FEET, PITCH, YAW, build_of, figures_of, ground_of
 from posewright.motion.inbetween.generator import Plan, passage_of, plan
 from posewright.motion.inbetween.network import Weights, read_weights
+from posewright.motion.inbetween.obstacles import Terrain, lifted
 from posewright.motion.retarget.contacts import SLIP_SHARE, SLIP_SPEED, TOUCH_HEIGHT
 from posewright.solve.strides import Pin, Strider
 
@@ -61,10 +62,12 @@ class Bridger:
         target: Moment,
         frames: Sequence[int],
         pins: Callable[[int], Sequence[Pin]] | None = None,
+        terrain: Terrain | None = None,
     ) -> Bridge:
         """frames: the lengths to choose from. pins: given the number of frames with both ends, what is pinned."""
         ends = ends_of(context, target, self.build)
         planned = plan(self.weights, ends, choose_frames(ends, frames))
         passage = passage_of(self.weights, planned, context, target, self.build)
+        passage = lifted(passage, terrain) if terrain else passage
         poses = self.strider.solve(passage, pins(len(passage.path)) if pins else ())
         return Bridge(poses, passage.bearing, planned, self.build.leg)

@@ -83,8 +83,8 @@ class Ends:
         mean, start = (places[1] - places[0]) / (frames + 1), ground_of(self.rates)[0, 0]
         ahead = np.exp(1j * self.inner[1, HEADING])
         rate = ahead * max(((1.5 * mean - 0.5 * start) / ahead).real, 0)
-        figures = self.figures.copy()
-        for column, speed in zip((0, *FEET[:, 0]), (1, *(1.6 * ~self.bearing[1])), strict=True):
+        figures, swinging = self.figures.copy(), 1.6 if self.bearing[1].any() else 1.0
+        for column, speed in zip((0, *FEET[:, 0]), (1, *(swinging * ~self.bearing[1])), strict=True):
             figures[END:, column : column + 3 : 2] += speed * np.outer(np.arange(END), [rate.imag, rate.real])
         return replace(self, figures=figures, passing=False)
 

@@ -36,7 +36,8 @@ from posewright.solve.linkage import HEADING, X, Y, Z
 
 # Assumptions, set on takes that were held out from CMU's training set.
 DOUBTED = -2.0  # The log-odds of a gap's being like a captured one, at which the sketch is not heeded at all
-AWKWARD = 2.0  # A cost of footsteps
+SURE = 2.5
+AWKWARD = 3.0  # A cost of footsteps
 TOES_OUT, TOES_IN = 0.75, 0.5  # Radians. A foot that would be turned further from the hips pivots with them.
 BODY_FRAMES, FOOT_FRAMES = 18, 9  # In this long, what is peculiar to one end's pose fades.
 _UNLEARNT = np.setdiff1d(np.arange(MOVING), LEARNT)
@@ -66,7 +67,7 @@ def plan(weights: Weights, ends: Ends, frames: int) -> Plan:
     if (sketched := sketch(weights, ends.figures, frames, least)) is None:
         return Plan(ends, course, plan_footsteps(ends, course), None)
     figures, odds, familiar = sketched
-    hunch = Hunch(figures, odds, 1.0 if ends.perched else eased(1 - familiar / DOUBTED))
+    hunch = Hunch(figures, odds, 1.0 if ends.perched else eased(1 - familiar / DOUBTED), eased(familiar / SURE))
     led = _towards(course, hunch)
     if ends.perched:
         down = odds.T > 0
@@ -74,7 +75,7 @@ def plan(weights: Weights, ends: Ends, frames: int) -> Plan:
         return Plan(ends, led, Footsteps(down, ground_of(figures)[:, 1:].T, figures[:, YAWS[1:]].T), hunch)
     steps = plan_footsteps(ends, led, hunch)
     # Unless it is sure, a sketch that is hard to step through gives way to the rules.
-    allowed = AWKWARD * (1 + max(familiar, 0) ** 2)
+    allowed = AWKWARD * (1 + 60 * hunch.sureness**2)
     if steps.cost > allowed and (plain := plan_footsteps(ends, course)).cost < steps.cost - allowed:
         return Plan(ends, course, plain, None)
     return Plan(ends, led, steps, hunch)
@@ -126,7 +127,7 @@ def _agreement(planned: Plan) -> float:
     steps = planned.steps
     astray = (np.abs(ground_of(hunch.figures)[:, 1:].T - steps.places) * steps.down).sum() / max(steps.down.sum(), 1)
     doubt = np.mean(1 / (1 + np.exp(within(hunch.odds.T * (2 * steps.down - 1), -20, 20))))
-    return hunch.trust * (1 - eased(max(astray / 0.07, doubt / 0.16) - 0.8))
+    return hunch.trust * (1 - eased(max(astray / 0.07, doubt / 0.16) / (1 + hunch.sureness) - 0.8))
 
 
 def _joined(figures: Floats, ends: Ends) -> Floats:

@@ -115,6 +115,7 @@ class Strider:
             goal = own[:, _ANKLES.index(link)] if link in _ANKLES else goals[:, column]
             unpinned = self._bare.place(poses, link + 1)[:, link, :3]
             goal["link"], goal["target"] = link, unpinned + pin.strengths[:, None] * (pin.place - unpinned)
+            goal["top"] = link - 2  # The limb alone answers to it.
             goal["along"] = goal["across"] = np.maximum(goal["along"], FIRM * pin.strengths)
         return goals
 

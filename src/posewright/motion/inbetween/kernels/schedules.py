@@ -24,6 +24,7 @@ BODY = np.dtype(  # The course in one frame
         ("steps", "f8"),  # How many a person would have taken by now
         ("swing", "f8"),  # How long a foot is up, in steps
         ("flying", "?"),
+        ("pushing", "?"),  # Off the floor into a leap, or against it after one
     ]
 )
 
@@ -39,7 +40,7 @@ def _foot_cost(down: Bools, foot: Records, body: Records) -> float:
     last = len(down) - 1
     effort = lay_track(down, foot)
     pace = 0.5 * (body[0].speed + body[last].speed) * 0.3 + 0.7 * body[last // 2].speed
-    cost, start = 160 * effort / (1 + pace) ** 2, 0
+    cost, start, leaping = 160 * effort / (1 + pace) ** 2, 0, 0
     for frame in range(last + 1):
         now, own = body[frame], foot[frame]
         if down[frame]:
@@ -53,6 +54,7 @@ def _foot_cost(down: Bools, foot: Records, body: Records) -> float:
             cost += max(own.odds, 0) + now.burden
             for edge in (0, last):
                 cost += 1.2 * down[edge] * max(foot[edge].soonest - abs(frame - edge), 0)
+        leaping += now.flying
         if frame < last and down[frame + 1] == down[frame]:
             continue
         length, whole = frame + 1 - start, start > 0 and frame < last
@@ -60,12 +62,14 @@ def _foot_cost(down: Bools, foot: Records, body: Records) -> float:
             cost += 1.5 * whole * max(SHORTEST_STANCE + 2 * (1 - now.running) - length, 0) ** 2
             if length > last:
                 cost += abs(foot[last].place - foot[0].place) ** 2 / CREEP**2
-        elif not (body[start].flying or now.flying):
+        elif leaping:
+            cost += 0.1 * max(length - leaping - 0.7 * SWING_FRAMES, 0) ** 2
+        else:
             off_length = math.log(length / SWING_FRAMES)
             cost += 0.5 + (8 if off_length > 0 else 4 * whole) * off_length**2 + whole * max(6 - length, 0)
             needed = max(foot[0].soonest * (start == 0), foot[last].soonest * (frame == last))
             cost += 0.3 * max(needed - length, 0) ** 2
-        start = frame + 1
+        start, leaping = frame + 1, 0
     return float(cost)
 
 
@@ -75,7 +79,9 @@ def _pair_cost(down: Bools, feet: Records, body: Records) -> float:
     for frame in range(1, down.shape[1]):
         now, left, right = body[frame], down[0, frame], down[1, frame]
         aloft = 0 if left or right or now.flying else aloft + 1
-        if aloft:
+        if aloft and now.pushing:
+            cost += 5.0
+        elif aloft:
             cost += 1.6 * (1 - now.running) + 0.25 * max(aloft - 3, 0)
         elif left and right:
             cost += 0.35 * now.running

@@ -18,6 +18,8 @@ FOOT = np.dtype(  # One foot in one frame
     ]
 )
 
+GENTLE_PUSH = 0.035  # An assumption: about what a walking foot is given
+
 
 @lean_kernel
 def lay_track(down: Bools, foot: Records) -> float:
@@ -65,4 +67,8 @@ def _swing(foot: Records, start: int, end: int, leaving: bool, arriving: bool) -
         foot[frame].place = foot[start].place + share * (out + share * (square + share * cube))
         foot[frame].yaw = foot[start].yaw + turn * share * share * (3 - 2 * share)
     middle = 2 * square + 3 * cube
-    return float((middle.real**2 + middle.imag**2 + 3 * (cube.real**2 + cube.imag**2) + turn * turn) / length**3)
+    effort = (middle.real**2 + middle.imag**2 + 3 * (cube.real**2 + cube.imag**2) + turn * turn) / length**3
+    if start == 0 or end == len(foot) - 1:  # Beside an end, a hard push would show as a kink.
+        push = abs(2 * square if start == 0 else 2 * square + 6 * cube) / length**2
+        effort += 80 * max(push - GENTLE_PUSH, 0) ** 2
+    return float(effort)

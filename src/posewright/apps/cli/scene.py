@@ -1,0 +1,58 @@
+"""`posewright scene`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, Parameter
+
+import posewright as pw
+from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, writable_suffix
+from posewright.apps.cli.progress import announce_compiling, working
+from posewright.apps.cli.saving import save_motion
+from posewright.apps.cli.terminal import show
+
+scene = App(name="scene", help="Drive a character through a scene of Smart Primitives.", help_format="plaintext")
+
+
+@scene.command
+def run(
+    scene: str,
+    /,
+    *,
+    route: str,
+    output: Annotated[list[Path], Parameter(alias="-o")],
+    character: str | None = None,
+    events: Path | None = None,
+    behaviors: list[Path] | None = None,
+    locomotion: Path | None = None,
+    weights: Path | None = None,
+    report: Path | None = None,
+) -> int:
+    """Play a route through a scene, and save the motion.
+
+    Args:
+        scene: A .scene.json file, or example:gym.
+        route: A .route.json file of what is pressed and when, or example:gym-tour.
+        output: A file to write, as for animate. The scene's cubes are its props.
+        character: The body to move. By default the scene's rig. The scene is scaled to its legs.
+        events: Also write when each sequence started, reached a target and finished, as .json.
+        behaviors: A Python file of your own behaviours. It is run, so give only one that you trust.
+        locomotion: A folder with your own versions of the locomotion documents.
+        weights: A file from "make train", in place of the built-in networks.
+        report: Also measure the motion, and write the report: .json, .md or .html.
+    """
+    for path, formats in (*((path, MOTION_FORMATS) for path in output), (report, REPORT_FORMATS), (events, {".json": None})):
+        if path:
+            writable_suffix(path, formats)
+    announce_compiling()
+    with working("Playing") as advance:
+        played = pw.run_scene(scene, route, character, behaviors=behaviors or (), locomotion=locomotion, weights=weights, progress=advance)
+    for event in played.events:
+        if event.impossible:
+            show(f'warning: at {event.at:.1f} s, no person could reach "{event.name}" of "{event.instance}": {event.impossible}', sys.stderr)
+    save_motion(played, output, report)
+    if events:
+        played.save_events(events)
+        show(f"Wrote {events} ({len(played.events)} events)", sys.stdout)
+    return 0

@@ -1,0 +1,152 @@
+"""The character that plays a scene, and a rig's poses on it.
+
+The scene is scaled to its legs. All that is here is in humanoid space, in its own metres; on the floor, z + ix.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.arrays import Bools, Floats
+from posewright.core.character import Character
+from posewright.core.errors import PosewrightError
+from posewright.core.euler import euler_near, from_euler
+from posewright.core.humanoid import FIRST_FINGER, INDEX, SIDES, euler_order
+from posewright.core.trace import Trace, unrolled
+from posewright.motion.gait.carrying import loads_of
+from posewright.motion.gait.hands import with_hands
+from posewright.motion.inbetween.bridging import Bridger
+from posewright.motion.inbetween.network import Weights
+from posewright.motion.retarget.tailoring import tailored
+from posewright.solve.linkage import HEADING, Y
+from posewright.solve.physique import physique_of
+from posewright.solve.placing import carried, place_of
+from posewright.solve.tracing import solve_poses
+from posewright.solve.tracing.sketch import poses_of
+from posewright.world.boxes import Box
+from posewright.world.documents import Rig, TargetPose, Transform, Vector
+from posewright.world.targets import POSES, RATE, SPACES, Footage, Loader, excerpt, sample_of, sample_time
+
+MARGIN = 20  # Frames of a clip that are solved on either side of a target's
+_PINNED = {"hand_left": "wrist_left", "hand_right": "wrist_right", "foot_left": "ankle_left", "foot_right": "ankle_right"}
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """A Target Pose on the actor, in its node's own space."""
+
+    settings: TargetPose
+    footage: Footage
+    poses: Floats  # (POSES, CHANNELS)
+    speed: float  # Metres a second of the scene's, as the editor shows it
+    pins: dict[str, Floats]  # By wrist or ankle: (3,), where the rig's is in the first pose
+
+
+@dataclass(frozen=True, eq=False)
+class Reel:
+    """A whole clip on the actor."""
+
+    poses: Floats  # (frames, CHANNELS), at RATE
+    bearing: Bools  # (frames, sides)
+
+
+class Actor:
+    """rig_body: the rig's own character, which the documents were made for."""
+
+    def __init__(self, character: Character, rig: Rig, rig_body: Character, load: Loader, weights: Weights | None) -> None:
+        self.character, self.rig, self._load = character, rig, load
+        self.bridger, self._rig_body = Bridger(character, weights), physique_of(rig_body)
+        self.leg, self.height = self.bridger.build.leg, self.bridger.strider.body.height
+        self.scale = self.leg / float(self._rig_body.linkage.stance[INDEX["hip_left"], Y] - self._rig_body.floor)
+        self._space, self._back = SPACES[rig], SPACES[rig].inverse()
+
+    def footage(self, clip: str, folder: Path) -> Footage:
+        return self._load(clip, folder, self.rig)
+
+    def target(self, settings: TargetPose, folder: Path) -> Target:
+        if not settings.clip:
+            raise PosewrightError("the target pose has no clip; choose one")
+        footage = self.footage(settings.clip, folder)
+        sample, rig = sample_of(settings, footage), self._rig_body.linkage
+        poses = solved_at(footage, sample_time(settings, footage), self.character)
+        wanted = poses_of(sample.trace.angles, sample.trace.path, self.bridger.build.linkage, self.leg)
+        poses = carried(poses, wanted[0, HEADING] - poses[0, HEADING], 0)
+        poses = carried(poses, 0, place_of(wanted[0]) - place_of(poses[0]))
+        joints = rig.place(poses_of(sample.trace.angles[:1], sample.trace.path[:1], rig, sample.leg))[0, :, :3]
+        pins = {_PINNED[part]: self.scale * joints[INDEX[_PINNED[part]]] for part in settings.pins}
+        return Target(settings, footage, poses, sample.speed, pins)
+
+    def reel(self, footage: Footage) -> Reel:
+        return _reel(footage, self.character)
+
+    def place(self, world: Transform) -> tuple[Floats, Floats]:
+        """A node's world transform as a turn (4,) and a shift (3,) of humanoid space."""
+        move = self._space @ world @ self._back
+        return np.array(move.rotation), self.scale * np.array(move.translation)
+
+    def placed(self, poses: Floats, world: Transform) -> Floats:
+        """Poses at a node. Only the root moves."""
+        turn, shift = self.place(world)
+        if math.hypot(turn[0], turn[2]) < 1e-6:
+            poses = carried(poses, 2 * math.atan2(turn[1], turn[3]), complex(shift[2], shift[0]))
+            poses[:, Y] += shift[Y]
+            return poses
+        order, poses = euler_order("pelvis"), poses.copy()
+        near = poses[:, 3:6] + np.array([0, 2 * math.atan2(turn[1], turn[3]), 0])
+        poses[:, 3:6] = euler_near(rotations.multiply(turn, from_euler(poses[:, 3:6], order)), order, near)
+        poses[:, :3] = rotations.rotate(turn, poses[:, :3]) + shift
+        return poses
+
+    def box(self, world: Transform, sizes: Vector) -> Box:
+        move = self._space @ world
+        centre, axes = self.scale * np.array(move.translation), rotations.to_matrix(np.array(move.rotation))
+        return Box(centre, axes, self.scale * np.array(sizes) / 2)
+
+    def turn_of(self, world: Transform) -> tuple[float, float, float, float]:
+        """The turn that gives a `box` its axes."""
+        return (self._space @ world).rotation
+
+    def joints(self, pose: Floats) -> Floats:
+        """(joints, 3), in the world."""
+        return np.asarray(self.bridger.build.linkage.place(pose[None], FIRST_FINGER)[0, :FIRST_FINGER, :3])
+
+    def height_in(self, poses: Floats) -> float:
+        """The highest that its skin is in some poses."""
+        body = self.bridger.strider.body
+        return float(max(body.points(body.place(pose))[:, Y].max() for pose in poses))
+
+    def on_the_floor(self, x: float, y: float) -> complex:
+        """A direction on the scene's ground."""
+        across, _, along = self._space.turn((x, y, 0.0))
+        return complex(along, across)
+
+    def in_the_scene(self, place: complex, height: float = 0.0) -> Vector:
+        return self._back.turn((place.imag / self.scale, height / self.scale, place.real / self.scale))
+
+
+@lru_cache(maxsize=512)
+def solved_at(footage: Footage, seconds: float, character: Character) -> Floats:
+    """POSES frames of a clip, with their feet on the floor. They are solved among their neighbours."""
+    trace = footage.trace
+    lead = MARGIN if trace.cycle else min(MARGIN, int(seconds * RATE))
+    start = (seconds - lead / RATE) % trace.seconds if trace.cycle and trace.seconds else max(seconds - lead / RATE, 0)
+    return solve_poses(_suited(excerpt(trace, start, lead + POSES + MARGIN), character), character)[lead : lead + POSES]
+
+
+@lru_cache(maxsize=32)
+def _reel(footage: Footage, character: Character) -> Reel:
+    trace = footage.trace
+    if trace.fps != RATE:
+        trace = replace(excerpt(trace, 0, round(trace.seconds * RATE) + 1), cycle=trace.cycle)
+    if trace.frame_count < POSES:
+        trace = unrolled(trace, 0, POSES) if trace.cycle else excerpt(trace, 0, POSES)
+    return Reel(solve_poses(_suited(trace, character), character), np.stack([trace.bearing(side) for side in SIDES], 1))
+
+
+def _suited(trace: Trace, character: Character) -> Trace:
+    trace = tailored(trace, character)
+    return with_hands(trace, character) if any(loads_of(character, side) for side in SIDES) else trace

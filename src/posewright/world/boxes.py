@@ -1,0 +1,93 @@
+"""Boxes at any angle, and a grid that finds those near a place. Humanoid space: metres, Y up; on the floor, z + ix."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+
+Thing = TypeVar("Thing")
+
+_CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
+_NEXT, _LAST = [1, 2, 0], [2, 0, 1]
+_MOST_CELLS = 400  # A box that covers more is looked at from everywhere.
+
+
+@dataclass(frozen=True, eq=False)
+class Box:
+    centre: Floats  # (3,)
+    axes: Floats  # (3, 3): its own, as columns
+    half: Floats  # (3,), along each
+
+    @cached_property
+    def corners(self) -> Floats:
+        return np.asarray(self.centre + (_CORNERS * self.half) @ self.axes.T)
+
+    @cached_property
+    def heights(self) -> tuple[float, float]:
+        """Its lowest and its highest."""
+        return float(self.corners[:, 1].min()), float(self.corners[:, 1].max())
+
+    @cached_property
+    def footprint(self) -> tuple[complex, complex, float, float]:
+        """The rectangle of the floor that it is over: its middle, a unit along it, and half its length and width."""
+        shadows = (self.axes[2] + 1j * self.axes[0]) * self.half
+        along = complex(shadows[np.abs(shadows).argmax()])
+        along = along / abs(along) if along else 1.0
+        sizes = shadows / along
+        return complex(self.centre[2], self.centre[0]), along, np.abs(sizes.real).sum().item(), np.abs(sizes.imag).sum().item()
+
+    def way_out(self, place: complex) -> tuple[float, complex]:
+        """How far a place is outside the footprint, negative inside, and the unit direction that leads away."""
+        middle, along, length, width = self.footprint
+        own = (place - middle) / along
+        beyond, beside = abs(own.real) - length, abs(own.imag) - width
+        if beyond > 0 and beside > 0:
+            away = complex(math.copysign(beyond, own.real), math.copysign(beside, own.imag))
+            return abs(away), along * away / abs(away)
+        if beyond > beside:
+            return beyond, along * math.copysign(1, own.real)
+        return beside, along * 1j * math.copysign(1, own.imag)
+
+    def overlaps(self, other: "Box") -> bool:
+        """By the separating axis test."""
+        turn, apart = self.axes.T @ other.axes, self.axes.T @ (other.centre - self.centre)
+        size = np.abs(turn) + 1e-9
+        if (np.abs(apart) > self.half + size @ other.half).any() or (np.abs(apart @ turn) > self.half @ size + other.half).any():
+            return False
+        crossed = np.abs(apart[_LAST, None] * turn[_NEXT] - apart[_NEXT, None] * turn[_LAST])
+        room = self.half[_NEXT, None] * size[_LAST] + self.half[_LAST, None] * size[_NEXT]
+        return bool((crossed <= room + other.half[_NEXT] * size[:, _LAST] + other.half[_LAST] * size[:, _NEXT]).all())
+
+    def depths(self, points: Floats) -> Floats:
+        """How far points (..., 3) are inside it; negative outside."""
+        return np.asarray((self.half - np.abs((points - self.centre) @ self.axes)).min(axis=-1))
+
+
+class Grid(Generic[Thing]):
+    """Things by where their boxes are, so that a large scene costs a frame no more than a small one."""
+
+    def __init__(self, boxes: Iterable[tuple[Box, Thing]], reach: float) -> None:
+        """reach: `near` finds every box within this distance, and some that are further."""
+        self._side = reach
+        self._cells: dict[tuple[int, int], list[tuple[Box, Thing]]] = {}
+        self._everywhere: list[tuple[Box, Thing]] = []
+        for box, thing in boxes:
+            (x, z), (last_x, last_z) = (
+                np.floor(edge / reach + way).astype(int).tolist()
+                for edge, way in ((box.corners[:, ::2].min(axis=0), -1), (box.corners[:, ::2].max(axis=0), 1))
+            )
+            if (last_x - x + 1) * (last_z - z + 1) > _MOST_CELLS:
+                self._everywhere.append((box, thing))
+                continue
+            for cell in product(range(x, last_x + 1), range(z, last_z + 1)):
+                self._cells.setdefault(cell, []).append((box, thing))
+
+    def near(self, place: complex) -> list[tuple[Box, Thing]]:
+        cell = math.floor(place.imag / self._side), math.floor(place.real / self._side)
+        return self._cells.get(cell, []) + self._everywhere

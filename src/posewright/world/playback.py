@@ -1,0 +1,47 @@
+"""The frames that are ready to be shown: a generated span, or a clip."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from posewright.core.arrays import Bools, Floats
+from posewright.core.euler import wrapped
+from posewright.core.filters import fading
+from posewright.solve.linkage import HEADING
+from posewright.solve.placing import carried, place_of, set_down
+from posewright.world.actor import Reel
+
+CHUNK = 20  # Frames of a clip that are made ready at once
+JOINING_FRAMES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Span:
+    poses: Floats  # (frames, CHANNELS)
+    bearing: Bools  # (frames, sides)
+
+
+class ClipPlayer:
+    """Plays a reel on from a pose that is at, or near to, its frame `start`."""
+
+    def __init__(self, reel: Reel, history: Floats, loop: bool, start: int = 0) -> None:
+        self._reel, self._loop, self._shown = reel, loop, min(start, len(reel.poses) - 2)
+        self._poses = set_down(reel.poses, place_of(history[-1]), history[-1, HEADING], self._shown)
+        self._joining: Floats | None = history[-2:]
+
+    def next_span(self) -> Span | None:
+        """None once it has ended."""
+        if self._shown == len(self._poses) - 1:
+            if not self._loop:
+                return None
+            last = self._poses[-2:]
+            self._poses = set_down(self._reel.poses, place_of(last[1]), last[1, HEADING])
+            self._shown, self._joining = 0, last
+        frames = slice(self._shown, min(self._shown + CHUNK + 1, len(self._poses)))
+        poses, self._shown = carried(self._poses[frames], 0, 0), frames.stop - 1
+        if self._joining is not None:  # Whatever differs at the join fades.
+            (before, last), self._joining = self._joining, None
+            off = last - poses[0]
+            off[3:] = wrapped(off[3:])
+            poses += fading(len(poses), JOINING_FRAMES).T @ np.array([off, last - before - (poses[1] - poses[0])])
+        return Span(poses[1:], self._reel.bearing[frames][1:])

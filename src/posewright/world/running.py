@@ -1,0 +1,210 @@
+"""The runtime: one character in a scene, a frame at a time."""
+
+import cmath
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.errors import PosewrightError, unknown
+from posewright.motion.inbetween.ends import Moment
+from posewright.solve.linkage import HEADING, Y
+from posewright.solve.placing import carried, place_of
+from posewright.solve.posing import bone_tracks
+from posewright.world import locomotion
+from posewright.world.actor import Actor
+from posewright.world.blending import BlendSpace
+from posewright.world.boxes import Box
+from posewright.world.documents import Mode, Vector
+from posewright.world.interacting import Event, Interacting, Situation
+from posewright.world.layout import Layout, Site
+from posewright.world.pivot import Approach
+from posewright.world.playback import ClipPlayer, Span
+from posewright.world.targets import POSES, RATE
+
+# Assumptions, in legs, seconds and frames.
+PROBE_LENGTH, PROBE_SECONDS, PROBE_WIDTH = 0.6, 0.3, 0.55  # It grows by the way that is gone in those seconds.
+CROUCHED_PROBE = 0.6  # Of its height, by the specification
+HEEDED, HEEDED_SHARE = 0.15, 0.12  # A change of the desired velocity that is more than their sum is acted on at once.
+PATIENCE = 4  # Frames between two generations, at the least
+DEAD_ZONE = 0.15  # Of a stick
+TOP_SPEED = 7.0
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """What one step shows. The bones are in the character's space, Y up; the position is in the scene's."""
+
+    seconds: float
+    offsets: Floats  # (bones, 3), metres, each in its parent's space
+    rotations: Floats  # (bones, 4), likewise, xyzw
+    position: Vector  # Of the root
+    state: str  # idle, locomotion, crouch_idle, crouch_locomotion or interaction
+    bearing: tuple[bool, bool]  # Whether the left foot is down, and the right
+    events: tuple[Event, ...]
+
+
+class World:
+    """On the floor, places and velocities are z + ix, in the character's own metres."""
+
+    def __init__(self, actor: Actor, layout: Layout, spaces: Mapping[Mode, BlendSpace], auto_interact: bool) -> None:
+        self.actor, self.layout, self.spaces, self.auto_interact = actor, layout, spaces, auto_interact
+        start = actor.placed(spaces["forward"].idle[:1], layout.start)[0]
+        start = carried(spaces["forward"].idle[:1], start[HEADING], place_of(start))  # It stands, whatever the tilt.
+        self.history: deque[Floats] = deque([start[0]] * POSES, POSES)
+        self.bearing: tuple[bool, bool] = (True, True)
+        self.interaction: Interacting | None = None
+        self.blend: Floats | None = None  # The poses that locomotion is generating toward
+        self.count = 0  # Frames shown
+        self._mode: Mode = "forward"
+        self._wanted = 0j
+        self._planned: tuple[Mode, complex, int] = ("forward", 0j, 0)  # What the span was made for, and when
+        self._facing = float(start[0, HEADING])
+        self._idling: ClipPlayer | None = ClipPlayer(spaces["forward"].reel, np.array(self.history), True)
+        self._stopping = self._pressed = False
+        self._visited: set[Site] = set()  # Started on this approach
+        self._rotations: Floats | None = None
+        self._show(Span(start, np.ones((1, 2), bool)))
+
+    def step(self, move: complex, run: bool, mode: Mode, interact: bool, speed: float | None) -> Frame:
+        """move: on the floor, at most 1 long. speed: the scene's metres a second, in place of the mode's own."""
+        if mode not in self.spaces:
+            raise unknown(str(mode), self.spaces, "mode")
+        if not (cmath.isfinite(move) and 0 <= (speed or 0) < np.inf):
+            raise PosewrightError("move must be two finite numbers, and speed a finite number that is not negative")
+        self._steer(move, run, mode, speed)
+        self._pressed &= interact
+        ended, events = self._next == len(self._span.poses), []
+        if self.count:  # The first frame is the start pose.
+            if self.interaction is None:
+                self._enter(interact and not self._pressed)
+            elif interact and not self._pressed:
+                self._pressed, self.interaction.situation = True, self._situation()
+                self.interaction.behavior.on_press(self.interaction)
+            if self.interaction is not None and (ended or self.interaction.interrupted):
+                events = self._interact(self.interaction)
+                ended = self.interaction is None
+            if self.interaction is None and (ended or self._has_changed()):
+                self._walk(ended)
+
+        index, self._next = self._next, self._next + 1
+        pose, self._rotations = self._span.poses[index], self._tracks[1][index]
+        self.history.append(pose)
+        self.bearing, self.count = self._bearings[index], self.count + 1
+        if self.interaction is not None and self._next == len(self._span.poses):
+            self.interaction.situation = self._situation()
+            self.interaction.arrive()
+        if self.interaction is not None:
+            events, self.interaction.events = events + self.interaction.events, []
+        position = self.actor.in_the_scene(place_of(pose), pose[Y])
+        return Frame(self.seconds, self._tracks[0][index], self._rotations, position, self.state, self.bearing, tuple(events))
+
+    @property
+    def seconds(self) -> float:
+        """Of the frame that was shown last."""
+        return max(self.count - 1, 0) / RATE
+
+    @property
+    def state(self) -> str:
+        if self.interaction is not None:
+            return "interaction"
+        return "crouch_" * (self._planned[0] == "crouching") + ("locomotion" if self._idling is None else "idle")
+
+    def probe(self) -> Box:
+        place, way, length = self._probe()
+        middle, height = place + way * length / 2, self.actor.height * (CROUCHED_PROBE if self._mode == "crouching" else 1)
+        axes = np.array([[way.real, 0, way.imag], [0, 1, 0], [-way.imag, 0, way.real]])
+        return Box(np.array([middle.imag, height / 2, middle.real]), axes, np.array([PROBE_WIDTH * self.actor.leg, height, length]) / 2)
+
+    def _probe(self) -> tuple[complex, complex, float]:
+        """Where it starts, its unit direction and its length."""
+        pose, speed = self.history[-1], abs(self._wanted)
+        way = self._wanted / speed if speed else cmath.rect(1, pose[HEADING])
+        return place_of(pose), way, PROBE_LENGTH * self.actor.leg + PROBE_SECONDS * speed
+
+    def _steer(self, move: complex, run: bool, mode: Mode, speed: float | None) -> None:
+        space = self.spaces[mode]
+        if space.keeps_facing and (not self.spaces[self._mode].keeps_facing or self.interaction is not None):
+            going = self._planned[1] if self.interaction is None and self._idling is None else 0
+            heading = float(self.history[-1][HEADING])
+            # The pelvis swings as it walks, so a heading near the way is the way.
+            self._facing = cmath.phase(going) if going and (going / cmath.rect(abs(going), heading)).real > 0.95 else heading
+        self._mode, size = mode, abs(move)
+        if size < DEAD_ZONE:
+            self._wanted = 0j
+            return
+        own = space.speed(move / cmath.rect(size, self._facing), run) if speed is None else speed * self.actor.scale
+        self._wanted = move / max(size, 1) * min(own, TOP_SPEED * self.actor.leg)
+
+    def _has_changed(self) -> bool:
+        mode, wanted, made = self._planned
+        differs = abs(self._wanted - wanted) > HEEDED * self.actor.leg + HEEDED_SHARE * abs(wanted)
+        return (mode != self._mode or differs or bool(wanted) != bool(self._wanted)) and (self.count - made >= PATIENCE or not made)
+
+    def _enter(self, pressed: bool) -> None:
+        place, way, length = self._probe()
+        reach, probe, touched = length / 2 + PROBE_WIDTH * self.actor.leg, None, {}
+        for box, site in self.layout.boxes.near(place):
+            if box.way_out(place + way * length / 2)[0] < reach and box.overlaps(probe := probe or self.probe()):
+                touched[site] = abs(box.footprint[0] - place)
+        self._visited &= touched.keys()
+        automatic = self.auto_interact and bool(self._wanted)
+        if ready := [site for site in touched if pressed or (automatic and site not in self._visited)]:
+            site = min(ready, key=touched.__getitem__)
+            self._visited.add(site)
+            self._pressed |= pressed
+            interaction = Interacting(site, self.actor, self.layout, self._situation())
+            self.interaction = interaction if interaction.interrupted else None
+
+    def _interact(self, interaction: Interacting) -> list[Event]:
+        """Returns its last events, if it has ended."""
+        interaction.situation, self._idling, self._stopping, self.blend = self._situation(), None, False, None
+        if (span := interaction.next_span()) is not None:
+            self._show(span)
+            return []
+        self.interaction, self._facing = None, float(self.history[-1][HEADING])
+        return interaction.events
+
+    def _walk(self, ended: bool) -> None:
+        space, history = self.spaces[self._mode], np.array(self.history)
+        if ended and (self._stopping or self._idling) and not self._has_changed():
+            self._idling, self.blend = self._idling or ClipPlayer(self.spaces[self._planned[0]].reel, history, True), None
+            if span := self._idling.next_span():
+                self._show(span)
+            return
+        actor, now = self.actor, locomotion.stride_of(history, self._landing())
+        cubes = [cube for cube, _ in self.layout.cubes.near(now.place) if cube.heights[0] < space.height and cube.heights[1] > locomotion.STEPPED_OVER * actor.leg]
+        aim = locomotion.aim(actor, space, cubes, now, self._wanted, self._facing)
+        bridge = actor.bridger.bridge(self._moment(), actor.bridger.moment(aim.poses, 0), aim.frames)
+        self._planned, self._stopping = (self._mode, self._wanted, self.count), aim.stops
+        self._idling, self.blend = None, aim.poses
+        self._show(Span(bridge.poses[1:], bridge.bearing[1:]))
+
+    def _landing(self) -> tuple[int, float] | None:
+        """The foot that lands next, and in how many frames; or the one that landed last, and how long ago."""
+        landed = self._span.bearing[1:] & ~self._span.bearing[:-1]
+        frames, feet = np.nonzero(landed)
+        frames = frames + 2 - self._next
+        if not len(frames) or np.abs(frames).min() > 20:
+            return (int(self.bearing[0]), 6.0) if not all(self.bearing) else None
+        nearest = int(np.abs(frames).argmin())
+        return int(feet[nearest]), float(frames[nearest])
+
+    def _show(self, span: Span) -> None:
+        self._span, self._next = span, 0
+        self._tracks = bone_tracks(self.actor.character, span.poses, self._rotations)
+        self._bearings = [(left, right) for left, right in span.bearing.tolist()]
+
+    def _moment(self) -> Moment:
+        return self.actor.bridger.moment(np.array(self.history), -1)
+
+    def _situation(self) -> Situation:
+        return Situation(self.seconds, np.array(self.history), self._moment, self._approach)
+
+    def _approach(self) -> Approach:
+        place, way, length = self._probe()
+        at = self.actor.in_the_scene
+        # One who presses Interact while standing is taken to come the way that they face.
+        return Approach(at(place), at(self._wanted or way * self.actor.leg), at(place + way * length))

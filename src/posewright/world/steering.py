@@ -1,0 +1,53 @@
+"""Where a walking character can get to among solid cubes. Places and velocities on the floor are z + ix."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from posewright.world.boxes import Box
+
+# Assumptions.
+SLIDING = 0.6  # A wall that leaves this share of the velocity is walked along. One that is met more squarely stops.
+TICK = 0.1  # Seconds
+
+
+@dataclass(frozen=True)
+class Way:
+    """The places that a velocity leads to, one for each TICK from now."""
+
+    places: Sequence[complex]
+    blocked: bool  # It ends at a cube.
+
+    @property
+    def seconds(self) -> float:
+        return (len(self.places) - 1) * TICK
+
+    def at(self, seconds: float) -> tuple[complex, complex]:
+        """The place and the velocity."""
+        tick = max(min(int(seconds / TICK), len(self.places) - 2), 0)
+        step = self.places[min(tick + 1, len(self.places) - 1)] - self.places[tick]
+        return self.places[tick] + step * (min(seconds, self.seconds) / TICK - tick), step / TICK
+
+
+def way_among(
+    cubes: Sequence[Box], radius: float, place: complex, now: complex, wanted: complex, lag: float, seconds: float
+) -> Way:
+    """The velocity goes from `now` to `wanted`, and so falls `lag` seconds of their difference behind.
+
+    radius: how near to a cube the character's middle may come.
+    """
+    places, sweep = [place], max(abs(now), abs(wanted)) * seconds + radius
+    # One who starts nearer than that, as after sitting, may stay so near.
+    near = [(cube, min(gap, radius)) for cube in cubes if 0 < (gap := cube.way_out(place)[0]) < sweep]
+    for tick in range(int(seconds / TICK) + 1):
+        left = [max(1 - (tick + k) * TICK / (3 * lag), 0) ** 3 for k in (0, 1)]
+        step = wanted * TICK + (now - wanted) * lag * (left[0] - left[1])
+        ahead = place + step
+        for cube, room in near * 2:  # Twice, for a corner between two
+            gap, out = cube.way_out(ahead)
+            if gap < room:
+                facing_gap, facing = cube.way_out(place)  # A thin cube is left by the side that it was met on.
+                ahead += (room - gap) * out if gap > 0 else (room - facing_gap - ((ahead - place) / facing).real) * facing
+        if abs(ahead - place) < SLIDING * abs(step) or any(cube.way_out(ahead)[0] < 0.9 * room for cube, room in near):
+            return Way(places, True)
+        places.append(place := ahead)
+    return Way(places, False)
