@@ -42,7 +42,9 @@ def errors(path: Path, frames: int, stride: int = 10) -> Floats:
 def summary(rows: Floats) -> str:
     parts = {"all": rows, f"over {FAR:g} cm": rows[rows[:, 0] > FAR]}
     means = {name: (len(part), *part[:, 1:].mean(axis=0)) for name, part in parts.items()}
-    return "; ".join(f"{name} ({n}): {ours:.2f} / {plain:.2f} cm = {ours / plain:.3f}" for name, (n, ours, plain) in means.items())
+    return "; ".join(
+        f"{name} ({n}): {ours:.2f} / {plain:.2f} cm = {ours / plain:.3f}" for name, (n, ours, plain) in means.items()
+    )
 
 
 def _cut(clip: Clip, first: int, end: int) -> Clip:

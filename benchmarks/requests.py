@@ -26,7 +26,11 @@ STANDING = """posecode exercise "Stand"
     ground-lock: feet
 """
 # A source, and the seconds at which it may be sampled
-STARTS = {"standing": (STANDING, [1.0]), "walking": ("gait:walk", [0.1, 0.4, 0.65, 0.95]), "running": ("gait:run", [0.05, 0.25, 0.45, 0.6])}
+STARTS = {
+    "standing": (STANDING, [1.0]),
+    "walking": ("gait:walk", [0.1, 0.4, 0.65, 0.95]),
+    "running": ("gait:run", [0.05, 0.25, 0.45, 0.6]),
+}
 TARGETS = STARTS | {"crouched": ("gait:crouch", [0.1, 0.5, 0.9]), "seated": ("example:seated-knee-extension", [0.0])}
 DISTANCES, DIRECTIONS, HEADINGS = (0.3, 1.0, 2.0, 3.0, 4.0), 8, 8
 LIMITS = {"slide": 2.0, "sink": 1.0, "crossing": 1.0, "range": 0.5, "kick": 1.0, "arrival": 1.0, "angle": 2.0}
@@ -54,8 +58,11 @@ def requests(body: Character, scale: float, each: int) -> Iterator[Request]:
         for heading in random.choice(HEADINGS, each, replace=False):
             context, target = (poses[random.integers(len(poses))] for poses in (ends[True, start], ends[False, goal]))
             place, turn = scale * distance * np.exp(2j * np.pi * direction / DIRECTIONS), math.tau * heading / HEADINGS
-            name = f"{start} to {goal}, {distance:g} m at {360 * direction // DIRECTIONS}°, facing {360 * heading // HEADINGS}°"
-            yield Request(name, set_down(context, 0, context[-1, HEADING], -1), set_down(target, place, target[0, HEADING] + turn))
+            name = f"{start} to {goal}, {distance:g} m at {360 * direction // DIRECTIONS}°"
+            name += f", facing {360 * heading // HEADINGS}°"
+            yield Request(
+                name, set_down(context, 0, context[-1, HEADING], -1), set_down(target, place, target[0, HEADING] + turn)
+            )
 
 
 def faults(body: Character, bridger: Bridger, request: Request, bridge: Bridge) -> dict[str, float]:
@@ -67,10 +74,26 @@ def faults(body: Character, bridger: Bridger, request: Request, bridge: Bridge) 
     slides = []
     for side in SIDES:  # As the independent measure has it: a foot that rolls or pivots has a point at rest.
         foot = skin[:, np.isin(links, [INDEX[f"ankle_{side}"], INDEX[f"toe_{side}"]])]
-        touching, steps = (foot[1:, :, 1] < 0.5) & (foot[:-1, :, 1] < 0.5), np.diff(foot[..., 2] + 1j * foot[..., 0], axis=0)
-        slides.append(sum(max((step[on, None] * _WAYS).real.min(0).max(), 0) for step, on in zip(steps, touching, strict=True) if on.any()))
+        touching, steps = (
+            (foot[1:, :, 1] < 0.5) & (foot[:-1, :, 1] < 0.5),
+            np.diff(foot[..., 2] + 1j * foot[..., 0], axis=0),
+        )
+        slides.append(
+            sum(
+                max((step[on, None] * _WAYS).real.min(0).max(), 0)
+                for step, on in zip(steps, touching, strict=True)
+                if on.any()
+            )
+        )
     legs = [[INDEX[f"{joint}_{side}"] for joint in ("hip", "knee", "ankle", "toe")] for side in SIDES]
-    overlaps = [[depth for a, b, depth in bridger.strider.intrusions(pose) if {a in legs[0] and b in legs[1], a in legs[1] and b in legs[0]} - {False}] for pose in bridge.poses]
+    overlaps = [
+        [
+            depth
+            for a, b, depth in bridger.strider.intrusions(pose)
+            if {a in legs[0] and b in legs[1], a in legs[1] and b in legs[0]} - {False}
+        ]
+        for pose in bridge.poses
+    ]
     deepest = [max(each, default=0) for each in overlaps]
     least, most = np.minimum(LOWER, bridge.poses[[0, -1]].min(0)), np.maximum(UPPER, bridge.poses[[0, -1]].max(0))
     pushes = np.linalg.norm(np.diff(placed[:, :FIRST_FINGER, :3], 2, axis=0), axis=2).max(axis=1) * to_cm

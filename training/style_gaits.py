@@ -7,15 +7,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 import posewright
+from posewright.core import fourier
 from posewright.core.gait import Channel, Gait
 from posewright.formats.atomic import write_atomically
 from posewright.formats.gait_file import SUFFIX, encode_gait
 from posewright.motion.gait.curves import CYCLE, angles_at, channels_of, scaled, twin
 from posewright.motion.gait.library import builtin_gait
-from posewright.core import fourier
 from training.fit_gaits import HARMONICS, mean, raised, reflected
 
 FOLDER = Path(posewright.__file__).parent / "examples" / "world"
@@ -26,7 +24,9 @@ def sided(gait: Gait) -> Gait:
     """With curves of its own for each side, so that one can be changed alone."""
     joints = sorted({each for joint, _ in gait.curves for each in (joint, twin(joint))})
     measured = channels_of(angles_at(gait, CYCLE), joints)
-    return replace(gait, curves={key: fourier.fit(CYCLE, each, HARMONICS) for key, each in measured.items() if each.any()})
+    return replace(
+        gait, curves={key: fourier.fit(CYCLE, each, HARMONICS) for key, each in measured.items() if each.any()}
+    )
 
 
 def both(changes: Mapping[Channel, float]) -> dict[Channel, float]:
@@ -41,7 +41,9 @@ def both(changes: Mapping[Channel, float]) -> dict[Channel, float]:
 def held(gait: Gait, side: str, degrees: tuple[float, ...], swing: float = 0.2) -> Gait:
     """One arm about the angles of ARM, with a share of its swing."""
     channels = [(f"{joint}_{side}", action) for joint, action in ARM]
-    calmed = replace(gait, curves={key: terms * (swing if key in channels else 1) for key, terms in gait.curves.items()})
+    calmed = replace(
+        gait, curves={key: terms * (swing if key in channels else 1) for key, terms in gait.curves.items()}
+    )
     return raised(calmed, {key: angle - mean(calmed, key) for key, angle in zip(channels, degrees, strict=True)})
 
 
@@ -61,7 +63,10 @@ def gaits() -> Iterator[tuple[str, Gait]]:
     walk, jog, idle = (builtin_gait(name) for name in ("walk", "jog", "idle"))
     left = replace(scaled(builtin_gait("sideways-left"), 1.3), seconds=0.8, stance=0.6)
     yield from (("strafe-left", left), ("strafe-right", reflected(left, "")))
-    yield "crouch-idle", crouched(raised(sided(idle), both({("hip", "flex"): 9, ("knee", "flex"): 14, ("ankle", "dorsiflex"): 5})))
+    yield (
+        "crouch-idle",
+        crouched(raised(sided(idle), both({("hip", "flex"): 9, ("knee", "flex"): 14, ("ankle", "dorsiflex"): 5}))),
+    )
     yield "crouch-forward", replace(crouched(scaled(walk, 0.72)), seconds=1.0)
     yield "crouch-backward", replace(crouched(scaled(builtin_gait("backward"), 0.8)), seconds=1.0)
     yield from (("crouch-left", crouched(left)), ("crouch-right", crouched(reflected(left, ""))))
@@ -79,7 +84,12 @@ def gaits() -> Iterator[tuple[str, Gait]]:
     limp = sided(scaled(walk, 0.7))
     stiff = {("knee_right", "flex"): 0.45, ("hip_right", "flex"): 0.75}
     limp = replace(limp, curves={key: terms * stiff.get(key, 1) for key, terms in limp.curves.items()})
-    changes = {("hip_right", "abduct"): 7, ("hip_right", "rotate-in"): -22, ("spine", "flex"): 16, ("spine", "abduct"): -9}
+    changes = {
+        ("hip_right", "abduct"): 7,
+        ("hip_right", "rotate-in"): -22,
+        ("spine", "flex"): 16,
+        ("spine", "abduct"): -9,
+    }
     yield "injured-leg", replace(held(raised(limp, changes), "right", (16, 9, 20, 32, -10), 0.1), seconds=1.4)
     zombie = raised(sided(scaled(walk, 0.62)), {("spine", "flex"): 7, ("neck", "abduct"): 24, ("neck", "flex"): 12})
     yield "zombie", replace(held(held(zombie, "left", (88, 4, 0, 10, 35)), "right", (76, 6, 0, 16, 45)), seconds=1.45)
@@ -89,7 +99,9 @@ def gaits() -> Iterator[tuple[str, Gait]]:
 def main() -> None:
     for name, gait in gaits():
         source = f"Authored: restyled by eye from another gait. That one's source: {gait.source}"
-        write_atomically(FOLDER / f"{name}{SUFFIX}", encode_gait(replace(gait, name=name, source=source, authored=True)))
+        write_atomically(
+            FOLDER / f"{name}{SUFFIX}", encode_gait(replace(gait, name=name, source=source, authored=True))
+        )
 
 
 if __name__ == "__main__":

@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from posewright.api.characters import load_character
     from posewright.api.checking import Checked, check
+    from posewright.api.exporting import export_document
     from posewright.api.gaits import FittedGait, fit_gait
     from posewright.api.gating import GateReport, gate
     from posewright.api.inbetweening import Inbetween, inbetween
     from posewright.api.motion import Motion, animate, save_motions
+    from posewright.api.primitives import check_document
     from posewright.api.probing import probe
     from posewright.api.rigging import Rig, rig_mesh
+    from posewright.api.robots import save_g1_csv
     from posewright.api.scenes import Runtime, SceneRun, run_scene
     from posewright.core.errors import PosewrightError
     from posewright.world.behaviors import Behavior, Interaction
@@ -37,6 +40,8 @@ __all__ = [
     "SceneRun",
     "animate",
     "check",
+    "check_document",
+    "export_document",
     "fit_gait",
     "gate",
     "inbetween",
@@ -44,6 +49,7 @@ __all__ = [
     "probe",
     "rig_mesh",
     "run_scene",
+    "save_g1_csv",
     "save_motions",
 ]
 __version__ = "0.1.0"
@@ -64,6 +70,8 @@ _HOMES = {
     "SceneRun": "api.scenes",
     "animate": "api.motion",
     "check": "api.checking",
+    "check_document": "api.primitives",
+    "export_document": "api.exporting",
     "fit_gait": "api.gaits",
     "gate": "api.gating",
     "inbetween": "api.inbetweening",
@@ -71,6 +79,7 @@ _HOMES = {
     "probe": "api.probing",
     "rig_mesh": "api.rigging",
     "run_scene": "api.scenes",
+    "save_g1_csv": "api.robots",
     "save_motions": "api.motion",
 }
 

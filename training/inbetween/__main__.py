@@ -37,9 +37,15 @@ def train(folder: Path = CMU, *, output: Path = BUILT_IN, seed: int = 0, steps: 
     torch.manual_seed(seed)
     takes = [take for path in track(takes_in(folder), "Reading", console=Console(stderr=True)) if (take := _read(path))]
     if not any(len(take.path) > LONGEST + 2 * END for take in takes):
-        sys.exit(f"{folder} has no BVH file of a person that lasts three seconds; name another: make train TAKES=FOLDER")
+        sys.exit(
+            f"{folder} has no BVH file of a person that lasts three seconds; name another: make train TAKES=FOLDER"
+        )
     models = {"sketch": train_sketcher(takes, seed, steps), "follow": train_follower(takes, seed, steps)}
-    weights = {f"{key}.{name}": np.array(values) for key, model in models.items() for name, values in model.state_dict().items()}
+    weights = {
+        f"{key}.{name}": np.array(values)
+        for key, model in models.items()
+        for name, values in model.state_dict().items()
+    }
     del weights["sketch.backwards"]
     write_atomically(output, encode_weights(weights))
     print(f"Wrote {output}, from {len(takes)} takes of {sum(len(take.path) for take in takes) / 1800:.1f} minutes.")

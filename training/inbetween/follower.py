@@ -14,7 +14,7 @@ from posewright.core.arrays import Floats
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import FIRST_FINGER, INDEX, SIDES
 from posewright.core.signals import blur, runs
-from posewright.core.trace import Footfall, Trace, unrolled
+from posewright.core.trace import Trace, footfalls_of, unrolled
 from posewright.motion.gait.library import builtin_gait, builtin_names
 from posewright.motion.gait.playing import gait_trace
 from posewright.motion.inbetween import following
@@ -38,12 +38,13 @@ GAIT_WEIGHT = 0.5  # Of a frame of a gait, against a captured one
 def on_the_mannequin(trace: Trace) -> Take:
     """Solved, so that every take has the same floor and the same legs."""
     build, poses = build_of(linkage_of(mannequin())), solve_poses(trace, mannequin())
-    return replace(Take.of(trace, build), angles=poses[:, 3:].reshape(len(poses), -1, 3), path=figures_of(poses, build)[:, :3])
+    return replace(
+        Take.of(trace, build), angles=poses[:, 3:].reshape(len(poses), -1, 3), path=figures_of(poses, build)[:, :3]
+    )
 
 
 def trace_from(take: Take) -> Trace:
-    falls = [Footfall(side, *span) for side, down in zip(SIDES, take.bearing.T, strict=True) for span in runs(down)]
-    return Trace("take", RATE, take.angles, take.path, tuple(falls))
+    return Trace("take", RATE, take.angles, take.path, footfalls_of(take.bearing))
 
 
 def gait_takes() -> Iterator[Take]:
@@ -75,7 +76,9 @@ def plan_of(figures: Floats, bearing: np.ndarray) -> tuple[Course, Footsteps]:
 
 def worth(take: Take, figures: Floats, course: Course) -> Floats:
     """(frames,): how much each frame counts. Dancing, climbing and gesturing do not, and standing still little."""
-    placed = take.build.linkage.place(poses_of(take.angles, take.path, take.build.linkage, take.build.leg), FIRST_FINGER)
+    placed = take.build.linkage.place(
+        poses_of(take.angles, take.path, take.build.linkage, take.build.leg), FIRST_FINGER
+    )
     hands = placed[:, [INDEX[f"wrist_{side}"] for side in SIDES], :3] / take.build.leg - figures[:, None, :3]
     speed, rising = np.abs(np.gradient(course.hips)) * RATE, np.abs(np.gradient(course.height)) * RATE
     lively = blur(np.clip(speed - 1.5, 0, 1) + np.clip(2 * rising - 0.4, 0, 1), 6.0).clip(0, 1)
@@ -112,9 +115,11 @@ class Follower(nn.Module):
 
 
 def train_follower(takes: Sequence[Take], seed: int, steps: int) -> Follower:
-    solved = [(on_the_mannequin(trace_from(take)), 1.0) for take in takes] + [(each, GAIT_WEIGHT) for each in gait_takes()]
+    solved = [(on_the_mannequin(trace_from(take)), 1.0) for take in takes] + [
+        (each, GAIT_WEIGHT) for each in gait_takes()
+    ]
     rows = []
-    for take, weight in ((each, weight) for take, weight in solved for each in take.variants()):
+    for take, weight in ((each, share) for one, share in solved for each in one.variants()):
         figures = take.figures()
         course, footsteps = plan_of(figures, take.bearing)
         counts = weight * worth(take, figures, course)
@@ -141,6 +146,8 @@ def train_follower(takes: Sequence[Take], seed: int, steps: int) -> Follower:
 def _seen(course: Course, steps: Footsteps, first: int) -> Floats:
     """The features of one stretch of a long plan. They are found with a margin, which is then dropped."""
     span = slice(max(first - 20, 0), first + STRETCH + 20)
-    part = Course(course.hips[span], course.centre[span], course.heading[span], course.height[span], course.flying[span])
+    part = Course(
+        course.hips[span], course.centre[span], course.heading[span], course.height[span], course.flying[span]
+    )
     seen = following.features(part, Footsteps(steps.down[:, span], steps.places[:, span], steps.yaws[:, span]))
     return seen[first - span.start :][:STRETCH]

@@ -54,7 +54,9 @@ class Gaps:
         rows = np.where(backwards[:, None], rows[:, ::-1], rows)
         ends, turn, middle = sketching.centred(self.figures[np.c_[rows[:, :END], rows[:, -END:]]] + errors)
         inner = rows[:, END - 1 : 1 - END]
-        truth = moved((self.figures[inner] + errors)[..., :MOVING], -turn[:, None], (-middle * np.exp(-1j * turn))[:, None])
+        truth = moved(
+            (self.figures[inner] + errors)[..., :MOVING], -turn[:, None], (-middle * np.exp(-1j * turn))[:, None]
+        )
         arrays = *sketching.features(ends, frames), backwards, sketching.plain_guess(ends, frames), truth
         arrays += self.bearing[inner], self.offsets[self.take[starts]]
         return Batch(frames, *(torch.from_numpy(np.asarray(each, np.float32)) for each in arrays))
@@ -76,7 +78,9 @@ class Gaps:
         turn = size * random.uniform(-np.pi, np.pi, len(starts))
         turn += self.figures[starts + END + frames, HEADING] - target[:, 0, HEADING]
         place = ground_of(self.figures[starts + END + frames])[:, 0]
-        place = place + size * (frames + 10) / 25 * random.random(len(starts)) * np.exp(2j * np.pi * random.random(len(starts)))
+        place = place + size * (frames + 10) / 25 * random.random(len(starts)) * np.exp(
+            2j * np.pi * random.random(len(starts))
+        )
         target = moved(target, turn[:, None], (place - ground_of(target)[:, 0, 0] * np.exp(1j * turn))[:, None])
         ends = sketching.centred(np.concatenate([context, target], axis=1))[0]
         return torch.from_numpy(sketching.features(ends, frames)[0].astype(np.float32))
@@ -162,7 +166,9 @@ def train_sketcher(takes: Sequence[Take], seed: int, steps: int) -> Sketcher:
         contacts = functional.binary_cross_entropy_with_logits(odds, batch.bearing)
         # A real gap that is taken for made up loses more than the reverse does.
         telling = functional.softplus(-real[batch.backwards == 0]).mean() + 0.3 * functional.softplus(fake).mean()
-        return 0.02 * telling + (joints @ emphasis).mean() / emphasis.sum() + 0.1 * columns.abs().mean() + 0.03 * contacts
+        return (
+            0.02 * telling + (joints @ emphasis).mean() / emphasis.sum() + 0.1 * columns.abs().mean() + 0.03 * contacts
+        )
 
     fit(model, loss, steps, "Sketching network")
     return model

@@ -68,7 +68,11 @@ class Rehearsal:
     ) -> None:
         self.primitive, self.cubes, self._folder = primitive, tuple(cubes), folder
         self._actor = actor_for(character or load_character(primitive.rig), primitive.rig)
-        self._spaces, self._known, self._skin = spaces_for(self._actor), behaviors_from(behaviors), Skin(self._actor.character)
+        self._spaces, self._known, self._skin = (
+            spaces_for(self._actor),
+            behaviors_from(behaviors),
+            Skin(self._actor.character),
+        )
         sits = set(SittingBehavior.sequences) <= {each.name for each in primitive.sequences}
         self._behavior = behavior or (SittingBehavior.__name__ if sits else DEFAULT_BEHAVIOR)
         self._authored = primitive.world_transforms(Transform())
@@ -81,7 +85,9 @@ class Rehearsal:
         allowed = [degrees / 2 for degrees in range(720) if self.allows(degrees / 2)]
         ends = len(allowed) < 720  # A cone is tried right up to its edges.
         if ends and allowed:
-            gap = next(k for k in range(len(allowed)) if (allowed[k] - allowed[k - 1]) % 360 != 0.5 or len(allowed) == 1)
+            gap = next(
+                k for k in range(len(allowed)) if (allowed[k] - allowed[k - 1]) % 360 != 0.5 or len(allowed) == 1
+            )
             allowed = allowed[gap:] + allowed[:gap]
         picks = np.linspace(0, len(allowed) - ends, ALLOWED_DIRECTIONS, endpoint=ends).round().astype(int)
         others = [360 * k / OTHER_DIRECTIONS for k in range(OTHER_DIRECTIONS)]
@@ -96,14 +102,23 @@ class Rehearsal:
             return True
         way, authored = cmath.rect(1, math.radians(degrees)), self._authored[self._pivot.id]
         velocity = (way.real, way.imag, 0.0)
-        x, y, _ = align(pivot, authored, Approach(authored.translation, velocity, authored.translation)).turn(pivot.motion_direction)
+        x, y, _ = align(pivot, authored, Approach(authored.translation, velocity, authored.translation)).turn(
+            pivot.motion_direction
+        )
         return abs(cmath.phase(complex(x, y) / way)) < 0.003
 
     def trial(self, way: Way, sequence: str | None = None, keep_motion: bool = False) -> Trial:
         """sequence: play this one, whatever the behaviour would choose."""
         along = cmath.rect(1, math.radians(way.degrees))
         world = self._world(way, along, sequence)
-        move, frames, poses, began, ended, held = self._actor.on_the_floor(along.real, along.imag), [], [], None, None, 0
+        move, frames, poses, began, ended, held = (
+            self._actor.on_the_floor(along.real, along.imag),
+            [],
+            [],
+            None,
+            None,
+            0,
+        )
         while world.seconds < LONGEST and (ended is None or world.seconds < ended + 0.5):
             held = (held + 1) * bool(world.interaction and world.interaction.target is None)
             frames.append(world.step(move, way.run, "forward", held == round(_HOLD * RATE), None))
@@ -113,13 +128,19 @@ class Rehearsal:
                 move = 0j if held else move
             elif began is not None:
                 ended = ended or world.seconds
-            elif ((complex(*frames[-1].position[:2]) - self._middle) / along).real > self._reach or (world.state == "idle" and len(frames) > 1):
+            elif ((complex(*frames[-1].position[:2]) - self._middle) / along).real > self._reach or (
+                world.state == "idle" and len(frames) > 1
+            ):
                 break
         motion = recorded(self.primitive.name, world, frames, np.array(poses))
-        figures, faults = self._measured(motion, began) if began else ({}, ["it never starts: the probe meets no interaction box"])
+        figures, faults = (
+            self._measured(motion, began) if began else ({}, ["it never starts: the probe meets no interaction box"])
+        )
         faults += [f"it has not ended after {LONGEST:g} s"] * (began is not None and ended is None)
         path, aligned = [frame.position[:2] for frame in frames], world.layout.sites[0].transforms()
-        return Trial(way, self.allows(way.degrees), tuple(faults), path, figures, aligned, motion if keep_motion else None)
+        return Trial(
+            way, self.allows(way.degrees), tuple(faults), path, figures, aligned, motion if keep_motion else None
+        )
 
     def fan(self, progress: Progress | None = None) -> list[Trial]:
         ways, trials = list(self.ways()), []
@@ -137,21 +158,34 @@ class Rehearsal:
     @property
     def _reach(self) -> float:
         """Metres from the pivot to the furthest corner of any interaction box."""
-        corners = (abs(complex(*at.translation[:2]) - self._middle) + math.hypot(*sizes[:2]) / 2 for at, sizes in self.boxes())
+        corners = (
+            abs(complex(*at.translation[:2]) - self._middle) + math.hypot(*sizes[:2]) / 2 for at, sizes in self.boxes()
+        )
         return min(max(corners, default=1.0), 12.0)
 
     def _world(self, way: Way, along: complex, sequence: str | None) -> World:
         start = self._middle + along * complex(-self._reach - (4.2 if way.run else 1.6), way.offset)
         unturned = complex(*self._actor.in_the_scene(1)[:2])
-        place = Transform((start.real, start.imag, 0.0), Transform.about((0, 0, 1), cmath.phase(along / unturned)).rotation)
+        place = Transform(
+            (start.real, start.imag, 0.0), Transform.about((0, 0, 1), cmath.phase(along / unturned)).rotation
+        )
         cubes = tuple(replace(cube, id=key, parent_id=None) for key, cube in enumerate(self.cubes, 3))
         instance = Instance(2, self.primitive.name or "Primitive", reference="-", behavior=self._behavior)
-        scene = Scene(rig=self.primitive.rig, character_start=CharacterStart(1, place), smart_primitives=(instance,), solid_cubes=cubes)
+        scene = Scene(
+            rig=self.primitive.rig,
+            character_start=CharacterStart(1, place),
+            smart_primitives=(instance,),
+            solid_cubes=cubes,
+        )
         known = self._known if sequence is None else {self._behavior: _playing(sequence)}
-        return World(self._actor, Layout(scene, self._actor, lambda _: (self.primitive, self._folder), known), self._spaces, True)
+        return World(
+            self._actor, Layout(scene, self._actor, lambda _: (self.primitive, self._folder), known), self._spaces, True
+        )
 
     def _measured(self, motion: SceneRun, began: int) -> tuple[dict[str, float], list[str]]:
-        clip = replace(motion.clip, offsets=motion.clip.offsets[began - 1 :], rotations=motion.clip.rotations[began - 1 :])
+        clip = replace(
+            motion.clip, offsets=motion.clip.offsets[began - 1 :], rotations=motion.clip.rotations[began - 1 :]
+        )
         reached, faults = [event for event in motion.events if event.event == "target_reached"], []
         inside = {prop.kind: float(self._skin.inside(prop, clip).max()) for prop in clip.props}
         figures = {
@@ -161,7 +195,9 @@ class Rehearsal:
             "slide_cm_a_second": float(self._skin.on_floor(clip).drags.sum(axis=0).max()) / max(clip.seconds, 1),
         }
         for event in reached:
-            faults += [f'"{event.name}" is too hard to reach in its tokens: {event.impossible}'] * bool(event.impossible)
+            faults += [f'"{event.name}" is too hard to reach in its tokens: {event.impossible}'] * bool(
+                event.impossible
+            )
             faults += [f'"{event.name}" is missed by {event.miss_cm} cm'] * ((event.miss_cm or 0) > MISS_CM)
             faults += [f'a pin of "{event.name}" is missed by {event.pin_cm} cm'] * ((event.pin_cm or 0) > PIN_CM)
         faults += [f'the body goes {depth:.1f} cm into "{name}"' for name, depth in inside.items() if depth > INSIDE_CM]

@@ -84,25 +84,34 @@ class End:
         return 0.0 if -0.15 < level < (0.15 if self.clip.seconds > SHOWS_ITS_FLOOR else 2.0) else level
 
     def solved(self, body: Character, leg: float | None = None) -> Floats:
-        """(frames, CHANNELS) on a body. A clip stays where its file has it. leg: the length in that file of the body's."""
+        """(frames, CHANNELS) on a body. A clip stays where its file has it. leg: the body's, in that file's units."""
         if self.clip is not None:
             return self._retargeted(self.clip, body, leg or self.performer.leg)
         assert self._request is not None
         if self._request.trace is not None and (trace := self._request.trace(body)).cycle:
             # A gait goes on for ever, so any time has all its frames.
-            last = round((trace.seconds * self.sampling.leading if self.sampling.seconds is None else self.sampling.seconds % trace.seconds) * RATE)
+            last = round(
+                (
+                    trace.seconds * self.sampling.leading
+                    if self.sampling.seconds is None
+                    else self.sampling.seconds % trace.seconds
+                )
+                * RATE
+            )
             first = last - self.sampling.leading * (self.sampling.count - 1)
             return solve_poses(unrolled(trace, first - 60, first + 64), body)[60 : 60 + self.sampling.count]
         solution = animate(self._request, body).subject.solution
         frames = (self.sampling.times(self._request.name, solution.clip.seconds) * RATE).round().astype(int)
         places = body.skeleton.world(solution.clip.offsets[frames], solution.clip.rotations[frames])[0]
-        return np.c_[places[:, body.bones["pelvis"]], solution.angles[frames].reshape(len(frames), -1)]
+        return np.hstack([places[:, body.bones["pelvis"]], solution.angles[frames].reshape(len(frames), -1)])
 
     def _retargeted(self, clip: Clip, body: Character, leg: float) -> Floats:
         lead = min(int(self._times[0] * RATE + 1e-6), int(_MARGIN * RATE))
         start = max(self._times[0] - lead / RATE, 0.0)
         with naming(self.name):
-            trace = tailored(trace_of(clip, RATE, start if start < clip.seconds else 0, self._times[-1] + _MARGIN), body)
+            trace = tailored(
+                trace_of(clip, RATE, start if start < clip.seconds else 0, self._times[-1] + _MARGIN), body
+            )
         hips = self.performer.take(self.frames).hips[0]
         if (lift := hips[1] - self.floor - trace.path[lead, 1]) > 0.15:  # It is all in the air.
             trace = replace(trace, path=trace.path + np.array([0, lift, 0]), footfalls=(), rests=())

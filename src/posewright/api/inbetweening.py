@@ -19,8 +19,7 @@ from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_TRAVEL_METRES, MAX_TURN_DEGREES
-from posewright.core.signals import runs
-from posewright.core.trace import Footfall, Trace
+from posewright.core.trace import Trace, footfalls_of
 from posewright.formats.atomic import write_atomically
 from posewright.formats.bvh import encode_bvh
 from posewright.gates.subject import Subject
@@ -83,14 +82,28 @@ def inbetween(
     lengths = _lengths(frames, tokens)
     if poses not in range(1, END + 1):
         raise PosewrightError(f"poses must be from 1 to {END}, not {poses}")
-    for name, value, most in (("ahead", ahead, MAX_TRAVEL_METRES), ("left", left, MAX_TRAVEL_METRES), ("turn", turn, MAX_TURN_DEGREES)):
+    for name, value, most in (
+        ("ahead", ahead, MAX_TRAVEL_METRES),
+        ("left", left, MAX_TRAVEL_METRES),
+        ("turn", turn, MAX_TURN_DEGREES),
+    ):
         if not abs(value or 0) <= most:
             raise PosewrightError(f"{name} must be from {-most:g} to {most:g}, not {value:g}")
     networks = read_weights(BUILT_IN if weights is None else Path(weights))
     first, last = End(source, Sampling(True, from_time)), End(target, Sampling(False, to_time, int(poses)))
 
-    own = OwnSkeleton(first.performer, stand_in_for(first.performer), first.floor) if character is None and first.clip else None
-    body = own.body if own else character if isinstance(character, Character) else load_character(character or DEFAULT_CHARACTER)
+    own = (
+        OwnSkeleton(first.performer, stand_in_for(first.performer), first.floor)
+        if character is None and first.clip
+        else None
+    )
+    body = (
+        own.body
+        if own
+        else character
+        if isinstance(character, Character)
+        else load_character(character or DEFAULT_CHARACTER)
+    )
     alike = own is not None and _share_a_skeleton(first, last)
     before = own.poses(first.frames) if own else first.solved(body)
     after = own.poses(last.frames) if own and alike else last.solved(body, first.performer.leg if first.clip else None)
@@ -114,10 +127,14 @@ def inbetween(
 def _lengths(frames: int | None, tokens: tuple[int, int]) -> list[int]:
     if frames is not None:
         if frames not in range(1, MAX_GAP_FRAMES + 1):
-            raise PosewrightError(f"frames must be from 1 to {MAX_GAP_FRAMES}, not {frames}; for more, add a target between")
+            raise PosewrightError(
+                f"frames must be from 1 to {MAX_GAP_FRAMES}, not {frames}; for more, add a target between"
+            )
         return [int(frames)]
     if not FEWEST_TOKENS <= tokens[0] <= tokens[1] <= MOST_TOKENS:
-        raise PosewrightError(f"tokens must be from {FEWEST_TOKENS} to {MOST_TOKENS}, the least first, not {tokens[0]} {tokens[1]}")
+        raise PosewrightError(
+            f"tokens must be from {FEWEST_TOKENS} to {MOST_TOKENS}, the least first, not {tokens[0]} {tokens[1]}"
+        )
     return [frames_of(count) for count in range(tokens[0], tokens[1] + 1)]
 
 
@@ -125,7 +142,9 @@ def _require_reach(before: Floats, after: Floats, frames: int, leg: float) -> No
     legs, seconds = float(np.linalg.norm(after[0, :3] - before[-1, :3])) / leg, (frames + 1) / RATE
     if legs > ABSURD * TOP_SPEED * seconds + 1:
         way_out = "allow more frames, or place the target nearer with --ahead, --left and --turn"
-        raise PosewrightError(f"the target is {legs * STANDARD_HIP_HEIGHT:.1f} m off, too far for {seconds:.1f} s; {way_out}")
+        raise PosewrightError(
+            f"the target is {legs * STANDARD_HIP_HEIGHT:.1f} m off, too far for {seconds:.1f} s; {way_out}"
+        )
 
 
 def _size(performer: Performer) -> float:
@@ -147,7 +166,8 @@ def stand_in_for(performer: Performer) -> Character:
 
 
 def _subject(bridge: Bridge, body: Character) -> Subject:
-    poses, bearing = bridge.poses[1:-1], bridge.bearing[1:-1].T
-    falls = [Footfall(side, *span) for side, down in zip(("left", "right"), bearing, strict=True) for span in runs(down)]
-    trace = Trace("inbetween", RATE, poses[:, 3:].reshape(len(poses), -1, 3), poses[:, :3] / bridge.leg, tuple(falls))
+    poses, bearing = bridge.poses[1:-1], bridge.bearing[1:-1]
+    trace = Trace(
+        "inbetween", RATE, poses[:, 3:].reshape(len(poses), -1, 3), poses[:, :3] / bridge.leg, footfalls_of(bearing)
+    )
     return Subject(body, trace, solution_of(trace, body, poses))

@@ -77,6 +77,7 @@ def animate(
     speed: float | None = None,
     scale: float = 1.0,
     radius: float | None = None,
+    csv_fps: float | None = None,
     progress: Progress | None = None,
 ) -> Motion:
     """Solve a document, a gait or a clip on a character.
@@ -89,11 +90,14 @@ def animate(
     clips: the folder in which a document's `clip "name"` is looked for.
     speed, scale, radius: a gait's metres a second, the size of its joints' swing, and the radius in metres of its
         turn to the left (negative: to the right).
+    csv_fps: the rows a second of a G1 .csv, if it is not its form's usual rate.
     progress: called with the work done, and the work in all.
     """
     if loops < 1 or loops % 1:
         raise PosewrightError(f"loops must be a whole number of at least 1, not {loops}")
-    options = Options(float(fps), start, end, in_place, None if clips is None else Path(clips), speed, scale, radius)
+    options = Options(
+        float(fps), start, end, in_place, None if clips is None else Path(clips), speed, scale, radius, csv_fps
+    )
     # The command reads its sources first, with their options, so that it can refuse one before any work is spent.
     request = source if isinstance(source, Request) else resolve(source, options)
     if request.recording:

@@ -19,9 +19,8 @@ from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip, Marker
 from posewright.core.errors import PosewrightError, naming
-from posewright.core.signals import runs
 from posewright.core.solution import Solution
-from posewright.core.trace import Footfall, Trace
+from posewright.core.trace import Trace, footfalls_of
 from posewright.formats.atomic import write_atomically
 from posewright.gates.subject import Subject
 from posewright.motion.inbetween.network import BUILT_IN, read_weights
@@ -147,7 +146,13 @@ def run_scene(
     """Drive a character through a scene. route: a .route.json file or `example:NAME`. The rest is as for `Runtime`."""
     plan = _opened(route, Route)[0]
     runtime = Runtime(
-        scene, character, behaviors=behaviors, auto_interact=plan.auto_interact, folder=folder, locomotion=locomotion, weights=weights
+        scene,
+        character,
+        behaviors=behaviors,
+        auto_interact=plan.auto_interact,
+        folder=folder,
+        locomotion=locomotion,
+        weights=weights,
     )
     world, count, frames, poses, before = runtime._world, round(plan.seconds * RATE) + 1, [], [], None
     for index in range(count):
@@ -167,9 +172,8 @@ def recorded(name: str, world: World, frames: list[Frame], poses: Floats) -> Sce
     body, events = world.actor.character, [event for frame in frames for event in frame.events]
     offsets, turns = np.array([frame.offsets for frame in frames]), np.array([frame.rotations for frame in frames])
     clip = Clip(name, body.skeleton, RATE, offsets, turns, _markers(events, frames[-1].seconds), world.layout.props())
-    bearing, angles = np.array([frame.bearing for frame in frames]).T, poses[:, 3:].reshape(len(poses), -1, 3)
-    falls = [Footfall(side, *span) for side, down in zip(("left", "right"), bearing, strict=True) for span in runs(down)]
-    trace = Trace(name, RATE, angles, poses[:, :3] / world.actor.leg, tuple(falls))
+    bearing, angles = np.array([frame.bearing for frame in frames]), poses[:, 3:].reshape(len(poses), -1, 3)
+    trace = Trace(name, RATE, angles, poses[:, :3] / world.actor.leg, footfalls_of(bearing))
     subject = Subject(body, trace, Solution(clip, angles, np.zeros(1, int), (), np.zeros(0)))
     return SceneRun(subject, Request(name, Options()), events)
 
@@ -188,7 +192,9 @@ def spaces_for(actor: Actor, folder: File | None = None) -> dict[Mode, BlendSpac
     if folder is not None and not Path(folder).is_dir():
         raise PosewrightError(f"{folder} is not a folder; name the one that holds your locomotion documents")
     own = {name: Path(folder or "") / f"{name}{PRIMITIVE_SUFFIX}" for name in DOCUMENTS}
-    files = {name: path if folder and path.is_file() else document_file(f"example:{name}") for name, path in own.items()}
+    files = {
+        name: path if folder and path.is_file() else document_file(f"example:{name}") for name, path in own.items()
+    }
     return blend_spaces({name: (documents.read_primitive(path), path.parent) for name, path in files.items()}, actor)
 
 

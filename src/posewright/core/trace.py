@@ -86,6 +86,11 @@ class Trace:
         return np.resize(mask, self.frame_count)
 
 
+def footfalls_of(bearing: Bools) -> tuple[Footfall, ...]:
+    """bearing: (frames, sides)."""
+    return tuple(Footfall(side, *span) for k, side in enumerate(get_args(Side)) for span in runs(bearing[:, k]))
+
+
 def repeated(trace: Trace, times: int) -> Trace:
     """A cycle played several times, each carrying on from where the last one ended."""
     markers = tuple(

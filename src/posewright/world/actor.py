@@ -32,7 +32,12 @@ from posewright.world.documents import Rig, TargetPose, Transform, Vector
 from posewright.world.targets import POSES, RATE, SPACES, Footage, Loader, excerpt, sample_of, sample_time
 
 MARGIN = 20  # Frames of a clip that are solved on either side of a target's
-_PINNED = {"hand_left": "wrist_left", "hand_right": "wrist_right", "foot_left": "ankle_left", "foot_right": "ankle_right"}
+_PINNED = {
+    "hand_left": "wrist_left",
+    "hand_right": "wrist_right",
+    "foot_left": "ankle_left",
+    "foot_right": "ankle_right",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +62,9 @@ class Reel:
 class Actor:
     """rig_body: the rig's own character, which the documents were made for."""
 
-    def __init__(self, character: Character, rig: Rig, rig_body: Character, load: Loader, weights: Weights | None) -> None:
+    def __init__(
+        self, character: Character, rig: Rig, rig_body: Character, load: Loader, weights: Weights | None
+    ) -> None:
         self.character, self.rig, self._load = character, rig, load
         self.bridger, self._rig_body = Bridger(character, weights), physique_of(rig_body)
         self.leg, self.height = self.bridger.build.leg, self.bridger.strider.body.height

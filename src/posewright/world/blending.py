@@ -70,22 +70,31 @@ class BlendSpace:
             mixed = sum(share / total * pace.poses.get(foot, led) for share, pace in shares)
             mixed = self.idle + size * (mixed - self.idle)
             poses[foot] = mixed[0] + tempo * (mixed - mixed[0])
-        since, step = (sum(share / total * getattr(pace, name) for share, pace in shares) / tempo for name in ("since", "step"))
+        since, step = (
+            sum(share / total * getattr(pace, name) for share, pace in shares) / tempo for name in ("since", "step")
+        )
         return Pace(velocity, poses, since, step)
 
     def _shares(self, velocity: complex) -> list[tuple[float, Pace]]:
         """The velocity as a sum of the two targets' that lie on either side of it."""
         if not velocity:
             return [(1.0, self.paces[0])]
-        turns = [(math.atan2((pace.velocity / velocity).imag, (pace.velocity / velocity).real), pace) for pace in self.paces]
+        turns = [
+            (math.atan2((pace.velocity / velocity).imag, (pace.velocity / velocity).real), pace) for pace in self.paces
+        ]
         left = min(turns, key=lambda each: each[0] % math.tau)[1]
         right = min(turns, key=lambda each: -each[0] % math.tau)[1]
         area = (right.velocity.conjugate() * left.velocity).imag
         if area < 1e-6:
             nearest = min(turns, key=lambda each: abs(each[0]))[1]
             return [(abs(velocity / nearest.velocity), nearest)]
-        shares = [(velocity.conjugate() * left.velocity).imag / area, (right.velocity.conjugate() * velocity).imag / area]
-        return [(share * math.hypot(*shares) / sum(shares), pace) for share, pace in zip(shares, (right, left), strict=True)]
+        shares = [
+            (velocity.conjugate() * left.velocity).imag / area,
+            (right.velocity.conjugate() * velocity).imag / area,
+        ]
+        return [
+            (share * math.hypot(*shares) / sum(shares), pace) for share, pace in zip(shares, (right, left), strict=True)
+        ]
 
 
 def blend_spaces(documents: Mapping[str, tuple[Primitive, Path]], actor: Actor) -> dict[Mode, BlendSpace]:
@@ -97,7 +106,11 @@ def blend_spaces(documents: Mapping[str, tuple[Primitive, Path]], actor: Actor) 
         with naming(name):
             paces = {node: _pace(node, folder, actor) for node in primitive.nodes.values() if node.target_pose}
             idles = [node for node, pace in paces.items() if abs(pace.velocity) < AT_REST * actor.leg]
-            moving = [pace for node, pace in paces.items() if node not in idles and (name != STYLES or _spelt(node.name) == mode)]
+            moving = [
+                pace
+                for node, pace in paces.items()
+                if node not in idles and (name != STYLES or _spelt(node.name) == mode)
+            ]
             if not (idles and moving):
                 raise PosewrightError(f"the mode {mode} needs a Target Pose at rest, and one that travels")
             settings = idles[0].target_pose
@@ -130,9 +143,13 @@ def _pace(node: Node, folder: Path, actor: Actor) -> Pace:
         facing, times = float(target.poses[0, HEADING]), [seconds]
     step = trace.seconds * RATE / 2 if trace.cycle else stride_frames(abs(velocity) / actor.leg) / 2
     landings = [(fall.first / trace.fps, SIDES.index(fall.side)) for fall in trace.footfalls] or [(seconds, 0)]
-    since, foot = min(((seconds - at + 1e-6) % trace.seconds if trace.cycle else abs(seconds - at), foot) for at, foot in landings)
+    since, foot = min(
+        ((seconds - at + 1e-6) % trace.seconds if trace.cycle else abs(seconds - at), foot) for at, foot in landings
+    )
     poses = [_about_the_origin(solved_at(target.footage, time, actor.character), facing, velocity) for time in times]
-    return Pace(velocity * complex(np.exp(-1j * facing)), dict(zip((foot, 1 - foot), poses, strict=False)), since * RATE, step)
+    return Pace(
+        velocity * complex(np.exp(-1j * facing)), dict(zip((foot, 1 - foot), poses, strict=False)), since * RATE, step
+    )
 
 
 def _about_the_origin(poses: Floats, facing: float, velocity: complex) -> Floats:

@@ -40,7 +40,12 @@ class Box:
         along = complex(shadows[np.abs(shadows).argmax()])
         along = along / abs(along) if along else 1.0
         sizes = shadows / along
-        return complex(self.centre[2], self.centre[0]), along, np.abs(sizes.real).sum().item(), np.abs(sizes.imag).sum().item()
+        return (
+            complex(self.centre[2], self.centre[0]),
+            along,
+            np.abs(sizes.real).sum().item(),
+            np.abs(sizes.imag).sum().item(),
+        )
 
     def way_out(self, place: complex) -> tuple[float, complex]:
         """How far a place is outside the footprint, negative inside, and the unit direction that leads away."""
@@ -58,7 +63,9 @@ class Box:
         """By the separating axis test."""
         turn, apart = self.axes.T @ other.axes, self.axes.T @ (other.centre - self.centre)
         size = np.abs(turn) + 1e-9
-        if (np.abs(apart) > self.half + size @ other.half).any() or (np.abs(apart @ turn) > self.half @ size + other.half).any():
+        if (np.abs(apart) > self.half + size @ other.half).any() or (
+            np.abs(apart @ turn) > self.half @ size + other.half
+        ).any():
             return False
         crossed = np.abs(apart[_LAST, None] * turn[_NEXT] - apart[_NEXT, None] * turn[_LAST])
         room = self.half[_NEXT, None] * size[_LAST] + self.half[_LAST, None] * size[_NEXT]

@@ -11,7 +11,11 @@ HIGHEST = 1.1  # Legs, an assumption. A taller cube is a wall, and one that is o
 
 def obstacles_between(layout: Layout, start: complex, end: complex, leg: float) -> Terrain | None:
     middle, reach = (start + end) / 2, abs(end - start) / 2 + leg
-    low = [cube for cube, _ in layout.cubes.near(middle) if cube.heights[1] < HIGHEST * leg and cube.way_out(middle)[0] < reach]
+    low = [
+        cube
+        for cube, _ in layout.cubes.near(middle)
+        if cube.heights[1] < HIGHEST * leg and cube.way_out(middle)[0] < reach
+    ]
     if not low:
         return None
 

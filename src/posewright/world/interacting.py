@@ -158,16 +158,19 @@ class Interacting:
 
         context, lengths = self.situation.moment(), _lengths(settings.min_tokens, settings.max_tokens)
         obstacles = obstacles_between(self._layout, place_of(context.poses[-1]), place_of(poses[0]), actor.leg)
-        bridge = actor.bridger.bridge(context, actor.bridger.moment(poses, 0), lengths, pins if places else None, obstacles)
+        bridge = actor.bridger.bridge(
+            context, actor.bridger.moment(poses, 0), lengths, pins if places else None, obstacles
+        )
         played, name = _played(target, len(bridge.poses)), self.site.kit.primitive.nodes[key].name
 
         def arrival() -> Event:
             self._reached, last = key, bridge.poses[played]
             joints = actor.joints(last)
             missed = [float(np.linalg.norm(joints[INDEX[joint]] - place)) for joint, place in places.items()]
-            miss, pin = self._apart(last, poses[0], tuple(places)), max(missed, default=None)
-            centimetres = [None if metres is None else round(100 * metres / actor.scale, 2) for metres in (miss, pin)]
-            return Event(self.situation.seconds, "target_reached", name, self.site.name, *centimetres, bridge.impossible)
+            to_cm = 100 / actor.scale
+            miss = round(to_cm * self._apart(last, poses[0], tuple(places)), 2)
+            pin = round(to_cm * max(missed), 2) if missed else None
+            return Event(self.situation.seconds, "target_reached", name, self.site.name, miss, pin, bridge.impossible)
 
         self._arrival = arrival
         return Span(bridge.poses[1 : played + 1], bridge.bearing[1 : played + 1])

@@ -66,7 +66,8 @@ class World:
         self._stopping = self._pressed = False
         self._visited: set[Site] = set()  # Started on this approach
         self._rotations: Floats | None = None
-        self._show(Span(start, np.ones((1, 2), bool)))
+        self._span, self._next = Span(start, np.ones((1, 2), bool)), 0  # What is ready, and the frame to show next
+        self._tracks = bone_tracks(actor.character, start)
 
     def step(self, move: complex, run: bool, mode: Mode, interact: bool, speed: float | None) -> Frame:
         """move: on the floor, at most 1 long. speed: the scene's metres a second, in place of the mode's own."""
@@ -92,14 +93,17 @@ class World:
         index, self._next = self._next, self._next + 1
         pose, self._rotations = self._span.poses[index], self._tracks[1][index]
         self.history.append(pose)
-        self.bearing, self.count = self._bearings[index], self.count + 1
+        left, right = self._span.bearing[index].tolist()
+        self.bearing, self.count = (left, right), self.count + 1
         if self.interaction is not None and self._next == len(self._span.poses):
             self.interaction.situation = self._situation()
             self.interaction.arrive()
         if self.interaction is not None:
             events, self.interaction.events = events + self.interaction.events, []
         position = self.actor.in_the_scene(place_of(pose), pose[Y])
-        return Frame(self.seconds, self._tracks[0][index], self._rotations, position, self.state, self.bearing, tuple(events))
+        return Frame(
+            self.seconds, self._tracks[0][index], self._rotations, position, self.state, self.bearing, tuple(events)
+        )
 
     @property
     def seconds(self) -> float:
@@ -114,9 +118,16 @@ class World:
 
     def probe(self) -> Box:
         place, way, length = self._probe()
-        middle, height = place + way * length / 2, self.actor.height * (CROUCHED_PROBE if self._mode == "crouching" else 1)
+        middle, height = (
+            place + way * length / 2,
+            self.actor.height * (CROUCHED_PROBE if self._mode == "crouching" else 1),
+        )
         axes = np.array([[way.real, 0, way.imag], [0, 1, 0], [-way.imag, 0, way.real]])
-        return Box(np.array([middle.imag, height / 2, middle.real]), axes, np.array([PROBE_WIDTH * self.actor.leg, height, length]) / 2)
+        return Box(
+            np.array([middle.imag, height / 2, middle.real]),
+            axes,
+            np.array([PROBE_WIDTH * self.actor.leg, height, length]) / 2,
+        )
 
     def _probe(self) -> tuple[complex, complex, float]:
         """Where it starts, its unit direction and its length."""
@@ -130,7 +141,9 @@ class World:
             going = self._planned[1] if self.interaction is None and self._idling is None else 0
             heading = float(self.history[-1][HEADING])
             # The pelvis swings as it walks, so a heading near the way is the way.
-            self._facing = cmath.phase(going) if going and (going / cmath.rect(abs(going), heading)).real > 0.95 else heading
+            self._facing = (
+                cmath.phase(going) if going and (going / cmath.rect(abs(going), heading)).real > 0.95 else heading
+            )
         self._mode, size = mode, abs(move)
         if size < DEAD_ZONE:
             self._wanted = 0j
@@ -141,7 +154,9 @@ class World:
     def _has_changed(self) -> bool:
         mode, wanted, made = self._planned
         differs = abs(self._wanted - wanted) > HEEDED * self.actor.leg + HEEDED_SHARE * abs(wanted)
-        return (mode != self._mode or differs or bool(wanted) != bool(self._wanted)) and (self.count - made >= PATIENCE or not made)
+        return (mode != self._mode or differs or bool(wanted) != bool(self._wanted)) and (
+            self.count - made >= PATIENCE or not made
+        )
 
     def _enter(self, pressed: bool) -> None:
         place, way, length = self._probe()
@@ -170,12 +185,19 @@ class World:
     def _walk(self, ended: bool) -> None:
         space, history = self.spaces[self._mode], np.array(self.history)
         if ended and (self._stopping or self._idling) and not self._has_changed():
-            self._idling, self.blend = self._idling or ClipPlayer(self.spaces[self._planned[0]].reel, history, True), None
+            self._idling, self.blend = (
+                self._idling or ClipPlayer(self.spaces[self._planned[0]].reel, history, True),
+                None,
+            )
             if span := self._idling.next_span():
                 self._show(span)
             return
         actor, now = self.actor, locomotion.stride_of(history, self._landing())
-        cubes = [cube for cube, _ in self.layout.cubes.near(now.place) if cube.heights[0] < space.height and cube.heights[1] > locomotion.STEPPED_OVER * actor.leg]
+        cubes = [
+            cube
+            for cube, _ in self.layout.cubes.near(now.place)
+            if cube.heights[0] < space.height and cube.heights[1] > locomotion.STEPPED_OVER * actor.leg
+        ]
         aim = locomotion.aim(actor, space, cubes, now, self._wanted, self._facing)
         bridge = actor.bridger.bridge(self._moment(), actor.bridger.moment(aim.poses, 0), aim.frames)
         self._planned, self._stopping = (self._mode, self._wanted, self.count), aim.stops
@@ -195,7 +217,6 @@ class World:
     def _show(self, span: Span) -> None:
         self._span, self._next = span, 0
         self._tracks = bone_tracks(self.actor.character, span.poses, self._rotations)
-        self._bearings = [(left, right) for left, right in span.bearing.tolist()]
 
     def _moment(self) -> Moment:
         return self.actor.bridger.moment(np.array(self.history), -1)

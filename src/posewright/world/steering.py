@@ -46,7 +46,9 @@ def way_among(
             gap, out = cube.way_out(ahead)
             if gap < room:
                 facing_gap, facing = cube.way_out(place)  # A thin cube is left by the side that it was met on.
-                ahead += (room - gap) * out if gap > 0 else (room - facing_gap - ((ahead - place) / facing).real) * facing
+                ahead += (
+                    (room - gap) * out if gap > 0 else (room - facing_gap - ((ahead - place) / facing).real) * facing
+                )
         if abs(ahead - place) < SLIDING * abs(step) or any(cube.way_out(ahead)[0] < 0.9 * room for cube, room in near):
             return Way(places, True)
         places.append(place := ahead)

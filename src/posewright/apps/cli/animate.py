@@ -87,7 +87,6 @@ def animate(
             show(f"{requests[-1].name}: note: {note}", sys.stderr)
 
     announce_compiling()
-    from posewright.api.robots import replayed
     from posewright.formats.g1_csv import robot_of
 
     with working(f"Loading {Path(character).name}"):
@@ -97,8 +96,7 @@ def animate(
     motions = []
     for request in requests:
         with working("Solving") as advance:
-            own = replayed(request, body, loops)
-            motions.append(own or pw.animate(request, body, loops=loops, true_scale=true_scale, progress=advance))
+            motions.append(pw.animate(request, body, loops=loops, true_scale=true_scale, progress=advance))
         for line in fault_lines(motions[-1].contacts, request.name, "warning"):
             show(line, sys.stderr)
     for path in dict.fromkeys(output):

@@ -57,7 +57,9 @@ def inbetween(
     announce_compiling()
     with working("Generating"):
         placing = {"from_time": from_time, "to_time": to_time, "ahead": ahead, "left": left, "turn": turn}
-        motion = pw.inbetween(source, target, character, frames=frames, tokens=tokens, poses=poses, weights=weights, **placing)
+        motion = pw.inbetween(
+            source, target, character, frames=frames, tokens=tokens, poses=poses, weights=weights, **placing
+        )
     if motion.impossible:
         way_out = "allow more frames, or bring the target nearer"
         show(f"warning: this cannot be met in the time by a person: {motion.impossible}; {way_out}", sys.stderr)

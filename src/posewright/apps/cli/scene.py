@@ -42,15 +42,21 @@ def run(
         weights: A file from "make train", in place of the built-in networks.
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
-    for path, formats in (*((path, MOTION_FORMATS) for path in output), (report, REPORT_FORMATS), (events, {".json": None})):
-        if path:
-            writable_suffix(path, formats)
+    for path in output:
+        writable_suffix(path, MOTION_FORMATS)
+    if report:
+        writable_suffix(report, REPORT_FORMATS)
+    if events:
+        writable_suffix(events, {".json": None})
     announce_compiling()
     with working("Playing") as advance:
-        played = pw.run_scene(scene, route, character, behaviors=behaviors or (), locomotion=locomotion, weights=weights, progress=advance)
+        played = pw.run_scene(
+            scene, route, character, behaviors=behaviors or (), locomotion=locomotion, weights=weights, progress=advance
+        )
     for event in played.events:
         if event.impossible:
-            show(f'warning: at {event.at:.1f} s, no person could reach "{event.name}" of "{event.instance}": {event.impossible}', sys.stderr)
+            what = f'"{event.name}" of "{event.instance}"'
+            show(f"warning: at {event.at:.1f} s, no person could reach {what}: {event.impossible}", sys.stderr)
     save_motion(played, output, report)
     if events:
         played.save_events(events)

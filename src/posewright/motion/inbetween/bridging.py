@@ -51,7 +51,9 @@ class Bridger:
         # Capture does not show its floor exactly, so there a foot is down if it is low, and still at its heel or ball.
         figures = figures_of(poses[:2] if at == 0 else poses[-2:], self.build)
         places = ground_of(figures)
-        heels = places[:, 1:] - 1.3 * BALL_AHEAD * np.cos(figures[:, FEET[:, PITCH]]) * np.exp(1j * figures[:, FEET[:, YAW]])
+        heels = places[:, 1:] - 1.3 * BALL_AHEAD * np.cos(figures[:, FEET[:, PITCH]]) * np.exp(
+            1j * figures[:, FEET[:, YAW]]
+        )
         speeds = RATE * np.abs(np.diff(np.c_[places, heels], axis=0)[0])
         still = np.minimum(speeds[1:3], speeds[3:]) < SLIP_SPEED + SLIP_SHARE * speeds[0]
         return Moment(poses, still & (heights < TOUCH_HEIGHT), soles)

@@ -102,7 +102,9 @@ def _spare_time(places: np.ndarray, velocities: np.ndarray, speeds: Floats, fram
         velocity = velocities[resting.argmin()]
         along, braking = (chord * velocity.conjugate()).real / abs(velocity) ** 2, abs(velocity) / BRAKING
         off = abs(chord - along * velocity) if along > 0 else abs(chord)
-        longest = min(longest, max(2.6 * along, 2 * braking + 60 * math.sqrt(off + max(0, 0.3 * braking - along) * abs(velocity))))
+        longest = min(
+            longest, max(2.6 * along, 2 * braking + 60 * math.sqrt(off + max(0, 0.3 * braking - along) * abs(velocity)))
+        )
     return resting * max(frames - longest, 0) / max(resting.sum(), 1)
 
 
@@ -134,7 +136,9 @@ def _heading(
     count, moving = len(centre), wish > 0
     way = np.zeros(count)
     ways = velocity[moving]
-    way[moving] = headings[0] + np.cumsum(np.angle(ways / np.concatenate([[np.exp(1j * headings[0])], ways[:-1]])[: len(ways)]))
+    way[moving] = headings[0] + np.cumsum(
+        np.angle(ways / np.concatenate([[np.exp(1j * headings[0])], ways[:-1]])[: len(ways)])
+    )
     steps = np.arange(count)
     held = np.zeros((2, count))  # Each end's heading, and for one who sits all the time of sitting
     held[0, : 2 + int(waits[0])] = held[1, count - 2 - int(waits[1]) :] = 100

@@ -28,7 +28,7 @@ def frames_of(tokens: int) -> int:
 
 
 def choose_frames(ends: Ends, choices: Sequence[int]) -> int:
-    """The length that costs least effort for its time, and then of it and its neighbours the one that fits the steps."""
+    """The length that costs least effort for its time, or a neighbour of it that fits the steps better."""
     if len(choices) == 1:
         return choices[0]
     seconds = (np.array(choices) + 1) / RATE
@@ -44,7 +44,9 @@ def choose_frames(ends: Ends, choices: Sequence[int]) -> int:
     effort += (0.12 * turn**2 + 7 * change[Y] ** 2 + 0.02 * change[6:POSE].max() ** 2) / seconds**3
     costs = effort + _HASTE * seconds * (0.25 + 0.75 / (1 + np.abs(velocities).min()))
     best = int(costs.argmin())
-    near = [index for index in (best - 1, best, best + 1) if 0 <= index < len(choices) and costs[index] < costs[best] + 0.15]
+    near = [
+        index for index in (best - 1, best, best + 1) if 0 <= index < len(choices) and costs[index] < costs[best] + 0.15
+    ]
     if len(near) > 1 and np.abs(velocities).min() > 0.4:
         for index in near:
             timed = ends.over(choices[index])
@@ -62,7 +64,11 @@ def beyond_a_person(course: Course, leg: float) -> str | None:
     rise = np.abs(rate @ course.height) * (not course.flying.any())
     for asked, limit, words in (
         (speed.max() * leg, TOP_SPEED * leg, "a speed of {:.1f} m/s"),
-        (np.sort(acceleration)[-min(3, len(acceleration))] * leg, TOP_ACCELERATION * leg, "an acceleration of {:.1f} m/s²"),
+        (
+            np.sort(acceleration)[-min(3, len(acceleration))] * leg,
+            TOP_ACCELERATION * leg,
+            "an acceleration of {:.1f} m/s²",
+        ),
         ((astray * grounded).max() * leg, TOP_SIDEWAYS_SPEED * leg, "{:.1f} m/s sideways or backwards"),
         (np.degrees(np.abs(rate @ course.heading).max()), np.degrees(TOP_TURN), "a turn of {:.0f}° a second"),
         (rise.max() * leg, TOP_RISE * leg, "the hips to rise or sink at {:.1f} m/s"),

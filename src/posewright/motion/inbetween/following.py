@@ -71,7 +71,9 @@ def follow(weights: Weights, course: Course, steps: Footsteps, half_width: float
     for layer in range(LAYERS):
         hidden = hidden + dense(weights, f"follow.layers.{layer}", silu(hidden))
     corrections = np.zeros((len(seen), MOVING))
-    corrections[:, LEARNT] = dense(weights, "follow.write", silu(hidden)) * weights["follow.sizes"] + weights["follow.usual"]
+    corrections[:, LEARNT] = (
+        dense(weights, "follow.write", silu(hidden)) * weights["follow.sizes"] + weights["follow.usual"]
+    )
     # A leap's arc is exact.
     corrections[:, Y] *= 1 - np.minimum(2 * smoothing(len(seen), 2.0) @ course.flying, 1)
     return np.asarray(outline(course, steps) + turned(corrections, course.heading))

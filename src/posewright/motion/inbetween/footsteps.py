@@ -66,10 +66,16 @@ def plan_footsteps(ends: Ends, course: Course, hunch: Hunch | None = None, thoro
 
     body = np.empty(count, BODY)
     body["hips"], body["ahead"], body["heading"], body["speed"] = course.centre, ahead, course.heading, speed
-    body["running"], body["flying"], body["burden"] = ease((0.6 * hurry + 0.4 * speed - 1.8) / 0.8), course.flying, 0.4 * burden
+    body["running"], body["flying"], body["burden"] = (
+        ease((0.6 * hurry + 0.4 * speed - 1.8) / 0.8),
+        course.flying,
+        0.4 * burden,
+    )
     body["pushing"] = smoothing(count, 2.0) @ course.flying > 0.04
     body["reach"] = 0.44 + 0.5 * within(1 - course.height, 0, 0.2)
-    body["steps"] = np.cumsum(2 / np.interp(hurry, _SPEEDS, _STRIDE_FRAMES) * (0.4 + 0.6 * ease(hurry / 0.4) - 0.3 * burden))
+    body["steps"] = np.cumsum(
+        2 / np.interp(hurry, _SPEEDS, _STRIDE_FRAMES) * (0.4 + 0.6 * ease(hurry / 0.4) - 0.3 * burden)
+    )
     body["swing"] = np.interp(0.6 * hurry + 0.4 * speed, _SPEEDS, _SWING_STEPS)
 
     across = ends.half_width - np.interp(np.maximum((velocity / ahead).real, 0), _SPEEDS, _NARROWER)
@@ -82,7 +88,10 @@ def plan_footsteps(ends: Ends, course: Course, hunch: Hunch | None = None, thoro
     if hunch is not None and hunch.trust > 0:
         homes += hunch.trust * (ground_of(hunch.figures)[:, 1:].T - homes)
         yaws += hunch.trust * (hunch.figures[:, YAWS[1:]].T - yaws)
-        feet["odds"], suggested = BELIEF * (hunch.trust + 3 * hunch.sureness) * within(hunch.odds.T, -4, 4), hunch.odds.T > 0
+        feet["odds"], suggested = (
+            BELIEF * (hunch.trust + 3 * hunch.sureness) * within(hunch.odds.T, -4, 4),
+            hunch.odds.T > 0,
+        )
     feet["home"], feet["home_yaw"] = homes, yaws
     edges = feet[:, :: count - 1]
     edges["place"], edges["yaw"], edges["rate"] = places, ends.inner[:, YAWS[1:]].T, ground_of(ends.rates)[:, 1:].T

@@ -62,7 +62,9 @@ def plan(weights: Weights, ends: Ends, frames: int) -> Plan:
         ends = ends.wound(turns)
         # The ends are centred on their mean heading, so half of those turns has gone into the course's own space.
         spin = (-1) ** turns
-        course = replace(course, hips=spin * course.hips, centre=spin * course.centre, heading=course.heading - np.pi * turns)
+        course = replace(
+            course, hips=spin * course.hips, centre=spin * course.centre, heading=course.heading - np.pi * turns
+        )
     least = -np.inf if ends.perched else DOUBTED if frames <= LONGEST else np.inf
     if (sketched := sketch(weights, ends.figures, frames, least)) is None:
         return Plan(ends, course, plan_footsteps(ends, course), None)

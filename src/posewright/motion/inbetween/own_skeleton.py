@@ -34,7 +34,7 @@ class OwnSkeleton:
         return poses_of(angles_of(take), take.hips - [0, self.floor, 0], linkage_of(self.body), STANDARD_HIP_HEIGHT)
 
     def restored(self, poses: Floats, context: tuple[Floats, Clip], target: tuple[Floats, Clip] | None) -> Clip:
-        """poses: a gap and the frame on either side. context, target: an end's poses, and the frames that they are of."""
+        """poses: a gap and the frame on either side. context, target: an end's poses, and their frames."""
         clip = context[1]
         ends = [self._lost(context[0][:-3:-1], clip, slice(None, -3, -1))]
         ends.append(self._lost(target[0][:2], target[1], slice(2)) if target else [each[:1] for each in ends[0]])

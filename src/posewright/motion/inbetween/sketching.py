@@ -74,7 +74,9 @@ def plain_guess(ends: Floats, frames: int) -> Floats:
     """(gaps, frames + 2, MOVING): each column carries on a little from each end, and eases from one to the other."""
     before, first, last, after = (ends[:, None, END + index, :MOVING] for index in (-2, -1, 0, 1))
     weights = curves(frames)[0]
-    return np.asarray(weights[0] * first + weights[1] * last + weights[2] * (first - before) + weights[3] * (last - after))
+    return np.asarray(
+        weights[0] * first + weights[1] * last + weights[2] * (first - before) + weights[3] * (last - after)
+    )
 
 
 def sketch(weights: Weights, ends: Floats, frames: int, least: float) -> tuple[Floats, Floats, float] | None:

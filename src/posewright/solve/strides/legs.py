@@ -93,7 +93,9 @@ def _drop(foot: Records, frame: int, hip: Vector, length: float) -> float:
 
 
 @subroutine
-def _carry(feet: Records, legs: Records, poses: Floats, placed: Floats, kept: float, rise: Floats, work: Floats) -> None:
+def _carry(
+    feet: Records, legs: Records, poses: Floats, placed: Floats, kept: float, rise: Floats, work: Floats
+) -> None:
     """Fill `rise` (frames,): the smooth change to the hips' height that keeps the knees near their wanted bends."""
     last = len(rise) - 1
     for _ in range(4):
@@ -111,7 +113,12 @@ def _carry(feet: Records, legs: Records, poses: Floats, placed: Floats, kept: fl
                     limit = _drop(feet[side], frame, hip, _longest(legs, side, knee, kept))
                     if rise[frame] > limit - 1e-4:
                         weight, pull = weight + SHORT, pull + SHORT * limit
-            work[frame, 0], work[frame, 1], work[frame, 2], work[frame, 3] = weight + 6 * STEADY, -4 * STEADY, STEADY, pull
+            work[frame, 0], work[frame, 1], work[frame, 2], work[frame, 3] = (
+                weight + 6 * STEADY,
+                -4 * STEADY,
+                STEADY,
+                pull,
+            )
         for frame in range(last + 1):
             for below in range(1, min(3, last + 1 - frame)):
                 share = work[frame, below] / work[frame, 0]

@@ -112,7 +112,9 @@ def level(foot: Records) -> None:
 def _laid_toe(foot: Records, frame: int) -> float:
     """Under a raised heel the toes stay on the floor, and they straighten in the air."""
     since, until = gaps(foot, frame)
-    near = max(foot[frame - since].down * (1 - eased(since / RELEASE)), foot[frame + until].down * (1 - eased(until / 3)))
+    near = max(
+        foot[frame - since].down * (1 - eased(since / RELEASE)), foot[frame + until].down * (1 - eased(until / 3))
+    )
     pitch = foot[frame].pitch
     return float(-near * TOE_BEND * math.tanh(max(pitch, 0) / TOE_BEND) * (1 - eased((pitch - math.pi / 2) / 0.6)))
 
@@ -124,7 +126,9 @@ def _roll(foot: Records, sole: Records, skim: float) -> None:
     first_toe, last_toe = foot[0].wanted_toe - _laid_toe(foot, 0), foot[last].wanted_toe - _laid_toe(foot, last)
     for frame in range(last + 1):
         step, span = foot[frame], min(SETTLING, last)
-        step.toe = _laid_toe(foot, frame) + first_toe * eased(1 - frame / span) + last_toe * eased(1 - (last - frame) / span)
+        step.toe = (
+            _laid_toe(foot, frame) + first_toe * eased(1 - frame / span) + last_toe * eased(1 - (last - frame) / span)
+        )
         leaning = compose(hinge((0.0, 1.0, 0.0), step.angles[1]), hinge((0.0, 0.0, 1.0), step.angles[2]))
         q = compose(leaning, hinge((1.0, 0.0, 0.0), step.pitch))
         step.turn[0], step.turn[1], step.turn[2], step.turn[3] = q
@@ -197,7 +201,9 @@ def plant(foot: Records, sole: Records, skim: float) -> None:
         store(step.ankle, plus(vector(step.wanted), vector(step.change), 1.0))
         if not step.down and 0 < frame < last:
             since, until = gaps(foot, frame)
-            room = step.floor + skim * (LOWEST_SWING + (HIGHEST_LIFT - LOWEST_SWING) * eased((min(since, until) - 1) / 4))
+            room = step.floor + skim * (
+                LOWEST_SWING + (HIGHEST_LIFT - LOWEST_SWING) * eased((min(since, until) - 1) / 4)
+            )
             lowest = min(room, min(start[1] + skim * frame, finish[1] + skim * (last - frame))) + step.depth
             under = lowest - step.ankle[1]
             # A rounded corner, so that a foot that is lifted clear does not jolt

@@ -8,9 +8,9 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
+from posewright.core.filters import smoothing
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES
 from posewright.core.passage import Passage
-from posewright.core.filters import smoothing
 from posewright.core.signals import ease
 from posewright.solve import joints
 from posewright.solve.fitting import Fitter
@@ -107,7 +107,12 @@ class Strider:
         goals["anchor"], goals["normal"] = -1, UP
         own, turns = goals[:, :2], rotations.to_matrix(feet["turn"].swapaxes(0, 1))
         weights = np.where(feet["down"], PLANTED, SWINGING + 30 * (smoothing(len(poses), 1.5) @ feet["down"].T).T).T
-        own["link"], own["target"], own["along"], own["across"] = _ANKLES, feet["ankle"].swapaxes(0, 1), weights, weights
+        own["link"], own["target"], own["along"], own["across"] = (
+            _ANKLES,
+            feet["ankle"].swapaxes(0, 1),
+            weights,
+            weights,
+        )
         own["face"], own["axis"], own["bearing"] = -turns[..., Y, :], ACROSS, turns[..., X]
         own["flat"] = own["aim"] = weights * LEVEL / FIRM
         for column, pin in enumerate(pins, 2):
