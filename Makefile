@@ -41,10 +41,12 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Posewright needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-# The stem names an extra in pyproject.toml; "run" is none.
+# The stem names an extra in pyproject.toml; "run" is none. Each install builds the front end, so none is repeated.
+INCLUDED_test := .venv/installed-run
+INCLUDED_dev := .venv/installed-run .venv/installed-test
 .venv/installed-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(if $(filter run,$*),,[$*])'
-	@touch $@
+	@touch $@ $(INCLUDED_$*)
 
 # npm comes with the test extra. Without the validator its tests are skipped, except in CI, where they fail.
 $(VALIDATOR): tests/validator/package-lock.json | .venv/installed-test

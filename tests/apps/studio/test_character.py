@@ -66,17 +66,17 @@ def test_a_parts_rule_survives_a_reload_and_a_finding_leads_to_its_frame(bench):
     bench.get_by_role("tab", name="Parts").click()
     bench.get_by_role("tabpanel").get_by_role("button", name=re.compile("^Pouch")).click()
     bench.get_by_label("Moved by").select_option("rigid")
-    bench.get_by_label("Bone", exact=True).select_option("shoulder_left")
+    bench.get_by_label("Bone", exact=True).select_option("knee_right")
     bench.reload()
     pouch = bench.get_by_role("tabpanel").get_by_role("button", name=re.compile("^Pouch"))
-    expect(pouch).to_contain_text("Rigid on the left shoulder")
+    expect(pouch).to_contain_text("Rigid on the right knee")
     pouch.click()
-    expect(bench.locator(".card")).to_contain_text("the left shoulder moves 100%")
+    expect(bench.locator(".card")).to_contain_text("the right knee moves 100%")
 
     bench.get_by_label("Motion").select_option("gait:walk")
     expect(bench.get_by_role("region", name="Timeline")).to_contain_text("Left foot")
     button(bench, "Run gates").click()
-    finding = bench.locator(".finding", has_text=re.compile(r"at phase")).first
+    finding = bench.locator(".finding", has_text=re.compile(r"Pouch.*at phase")).first
     finding.click()
     phase = float(re.search(r"phase (\d\.\d+)", finding.text_content())[1])
     time = bench.get_by_role("slider", name="Time")

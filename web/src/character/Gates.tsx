@@ -30,7 +30,7 @@ export function Gates() {
           ))}
         </div>
       ) : (
-        <Empty icon={ShieldCheck} title="Not measured yet">
+        <Empty icon={ShieldCheck} title={gating.value ? "Measuring…" : "Not measured yet"}>
           The gates look for holes, collapsed joints, limbs that pass through each other and feet that slide.
           {source.value === REST && " Choose a motion first, for most faults show only in one."}
         </Empty>

@@ -70,6 +70,7 @@ export const character: Workspace = {
       </>
     ),
   document: () => (mesh.value && !usesOwnRig.value ? edits : undefined),
+  subject: () => mesh.value && baseName(mesh.value),
   fileMenu: [
     { label: "Open a mesh…", keys: "Mod+O", run: chooseMesh },
     { label: "Import a mesh…", run: importMesh },
@@ -201,7 +202,7 @@ function News() {
       <Button key="other" label="Open another…" onClick={chooseMesh} />,
     ];
     return (
-      <Empty icon={CircleAlert} title={`${baseName(mesh.value ?? "")} has no rig yet`} actions={actions}>
+      <Empty icon={CircleAlert} title="There is no rig yet" actions={actions}>
         {failure.value}.
       </Empty>
     );

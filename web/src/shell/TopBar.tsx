@@ -32,7 +32,7 @@ export function TopBar({ workspace, onHelp }: { workspace: Workspace; onHelp(): 
         </>
       )}
       <div class="document-name" title={open?.path.value ?? undefined}>
-        <span class="clipped">{open?.name.value}</span>
+        <span class="clipped">{workspace.subject?.() ?? open?.name.value}</span>
         {open?.dirty.value && <span class="tag">Unsaved</span>}
       </div>
       {workspace.Actions && <workspace.Actions />}

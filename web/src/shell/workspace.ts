@@ -14,6 +14,8 @@ export interface Workspace {
   /** The shell shows its name, gives it undo and redo, and watches its file. Undefined while there is none. */
   // biome-ignore lint/suspicious/noExplicitAny: the shell never looks at a document's value
   document?(): OpenDocument<any> | undefined;
+  /** Shown in place of the document's name */
+  subject?(): string | null;
   /** The File menu, whose keys work too. A null is a dividing line. */
   fileMenu?: (Command | null)[];
   /** Further keys, which the help lists */
