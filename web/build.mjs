@@ -16,7 +16,7 @@ await build({
     emptyOutDir: true,
     copyPublicDir: false,
     lib: { entry: "src/player/main.tsx", formats: ["iife"], name: "player", fileName: () => "player.js" },
-    rolldownOptions: { output: { comments: { legal: true } } },
+    license: { fileName: "player-licences.md" },
   },
 });
 await build({

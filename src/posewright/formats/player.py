@@ -26,6 +26,7 @@ script-src 'sha256-{digest}'">
 <noscript>This player needs JavaScript.</noscript>
 <script id="motion" type="application/octet-stream">{motion}</script>
 <script>{script}</script>
+<template id="licences">{licences}</template>
 </body>
 </html>
 """
@@ -40,4 +41,5 @@ def encode_player(character: Character, clip: Clip) -> bytes:
         title=escape(clip.name),
         motion=base64.b64encode(motion).decode(),
         script=script,
+        licences=escape(built("player-licences.md").read_text(encoding="utf-8")),
     ).encode()

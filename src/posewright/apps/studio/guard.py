@@ -53,6 +53,7 @@ class Guard:
         given = headers.get("authorization", "").removeprefix("Bearer ")
         if scope["type"] == "websocket":  # A browser cannot add a header to one.
             given = connection.query_params.get("token", "")
-        if scope["path"].startswith("/api") and not secrets.compare_digest(given.encode(), self._token):
+        private = scope["type"] == "websocket" or scope["path"].startswith("/api")
+        if private and not secrets.compare_digest(given.encode(), self._token):
             return 401, 'this page is from another run; open the address that "posewright studio" printed'
         return None
