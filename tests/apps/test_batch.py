@@ -224,3 +224,12 @@ def test_a_character_travels_with_its_side_files_and_no_others(tmp_path):
         assert set(contents(Path(name).parent)) == {"hero.obj", "my hero.mtl", "maps/skin.png"}
     (tmp_path / "in/maps/skin.png").write_text("repainted")
     assert pack_character(parcel.name).digest() != parcel.digest()
+
+
+def test_a_format_that_one_character_lacks_costs_only_that_file(tmp_path):
+    (tmp_path / "mannequin").mkdir()  # A built-in name is no folder's.
+    result = run(tmp_path, "batch", "example:squat", "-o", ".", "--format", "csv,bvh", "--character", "mannequin")
+    (pair,) = outcomes(tmp_path)
+    assert (result.returncode, pair["status"], pair["files"]) == (1, "error", ["mannequin/squat.bvh"])
+    assert [path.name for path in (tmp_path / "mannequin").iterdir()] == ["squat.bvh"]
+    assert run(tmp_path, "batch", "example:squat", "-o", ".", "--format", "bvh").returncode == 0

@@ -51,18 +51,20 @@ def transcribe(
     start: float = 0.0,
     end: float | None = None,
     steps: int | None = None,
+    csv_fps: float | None = None,
     progress: Progress | None = None,
 ) -> Transcript:
     """Find a clip's key poses, contacts and timing modes, and write them as Posecode.
 
     clip: a clip or a gait, named as for `animate`. start, end: the seconds of it to keep.
     steps: write this many, or as near below as the clip allows. By default, as many as it needs, up to four a second.
+    csv_fps: the rows a second of a G1 CSV.
     """
     from posewright.motion.transcribe import transcribe_trace
 
     if steps is not None and not 1 <= steps <= MOST_STEPS:
         raise PosewrightError(f"steps must be from 1 to {MOST_STEPS:,}, not {steps}")
-    request = resolve(clip, Options(start=start or _UNCLOSED, end=end))
+    request = resolve(clip, Options(start=start or _UNCLOSED, end=end, csv_fps=csv_fps))
     if request.trace is None:
         raise PosewrightError(
             f'{request.name} is Posecode already; name a clip, such as a .bvh file or "FILE.glb#clip"'

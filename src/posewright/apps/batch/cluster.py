@@ -13,14 +13,13 @@ from posewright.apps.batch.work import Order, Product, load, make, refused
 from posewright.core.errors import PosewrightError
 
 CONNECT_SECONDS = 15
-_dask: Any = distributed  # It is only partly typed.
 
 
 class ClusterWorkers:
     def __init__(self, address: str) -> None:
         self._address, self._submitted = address, 0
         try:
-            self._client = _dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError):
             raise PosewrightError(
                 f'no Dask scheduler answers at {address}; give the address that "dask scheduler" prints'
@@ -39,7 +38,7 @@ class ClusterWorkers:
 
     def first_done(self, futures: Collection[Any]) -> dict[Any, Product]:
         try:
-            done = _dask.wait(futures, return_when="FIRST_COMPLETED").done
+            done = distributed.wait(futures, return_when="FIRST_COMPLETED").done
             self._threads = sum(self._client.nthreads().values())
             return {future: self._product(future) for future in done}
         except (CancelledError, OSError):

@@ -19,7 +19,6 @@ STATUSES = {
     "pass": "passed",
     "waiting": "not made yet",
 }
-_UNMADE = ("error", "waiting")
 _MOST_FINDINGS = 12  # Of one pair, on the page
 _STYLE = """
 body { max-width: 90rem; }
@@ -61,20 +60,20 @@ nav.oninput = () => {
 """
 
 
-def index_data(outcomes: Mapping[Pair, Outcome], suffixes: Sequence[str]) -> bytes:
+def index_data(outcomes: Mapping[Pair, Outcome]) -> bytes:
     pairs = [
         {
             "source": printable(pair.source),
             "character": printable(pair.character),
-            "files": [] if outcome.status in _UNMADE else [pair.path(suffix) for suffix in suffixes],
-            **msgspec.structs.asdict(outcome),
+            "files": [pair.path(suffix) for suffix in outcome.suffixes],
+            **{key: value for key, value in msgspec.structs.asdict(outcome).items() if key != "suffixes"},
         }
         for pair, outcome in outcomes.items()
     ]
     return msgspec.json.format(msgspec.json.encode({"version": VERSION, "pairs": pairs})) + b"\n"
 
 
-def index_page(outcomes: Mapping[Pair, Outcome], suffixes: Sequence[str]) -> bytes:
+def index_page(outcomes: Mapping[Pair, Outcome]) -> bytes:
     by_source: dict[str, dict[Pair, Outcome]] = {}
     for pair, outcome in outcomes.items():
         by_source.setdefault(pair.source, {})[pair] = outcome
@@ -94,29 +93,29 @@ def index_page(outcomes: Mapping[Pair, Outcome], suffixes: Sequence[str]) -> byt
         '<nav><input id="find" type="search" aria-label="Find" placeholder="Find a name or a finding">',
         *filters,
         "</nav>",
-        *(line for source, row in by_source.items() for line in _section(source, row, suffixes)),
+        *(line for source, row in by_source.items() for line in _section(source, row)),
         f'<p id="none" hidden>Nothing matches.</p>\n<script>{_SCRIPT}</script>\n</html>\n',
     ]
     return "\n".join(lines).encode()
 
 
-def _section(source: str, row: Mapping[Pair, Outcome], suffixes: Sequence[str]) -> Iterator[str]:
+def _section(source: str, row: Mapping[Pair, Outcome]) -> Iterator[str]:
     title = next((outcome.title for outcome in row.values() if outcome.title), next(iter(row)).source_label)
     yield f'<section><h2>{literal(title)} <span class="aside">{literal(source)}</span></h2><div class="cards">'
-    yield from (_card(pair, outcome, suffixes) for pair, outcome in row.items())
+    yield from (_card(pair, outcome) for pair, outcome in row.items())
     yield "</div></section>"
 
 
-def _card(pair: Pair, outcome: Outcome, suffixes: Sequence[str]) -> str:
+def _card(pair: Pair, outcome: Outcome) -> str:
     heading = f'<h3>{literal(pair.character_label)}</h3> <p><span class="badge">{outcome.status}</span>'
-    if outcome.status in _UNMADE:
+    if not outcome.frames:
         why = "\n".join(literal(line) for each in outcome.findings for line in each.message.split("\n")[:30])
         return f'<article class="{outcome.status}"><div style="grid-column: span 2">{heading}</p></div>' + (
             f"<pre>{why}</pre></article>" if why else "</article>"
         )
     width, height = PREVIEW_SIZE
     picture = f'<img alt="" loading="lazy" width="{width}" height="{height}" src="{quote(pair.path(PREVIEW))}">'
-    links = " ".join(f'<a href="{quote(pair.path(suffix))}">{suffix[1:]}</a>' for suffix in suffixes)
+    links = " ".join(f'<a href="{quote(pair.path(suffix))}">{suffix[1:]}</a>' for suffix in outcome.suffixes)
     facts = f'{heading} <span class="aside">{outcome.seconds:.1f} s</span></p><p>{links}</p>'
     return f'<article class="{outcome.status}">{picture}<div>{facts}</div>{_findings(outcome.findings)}</article>'
 
@@ -126,7 +125,7 @@ def _findings(findings: Sequence[Finding]) -> str:
         f'<li class="{each.severity}"><span class="badge">{each.severity}</span> '
         f"{f'Line {each.line}: ' * bool(each.line)}{literal(each.message)}"
         f'<br><span class="aside">{literal(each.advice)}</span></li>'
-        for each in sorted(findings, key=lambda each: each.severity != "fail")[:_MOST_FINDINGS]
+        for each in sorted(findings, key=lambda each: each.severity not in ("error", "fail"))[:_MOST_FINDINGS]
     ]
     items += ['<li><a href="index.json">index.json</a> has the rest.</li>'] * (len(findings) > _MOST_FINDINGS)
     summary = counted(len(findings), "finding")

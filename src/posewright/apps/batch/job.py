@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from posewright.api.characters import DEFAULT_CHARACTER
+from posewright.api.characters import BUILT_IN_CHARACTERS, DEFAULT_CHARACTER
 from posewright.api.examples import example_names
 from posewright.api.outputs import MOTION_FORMATS
 from posewright.core.errors import PosewrightError, naming, unknown
@@ -38,6 +38,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     loops: int = 1
     true_scale: bool = False
     in_place: bool = False
+    csv_fps: float | None = None
 
 
 class Job(Settings, frozen=True, kw_only=True):
@@ -52,7 +53,7 @@ class Job(Settings, frozen=True, kw_only=True):
 
     @property
     def settings(self) -> Settings:
-        return Settings(self.fps, self.loops, self.true_scale, self.in_place)
+        return Settings(self.fps, self.loops, self.true_scale, self.in_place, self.csv_fps)
 
     @property
     def suffixes(self) -> tuple[str, ...]:
@@ -84,8 +85,8 @@ def read_job(path: Path) -> tuple[Job, Path]:
 
 
 def is_built_in(name: str) -> bool:
-    """Whether a source or a character is named, not found as a file."""
-    return bool(_BUILT_IN.fullmatch(name) or (re.fullmatch(r"\w+", name) and not os.path.lexists(name)))
+    """Whether a source is an example or a gait of ours."""
+    return bool(_BUILT_IN.fullmatch(name))
 
 
 def split_animation(name: str) -> tuple[str, str]:
@@ -101,9 +102,9 @@ def expand(patterns: Sequence[str], base: Path, suffixes: tuple[str, ...], ours:
     """
     found: dict[tuple[str, str], str] = {}
     for pattern in patterns:
-        for name in list(_matches(pattern, base, suffixes, ours)) or [
-            pattern if is_built_in(pattern) else str(base / pattern)
-        ]:
+        is_a_body = suffixes == CHARACTER_SUFFIXES and pattern in BUILT_IN_CHARACTERS
+        names = [] if is_a_body else list(_matches(pattern, base, suffixes, ours))
+        for name in names or [pattern if is_a_body or is_built_in(pattern) else str(base / pattern)]:
             file, animation = split_animation(name)
             found.setdefault((os.path.abspath(file), animation), name)  # noqa: PTH100 (links are inputs of their own)
     return list(found.values())

@@ -12,9 +12,10 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 import posewright as pw
+from posewright.api.characters import BUILT_IN_CHARACTERS
 from posewright.api.requests import is_document
 from posewright.apps.batch.job import is_built_in, split_animation
-from posewright.core.errors import PosewrightError, naming
+from posewright.core.errors import PosewrightError, naming, unknown
 from posewright.core.text import decoded
 from posewright.formats.side_files import ModelFiles, as_utf8
 
@@ -70,7 +71,9 @@ def clear_scratch() -> None:
 
 
 def pack_character(name: str) -> Parcel:
-    return Parcel(name, {} if is_built_in(name) else _with_side_files(Path(name), _OWN))
+    if name not in BUILT_IN_CHARACTERS and name.isidentifier() and not Path(name).exists():
+        raise unknown(name, BUILT_IN_CHARACTERS, "built-in character")
+    return Parcel(name, {} if name in BUILT_IN_CHARACTERS else _with_side_files(Path(name), _OWN))
 
 
 def pack_source(name: str, clips: str | None) -> Parcel:

@@ -16,11 +16,12 @@ class Finding(msgspec.Struct, frozen=True):
 
 
 class Outcome(msgspec.Struct, frozen=True):
-    status: str  # pass, note or fail, as in a report; error if nothing was made; waiting if the batch was stopped
+    status: str  # pass, note or fail, as in a report; error if a file was not made; waiting if the batch was stopped
     title: str = ""
     frames: int = 0
     seconds: float = 0.0
     findings: tuple[Finding, ...] = ()
+    suffixes: tuple[str, ...] = ()  # Of the files that were asked for and made
 
 
 class Pair(msgspec.Struct, frozen=True):

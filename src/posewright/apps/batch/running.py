@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from posewright import __version__
 from posewright.apps.batch.index import index_data, index_page
@@ -21,7 +22,7 @@ from posewright.apps.batch.job import (
     split_animation,
 )
 from posewright.apps.batch.parcels import Parcel, pack_character, pack_source
-from posewright.apps.batch.results import PREVIEW, Outcome, Pair
+from posewright.apps.batch.results import PREVIEW, Finding, Outcome, Pair
 from posewright.apps.batch.store import INDEX_DATA, INDEX_PAGE, RESERVED, Store
 from posewright.apps.batch.work import Order, Product, refused
 from posewright.apps.batch.workers import Workers
@@ -67,8 +68,8 @@ class Batch:
                 finally:
                     workers.close()
         finally:
-            self.store.write(self.store.folder / INDEX_DATA, index_data(self.outcomes, self.job.suffixes))
-            self.store.write(self.store.folder / INDEX_PAGE, index_page(self.outcomes, self.job.suffixes))
+            self.store.write(self.store.folder / INDEX_DATA, index_data(self.outcomes))
+            self.store.write(self.store.folder / INDEX_PAGE, index_page(self.outcomes))
 
     def _refuse_overwriting(self, inputs: set[str]) -> None:
         folders = {
@@ -110,7 +111,7 @@ class Batch:
         missing = tuple(suffix for suffix in self.job.suffixes if not record or suffix not in record.hashes)
         if record and not missing and PREVIEW in record.hashes:
             self.skipped += 1
-            self._settle(pair, record.outcome)
+            self._settle(pair, replace(record.outcome, suffixes=self.job.suffixes))
         else:
             yield _Task(pair, missing)
 
@@ -154,7 +155,13 @@ class Batch:
                 self.made += 1
             except PosewrightError as error:
                 product = refused(str(error))
-        self._settle(pair, product.outcome)
+        outcome = product.outcome
+        if product.files:
+            errors = tuple(Finding("error", why) for why in product.refusals.values())
+            made = tuple(suffix for suffix in self.job.suffixes if suffix not in product.refusals)
+            status = "error" if errors else outcome.status
+            outcome = replace(outcome, status=status, findings=errors + outcome.findings, suffixes=made)
+        self._settle(pair, outcome)
 
     def _settle(self, pair: Pair, outcome: Outcome) -> None:
         self.outcomes[pair] = outcome

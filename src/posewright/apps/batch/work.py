@@ -36,6 +36,7 @@ class Order:
 class Product:
     outcome: Outcome
     files: dict[str, bytes] = field(default_factory=dict, repr=False)  # By suffix, and the PREVIEW
+    refusals: dict[str, str] = field(default_factory=dict)  # By suffix: why this motion cannot be saved so
 
 
 def refused(message: str) -> Product:
@@ -73,16 +74,19 @@ def _character(body: Body) -> "Character":
 def _made(character: "Character", order: Order) -> Product:
     from posewright.api.previews import preview_jpeg
 
-    settings, files = order.settings, {}
+    settings, files, refusals = order.settings, {}, {}
     with scratch() as folder, order.source.opened(folder) as name:
-        has_clip = any(path.startswith(CLIPS) for path in order.source.files)
-        options = Options(settings.fps, in_place=settings.in_place, clips=folder / CLIPS if has_clip else None)
+        clips = folder / CLIPS if any(path.startswith(CLIPS) for path in order.source.files) else None
+        options = Options(settings.fps, in_place=settings.in_place, clips=clips, csv_fps=settings.csv_fps)
         request = replace(resolve(name, options), name=order.source.name)
         notes = [Finding("note", note.replace(f"{folder}/", "")) for note in request.notes]
         motion = pw.animate(request, character, loops=settings.loops, true_scale=settings.true_scale)
         for suffix in order.suffixes:
-            motion.save(path := folder / f"motion{suffix}")
-            files[suffix] = path.read_bytes()
+            try:
+                motion.save(path := folder / f"motion{suffix}")
+                files[suffix] = path.read_bytes()
+            except pw.PosewrightError as error:
+                refusals[suffix] = str(error).replace(f"{folder}/", "")
     warnings = request.checked.warnings if request.checked else ()
     findings = [Finding("warning", each.message, each.line, each.repair) for each in warnings] + notes
     findings += [
@@ -92,7 +96,7 @@ def _made(character: "Character", order: Order) -> Product:
     ]
     status = "fail" if not motion.report.passed else "note" if findings else "pass"
     outcome = Outcome(status, motion.clip.name, motion.frame_count, round(motion.clip.seconds, 3), tuple(findings))
-    return Product(outcome, files | {PREVIEW: preview_jpeg(motion, PREVIEW_SIZE)})
+    return Product(outcome, files | {PREVIEW: preview_jpeg(motion, PREVIEW_SIZE)}, refusals)
 
 
 def _why(error: Exception, parcel: Parcel) -> str:

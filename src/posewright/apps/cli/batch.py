@@ -9,6 +9,7 @@ from typing import Annotated
 import msgspec
 from cyclopts import Parameter, validators
 
+from posewright.api.characters import BUILT_IN_CHARACTERS
 from posewright.apps.batch.index import STATUSES
 from posewright.apps.batch.job import Job, read_job
 from posewright.apps.batch.results import Outcome, Pair
@@ -34,6 +35,7 @@ def batch(
     true_scale: bool = False,
     in_place: bool = False,
     clips: str | None = None,
+    csv_fps: float | None = None,
     jobs: Annotated[int | None, Parameter(alias="-j", validator=validators.Number(gte=1, lte=1024))] = None,
     scheduler: str | None = None,
     force: bool = False,
@@ -51,12 +53,13 @@ def batch(
         true_scale: Keep props and travel at their written sizes, whatever the body's.
         in_place: Take out the travel of gaits and clips.
         clips: The folder in which a document's clip "name" is looked for.
+        csv_fps: The rows a second of G1 .csv sources.
         jobs: How many processes to use here. By default, one for each core.
         scheduler: Run on the Dask cluster at this address, such as tcp://HOST:8786.
         force: Also make again what is finished.
     """
     job, base = _job(sources)
-    given = {"output": output, "fps": fps, "loops": loops, "clips": clips}
+    given = {"output": output, "fps": fps, "loops": loops, "clips": clips, "csv_fps": csv_fps}
     given_too = {"true_scale": true_scale, "in_place": in_place, "formats": tuple(formats or ())}
     changes = {key: value for key, value in given.items() if value is not None}
     job = msgspec.structs.replace(job, **changes, **{key: value for key, value in given_too.items() if value})
@@ -92,7 +95,7 @@ def _job(sources: list[str]) -> tuple[Job, Path]:
 
 def _from_here(name: str, base: Path) -> str:
     """A file on the command line is named from here, whatever folder the job's own are named from."""
-    return name if base == Path() or (name.isidentifier() and not Path(name).exists()) else str(Path(name).absolute())
+    return name if base == Path() or name in BUILT_IN_CHARACTERS else str(Path(name).absolute())
 
 
 def _cluster(address: str) -> Callable[[], Workers]:

@@ -23,6 +23,7 @@ def transcribe(
     start: Annotated[float, Parameter(name="--from")] = 0,
     end: Annotated[float | None, Parameter(name="--to")] = None,
     steps: int | None = None,
+    csv_fps: float | None = None,
 ) -> None:
     """Turn a clip into a short Posecode document, and say which spans it cannot represent.
 
@@ -32,12 +33,13 @@ def transcribe(
         start: The second of the clip at which to begin.
         end: The second of the clip at which to stop.
         steps: Write this many steps, or as near below as can be. By default, as many as it needs, up to four a second.
+        csv_fps: The rows a second of a G1 .csv.
     """
     if output:
         writable_suffix(output, transcribing.DOCUMENT_FORMATS)
     announce_compiling()
     with working(f"Transcribing {Path(clip).name}") as advance:
-        made = transcribing.transcribe(clip, start=start, end=end, steps=steps, progress=advance)
+        made = transcribing.transcribe(clip, start=start, end=end, steps=steps, csv_fps=csv_fps, progress=advance)
     if output:
         made.save(output)
     else:

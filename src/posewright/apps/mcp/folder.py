@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from posewright.api.requests import is_document
+from posewright.api.characters import BUILT_IN_CHARACTERS
 from posewright.apps.batch.job import is_built_in, split_animation
 from posewright.core.errors import PosewrightError
 
@@ -36,10 +36,8 @@ class Folder:
     def source(self, name: str) -> str | Path:
         """A SOURCE as `animate` takes it, but never standard input, which carries the protocol."""
         if "\n" in name:
-            if not is_document(name):
-                raise PosewrightError("this is neither a document's text nor a file's name")
-            return name
-        if ":" in name and is_built_in(name) and "/" not in name and "\\" not in name:
+            return name.removesuffix("\n") + "\n"  # With no suffix at its end, no reader takes it for a file's name.
+        if is_built_in(name) and "/" not in name and "\\" not in name:
             return name
         file, animation = split_animation(name)
         whole = f"{self.path(file)}{animation}"
@@ -47,7 +45,7 @@ class Folder:
         return Path(whole)
 
     def character(self, name: str) -> str | Path:
-        return name if ":" not in name and is_built_in(name) else self.path(name)
+        return name if name in BUILT_IN_CHARACTERS else self.path(name)
 
     def output(self, name: str, overwrite: bool) -> Path:
         """Its folder is made if need be."""

@@ -9,7 +9,7 @@ from mcp.server.mcpserver import Image
 from pydantic import Field
 
 import posewright as pw
-from posewright.api.characters import DEFAULT_CHARACTER
+from posewright.api.characters import BUILT_IN_CHARACTERS, DEFAULT_CHARACTER
 from posewright.api.editing import authoring_guide
 from posewright.api.examples import example_names
 from posewright.api.formatting import format_document
@@ -28,10 +28,10 @@ if TYPE_CHECKING:
 
 _DOCUMENT = ".posecode"
 _A_DOCUMENT = "A Posecode document's own text, a .posecode file in the folder, or example:NAME"
-_A_SOURCE = f"{_A_DOCUMENT}; or gait:NAME, a .bvh file, or FILE.glb#clip"
+_A_SOURCE = f"{_A_DOCUMENT}; or gait:NAME, a .bvh or G1 .csv file, or FILE.glb#clip"
 Document = Annotated[str, Field(description=_A_DOCUMENT)]
 Source = Annotated[str, Field(description=_A_SOURCE)]
-Body = Annotated[str, Field(description="A built-in character's name, or a mesh file in the folder, rigged or bare")]
+Body = Annotated[str, Field(description=f"{', '.join(BUILT_IN_CHARACTERS)}, or a mesh file in the folder")]
 Overwrite = Annotated[bool, Field(description="Replace the file if it exists")]
 
 
@@ -46,10 +46,11 @@ class Tools:
     def browse(
         self, document: Annotated[str | None, Field(description="A .posecode file or example:NAME to read")] = None
     ) -> str:
-        """List the built-in examples and gaits, and the folder's motions and characters; or read one document."""
+        """List the built-in characters, examples and gaits, and the folder's files; or read one document."""
         if document is not None:
             return self._checked(document).text
         lists = {
+            "Characters": list(BUILT_IN_CHARACTERS),
             "Examples": [f"example:{name}" for name in example_names()],
             "Gaits": [f"gait:{name}" for name in sorted(builtin_files())],
             "Motions in the folder": self._folder.listing(SOURCE_SUFFIXES),
@@ -127,7 +128,7 @@ class Tools:
         """Measure a character's surface and rig, and what a motion does to them: tears, crossings, crushed joints."""
         body, source = self._folder.character(character), None if motion is None else self._folder.source(motion)
         path = None if report is None else self._output(report, overwrite, *REPORT_FORMATS)
-        text = self._valid(motion).text if motion is not None and is_document(motion) else ""
+        text = self._valid(motion).text if motion and source and is_document(source) else ""
         found = pw.gate(body, source, allow=allow or ())
         if path:
             found.save(path)
