@@ -184,7 +184,7 @@ def _with_leaps(height: Floats, leaps: list[tuple[float, float, float]], tops: F
         return ~flying
     for (flight, take_off, rate), apart in zip(leaps, (steps, steps[::-1]), strict=True):
         if flight:
-            aloft, dip = flight - apart, min(0.5 * rate * PUSH_FRAMES, 0.35)
+            aloft, dip = flight - apart, min(0.36 * rate * PUSH_FRAMES, 0.3)
             pushing = within(1 + aloft / PUSH_FRAMES, 0, 1)
             push = hermite(pushing, np.array([take_off - dip, take_off]), np.array([0, rate * PUSH_FRAMES]))
             height += (push - height) * ease(1 + (aloft + PUSH_FRAMES) / (1.6 * PUSH_FRAMES))

@@ -41,7 +41,9 @@ def choose_frames(ends: Ends, choices: Sequence[int]) -> int:
     # The turn to face the way and back again counts too.
     facing = np.abs(np.angle(way[0] * np.exp(-1j * inner[:, HEADING]))).sum() * min(abs(way[0] * seconds[0]) / 2, 1)
     turn = max(change[HEADING], facing * (np.abs(velocities).max() < 0.5))
-    effort += (0.12 * turn**2 + 7 * change[Y] ** 2 + 0.02 * change[6:POSE].max() ** 2) / seconds**3
+    # Gravity times a leap, and a stride swings the limbs in any case.
+    posing = 7 * change[Y] ** 2 * ends.bearing.any(axis=1).all() + 0.02 * change[6:POSE].max() ** 2
+    effort += (0.12 * turn**2 + posing / (1 + np.abs(velocities).min() ** 2)) / seconds**3
     costs = effort + _HASTE * seconds * (0.25 + 0.75 / (1 + np.abs(velocities).min()))
     best = int(costs.argmin())
     near = [

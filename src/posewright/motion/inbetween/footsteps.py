@@ -71,7 +71,7 @@ def plan_footsteps(ends: Ends, course: Course, hunch: Hunch | None = None, thoro
         course.flying,
         0.4 * burden,
     )
-    body["pushing"] = smoothing(count, 2.0) @ course.flying > 0.04
+    body["pushing"] = smoothing(count, 3.0) @ course.flying > 0.04
     body["reach"] = 0.44 + 0.5 * within(1 - course.height, 0, 0.2)
     body["steps"] = np.cumsum(
         2 / np.interp(hurry, _SPEEDS, _STRIDE_FRAMES) * (0.4 + 0.6 * ease(hurry / 0.4) - 0.3 * burden)

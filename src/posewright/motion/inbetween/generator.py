@@ -41,9 +41,9 @@ AWKWARD = 3.0  # A cost of footsteps
 TOES_OUT, TOES_IN = 0.75, 0.5  # Radians. A foot that would be turned further from the hips pivots with them.
 BODY_FRAMES, FOOT_FRAMES = 18, 9  # In this long, what is peculiar to one end's pose fades.
 _UNLEARNT = np.setdiff1d(np.arange(MOVING), LEARNT)
-_LASTING = np.isin(np.arange(MOVING), [*TRUNK_CHANNELS[3:], *LIMB_CHANNELS["arm_left"], *LIMB_CHANNELS["arm_right"]])
+_LASTING = np.isin(np.arange(MOVING), [Y, *TRUNK_CHANNELS[3:], *LIMB_CHANNELS["arm_left"], *LIMB_CHANNELS["arm_right"]])
 _LASTING[[HEADING, *range(POSE, MOVING)]] = False
-_SLOW = np.array([X, Z, HEADING, *np.flatnonzero(_LASTING)])
+_SLOW = np.array([X, Z, HEADING, *np.flatnonzero(_LASTING)[1:]])
 
 
 @dataclass(frozen=True, eq=False)

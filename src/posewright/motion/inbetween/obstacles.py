@@ -35,5 +35,5 @@ def lifted(passage: Passage, terrain: Terrain) -> Passage:
     fixed[[0, -1]] = True
     apart = np.where(fixed, np.abs(steps - steps[:, None])[:, :, None], len(steps)).min(axis=1)
     ankles = passage.ankles.copy()
-    ankles[..., Y] += lift * ease(apart / 3.5)
+    ankles[..., Y] += lift * ease(apart / 2.5)
     return replace(passage, ankles=ankles)
