@@ -1,33 +1,52 @@
-"""The sizes past which input is refused. Each is far above what people bring."""
+"""The sizes past which input is refused. Each is far above what people bring. docs/limits.md lists them all."""
 
+# Posecode and TOML
 MAX_DOCUMENT_BYTES = 1_000_000
 MAX_STEPS = 2_000
 MAX_STEP_SECONDS = 600.0
+MAX_TRAVEL_METRES = 1_000.0
+MAX_TURN_DEGREES = 36_000.0
+MAX_REPEAT = 1_000_000
+MAX_ERRORS = 200  # A document is read no further.
+MAX_TOML_DOTS = 200  # In a line. A dotted key costs the square of its parts to read.
+
+# Any motion, and its pictures
 MAX_MOTION_SECONDS = 3_600.0
 MAX_FRAMES = 120_000
 MAX_FPS = 240.0
-MAX_TRAVEL_METRES = 1_000.0
-MAX_TURN_DEGREES = 36_000.0
+MAX_BONE_FRAMES = 12_000_000  # Frames times bones, of a clip that is read or solved
 MAX_PICTURE_SIDE = 4_096
 MAX_MOVIE_SECONDS = 600.0
-MAX_REPEAT = 1_000_000
-MAX_ERRORS = 200  # A document is read no further.
+
+# Characters
 MAX_MODEL_BYTES = 512_000_000  # A character's file and its side files together
+MAX_DECODED_BYTES = 1_500_000_000  # Of a glTF's arrays, once Draco and sparse data are filled out, for each use
+MAX_GLTF_VALUES = 10_000_000  # In its JSON
+MAX_GLTF_DEPTH = 100
 MAX_VERTICES = 5_000_000
 MAX_TRIANGLES = 10_000_000
 MAX_NODES = 20_000
 MAX_PARTS = 10_000
 MAX_BONES = 2_000
 MAX_TEXTURE_PIXELS = 8_192 * 8_192  # A larger texture is kept in the file, but not drawn.
-MAX_BONE_FRAMES = 12_000_000  # Frames times bones, of a clip that is read
-MAX_CAPTURE_BYTES = 256_000_000  # Of a BVH file's text, unzipped
+MAX_DRAWN_PIXELS = 500_000_000  # Of all textures together. Further ones are kept likewise.
+
+# BVH and G1 CSV
+MAX_CAPTURE_BYTES = 256_000_000  # Of the text, unzipped
 MAX_CAPTURE_FRAMES = 500_000
 MAX_CAPTURE_FPS = 2_000.0
+MAX_CAPTURE_LINES = 2_000_000  # Blank ones too
+MAX_LINE_LETTERS = 1_000_000
+MAX_HIERARCHY_LETTERS = 2_000_000  # Before a BVH file's MOTION, without indents
+MAX_CHANNELS = 12  # Of a BVH joint
+
+# Gaits
 MAX_GAIT_BYTES = 2_000_000  # Of a table of joint angles, or of a gait file
 MAX_HARMONICS = 24
-MAX_WORLD_BYTES = 16_000_000  # Of a Smart Primitive, a scene or a route
+
+# Smart Primitives, scenes and routes
+MAX_WORLD_BYTES = 16_000_000
 MAX_WORLD_ITEMS = 20_000  # A scene's instances and cubes
 MAX_PRIMITIVE_NODES = 2_000  # And as many sequences, and steps in each
 MAX_WORLD_DEPTH = 64  # Of nodes within nodes, or items within items
 MAX_WORLD_METRES = 100_000.0
-MAX_ROBOT_CSV_BYTES = 256_000_000

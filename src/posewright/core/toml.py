@@ -7,11 +7,15 @@ from typing import TypeVar
 import msgspec
 
 from posewright.core.errors import PosewrightError
+from posewright.core.limits import MAX_TOML_DOTS
 
 Form = TypeVar("Form", bound=msgspec.Struct)
 
 
 def parse_toml(text: str, form: type[Form], version: int) -> Form:
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") > MAX_TOML_DOTS:
+            raise PosewrightError(f"line {number} is over the limit of {MAX_TOML_DOTS} dots; break it up")
     try:
         table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

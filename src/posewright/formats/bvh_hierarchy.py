@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from posewright.core.limits import MAX_BONES
+from posewright.core.limits import MAX_BONES, MAX_CHANNELS, MAX_HIERARCHY_LETTERS
 
-_LARGEST = 1e9  # No real length or angle is as large.
-_LONGEST_LINE = 100_000  # Characters; more than a whole hierarchy on one line
+LARGEST = 1e9  # No real length or angle is as large.
 _CHANNEL = re.compile(r"([xyz])(position|rotation|scale)", re.IGNORECASE)
 _STATEMENT = re.compile(r"[{}]|(?:[^{}\s]+)")
 _KEYWORDS = frozenset({"ROOT", "JOINT", "END", "OFFSET", "CHANNELS", "MOTION", "{", "}"})
@@ -36,7 +35,7 @@ def number(word: str, line: int) -> float:
         value = float(word.replace(",", ".").replace("\N{MINUS SIGN}", "-").replace("_", "?"))
     except ValueError:
         raise LineError(line, f"expected a number, not {word!r:.40}") from None
-    if not abs(value) < _LARGEST:
+    if not abs(value) < LARGEST:
         raise LineError(line, f"{word!r:.40} is no real length or angle; export the take again")
     return value
 
@@ -84,9 +83,12 @@ def read_hierarchy(lines: list[str]) -> tuple[list[Joint], int]:
 
 def _statements(lines: list[str]) -> Iterator[tuple[int, str, list[str]]]:
     """Each keyword from the first ROOT on, with its line and the words that follow it there."""
-    begun = False
+    begun, letters = False, 0
     for line, text in enumerate(lines, 1):
-        words = _STATEMENT.findall(text[:_LONGEST_LINE])
+        if (letters := letters + len(text.strip())) > MAX_HIERARCHY_LETTERS:
+            cause = f"there is no MOTION in the first {MAX_HIERARCHY_LETTERS:,} characters, which is the limit"
+            raise LineError(line, f"{cause}; export the take again")
+        words = _STATEMENT.findall(text)
         if words and words[0].upper() == "HIERARCHY":
             words = words[1:]
         if not words or words[0].startswith(("#", "//")):
@@ -110,6 +112,8 @@ def _statements(lines: list[str]) -> Iterator[tuple[int, str, list[str]]]:
 def _channels(words: list[str], line: int) -> list[tuple[str, int]]:
     if not words or number(words[0], line) != len(words) - 1:
         raise LineError(line, "CHANNELS needs their number, and then that many names")
+    if len(words) - 1 > MAX_CHANNELS:
+        raise LineError(line, f"a joint has over {MAX_CHANNELS} CHANNELS, which is the limit")
     channels = []
     for word in words[1:]:
         if not (match := _CHANNEL.fullmatch(word)):

@@ -17,10 +17,10 @@ from posewright.core.euler import from_euler
 from posewright.core.limits import MAX_BONE_FRAMES, MAX_CAPTURE_BYTES, MAX_CAPTURE_FPS, MAX_CAPTURE_FRAMES
 from posewright.core.skeleton import Skeleton
 from posewright.core.text import decoded, reading
-from posewright.formats.bvh_hierarchy import Joint, LineError, number, read_hierarchy
+from posewright.formats.bvh_hierarchy import LARGEST, Joint, LineError, number, read_hierarchy
 from posewright.formats.names import distinct
+from posewright.formats.number_rows import Line, lines_of, table_of
 
-_LARGEST = 1e9  # No real length or angle is as large.
 _HEADER = re.compile(r"(frames|frame\s*time)\s*:?\s*(.*)", re.IGNORECASE)
 
 
@@ -33,13 +33,12 @@ def read_bvh(path: str | os.PathLike[str]) -> Clip:
 
 def parse_bvh(text: str, name: str = "clip", source: str = "BVH") -> Clip:
     """The text's lines end in a line feed. `source` names it in errors."""
-    lines = text.split("\n")
-    while len(lines) > 1 and not lines[-1].strip():
-        lines.pop()
+    lines = lines_of(text, source)
     try:
         joints, at = read_hierarchy(lines)
         rows = [(line, row) for line, row in enumerate(lines[at:], at + 1) if _has_content(row)]
         count, fps = _header(rows[:2], len(lines), len(joints))
+        _require_room(len(rows) - 2, len(joints), rows[0][0])
         values = _values(rows[2:], sum(len(joint.channels) for joint in joints))
         if len(values) != count:
             way_out = "the file is cut short, or the count is wrong" if len(values) < count else "correct the count"
@@ -69,7 +68,7 @@ def _has_content(row: str) -> bool:
     return row.lstrip()[:1] not in ("", "#")
 
 
-def _header(rows: list[tuple[int, str]], last_line: int, bones: int) -> tuple[int, float]:
+def _header(rows: list[Line], last_line: int, bones: int) -> tuple[int, float]:
     """The number of frames, and their rate."""
     found = []
     for index, (label, example) in enumerate((("frames", "Frames: 100"), ("frametime", "Frame Time: 0.0333"))):
@@ -83,11 +82,7 @@ def _header(rows: list[tuple[int, str]], last_line: int, bones: int) -> tuple[in
     (count_line, _, count), (time_line, written, seconds) = found
     if count < 1 or count % 1:
         raise LineError(count_line, f"the number of frames must be a whole number of at least 1, not {count:g}")
-    if count > MAX_CAPTURE_FRAMES or count * bones > MAX_BONE_FRAMES:
-        most = min(MAX_CAPTURE_FRAMES, MAX_BONE_FRAMES // bones)
-        raise LineError(
-            count_line, f"{count:,.0f} frames are over the limit of {most:,} for {bones} bones; split the take"
-        )
+    _require_room(int(count), bones, count_line)
     if not 1 / MAX_CAPTURE_FPS <= seconds <= 1:
         raise LineError(time_line, f"Frame Time is in seconds, from {1 / MAX_CAPTURE_FPS:g} to 1, not {seconds:g}")
     # 0.0333 stands for a thirtieth: the roundest rate that the digits allow is the one that was meant.
@@ -96,25 +91,24 @@ def _header(rows: list[tuple[int, str]], last_line: int, bones: int) -> tuple[in
     return int(count), float(next((rate for rate in meant if abs(1 / rate - seconds) < max(doubt, 1e-7)), 1 / seconds))
 
 
-def _values(rows: list[tuple[int, str]], width: int) -> Floats:
+def _require_room(frames: int, bones: int, line: int) -> None:
+    if frames > (most := min(MAX_CAPTURE_FRAMES, MAX_BONE_FRAMES // bones)):
+        raise LineError(line, f"{frames:,} frames are over the limit of {most:,} for {bones} bones; split the take")
+
+
+def _values(rows: list[Line], width: int) -> Floats:
     """(frames, channels)."""
-    if not rows:
-        return np.empty((0, width))
-    try:
-        values = np.loadtxt([row for _, row in rows], ndmin=2)
-        if values.shape[1] == width and np.abs(values).max() < _LARGEST:
-            return values
-    except ValueError:
-        pass
-    values = np.empty((len(rows), width))  # The slow way finds the line at fault, and reads decimal commas.
-    for frame, (line, row) in enumerate(rows):
+
+    def careful(frame: int) -> list[float]:
+        line, row = rows[frame]
         words = row.partition("#")[0].split()
         if len(words) != width:
             cut = frame == len(rows) - 1 and len(words) < width
             way_out = "the file is cut short" if cut else "each frame needs one for each of the CHANNELS, on one line"
             raise LineError(line, f"frame {frame + 1} has {len(words)} numbers instead of {width}; {way_out}")
-        values[frame] = [number(word, line) for word in words]
-    return values
+        return [number(word, line) for word in words]
+
+    return table_of(rows, " ", width, range(width), LARGEST, careful)
 
 
 def _clip(name: str, joints: list[Joint], values: Floats, fps: float) -> Clip:

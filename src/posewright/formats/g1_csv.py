@@ -16,7 +16,7 @@ from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
 from posewright.core.euler import euler_track, from_euler
 from posewright.core.hinges import FROM_ROBOT_AXES, TO_ROBOT_AXES, hinge_angles, hinge_rotations, retimed
-from posewright.core.limits import MAX_CAPTURE_FPS, MAX_CAPTURE_FRAMES, MAX_ROBOT_CSV_BYTES
+from posewright.core.limits import MAX_CAPTURE_BYTES, MAX_CAPTURE_FPS, MAX_CAPTURE_FRAMES
 from posewright.core.text import read_text
 from posewright.formats.g1_forms import DEFAULT_FORM, USUAL_RATES, Form
 from posewright.formats.g1_rows import ROOT_COLUMNS, read_rows
@@ -51,7 +51,7 @@ def encode_g1_csv(character: Character, clip: Clip, form: Form = DEFAULT_FORM, f
 def read_g1_csv(path: str | os.PathLike[str], character: Character, fps: float | None = None) -> Clip:
     """A clip on the robot's own skeleton, with the angles as they are written. fps: by default, the form's usual."""
     robot, skeleton = robot_of(character), character.skeleton
-    rows = read_rows(read_text(Path(path), MAX_ROBOT_CSV_BYTES, "a Unitree G1 CSV"), os.fspath(path), robot.names)
+    rows = read_rows(read_text(Path(path), MAX_CAPTURE_BYTES, "a Unitree G1 CSV"), os.fspath(path), robot.names)
     if rows.shape[1] == len(ROOT_COLUMNS) + len(robot.names):
         places, roots, angles = rows[:, :3] / 100, from_euler(np.radians(rows[:, 3:6]), "ZYX"), np.radians(rows[:, 6:])
         rate = _rate("motionbricks", fps)

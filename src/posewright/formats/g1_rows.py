@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -10,25 +11,25 @@ from posewright.core.arrays import Floats
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_CAPTURE_FRAMES
 from posewright.core.printable import printable
+from posewright.formats.number_rows import Line, lines_of, table_of
 
 ROOT_COLUMNS = tuple(f"root_{kind}{axis}" for kind in ("translate", "rotate") for axis in "XYZ")
 
 _LARGEST = 1e7  # No real length or angle is as large.
 _HEADER_WITHIN = 20  # Lines
+_MOST_COLUMNS = 2_000
 _NUMBER = re.compile(r"[-+\u2212]?[\d.,]+([eE][-+]?\d+)?")
-
-Line = tuple[int, str]  # Its number and its text
 
 
 def read_rows(text: str, name: str, hinges: Sequence[str]) -> Floats:
     """Under a header, (frames, 6 + hinges) in the order of `ROOT_COLUMNS` and `hinges`; else (frames, 7 + hinges)."""
-    lines = [each for each in enumerate(text.split("\n"), 1) if each[1].strip(' \t,;|"')[:1] not in ("", "#")]
+    lines = [each for each in enumerate(lines_of(text, name), 1) if each[1].strip(' \t,;|"')[:1] not in ("", "#")]
     if len(lines) > MAX_CAPTURE_FRAMES + _HEADER_WITHIN:
         raise PosewrightError(f"{name} is over the limit of {MAX_CAPTURE_FRAMES:,} rows; split the take")
     width = 7 + len(hinges)
     for index, (number, line) in enumerate(lines[:_HEADER_WITHIN]):
         separator = next((mark for mark in ";\t|," if line.count(mark) >= len(ROOT_COLUMNS)), " ")
-        cells = _cells(line, separator)
+        cells = _cells(line, separator)[:_MOST_COLUMNS]
         keys = [_key(cell) for cell in cells]
         if _key(ROOT_COLUMNS[0]) in keys:
             columns = [_column(keys, wanted, f"{name}:{number}") for wanted in (*ROOT_COLUMNS, *hinges)]
@@ -82,28 +83,23 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _numbers(rows: list[Line], separator: str, width: int, columns: list[int], name: str) -> Floats:
-    try:
-        table = np.loadtxt([row for _, row in rows], delimiter=separator.strip(" ") or None, ndmin=2)
-        if table.shape[1] == width and np.abs(table).max() < _LARGEST:
-            return np.asarray(table[:, columns])
-    except ValueError:
-        pass
-    table = np.empty((len(rows), len(columns)))  # The slow way finds the line at fault, and reads decimal commas.
-    for frame, (number, row) in enumerate(rows):
+    def careful(frame: int) -> list[float]:
+        number, row = rows[frame]
         cells = _cells(row, separator)
         if not max(columns) < len(cells) <= width:
             cut = frame == len(rows) - 1 and len(cells) < width
             way_out = "the file is cut short, or this line is no frame" if cut else "each frame is one full row"
             raise PosewrightError(f"{name}:{number}: the row has {len(cells)} cells instead of {width}; {way_out}")
-        for place, column in enumerate(columns):
-            try:
-                table[frame, place] = float(cells[column].replace(",", ".").replace("\u2212", "-"))
-            except ValueError:
-                table[frame, place] = np.nan
-            if not abs(table[frame, place]) < _LARGEST:
-                found = printable(cells[column][:30])
-                raise PosewrightError(f'{name}:{number}: column {column + 1} has "{found}"; it needs a plain number')
-    return table
+        return [_number(cells[column], f"{name}:{number}: column {column + 1}") for column in columns]
+
+    return table_of(rows, separator, width, columns, _LARGEST, careful)
+
+
+def _number(cell: str, where: str) -> float:
+    with suppress(ValueError):
+        if abs(value := float(cell.replace(",", ".").replace("\u2212", "-"))) < _LARGEST:
+            return value
+    raise PosewrightError(f'{where} has "{printable(cell[:30])}"; it needs a plain number')
 
 
 def _require_consecutive(frames: Floats, rows: list[Line], name: str) -> None:

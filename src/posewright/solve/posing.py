@@ -5,7 +5,9 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
+from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import SIDES
+from posewright.core.limits import MAX_BONE_FRAMES
 from posewright.solve.kernels.kinematics import follow_arms, pose_bones
 from posewright.solve.linkage import X, channel, linkage_of
 
@@ -36,6 +38,11 @@ def bone_tracks(character: Character, poses: Floats, before: Floats | None = Non
         return robot_tracks(character, poses, before)
     linkage = linkage_of(character)
     count = len(linkage.bones)
+    if len(poses) * count > MAX_BONE_FRAMES:
+        raise PosewrightError(
+            f"{len(poses):,} frames are over the limit of {MAX_BONE_FRAMES // count:,} for {count} bones; "
+            "shorten the motion, or use a lower frame rate"
+        )
     offsets, rotations = np.empty((len(poses), count, 3)), np.empty((len(poses), count, 4))
     for first in range(0, len(poses), _FRAMES_AT_ONCE):
         span = slice(first, first + _FRAMES_AT_ONCE)

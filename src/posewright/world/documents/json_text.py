@@ -11,6 +11,7 @@ from posewright.core.limits import MAX_WORLD_DEPTH
 from posewright.world.documents.problems import DocumentError, Problem, quoted
 
 _DEEPEST = 2 * MAX_WORLD_DEPTH + 16  # A node is an object in a list.
+_LONGEST_KEY = 200  # Of one in a path, which every path below it repeats
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\],]|[^\s{}\[\],:"]+')
 _TOO_DEEP = Problem("$", f"is nested too deeply; nodes may go {MAX_WORLD_DEPTH} deep")
 
@@ -83,7 +84,7 @@ def _starts(text: str) -> dict[str, int]:
             nests.append((above, None if index is None else index + 1))
             path = None if index is None else f"{above}[{index + 1}]"
         elif path is None:
-            path = f"{nests[-1][0]}.{token[1:-1]}"
+            path = f"{nests[-1][0]}.{token[1:-1][:_LONGEST_KEY]}"
         elif token in ("{", "["):
             if len(nests) > _DEEPEST:
                 break
