@@ -64,7 +64,7 @@ def test_file_cut_anywhere_is_refused(tmp_path):
         ("a.glb", b"version https://git-lfs", "git lfs pull"),
         ("a.max", b"x", r"not one of \.glb"),
         ("a.gltf", b'{"asset": {"version": "2.0"}}', "scene is empty"),
-        ("a.gltf", b'{"extras": ' + b"[" * 100_000, "not glTF"),
+        ("a.gltf", b'{"extras": ' + b"[" * 100_000, "nesting"),
         ("a.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4\n", "out of range"),
         ("a.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 0 1 2\n", "out of range"),
         ("a.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 2", "cut short"),

@@ -18,6 +18,7 @@ from posewright.formats.gltf.build import add_part
 from posewright.formats.gltf.document import Document
 from posewright.formats.gltf.geometry import same_place, smooth_normals
 from posewright.formats.gltf.references import damaged
+from posewright.formats.gltf.sizes import within
 from posewright.formats.side_files import ModelFiles, as_utf8
 
 _STL_HEADER, _STL_TRIANGLE = 84, 50  # bytes
@@ -65,17 +66,12 @@ def load_mesh(data: bytes, kind: str, files: ModelFiles) -> tuple[Document, tupl
         raise damaged("a vertex index is out of range, or a line is cut short") from error
     except Exception as error:  # trimesh lets whatever a bad file causes through.
         raise damaged(f"it cannot be read as {kind.upper()}") from error
-    _within(len(parts), MAX_PARTS, "parts")
-    _within(sum(len(part.faces) for part in parts), MAX_TRIANGLES, "triangles")
+    within(len(parts), MAX_PARTS, "parts")
+    within(sum(len(part.faces) for part in parts), MAX_TRIANGLES, "triangles")
     document = Document()
     for part in parts[::-1] if kind == "obj" else parts:  # trimesh lists an OBJ's objects from last to first.
         add_part(document, part)
     return document, tuple(dict.fromkeys(sides.notes))
-
-
-def _within(count: int, limit: int, things: str) -> None:
-    if count > limit:
-        raise PosewrightError(f"it has over {limit:,} {things}, which is the limit; simplify the mesh")
 
 
 def _checked_obj(data: bytes) -> bytes:
@@ -84,8 +80,8 @@ def _checked_obj(data: bytes) -> bytes:
     text = re.sub(rb"(?m)(^| )#.*", b"", text.replace(b"\t", b" ").replace("\N{NO-BREAK SPACE}".encode(), b" "))
     text = b"\n" + re.sub(rb"  +", b" ", text) + b"\n"
     text = text.replace(b"\n ", b"\n").replace(b" \n", b"\n")
-    _within(text.count(b"\nv "), MAX_VERTICES, "vertices")
-    _within(text.count(b"\nf "), MAX_TRIANGLES, "triangles")
+    within(text.count(b"\nv "), MAX_VERTICES, "vertices")
+    within(text.count(b"\nf "), MAX_TRIANGLES, "triangles")
     if short := re.search(rb"\n[vf]( \S+){0,2}\n", text):
         raise damaged(f"the line {short[0].strip().decode()!r:.40} is cut short")
     if re.search(rb"\nf( [^\n]*)? 0[/ \n]", text):
@@ -120,8 +116,8 @@ def _checked_ply(data: bytes) -> bytes:
     if not found:
         raise damaged("it is truncated within its header, or is not PLY")
     counts = {name: int(count) for name, count in re.findall(rb"element\s+(\w+)\s+(\d{1,18})", header)}
-    _within(counts.get(b"vertex", 0), MAX_VERTICES, "vertices")
-    _within(counts.get(b"face", 0), MAX_TRIANGLES, "triangles")
+    within(counts.get(b"vertex", 0), MAX_VERTICES, "vertices")
+    within(counts.get(b"face", 0), MAX_TRIANGLES, "triangles")
     header = as_utf8(header)
     if not re.search(rb"format\s+ascii", header):
         return header + found + body
@@ -135,11 +131,11 @@ def _checked_stl(data: bytes) -> bytes:
     count = struct.unpack_from("<I", data, _STL_HEADER - 4)[0] if len(data) >= _STL_HEADER else 0
     size = _STL_HEADER + count * _STL_TRIANGLE
     if len(data) != size and b"endsolid" in (text := as_utf8(data)).lower():
-        _within(text.count(b"endfacet"), MAX_TRIANGLES, "triangles")
+        within(text.count(b"endfacet"), MAX_TRIANGLES, "triangles")
         return b"\n".join(text.splitlines())
     if len(data) < size:
         raise damaged("it is truncated, or is not STL")
-    _within(count, MAX_TRIANGLES, "triangles")
+    within(count, MAX_TRIANGLES, "triangles")
     return data[:size]
 
 

@@ -9,8 +9,9 @@ from posewright.core.limits import MAX_FPS
 from posewright.core.model import Model
 from posewright.formats.gltf import draco
 from posewright.formats.gltf.animations import to_clip
-from posewright.formats.gltf.load import check_sizes, load
+from posewright.formats.gltf.load import load
 from posewright.formats.gltf.read import to_model
+from posewright.formats.gltf.sizes import check_sizes
 from posewright.formats.meshes import load_mesh
 from posewright.formats.side_files import ModelFiles
 

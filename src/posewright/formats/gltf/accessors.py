@@ -58,6 +58,8 @@ def _shaped(document: Document, index: int, what: str, widths: tuple[int, ...], 
 def _strided(document: Document, place: Json, count: int, width: int, code: str) -> NDArray[Any]:
     view, size = document.all("bufferViews")[place["bufferView"]], np.dtype(code).itemsize
     stride, start = view.get("byteStride") or width * size, place.get("byteOffset", 0)
+    if stride < width * size:
+        raise damaged(f"the stride of buffer view {place['bufferView']} is shorter than its entries")
     if start + stride * (count - 1) + width * size > view["byteLength"]:
         raise damaged(f"an accessor runs past the end of buffer view {place['bufferView']}")
     return np.ndarray((count, width), code, document.binary, view["byteOffset"] + start, (stride, size)).copy()

@@ -24,7 +24,8 @@ def bake(document: Document, primitive: Json, placed: Placed, placement: Floats,
     def read(index: int, what: str, width: int = 3) -> Floats:
         return floats(document, index, what, width, count=len(positions))
 
-    attributes["POSITION"] = document.add_accessor(positions, VERTICES, bounds=True)
+    unmorphed = positions - placed.vectors(placed.morphed) @ placement[:3, :3].T  # The default weights are kept.
+    attributes["POSITION"] = document.add_accessor(unmorphed, VERTICES, bounds=True)
     # A morph target's change of a direction must shrink by as much as the direction does in becoming a unit.
     carry = {"POSITION": placed.vectors, "NORMAL": placed.normals, "TANGENT": placed.vectors}
     lengths = {"POSITION": np.full((1, 1), 1 / np.linalg.norm(placement[:3, 0]))}

@@ -2,17 +2,21 @@
 
 import numpy as np
 
+from posewright.core.limits import MAX_DECODED_BYTES
 from posewright.formats.gltf.build import add_indices, unit
 from posewright.formats.gltf.document import COMPONENTS, VERTICES, Document, Json
 from posewright.formats.gltf.references import damaged
+from posewright.formats.gltf.sizes import within
 
 EXTENSION = "KHR_draco_mesh_compression"
 
 
 def decompress(document: Document) -> None:
+    before = len(document.binary)
     for primitive in document.primitives():
         if packed := (primitive.get("extensions") or {}).pop(EXTENSION, None):
             _unpack(document, primitive, packed)
+            within(len(document.binary) - before, MAX_DECODED_BYTES, "bytes of decoded data")
         if not primitive.get("extensions"):
             primitive.pop("extensions", None)
     document.drop_extension(EXTENSION)

@@ -23,6 +23,7 @@ class Placed:
     mirrored: bool  # The node's transform turns the stored triangles inside out.
     nodes: Ints  # (vertices, influences), the nodes that move each vertex
     weights: Floats  # (vertices, influences)
+    morphed: Floats  # (vertices or 1, 3): how far the morph targets' default weights have moved each, before `linear`
 
     def vectors(self, local: Floats) -> Floats:
         """Tangents or displacements (vertices, 3), carried into the world."""
@@ -46,6 +47,11 @@ def place(document: Document, tree: Tree, index: int, primitive: Json) -> Placed
     node, attributes = tree.nodes[index], primitive["attributes"]
     name = node.get("name") or document.all("meshes")[node["mesh"]].get("name") or f"node{index}"
     local = floats(document, attributes["POSITION"], f"positions of {name!r:.60}", 3)
+    morphed = np.zeros((1, 3))
+    defaults = node.get("weights") or document.all("meshes")[node["mesh"]].get("weights", ())
+    for weight, target in zip(defaults, primitive.get("targets", ()), strict=False):
+        if weight and "POSITION" in target:
+            morphed = morphed + weight * floats(document, target["POSITION"], "morph targets", 3, count=len(local))
     if "skin" in node and "JOINTS_0" in attributes and "WEIGHTS_0" in attributes:
         matrices, nodes, weights = _skinned(document, tree, document.all("skins")[node["skin"]], attributes, len(local))
     else:
@@ -54,12 +60,13 @@ def place(document: Document, tree: Tree, index: int, primitive: Json) -> Placed
             np.full((len(local), 1), index),
             np.ones((len(local), 1)),
         )
-    positions = (matrices[:, :, :3] @ local[..., None])[..., 0] + matrices[:, :, 3]
+    positions = (matrices[:, :, :3] @ (local + morphed)[..., None])[..., 0] + matrices[:, :, 3]
     if not (np.abs(positions) < 1e18).all():
         raise damaged(f"the positions of {name!r:.60} are too large to be real")
     mirrored = bool(np.median(np.linalg.det(matrices[:: len(matrices) // 64 + 1, :, :3])) < 0)
     faces = triangles(document, primitive)
-    return Placed(name, positions, matrices[:, :, :3], faces[:, ::-1] if mirrored else faces, mirrored, nodes, weights)
+    faces = faces[:, ::-1] if mirrored else faces
+    return Placed(name, positions, matrices[:, :, :3], faces, mirrored, nodes, weights, morphed)
 
 
 def triangles(document: Document, primitive: Json) -> Ints:
@@ -105,7 +112,7 @@ def _skinned(document: Document, tree: Tree, skin: Json, attributes: Json, count
         if len(unbind) < len(joints):
             raise damaged("a skin has fewer inverse bind matrices than joints")
         bound = bound @ unbind[: len(joints)].reshape(-1, 4, 4).transpose(0, 2, 1)
-    sets = [n for n in range(8) if f"JOINTS_{n}" in attributes and f"WEIGHTS_{n}" in attributes]
+    sets = [n for n in range(len(attributes)) if f"JOINTS_{n}" in attributes and f"WEIGHTS_{n}" in attributes]
     slots = np.hstack([integers(document, attributes[f"JOINTS_{n}"], "joint indices", 4, count) for n in sets])
     weights = np.hstack([floats(document, attributes[f"WEIGHTS_{n}"], "weights", 4, count=count) for n in sets]).clip(0)
     weights[weights.sum(axis=1) == 0, 0] = 1

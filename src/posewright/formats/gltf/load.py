@@ -1,17 +1,20 @@
 """A .glb, .gltf or .vrm file, checked and gathered into one self-contained document."""
 
 import base64
+import re
 import struct
+from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
 
 import msgspec
 
 from posewright.core.errors import PosewrightError
-from posewright.core.limits import MAX_NODES, MAX_PARTS, MAX_TRIANGLES, MAX_VERTICES
+from posewright.core.limits import MAX_NODES
 from posewright.formats.gltf import draco, schema
 from posewright.formats.gltf.document import BINARY_CHUNK, JSON_CHUNK, Document, Json
 from posewright.formats.gltf.nodes import Tree
 from posewright.formats.gltf.references import check_references, damaged, values
+from posewright.formats.gltf.sizes import check_json, check_sizes, within
 from posewright.formats.side_files import ModelFiles, as_utf8
 
 # Required extensions that are decoded, or that do not bear on the geometry and so need only be kept.
@@ -26,8 +29,7 @@ _IMAGE_TYPES = {b"\x89PNG": "png", b"\xff\xd8": "jpeg", b"RIFF": "webp", b"\xabK
 def load(data: bytes, files: ModelFiles) -> Document:
     text, packed = _chunks(data) if data[:4] == b"glTF" else (data, None)
     document = Document(_parse(text))
-    if len(document.all("nodes")) > MAX_NODES:
-        raise PosewrightError(f"it has over {MAX_NODES:,} nodes, which is the limit; export the character alone")
+    within(len(document.all("nodes")), MAX_NODES, "nodes", "export the character alone")
     check_references(document)
     _complete_scene(document)
     check_sizes(document)
@@ -36,31 +38,12 @@ def load(data: bytes, files: ModelFiles) -> Document:
     return document
 
 
-def check_sizes(document: Document) -> None:
-    """Refuse a scene that is too large, from its declared counts alone. A mesh counts each time that it is shown."""
-    counts = [accessor["count"] for accessor in document.all("accessors")]
-    parts = vertices = corners = 0
-    for node in Tree(document).mesh_nodes:
-        for primitive in document.all("meshes")[document.all("nodes")[node]["mesh"]]["primitives"]:
-            own = counts[primitive["attributes"]["POSITION"]] if "POSITION" in primitive["attributes"] else 0
-            parts, vertices = parts + 1, vertices + own
-            corners += counts[primitive["indices"]] if "indices" in primitive else own
-        sizes = (
-            (parts, MAX_PARTS, "parts"),
-            (vertices, MAX_VERTICES, "vertices"),
-            (corners // 3, MAX_TRIANGLES, "triangles"),
-        )
-        for count, limit, things in sizes:
-            if count > limit:
-                raise PosewrightError(f"it has over {limit:,} {things}, which is the limit; simplify the mesh")
-
-
 def _chunks(data: bytes) -> tuple[bytes, bytes | None]:
     if len(data) < 20:
         raise damaged("it is truncated within its header")
     version, length = struct.unpack_from("<II", data, 4)
     if version != 2:
-        raise _old_version(str(version))
+        raise _other_version(str(version))
     if length > len(data):
         raise damaged(f"it is truncated: {len(data):,} of its {length:,} bytes are there")
     chunks: dict[bytes, bytes] = {}
@@ -75,15 +58,17 @@ def _chunks(data: bytes) -> tuple[bytes, bytes | None]:
 
 
 def _parse(text: bytes) -> Json:
+    check_json(text := as_utf8(text))
     try:
-        root: Json = msgspec.json.decode(as_utf8(text), type=dict)
-        for version in values(root, "asset.version"):
-            if not str(version).startswith("2"):
-                raise _old_version(str(version))
-        declared = msgspec.convert(root, schema.Root)
+        root: Json = msgspec.json.decode(text, type=dict)
+        _require_version(root)
+        try:
+            declared = msgspec.convert(root, schema.Root)
+        except msgspec.ValidationError:
+            declared = msgspec.convert(root := _with_whole_numbers(root), schema.Root)
     except msgspec.ValidationError as error:
         raise damaged(f"it is not valid glTF: {str(error)[:160]}") from error
-    except (msgspec.DecodeError, RecursionError) as error:
+    except msgspec.DecodeError as error:
         raise damaged(f"it is truncated, or is not glTF: {error}") from error
     for name in declared.extensions_required:
         if not name.startswith(_READABLE):
@@ -94,8 +79,27 @@ def _parse(text: bytes) -> Json:
     return root
 
 
-def _old_version(version: str) -> PosewrightError:
-    return PosewrightError(f"it is glTF version {version[:10]}, and only 2 can be read; convert it to glTF 2.0")
+def _require_version(root: Json) -> None:
+    """A later 2.x can be read as 2.0, unless it says that it needs more."""
+    for version in map(str, values(root, "asset.version")):
+        if version.partition(".")[0] != "2":
+            raise _other_version(version)
+    for version in map(str, values(root, "asset.minVersion")):
+        if version.rstrip(".0") != "2":
+            raise _other_version(version)
+
+
+def _other_version(version: str) -> PosewrightError:
+    return PosewrightError(f"it is glTF version {version[:10]}, and only 2.0 can be read; convert it to glTF 2.0")
+
+
+def _with_whole_numbers(value: Any) -> Any:
+    """glTF lets an integer be written as 100.0 or 1e2. Extras are the user's, and keep their types."""
+    if isinstance(value, dict):
+        return {key: each if key == "extras" else _with_whole_numbers(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_with_whole_numbers(each) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
 
 
 def _complete_scene(document: Document) -> None:
@@ -141,10 +145,15 @@ def _gather_images(document: Document, files: ModelFiles) -> None:
 
 
 def _fetch(uri: str, files: ModelFiles) -> bytes:
+    uri = re.sub(r"[\t\n\r]", "", uri).strip()
     if uri[:5].lower() != "data:":
         return files.beside(unquote(uri))
     header, _, payload = uri.partition(",")
     try:
-        return base64.b64decode(unquote(payload) + "==") if header.endswith(";base64") else unquote_to_bytes(payload)
+        return (
+            base64.b64decode(unquote(payload) + "==")
+            if header.lower().endswith(";base64")
+            else unquote_to_bytes(payload)
+        )
     except ValueError as error:
         raise damaged("a data URI is truncated or is not base64") from error

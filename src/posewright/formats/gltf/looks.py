@@ -9,14 +9,14 @@ import numpy as np
 
 from posewright.core.arrays import Floats, Pixels
 from posewright.core.character import Part
-from posewright.core.limits import MAX_TEXTURE_PIXELS
+from posewright.core.limits import MAX_DRAWN_PIXELS, MAX_TEXTURE_PIXELS
 from posewright.formats.gltf.accessors import floats
 from posewright.formats.gltf.document import Document, Json
 from posewright.formats.gltf.references import damaged, values
 from posewright.formats.gltf.schema import Entry, Index, Number, Vector4
 
 _LARGEST_SIDE = 2048  # pixels, as a texture is held for pictures
-_CLAMP = 33071
+_CLAMP, _MIRROR = 33071, 33648
 
 
 class _Transform(Entry):
@@ -45,7 +45,8 @@ class Looks:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._textures: dict[tuple[int, float], Pixels | None] = {}
+        self._textures: dict[tuple[int, float, tuple[bool, ...]], Pixels | None] = {}
+        self._room = MAX_DRAWN_PIXELS
         self.notes: list[str] = []
 
     def painted(self, part: Part, primitive: Json) -> Part:
@@ -80,41 +81,53 @@ class Looks:
         if uv_set is None:
             return part
         texture = self._document.all("textures")[use.index]
+        sampler = self._document.all("samplers")[texture["sampler"]] if "sampler" in texture else {}
+        wraps = sampler.get("wrapS"), sampler.get("wrapT")
         uvs = floats(self._document, uv_set, "texture coordinates", 2, count=len(part.positions))
         cutoff = {"MASK": look.alpha_cutoff / max(alpha, 1e-6), "BLEND": 0.4}.get(look.alpha_mode, 0.0)
         for source in (*values(texture, "source"), *values(texture, "extensions.*.source")):
-            if (source, cutoff) not in self._textures:
-                self._textures[source, cutoff] = self._decode(source, cutoff)
-            if (pixels := self._textures[source, cutoff]) is not None:
-                return replace(part, uvs=self._mapped(uvs, transform, texture, pixels), texture=pixels)
+            if (key := (source, cutoff, tuple(wrap == _MIRROR for wrap in wraps))) not in self._textures:
+                self._textures[key] = self._decode(*key)
+            if (pixels := self._textures[key]) is not None:
+                return replace(part, uvs=_mapped(uvs, transform, wraps, pixels), texture=pixels)
         return part
 
-    def _mapped(self, uvs: Floats, transform: _Transform, texture: Json, pixels: Pixels) -> Floats:
-        cosine, sine = np.cos(transform.rotation), np.sin(transform.rotation)
-        uvs = uvs * transform.scale @ np.array([[cosine, -sine], [sine, cosine]]) + transform.offset
-        sampler = self._document.all("samplers")[texture["sampler"]] if "sampler" in texture else {}
-        for axis, wrap in enumerate(("wrapS", "wrapT")):
-            if sampler.get(wrap) == _CLAMP:
-                edge = 0.5 / pixels.shape[1 - axis]
-                uvs[:, axis] = uvs[:, axis].clip(edge, 1 - edge)
-        return np.asarray(uvs)
+    def _decode(self, source: int, cutoff: float, mirrors: tuple[bool, ...]) -> Pixels | None:
+        """The image's pixels, with an alpha of 0 below the cutoff and 255 elsewhere.
 
-    def _decode(self, source: int, cutoff: float) -> Pixels | None:
-        """The image's pixels, with an alpha of 0 below the cutoff and 255 elsewhere."""
+        mirrors: across, and down. Pictures only repeat a texture, so one that mirrors is joined to its reflection.
+        """
         from PIL import Image
 
         view = self._document.all("images")[source].get("bufferView")
         data = io.BytesIO(b"" if view is None else self._document.view(view))
         try:
             with warnings.catch_warnings(action="ignore"), Image.open(data, formats=("PNG", "JPEG", "WEBP")) as image:
-                if image.width * image.height > MAX_TEXTURE_PIXELS:
+                if image.width * image.height > min(MAX_TEXTURE_PIXELS, self._room):
                     raise ValueError("too large")
+                self._room -= image.width * image.height << sum(mirrors)
                 factor = -(-max(image.size) // _LARGEST_SIDE)
-                pixels = np.stack([np.asarray(band.reduce(factor)) for band in image.convert("RGBA").split()], axis=-1)
+                # Pillow would clip 16 bits of grey to 8.
+                plain = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)) if image.mode == "I;16" else image
+                pixels = np.stack([np.asarray(band.reduce(factor)) for band in plain.convert("RGBA").split()], axis=-1)
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
             self.notes.append(
                 f"image {source} is damaged, too large, or not PNG, JPEG or WebP: it is kept, but pictures lack it"
             )
             return None
         pixels[..., 3] = (pixels[..., 3] >= 255 * cutoff) * np.uint8(255)
+        for axis in (axis for axis, mirrored in zip((1, 0), mirrors, strict=True) if mirrored):
+            pixels = np.concatenate([pixels, np.flip(pixels, axis)], axis)
         return pixels
+
+
+def _mapped(uvs: Floats, transform: _Transform, wraps: tuple[object, object], pixels: Pixels) -> Floats:
+    cosine, sine = np.cos(transform.rotation), np.sin(transform.rotation)
+    uvs = uvs * transform.scale @ np.array([[cosine, -sine], [sine, cosine]]) + transform.offset
+    for axis, wrap in enumerate(wraps):
+        if wrap == _CLAMP:
+            edge = 0.5 / pixels.shape[1 - axis]
+            uvs[:, axis] = uvs[:, axis].clip(edge, 1 - edge)
+        elif wrap == _MIRROR:
+            uvs[:, axis] /= 2
+    return np.asarray(uvs)

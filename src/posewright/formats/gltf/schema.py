@@ -74,12 +74,14 @@ class Primitive(Entry):
 
 class Mesh(Entry):
     primitives: list[Primitive]
+    weights: list[Number] = []
 
 
 class Node(Entry):
     children: list[Index] = []
     mesh: Index = 0
     skin: Index = 0
+    weights: list[Number] = []
     translation: Vector3 = (0, 0, 0)
     rotation: Vector4 = (0, 0, 0, 1)
     scale: Vector3 = (1, 1, 1)
