@@ -36,7 +36,7 @@ def check_json(text: bytes) -> None:
     way_out = "export the character alone, with fewer animations"
     within(len(marks) // _MARKS_A_VALUE, MAX_GLTF_VALUES, "values in its JSON", way_out)
     marks = marks[~np.logical_xor.accumulate(marks == ord('"'))]
-    within(np.count_nonzero(marks == ord(",")), MAX_GLTF_VALUES, "values in its JSON", way_out)
+    within(int(np.count_nonzero(marks == ord(","))), MAX_GLTF_VALUES, "values in its JSON", way_out)
     depth = np.cumsum(_DEEPER[marks], dtype=np.int32).max(initial=0)
     within(depth, MAX_GLTF_DEPTH, "levels of nesting in its JSON", "export it without its custom properties")
 
