@@ -11,14 +11,14 @@ from posewright.api.characters import DEFAULT_CHARACTER, load_character
 from posewright.api.end_poses import End, Sampling
 from posewright.api.motion import Motion
 from posewright.api.outputs import MOTION_FORMATS, Progress, writable_suffix
-from posewright.api.requests import Options, Request
+from posewright.api.requests import Options, Request, is_gait
 from posewright.api.sources import Source
 from posewright.bodies.stand_in import stand_in
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
-from posewright.core.limits import MAX_TRAVEL_METRES, MAX_TURN_DEGREES
+from posewright.core.limits import MAX_GAP_FRAMES, MAX_TRAVEL_METRES, MAX_TURN_DEGREES
 from posewright.core.trace import Trace, footfalls_of
 from posewright.formats.atomic import write_atomically
 from posewright.formats.bvh import encode_bvh
@@ -32,10 +32,10 @@ from posewright.motion.inbetween.sketching import END
 from posewright.motion.retarget.performer import Performer
 from posewright.solve.linkage import HEADING
 from posewright.solve.physique import STANDARD_HIP_HEIGHT
-from posewright.solve.placing import place_of, set_down
+from posewright.solve.placing import carried, place_of, set_down
 from posewright.solve.tracing import solution_of
 
-MAX_GAP_FRAMES = 300
+USUAL_FRAMES = 34
 ABSURD = 2.0  # Times a person's top speed. A request that needs more is a mistake, and is refused.
 
 
@@ -77,33 +77,21 @@ def inbetween(
     poses: how many of the target's frames are heeded, from 1 to 4.
     from_time, to_time: the seconds of the source's last frame and of the target's first.
     ahead, left, turn: metres, and degrees to the left. With any, the target is placed from where the source ends.
+        With none, two clips or two documents keep their own places, and any other target is set straight on.
     weights: a file from `make train`, in place of the built-in networks.
     """
     lengths = _lengths(frames, tokens)
     if poses not in range(1, END + 1):
         raise PosewrightError(f"poses must be from 1 to {END}, not {poses}")
-    for name, value, most in (
-        ("ahead", ahead, MAX_TRAVEL_METRES),
-        ("left", left, MAX_TRAVEL_METRES),
-        ("turn", turn, MAX_TURN_DEGREES),
-    ):
-        if not abs(value or 0) <= most:
-            raise PosewrightError(f"{name} must be from {-most:g} to {most:g}, not {value:g}")
+    _require_placeable(ahead, left, turn)
     networks = read_weights(BUILT_IN if weights is None else Path(weights))
     first, last = End(source, Sampling(True, from_time)), End(target, Sampling(False, to_time, int(poses)))
 
-    own = (
-        OwnSkeleton(first.performer, stand_in_for(first.performer), first.floor)
-        if character is None and first.clip
-        else None
-    )
-    body = (
-        own.body
-        if own
-        else character
-        if isinstance(character, Character)
-        else load_character(character or DEFAULT_CHARACTER)
-    )
+    own = None
+    if character is None and first.clip:
+        own = OwnSkeleton(first.performer, stand_in_for(first.performer), first.floor)
+        character = own.body
+    body = character if isinstance(character, Character) else load_character(character or DEFAULT_CHARACTER)
     alike = own is not None and _share_a_skeleton(first, last)
     before = own.poses(first.frames) if own else first.solved(body)
     after = own.poses(last.frames) if own and alike else last.solved(body, first.performer.leg if first.clip else None)
@@ -112,6 +100,8 @@ def inbetween(
         heading, size = before[-1, HEADING], _size(first.performer) if own else 1.0
         place = place_of(before[-1]) + complex(ahead or 0, left or 0) * np.exp(1j * heading) / size
         after = set_down(after, place, heading + math.radians(turn or 0))
+    elif is_gait(source) or is_gait(target) or (first.clip is None) != (last.clip is None):
+        after = _straight_on(before, after, (frames or USUAL_FRAMES) + 1)
 
     bridger = Bridger(body, networks, own_skin=own is None)
     _require_reach(before, after, lengths[-1], bridger.build.leg)
@@ -136,6 +126,20 @@ def _lengths(frames: int | None, tokens: tuple[int, int]) -> list[int]:
             f"tokens must be from {FEWEST_TOKENS} to {MOST_TOKENS}, the least first, not {tokens[0]} {tokens[1]}"
         )
     return [frames_of(count) for count in range(tokens[0], tokens[1] + 1)]
+
+
+def _require_placeable(ahead: float | None, left: float | None, turn: float | None) -> None:
+    limits = {"ahead": (ahead, MAX_TRAVEL_METRES), "left": (left, MAX_TRAVEL_METRES), "turn": (turn, MAX_TURN_DEGREES)}
+    for name, (value, most) in limits.items():
+        if not abs(value or 0) <= most:
+            raise PosewrightError(f"{name} must be from {-most:g} to {most:g}, not {value:g}")
+
+
+def _straight_on(before: Floats, after: Floats, frames: int) -> Floats:
+    """For sources that share no floor: the target keeps the heading, and is where the two velocities lead."""
+    after = set_down(after, 0, before[-1, HEADING])
+    velocities = [(place_of(poses[-1]) - place_of(poses[0])) / max(len(poses) - 1, 1) for poses in (before, after)]
+    return carried(after, 0, place_of(before[-1]) + frames * sum(velocities) / 2)
 
 
 def _require_reach(before: Floats, after: Floats, frames: int, leg: float) -> None:

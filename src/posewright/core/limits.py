@@ -43,6 +43,7 @@ MAX_CHANNELS = 12  # Of a BVH joint
 # Gaits
 MAX_GAIT_BYTES = 2_000_000  # Of a table of joint angles, or of a gait file
 MAX_HARMONICS = 24
+MAX_GAP_FRAMES = 300  # Of one generated in-between
 
 # Smart Primitives, scenes and routes
 MAX_WORLD_BYTES = 16_000_000

@@ -4,32 +4,75 @@ import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from json import dumps
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import posewright as pw
 from posewright.api.examples import PREFIX, example_names
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
-from posewright.apps.cli.terminal import complain, show
-from posewright.core.printable import counted
+from posewright.apps.cli.terminal import complain, show, summary
 from posewright.posecode import Finding
 
 if TYPE_CHECKING:
+    from posewright.api.approaches import Coverage
     from posewright.core.report import Report
 
 JSON_VERSION = 1
 
 
-def check(files: Annotated[list[str], MAY_BE_STANDARD_INPUT], /, *, json: bool = False, solve: bool = False) -> int:
+def check(
+    files: Annotated[list[str], MAY_BE_STANDARD_INPUT],
+    /,
+    *,
+    json: bool = False,
+    solve: bool = False,
+    character: str | None = None,
+    behaviors: list[Path] | None = None,
+    picture: Path | None = None,
+) -> int:
     """Report every error, clamped angle and likely slip in Posecode documents, Smart Primitives and scenes.
 
     Args:
         files: Each a .posecode, .smart_primitive.json, .scene.json or .route.json file, example:NAME, or - for standard
             input.
         json: Print a line of JSON for each document, with its findings, and for Posecode its IR.
-        solve: Also solve Posecode on the mannequin, and measure contacts, sliding, penetration and balance.
+        solve: Also solve Posecode, and measure contacts, sliding, penetration and balance. Play a primitive, or each
+            of a scene's, from a fan of directions, offsets and speeds.
+        character: The body to solve on. By default the mannequin, or a primitive's rig.
+        behaviors: A Python file of your own behaviours, as for scene run.
+        picture: Draw the approaches from above, as a .png.
     """
-    passes = [_world_passes(file, json) if _is_world(file) else _passes(file, json, solve) for file in files]
+    if (character or behaviors or picture) and not solve:
+        raise pw.PosewrightError("--character, --behaviors and --picture apply to solving; add --solve")
+    if picture and picture.suffix.lower() != ".png":
+        raise pw.PosewrightError(f"{picture}: the picture is a PNG; end its name in .png")
+    passes: list[bool] = []
+    coverages: list[Coverage] = []
+    for file in files:
+        if not _is_world(file):
+            passes.append(_passes(file, json, solve, character))
+            continue
+        from posewright.apps.cli.check_world import WorldCheck
+
+        passed, found = WorldCheck(json, solve, character, behaviors or (), coverages).run(file)
+        passes.append(passed)
+        if json:
+            print(dumps({"version": JSON_VERSION, "file": file, **found}), flush=True)
+    if picture:
+        _draw(coverages, picture, json)
+    elif coverages and not json:
+        show("To see the approaches from above, add --picture FILE.png", sys.stdout)
     return int(not all(passes))
+
+
+def _draw(coverages: Sequence["Coverage"], picture: Path, quietly: bool) -> None:
+    from posewright.api.approaches import save_picture
+
+    if not coverages:
+        raise pw.PosewrightError(f"{picture} was not drawn, as no primitive was played; --picture shows approaches")
+    save_picture(coverages, picture)
+    if not quietly:
+        show(f"Wrote {picture}", sys.stdout)
 
 
 def _is_world(file: str) -> bool:
@@ -41,38 +84,12 @@ def _is_world(file: str) -> bool:
     return names_a_document(file)
 
 
-def _world_passes(file: str, as_json: bool) -> bool:
-    from posewright.api.primitives import KINDS, check_document
-    from posewright.apps.cli.progress import working
-    from posewright.world.documents.problems import Problem, located
-
-    try:
-        with working(f"Checking {file}"):
-            checked = check_document(file)
-        kind, errors, warnings = KINDS.get(type(checked.document)), checked.errors, checked.warnings
-    except pw.PosewrightError as error:
-        complain(str(error))
-        if not as_json:
-            return False
-        kind, errors, warnings = None, (Problem("$", str(error), 1, 1),), ()
-    if as_json:
-        found = {"warnings": [asdict(each) for each in warnings], "errors": [asdict(each) for each in errors]}
-        print(dumps({"version": JSON_VERSION, "file": file, "kind": kind, "ir": None, **found}), flush=True)
-    else:
-        by_severity = {"error": errors, "warning": warnings}
-        lines = [
-            f"{located(file, each)}{severity}: {each}" for severity in by_severity for each in by_severity[severity]
-        ]
-        show("\n".join([*lines, _summary(file, {key: len(each) for key, each in by_severity.items()})]), sys.stdout)
-    return not errors
-
-
-def _passes(file: str, as_json: bool, solve: bool) -> bool:
+def _passes(file: str, as_json: bool, solve: bool, character: str | None) -> bool:
     try:
         checked = pw.check(file)
         if not as_json:
             _show_findings(checked)
-        report = _measured(checked) if solve and not checked.errors else None
+        report = _measured(checked, character) if solve and not checked.errors else None
     except pw.PosewrightError as error:
         complain(str(error))
         if as_json:
@@ -89,20 +106,15 @@ def _passes(file: str, as_json: bool, solve: bool) -> bool:
 
 def _show_findings(checked: pw.Checked) -> None:
     counts = {"error": len(checked.errors), "warning": len(checked.warnings), "hint": len(checked.hints)}
-    show("\n".join([*checked.excerpts(*counts), _summary(checked.name, counts)]), sys.stdout)
+    show("\n".join([*checked.excerpts(*counts), summary(checked.name, counts)]), sys.stdout)
 
 
-def _summary(name: str, counts: dict[str, int]) -> str:
-    totals = [counted(count, severity) for severity, count in counts.items() if count]
-    return f"{name}: {', '.join(totals if counts['error'] else ['valid', *totals])}"
-
-
-def _measured(checked: pw.Checked) -> "Report":
+def _measured(checked: pw.Checked, character: str | None) -> "Report":
     from posewright.apps.cli.progress import announce_compiling, working
 
     announce_compiling()
     with working("Solving and measuring"):
-        return pw.animate(checked).report
+        return pw.animate(checked, character or "mannequin").report
 
 
 def _print_json(

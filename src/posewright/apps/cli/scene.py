@@ -11,6 +11,7 @@ from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, writable_suff
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import save_motion
 from posewright.apps.cli.terminal import show
+from posewright.core.printable import counted
 
 scene = App(name="scene", help="Drive a character through a scene of Smart Primitives.", help_format="plaintext")
 
@@ -61,4 +62,19 @@ def run(
     if events:
         played.save_events(events)
         show(f"Wrote {events} ({len(played.events)} events)", sys.stdout)
+    return 0
+
+
+@scene.command
+def export(document: str, /, *, output: Annotated[Path, Parameter(alias="-o")]) -> int:
+    """Copy a scene or a Smart Primitive for other readers of the format, with every clip as a BVH or a CSV.
+
+    Args:
+        document: A .scene.json or .smart_primitive.json file, or example:NAME.
+        output: The copy. Its primitives and its clips are written beside it.
+    """
+    announce_compiling()
+    with working("Baking"):
+        written = pw.export_document(document, output)
+    show(f"Wrote {output}, and {counted(len(written) - 1, 'file')} beside it", sys.stdout)
     return 0

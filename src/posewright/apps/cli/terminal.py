@@ -5,7 +5,7 @@ import re
 import sys
 from typing import TextIO
 
-from posewright.core.printable import printable
+from posewright.core.printable import counted, printable
 
 _COLOURS = {"error": 31, "fail": 31, "warning": 33, "hint": 36, "note": 36}
 _SEVERITY = re.compile(rf"^(\S.*?: )?({'|'.join(_COLOURS)}):", re.MULTILINE)
@@ -20,3 +20,9 @@ def show(text: str, stream: TextIO) -> None:
 
 def complain(message: str) -> None:
     show(f"error: {message}", sys.stderr)
+
+
+def summary(name: str, counts: dict[str, int]) -> str:
+    """The last line of a check. counts: of findings, by severity."""
+    totals = [counted(count, severity) for severity, count in counts.items() if count]
+    return f"{name}: {', '.join(totals if counts['error'] else ['valid', *totals])}"
