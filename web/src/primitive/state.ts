@@ -3,6 +3,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { call, outage } from "../server/client";
 import { latest } from "../server/pacing";
+import { primitives } from "../world/bundled";
 import { nodeEntries } from "../world/contents";
 import {
   type Component,
@@ -15,7 +16,6 @@ import {
 } from "../world/data";
 import { edit } from "../world/document";
 import { Editor } from "../world/editor";
-import { primitives } from "../world/library";
 import { isCode, PRIMITIVE_SUFFIX } from "../world/paths";
 
 /** Nearer than the format's own, which suits a whole scene */
@@ -50,7 +50,6 @@ interface Inspection {
 }
 
 export const inspection = signal<Inspection>({ targets: {}, doubts: [] });
-export const inspecting = signal(false);
 
 export function nodesWith(type: Component["type"]): Node[] {
   return [...nodes.value.values()].filter((node) => componentOf(node, type));
@@ -63,8 +62,7 @@ export function setter<C extends Component>(node: Node, type: C["type"]) {
 }
 
 const inspect = latest(async (held: Held<Primitive>, generation: number) => {
-  inspecting.value = true;
-  const found = await call<Inspection>("/primitives/inspect", held).finally(() => (inspecting.value = false));
+  const found = await call<Inspection>("/primitives/inspect", held);
   if (generation !== editor.document.generation.peek()) return;
   // Posecode is often wrong while it is typed, so its last good pose stays.
   for (const node of nodesOf(held.data.root))

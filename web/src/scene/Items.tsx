@@ -1,12 +1,13 @@
 import { Box, Lock, MapPin, Minus, Plus, Shapes } from "lucide-preact";
 import type { Command } from "../ui/commands";
 import { Button, Select } from "../ui/controls";
+import { primitives } from "../world/bundled";
 import { faultOf } from "../world/contents";
 import { showMenu } from "../world/contextMenu";
 import { RIGS } from "../world/data";
 import { edit } from "../world/document";
 import { cssColour, Flag } from "../world/fields";
-import { chooseDocument, primitives } from "../world/library";
+import { chooseDocument } from "../world/library";
 import { PRIMITIVE_SUFFIX, writtenPath } from "../world/paths";
 import { type Look, Tree } from "../world/Tree";
 import { editor, items, referred, selectedItem } from "./state";

@@ -4,11 +4,11 @@ import { computed, effect, signal } from "@preact/signals";
 import { call, outage } from "../server/client";
 import { latest } from "../server/pacing";
 import type { ClipData } from "../view/data";
+import { scenes } from "../world/bundled";
 import { itemEntries, type Referred } from "../world/contents";
 import type { Cube, Held, Instance, Rig, Scene } from "../world/data";
 import { edit } from "../world/document";
 import { Editor } from "../world/editor";
-import { scenes } from "../world/library";
 import { SCENE_SUFFIX } from "../world/paths";
 
 export const editor = new Editor<Scene>({

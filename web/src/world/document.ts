@@ -1,6 +1,7 @@
 import { OpenDocument } from "../documents/document";
 import { slug } from "../documents/transfer";
 import { call } from "../server/client";
+import { BUNDLED } from "./bundled";
 import type { Held, WorldDocument } from "./data";
 
 /** One of world/documents' editing operations, with what follows its `document`. */
@@ -76,12 +77,12 @@ export class EditedDocument<T extends WorldDocument> extends OpenDocument<Held<T
 
   override async save(): Promise<boolean> {
     await this.settled();
-    return super.save();
+    return (await super.save()) && this.adoptCopies();
   }
 
   override async saveAs(): Promise<boolean> {
     await this.settled();
-    return super.saveAs();
+    return (await super.saveAs()) && this.adoptCopies();
   }
 
   override async mayDiscard(): Promise<boolean> {
@@ -93,6 +94,14 @@ export class EditedDocument<T extends WorldDocument> extends OpenDocument<Held<T
   settled(): Promise<unknown> {
     if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
     return this.queue;
+  }
+
+  /** Saving copies the bundled files that it needs into the folder. From then on it points to those. */
+  private async adoptCopies(): Promise<true> {
+    await this.inTurn(async () => {
+      if (!this.dirty.peek() && JSON.stringify(this.value.peek()).includes(BUNDLED)) await this.revert();
+    });
+    return true;
   }
 
   private inTurn<Result>(task: () => Result | Promise<Result>): Promise<Result> {

@@ -3,23 +3,16 @@
 import { useSignal } from "@preact/signals";
 import { FileText, Package } from "lucide-preact";
 import { upload } from "../documents/transfer";
-import { call } from "../server/client";
 import { filesOf, hasSuffix, refreshFiles } from "../server/session";
 import { saveCommands } from "../shell/workspace";
 import type { Command } from "../ui/commands";
 import { Button } from "../ui/controls";
 import { Dialog, showDialog } from "../ui/dialogs";
 import { moveFocus } from "../ui/focus";
-import type { Primitive, Scene, WorldDocument } from "./data";
+import type { WorldDocument } from "./data";
 import type { EditedDocument } from "./document";
 
 const MOST_SHOWN = 200;
-
-/** A blank document of each kind, and the names of the bundled ones. */
-export const [primitives, scenes] = await Promise.all([
-  call<{ data: Primitive; examples: string[] }>("/primitives/start"),
-  call<{ data: Scene; examples: string[] }>("/scenes/start"),
-]);
 
 /** A file of the folder, or `example:NAME`. */
 export async function chooseDocument(title: string, suffix: string, examples: string[]): Promise<string | undefined> {
@@ -80,7 +73,8 @@ export function Shelves(props: { groups: Record<string, string[]>; chosen?: stri
 
 /** A bundled one opens as a copy that has no file yet. */
 export function openDocument<T extends WorldDocument>(document: EditedDocument<T>, name: string): Promise<boolean> {
-  return name.startsWith("example:") ? document.openExample(name.slice("example:".length)) : document.open(name);
+  const example = name.match(/^(?:example:|bundled:.*?)([^/.]+)[^/]*$/)?.[1];
+  return example ? document.openExample(example) : document.open(name);
 }
 
 export async function browseDocuments<T extends WorldDocument>(document: EditedDocument<T>, examples: string[]) {

@@ -1,5 +1,7 @@
 /** A document's paths start from its own folder. The page shows them from the studio's, as it does all others. */
 
+import { BUNDLED } from "./bundled";
+
 export const PRIMITIVE_SUFFIX = ".smart_primitive.json";
 export const SCENE_SUFFIX = ".scene.json";
 export const ROUTE_SUFFIX = ".route.json";
@@ -9,7 +11,7 @@ export function isCode(clip: string | null): clip is string {
   return clip?.includes("\n") ?? false;
 }
 
-export function isBuiltIn(reference: string): boolean {
+function isBuiltIn(reference: string): boolean {
   return /^(example|gait):/.test(reference);
 }
 
@@ -27,11 +29,13 @@ function partsOf(path: string): string[] {
 }
 
 export function shownPath(home: string, reference: string): string {
+  if (reference.startsWith(BUNDLED)) return reference.replace(BUNDLED, "bundled:");
   return isRelative(reference) ? partsOf(`${home}/${reference}`).join("/") : reference;
 }
 
 /** The inverse of `shownPath`. */
 export function writtenPath(home: string, name: string): string {
+  if (name.startsWith("bundled:")) return BUNDLED + name.slice("bundled:".length);
   if (!isRelative(name)) return name;
   const [from, to] = [partsOf(home), partsOf(name)];
   while (from.length && to.length > 1 && from[0] === to[0]) for (const parts of [from, to]) parts.shift();

@@ -5,9 +5,11 @@ from starlette.routing import BaseRoute
 from posewright.apps.studio.areas import (
     characters,
     files,
+    live,
     motions,
     movement,
     posecode,
+    rehearsals,
     rigging,
     world_documents,
     world_views,
@@ -22,4 +24,6 @@ ROUTES: list[BaseRoute] = [
     *rigging.ROUTES,
     *world_documents.ROUTES,
     *world_views.ROUTES,
+    *rehearsals.ROUTES,
+    *live.ROUTES,
 ]

@@ -14,7 +14,7 @@ from posewright.core.errors import PosewrightError
 from posewright.world.documents import Primitive, Rig, document_from_data, file_of, names_a_file, read_primitive
 from posewright.world.targets import Footage
 
-_BUNDLED = Path(__file__).resolve().parents[2] / "examples"
+BUNDLED = Path(__file__).resolve().parents[2] / "examples"
 
 
 class Held(msgspec.Struct, frozen=True):
@@ -46,7 +46,7 @@ def confine(folder: Folder, reference: str, home: Path) -> None:
     file = file_of(reference, home)
     for each in {os.fspath(file), os.fspath(file).partition("#")[0], os.fspath(file).rpartition("#")[0]} - {""}:
         real = Path(os.path.realpath(each))  # It may be FILE.glb#clip, and the file a link.
-        within = real.is_relative_to(folder.root) or real.is_relative_to(_BUNDLED)
+        within = real.is_relative_to(folder.root) or real.is_relative_to(BUNDLED)
         if not within and (each == os.fspath(file) or real.is_file()):
             way_out = "copy it in, or start the studio in a folder that holds both"
             raise PosewrightError(f"{reference} is outside the studio's folder; {way_out}")

@@ -10,9 +10,10 @@ from posewright.api.authoring import Authored, edited
 from posewright.api.examples import PREFIX
 from posewright.api.primitives import bundled, document_file
 from posewright.apps.studio.areas.files import Nothing
+from posewright.apps.studio.bundled_copies import opened_copy, with_own_files
 from posewright.apps.studio.exchange import quick
 from posewright.apps.studio.studio import Studio
-from posewright.apps.studio.world_files import Held, home_name, home_of, opened
+from posewright.apps.studio.world_files import BUNDLED, Held, home_name, home_of, opened
 from posewright.world.documents import (
     Primitive,
     Scene,
@@ -21,7 +22,6 @@ from posewright.world.documents import (
     new_primitive,
     new_scene,
     parse_document,
-    read_document,
     relocated,
 )
 
@@ -52,9 +52,11 @@ class Editing(msgspec.Struct):
 
 
 def _routes(prefix: str, kind: type[Authored], new: Callable[[], Authored]) -> list[Route]:
-    def example(studio: Studio, asked: Example) -> Held:
-        file = document_file(PREFIX + asked.name, kind)
-        return Held(document_data(relocated(read_document(file, kind), file.parent, studio.folder.root)))
+    def start(_: Studio, _asked: Nothing) -> object:
+        return {"data": document_data(new()), "examples": list(bundled(kind)), "bundled": BUNDLED.as_posix()}
+
+    def example(_: Studio, asked: Example) -> Held:
+        return Held(document_data(opened_copy(document_file(PREFIX + asked.name, kind), kind)))
 
     def parse(_: Studio, asked: Text) -> Held:
         return Held(document_data(parse_document(asked.text, kind, asked.path)), home_name(asked.path))
@@ -63,7 +65,7 @@ def _routes(prefix: str, kind: type[Authored], new: Callable[[], Authored]) -> l
         document, home = opened(studio.folder, asked.held, kind)
         if (wanted := home_of(studio.folder, home_name(asked.path))) != home:
             document = relocated(document, home, wanted)
-        return encode_document(document).decode()
+        return encode_document(with_own_files(document, studio.folder, home_name(asked.path))).decode()
 
     def edit(studio: Studio, asked: Editing) -> object:
         document = opened(studio.folder, asked.held, kind)[0]
@@ -73,7 +75,7 @@ def _routes(prefix: str, kind: type[Authored], new: Callable[[], Authored]) -> l
         return {"data": document_data(document), "added": added}
 
     return [
-        quick(f"{prefix}/start", Nothing, lambda *_: {"data": document_data(new()), "examples": list(bundled(kind))}),
+        quick(f"{prefix}/start", Nothing, start),
         quick(f"{prefix}/example", Example, example),
         quick(f"{prefix}/parse", Text, parse),
         quick(f"{prefix}/print", Saving, print_),

@@ -5,7 +5,6 @@ from pathlib import Path
 import msgspec
 
 from posewright.api.staging import staged_footage, staged_target
-from posewright.apps.studio.areas.files import Nothing
 from posewright.apps.studio.areas.motions import MAX_SHOWN_FRAMES
 from posewright.apps.studio.exchange import quick
 from posewright.apps.studio.studio import Studio
@@ -79,6 +78,5 @@ def _first_line(studio: Studio, error: PosewrightError) -> str:
 ROUTES = [
     quick("/primitives/inspect", Held, inspect_primitive),
     quick("/primitives/browse", Browsed, browse),
-    quick("/scenes/behaviors", Nothing, lambda *_: ["VelocityMatchingSequenceBehavior", "SittingBehavior"]),
     quick("/scenes/inspect", Held, inspect_scene),
 ]

@@ -1,0 +1,99 @@
+"""Runs of the live preview. A run outlasts its connection, and waits where it is for the page to come back."""
+
+import asyncio
+import secrets
+from collections import deque
+from collections.abc import Awaitable, Callable
+
+import msgspec
+import numpy as np
+from anyio import to_thread
+
+from posewright.api.driving import Controls, Drive
+from posewright.api.scenes import Tracks
+from posewright.formats.packet import pack
+from posewright.world.interacting import Event
+from posewright.world.targets import RATE
+
+KEPT_RUNS = 4
+KEPT_EVENTS = 40
+CATCHES_UP = 4 / RATE  # Seconds. After a longer stall the run goes on from where it is, and does not hurry.
+
+
+class Asked(msgspec.Struct, frozen=True):
+    """What the page sends whenever any of it changes."""
+
+    controls: Controls = Controls()
+    auto_interact: bool = True
+    overlays: bool = False
+    paused: bool = False
+
+
+class Run:
+    def __init__(self, drive: Drive) -> None:
+        self.drive = drive
+        self.stepping = asyncio.Lock()
+        self._events: deque[Event] = deque(maxlen=KEPT_EVENTS)
+        self._asked, self._changed = Asked(), asyncio.Event()
+        self._listener: object = None
+
+    def tell(self, asked: Asked) -> None:
+        self._asked = asked
+        self._changed.set()
+
+    async def play(self, send: Callable[[bytes], Awaitable[None]]) -> None:
+        """Send a frame thirty times a second, until this is cancelled or another connection takes the run."""
+        self._listener = listener = object()
+        self._changed.set()
+        clock, first = asyncio.get_running_loop().time, True
+        due = clock()
+        while self._listener is listener:
+            if self._asked.paused and not first:
+                self._changed.clear()
+                await self._changed.wait()
+                due = clock()
+                continue
+            await send(await asyncio.shield(self._step(first)))
+            due, first = max(due + 1 / RATE, clock() - CATCHES_UP), False
+            await asyncio.sleep(due - clock())
+
+    async def _step(self, with_events: bool) -> bytes:
+        async with self.stepping:
+            return await to_thread.run_sync(self._frame, self._asked, with_events)
+
+    def _frame(self, asked: Asked, with_events: bool) -> bytes:
+        runtime = self.drive.runtime
+        if not self.drive.replaying:
+            runtime.auto_interact = asked.auto_interact
+        frame = self.drive.step(asked.controls)
+        self._events.extend(frame.events)
+        shown: dict[str, object] = {
+            field: getattr(frame, field) for field in ("seconds", "position", "state", "bearing")
+        }
+        shown |= {"pose": _poses((frame.offsets[np.newaxis], frame.rotations[np.newaxis]))}
+        shown |= {"replaying": self.drive.replaying}
+        if frame.events or with_events:
+            shown["events"] = list(self._events)
+        if asked.overlays:
+            overlays = runtime.overlays()
+            poses = {name: _poses(getattr(overlays, name)) for name in ("context", "targets", "blend")}
+            shown["overlays"] = poses | {"probe": overlays.probe}
+        return pack(shown)
+
+
+def _poses(tracks: Tracks | None) -> object:
+    return tracks and {"frames": len(tracks[0]), "offsets": tracks[0], "rotations": tracks[1]}
+
+
+class Runs:
+    def __init__(self) -> None:
+        self._runs: dict[str, Run] = {}
+
+    def add(self, drive: Drive) -> str:
+        self._runs[name := secrets.token_hex(8)] = Run(drive)
+        while len(self._runs) > KEPT_RUNS:
+            del self._runs[next(iter(self._runs))]
+        return name
+
+    def get(self, name: str) -> Run | None:
+        return self._runs.get(name)

@@ -1,0 +1,195 @@
+/** The run that is being driven, in the scene that the scene editor holds. */
+
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { Matrix4, Vector3 } from "three";
+import { remembered } from "../documents/memory";
+import { editor, follow as followReferences, referred } from "../scene/state";
+import { call, isCancelled, outage, Refusal, work } from "../server/client";
+import { superseding } from "../server/pacing";
+import { sentence } from "../ui/words";
+import { loadBody } from "../view/characters";
+import { rigBody } from "../world/bodies";
+import { sceneShapes } from "../world/contents";
+import type { Held, Scene } from "../world/data";
+import { Scenery } from "../world/scenery";
+import { facing, toDocument, unit } from "../world/space";
+import { Connection, type Frame, type SceneEvent } from "./connection";
+import { input, listen, mode, pollController, presses } from "./input";
+import { Player, type Views } from "./player";
+
+const LOOK_SPEED = 2.2; // Radians a second, with the right stick fully over
+
+/** What a run is of. The same, with its route, gives the same motion again. */
+export interface Setting {
+  scene: Held<Scene>;
+  who: { name: string };
+}
+
+export interface Take extends Setting {
+  text: string;
+  seconds: number;
+  commands: number;
+}
+
+export const scenery = new Scenery();
+/** Empty for the scene's own rig */
+export const chosenCharacter = remembered("live:character", "");
+export const characterName = computed(() => chosenCharacter.value || editor.rig.value);
+export const autoInteract = remembered("live:auto interact", true);
+export const views = remembered<Views & { boxes: boolean; poses: boolean }>("live:views", {
+  ...{ context: false, targets: false, blend: false, probe: false, contacts: true },
+  ...{ boxes: true, poses: false },
+});
+export const paused = signal(false);
+export const recording = signal(false);
+/** The last recording */
+export const take = remembered<Take | null>("live:take", null);
+/** Why there is no run */
+export const failure = signal<string | null>(null);
+export const run = signal<{ setting: Setting; connection: Connection; player: Player } | null>(null);
+/** The frame that is on the screen */
+export const shown = signal<Frame | null>(null);
+/** The scene's metres a second, over the ground */
+export const speed = signal(0);
+export const events = signal<SceneEvent[]>([]);
+
+const hidden = signal(document.hidden);
+document.addEventListener("visibilitychange", () => (hidden.value = document.hidden));
+/** The way that the camera looks, on the scene's ground */
+const heading = signal<[number, number]>([0, -1]);
+const nextStart = superseding();
+
+export async function stopRecording(): Promise<void> {
+  const now = run.peek();
+  if (!recording.peek() || !now) return;
+  recording.value = false;
+  take.value = { ...(await call<Take>("/live/route", { run: now.connection.run })), ...now.setting };
+}
+
+function end(): void {
+  stopRecording();
+  run.peek()?.connection.close();
+  run.peek()?.player.dispose();
+  batch(() => {
+    run.value = shown.value = failure.value = null;
+    events.value = [];
+    speed.value = 0;
+  });
+}
+
+/** Begin again at the scene's start: to be driven, to be recorded, or to play a route's text. */
+export async function restart({ record = false, route }: { record?: boolean; route?: string } = {}): Promise<void> {
+  const abort = nextStart();
+  const setting = { scene: editor.document.value.peek(), who: { name: characterName.peek() } };
+  const known = run.peek()?.setting.who.name === setting.who.name ? run.peek()?.player.body : undefined;
+  end();
+  try {
+    const body = known ?? (await loadBody(setting.who.name, abort));
+    const asked = { ...setting, auto_interact: autoInteract.peek(), route };
+    const started = await work<{ run: string; scale: number }>("Preparing the scene", "/live/start", asked, abort);
+    const player = new Player(scenery, body, started.scale);
+    const start = editor.world.peek().get(setting.scene.data.character_start.id) ?? new Matrix4();
+    player.lookAlong(facing(editor.rig.peek()).transformDirection(start));
+    batch(() => {
+      presses.value = 0;
+      paused.value = false;
+      recording.value = record;
+      run.value = { setting, player, connection: connect(started.run, player) };
+    });
+  } catch (error) {
+    if (error instanceof Refusal) failure.value = error.message;
+    else if (!isCancelled(error)) throw error;
+  }
+}
+
+function connect(name: string, player: Player): Connection {
+  let last: Frame | undefined;
+  return new Connection(name, {
+    onFrame(frame) {
+      player.take(frame);
+      if (frame.events) events.value = frame.events;
+      const [x, y] = [0, 1].map((axis) => frame.position[axis] - (last ?? frame).position[axis]);
+      if (last) speed.value += 0.15 * (Math.hypot(x, y) / (frame.seconds - last.seconds) - speed.value);
+      last = frame;
+    },
+    onError(message) {
+      failure.value = sentence(message);
+      stopRecording();
+    },
+    onGone() {
+      recording.value = false;
+      restart();
+    },
+  });
+}
+
+function tellServer(): void {
+  const { way, run: running, interact } = input.value;
+  const [[right, ahead], [x, y]] = [way, heading.value];
+  const move = [ahead * x + right * y, ahead * y - right * x].map((each) => Number(each.toFixed(2)));
+  const { context, targets, blend, probe } = views.value;
+  run.value?.connection.ask({
+    controls: { move, run: running, mode: mode.value, interact, presses: presses.value },
+    auto_interact: autoInteract.value,
+    overlays: context || targets || blend || probe,
+    paused: paused.value || hidden.value,
+  });
+}
+
+function showScene(): void {
+  const { boxes, poses } = views.value;
+  const data = editor.data.value;
+  const shapes = sceneShapes(data, editor.world.value, referred.value, poses ? rigBody(data.rig) : null);
+  scenery.setRig(data.rig);
+  scenery.show(shapes.filter(({ kind }) => boxes || kind !== "zone").map((each) => ({ ...each, opacity: 0.3 })));
+}
+
+function animate(): () => void {
+  const { camera, controls } = scenery.stage;
+  let [request, before] = [0, performance.now()];
+  const tick = (now: number) => {
+    const seconds = Math.max(now - before, 0) / 1000;
+    [request, before] = [requestAnimationFrame(tick), now];
+    const look = pollController();
+    if (look) {
+      camera.position
+        .sub(controls.target)
+        .applyAxisAngle(unit(1), -look * LOOK_SPEED * Math.min(seconds, 0.1))
+        .add(controls.target);
+      controls.update();
+    }
+    shown.value = run.peek()?.player.advance(seconds, views.peek()) ?? null;
+  };
+  request = requestAnimationFrame(tick);
+  return () => cancelAnimationFrame(request);
+}
+
+scenery.stage.controls.enablePan = false;
+scenery.stage.controls.maxPolarAngle = Math.PI / 2;
+scenery.stage.controls.addEventListener("change", () => {
+  const { camera, controls } = scenery.stage;
+  const sight = new Vector3().subVectors(controls.target, camera.position).setY(0).normalize();
+  const { x, y } = sight.applyQuaternion(toDocument(editor.rig.peek()));
+  heading.value = [x, y];
+});
+
+/** Play until the result is called. A change of the scene or of the character begins again. */
+export function play(): () => void {
+  const reachable = computed(() => !outage.value);
+  const stops = [
+    followReferences(),
+    listen(),
+    animate(),
+    effect(showScene),
+    effect(tellServer),
+    effect(() => {
+      const changed = editor.document.value.value && characterName.value;
+      if (changed && reachable.value) untracked(restart);
+    }),
+  ];
+  return () => {
+    for (const stop of stops) stop();
+    nextStart();
+    end();
+  };
+}

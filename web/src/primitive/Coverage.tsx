@@ -1,0 +1,114 @@
+/** The fan of approaches, on the floor and in words. */
+
+import { RefreshCw, X } from "lucide-preact";
+import { Button, Section } from "../ui/controls";
+import { sentence } from "../ui/words";
+import { Segments } from "../world/fields";
+import { floorPath } from "./Preview";
+import {
+  approach,
+  fan,
+  fanIsStale,
+  fanning,
+  forced,
+  hideCoverage,
+  measureCoverage,
+  previewing,
+  type Verdict,
+  way,
+} from "./rehearsal";
+import { editor } from "./state";
+
+const KINDS = { works: "Work", fails: "Fail", outside: "Outside the pivot's limits" };
+const MOST_LISTED = 3;
+
+function kindOf({ allowed, faults }: Verdict): keyof typeof KINDS {
+  return !allowed ? "outside" : faults.length ? "fails" : "works";
+}
+
+/** Those at the preview's pace, for both paces at once would hide each other. */
+function atThisPace(): Verdict[] {
+  return fan.value?.verdicts.filter((each) => each.way.run === way.value.run) ?? [];
+}
+
+function watch(verdict: Verdict): void {
+  forced.value = "";
+  approach(verdict.way);
+  previewing.value = true;
+}
+
+export function FanPaths() {
+  const pen = editor.scenery.pen.follow();
+  return (
+    <g class={`fan ${fanIsStale.value || previewing.value ? "faded" : ""}`}>
+      {atThisPace().map((verdict, index) => {
+        const points = floorPath(verdict);
+        const [line, { degrees, offset }] = [pen.line(...points), verdict.way];
+        return (
+          <g key={index} class={kindOf(verdict)} onPointerDown={() => watch(verdict)}>
+            <title>{`${degrees}°, ${offset} m aside: ${verdict.faults.join("; ") || "it works"}`}</title>
+            <path class="reach" d={line} />
+            <path d={line} />
+            <path class="start-dot" d={pen.line(points[0], points[0])} />
+          </g>
+        );
+      })}
+    </g>
+  );
+}
+
+export function CoverageCard() {
+  if (!fan.value) return null;
+  const verdicts = atThisPace();
+  const failures = verdicts.filter((each) => kindOf(each) === "fails");
+  const actions = (
+    <>
+      <Button label="Measure again" icon={RefreshCw} look="icon" disabled={fanning.value} onClick={measureCoverage} />
+      <Button label="Hide the coverage" icon={X} look="icon" onClick={hideCoverage} />
+    </>
+  );
+  return (
+    <div class="card coverage">
+      <Section title="Approach coverage" actions={actions}>
+        {!previewing.value && (
+          <Segments
+            label="Pace"
+            value={way.value.run ? "run" : "walk"}
+            options={[
+              ["walk", "Walk"],
+              ["run", "Run"],
+            ]}
+            onChange={(pace) => approach({ run: pace === "run" })}
+          />
+        )}
+        <dl>
+          {Object.entries(KINDS).map(([kind, words]) => (
+            <div class={`row ${kind}`} key={kind}>
+              <dt>{words}</dt>
+              <dd class="end">{verdicts.filter((each) => kindOf(each) === kind).length}</dd>
+            </div>
+          ))}
+        </dl>
+        {failures.length > 0 && (
+          <div class="list">
+            {failures.slice(0, MOST_LISTED).map((verdict, index) => (
+              <button
+                type="button"
+                class="item"
+                key={index}
+                title={verdict.faults.join("; ")}
+                onClick={() => watch(verdict)}
+              >
+                <span class="faint">{Math.round(verdict.way.degrees)}°</span>
+                <span class="clipped">{sentence(verdict.faults[0])}</span>
+              </button>
+            ))}
+          </div>
+        )}
+        <p class="note">
+          {fanIsStale.value ? "The primitive has changed since this was measured." : "Click a path to watch it."}
+        </p>
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,164 @@
+/** Trying the primitive where it is edited: one approach that plays, and the fan of all of them. */
+
+import { batch, computed, effect, signal } from "@preact/signals";
+import { Matrix4, Quaternion, Vector3 } from "three";
+import { editor as sceneEditor } from "../scene/state";
+import { call, outage, work } from "../server/client";
+import { latest, superseding } from "../server/pacing";
+import { type ClipData, secondsOf } from "../view/data";
+import { Playback } from "../view/playback";
+import { type Cube, componentOf, type Transform } from "../world/data";
+import { worldMatrices } from "../world/editor";
+import { shownPath } from "../world/paths";
+import { matrixOf, originOf } from "../world/space";
+import { editor, nodes } from "./state";
+
+/** api/coverage.py explains these. They are in the root's space. */
+export interface Way {
+  degrees: number;
+  offset: number;
+  run: boolean;
+}
+
+export interface Verdict {
+  way: Way;
+  allowed: boolean;
+  faults: string[];
+  /** x and y in each frame */
+  path: Float32Array;
+}
+
+interface Trial extends Verdict {
+  clip: ClipData;
+  events: { at: number; event: string; name: string; miss_cm: number | null }[];
+  aligned: Record<number, Transform>;
+}
+
+export const previewing = signal(false);
+export const playback = new Playback();
+/** Until it is dragged, it is straight along the pivot's motion direction. */
+const chosenWay = signal<Partial<Way>>({});
+/** The sequence's name; empty for the behaviour's choice */
+export const forced = signal("");
+export const trial = signal<Trial | null>(null);
+export const refusal = signal<string | null>(null);
+export const generating = signal(false);
+export const fan = signal<{ of: unknown; verdicts: Verdict[] } | null>(null);
+export const fanning = signal(false);
+
+/** The runtime puts the root at the origin, and the editor shows it where it was authored. */
+export const base = computed(() =>
+  matrixOf(editor.entries.value.get(editor.data.value.root.id)?.transform ?? editor.data.value.root.local_transform),
+);
+
+/** Where the first pivot is, and the way that it is authored to be approached. */
+export const hub = computed(() => {
+  const { sequences, root, rig } = editor.data.value;
+  const node = nodes.value.get(sequences.find((each) => each.pivot_node_id)?.pivot_node_id ?? 0) ?? root;
+  const place = base.value
+    .clone()
+    .invert()
+    .multiply(editor.world.value.get(node.id) ?? new Matrix4());
+  const facing = componentOf(node, "pivot")?.motion_direction ?? (rig === "soma" ? [0, -1, 0] : [1, 0, 0]);
+  const { x, y } = new Vector3(...facing).transformDirection(place);
+  return { middle: originOf(place).setZ(0), degrees: Math.round((Math.atan2(y, x) * 180) / Math.PI) };
+});
+
+export const way = computed<Way>(() => ({ degrees: hub.value.degrees, offset: 0, run: false, ...chosenWay.value }));
+
+export function approach(change: Partial<Way>): void {
+  chosenWay.value = { ...chosenWay.peek(), ...change };
+}
+
+/** The cubes that the open scene nests in its first instance of this primitive, in the primitive's space. */
+export const obstacles = computed((): Cube[] => {
+  const [{ smart_primitives, solid_cubes }, world] = [sceneEditor.data.value, sceneEditor.world.value];
+  const path = editor.document.path.value;
+  const instance = smart_primitives.find((each) => shownPath(sceneEditor.home.value, each.reference) === path);
+  const within = new Set([instance?.id]);
+  for (const { id, parent } of sceneEditor.entries.value.values()) if (within.has(parent ?? 0)) within.add(id);
+  const toInstance =
+    world
+      .get(instance?.id ?? 0)
+      ?.clone()
+      .invert() ?? new Matrix4();
+  return solid_cubes
+    .filter(({ id }) => within.has(id))
+    .map((cube) => {
+      const [place, turn] = [new Vector3(), new Quaternion()];
+      toInstance
+        .clone()
+        .multiply(world.get(cube.id) ?? new Matrix4())
+        .decompose(place, turn, new Vector3());
+      return { ...cube, parent_id: null, transform: { translation: place.toArray(), rotation_xyzw: turn.toArray() } };
+    });
+});
+
+/** What a trial depends on. */
+const subject = computed(() => ({ held: editor.document.value.value, cubes: obstacles.value }));
+export const fanIsStale = computed(() => fan.value?.of !== subject.value);
+
+/** Where the nodes are shown: in a preview, as the pivot has aligned them. */
+export const shownWorld = computed(() => {
+  const aligned = previewing.value && trial.value?.aligned;
+  if (!aligned) return editor.world.value;
+  const pivots = [...nodes.value.values()].filter((node) => componentOf(node, "pivot") && node.id in aligned);
+  const fixed = new Map(pivots.map(({ id }) => [id, matrixOf(aligned[id]).premultiply(base.value)]));
+  return worldMatrices(editor.entries.value.values(), fixed);
+});
+
+const generate = latest(async (asked: object) => {
+  generating.value = true;
+  const answer = await call<{ trial?: Trial; refusal?: string }>("/primitives/preview", asked).finally(
+    () => (generating.value = false),
+  );
+  const first = !trial.peek();
+  batch(() => {
+    trial.value = answer.trial ?? null;
+    refusal.value = answer.refusal ?? null;
+    playback.setLength(answer.trial ? secondsOf(answer.trial.clip) : 0);
+  });
+  if (first && previewing.peek()) playback.autoplay();
+});
+
+const nextFan = superseding();
+
+export async function measureCoverage(): Promise<void> {
+  const [of, abort] = [subject.peek(), nextFan()];
+  fanning.value = true;
+  try {
+    fan.value = { of, verdicts: await work<Verdict[]>("Trying each approach", "/primitives/coverage", of, abort) };
+  } finally {
+    fanning.value = false;
+  }
+}
+
+export function hideCoverage(): void {
+  nextFan();
+  fan.value = null;
+}
+
+editor.document.generation.subscribe(() => {
+  hideCoverage();
+  trial.value = null;
+  forced.value = "";
+  chosenWay.value = {};
+});
+
+/** Generate again at each change, until the result is called. */
+export function rehearse(): () => void {
+  const reachable = computed(() => !outage.value);
+  const stop = effect(() => {
+    if (previewing.value && reachable.value) {
+      const sequence = editor.data.value.sequences.find(({ name }) => name === forced.value)?.name ?? null;
+      generate({ ...subject.value, ...way.value, sequence });
+    } else {
+      trial.value = refusal.value = null;
+      playback.setLength(0);
+    }
+  });
+  return () => {
+    stop();
+    playback.pause();
+  };
+}
