@@ -114,6 +114,34 @@ def test_texture_is_cut_out_only_where_its_material_says(tmp_path, mode, alpha):
     assert read_model(save(tmp_path, document)).parts[0].texture[0, 0].tolist() == [60, 60, 60, alpha]
 
 
+def test_mirrored_texture_turns_back_at_its_edge(tmp_path):
+    texture = np.uint8([[(10, 0, 0, 255), (200, 0, 0, 255)]])
+    uvs = np.tile([[0.25, 0.5], [0.75, 0.5], [1.25, 0.5], [1.75, 0.5]], (6, 1))
+    document = unpack(encode_glb(replace(puppet(), parts=(replace(BOX, uvs=uvs, texture=texture),))))
+    document.json["textures"][0]["sampler"] = document.add("samplers", {"wrapS": 33648})
+    part = read_model(save(tmp_path, document)).parts[0]
+    assert part.texture[0, (part.uvs[:4, 0] * part.texture.shape[1]).astype(int), 0].tolist() == [10, 200, 200, 10]
+
+
+def test_default_morph_weights_shape_the_mesh_and_apply_once_when_it_is_written_back(tmp_path):
+    document, lift = bare_document(), np.tile([0.0, 0.2, 0.0], (24, 1))
+    document.primitives()[0]["targets"] = [{"POSITION": document.add_accessor(lift, VERTICES, bounds=True)}]
+    document.json["meshes"][0]["weights"] = [1.0]
+    document.json["nodes"][0]["weights"] = [0.5]  # A node's come before its mesh's.
+    model = read_model(save(tmp_path, document))
+    assert model.parts[0].positions == pytest.approx(BOX.positions + lift / 2, abs=1e-6)
+    again = read_model(save(tmp_path, encode_glb(character_of(model, own_rig=False, scale=2.0))))
+    assert again.parts[0].positions == pytest.approx(2 * BOX.positions + lift, abs=1e-5)
+
+
+def test_integers_may_be_written_with_a_point_and_a_later_minor_version_is_read(tmp_path):
+    document = bare_document()
+    document.json["asset"]["version"] = "2.3"
+    for accessor in document.all("accessors"):
+        accessor["count"] = float(accessor["count"])
+    assert read_model(save(tmp_path, document)).parts[0].positions == pytest.approx(BOX.positions, abs=1e-6)
+
+
 def test_scale_above_a_skeleton_is_baked_and_a_held_item_rides_its_bone(tmp_path):
     document = rigged_document()
     document.json["nodes"][2]["children"] = [document.add("nodes", bare := {"name": "sword", "mesh": 0})]

@@ -21,6 +21,12 @@ def nan_position(document):
     document.binary[start : start + 4] = np.float32("nan").tobytes()
 
 
+def empty_morph_targets(document):
+    """An accessor with no buffer view is all zeros, and takes no room in the file."""
+    zeros = document.add("accessors", {"componentType": 5126, "type": "VEC3", "count": 1_000_000})
+    document.primitives()[0].update(attributes={"POSITION": zeros}, targets=[{"POSITION": zeros}] * 200)
+
+
 FAULTS = {
     "NaN": nan_position,
     "vertex index 99 is out of range": lambda d: d.primitives()[0].update(indices=d.add_accessor(np.uint8([0, 1, 99]))),
@@ -36,6 +42,9 @@ FAULTS = {
     "scene is empty": lambda d: d.roots.clear(),
     "EXT_meshopt_compression.*gltf-transform": lambda d: d.json.update(extensionsRequired=["EXT_meshopt_compression"]),
     "version 1.0": lambda d: d.json["asset"].update(version="1.0"),
+    "version 2.1": lambda d: d.json["asset"].update(version="2.1", minVersion="2.1"),
+    "stride .* is shorter": lambda d: d.json["bufferViews"][1].update(byteStride=4),
+    "bytes of decoded data": empty_morph_targets,
     "not valid glTF.*translation": lambda d: d.json["nodes"][0].update(translation=[1, 2]),
 }
 

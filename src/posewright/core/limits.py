@@ -8,7 +8,7 @@ MAX_TRAVEL_METRES = 1_000.0
 MAX_TURN_DEGREES = 36_000.0
 MAX_REPEAT = 1_000_000
 MAX_ERRORS = 200  # A document is read no further.
-MAX_TOML_DOTS = 200  # In a line. A dotted key costs the square of its parts to read.
+MAX_TOML_KEY_PARTS = 100  # A dotted key costs their square to read.
 
 # Any motion, and its pictures
 MAX_MOTION_SECONDS = 3_600.0

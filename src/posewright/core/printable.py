@@ -10,5 +10,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
+def abridged(text: str, most: int = 240) -> str:
+    """For a library's message, which may quote any amount of the input. Both of its ends are kept."""
+    return printable(text if len(text) <= most else f"{text[: most // 2]}...{text[-most // 2 :]}")
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,25 +1,29 @@
 """What our TOML files share: a version, errors that name the file, and quoting."""
 
 import json
+import re
 import tomllib
 from typing import TypeVar
 
 import msgspec
 
 from posewright.core.errors import PosewrightError
-from posewright.core.limits import MAX_TOML_DOTS
+from posewright.core.limits import MAX_TOML_KEY_PARTS
+from posewright.core.printable import abridged
 
 Form = TypeVar("Form", bound=msgspec.Struct)
 
+_STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*'?|#.*""")
+
 
 def parse_toml(text: str, form: type[Form], version: int) -> Form:
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.count(".") > MAX_TOML_DOTS:
-            raise PosewrightError(f"line {number} is over the limit of {MAX_TOML_DOTS} dots; break it up")
+    for number, line in enumerate(_STRING_OR_COMMENT.sub("", text).split("\n"), 1):
+        if any(item.count(".") >= MAX_TOML_KEY_PARTS for item in line.split(",")):
+            raise PosewrightError(f"line {number} has a key of over {MAX_TOML_KEY_PARTS} parts, which is the limit")
     try:
         table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise PosewrightError(f"it is not valid TOML: {error}") from None
+        raise PosewrightError(f"it is not valid TOML: {abridged(str(error))}") from None
     except (ValueError, RecursionError):
         raise PosewrightError("it has a number too long, or lists nested too deep, to read") from None
     if "version" not in table:
@@ -29,7 +33,7 @@ def parse_toml(text: str, form: type[Form], version: int) -> Form:
     try:
         return msgspec.convert(table, form)
     except msgspec.ValidationError as error:
-        raise PosewrightError(str(error).replace("`$.", "`")) from None
+        raise PosewrightError(abridged(str(error).replace("`$.", "`"))) from None
 
 
 def quoted(text: str) -> str:

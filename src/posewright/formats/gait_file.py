@@ -11,7 +11,7 @@ import numpy as np
 from posewright.core.errors import PosewrightError
 from posewright.core.gait import ACTIONS, Gait
 from posewright.core.limits import MAX_GAIT_BYTES, MAX_HARMONICS
-from posewright.core.printable import printable
+from posewright.core.printable import abridged, printable
 from posewright.core.text import read_text
 
 SUFFIX = ".gait.json"
@@ -51,7 +51,8 @@ def read_gait(path: str | os.PathLike[str]) -> Gait:
             raise PosewrightError(f"{path} is version {version}, and this Posewright reads version {VERSION}; upgrade")
         document = msgspec.json.decode(text, type=_Document, strict=False)
     except msgspec.ValidationError as error:
-        raise PosewrightError(f'{path} is not a valid gait: {error}; "posewright gait fit" writes one') from None
+        cause = abridged(str(error))
+        raise PosewrightError(f'{path} is not a valid gait: {cause}; "posewright gait fit" writes one') from None
     except (msgspec.DecodeError, RecursionError) as error:
         at = re.search(r"byte (\d+)", str(error))
         line = 1 + text.encode()[: int(at[1]) if at else None].count(b"\n")
