@@ -21,7 +21,7 @@ const VIEWS = [
 const VERBS = { sequence_started: "Started", target_reached: "Reached", sequence_finished: "Finished" };
 const STATES: Record<string, string> = { crouch_idle: "Idle, crouching", crouch_locomotion: "Locomotion, crouching" };
 
-/** A list that has the keys would take W, A, S and D for itself. */
+/** A list that has the keys would take W, A, S and D for itself, and a checkbox would take Space. */
 export function returnKeys(): void {
   (document.activeElement as HTMLElement | null)?.blur();
 }
@@ -29,7 +29,10 @@ export function returnKeys(): void {
 export function Panel() {
   const named = (modes: string[]) => modes.map((value) => ({ value, label: spoken(value) }));
   return (
-    <div class="scrolls properties live">
+    <div
+      class="scrolls properties live"
+      onChange={({ target }) => (target as Element).matches("input:not(:focus-visible)") && returnKeys()}
+    >
       <Section
         title="Driving"
         actions={

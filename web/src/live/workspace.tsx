@@ -2,7 +2,7 @@ import { useComputed } from "@preact/signals";
 import { Circle, Download, FolderOpen, Gamepad2, Pause, Play, RotateCcw, Square, Unplug } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { editor as primitiveEditor } from "../primitive/state";
-import { editor } from "../scene/state";
+import { editor, items } from "../scene/state";
 import { shownWorkspace } from "../shell/navigation";
 import type { Workspace } from "../shell/workspace";
 import { Banner, Button, Empty } from "../ui/controls";
@@ -174,6 +174,13 @@ function News() {
     return <Banner status="busy">Preparing the scene. The first run on a machine takes up to a minute.</Banner>;
   if (paused.value) return <Banner status="hint">Paused</Banner>;
   if (phase === "replaying") return <Banner status="hint">Playing a route. You have the controls when it ends.</Banner>;
+  if (!items.value.size)
+    return (
+      <Banner status="hint">
+        This scene has nothing to play with yet.
+        <Button label="Open an example" onClick={() => editor.document.openExample(scenes.examples[0])} />
+      </Banner>
+    );
   const { document } = primitiveEditor;
   const used = editor.data.value.smart_primitives.some(
     (each) => shownPath(editor.home.value, each.reference) === document.path.value,

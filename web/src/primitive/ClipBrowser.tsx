@@ -125,7 +125,7 @@ export function Scrubber({ playback, fps }: { playback: Playback; fps?: number }
         disabled={disabled}
         onInput={(event) => playback.seek(event.currentTarget.valueAsNumber)}
       />
-      <span class="exact">
+      <span class="exact" onFocusIn={() => playback.pause()}>
         <NumberInput
           label="Time"
           value={time.value}

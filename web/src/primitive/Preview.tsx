@@ -185,7 +185,7 @@ function Outcome() {
   const miss = Math.max(0, ...events.map(({ miss_cm }) => miss_cm ?? 0));
   const words = faults.length
     ? sentence(faults.join("; "))
-    : `${played.join(", then ")}: targets met within ${miss.toFixed(1)} cm`;
+    : `${played.join(", then ")}: targets met${miss < 0.1 ? "" : ` within ${miss.toFixed(1)} cm`}`;
   return (
     <output class="row grow" aria-label="Outcome" aria-busy={generating.value} title={words}>
       {generating.value ? <span class="spinner" /> : <StatusIcon status={faults.length ? "fail" : "pass"} />}

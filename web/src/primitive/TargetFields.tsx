@@ -162,6 +162,7 @@ function ClipFields({ node, target }: Props) {
           label="Clip"
           value={clip ? shownPath(home, clip) : ""}
           placeholder="None"
+          path
           onChange={(typed) => set({ clip: typed ? writtenPath(home, typed) : null })}
         />
       )}

@@ -9,7 +9,7 @@ import { type ClipData, secondsOf } from "../view/data";
 import { Playback } from "../view/playback";
 import { type Cube, componentOf, type Transform } from "../world/data";
 import { worldMatrices } from "../world/editor";
-import { shownPath } from "../world/paths";
+import { exampleOf, shownPath } from "../world/paths";
 import { matrixOf, originOf } from "../world/space";
 import { editor, nodes } from "./state";
 
@@ -70,11 +70,18 @@ export function approach(change: Partial<Way>): void {
   chosenWay.value = { ...chosenWay.peek(), ...change };
 }
 
-/** The cubes that the open scene nests in its first instance of this primitive, in the primitive's space. */
+/** The open scene's first instance of this primitive. It lends a trial its behaviour and its cubes. */
+const placed = computed(() => {
+  const { path, example } = editor.document;
+  return sceneEditor.data.value.smart_primitives.find(({ reference }) => {
+    const name = shownPath(sceneEditor.home.value, reference);
+    return path.value ? name === path.value : example.value && exampleOf(name) === example.value;
+  });
+});
+
+/** The cubes that are nested in that instance, in the primitive's space. */
 export const obstacles = computed((): Cube[] => {
-  const [{ smart_primitives, solid_cubes }, world] = [sceneEditor.data.value, sceneEditor.world.value];
-  const path = editor.document.path.value;
-  const instance = smart_primitives.find((each) => shownPath(sceneEditor.home.value, each.reference) === path);
+  const [{ solid_cubes }, world, instance] = [sceneEditor.data.value, sceneEditor.world.value, placed.value];
   const within = new Set([instance?.id]);
   for (const { id, parent } of sceneEditor.entries.value.values()) if (within.has(parent ?? 0)) within.add(id);
   const toInstance =
@@ -95,7 +102,11 @@ export const obstacles = computed((): Cube[] => {
 });
 
 /** What a trial depends on. */
-const subject = computed(() => ({ held: editor.document.value.value, cubes: obstacles.value }));
+const subject = computed(() => ({
+  held: editor.document.value.value,
+  cubes: obstacles.value,
+  behavior: placed.value?.behavior,
+}));
 export const fanIsStale = computed(() => fan.value?.of !== subject.value);
 
 /** Where the nodes are shown: in a preview, as the pivot has aligned them. */

@@ -2,13 +2,13 @@ import { effect } from "@preact/signals";
 import { Footprints, Radar, Shapes } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import type { Workspace } from "../shell/workspace";
-import { Button } from "../ui/controls";
+import { Banner, Button } from "../ui/controls";
 import { SidePanel } from "../ui/SidePanel";
 import { rigBody } from "../world/bodies";
 import { primitives } from "../world/bundled";
 import { hiddenNodes, primitiveShapes } from "../world/contents";
 import { EditorView, editorCommands } from "../world/EditorView";
-import { fileMenu, takeFiles } from "../world/library";
+import { browseDocuments, fileMenu, takeFiles } from "../world/library";
 import { Origins } from "../world/marks";
 import type { Shown } from "../world/shapes";
 import { matrixOf } from "../world/space";
@@ -101,8 +101,15 @@ function Tools() {
 }
 
 function News() {
+  const { children, components } = editor.data.value.root;
   return (
     <>
+      {!children.length && !components.length && !previewing.value && (
+        <Banner status="hint">
+          Add a node with + in Hierarchy, and give it a component.
+          <Button label="Open an example" onClick={() => browseDocuments(editor.document, primitives.examples)} />
+        </Banner>
+      )}
       {previewing.value && <PreviewNews />}
       <CoverageCard />
     </>

@@ -105,9 +105,6 @@ export function Items() {
         rename={(id, name) => editor.apply(edit("rename_item", [id, name]))}
         move={move}
       />
-      {!items.value.size && (
-        <p class="note padded">Add Smart Primitives and solid cubes with +. Drag one onto another to nest it.</p>
-      )}
     </section>
   );
 }

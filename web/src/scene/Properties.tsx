@@ -110,7 +110,8 @@ function InstanceFields({ instance }: { instance: Instance }) {
   }));
 
   async function behave(chosen: string): Promise<void> {
-    const note = 'A class of your own, in a file that you give to "posewright scene run --behaviors".';
+    const note =
+      'A class of your own, in a file that you give with --behaviors to "posewright studio" or "posewright scene run".';
     const name =
       chosen === ANOTHER
         ? await askText({ title: "Another behaviour", label: "Class name", action: "Use it", note })
@@ -140,6 +141,7 @@ function InstanceFields({ instance }: { instance: Instance }) {
       <Row label="File" wide>
         <TextInput
           label="Reference"
+          path
           value={shownPath(home, reference)}
           onChange={(typed) => refer(writtenPath(home, typed))}
         />

@@ -4,18 +4,18 @@ import { useEffect } from "preact/hooks";
 import { Matrix4 } from "three";
 import { shownWorkspace } from "../shell/navigation";
 import type { Workspace } from "../shell/workspace";
-import { Button } from "../ui/controls";
+import { Banner, Button } from "../ui/controls";
 import { SidePanel } from "../ui/SidePanel";
 import { rigBody } from "../world/bodies";
 import { scenes } from "../world/bundled";
 import { sceneShapes } from "../world/contents";
 import { EditorView, editorCommands } from "../world/EditorView";
-import { fileMenu, takeFiles } from "../world/library";
+import { browseDocuments, fileMenu, takeFiles } from "../world/library";
 import { Arrow, Origins } from "../world/marks";
 import { arc, facing, originOf, unit, upright } from "../world/space";
 import { Items, itemCommands } from "./Items";
 import { Properties } from "./Properties";
-import { editor, follow, referred, standing } from "./state";
+import { editor, follow, items, referred, standing } from "./state";
 
 const START_COLOUR = [0.78, 0.8, 0.84];
 const START_RADIUS = 0.45; // Metres
@@ -71,11 +71,21 @@ function View() {
       <SidePanel label="Items" side="left" width={264}>
         <Items />
       </SidePanel>
-      <EditorView editor={editor} marks={<Marks />} />
+      <EditorView editor={editor} marks={<Marks />} news={<News />} />
       <SidePanel label="Item" side="right" width={328}>
         <Properties />
       </SidePanel>
     </>
+  );
+}
+
+function News() {
+  if (items.value.size) return null;
+  return (
+    <Banner status="hint">
+      Add Smart Primitives and solid cubes with + in Hierarchy.
+      <Button label="Open an example" onClick={() => browseDocuments(editor.document, scenes.examples)} />
+    </Banner>
   );
 }
 

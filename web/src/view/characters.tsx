@@ -16,7 +16,7 @@ export function CharacterPicker(props: { value: string; disabled?: boolean; onCh
   const options = {
     "Built in": session.characters.map((value) => ({
       value,
-      label: spoken(value).replace(/\b[a-z]\d+$/, (model) => model.toUpperCase()),
+      label: spoken(value).replace(/^Soma$|\b[a-z]\d+$/, (model) => model.toUpperCase()),
     })),
     "In this folder": known ? meshes : [props.value, ...meshes],
   };

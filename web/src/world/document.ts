@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import { OpenDocument } from "../documents/document";
 import { slug } from "../documents/transfer";
 import { call } from "../server/client";
@@ -27,6 +28,8 @@ interface Kind<T> {
 
 /** A primitive or a scene. The server makes each edit, one at a time; undoing and saving wait their turn. */
 export class EditedDocument<T extends WorldDocument> extends OpenDocument<Held<T>> {
+  /** The bundled document that this began as a copy of */
+  readonly example = signal<string | null>(null);
   private queue: Promise<unknown> = Promise.resolve();
   private newest: { group?: object } = {};
   private readonly routes: string;
@@ -41,6 +44,7 @@ export class EditedDocument<T extends WorldDocument> extends OpenDocument<Held<T
       suggestName: ({ data }) => (data.name === blank.name ? "" : slug(data.name)),
     });
     this.routes = routes;
+    this.generation.subscribe(() => (this.example.value = null));
   }
 
   /**
@@ -64,7 +68,9 @@ export class EditedDocument<T extends WorldDocument> extends OpenDocument<Held<T
   }
 
   async openExample(name: string): Promise<boolean> {
-    return this.start(await call<Held<T>>(`${this.routes}/example`, { name }));
+    const opened = await this.start(await call<Held<T>>(`${this.routes}/example`, { name }));
+    if (opened) this.example.value = name;
+    return opened;
   }
 
   override undo(): void {

@@ -59,20 +59,20 @@ export function TextInput(props: {
   label: string;
   value: string;
   placeholder?: string;
+  /** If it is too long, its start is cut off, for the end of a path says most. */
+  path?: boolean;
   onChange(text: string): unknown;
 }) {
-  const { label, value, placeholder, onChange } = props;
+  const { label, value, placeholder, path, onChange } = props;
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
-    if (!input.current) return;
-    input.current.value = value;
-    input.current.scrollLeft = input.current.scrollWidth; // The end of a path says most.
+    if (input.current) input.current.value = value;
   }, [value]);
   return (
     <input
       ref={input}
       type="text"
-      class="grow"
+      class={`grow ${path && /^\w.*\w$/.test(value) ? "path" : ""}`}
       aria-label={label}
       title={value}
       spellcheck={false}

@@ -11,6 +11,7 @@ import { Dialog, showDialog } from "../ui/dialogs";
 import { moveFocus } from "../ui/focus";
 import type { WorldDocument } from "./data";
 import type { EditedDocument } from "./document";
+import { exampleOf } from "./paths";
 
 const MOST_SHOWN = 200;
 
@@ -73,7 +74,7 @@ export function Shelves(props: { groups: Record<string, string[]>; chosen?: stri
 
 /** A bundled one opens as a copy that has no file yet. */
 export function openDocument<T extends WorldDocument>(document: EditedDocument<T>, name: string): Promise<boolean> {
-  const example = name.match(/^(?:example:|bundled:.*?)([^/.]+)[^/]*$/)?.[1];
+  const example = exampleOf(name);
   return example ? document.openExample(example) : document.open(name);
 }
 

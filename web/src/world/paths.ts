@@ -15,6 +15,11 @@ function isBuiltIn(reference: string): boolean {
   return /^(example|gait):/.test(reference);
 }
 
+/** Which bundled document a shown path names, if it names one. */
+export function exampleOf(name: string): string | undefined {
+  return name.match(/^(?:example:|bundled:.*?)([^/.]+)[^/]*$/)?.[1];
+}
+
 function isRelative(reference: string): boolean {
   return !isCode(reference) && !isBuiltIn(reference) && !/^([/\\]|\w:)/.test(reference);
 }

@@ -10,17 +10,28 @@ from posewright.apps.cli.progress import announce_compiling
 from posewright.apps.cli.terminal import show
 
 
-def studio(folder: Path = Path(), /, *, port: int | None = None, no_browser: bool = False) -> int:
+def studio(
+    folder: Path = Path(),
+    /,
+    *,
+    port: int | None = None,
+    no_browser: bool = False,
+    behaviors: list[Path] | None = None,
+    locomotion: Path | None = None,
+) -> int:
     """Open a folder in the browser studio.
 
     Args:
         folder: Where the studio opens and saves files. It reaches nothing outside it.
         port: The port to listen on, on this machine only. By default the first free one from 7673; 0 is any free one.
         no_browser: Only print the address.
+        behaviors: A Python file of your own behaviours, for scenes. It is run, so give only one that you trust.
+        locomotion: A folder with your own versions of the locomotion documents, for the live preview.
     """
     from posewright.apps.studio.server import Server
+    from posewright.apps.studio.studio import Own
 
-    server = Server(folder, port)
+    server = Server(folder, port, Own(tuple(behaviors or ()), locomotion))
     show(f"The studio is open on {server.folder.root}\n\n  {server.url}\n\nCtrl-C closes it.", sys.stdout)
     announce_compiling()
     if not no_browser:

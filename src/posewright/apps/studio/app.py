@@ -11,7 +11,7 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from posewright.apps.studio.exchange import UNEXPECTED, TooLargeError
-from posewright.apps.studio.folder import ConflictError, Folder
+from posewright.apps.studio.folder import ConflictError
 from posewright.apps.studio.guard import Guard
 from posewright.apps.studio.routes import ROUTES
 from posewright.apps.studio.studio import Studio
@@ -19,9 +19,7 @@ from posewright.core.errors import PosewrightError
 from posewright.formats.front_end import built
 
 
-def create_app(folder: Folder, token: str) -> Starlette:
-    studio = Studio(folder)
-
+def create_app(studio: Studio, token: str) -> Starlette:
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         yield

@@ -11,6 +11,7 @@ from posewright.api.motion import animate
 from posewright.apps.studio.app import create_app
 from posewright.apps.studio.folder import Folder
 from posewright.apps.studio.guard import LOOPBACK
+from posewright.apps.studio.studio import Own, Studio
 from posewright.core.errors import PosewrightError
 
 # A browser keeps drafts by port, so the same one is tried first on every run.
@@ -20,10 +21,10 @@ USUAL_PORTS = (*range(7673, 7683), 0)
 class Server:
     """It listens from the moment that it is made, and answers once it is run."""
 
-    def __init__(self, folder: Path, port: int | None = None) -> None:
+    def __init__(self, folder: Path, port: int | None, own: Own) -> None:
         token = secrets.token_urlsafe(24)
         self.folder = Folder(folder)
-        app = create_app(self.folder, token)
+        app = create_app(Studio(self.folder, own), token)
         self._socket = _listen(port)
         self.url = f"http://{LOOPBACK}:{self._socket.getsockname()[1]}/?token={token}"
         config = uvicorn.Config(

@@ -1,6 +1,7 @@
 """The live preview: starting a run, driving it over a WebSocket, and keeping it as a route or an animation."""
 
 import asyncio
+import logging
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,14 +16,15 @@ from posewright.api.outputs import MOTION_FORMATS, Progress
 from posewright.api.scenes import Runtime, behavior_names, run_scene
 from posewright.apps.studio.areas.files import Nothing
 from posewright.apps.studio.cast import Who
-from posewright.apps.studio.exchange import quick, slow, studio_of
+from posewright.apps.studio.exchange import UNEXPECTED, quick, slow, studio_of
 from posewright.apps.studio.live_runs import Asked, Run, Runs
-from posewright.apps.studio.studio import Studio
+from posewright.apps.studio.studio import Own, Studio
 from posewright.apps.studio.world_files import Held, confine_clips, opened, primitive_of
 from posewright.core.character import Character
 from posewright.core.errors import PosewrightError, naming, unknown
 from posewright.formats.packet import pack
-from posewright.world.documents import Route, Scene, encode_document, parse_document
+from posewright.world.blending import DOCUMENTS
+from posewright.world.documents import PRIMITIVE_SUFFIX, Route, Scene, encode_document, parse_document, read_primitive
 
 GONE = 4404  # A WebSocket's closing code: there is no such run, so the page must start another.
 _RUNS = Runs()
@@ -53,7 +55,11 @@ async def start(studio: Studio, asked: Start, progress: Progress) -> object:
         scene, home = _confined(studio, asked.scene)
         route = None if asked.route is None else parse_document(asked.route, Route, "the route")
         automatic = route.auto_interact if route else asked.auto_interact
-        return Drive(Runtime(scene, character, folder=home, auto_interact=automatic), route)
+        behaviors, locomotion = studio.own.behaviors, studio.own.locomotion
+        return Drive(
+            Runtime(scene, character, folder=home, auto_interact=automatic, behaviors=behaviors, locomotion=locomotion),
+            route,
+        )
 
     drive = await to_thread.run_sync(begin)
     return {"run": _RUNS.add(drive), "scale": drive.runtime.scale}
@@ -68,8 +74,13 @@ async def connect(socket: WebSocket) -> None:
     with suppress(WebSocketDisconnect):
         try:
             await _drive(run, socket)
+        except WebSocketDisconnect:
+            raise
         except (PosewrightError, msgspec.DecodeError) as error:
             await socket.send_bytes(pack({"error": studio_of(socket).in_own_terms(error)}))
+        except Exception:  # Such as a user's behaviour's. Unless it is told, the page takes it for a dropped line.
+            logging.getLogger("uvicorn.error").exception("A run failed")
+            await socket.send_bytes(pack({"error": UNEXPECTED}))
         await socket.close()
 
 
@@ -104,12 +115,16 @@ async def export(studio: Studio, asked: Export, progress: Progress) -> object:
         raise unknown(asked.suffix, MOTION_FORMATS, "format")
     scene, home = await to_thread.run_sync(_confined, studio, asked.scene)
     route, member = parse_document(asked.route, Route, "the route"), await studio.cast.get(asked.who)
-    file = await studio.workers.run(_export, progress, scene, home, route, member.character, asked.suffix)
+    file = await studio.workers.run(_export, progress, scene, home, route, member.character, studio.own, asked.suffix)
     return np.frombuffer(file, np.uint8)
 
 
-def _export(progress: Progress, scene: Scene, home: Path, route: Route, body: Character, suffix: str) -> bytes:
-    motion = run_scene(scene, route, body, folder=home, progress=progress)
+def _export(
+    progress: Progress, scene: Scene, home: Path, route: Route, body: Character, own: Own, suffix: str
+) -> bytes:
+    motion = run_scene(
+        scene, route, body, folder=home, behaviors=own.behaviors, locomotion=own.locomotion, progress=progress
+    )
     return MOTION_FORMATS[suffix](body, motion.clip, progress)
 
 
@@ -119,11 +134,14 @@ def _confined(studio: Studio, held: Held) -> tuple[Scene, Path]:
     for reference, name in {each.reference: each.name for each in scene.smart_primitives}.items():
         with naming(f'the instance "{name}"'):
             confine_clips(studio.folder, *primitive_of(studio.folder, reference, home, scene.rig))
+    for name in DOCUMENTS if studio.own.locomotion else ():
+        if (file := Path(studio.own.locomotion or "", name + PRIMITIVE_SUFFIX)).is_file():
+            confine_clips(studio.folder, read_primitive(file), file.parent)
     return scene, home
 
 
 ROUTES = [
-    quick("/scenes/behaviors", Nothing, lambda *_: behavior_names()),
+    quick("/scenes/behaviors", Nothing, lambda studio, _: behavior_names(studio.own.behaviors)),
     slow("/live/start", Start, start),
     WebSocketRoute("/live/runs/{run}", connect),
     quick("/live/route", Named, recorded),

@@ -1,5 +1,7 @@
 """Trying a Smart Primitive in its editor: one approach to watch, or the whole fan of them."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,6 +10,7 @@ import numpy as np
 
 from posewright.api.coverage import Rehearsal, Trial, Way
 from posewright.api.outputs import Progress
+from posewright.api.scenes import Behaviors
 from posewright.api.staging import rig_character
 from posewright.apps.studio.exchange import quick, slow
 from posewright.apps.studio.studio import Studio
@@ -23,6 +26,7 @@ MOST_OFFSET = 20.0  # Metres
 class Asked(msgspec.Struct, frozen=True):
     held: Held
     cubes: list[dict[str, Any]] = []  # Its obstacles, in its own space
+    behavior: str | None = None  # By default, the one that suits its sequences' names
 
 
 class Approach(Asked, frozen=True):
@@ -35,9 +39,9 @@ class Approach(Asked, frozen=True):
 def preview(studio: Studio, asked: Approach) -> object:
     """A document that cannot play is usual while it is built, so that is an answer and not an error."""
     try:
-        primitive, home, cubes = _ready(studio, asked)
-        rehearsal = Rehearsal(primitive, home, rig_character(primitive.rig), cubes)
-        trial = rehearsal.trial(Way(asked.degrees, asked.offset, asked.run), asked.sequence, keep_motion=True)
+        trial = _ready(studio, asked)().trial(
+            Way(asked.degrees, asked.offset, asked.run), asked.sequence, keep_motion=True
+        )
     except PosewrightError as error:
         return {"refusal": studio.in_own_terms(error).partition("\n")[0]}
     assert trial.motion
@@ -46,25 +50,31 @@ def preview(studio: Studio, asked: Approach) -> object:
 
 
 async def coverage(studio: Studio, asked: Asked, progress: Progress) -> object:
-    return await studio.workers.run(_fan, progress, *_ready(studio, asked))
+    return await studio.workers.run(_fan, progress, _ready(studio, asked))
 
 
-def _fan(progress: Progress, primitive: Primitive, home: Path, cubes: list[Cube]) -> object:
-    return [_verdict(trial) for trial in Rehearsal(primitive, home, rig_character(primitive.rig), cubes).fan(progress)]
+def _fan(progress: Progress, rehearsal: Callable[[], Rehearsal]) -> object:
+    return [_verdict(trial) for trial in rehearsal().fan(progress)]
 
 
 def _verdict(trial: Trial) -> dict[str, object]:
     return {"way": trial.way, "allowed": trial.allowed, "faults": trial.faults, "path": np.array(trial.path, float)}
 
 
-def _ready(studio: Studio, asked: Asked) -> tuple[Primitive, Path, list[Cube]]:
+def _ready(studio: Studio, asked: Asked) -> Callable[[], Rehearsal]:
+    """What makes the rehearsal, in this process or in another."""
     primitive, home = opened(studio.folder, asked.held, Primitive)
     if not any(sequence.node_ids for sequence in primitive.sequences):
         raise PosewrightError("there is nothing to play yet; add a sequence, and give it a step")
     if not any(node.interaction_box for node in primitive.nodes.values()):
         raise PosewrightError("nothing can start it yet; give a node an Interaction Box")
     confine_clips(studio.folder, primitive, home)
-    return primitive, home, [from_data(Cube, cube) for cube in asked.cubes]
+    cubes = [from_data(Cube, cube) for cube in asked.cubes]
+    return partial(_rehearsal, primitive, home, cubes, asked.behavior, studio.own.behaviors)
+
+
+def _rehearsal(primitive: Primitive, home: Path, cubes: list[Cube], behavior: str | None, own: Behaviors) -> Rehearsal:
+    return Rehearsal(primitive, home, rig_character(primitive.rig), cubes, behavior, own)
 
 
 ROUTES = [quick("/primitives/preview", Approach, preview), slow("/primitives/coverage", Asked, coverage)]
