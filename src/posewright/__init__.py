@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from posewright.api.characters import load_character
     from posewright.api.checking import Checked, check
     from posewright.api.exporting import export_document
+    from posewright.api.formatting import format_document
     from posewright.api.gaits import FittedGait, fit_gait
     from posewright.api.gating import GateReport, gate
     from posewright.api.inbetweening import Inbetween, inbetween
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from posewright.api.rigging import Rig, rig_mesh
     from posewright.api.robots import save_g1_csv
     from posewright.api.scenes import Runtime, SceneRun, run_scene
+    from posewright.api.transcribing import Transcript, transcribe
     from posewright.core.errors import PosewrightError
     from posewright.world.behaviors import Behavior, Interaction
     from posewright.world.interacting import Event
@@ -38,11 +40,13 @@ __all__ = [
     "Rig",
     "Runtime",
     "SceneRun",
+    "Transcript",
     "animate",
     "check",
     "check_document",
     "export_document",
     "fit_gait",
+    "format_document",
     "gate",
     "inbetween",
     "load_character",
@@ -51,6 +55,7 @@ __all__ = [
     "run_scene",
     "save_g1_csv",
     "save_motions",
+    "transcribe",
 ]
 __version__ = "0.1.0"
 
@@ -68,11 +73,13 @@ _HOMES = {
     "Rig": "api.rigging",
     "Runtime": "api.scenes",
     "SceneRun": "api.scenes",
+    "Transcript": "api.transcribing",
     "animate": "api.motion",
     "check": "api.checking",
     "check_document": "api.primitives",
     "export_document": "api.exporting",
     "fit_gait": "api.gaits",
+    "format_document": "api.formatting",
     "gate": "api.gating",
     "inbetween": "api.inbetweening",
     "load_character": "api.characters",
@@ -81,6 +88,7 @@ _HOMES = {
     "run_scene": "api.scenes",
     "save_g1_csv": "api.robots",
     "save_motions": "api.motion",
+    "transcribe": "api.transcribing",
 }
 
 

@@ -233,3 +233,11 @@ def test_a_format_that_one_character_lacks_costs_only_that_file(tmp_path):
     assert (result.returncode, pair["status"], pair["files"]) == (1, "error", ["mannequin/squat.bvh"])
     assert [path.name for path in (tmp_path / "mannequin").iterdir()] == ["squat.bvh"]
     assert run(tmp_path, "batch", "example:squat", "-o", ".", "--format", "bvh").returncode == 0
+
+
+@pytest.mark.parametrize("form", ["motionbricks", "unitree"])
+def test_a_robots_csv_has_the_form_and_the_rate_that_animate_gives_it(tmp_path, form):
+    common = ("gait:jog", "--character", "unitree_g1", "--csv-form", form)
+    assert run(tmp_path, "batch", *common, "--format", "csv", "-o", "out", "-j", "1").returncode == 0
+    run(tmp_path, "animate", *common, "-o", "own.csv")
+    assert (tmp_path / "out/unitree_g1/jog.csv").read_bytes() == (tmp_path / "own.csv").read_bytes()

@@ -2,12 +2,13 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from posewright.core.errors import PosewrightError
 from posewright.core.report import Report
+from posewright.formats.g1_forms import USUAL_RATES, Form
 from posewright.gates.writers.data import report_json
 from posewright.gates.writers.markdown import report_markdown
 from posewright.gates.writers.page import report_page
@@ -77,6 +78,11 @@ REPORT_FORMATS: dict[str, Callable[[Report], str]] = {
     ".md": report_markdown,
     ".html": report_page,
 }
+
+
+def usual_fps(suffixes: Collection[str], csv_form: Form) -> float:
+    """The rate to solve at, where none is asked for. A CSV does not store its rate, so its readers' comes first."""
+    return USUAL_RATES[csv_form] if ".csv" in suffixes else 30.0
 
 
 def writable_suffix(path: Path, formats: Mapping[str, object]) -> str:

@@ -12,11 +12,12 @@ import msgspec
 
 from posewright.api.characters import BUILT_IN_CHARACTERS, DEFAULT_CHARACTER
 from posewright.api.examples import example_names
-from posewright.api.outputs import MOTION_FORMATS
+from posewright.api.outputs import MOTION_FORMATS, usual_fps
 from posewright.core.errors import PosewrightError, naming, unknown
 from posewright.core.limits import MAX_DOCUMENT_BYTES, MAX_FPS
 from posewright.core.text import read_text
 from posewright.core.toml import parse_toml
+from posewright.formats.g1_forms import DEFAULT_FORM, Form
 from posewright.formats.names import distinct
 from posewright.motion.gait.builtin_files import builtin_files
 
@@ -34,10 +35,11 @@ _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\ud800-\udfff]|^[. ]|[. ]$')  # I
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Those of `animate` that make sense for every source."""
 
-    fps: float = 30.0
+    fps: float | None = None
     loops: int = 1
     true_scale: bool = False
     in_place: bool = False
+    csv_form: Form = DEFAULT_FORM
     csv_fps: float | None = None
 
 
@@ -53,7 +55,9 @@ class Job(Settings, frozen=True, kw_only=True):
 
     @property
     def settings(self) -> Settings:
-        return Settings(self.fps, self.loops, self.true_scale, self.in_place, self.csv_fps)
+        """With the rate settled."""
+        fps = usual_fps(self.suffixes, self.csv_form) if self.fps is None else self.fps
+        return Settings(fps, self.loops, self.true_scale, self.in_place, self.csv_form, self.csv_fps)
 
     @property
     def suffixes(self) -> tuple[str, ...]:
@@ -69,7 +73,7 @@ class Job(Settings, frozen=True, kw_only=True):
             raise PosewrightError("a batch needs at least one source, one character and one format")
         if not self.output:
             raise PosewrightError('name the folder to write to: -o FOLDER, or output = "FOLDER" in a job\'s file')
-        if not 1 <= self.fps <= MAX_FPS or self.loops < 1:
+        if (self.fps is not None and not 1 <= self.fps <= MAX_FPS) or self.loops < 1:
             raise PosewrightError(f"fps must be from 1 to {MAX_FPS:g}, and loops at least 1")
         if self.clips is not None and not os.path.isdir(self.clips):  # noqa: PTH112 (Path.is_dir can raise)
             raise PosewrightError(f"the folder of clips, {self.clips}, does not exist; check the path")

@@ -75,6 +75,7 @@ def _made(character: "Character", order: Order) -> Product:
     from posewright.api.previews import preview_jpeg
 
     settings, files, refusals = order.settings, {}, {}
+    assert settings.fps is not None
     with scratch() as folder, order.source.opened(folder) as name:
         clips = folder / CLIPS if any(path.startswith(CLIPS) for path in order.source.files) else None
         options = Options(settings.fps, in_place=settings.in_place, clips=clips, csv_fps=settings.csv_fps)
@@ -83,7 +84,11 @@ def _made(character: "Character", order: Order) -> Product:
         motion = pw.animate(request, character, loops=settings.loops, true_scale=settings.true_scale)
         for suffix in order.suffixes:
             try:
-                motion.save(path := folder / f"motion{suffix}")
+                path = folder / f"motion{suffix}"
+                if suffix == ".csv":
+                    pw.save_g1_csv(motion, path, settings.csv_form, settings.fps)
+                else:
+                    motion.save(path)
                 files[suffix] = path.read_bytes()
             except pw.PosewrightError as error:
                 refusals[suffix] = str(error).replace(f"{folder}/", "")

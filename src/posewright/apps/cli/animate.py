@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 import posewright as pw
 from posewright.api.characters import DEFAULT_CHARACTER, BoneNames
-from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, writable_suffix
+from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, usual_fps, writable_suffix
 from posewright.api.requests import Options, is_document, resolve
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
 from posewright.apps.cli.progress import announce_compiling, working
@@ -68,9 +68,8 @@ def animate(
     """
     if len(sources) > 1 and (report or any(path.suffix.lower() != ".glb" for path in output)):
         raise pw.PosewrightError("several sources go into a .glb only, without a report; animate each by itself")
-    writes_csv = ".csv" in [writable_suffix(path, MOTION_FORMATS) for path in output]
-    if fps is None:
-        fps = USUAL_RATES[csv_form] if writes_csv else 30
+    suffixes = [writable_suffix(path, MOTION_FORMATS) for path in output]
+    fps = usual_fps(suffixes, csv_form) if fps is None else fps
     options = Options(fps, start, end, in_place, clips, speed, scale, radius, csv_fps)
     if report:
         writable_suffix(report, REPORT_FORMATS)
@@ -91,7 +90,7 @@ def animate(
 
     with working(f"Loading {Path(character).name}"):
         body = pw.load_character(character, bone_map=bone_map, bone_names=bone_names)
-    if writes_csv:
+    if ".csv" in suffixes:
         robot_of(body)  # Refused before any work is spent, or any other file written
     motions = []
     for request in requests:

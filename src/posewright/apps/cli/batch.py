@@ -21,6 +21,7 @@ from posewright.apps.cli.terminal import complain, show
 from posewright.apps.extras import needing
 from posewright.core.errors import PosewrightError
 from posewright.core.printable import counted
+from posewright.formats.g1_forms import Form
 
 
 def batch(
@@ -35,6 +36,7 @@ def batch(
     true_scale: bool = False,
     in_place: bool = False,
     clips: str | None = None,
+    csv_form: Form | None = None,
     csv_fps: float | None = None,
     jobs: Annotated[int | None, Parameter(alias="-j", validator=validators.Number(gte=1, lte=1024))] = None,
     scheduler: str | None = None,
@@ -48,18 +50,19 @@ def batch(
         output: The folder to write to: a folder for each character, and index.html.
         character: A built-in name, a mesh file, a folder or a pattern. Repeat it for more. By default, mannequin.
         formats: Any that animate writes, such as glb or glb,gif. By default, glb.
-        fps: Frames a second. By default, 30.
+        fps: Frames a second. By default 30, or with csv among the formats, its form's usual rate.
         loops: How many times each movement is played. By default, once.
         true_scale: Keep props and travel at their written sizes, whatever the body's.
         in_place: Take out the travel of gaits and clips.
         clips: The folder in which a document's clip "name" is looked for.
+        csv_form: The form of each .csv that is written: motionbricks, by default, or unitree.
         csv_fps: The rows a second of G1 .csv sources.
         jobs: How many processes to use here. By default, one for each core.
         scheduler: Run on the Dask cluster at this address, such as tcp://HOST:8786.
         force: Also make again what is finished.
     """
     job, base = _job(sources)
-    given = {"output": output, "fps": fps, "loops": loops, "clips": clips, "csv_fps": csv_fps}
+    given = {"output": output, "fps": fps, "loops": loops, "clips": clips, "csv_form": csv_form, "csv_fps": csv_fps}
     given_too = {"true_scale": true_scale, "in_place": in_place, "formats": tuple(formats or ())}
     changes = {key: value for key, value in given.items() if value is not None}
     job = msgspec.structs.replace(job, **changes, **{key: value for key, value in given_too.items() if value})

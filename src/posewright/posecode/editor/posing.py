@@ -30,7 +30,7 @@ def pose_at(parsed: Parsed, step: int | None) -> Angles:
 def set_joint(parsed: Parsed, step: int | None, joint: str, degrees: Sequence[float | None]) -> tuple[Change, ...]:
     if len(degrees) != 3 or not all(each is None or math.isfinite(each) for each in degrees):
         raise PosewrightError("a joint takes three angles, about X, Y and Z, each a finite number or None")
-    pose, wanted = pose_at(parsed, step), {}
+    pose, wanted = pose_at(parsed, step), dict[int, float]()
     for axis, (asked, (least, most)) in enumerate(zip(degrees, joint_ranges(joint), strict=True)):
         now = pose.get((joint, axis), 0.0)
         if asked is not None and abs(asked - now) >= 0.5:
