@@ -144,7 +144,7 @@ def solved_at(footage: Footage, seconds: float, character: Character) -> Floats:
     return solve_poses(_suited(excerpt(trace, start, lead + POSES + MARGIN), character), character)[lead : lead + POSES]
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def _reel(footage: Footage, character: Character) -> Reel:
     trace = footage.trace
     if trace.fps != RATE:

@@ -15,8 +15,8 @@ from posewright.core.errors import PosewrightError, naming
 from posewright.core.humanoid import SIDES
 from posewright.motion.inbetween.footsteps import stride_frames
 from posewright.solve.linkage import HEADING, X, Y, Z
-from posewright.solve.placing import carried, place_of
-from posewright.world.actor import Actor, Reel, solved_at
+from posewright.solve.placing import carried, place_of, set_down
+from posewright.world.actor import Actor, Reel
 from posewright.world.documents import MODES, Mode, Node, Primitive
 from posewright.world.targets import POSES, RATE, sample_time
 
@@ -24,7 +24,16 @@ FORWARD, STRAFING = "locomotion_bs1_linear", "locomotion_bs2_directional"
 CROUCHING, STYLES = "locomotion_bs2_directional_crouch", "locomotion_style_variations_bs1_linear"
 DOCUMENTS = (FORWARD, STRAFING, CROUCHING, STYLES)
 AT_REST = 0.12  # Legs a second: a blend target that is slower is the idle.
+SAME_PACE = 0.06  # A velocity that differs from a blend target's by less than this share is that target's.
 FASTER = 1.35  # An assumption: how far past its fastest target a mode is taken by Run, if it has no run of its own
+
+
+@dataclass(frozen=True, eq=False)
+class Cycle:
+    """A blend target's own clip, if that loops."""
+
+    reel: Reel
+    starts: Mapping[int, int]  # By foot, as a pace's poses are: the frame of the first
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +45,7 @@ class Pace:
     poses: Mapping[int, Floats]
     since: float  # Frames from that landing to the first pose
     step: float  # Frames from one landing to the next
+    cycle: Cycle | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +64,9 @@ class BlendSpace:
 
     def blend(self, velocity: complex) -> Pace:
         """Below the slowest target the steps shorten toward the idle, and past the fastest they quicken."""
+        for pace in self.paces:
+            if pace.cycle and abs(velocity / pace.velocity - 1) < SAME_PACE:
+                return pace
         if self.keeps_facing:
             shares = self._shares(velocity)
         else:
@@ -136,20 +149,28 @@ def _pace(node: Node, folder: Path, actor: Actor) -> Pace:
     if trace.cycle and trace.seconds:
         gone = trace.path[-1] - trace.path[0]
         velocity, facing = actor.leg * complex(gone[Z], gone[X]) / trace.seconds, float(trace.angles[:-1, 0, Y].mean())
-        times = [seconds, (seconds + trace.seconds / 2) % trace.seconds]
+        frames = [round(RATE * (seconds + half * trace.seconds / 2)) % max(round(RATE * trace.seconds), 1) for half in (0, 1)]
     else:
         moving = node.target_pose.num_poses_to_use > 1
         velocity = moving * (place_of(target.poses[-1]) - place_of(target.poses[0])) * RATE / (POSES - 1)
-        facing, times = float(target.poses[0, HEADING]), [seconds]
+        facing, frames = float(target.poses[0, HEADING]), []
     step = trace.seconds * RATE / 2 if trace.cycle else stride_frames(abs(velocity) / actor.leg) / 2
     landings = [(fall.first / trace.fps, SIDES.index(fall.side)) for fall in trace.footfalls] or [(seconds, 0)]
     since, foot = min(
         ((seconds - at + 1e-6) % trace.seconds if trace.cycle else abs(seconds - at), foot) for at, foot in landings
     )
-    poses = [_about_the_origin(solved_at(target.footage, time, actor.character), facing, velocity) for time in times]
-    return Pace(
-        velocity * complex(np.exp(-1j * facing)), dict(zip((foot, 1 - foot), poses, strict=False)), since * RATE, step
-    )
+    feet = (foot, 1 - foot)
+    cycle = Cycle(actor.reel(target.footage), dict(zip(feet, frames, strict=True))) if frames else None
+    samples = [_from(cycle.reel, frame) for frame in frames] if cycle else [target.poses]
+    poses = [_about_the_origin(sample, facing, velocity) for sample in samples]
+    ahead = velocity * complex(np.exp(-1j * facing))
+    return Pace(ahead, dict(zip(feet, poses, strict=False)), since * RATE, step, cycle)
+
+
+def _from(reel: Reel, frame: int) -> Floats:
+    """POSES frames of a cycle."""
+    last = reel.poses[-1]
+    return np.concatenate([reel.poses, set_down(reel.poses, place_of(last), last[HEADING])[1:]])[frame : frame + POSES]
 
 
 def _about_the_origin(poses: Floats, facing: float, velocity: complex) -> Floats:

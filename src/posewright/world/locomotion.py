@@ -10,7 +10,7 @@ from posewright.core.arrays import Floats
 from posewright.motion.inbetween.duration import FEWEST_TOKENS, MOST_TOKENS, frames_of
 from posewright.solve.linkage import HEADING, X, Y, Z
 from posewright.solve.placing import carried, place_of
-from posewright.world.actor import Actor
+from posewright.world.actor import Actor, Reel
 from posewright.world.blending import BlendSpace, Pace
 from posewright.world.boxes import Box
 from posewright.world.steering import way_among
@@ -20,6 +20,7 @@ from posewright.world.targets import POSES, RATE
 AGILITY = 9.0  # The velocity lags by its change over this; its greatest acceleration is two thirds of it.
 BRAKING = 4.0
 RADIUS = 0.42  # Of the body, with room for its arms and toes
+ON_COURSE = 0.01  # Radians
 STEPPED_OVER = 0.06  # A cube that is no higher does not stop it.
 FEWEST_FRAMES, USUAL_FRAMES, MOST_FRAMES = frames_of(FEWEST_TOKENS), 26, frames_of(MOST_TOKENS)
 
@@ -38,7 +39,14 @@ class Stride:
 class Aim:
     poses: Floats  # (POSES, CHANNELS)
     frames: Sequence[int]  # The lengths of the gap to choose from
-    stops: bool
+    velocity: complex = 0j  # That the poses go at, over a whole stride
+    cycle: tuple[Reel, int] | None = None  # A looping clip that goes on from them, and the first one's frame in it
+
+    def is_kept_by(self, later: "Aim") -> bool:
+        """Whether the cycle still goes where the character should."""
+        if not (self.cycle and later.cycle) or self.cycle[0] is not later.cycle[0]:
+            return False
+        return abs(later.velocity / self.velocity - 1) < ON_COURSE
 
 
 def aim(actor: Actor, space: BlendSpace, cubes: Sequence[Box], now: Stride, wanted: complex, facing: float) -> Aim:
@@ -60,23 +68,26 @@ def aim(actor: Actor, space: BlendSpace, cubes: Sequence[Box], now: Stride, want
     velocity = wanted if abs(velocity - wanted) < 0.05 * abs(wanted) else velocity
     heading = heading if space.keeps_facing else cmath.phase(velocity)
     pace = space.blend(velocity / cmath.rect(1, heading))
+    if pace.cycle:  # It is turned to go exactly the way that is wanted, at its own speed.
+        heading = cmath.phase(velocity / pace.velocity)
+        velocity = pace.velocity * cmath.rect(1, heading)
     foot, frames = _in_step(pace, now, least, (velocity / cmath.rect(1, now.heading)).imag)
     poses = carried(pace.poses[foot], heading, way.at(frames / RATE)[0])
     poses[:, [Z, X]] += np.outer(np.arange(POSES) / RATE, [velocity.real, velocity.imag])
-    # A blend of poses that stand on the floor is not quite on it.
-    lowest = actor.bridger.strider.sole_heights(poses[0]).min()
-    poses[:, Y] -= lowest * (lowest < 0.03 * actor.leg)
-    return Aim(poses, [frames - 1], False)
+    if not pace.cycle:  # A blend of poses that stand on the floor is not quite on it.
+        lowest = actor.bridger.strider.sole_heights(poses[0]).min()
+        poses[:, Y] -= lowest * (lowest < 0.03 * actor.leg)
+    return Aim(poses, [frames - 1], velocity, pace.cycle and (pace.cycle.reel, pace.cycle.starts[foot]))
 
 
-def stride_of(history: Floats, landing: tuple[int, float] | None) -> Stride:
-    """history: the last few poses."""
-    velocity = (place_of(history[-1]) - place_of(history[0])) * RATE / (len(history) - 1)
+def stride_of(history: Floats, landing: tuple[int, float] | None, steady: complex | None) -> Stride:
+    """history: the last few poses. steady: the velocity without a stride's sway, if that is known."""
+    velocity = steady or (place_of(history[-1]) - place_of(history[0])) * RATE / (len(history) - 1)
     return Stride(place_of(history[-1]), velocity, float(history[-1, HEADING]), landing)
 
 
 def _stop(space: BlendSpace, place: complex, heading: float) -> Aim:
-    return Aim(carried(space.idle, heading, place), range(FEWEST_FRAMES - 1, MOST_FRAMES, 4), True)
+    return Aim(carried(space.idle, heading, place), range(FEWEST_FRAMES - 1, MOST_FRAMES, 4))
 
 
 def _in_step(pace: Pace, now: Stride, least: float, leftwards: float) -> tuple[int, int]:

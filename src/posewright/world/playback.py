@@ -13,6 +13,7 @@ from posewright.world.actor import Reel
 
 CHUNK = 20  # Frames of a clip that are made ready at once
 JOINING_FRAMES = 10
+SEAMLESS = 0.03  # Metres or radians
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,5 +44,7 @@ class ClipPlayer:
             (before, last), self._joining = self._joining, None
             off = last - poses[0]
             off[3:] = wrapped(off[3:])
-            poses += fading(len(poses), JOINING_FRAMES).T @ np.array([off, last - before - (poses[1] - poses[0])])
+            # A pose that is the clip's own was reached at the clip's rate, and a correction would only drag the feet.
+            rate = (last - before - (poses[1] - poses[0])) * (np.abs(off).max() > SEAMLESS)
+            poses += fading(len(poses), JOINING_FRAMES).T @ np.array([off, rate])
         return Span(poses[1:], self._reel.bearing[frames][1:])

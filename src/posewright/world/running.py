@@ -3,7 +3,7 @@
 import cmath
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -56,14 +56,15 @@ class World:
         self.history: deque[Floats] = deque([start[0]] * POSES, POSES)
         self.bearing: tuple[bool, bool] = (True, True)
         self.interaction: Interacting | None = None
-        self.blend: Floats | None = None  # The poses that locomotion is generating toward
         self.count = 0  # Frames shown
         self._mode: Mode = "forward"
         self._wanted = 0j
         self._planned: tuple[Mode, complex, int] = ("forward", 0j, 0)  # What the span was made for, and when
         self._facing = float(start[0, HEADING])
         self._idling: ClipPlayer | None = ClipPlayer(spaces["forward"].reel, np.array(self.history), True)
-        self._stopping = self._pressed = False
+        self._aim: locomotion.Aim | None = None
+        self._cycling: ClipPlayer | None = None
+        self._pressed = False
         self._visited: set[Site] = set()  # Started on this approach
         self._rotations: Floats | None = None
         self._span, self._next = Span(start, np.ones((1, 2), bool)), 0  # What is ready, and the frame to show next
@@ -109,6 +110,11 @@ class World:
     def seconds(self) -> float:
         """Of the frame that was shown last."""
         return max(self.count - 1, 0) / RATE
+
+    @property
+    def blend(self) -> Floats | None:
+        """The poses that locomotion is heading for."""
+        return None if self._aim is None else self._aim.poses
 
     @property
     def state(self) -> str:
@@ -175,7 +181,7 @@ class World:
 
     def _interact(self, interaction: Interacting) -> list[Event]:
         """Returns its last events, if it has ended."""
-        interaction.situation, self._idling, self._stopping, self.blend = self._situation(), None, False, None
+        interaction.situation, self._idling, self._aim, self._cycling = self._situation(), None, None, None
         if (span := interaction.next_span()) is not None:
             self._show(span)
             return []
@@ -183,26 +189,35 @@ class World:
         return interaction.events
 
     def _walk(self, ended: bool) -> None:
-        space, history = self.spaces[self._mode], np.array(self.history)
-        if ended and (self._stopping or self._idling) and not self._has_changed():
-            self._idling, self.blend = (
-                self._idling or ClipPlayer(self.spaces[self._planned[0]].reel, history, True),
-                None,
-            )
-            if span := self._idling.next_span():
-                self._show(span)
+        space, history, last = self.spaces[self._mode], np.array(self.history), self._aim
+        if ended and (self._idling or (last and not last.velocity)) and not self._has_changed():
+            self._idling = self._idling or ClipPlayer(self.spaces[self._planned[0]].reel, history, True)
+            self._aim = None
+            self._play(self._idling)
             return
-        actor, now = self.actor, locomotion.stride_of(history, self._landing())
+        arrived, actor = last is not None and (ended or self._cycling is not None), self.actor
+        now = locomotion.stride_of(history, self._landing(), last.velocity if last and arrived else None)
         cubes = [
             cube
             for cube, _ in self.layout.cubes.near(now.place)
             if cube.heights[0] < space.height and cube.heights[1] > locomotion.STEPPED_OVER * actor.leg
         ]
         aim = locomotion.aim(actor, space, cubes, now, self._wanted, self._facing)
-        bridge = actor.bridger.bridge(self._moment(), actor.bridger.moment(aim.poses, 0), aim.frames)
-        self._planned, self._stopping = (self._mode, self._wanted, self.count), aim.stops
-        self._idling, self.blend = None, aim.poses
+        self._planned, self._idling = (self._mode, self._wanted, self.count), None
+        if ended and last and last.cycle and last.is_kept_by(aim):
+            # Generating would keep only the style's posture. Its own clip has its rhythm too.
+            self._cycling = self._cycling or ClipPlayer(last.cycle[0], history, True, last.cycle[1])
+            self._aim, self._planned = replace(last, poses=aim.poses), (self._mode, self._wanted, 0)
+            self._play(self._cycling)
+            return
+        bridge = actor.bridger.bridge(self._moment(), actor.bridger.moment(aim.poses, 0), aim.frames, by_rule=True)
+        self._aim, self._cycling = aim, None
         self._show(Span(bridge.poses[1:], bridge.bearing[1:]))
+
+    def _play(self, loop: ClipPlayer) -> None:
+        span = loop.next_span()
+        assert span
+        self._show(span)
 
     def _landing(self) -> tuple[int, float] | None:
         """The foot that lands next, and in how many frames; or the one that landed last, and how long ago."""

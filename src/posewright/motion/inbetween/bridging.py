@@ -65,10 +65,14 @@ class Bridger:
         frames: Sequence[int],
         pins: Callable[[int], Sequence[Pin]] | None = None,
         terrain: Terrain | None = None,
+        by_rule: bool = False,
     ) -> Bridge:
-        """frames: the lengths to choose from. pins: given the number of frames with both ends, what is pinned."""
+        """frames: the lengths to choose from. pins: given the number of frames with both ends, what is pinned.
+
+        by_rule: leave the sketch out, for a caller who wants plain locomotion and not the likeliest captured motion.
+        """
         ends = ends_of(context, target, self.build)
-        planned = plan(self.weights, ends, choose_frames(ends, frames))
+        planned = plan(self.weights, ends, choose_frames(ends, frames), by_rule)
         passage = passage_of(self.weights, planned, context, target, self.build)
         passage = lifted(passage, terrain) if terrain else passage
         poses = self.strider.solve(passage, pins(len(passage.path)) if pins else ())

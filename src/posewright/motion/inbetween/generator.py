@@ -54,7 +54,7 @@ class Plan:
     hunch: Hunch | None
 
 
-def plan(weights: Weights, ends: Ends, frames: int) -> Plan:
+def plan(weights: Weights, ends: Ends, frames: int, by_rule: bool = False) -> Plan:
     """Where the request is like the captured ones, the sketch leads. Elsewhere the rules do."""
     ends = ends.over(frames)
     course, turns = plan_course(ends, frames)
@@ -66,7 +66,7 @@ def plan(weights: Weights, ends: Ends, frames: int) -> Plan:
             course, hips=spin * course.hips, centre=spin * course.centre, heading=course.heading - np.pi * turns
         )
     least = -np.inf if ends.perched else DOUBTED if frames <= LONGEST else np.inf
-    if (sketched := sketch(weights, ends.figures, frames, least)) is None:
+    if by_rule or (sketched := sketch(weights, ends.figures, frames, least)) is None:
         return Plan(ends, course, plan_footsteps(ends, course), None)
     figures, odds, familiar = sketched
     hunch = Hunch(figures, odds, 1.0 if ends.perched else eased(1 - familiar / DOUBTED), eased(familiar / SURE))
