@@ -1,8 +1,11 @@
 import errno
 import os
+import tempfile
+from unittest import mock
 
 import pytest
 
+import posewright as pw
 from posewright.core.errors import PosewrightError
 from posewright.formats.atomic import write_atomically
 
@@ -25,6 +28,32 @@ def test_full_disk_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
     with pytest.raises(PosewrightError, match="disk is full"):
         write_atomically(tmp_path / "out", b"new")
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("out", b"old")]
+
+
+def test_ctrl_c_in_the_midst_of_writing_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    (tmp_path / "out").write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", mock.Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt):
+        write_atomically(tmp_path / "out", b"new")
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("out", b"old")]
+
+
+@pytest.mark.parametrize("room", [0, 2_000])
+@pytest.mark.parametrize("name", ["a.glb", "a.bvh", "a.gif", "a.mp4", "a.png"])
+def test_a_disk_that_fills_up_gets_no_part_of_any_format(tmp_path, monkeypatch, name, room):
+    """The system's limit on a file's size makes real writes fail, FFmpeg's too."""
+    resource = pytest.importorskip("resource")
+    motion, limits = pw.animate("example:squat", fps=1), resource.getrlimit(resource.RLIMIT_FSIZE)
+    (tmp_path / name).write_bytes(b"old")
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with pytest.raises(PosewrightError, match=r"disk|space"):
+            motion.save(tmp_path / name)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [(name, b"old")]
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ _REASONS = {
     errno.EPERM: "permission denied; choose a place that you can write to",
     errno.EROFS: "the disk is read-only; choose another place",
     errno.ENOSPC: "the disk is full; free some space or choose another disk",
+    errno.EFBIG: "the file would be larger than this disk or account allows; choose another disk",
     errno.EDQUOT: "your disk quota is used up; free some space or choose another disk",
 }
 

@@ -47,13 +47,23 @@ def encode_gif(character: Character, clip: Clip, progress: Progress | None = Non
 def encode_mp4(character: Character, clip: Clip, progress: Progress | None = None) -> bytes:
     """H.264 in the form that browsers and phones play."""
     film = _Film(character, clip, area=720 * 720)
-    with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w+b") as log:
-        movie = Path(folder) / "movie.mp4"
-        source = f"-f rawvideo -pix_fmt rgb24 -s {film.width}x{film.height} -r {clip.fps} -i -"
-        colour = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
-        codec = "-c:v libx264 -preset veryfast -crf 19 -pix_fmt yuv420p -movflags +faststart"
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            return _through_ffmpeg(film, clip.fps, Path(folder), progress)
+    except OSError as error:
+        way_out = "free some space there, set TMPDIR to another folder, or write a .gif"
+        raise PosewrightError(f"cannot make the MP4 in the temporary folder ({error.strerror}); {way_out}") from error
+
+
+def _through_ffmpeg(film: "_Film", fps: float, folder: Path, progress: Progress | None) -> bytes:
+    movie = folder / "movie.mp4"
+    source = f"-f rawvideo -pix_fmt rgb24 -s {film.width}x{film.height} -r {fps} -i -"
+    colour = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
+    codec = "-c:v libx264 -preset veryfast -crf 19 -pix_fmt yuv420p -movflags +faststart"
+    with (folder / "log").open("w+b") as log:
         try:
-            command = [_ffmpeg(), *f"-v error {source} {colour} {codec}".split(), str(movie)]
+            # Without -xerror, some releases end well though a write has failed.
+            command = [_ffmpeg(), *f"-v error -xerror {source} {colour} {codec}".split(), str(movie)]
             encoder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
         except (OSError, RuntimeError) as error:
             raise PosewrightError(f"cannot start FFmpeg ({error}); write a .gif, or set IMAGEIO_FFMPEG_EXE") from error
@@ -63,9 +73,9 @@ def encode_mp4(character: Character, clip: Clip, progress: Progress | None = Non
                 encoder.stdin.write(picture.tobytes())
         if encoder.wait() != 0 or not movie.exists():
             log.seek(0)
-            reason = log.read(300).decode(errors="replace").strip()
+            reason = log.read(300).decode(errors="replace").strip() or f"is the disk of {folder.parent} full?"
             raise PosewrightError(f"FFmpeg could not write the MP4 ({reason}); write a .gif instead")
-        return movie.read_bytes()
+    return movie.read_bytes()
 
 
 def _ffmpeg() -> str:
