@@ -41,8 +41,28 @@ def test_a_missed_contact_warns_in_animate_and_fails_check(tmp_path):
 
 def test_animations_of_one_name_are_told_apart_and_announced_so(tmp_path):
     done = run(tmp_path, "animate", "gait:walk", "gait:walk", "-o", "two.glb")
-    assert "2 animations: walk, walk_2" in done.stdout
+    assert "(2 animations)\n  walk: 1.1 s\n  walk_2: 1.1 s" in done.stdout
     assert [each["name"] for each in pw.probe(tmp_path / "two.glb")["animations"]] == ["walk", "walk_2"]
+
+
+def test_an_animation_takes_the_name_given_unless_that_is_a_files_own(tmp_path):
+    (tmp_path / "a=b.posecode").write_text(NOD)
+    assert (
+        run(tmp_path, "animate", "walk-loop=gait:walk", "a=b.posecode", "yes=a=b.posecode", "-o", "a.glb").returncode
+        == 0
+    )
+    names = [each["name"] for each in pw.probe(tmp_path / "a.glb")["animations"]]
+    assert names == ["walk-loop", pw.check(NOD).document.name, "yes"]
+
+
+def test_a_gait_in_place_carries_the_speed_that_keeps_its_feet_still(tmp_path):
+    done = run(tmp_path, "animate", "gait:backward", "example:squat", "--in-place", "--speed", "0.7", "-o", "a.glb")
+    assert "in place at 0.70 m/s" in done.stdout
+    assert "held in place" not in done.stderr  # The squat goes nowhere.
+    data = (tmp_path / "a.glb").read_bytes()
+    backward, squat = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])["animations"]
+    assert backward["extras"]["posewright"]["velocity"] == pytest.approx([0, -0.7], abs=0.005)
+    assert "velocity" not in squat["extras"]["posewright"]
 
 
 @pytest.mark.parametrize(("clip", "units", "per_metre"), [("a.bvh", "centimetres", 100), ("a.glb#walk", "metres", 1)])

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -30,7 +31,7 @@ class Motion:
         self.subject: Subject = subject  # One loop as it was solved, which is what a gate takes
         self.source: str = request.name  # What the report's lines refer to
         self.character: Character = subject.character
-        self.clip: Clip = clip
+        self.clip: Clip = replace(clip, name=request.options.name or clip.name)
         self.notes: tuple[str, ...] = request.notes  # What was asked for and is left out
 
     def __repr__(self) -> str:
@@ -53,7 +54,7 @@ class Motion:
         return contact_misses(self.subject)
 
     def save(self, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
-        """Write a .glb, .bvh, .gif, .mp4 or .png. progress: called with a movie's frames done, and their number."""
+        """Write a .glb, .bvh, .csv, .gif, .mp4, .png or .html. progress: told of a movie's frames done, and of all."""
         encode = MOTION_FORMATS[writable_suffix(Path(path), MOTION_FORMATS)]
         write_atomically(Path(path), encode(self.character, self.clip, progress))
 
@@ -67,6 +68,7 @@ def animate(
     source: Source | Checked | Request,
     character: Character | str | os.PathLike[str] = DEFAULT_CHARACTER,
     *,
+    name: str | None = None,
     fps: float = 30.0,
     loops: int = 1,
     true_scale: bool = False,
@@ -84,6 +86,7 @@ def animate(
 
     source: a .posecode, .gait.json, .bvh or .bvh.gz file, `FILE.glb#clip`, `gait:NAME`, `example:NAME`, `-` for
         standard input, a document's own text, or what `check` returned.
+    name: of the animation. By default, the source's own.
     loops: how many times the movement is played. The document's `repeat` does not change it.
     true_scale: keep props and travel at their written sizes. Otherwise they scale with the body.
     start, end: the seconds of a clip to keep. in_place: take out its travel, as on a treadmill.
@@ -95,9 +98,8 @@ def animate(
     """
     if loops < 1 or loops % 1:
         raise PosewrightError(f"loops must be a whole number of at least 1, not {loops}")
-    options = Options(
-        float(fps), start, end, in_place, None if clips is None else Path(clips), speed, scale, radius, csv_fps
-    )
+    folder = None if clips is None else Path(clips)
+    options = Options(float(fps), start, end, in_place, folder, speed, scale, radius, csv_fps, name)
     # The command reads its sources first, with their options, so that it can refuse one before any work is spent.
     request = source if isinstance(source, Request) else resolve(source, options)
     if request.recording:
@@ -143,7 +145,8 @@ def _traced(request: Request, trace: Trace, body: Character, loops: int, progres
     subject = Subject(body, trace, solution_of(trace, body, poses))
     clip = subject.clip
     if request.options.in_place or trace.treadmill:
-        clip = looped(solution_of(trace, body, poses, in_place=True).clip, loops)
+        left, _, ahead = ((poses[-1, :3] - poses[0, :3]) / (trace.seconds or 1)).tolist()
+        clip = looped(replace(solution_of(trace, body, poses, in_place=True).clip, velocity=(left, ahead)), loops)
     elif loops > 1:
         clip = solution_of(repeated(trace, loops), body, repeated_poses(poses, loops)).clip
     return Motion(subject, request, clip)

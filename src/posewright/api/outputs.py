@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -83,6 +83,16 @@ REPORT_FORMATS: dict[str, Callable[[Report], str]] = {
 def usual_fps(suffixes: Collection[str], csv_form: Form) -> float:
     """The rate to solve at, where none is asked for. A CSV does not store its rate, so its readers' comes first."""
     return USUAL_RATES[csv_form] if ".csv" in suffixes else 30.0
+
+
+def require_writable(
+    outputs: Iterable[Path], report: Path | None, formats: Mapping[str, object] = MOTION_FORMATS
+) -> None:
+    """For a command's outputs, and its report if it has one."""
+    for path in outputs:
+        writable_suffix(path, formats)
+    if report:
+        writable_suffix(report, REPORT_FORMATS)
 
 
 def writable_suffix(path: Path, formats: Mapping[str, object]) -> str:

@@ -37,6 +37,7 @@ class Options:
     scale: float = 1.0
     radius: float | None = None
     csv_fps: float | None = None
+    name: str | None = None
 
     @property
     def gait_notes(self) -> tuple[str, ...]:
@@ -177,7 +178,8 @@ def _document(checked: Checked, options: Options) -> Request:
             "no folder of clips is given" if options.clips is None else f"{options.clips} has no .bvh or .glb so named"
         )
         notes.append(f'clip "{name}" is ignored, for {why}; the steps make the motion')
-    if options.start or options.end is not None or options.in_place:
+    travels = any(step.travel for step in checked.document.steps)
+    if options.start or options.end is not None or (options.in_place and travels):
         notes.append("a document's steps are neither trimmed nor held in place; that is for clips")
     return Request(checked.name, options, checked, notes=tuple(notes))
 

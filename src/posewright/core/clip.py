@@ -30,6 +30,7 @@ class Clip:
     markers: tuple[Marker, ...] = ()
     props: tuple[Prop, ...] = ()
     loops: bool = False
+    velocity: tuple[float, float] | None = None  # If it is held in place: the travel taken out, in m/s along X and Z
 
     @property
     def frame_count(self) -> int:

@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import posewright as pw
-from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, writable_suffix
+from posewright.api.outputs import require_writable
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import save_motion
@@ -50,10 +50,7 @@ def inbetween(
         weights: A file from "make train", in place of the built-in networks.
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
-    for path in output:
-        writable_suffix(path, MOTION_FORMATS)
-    if report:
-        writable_suffix(report, REPORT_FORMATS)
+    require_writable(output, report)
     announce_compiling()
     with working("Generating"):
         placing = {"from_time": from_time, "to_time": to_time, "ahead": ahead, "left": left, "turn": turn}

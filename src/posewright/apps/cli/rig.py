@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 import posewright as pw
 from posewright.api.characters import BoneNames
-from posewright.api.outputs import REPORT_FORMATS, writable_suffix
+from posewright.api.outputs import require_writable
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
@@ -37,10 +37,7 @@ def rig(
     """
     from posewright.api.rigging import RIG_FORMATS
 
-    for path in output:
-        writable_suffix(path, RIG_FORMATS)
-    if report:
-        writable_suffix(report, REPORT_FORMATS)
+    require_writable(output, report, RIG_FORMATS)
     announce_compiling()
     with working(f"Rigging {mesh.name}"):
         made = pw.rig_mesh(mesh, regions=regions, replace=replace, bone_names=bone_names)

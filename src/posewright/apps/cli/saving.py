@@ -1,25 +1,54 @@
-"""Write a motion's files, and say so."""
+"""Write motions' files, and say what each holds."""
 
+import math
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import posewright as pw
 from posewright.apps.cli.progress import working
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
+from posewright.formats.g1_forms import USUAL_RATES, Form
+from posewright.formats.names import distinct
 from posewright.gates.writers.wording import headline
 
-if TYPE_CHECKING:
-    from posewright.api.motion import Motion
+_STILL = 0.005  # Metres a second
 
 
-def save_motion(motion: "Motion", paths: Iterable[Path], report: Path | None = None) -> None:
+def save_motion(
+    motion: "pw.Motion", paths: Iterable[Path], report: Path | None = None, csv_form: Form | None = None
+) -> None:
+    """csv_form: write a .csv in this form, at the motion's own rate. By default, in the usual form and rate."""
     for path in dict.fromkeys(paths):
+        holds, fps = f"{counted(motion.frame_count, 'frame')}, {_length(motion)}", motion.clip.fps
         with working(f"Writing {path.name}") as advance:
-            motion.save(path, advance)
-        show(f"Wrote {path} ({counted(motion.frame_count, 'frame')}, {motion.clip.seconds:.1f} s)", sys.stdout)
+            if csv_form and path.suffix.lower() == ".csv":
+                pw.save_g1_csv(motion, path, csv_form, fps)
+                holds = f"{counted(motion.frame_count, 'row')} at {fps:g} Hz, {_length(motion)}"
+                holds += f"; readers of this form assume {USUAL_RATES[csv_form]:g} Hz" * (fps != USUAL_RATES[csv_form])
+            else:
+                motion.save(path, advance)
+        show(f"Wrote {path} ({holds})", sys.stdout)
     if report:
         with working("Measuring"):
             motion.save_report(report)
         show(f"Wrote {report}. {headline(motion.report)}", sys.stdout)
+
+
+def save_together(motions: "Sequence[pw.Motion]", paths: Iterable[Path]) -> None:
+    """Names are shown as they are written, beside those that the character's file has."""
+    origin = motions[0].character.origin
+    kept = origin.model.facts.animations if origin and origin.own_rig else ()
+    names = distinct((motion.clip.name for motion in motions), (animation.name for animation in kept))
+    rows = [f"  {name}: {_length(motion)}" for name, motion in zip(names, motions, strict=True)]
+    for path in dict.fromkeys(paths):
+        with working(f"Writing {path.name}"):
+            pw.save_motions(motions, path)
+        show("\n".join([f"Wrote {path} ({len(motions)} animations)", *rows]), sys.stdout)
+
+
+def _length(motion: "pw.Motion") -> str:
+    """With the speed at which a game must move a body that is held in place, for its feet not to slide."""
+    speed = math.hypot(*motion.clip.velocity or ())
+    return f"{motion.clip.seconds:.1f} s" + f", in place at {speed:.2f} m/s" * (speed >= _STILL)

@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 import posewright as pw
-from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, writable_suffix
+from posewright.api.outputs import require_writable, writable_suffix
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import save_motion
 from posewright.apps.cli.terminal import show
@@ -43,10 +43,7 @@ def run(
         weights: A file from "make train", in place of the built-in networks.
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
-    for path in output:
-        writable_suffix(path, MOTION_FORMATS)
-    if report:
-        writable_suffix(report, REPORT_FORMATS)
+    require_writable(output, report)
     if events:
         writable_suffix(events, {".json": None})
     announce_compiling()

@@ -74,4 +74,6 @@ def _animation(document: Document, clip: Clip, tracks: dict[tuple[int, str], Flo
         for mark in clip.markers
     ]
     extras = {"version": EXTRAS_VERSION, "fps": float(clip.fps), "loops": bool(clip.loops), "markers": markers}
+    if clip.velocity is not None:
+        extras["velocity"] = [round(each, 4) + 0.0 for each in clip.velocity]
     return {"samplers": samplers, "channels": channels, "extras": {"posewright": extras}}
