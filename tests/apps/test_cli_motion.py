@@ -41,7 +41,7 @@ def test_a_missed_contact_warns_in_animate_and_fails_check(tmp_path):
 
 def test_animations_of_one_name_are_told_apart_and_announced_so(tmp_path):
     done = run(tmp_path, "animate", "gait:walk", "gait:walk", "-o", "two.glb")
-    assert "(2 animations)\n  walk: 1.1 s\n  walk_2: 1.1 s" in done.stdout
+    assert "(2 motions)\n  walk: 1.1 s\n  walk_2: 1.1 s" in done.stdout
     assert [each["name"] for each in pw.probe(tmp_path / "two.glb")["animations"]] == ["walk", "walk_2"]
 
 

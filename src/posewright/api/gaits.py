@@ -48,14 +48,14 @@ class FittedGait:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .gait.json."""
-        writable_suffix(Path(path), {".json": None})
+        writable_suffix(Path(path), [".json"])
         write_atomically(Path(path), encode_gait(self._fit.gait))
 
     def save_plot(self, path: str | os.PathLike[str]) -> None:
         """Write a .png of the main curves over their samples."""
         from posewright.render.plot import Chart, encode_plot
 
-        writable_suffix(Path(path), {".png": None})
+        writable_suffix(Path(path), [".png"])
         fit, phases = self._fit, np.linspace(0, 1, 201)
 
         def chart(channel: Channel) -> Chart:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from posewright.api.characters import DEFAULT_CHARACTER, load_character
 from posewright.api.checking import Checked
-from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, Progress, writable_suffix
+from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, Progress, writable_suffix
 from posewright.api.requests import Options, Request, resolve
 from posewright.api.sources import Source
 from posewright.core.character import Character
@@ -33,6 +33,7 @@ class Motion:
         self.character: Character = subject.character
         self.clip: Clip = replace(clip, name=request.options.name or clip.name)
         self.notes: tuple[str, ...] = request.notes  # What was asked for and is left out
+        self.repeat: int = request.checked.document.repeat if request.checked else 1  # As its document asks
 
     def __repr__(self) -> str:
         return f"<Motion {self.clip.name!r}: {self.frame_count} frames on {self.character.name}>"
@@ -120,14 +121,24 @@ def animate(
     return Motion(subject, request, looped(subject.clip, int(loops)))
 
 
-def save_motions(motions: Sequence[Motion], path: str | os.PathLike[str]) -> None:
-    """Write one character's motions into one .glb, each as a named animation. A name that is taken gets _2, _3..."""
+def save_motions(motions: Sequence[Motion], path: str | os.PathLike[str], progress: Progress | None = None) -> None:
+    """Write one character's motions into one file.
+
+    A .glb has each as a named animation; a name that is taken gets _2, _3 and so on. A .pdf is a handout to print.
+    """
     from posewright.formats.glb import encode_glb
 
-    writable_suffix(Path(path), {".glb": None})
+    suffix = writable_suffix(Path(path), SET_FORMATS)
     if len({id(motion.character) for motion in motions}) != 1:
-        raise PosewrightError("a GLB holds motions of one character; load it once, and animate each source on it")
-    write_atomically(Path(path), encode_glb(motions[0].character, [motion.clip for motion in motions]))
+        raise PosewrightError("a file holds motions of one character; load it once, and animate each source on it")
+    body = motions[0].character
+    if suffix == ".glb":
+        write_atomically(Path(path), encode_glb(body, [motion.clip for motion in motions]))
+        return
+    from posewright.render.handout import encode_handout
+
+    loops = [(replace(motion.subject.clip, name=motion.clip.name), motion.repeat) for motion in motions]
+    write_atomically(Path(path), encode_handout(body, loops, progress))
 
 
 def _loaded(character: Character | str | os.PathLike[str]) -> Character:

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -73,6 +73,7 @@ MOTION_FORMATS: dict[str, Encoder] = {
     ".mp4": _mp4,
     ".png": _sheet,
 }
+SET_FORMATS = (".glb", ".pdf")  # Those that hold several motions
 REPORT_FORMATS: dict[str, Callable[[Report], str]] = {
     ".json": report_json,
     ".md": report_markdown,
@@ -85,9 +86,7 @@ def usual_fps(suffixes: Collection[str], csv_form: Form) -> float:
     return USUAL_RATES[csv_form] if ".csv" in suffixes else 30.0
 
 
-def require_writable(
-    outputs: Iterable[Path], report: Path | None, formats: Mapping[str, object] = MOTION_FORMATS
-) -> None:
+def require_writable(outputs: Iterable[Path], report: Path | None, formats: Collection[str] = MOTION_FORMATS) -> None:
     """For a command's outputs, and its report if it has one."""
     for path in outputs:
         writable_suffix(path, formats)
@@ -95,7 +94,7 @@ def require_writable(
         writable_suffix(report, REPORT_FORMATS)
 
 
-def writable_suffix(path: Path, formats: Mapping[str, object]) -> str:
+def writable_suffix(path: Path, formats: Collection[str]) -> str:
     """The suffix that picks a file's format. Refuses, before any work is spent on it, a file that cannot be written."""
     suffix = path.suffix.lower()
     try:

@@ -126,7 +126,7 @@ class SceneRun(Motion):
 
     def save_events(self, path: File) -> None:
         """Write the events as a .json list."""
-        writable_suffix(Path(path), {".json": None})
+        writable_suffix(Path(path), [".json"])
         rows = [{key: value for key, value in asdict(event).items() if value is not None} for event in self.events]
         text = json.dumps([row | {"at": round(row["at"], 4)} for row in rows], indent=2, ensure_ascii=False)
         write_atomically(Path(path), f"{text}\n".encode())

@@ -20,7 +20,7 @@ from posewright.posecode.writing import document_text
 if TYPE_CHECKING:
     from posewright.motion.transcribe import Gap, Transcription
 
-DOCUMENT_FORMATS = {".posecode": None}
+DOCUMENT_FORMATS = (".posecode",)
 MOST_SECONDS = 300.0  # Its document then stays within the limits on steps and bytes.
 MOST_STEPS = 1200
 _FAR_FROM_HOME = 0.5  # Metres

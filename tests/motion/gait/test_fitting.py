@@ -122,4 +122,4 @@ def test_the_command_prints_residuals_plots_and_writes_a_gait_that_plays(tmp_pat
 
     options = ("--speed", "0.8", "--scale", "0.9", "--radius", "-4", "--in-place")
     played = run(tmp_path, "animate", "stroll.gait.json", "gait:run", "-o", "both.glb", *options)
-    assert "(2 animations)\n  stroll: " in played.stdout, played.stderr
+    assert "(2 motions)\n  stroll: " in played.stdout, played.stderr

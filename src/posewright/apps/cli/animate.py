@@ -10,7 +10,7 @@ from cyclopts import Parameter
 
 import posewright as pw
 from posewright.api.characters import DEFAULT_CHARACTER, BoneNames
-from posewright.api.outputs import require_writable, usual_fps
+from posewright.api.outputs import MOTION_FORMATS, SET_FORMATS, require_writable, usual_fps
 from posewright.api.requests import Options, is_document, resolve
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
 from posewright.apps.cli.progress import announce_compiling, working
@@ -46,9 +46,9 @@ def animate(
 
     Args:
         sources: A .posecode, .gait.json, .bvh, .bvh.gz or G1 .csv file, FILE.glb#clip, gait:NAME, example:NAME, or -
-            for standard input. Several go into one .glb. NAME=SOURCE names the animation.
-        output: A file to write: .glb, .bvh, .gif, .mp4, .png for a sheet of key poses, .html for a player, or .csv for
-            unitree_g1. Repeat it for more.
+            for standard input. Several go into one .glb or .pdf. NAME=SOURCE names the animation.
+        output: A file to write: .glb, .bvh, .gif, .mp4, .png for a sheet of key poses, .pdf for a handout,
+            .html for a player, or .csv for unitree_g1. Repeat it for more.
         character: The body to move: mannequin, soma, unitree_g1, or a mesh file, rigged or bare.
         bone_map: A .toml file that says which of a rigged character's bones is which joint.
         bone_names: Name the bones as another tool does, in a rig that Posewright makes.
@@ -66,11 +66,11 @@ def animate(
         csv_fps: The rows a second of a .csv that is read, if it is not its form's usual rate.
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
-    if len(sources) > 1 and (report or any(path.suffix.lower() != ".glb" for path in output)):
-        way_out = '"posewright batch" writes each one\'s own files'
-        raise pw.PosewrightError(f"several sources go into a .glb only, without a report; {way_out}")
-    require_writable(output, report)
     suffixes = [path.suffix.lower() for path in output]
+    if len(sources) > 1 and (report or set(suffixes) - set(SET_FORMATS)):
+        way_out = '"posewright batch" writes each one\'s own files'
+        raise pw.PosewrightError(f"several sources go into a .glb or a .pdf only, without a report; {way_out}")
+    require_writable(output, report, dict.fromkeys([*MOTION_FORMATS, *SET_FORMATS]))
     fps = usual_fps(suffixes, csv_form) if fps is None else fps
     requests = []
     for name, source in map(_named, sources):
@@ -107,5 +107,5 @@ def animate(
 
 def _named(argument: str) -> tuple[str | None, str]:
     """An animation's name if one is given, and its source. A file may have such a name itself."""
-    found = re.fullmatch(r"(\w[\w .-]*)=(.+)", argument)
+    found = re.fullmatch(r"([^=/\\]+)=(.+)", argument)
     return (found[1], found[2]) if found and not os.path.lexists(argument.partition("#")[0]) else (None, argument)

@@ -39,9 +39,9 @@ def fit(
     """
     from posewright.formats.gait_file import gait_name
 
-    writable_suffix(output, {".json": None})
+    writable_suffix(output, [".json"])
     plot = plot or output.with_name(f"{gait_name(output)}.gait.png")
-    writable_suffix(plot, {".png": None})
+    writable_suffix(plot, [".png"])
     announce_compiling()
     with working(f"Fitting {Path(source).name}"):
         fitted = pw.fit_gait(source, name=gait_name(output), harmonics=harmonics, start=start, end=end)

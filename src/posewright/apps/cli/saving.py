@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import posewright as pw
+from posewright.api.outputs import MOTION_FORMATS
 from posewright.apps.cli.progress import working
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
@@ -27,6 +28,8 @@ def save_motion(
                 pw.save_g1_csv(motion, path, csv_form, fps)
                 holds = f"{counted(motion.frame_count, 'row')} at {fps:g} Hz, {_length(motion)}"
                 holds += f"; readers of this form assume {USUAL_RATES[csv_form]:g} Hz" * (fps != USUAL_RATES[csv_form])
+            elif path.suffix.lower() not in MOTION_FORMATS:
+                pw.save_motions([motion], path, advance)
             else:
                 motion.save(path, advance)
         show(f"Wrote {path} ({holds})", sys.stdout)
@@ -37,15 +40,16 @@ def save_motion(
 
 
 def save_together(motions: "Sequence[pw.Motion]", paths: Iterable[Path]) -> None:
-    """Names are shown as they are written, beside those that the character's file has."""
+    """A GLB's names are shown as they are written, beside those that the character's file has."""
     origin = motions[0].character.origin
     kept = origin.model.facts.animations if origin and origin.own_rig else ()
     names = distinct((motion.clip.name for motion in motions), (animation.name for animation in kept))
     rows = [f"  {name}: {_length(motion)}" for name, motion in zip(names, motions, strict=True)]
     for path in dict.fromkeys(paths):
-        with working(f"Writing {path.name}"):
-            pw.save_motions(motions, path)
-        show("\n".join([f"Wrote {path} ({len(motions)} animations)", *rows]), sys.stdout)
+        with working(f"Writing {path.name}") as advance:
+            pw.save_motions(motions, path, advance)
+        listed = rows if path.suffix.lower() == ".glb" else []
+        show("\n".join([f"Wrote {path} ({len(motions)} motions)", *listed]), sys.stdout)
 
 
 def _length(motion: "pw.Motion") -> str:

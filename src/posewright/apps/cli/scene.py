@@ -45,7 +45,7 @@ def run(
     """
     require_writable(output, report)
     if events:
-        writable_suffix(events, {".json": None})
+        writable_suffix(events, [".json"])
     announce_compiling()
     with working("Playing") as advance:
         played = pw.run_scene(

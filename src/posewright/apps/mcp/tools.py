@@ -136,7 +136,7 @@ class Tools:
 
     def _output(self, name: str, overwrite: bool, *suffixes: str) -> Path:
         path = self._folder.output(name, overwrite)
-        writable_suffix(path, dict.fromkeys(suffixes))
+        writable_suffix(path, suffixes)
         return path
 
     def _checked(self, name: str) -> pw.Checked:
