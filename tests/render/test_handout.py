@@ -33,7 +33,7 @@ def test_movements_fill_pages_within_the_margins_and_none_is_parted(tmp_path):
 
 
 def test_the_repetitions_are_in_the_heading_and_the_bytes_have_no_date(tmp_path):
-    for name, text in {"once": RAISE, "often": RAISE + "\nrepeat 12\n"}.items():
+    for name, text in {"once": RAISE, "often": RAISE.replace("repeat 1", "repeat 12")}.items():
         pw.save_motions([pw.animate(text)], tmp_path / f"{name}.pdf")
     (once,), (often,) = pages(tmp_path / "once.pdf"), pages(tmp_path / "often.pdf")
     assert 0 < np.argwhere(once != often)[:, 0].max() < 200
