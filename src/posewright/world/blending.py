@@ -149,7 +149,9 @@ def _pace(node: Node, folder: Path, actor: Actor) -> Pace:
     if trace.cycle and trace.seconds:
         gone = trace.path[-1] - trace.path[0]
         velocity, facing = actor.leg * complex(gone[Z], gone[X]) / trace.seconds, float(trace.angles[:-1, 0, Y].mean())
-        frames = [round(RATE * (seconds + half * trace.seconds / 2)) % max(round(RATE * trace.seconds), 1) for half in (0, 1)]
+        frames = [
+            round(RATE * (seconds + half * trace.seconds / 2)) % max(round(RATE * trace.seconds), 1) for half in (0, 1)
+        ]
     else:
         moving = node.target_pose.num_poses_to_use > 1
         velocity = moving * (place_of(target.poses[-1]) - place_of(target.poses[0])) * RATE / (POSES - 1)

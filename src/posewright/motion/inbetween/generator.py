@@ -11,6 +11,7 @@ from posewright.core.filters import calming, fading, rate_of, smoothing
 from posewright.core.humanoid import FIRST_FINGER, JOINTS
 from posewright.core.passage import Passage
 from posewright.core.signals import ease, eased, within
+from posewright.motion.inbetween.composure import composed
 from posewright.motion.inbetween.course import RATE, Course, plan_course, upright
 from posewright.motion.inbetween.ends import Ends, Moment
 from posewright.motion.inbetween.figures import (
@@ -88,7 +89,7 @@ def passage_of(weights: Weights, planned: Plan, context: Moment, target: Moment,
     count, belief = steps.down.shape[1], 1.0 if ends.perched else _agreement(planned)
     figures = np.zeros((count, MOVING)) if hunch is None else hunch.figures
     if belief < 1:
-        followed = _joined(follow(weights, planned.course, steps, ends.half_width), ends)
+        followed = composed(_joined(follow(weights, planned.course, steps, ends.half_width), ends), planned.course)
         followed[:, _UNLEARNT] = plain_guess(ends.figures[None], count - 2)[0][:, _UNLEARNT]
         figures = followed + belief * (figures - followed)
     figures = moved(_calmed(_apart(_untwisted(figures), steps.down), ends, belief), ends.turn, ends.shift)
