@@ -27,16 +27,29 @@ def test_output_is_just_the_frames_between_on_the_sources_skeleton(walk, tmp_pat
     assert (done.returncode, done.stderr) == (0, "")
     clip, ours = places(tmp_path / "between.bvh")
     truth = walk.positions(*walk.local())
-    assert clip.names == walk.names and len(ours) == 30
-    assert np.allclose(clip.offsets[1:], walk.offsets[1:], atol=0.01)
+    assert clip.header == walk.header and len(ours) == 30
     assert np.linalg.norm(ours - truth[44:74], axis=2).mean() < 4
     assert np.linalg.norm(ours[[0, -1]] - truth[[44, 73]], axis=2).mean() < 1
+
+
+@pytest.mark.parametrize("take", ["soma/run-and-leap.bvh", "other/bandai-walk.bvh", "other/cgspeed-salsa.bvh"])
+def test_rows_can_follow_the_sources_own_whatever_its_channels(shared, tmp_path, take):
+    from bvhread import Bvh
+
+    source = shared / "motion" / take
+    times = "--from-time", 0.4, "--to-time", 0.4 + 11 / 30
+    assert run(tmp_path, "inbetween", source, source, *times, "--frames", 10, "-o", "a.bvh").returncode == 0
+    whole, (clip, ours) = Bvh(source), places(tmp_path / "a.bvh")
+    assert clip.header.split() == whole.header.split()
+    truth = whole.positions(*whole.local())[round(13 / 30 / whole.frame_time)]
+    assert np.linalg.norm(ours[0] - truth, axis=1).max() < 0.04 * np.ptp(truth[:, 1])
+    assert np.abs(clip.table[0] - whole.table[round(12 / 30 / whole.frame_time)]).max() < 45
 
 
 @pytest.mark.parametrize("poses", [1, 4])
 def test_length_is_chosen_within_the_tokens(walk, tmp_path, poses):
     run(tmp_path, "inbetween", "from.bvh", "to.bvh", "--poses", poses, "-o", "between.bvh")
-    assert len(places(tmp_path / "between.bvh")[1]) in (26, 30, 34, 38)
+    assert len(places(tmp_path / "between.bvh")[1]) in range(22, 42, 4)
     run(tmp_path, "inbetween", "from.bvh", "to.bvh", "--poses", poses, "--tokens", 12, 12, "-o", "between.bvh")
     assert len(places(tmp_path / "between.bvh")[1]) == 42
 

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.trace import unrolled
+from posewright.formats.bvh import encode_bvh
+from posewright.formats.bvh_reader import read_bvh_table
+from posewright.formats.bvh_sequel import encode_sequel
 from posewright.motion.inbetween.course import RATE
 from posewright.motion.inbetween.sketching import END
 from posewright.motion.retarget import trace_of
@@ -27,6 +31,7 @@ from posewright.solve.placing import carried
 from posewright.solve.tracing import solve_poses
 
 SHOWS_ITS_FLOOR = 1.5  # Seconds. A shorter clip may be all in the air, so its floor is its file's.
+_BVH_UNIT = 0.01  # Metres
 _MARGIN = 1.0  # Seconds of a clip that are solved on either side of the frames that are wanted
 
 
@@ -46,9 +51,13 @@ class Sampling:
         return times[(times > -1e-6) & (times < duration + 1e-6)]
 
 
+def _is_bvh(name: str) -> bool:
+    return ".bvh" in name[-7:].lower()
+
+
 def _in_metres(name: str) -> Clip:
     """A BVH file is taken to be in centimetres. If it is not, its lengths are still written back as they were."""
-    clip, unit = without_calibration_pose(read_clip(name)), 0.01 if ".bvh" in name[-7:].lower() else 1.0
+    clip, unit = without_calibration_pose(read_clip(name)), _BVH_UNIT if _is_bvh(name) else 1.0
     skeleton = replace(clip.skeleton, offsets=unit * clip.skeleton.offsets)
     return replace(clip, skeleton=skeleton, offsets=unit * clip.offsets)
 
@@ -82,6 +91,13 @@ class End:
         survey = resampled(self.clip, np.arange(int(self.clip.seconds * RATE + 1e-6) + 1) / RATE, RATE)
         level = find_ground(self.performer.take(survey), self.performer.sole).level
         return 0.0 if -0.15 < level < (0.15 if self.clip.seconds > SHOWS_ITS_FLOOR else 2.0) else level
+
+    def encode_sequel(self, clip: Clip) -> bytes:
+        """Of a clip: the BVH of other frames on its skeleton, that go on from the sampled ones."""
+        if not _is_bvh(self.name):
+            return encode_bvh(clip)
+        table = read_bvh_table(Path(self.name))
+        return encode_sequel(table, round(self._times[-1] * table.fps), replace(clip, offsets=clip.offsets / _BVH_UNIT))
 
     def solved(self, body: Character, leg: float | None = None) -> Floats:
         """(frames, CHANNELS) on a body. A clip stays where its file has it. leg: the body's, in that file's units."""

@@ -16,12 +16,10 @@ from posewright.api.sources import Source
 from posewright.bodies.stand_in import stand_in
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
-from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_GAP_FRAMES, MAX_TRAVEL_METRES, MAX_TURN_DEGREES
 from posewright.core.trace import Trace, footfalls_of
 from posewright.formats.atomic import write_atomically
-from posewright.formats.bvh import encode_bvh
 from posewright.gates.subject import Subject
 from posewright.motion.inbetween.bridging import Bridge, Bridger
 from posewright.motion.inbetween.course import RATE
@@ -42,15 +40,18 @@ ABSURD = 2.0  # Times a person's top speed. A request that needs more is a mista
 class Inbetween(Motion):
     """The frames between two sources. `inbetween` makes one."""
 
-    def __init__(self, subject: Subject, request: Request, impossible: str | None, own: Clip | None) -> None:
+    def __init__(self, subject: Subject, request: Request, impossible: str | None, own: bytes | None) -> None:
         super().__init__(subject, request, subject.clip)
         self.impossible: str | None = impossible  # Why no person could do it in the time. It is generated anyway.
         self._own = own
 
     def save(self, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
-        """As for any motion. Without a character, a .bvh has the first source's skeleton, space and units."""
+        """As for any motion. Without a character, a .bvh has the first source's skeleton, space and units.
+
+        If that source is a .bvh too, it has its channels, so that its rows can follow that file's own.
+        """
         if self._own is not None and writable_suffix(Path(path), MOTION_FORMATS) == ".bvh":
-            write_atomically(Path(path), encode_bvh(self._own))
+            write_atomically(Path(path), self._own)
         else:
             super().save(path, progress)
 
@@ -109,7 +110,7 @@ def inbetween(
     restored = None
     if own is not None:
         whole = own.restored(bridge.poses, (before, first.frames), (given, last.frames) if alike else None)
-        restored = replace(whole, offsets=whole.offsets[1:-1], rotations=whole.rotations[1:-1])
+        restored = first.encode_sequel(replace(whole, offsets=whole.offsets[1:-1], rotations=whole.rotations[1:-1]))
     request = Request(f"{first.name} to {last.name}", Options())
     return Inbetween(_subject(bridge, body), request, bridge.impossible, restored)
 

@@ -4,6 +4,7 @@ import gzip
 import os
 import re
 import zlib
+from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
 
@@ -24,6 +25,20 @@ from posewright.formats.number_rows import Line, lines_of, table_of
 _HEADER = re.compile(r"(frames|frame\s*time)\s*:?\s*(.*)", re.IGNORECASE)
 
 
+@dataclass(frozen=True, eq=False)
+class BvhTable:
+    """A file as it is written."""
+
+    hierarchy: list[str]  # The lines before MOTION
+    joints: list[Joint]
+    values: Floats  # (frames, channels), in the file's units and degrees
+    fps: float
+
+
+def read_bvh_table(path: Path) -> BvhTable:
+    return _table(_text(path), str(path))
+
+
 def read_bvh(path: str | os.PathLike[str]) -> Clip:
     """The rest pose is that of zero angles. An End Site becomes a bone named for its joint, with `_end`."""
     path = Path(path)
@@ -33,6 +48,17 @@ def read_bvh(path: str | os.PathLike[str]) -> Clip:
 
 def parse_bvh(text: str, name: str = "clip", source: str = "BVH") -> Clip:
     """The text's lines end in a line feed. `source` names it in errors."""
+    table = _table(text, source)
+    return _clip(name, table.joints, table.values, table.fps)
+
+
+def holds_a_change(joint: Joint, axes: list[int], places: Floats) -> bool:
+    """Most writers put a joint's whole place in its position channels, and a few only the change from OFFSET."""
+    usual, rest = np.median(places, axis=0), np.array(joint.offset)[axes]
+    return bool(joint.parent >= 0 and np.linalg.norm(usual) < 0.25 * np.linalg.norm(rest))
+
+
+def _table(text: str, source: str) -> BvhTable:
     lines = lines_of(text, source)
     try:
         joints, at = read_hierarchy(lines)
@@ -47,7 +73,7 @@ def parse_bvh(text: str, name: str = "clip", source: str = "BVH") -> Clip:
             )
     except LineError as error:
         raise PosewrightError(f"{source}:{error.line}: {error}") from None
-    return _clip(name, joints, values, fps)
+    return BvhTable([*lines[: at - 1], re.split("(?i)MOTION", lines[at - 1])[0]], joints, values, fps)
 
 
 def _text(path: Path) -> str:
@@ -126,10 +152,7 @@ def _clip(name: str, joints: list[Joint], values: Floats, fps: float) -> Clip:
             turns[bone] = _composed(angles)
         if places:
             axes, moved = list(places), np.stack(list(places.values()), axis=1)
-            # Most writers put a joint's whole place in its position channels, and a few only the change from OFFSET.
-            usual = np.median(moved, axis=0)
-            is_change = joint.parent >= 0 and np.linalg.norm(usual) < 0.25 * np.linalg.norm(rest[bone, axes])
-            offsets[bone][:, axes] = moved + is_change * rest[bone, axes]
+            offsets[bone][:, axes] = moved + holds_a_change(joint, axes, moved) * rest[bone, axes]
     parents = np.array([joint.parent for joint in joints])
     names = tuple(distinct(joint.name for joint in joints))
     skeleton = Skeleton(names, parents, rest, np.tile(rotations.IDENTITY, (len(joints), 1)))

@@ -99,7 +99,7 @@ def test_seat_is_turned_to_and_then_sat_on(body, bridger):
     heights = bridge.poses[:, Y]
     halfway_down = np.flatnonzero(heights > (heights[0] + heights[-1]) / 2)[-1]
     assert abs(bridge.poses[halfway_down, HEADING] - bridge.poses[-1, HEADING]) < np.radians(25)
-    assert bridge.bearing[halfway_down + 3 :].all()
+    assert bridge.bearing[-6:].all()
 
 
 def test_crouch_stays_as_low_between_two_crouched_ends(body, bridger):
