@@ -15,7 +15,7 @@ import pytest
 import posewright as pw
 from posewright.api.examples import example_text
 from posewright.apps.batch import cluster
-from posewright.apps.batch.job import SOURCE_SUFFIXES, Job, expand, labels
+from posewright.apps.batch.job import SOURCE_SUFFIXES, Job, expand, labels, read_job
 from posewright.apps.batch.parcels import pack_character, scratch
 from posewright.apps.batch.running import Batch
 from posewright.apps.batch.workers import LocalWorkers
@@ -115,6 +115,17 @@ def test_a_killed_batch_leaves_only_whole_files_and_no_workers_and_resumes(proje
     assert workers and not alive
     assert "skipped 0" not in run(folder, "batch", "job.toml", "-o", "killed", "-j", "1").stdout
     assert contents(output) == whole
+
+
+def test_a_job_that_was_written_on_windows_names_the_same_files(tmp_path):
+    lines = ("version = 1", r"sources = ['moves\*.posecode']", r"characters = ['cast\a é.glb']", r"output = 'a\b'")
+    (tmp_path / "job.toml").write_text("\r\n".join(lines), encoding="utf-16")
+    job, _ = read_job(tmp_path / "job.toml")
+    assert (job.sources, job.characters, Path(job.output)) == (
+        ("moves/*.posecode",),
+        ("cast/a é.glb",),
+        tmp_path / "a/b",
+    )
 
 
 def is_alive(process):

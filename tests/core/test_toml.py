@@ -26,3 +26,17 @@ def test_a_very_long_word_is_not_quoted_whole():
     with pytest.raises(PosewrightError, match="unknown field") as refusal:
         parse_toml(f"version = 1\n{'a' * 50_000} = 1", Form, 1)
     assert len(str(refusal.value)) < 300
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("numbers =\u00a0[1]", "no-break"),
+        ("files = [\u201ca\u201d]", "curly quote"),
+        (r'files = ["clips\walk.bvh"]', "backslash"),
+        ("height = 1,7", "decimal comma"),
+    ],
+)
+def test_a_line_that_looks_right_is_refused_with_what_is_wrong_in_it(line, cause):
+    with pytest.raises(PosewrightError, match=f"line 2.*{cause}"):
+        parse_toml(f"version = 1\n{line}\n", Form, 1)

@@ -75,6 +75,8 @@ def test_an_empty_cell_is_left_out_with_a_note(tmp_path):
         (text(header="percent,hip,knee,elbow"), "no columns of hip, knee and ankle"),
         (text().replace(f"\n10,{HIP[2]:g},", "\n10,#REF!,"), 'csv:4: the hip, "#REF!", is not a number'),
         (text().replace(f"\n10,{HIP[2]:g},", "\n10,1933,"), "csv:4: no hip bends by 1933"),
+        (text().replace("\n10,", "\n#DIV/0!,"), 'csv:4: the phase, "#DIV/0!", is not a number'),
+        (text().replace("\n10,", "\nNaN,"), 'csv:4: the phase, "NaN", is not a number'),
         (text(cell=comma), "csv:2: .* separate the columns by semicolons"),
         (text(ANGLES[:13], first=PERCENT[:13]), "csv:14: the rows run from 0 to 60"),
         (text(ANGLES[::5], first=PERCENT[::5]), "at least 8 rows"),
@@ -82,7 +84,7 @@ def test_an_empty_cell_is_left_out_with_a_note(tmp_path):
         (" \n", "is empty"),
         ("1," * MAX_GAIT_BYTES, "too large"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_faulty_table_is_refused_with_its_cause(tmp_path, content, message):
     with pytest.raises(PosewrightError, match=message):

@@ -76,6 +76,7 @@ def columns_reversed(text):
         (lambda text: "Take 3\n\n" + text.replace("\n", ",,\n") + ",,,\n", "utf-8"),
         (lambda text: '"' + text.strip().replace(",", '","').replace("\n", '"\n"') + '"', "utf-8"),
         (columns_reversed, "utf-8"),
+        (lambda text: f"```csv\n# Take 3\n{text}```\n", "utf-8"),
     ],
 )
 def test_spreadsheets_ways_of_saving_give_the_same_clip(tmp_path, g1, opening, change, encoding):
@@ -91,6 +92,8 @@ def test_spreadsheets_ways_of_saving_give_the_same_clip(tmp_path, g1, opening, c
         (lambda text: text[:-40], ":6: .* cut short"),
         (lambda text: text.replace("78.509", "NaN"), ':2: column 4 has "NaN"'),
         (lambda text: text.replace("\n3,", "\n9,"), ":5: frame 9 follows frame 2"),
+        (lambda text: text.replace("\n0,", "\n#REF!,"), ':2: column 1 has "#REF!"'),
+        (lambda _: "n/a,0,0.8,0,0,0,1" + ",0" * 29, ':1: column 1 has "n/a"'),
         (lambda text: text.partition("\n")[0], "no frames"),
         (lambda text: text.partition("\n")[2], "no unit quaternion"),
         (lambda _: "0,0,0.8,1,0,0,0" + ",0" * 29, "seem to be w, x, y, z"),

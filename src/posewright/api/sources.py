@@ -59,7 +59,7 @@ def _mistaken(name: str) -> str | None:
         built_in = dict.fromkeys(example_names(), PREFIX) | dict.fromkeys(builtin_files(), "gait:")
         if path.stem in built_in:
             return f'{name} does not exist; for the built-in one, write "{built_in[path.stem]}{path.stem}"'
-    elif path.suffix.lower() in _TABLES:
+    elif path.suffix.lower() in _TABLES and path.is_file() and path.stat().st_size:
         way_out = 'if it holds a stride\'s angles, "posewright gait fit" makes a gait of it to animate'
         return f"{name} is a table, and not a Unitree G1 clip; {way_out}"
     return None

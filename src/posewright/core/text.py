@@ -15,6 +15,7 @@ _MARKS = {  # UTF-32 comes first, for its little-endian mark begins with UTF-16'
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_FENCE = re.compile(r"(\s*)(```|~~~)[\w-]*[ \t]*(?=\n)")
 _PADDING = "\x1a\0"  # Some Windows tools end a text file with these.
 
 
@@ -34,7 +35,14 @@ def reading(path: Path | str) -> Iterator[None]:
 def read_text(path: Path, most_bytes: int, kind: str) -> str:
     """Its lines end in a line feed. kind: what the file should be, for errors, such as "a CSV table"."""
     with reading(path), path.open("rb") as file:
-        return text_of(file.read(most_bytes + 1), str(path), most_bytes, kind)
+        return _unfenced(text_of(file.read(most_bytes + 1), str(path), most_bytes, kind))
+
+
+def _unfenced(text: str) -> str:
+    """Without a Markdown fence round the whole of it, as when it was copied from a page. Lines keep their numbers."""
+    if (fence := _FENCE.match(text)) and (inside := text[fence.end() :].rstrip()).endswith(f"\n{fence[2]}"):
+        return fence[1] + inside.removesuffix(fence[2])
+    return text
 
 
 def text_of(data: bytes, name: str, most_bytes: int, kind: str, if_empty: str | None = None) -> str:

@@ -14,6 +14,12 @@ from posewright.core.printable import abridged
 Form = TypeVar("Form", bound=msgspec.Struct)
 
 _STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*'?|#.*""")
+_SLIPS = {  # What a line that looks right may hold
+    "[\u00a0\u2007\u202f\u3000]": "a no-break or wide space; type a plain one",
+    "[\u2018\u2019\u201c-\u201e]": 'a curly quote; type a straight one, "',
+    r'"[^"]*\\': "a backslash between double quotes; in a path, write / in its place",
+    r"=\s*-?\d+,\d": "a decimal comma; write a point",
+}
 
 
 def parse_toml(text: str, form: type[Form], version: int) -> Form:
@@ -23,7 +29,7 @@ def parse_toml(text: str, form: type[Form], version: int) -> Form:
     try:
         table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise PosewrightError(f"it is not valid TOML: {abridged(str(error))}") from None
+        raise PosewrightError(f"it is not valid TOML: {abridged(str(error))}{_likely_cause(text, error)}") from None
     except (ValueError, RecursionError):
         raise PosewrightError("it has a number too long, or lists nested too deep, to read") from None
     if "version" not in table:
@@ -34,6 +40,12 @@ def parse_toml(text: str, form: type[Form], version: int) -> Form:
         return msgspec.convert(table, form)
     except msgspec.ValidationError as error:
         raise PosewrightError(abridged(str(error).replace("`$.", "`"))) from None
+
+
+def _likely_cause(text: str, error: tomllib.TOMLDecodeError) -> str:
+    at = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(at[1]) - 1 if at else -1][:1_000]
+    return next((f"; the line has {cause}" for slip, cause in _SLIPS.items() if re.search(slip, line)), "")
 
 
 def quoted(text: str) -> str:

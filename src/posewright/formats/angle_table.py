@@ -15,6 +15,7 @@ from posewright.core.arrays import Floats
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_GAIT_BYTES
 from posewright.core.text import read_text
+from posewright.formats.number_rows import is_comment
 from posewright.formats.table_columns import JOINTS, Column, columns_of
 
 FEWEST_ROWS = 8
@@ -127,7 +128,8 @@ def _numbers(
         own = {name: cells[column.index] if column.index < len(cells) else "" for name, column in columns.items()}
         numbers = {name: _number(cell) for name, cell in own.items()}
         label = own.get("phase", "")
-        if all(number is None for number in numbers.values()) or label[:1].isalpha() or cells[0].startswith("#"):
+        is_total = label[:1].isalpha() and not _MISSING.fullmatch(label)
+        if all(number is None for number in numbers.values()) or is_total or is_comment(cells[0]):
             continue
         if any(cells[len(header) :]):
             way_out = "with decimal commas, separate the columns by semicolons"

@@ -11,7 +11,7 @@ from posewright.core.arrays import Floats
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_CAPTURE_FRAMES
 from posewright.core.printable import printable
-from posewright.formats.number_rows import Line, lines_of, table_of
+from posewright.formats.number_rows import Line, is_comment, lines_of, table_of
 
 ROOT_COLUMNS = tuple(f"root_{kind}{axis}" for kind in ("translate", "rotate") for axis in "XYZ")
 
@@ -23,7 +23,7 @@ _NUMBER = re.compile(r"[-+\u2212]?[\d.,]+([eE][-+]?\d+)?")
 
 def read_rows(text: str, name: str, hinges: Sequence[str]) -> Floats:
     """Under a header, (frames, 6 + hinges) in the order of `ROOT_COLUMNS` and `hinges`; else (frames, 7 + hinges)."""
-    lines = [each for each in enumerate(lines_of(text, name), 1) if each[1].strip(' \t,;|"')[:1] not in ("", "#")]
+    lines = [each for each in enumerate(lines_of(text, name), 1) if _says_something(each[1])]
     if len(lines) > MAX_CAPTURE_FRAMES + _HEADER_WITHIN:
         raise PosewrightError(f"{name} is over the limit of {MAX_CAPTURE_FRAMES:,} rows; split the take")
     width = 7 + len(hinges)
@@ -41,7 +41,7 @@ def read_rows(text: str, name: str, hinges: Sequence[str]) -> Floats:
                 _require_consecutive(table[:, 0], rows, name)
                 return table[:, 1:]
             return _numbers(rows, separator, len(cells), columns, name)
-        if len(cells) == width and all(_NUMBER.fullmatch(cell) for cell in cells):
+        if len(cells) == width and sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > width / 2:
             table = _numbers(lines[index:], separator, width, list(range(width)), name)
             if (off := np.abs(np.linalg.norm(table[:, 3:7], axis=1) - 1)).max() > 0.05:
                 raise PosewrightError(
@@ -55,6 +55,10 @@ def read_rows(text: str, name: str, hinges: Sequence[str]) -> Floats:
         f"{name} is not a Unitree G1 clip, which has a header with {ROOT_COLUMNS[0]}, or {width} numbers a row; "
         'if it is a table of a stride\'s angles, "posewright gait fit" makes a gait of it to animate'
     )
+
+
+def _says_something(line: str) -> bool:
+    return bool(filled := line.lstrip(' \t,;|"')) and not is_comment(filled)
 
 
 def _key(heading: str) -> str:

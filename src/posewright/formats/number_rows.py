@@ -1,5 +1,6 @@
-"""What the readers of captures share: long texts that are mostly rows of numbers."""
+"""What the readers of captures and tables share: long texts that are mostly rows of numbers."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -12,6 +13,12 @@ from posewright.core.limits import MAX_CAPTURE_LINES, MAX_LINE_LETTERS
 Line = tuple[int, str]  # Its number, from 1, and its text
 
 _ROWS_AT_ONCE = 500
+_FAILED_FORMULA = re.compile(r"#(N/A\b|[A-Z/0]+[!?])")
+
+
+def is_comment(text: str) -> bool:
+    """A row that begins with a spreadsheet's error, such as #DIV/0!, is none: it must not be dropped unseen."""
+    return text.startswith("#") and not _FAILED_FORMULA.match(text)
 
 
 def lines_of(text: str, name: str) -> list[str]:

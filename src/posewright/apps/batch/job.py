@@ -84,8 +84,14 @@ def read_job(path: Path) -> tuple[Job, Path]:
     text = read_text(path, MAX_DOCUMENT_BYTES, "a batch's TOML file")
     with naming(path):
         job = parse_toml(text, Job, VERSION)
-    placed = {key: str(path.parent / value) for key in ("output", "clips") if (value := getattr(job, key))}
-    return msgspec.structs.replace(job, **placed), path.parent
+    placed = {key: str(path.parent / _slashed(value)) for key in ("output", "clips") if (value := getattr(job, key))}
+    listed = {key: tuple(map(_slashed, getattr(job, key))) for key in ("sources", "characters")}
+    return msgspec.structs.replace(job, **placed, **listed), path.parent
+
+
+def _slashed(name: str) -> str:
+    """A job that was written on Windows may have backslashes."""
+    return name.replace("\\", "/")
 
 
 def is_built_in(name: str) -> bool:
