@@ -29,7 +29,7 @@ lint: .venv/installed-dev $(WEB_TOOLS)
 	$(BIN)/lint-imports
 	$(NPM) run --silent --prefix web lint
 
-bench: .venv/installed-test $(FRONT_END)
+bench: .venv/installed-bench $(FRONT_END)
 	$(BIN)/python -m benchmarks
 
 train: .venv/installed-train
@@ -43,6 +43,7 @@ $(BIN)/python:
 
 # The stem names an extra in pyproject.toml; "run" is none. Each install builds the front end, so none is repeated.
 INCLUDED_test := .venv/installed-run
+INCLUDED_bench := .venv/installed-run .venv/installed-test
 INCLUDED_dev := .venv/installed-run .venv/installed-test
 .venv/installed-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(if $(filter run,$*),,[$*])'

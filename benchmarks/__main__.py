@@ -1,14 +1,46 @@
-"""Print every benchmark's figures in one table, or only those of the modules named."""
+"""Print the benchmarks' figures as one table: python -m benchmarks [MODULE... | --publish]
+
+--publish puts the whole table into docs/figures.md. Modules that measure accuracy, such as `gaits`, run only if named.
+"""
 
 import importlib
+import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-MODULES = ("solving", "startup", "rigging", "retargeting", "gating")  # `gaits` and `quality` take minutes.
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+from benchmarks.inputs import SHARED
 
-if not SHARED.is_dir():
-    sys.exit("The benchmarks need the reference material in ../shared.")
-for name in sys.argv[1:] or MODULES:
-    for label, figure in importlib.import_module(f"benchmarks.{name}").rows():
-        print(f"{label:<72} {figure}", flush=True)
+MODULES = ("solving", "startup", "rigging", "retargeting", "gating", "generating", "studio", "batch")
+MODULES += ("peers", "scaling")
+HEADING = ("| Module | What | Figure |", "| --- | --- | --- |")
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "figures.md"
+
+
+def lines(names: list[str]) -> Iterator[str]:
+    yield from HEADING
+    for name in names:
+        for index, (label, figure) in enumerate(importlib.import_module(f"benchmarks.{name}").rows()):
+            yield f"| {'' if index else name:<11} | {label:<72} | {figure} |"
+
+
+def publish(table: list[str]) -> None:
+    before, heading, rest = PAGE.read_text(encoding="utf-8").partition(HEADING[0])
+    assert heading, f"{PAGE} has lost its table"
+    narrow = re.sub("  +", " ", "\n".join(table))
+    PAGE.write_text(before + narrow + rest[rest.index("\n\n") :], encoding="utf-8")
+
+
+def main(arguments: list[str]) -> None:
+    if not SHARED.is_dir():
+        sys.exit("The benchmarks need the reference material in ../shared.")
+    publishing, table = arguments == ["--publish"], []
+    for line in lines([*MODULES] if publishing or not arguments else arguments):
+        print(line, flush=True)
+        table.append(line)
+    if publishing:
+        publish(table)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

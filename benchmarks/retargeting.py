@@ -1,16 +1,16 @@
-"""Retargeting's accuracy on held-out takes, and its speed. Run: python -m benchmarks.retargeting"""
+"""Retargeting's speed. For its accuracy on held-out takes: python -m benchmarks.retargeting"""
 
-import gzip
 import json
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 
 import posewright as pw
+from benchmarks.clocks import command_seconds
+from benchmarks.inputs import SHARED, take
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.formats.bvh_reader import read_bvh
@@ -18,8 +18,6 @@ from posewright.gates.floor_penetration import floor_penetration
 from posewright.gates.subject import Subject
 from posewright.motion.retarget.performer import performer_of
 
-ROOT = Path(__file__).resolve().parents[1]
-SHARED = ROOT.parent / "shared"
 MOTION = SHARED / "motion"
 TEN_MINUTES = 18_000  # Frames, at the takes' 30 a second
 
@@ -30,6 +28,14 @@ _SEGMENTS = [("pelvis", "neck")] + [(f"{a}_{side}", f"{b}_{side}") for a, b in _
 
 
 def rows() -> list[tuple[str, str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        (source := Path(folder) / "long.bvh").write_text(take(TEN_MINUTES))
+        command = [sys.executable, "-m", "posewright", "animate", source, "-o", source.with_suffix(".glb")]
+        seconds = min(command_seconds(*command) for _ in range(2))  # The first may have to compile.
+    return [("A ten-minute BVH to a GLB, whole command", f"{seconds:.1f} s")]
+
+
+def _accuracy() -> list[tuple[str, str]]:
     takes = [path for path in sorted((MOTION / "cmu" / "test").iterdir()) if not path.name.startswith(_UNEVEN)]
     takes += sorted([*(MOTION / "soma").glob("*.bvh"), *(MOTION / "other").glob("*.bvh")])
     found = []
@@ -37,16 +43,16 @@ def rows() -> list[tuple[str, str]]:
         character = pw.load_character(name)
         sinks, slides, angles = {}, {}, {}
         for path in takes:
-            motion, take = pw.animate(path, character), path.name.partition(".")[0]
-            sinks[take] = floor_penetration(Subject.playing(character, motion.clip)).worst
-            angles[take] = limb_error(read_bvh(path), motion.clip, character)
-            if take.startswith(_WALKS_AND_RUNS) or "walk" in take or "run" in take:
-                slides[take] = _slide(motion) / motion.clip.seconds
+            motion, stem = pw.animate(path, character), path.name.partition(".")[0]
+            sinks[stem] = floor_penetration(Subject.playing(character, motion.clip)).worst
+            angles[stem] = limb_error(read_bvh(path), motion.clip, character)
+            if stem.startswith(_WALKS_AND_RUNS) or "walk" in stem or "run" in stem:
+                slides[stem] = _slide(motion) / motion.clip.seconds
         for label, figures, unit in (("sink", sinks, " cm"), ("slide", slides, " cm/s"), ("limbs", angles, "°")):
             worst = max(figures, key=figures.__getitem__)
             figure = f"mean {np.mean([*figures.values()]):.2f}{unit}, worst {figures[worst]:.2f}{unit} ({worst})"
             found.append((f"Retarget {len(figures)} takes to {character.name}: {label}", figure))
-    return [*found, ("Retarget a ten-minute BVH to a GLB, whole command", f"{_ten_minutes():.1f} s")]
+    return found
 
 
 def limb_error(source: Clip, clip: Clip, character: Character) -> float:
@@ -76,24 +82,6 @@ def _slide(motion: pw.Motion) -> float:
         return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["slide_cm"]
 
 
-def _ten_minutes() -> float:
-    """Of a dance played forwards and backwards by turns. The lesser of two runs, for the first may have to compile."""
-    head, _, motion = (
-        gzip.decompress((MOTION / "cmu" / "test" / "05_18.bvh.gz").read_bytes()).decode().partition("MOTION")
-    )
-    _, rate, *frames = motion.strip().splitlines()
-    frames = ((frames + frames[-2:0:-1]) * (TEN_MINUTES // len(frames)))[:TEN_MINUTES]
-    with tempfile.TemporaryDirectory() as folder:
-        take, times = Path(folder) / "long.bvh", []
-        take.write_text("\n".join([head + "MOTION", f"Frames: {len(frames)}", rate, *frames]))
-        for _ in range(2):
-            start = time.perf_counter()
-            command = [sys.executable, "-m", "posewright", "animate", take, "-o", take.with_suffix(".glb")]
-            subprocess.run(command, check=True, capture_output=True)
-            times.append(time.perf_counter() - start)
-    return min(times)
-
-
 if __name__ == "__main__":
-    for label, figure in rows():
+    for label, figure in _accuracy():
         print(f"{label}: {figure}")

@@ -1,92 +1,68 @@
-"""Rigging's accuracy against artists' rigs, its speed, and its memory. Run: python -m benchmarks.rigging"""
+"""Rigging's speed and memory. For its accuracy against artists' rigs: python -m benchmarks.rigging"""
 
 import json
+import resource
 import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import replace
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.clocks import seconds_of
+from benchmarks.inputs import SHARED, refined
 from posewright.bodies.mannequin import mannequin
-from posewright.core.character import Part
+from posewright.core.character import Character
 from posewright.formats.glb import encode_glb
 from posewright.formats.model import read_model
 from posewright.rig.bare import rig_bare
 
-ROOT = Path(__file__).resolve().parents[1]
-SHARED = ROOT.parent / "shared"
+BARE = SHARED / "characters" / "bare"
 DENSE_VERTICES = 500_000
 
 
-def rows() -> list[tuple[str, str]]:
-    found, scores = [], []
-    for path in sorted((SHARED / "characters" / "bare").glob("*.glb")):
-        scores.append(score := _score(path))
-        figure = f"{_seconds(path):.2f} s, joints {score['joint_percent']}%, limbs {score['limb_percent']}%"
-        found.append((f"Rig {path.stem}", f"{figure}, {len(score['split_props'])} split props"))
-    if scores:
-        joints, limbs = (np.mean([score[key] for score in scores]) for key in ("joint_percent", "limb_percent"))
-        found.append((f"Rig, mean of {len(scores)}", f"joints {joints:.2f}%, limbs {limbs:.1f}%"))
+def rows() -> Iterator[tuple[str, str]]:
+    paths = sorted(BARE.glob("*.glb"))
+    times = [seconds_of(partial(rig_bare, read_model(path).parts, path.stem), 2) for path in paths]
+    yield f"Rig each of {len(paths)} artists' characters", f"{min(times):.2f} to {max(times):.2f} s"
     # In a process of its own, so that the peak of memory is this mesh's.
     dense = json.loads(_output("-m", "benchmarks.rigging", "--dense"))
-    return [*found, (f"Rig {dense['vertices']:,} vertices", f"{dense['seconds']:.1f} s, {dense['gigabytes']:.2f} GB")]
+    yield f"Rig {dense['vertices']:,} vertices", f"{dense['seconds']:.1f} s, {dense['gigabytes']:.2f} GB"
+
+
+def score(bare: Path, character: Character) -> dict:
+    """What the independent measuring tool makes of a rig, beside the artist's."""
+    with tempfile.TemporaryDirectory() as folder:
+        (rigged := Path(folder) / "rigged.glb").write_bytes(encode_glb(character))
+        return json.loads(_output(SHARED / "tools" / "measure_rig.py", bare, rigged))
 
 
 def _output(*arguments: object) -> str:
     command = [sys.executable, "-B", *map(str, arguments)]
-    return subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True).stdout
-
-
-def _score(path: Path) -> dict:
-    """What the independent measuring tool makes of the rig."""
-    with tempfile.TemporaryDirectory() as folder:
-        rigged = Path(folder) / "rigged.glb"
-        rigged.write_bytes(encode_glb(rig_bare(read_model(path).parts, path.stem).character))
-        return json.loads(_output(SHARED / "tools" / "measure_rig.py", path, rigged))
-
-
-def _seconds(path: Path) -> float:
-    """The median of three runs, after one that loads the compiled kernels."""
-    parts, times = read_model(path).parts, []
-    for _ in range(4):
-        start = time.perf_counter()
-        rig_bare(parts, path.stem)
-        times.append(time.perf_counter() - start)
-    return float(np.median(times[1:]))
+    return subprocess.run(command, cwd=Path(__file__).parents[1], check=True, capture_output=True, text=True).stdout
 
 
 def _dense() -> dict:
-    import resource
-
-    parts = list(mannequin().parts)
-    rig_bare(parts, "warm-up")
-    while (vertices := sum(len(part.positions) for part in parts)) < DENSE_VERTICES:
-        # Subdividing adds about three vertices for each. Take the longest step that does not go far past the mark.
-        gains = [3 * len(part.positions) for part in parts]
-        fitting = [gain for gain in gains if vertices + gain < 1.05 * DENSE_VERTICES]
-        index = gains.index(max(fitting, default=min(gains)))
-        parts[index] = _subdivided(parts[index])
-    start = time.perf_counter()
-    rig_bare(parts, "dense")
+    rig_bare(mannequin().parts, "warm-up")
+    parts = refined(mannequin().parts, DENSE_VERTICES)
+    seconds = seconds_of(lambda: rig_bare(parts, "dense"), 1)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return {"vertices": vertices, "seconds": time.perf_counter() - start, "gigabytes": peak / 1e9}
+    return {"vertices": sum(len(part.positions) for part in parts), "seconds": seconds, "gigabytes": peak / 1e9}
 
 
-def _subdivided(part: Part) -> Part:
-    pairs = np.sort(np.stack([part.faces, np.roll(part.faces, -1, axis=1)], axis=-1).reshape(-1, 2), axis=1)
-    edges, middles = np.unique(pairs, axis=0, return_inverse=True)
-    (a, b, c), (ab, bc, ca) = part.faces.T, middles.reshape(-1, 3).T + len(part.positions)
-    faces = np.vstack([np.c_[a, ab, ca], np.c_[ab, b, bc], np.c_[ca, bc, c], np.c_[ab, bc, ca]])
-    positions, normals = (np.vstack([values, values[edges].mean(1)]) for values in (part.positions, part.normals))
-    return replace(part, positions=positions, normals=normals, faces=faces, vertex_colours=None, uvs=None)
+def _print_accuracy() -> None:
+    shares = []
+    for path in sorted(BARE.glob("*.glb")):
+        found = score(path, rig_bare(read_model(path).parts, path.stem).character)
+        shares.append((found["joint_percent"], found["limb_percent"]))
+        print(f"{path.stem:32}joints {shares[-1][0]}%, limbs {shares[-1][1]}%, {len(found['split_props'])} split props")
+    print("{:32}joints {:.2f}%, limbs {:.1f}%".format("mean", *np.mean(shares, axis=0)))
 
 
 if __name__ == "__main__":
     if sys.argv[1:] == ["--dense"]:
         print(json.dumps(_dense()))
     else:
-        for label, figure in rows():
-            print(f"{label:32}{figure}")
+        _print_accuracy()

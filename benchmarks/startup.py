@@ -1,4 +1,4 @@
-"""Whole commands, from the start of the process to its end."""
+"""Whole commands, by the clock, from the start of the process to its end."""
 
 import os
 import statistics
@@ -15,7 +15,7 @@ RUNS = 5
 
 
 def rows() -> list[tuple[str, str]]:
-    document = EXAMPLES / "superhero-landing.posecode"
+    document = EXAMPLES / "forward-lunge.posecode"  # It lasts 3 s.
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"POSEWRIGHT_CACHE": folder}
 
@@ -29,8 +29,8 @@ def rows() -> list[tuple[str, str]]:
 
         cold = seconds("animate", document, "-o", "out.glb", "-o", "out.gif")
         return [
-            ("animate to GLB and GIF, first run with compilation", f"{cold:.1f} s"),
-            (f"animate to GLB, warm (median of {RUNS})", warm("animate", document, "-o", "out.glb")),
-            (f"animate to GIF, warm (median of {RUNS})", warm("animate", document, "-o", "out.gif")),
-            (f"check (median of {RUNS})", warm("check", document)),
+            ("The first `animate` of 3 s to GLB and GIF, which compiles", f"{cold:.1f} s"),
+            ("`animate` to GLB", warm("animate", document, "-o", "out.glb")),
+            ("`animate` to GIF", warm("animate", document, "-o", "out.gif")),
+            ("`check`", warm("check", document)),
         ]

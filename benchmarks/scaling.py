@@ -1,0 +1,108 @@
+"""How processor time and memory grow at ten times the steps, frames and vertices.
+
+Run: python -m benchmarks scaling. For one kind, from another size: python -m benchmarks.scaling steps 200
+"""
+
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import posewright as pw
+from benchmarks.inputs import SHARED, document, refined, take
+from posewright.formats.glb import encode_glb
+from posewright.formats.gltf.build import add_part
+from posewright.formats.gltf.document import Document
+from posewright.formats.model import read_model
+from posewright.gates.suite import measure
+
+Jobs = dict[str, Callable[[], object]]
+
+
+def _steps(count: int, folder: Path) -> Jobs:
+    text, motion = document(count), pw.animate(document(count))
+    return {
+        "check": lambda: pw.check(text).hints,
+        "solve": lambda: pw.animate(text),
+        "report": lambda: measure(motion.subject, motion.source),
+        "write GLB": lambda: motion.save(folder / "out.glb"),
+    }
+
+
+def _frames(count: int, folder: Path) -> Jobs:
+    (source := folder / "take.bvh").write_text(take(count))
+    motion = pw.animate(source)
+    motion.save(folder / "take.glb")
+    short = pw.animate(source, end=count / 300)
+    return {
+        "retarget a BVH": lambda: pw.animate(source),
+        "retarget a GLB": lambda: pw.animate(folder / "take.glb"),
+        "BVH to G1 CSV": lambda: pw.animate(source, "unitree_g1").save(folder / "out.csv"),
+        "report": lambda: measure(motion.subject, motion.source),
+        "write BVH": lambda: motion.save(folder / "out.bvh"),
+        "GIF of a tenth": lambda: short.save(folder / "out.gif"),
+    }
+
+
+def _vertices(count: int, folder: Path) -> Jobs:
+    bare = Document()
+    for part in refined(read_model(SHARED / "characters/bare/male.glb").parts, count):
+        add_part(bare, part)
+    (mesh := folder / "bare.glb").write_bytes(bare.to_glb())
+    character = pw.load_character(mesh)
+    (rigged := folder / "rigged.glb").write_bytes(encode_glb(character))
+    motion = pw.animate("example:squat", character, fps=10)
+
+    def unseen() -> object:
+        """A body is measured once and then remembered, so each run gets one that differs by a hair."""
+        shift = 1e-7 * (1 + time.time() % 1)
+        return replace(character, parts=tuple(replace(p, positions=p.positions + shift) for p in character.parts))
+
+    return {
+        "rig": lambda: pw.rig_mesh(mesh).save(folder / "out.glb"),
+        "load a rigged file": lambda: pw.load_character(rigged),
+        "measure and solve": lambda: pw.animate("example:squat", unseen()),
+        "gate a walk": lambda: pw.gate(rigged, "gait:walk"),
+        "GIF": lambda: motion.save(folder / "out.gif"),
+    }
+
+
+KINDS = {"steps": (_steps, 20), "frames": (_frames, 600), "vertices": (_vertices, 20_000)}
+
+
+def _cost(job: Callable[[], object]) -> tuple[float, float]:
+    """Seconds, and the peak of megabytes. Tracing slows a job, so that run comes apart; it also loads the kernels."""
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    times: list[float] = []
+    while sum(times) < 1 and len(times) < 3:
+        began = time.process_time()
+        job()
+        times.append(time.process_time() - began)
+    return min(times), peak / 1e6
+
+
+def growth(kind: str, usual: int) -> Iterator[tuple[str, str]]:
+    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
+        small, large = KINDS[kind][0](usual, Path(one)), KINDS[kind][0](10 * usual, Path(other))
+        for name, job in small.items():
+            job()  # What is loaded once would count as the small job's memory.
+            (seconds, memory), (more_seconds, more_memory) = _cost(job), _cost(large[name])
+            figure = f"{seconds:.3f} to {more_seconds:.3f} s, x{more_seconds / seconds:.1f}; "
+            figure += f"{memory:.1f} to {more_memory:.1f} MB, x{more_memory / memory:.1f}"
+            yield f"{usual:,} to {10 * usual:,} {kind}: {name}", figure
+
+
+def rows() -> Iterator[tuple[str, str]]:
+    for kind, (_, usual) in KINDS.items():
+        yield from growth(kind, usual)
+
+
+if __name__ == "__main__":
+    for label, figure in growth(sys.argv[1], int(sys.argv[2])):
+        print(f"{label:<56} {figure}", flush=True)
