@@ -55,6 +55,15 @@ def test_an_animation_takes_the_name_given_unless_that_is_a_files_own(tmp_path):
     assert names == ["walk-loop", pw.check(NOD).document.name, "yes"]
 
 
+def test_a_folder_stands_for_its_documents_in_the_order_of_their_numbers(tmp_path):
+    (tmp_path / "set").mkdir()
+    for name in ("10", "2", ".hidden"):
+        (tmp_path / "set" / f"{name}.posecode").write_text(NOD.replace('"Test"', f'"{name}"'))
+    assert run(tmp_path, "animate", "set", "-o", "a.glb").returncode == 0
+    assert [each["name"] for each in pw.probe(tmp_path / "a.glb")["animations"]] == ["2", "10"]
+    assert len(run(tmp_path, "check", "set", "--json").stdout.splitlines()) == 2
+
+
 def test_a_gait_in_place_carries_the_speed_that_keeps_its_feet_still(tmp_path):
     done = run(tmp_path, "animate", "gait:backward", "example:squat", "--in-place", "--speed", "0.7", "-o", "a.glb")
     assert "in place at 0.70 m/s" in done.stdout

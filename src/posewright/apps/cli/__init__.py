@@ -16,7 +16,7 @@ from posewright.core.errors import PosewrightError
 COMMANDS = {  # Only the one that is run is imported.
     "animate": "Solve a movement on a character, and save it.",
     "batch": "Solve many sources on many characters, on all cores or on a cluster.",
-    "check": "Report every error, clamped angle and likely slip in Posecode documents.",
+    "check": "Report every error and likely slip in Posecode documents, Smart Primitives and scenes.",
     "examples": "List the built-in documents, or print one.",
     "fmt": "Lay Posecode documents out in the canonical way, or mirror them.",
     "gait": "Fit a gait to a table of angles or to a clip, or list the built-in gaits.",
@@ -33,7 +33,7 @@ COMMANDS = {  # Only the one that is run is imported.
 REFUSED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
 
-def _app() -> App:
+def application() -> App:
     app = App(
         name="posewright",
         help="Say what the body should do; get motion solved on your character and proven by measurement.",
@@ -49,7 +49,7 @@ def _app() -> App:
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
     try:
-        command, bound, _ = _app().parse_args(list(arguments), exit_on_error=False, print_error=False)
+        command, bound, _ = application().parse_args(list(arguments), exit_on_error=False, print_error=False)
         status = command(*bound.args, **bound.kwargs)
         sys.stdout.flush()
     except CycloptsError as error:

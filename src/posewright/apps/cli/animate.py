@@ -12,7 +12,7 @@ import posewright as pw
 from posewright.api.characters import DEFAULT_CHARACTER, BoneNames
 from posewright.api.outputs import MOTION_FORMATS, SET_FORMATS, require_writable, usual_fps
 from posewright.api.requests import Options, is_document, resolve
-from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
+from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT, with_folders_opened
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import save_motion, save_together
 from posewright.apps.cli.terminal import show
@@ -46,7 +46,7 @@ def animate(
 
     Args:
         sources: A .posecode, .gait.json, .bvh, .bvh.gz or G1 .csv file, FILE.glb#clip, gait:NAME, example:NAME, or -
-            for standard input. Several go into one .glb or .pdf. NAME=SOURCE names the animation.
+            for standard input. Several, or a folder of Posecode, go into one .glb or .pdf. NAME=SOURCE gives a name.
         output: A file to write: .glb, .bvh, .gif, .mp4, .png for a sheet of key poses, .pdf for a handout,
             .html for a player, or .csv for unitree_g1. Repeat it for more.
         character: The body to move: mannequin, soma, unitree_g1, or a mesh file, rigged or bare.
@@ -66,7 +66,7 @@ def animate(
         csv_fps: The rows a second of a .csv that is read, if it is not its form's usual rate.
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
-    suffixes = [path.suffix.lower() for path in output]
+    sources, suffixes = with_folders_opened(sources), [path.suffix.lower() for path in output]
     if len(sources) > 1 and (report or set(suffixes) - set(SET_FORMATS)):
         way_out = '"posewright batch" writes each one\'s own files'
         raise pw.PosewrightError(f"several sources go into a .glb or a .pdf only, without a report; {way_out}")

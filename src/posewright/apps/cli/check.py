@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import posewright as pw
+from posewright.api.characters import DEFAULT_CHARACTER
 from posewright.api.examples import PREFIX, example_names
-from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
+from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT, with_folders_opened
 from posewright.apps.cli.terminal import complain, show, summary
 from posewright.posecode import Finding
 
@@ -33,8 +34,8 @@ def check(
     """Report every error, clamped angle and likely slip in Posecode documents, Smart Primitives and scenes.
 
     Args:
-        files: Each a .posecode, .smart_primitive.json, .scene.json or .route.json file, example:NAME, or - for standard
-            input.
+        files: Each a .posecode, .smart_primitive.json, .scene.json or .route.json file, a folder of Posecode,
+            example:NAME, or - for standard input.
         json: Print a line of JSON for each document, with its findings, and for Posecode its IR.
         solve: Also solve Posecode, and measure contacts, sliding, penetration and balance. Play a primitive, or each
             of a scene's, from a fan of directions, offsets and speeds.
@@ -48,7 +49,7 @@ def check(
         raise pw.PosewrightError(f"{picture}: the picture is a PNG; end its name in .png")
     passes: list[bool] = []
     coverages: list[Coverage] = []
-    for file in files:
+    for file in with_folders_opened(files):
         if not _is_world(file):
             passes.append(_passes(file, json, solve, character))
             continue
@@ -114,7 +115,7 @@ def _measured(checked: pw.Checked, character: str | None) -> "Report":
 
     announce_compiling()
     with working("Solving and measuring"):
-        return pw.animate(checked, character or "mannequin").report
+        return pw.animate(checked, character or DEFAULT_CHARACTER).report
 
 
 def _print_json(

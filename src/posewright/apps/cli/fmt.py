@@ -4,7 +4,6 @@ import codecs
 import difflib
 import os
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +12,7 @@ from cyclopts import Parameter
 import posewright as pw
 from posewright.api.examples import PREFIX
 from posewright.api.formatting import format_document
-from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
+from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT, with_folders_opened
 from posewright.apps.cli.terminal import complain, show
 from posewright.core.printable import counted
 from posewright.core.text import reading
@@ -36,7 +35,7 @@ def fmt(
         mirror: Also exchange left and right, in the motion and in the words.
         output: Write the one document here, and leave its own file alone.
     """
-    names = list({os.path.realpath(name): name for file in files for name in _documents(file)}.values())
+    names = list({os.path.realpath(name): name for name in with_folders_opened(files)}.values())
     if output and (check or len(names) > 1):
         raise pw.PosewrightError("--output takes one document, and does not go with --check")
     changed = refused = 0
@@ -53,17 +52,6 @@ def fmt(
             sys.stderr,
         )
     return int(bool(refused or (check and changed)))
-
-
-def _documents(name: str) -> Iterator[str]:
-    if not os.path.isdir(name):  # noqa: PTH112 (Path.is_dir can raise)
-        yield name
-        return
-    found = sorted(Path(name).rglob("*.posecode"))
-    shown = [path for path in found if not any(part.startswith(".") for part in path.relative_to(name).parts)]
-    if not shown:
-        raise pw.PosewrightError(f"{name} holds no .posecode file")
-    yield from map(str, shown)
 
 
 def _format(name: str, only_check: bool, mirror: bool, output: Path | None) -> bool:
