@@ -27,13 +27,24 @@ def shared():
     return SHARED
 
 
+def node_with(modules, way_out):
+    """The Node program, if it is there with a folder of modules."""
+    node = shutil.which("node") or shutil.which("node", path=Path(sys.executable).parent)
+    if node is None or not modules.is_dir():
+        unavailable(f"needs Node and {way_out}")
+    return node
+
+
+@pytest.fixture(scope="session")
+def node_with_three(pytestconfig):
+    return node_with(pytestconfig.rootpath / "web/node_modules/three", "three.js: npm ci --prefix web")
+
+
 @pytest.fixture(scope="session")
 def validate_glb():
     """A function from a GLB's bytes to the Khronos validator's errors (and, on request, warnings), as strings."""
     folder = Path(__file__).parent / "validator"
-    node = shutil.which("node") or shutil.which("node", path=Path(sys.executable).parent)
-    if node is None or not (folder / "node_modules").is_dir():
-        unavailable("needs Node and the Khronos validator: npm ci --prefix tests/validator")
+    node = node_with(folder / "node_modules", "the Khronos validator: npm ci --prefix tests/validator")
 
     def findings(data, warnings=False):
         run = subprocess.run([node, folder / "validate.mjs"], input=data, capture_output=True, check=True)

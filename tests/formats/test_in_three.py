@@ -1,9 +1,7 @@
 """Our GLBs, as three.js loads and plays them."""
 
 import json
-import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -12,18 +10,13 @@ from scipy.spatial import KDTree
 
 import posewright as pw
 from posewright.formats.glb import encode_glb
-from tests.conftest import unavailable
 from tests.formats.samples import surface
 
 
 @pytest.fixture(scope="module")
-def play(pytestconfig):
-    node = shutil.which("node") or shutil.which("node", path=Path(sys.executable).parent)
-    if node is None or not (pytestconfig.rootpath / "web/node_modules/three").is_dir():
-        unavailable("needs Node and three.js: npm ci --prefix web")
-
+def play(node_with_three):
     def poses(data, times):
-        command = [node, Path(__file__).with_name("play_in_three.mjs"), *map(str, times)]
+        command = [node_with_three, Path(__file__).with_name("play_in_three.mjs"), *map(str, times)]
         done = subprocess.run(command, input=data, capture_output=True)
         assert (done.returncode, done.stderr.decode()) == (0, "")  # It warns of a track that it cannot bind.
         return json.loads(done.stdout)
