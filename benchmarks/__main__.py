@@ -3,12 +3,14 @@
 --publish puts the whole table into docs/figures.md. Modules that measure accuracy, such as `gaits`, run only if named.
 """
 
+import compileall
 import importlib
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import posewright
 from benchmarks.inputs import SHARED
 
 MODULES = ("solving", "startup", "rigging", "retargeting", "gating", "generating", "studio", "batch")
@@ -34,6 +36,8 @@ def publish(table: list[str]) -> None:
 def main(arguments: list[str]) -> None:
     if not SHARED.is_dir():
         sys.exit("The benchmarks need the reference material in ../shared.")
+    # As pip does for any install but an editable one. Where Python may not write bytecode, each start would compile it.
+    compileall.compile_dir(Path(posewright.__file__).parent, quiet=1)
     publishing, table = arguments == ["--publish"], []
     for line in lines([*MODULES] if publishing or not arguments else arguments):
         print(line, flush=True)

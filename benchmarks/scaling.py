@@ -9,9 +9,11 @@ import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import posewright as pw
+from benchmarks.clocks import seconds_of
 from benchmarks.inputs import SHARED, document, refined, take
 from posewright.formats.glb import encode_glb
 from posewright.formats.gltf.build import add_part
@@ -22,12 +24,16 @@ from posewright.gates.suite import measure
 Jobs = dict[str, Callable[[], object]]
 
 
+def _report(motion: pw.Motion) -> object:
+    return measure(replace(motion.subject), motion.source)  # A copy has measured nothing yet.
+
+
 def _steps(count: int, folder: Path) -> Jobs:
     text, motion = document(count), pw.animate(document(count))
     return {
         "check": lambda: pw.check(text).hints,
         "solve": lambda: pw.animate(text),
-        "report": lambda: measure(motion.subject, motion.source),
+        "report": partial(_report, motion),
         "write GLB": lambda: motion.save(folder / "out.glb"),
     }
 
@@ -41,7 +47,7 @@ def _frames(count: int, folder: Path) -> Jobs:
         "retarget a BVH": lambda: pw.animate(source),
         "retarget a GLB": lambda: pw.animate(folder / "take.glb"),
         "BVH to G1 CSV": lambda: pw.animate(source, "unitree_g1").save(folder / "out.csv"),
-        "report": lambda: measure(motion.subject, motion.source),
+        "report": partial(_report, motion),
         "write BVH": lambda: motion.save(folder / "out.bvh"),
         "GIF of a tenth": lambda: short.save(folder / "out.gif"),
     }
@@ -70,7 +76,7 @@ def _vertices(count: int, folder: Path) -> Jobs:
     }
 
 
-KINDS = {"steps": (_steps, 20), "frames": (_frames, 600), "vertices": (_vertices, 20_000)}
+KINDS = {"steps": (_steps, 20), "frames": (_frames, 300), "vertices": (_vertices, 10_000)}
 
 
 def _cost(job: Callable[[], object]) -> tuple[float, float]:
@@ -79,12 +85,8 @@ def _cost(job: Callable[[], object]) -> tuple[float, float]:
     job()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    times: list[float] = []
-    while sum(times) < 1 and len(times) < 3:
-        began = time.process_time()
-        job()
-        times.append(time.process_time() - began)
-    return min(times), peak / 1e6
+    once = seconds_of(job, 1)
+    return once if once > 0.3 else min(once, seconds_of(job, 2)), peak / 1e6
 
 
 def growth(kind: str, usual: int) -> Iterator[tuple[str, str]]:
@@ -93,8 +95,8 @@ def growth(kind: str, usual: int) -> Iterator[tuple[str, str]]:
         for name, job in small.items():
             job()  # What is loaded once would count as the small job's memory.
             (seconds, memory), (more_seconds, more_memory) = _cost(job), _cost(large[name])
-            figure = f"{seconds:.3f} to {more_seconds:.3f} s, x{more_seconds / seconds:.1f}; "
-            figure += f"{memory:.1f} to {more_memory:.1f} MB, x{more_memory / memory:.1f}"
+            figure = f"{more_seconds / seconds:.1f} times the time, to {more_seconds:.2f} s; "
+            figure += f"{more_memory / memory:.1f} times the memory, to {more_memory:,.0f} MB"
             yield f"{usual:,} to {10 * usual:,} {kind}: {name}", figure
 
 

@@ -4,10 +4,11 @@ import sys
 import tempfile
 import tomllib
 
+import numba
 import pytest
 
 import posewright as pw
-from posewright.core import cache
+from posewright.core import cache, jit
 from posewright.core.version import VERSION
 
 KERNELS = """
@@ -64,6 +65,13 @@ def test_two_first_runs_at_once_leave_kernels_that_a_read_only_run_loads(folder)
     assert run(script) == ["6 0.75 loaded"]
     assert {path: path.stat().st_mtime_ns for path in (folder / "kernels").iterdir()} == entries
     assert list(script.parent.iterdir()) == [script]
+
+
+def test_a_kernel_that_allocates_loads_without_the_compilers_set_up(folder):
+    if not numba.__version__.startswith(jit._TESTED_SERIES):
+        pytest.skip("any other Numba is always set up")
+    script = install(folder, then="import sys\nprint(ones(2).sum(), 'numba.np.linalg' in sys.modules)")
+    assert [each.split("\n")[1] for each in run(script) + run(script)] == ["2.0 True", "2.0 False"]
 
 
 def test_kernels_are_kept_though_the_folder_cannot_be_made_and_follow_their_source(folder):

@@ -6,6 +6,7 @@ import pytest
 from posewright.bodies.mannequin import mannequin
 from posewright.core import rotations
 from posewright.core.humanoid import INDEX
+from posewright.solve.kernels.bands import solve_bands
 from posewright.solve.linkage import CHANNELS, X, channel
 from posewright.solve.physique import physique_of
 
@@ -28,3 +29,14 @@ def test_a_changed_skin_is_measured_anew_under_the_same_name():
     usual = mannequin()
     taller = replace(usual, parts=tuple(replace(part, positions=part.positions * [1, 1.1, 1]) for part in usual.parts))
     assert physique_of(taller).height > physique_of(usual).height + 0.1
+
+
+@pytest.mark.parametrize("count", [1, 3, 40])
+def test_banded_equations_are_solved_as_the_whole_matrix_would_be(count):
+    random = np.random.default_rng(count)
+    bands, values = random.uniform(-1, 1, (5, count)), random.uniform(-1, 1, count)
+    bands[0] += 10
+    upper = sum(np.eye(count, k=apart) * band[:, None] for apart, band in enumerate(bands))
+    expected = np.linalg.solve(upper + np.triu(upper, 1).T, values)
+    solve_bands(bands, values)
+    assert values == pytest.approx(expected, abs=1e-12)

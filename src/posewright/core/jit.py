@@ -20,7 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _FAST_MATH = {"contract", "reassoc", "arcp", "nsz"}  # All but those that assume there is no NaN or infinity.
 _IMPORT = re.compile(rb"^from (posewright\.[\w.]+) import", re.MULTILINE)
-_TESTED_SERIES = "0.68."  # In it, a kernel that allocates nothing is known to load without the compiler's set-up.
+_TESTED_SERIES = "0.68."  # In it, a kernel is known to load without the compiler's set-up, unless it hashes strings.
 
 
 def _internal(path: str) -> Any:
@@ -34,6 +34,7 @@ def _internal(path: str) -> Any:
 _rebuild = _internal("compiler.CompileResult._rebuild")
 _reduce = _internal("compiler.CompileResult._reduce")
 _dumps = _internal("serialize.dumps")
+_start_memory_manager = _internal("runtime.rtsys.initialize")
 
 
 @cache
@@ -58,8 +59,7 @@ class _KernelCache:
 
     def __init__(self, function: Callable[..., Any], allocates: bool, idle: object) -> None:
         """idle: the cache that Numba gave the function, which stores nothing. It takes every other call."""
-        self._idle, self._name = idle, function.__name__
-        self._sets_up = allocates or not numba.__version__.startswith(_TESTED_SERIES)
+        self._idle, self._name, self._allocates = idle, function.__name__, allocates
         # Read now, since the files may be replaced by an upgrade while this process runs on.
         self._sources = function.__module__ + _sources_digest(Path(function.__code__.co_filename))
 
@@ -71,8 +71,10 @@ class _KernelCache:
         with suppress(Exception):
             signature, context = arguments
             if (payload := load(self._entry(signature, context))) is not None:
-                if self._sets_up:
-                    context.refresh()  # Starts Numba's memory manager.
+                if not (numba.__version__.startswith(_TESTED_SERIES) and _start_memory_manager):
+                    context.refresh()
+                elif self._allocates:
+                    _start_memory_manager(context)
                 return _rebuild(context, *payload)
         return None
 

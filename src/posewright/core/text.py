@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedIOBase
 from pathlib import Path
 
 from posewright.core.errors import PosewrightError
@@ -16,6 +17,7 @@ _MARKS = {  # UTF-32 comes first, for its little-endian mark begins with UTF-16'
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _FENCE = re.compile(r"(\s*)(```|~~~)[\w-]*[ \t]*(?=\n)")
+_PIECE_BYTES = 1 << 20
 _PADDING = "\x1a\0"  # Some Windows tools end a text file with these.
 
 
@@ -35,7 +37,16 @@ def reading(path: Path | str) -> Iterator[None]:
 def read_text(path: Path, most_bytes: int, kind: str) -> str:
     """Its lines end in a line feed. kind: what the file should be, for errors, such as "a CSV table"."""
     with reading(path), path.open("rb") as file:
-        return _unfenced(text_of(file.read(most_bytes + 1), str(path), most_bytes, kind))
+        return _unfenced(text_of(read_up_to(file, most_bytes + 1), str(path), most_bytes, kind))
+
+
+def read_up_to(file: BufferedIOBase, count: int) -> bytes:
+    """As `file.read(count)`, which would first take memory for the whole count, however small the file."""
+    pieces = []
+    while count and (piece := file.read(min(count, _PIECE_BYTES))):
+        pieces.append(piece)
+        count -= len(piece)
+    return b"".join(pieces)
 
 
 def _unfenced(text: str) -> str:

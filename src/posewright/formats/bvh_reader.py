@@ -17,7 +17,7 @@ from posewright.core.errors import PosewrightError
 from posewright.core.euler import from_euler
 from posewright.core.limits import MAX_BONE_FRAMES, MAX_CAPTURE_BYTES, MAX_CAPTURE_FPS, MAX_CAPTURE_FRAMES
 from posewright.core.skeleton import Skeleton
-from posewright.core.text import decoded, reading
+from posewright.core.text import decoded, read_up_to, reading
 from posewright.formats.bvh_hierarchy import LARGEST, Joint, LineError, number, read_hierarchy
 from posewright.formats.names import distinct
 from posewright.formats.number_rows import Line, lines_of, table_of
@@ -80,7 +80,7 @@ def _text(path: Path) -> str:
     with reading(path), path.open("rb") as file:
         try:
             zipped = file.peek(2)[:2] == b"\x1f\x8b"
-            data = (gzip.GzipFile(fileobj=file) if zipped else file).read(MAX_CAPTURE_BYTES + 1)
+            data = read_up_to(gzip.GzipFile(fileobj=file) if zipped else file, MAX_CAPTURE_BYTES + 1)
         except (EOFError, zlib.error, gzip.BadGzipFile):
             raise PosewrightError(f"{path} is cut short or damaged, and cannot be unzipped; copy it again") from None
     if len(data) > MAX_CAPTURE_BYTES:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from posewright.core.arrays import Floats
+from posewright.solve.kernels.bands import solve_bands
 
 
 class SmoothFit:
@@ -12,7 +13,7 @@ class SmoothFit:
     """
 
     def __init__(self, frames: int, costs: Floats) -> None:
-        self._size = size = costs.shape[1]
+        size = costs.shape[1]
         self.values = np.zeros((frames, size))
         self._smooth = np.zeros((2 * size + 1, frames, size))  # [d, f, u] couples an unknown with the dth after it.
         for cost, stencil in zip(costs, ([1], [1, -1], [1, -2, 1]), strict=True):
@@ -34,8 +35,6 @@ class SmoothFit:
 
     def step(self) -> None:
         """Solve for the residuals added since the last step."""
-        from scipy.linalg import solveh_banded
-
-        bands = self._bands.reshape(len(self._bands), -1)[: self.values.size]
-        self.values = solveh_banded(bands, self._pull.ravel(), lower=True, check_finite=False).reshape(-1, self._size)
+        self.values = self._pull.copy()
+        solve_bands(self._bands.reshape(len(self._bands), -1), self.values.reshape(-1))
         self._bands[:], self._pull[:] = self._smooth, 0
