@@ -46,8 +46,9 @@ def weight_rows(folder: Path) -> Iterator[tuple[str, str]]:
         ours = rig_bare(parts, name).character
         bare, seconds, theirs = _weighted_by_blender(ours, folder)
         figure = f"{seconds_of(partial(rig_bare, parts, name)):.2f} s; Blender {seconds:.2f} s"
-        count = sum(len(part.positions) for part in parts)
-        yield f"Our whole rig; Blender's weights alone: {name}, {count:,} vertices", figure
+        merged = same_place(np.concatenate([part.positions for part in ours.parts]).round(5))
+        counts = f"{len(merged):,} vertices ({merged.max() + 1:,} merged)"
+        yield f"Our whole rig; Blender's weights alone: {name}, {counts}", figure
         if not vertices:
             figure = "{}%; Blender {}%".format(*(score(path, each)["limb_percent"] for each in (ours, theirs)))
             yield "  vertices on the artist's limb", figure + (f", with {bare:.1%} unweighted" if bare else "")

@@ -7,6 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from posewright.apps.threads import use_one_blas_thread
+
+use_one_blas_thread()
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 

@@ -8,9 +8,9 @@ from posewright.api.examples import example_text
 from posewright.formats.gltf.build import add_part
 from posewright.formats.gltf.document import Document
 from tests.manual.pages import ROOT
-from tests.rig.figures import doll, tube
 from tests.motion.gait import tables
 from tests.posecode.documents import document
+from tests.rig.figures import doll, tube
 
 WORLD = ROOT / "src/posewright/examples/world"
 NOD = document("neck: flex 20", "ground-lock: feet", heading='step "Nod" 0.2s settle:')

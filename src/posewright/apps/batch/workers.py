@@ -12,9 +12,9 @@ from typing import Any, Protocol, TypeVar
 from posewright import __version__
 from posewright.apps.batch.parcels import Parcel, clear_scratch
 from posewright.apps.batch.work import Body, Order, Product, load, make, refused
+from posewright.apps.threads import use_one_blas_thread
 
 DIED = "the worker died on it twice, perhaps out of memory; use fewer jobs"
-_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _SPAWN = multiprocessing.get_context("spawn")
 Result = TypeVar("Result")
 
@@ -48,8 +48,7 @@ class LocalWorkers:
         self._lane = threading.local()  # Its `process`, and the `body` that the process holds
         self._closed = False
         self._others = set(multiprocessing.active_children())
-        for name in _ONE_THREAD:  # The processes already fill the cores.
-            os.environ.setdefault(name, "1")
+        use_one_blas_thread()
 
     def width(self) -> int:
         return self._count

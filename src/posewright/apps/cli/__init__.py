@@ -11,6 +11,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from posewright import __version__
 from posewright.apps.cli.terminal import complain
+from posewright.apps.threads import use_one_blas_thread
 from posewright.core.errors import PosewrightError
 
 COMMANDS = {  # Only the one that is run is imported.
@@ -72,6 +73,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    use_one_blas_thread()
     # Loading Numba makes a great many objects that live to the end, and scanning them again and again frees nothing.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
