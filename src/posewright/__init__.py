@@ -6,6 +6,8 @@ Each name is imported when it is first used, so that checking a document never w
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from posewright.core.version import VERSION
+
 if TYPE_CHECKING:
     from posewright.api.characters import load_character
     from posewright.api.checking import Checked, check
@@ -57,7 +59,7 @@ __all__ = [
     "save_motions",
     "transcribe",
 ]
-__version__ = "0.1.0"
+__version__ = VERSION
 
 _HOMES = {
     "Behavior": "world.behaviors",

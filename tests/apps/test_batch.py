@@ -14,8 +14,9 @@ import pytest
 
 import posewright as pw
 from posewright.api.examples import example_text
+from posewright.api.source_names import SOURCE_SUFFIXES
 from posewright.apps.batch import cluster
-from posewright.apps.batch.job import SOURCE_SUFFIXES, Job, expand, labels, read_job
+from posewright.apps.batch.job import Job, expand, labels, read_job
 from posewright.apps.batch.parcels import pack_character, scratch
 from posewright.apps.batch.running import Batch
 from posewright.apps.batch.workers import LocalWorkers

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import posewright as pw
-from posewright.api.requests import Options, is_document, resolve
+from posewright.api.requests import Options, resolve
 from posewright.api.robots import replayed, save_g1_csv
+from posewright.api.source_names import is_document
 from posewright.formats.g1_csv import encode_g1_csv, read_g1_csv
 
 CLIPS = ("jog-in-an-arc", "pick-and-place", "stumble")

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 DEFAULT_CHARACTER = "mannequin"
 BUILT_IN_CHARACTERS = ("mannequin", "soma", "unitree_g1")
+CHARACTER_SUFFIXES = (".glb", ".gltf", ".vrm", ".obj", ".ply", ".stl")
 
 File = str | os.PathLike[str]
 BoneNames = Literal["mixamo", "vrm", "unreal"]

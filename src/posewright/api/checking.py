@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from posewright.api.sources import Source, read_source
+from posewright.api.source_names import Source
+from posewright.api.sources import read_source
 from posewright.core.errors import PosewrightError
 from posewright.posecode import Document, Finding, Parsed, parse
 from posewright.posecode.excerpt import excerpt

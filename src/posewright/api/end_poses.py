@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from posewright.api.motion import animate
-from posewright.api.requests import Options, is_document, is_gait, read_clip, resolve
-from posewright.api.sources import Source
+from posewright.api.requests import Options, read_clip, resolve
+from posewright.api.source_names import Source, is_document, is_gait
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip

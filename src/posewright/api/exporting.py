@@ -8,8 +8,7 @@ from pathlib import Path
 from posewright.api.footage import load_footage, source_of
 from posewright.api.motion import animate
 from posewright.api.primitives import check_document, document_file
-from posewright.api.requests import is_gait
-from posewright.api.sources import Source
+from posewright.api.source_names import Source, is_gait
 from posewright.core.errors import PosewrightError
 from posewright.formats.atomic import write_atomically
 from posewright.formats.bvh import encode_bvh

@@ -10,8 +10,8 @@ import numpy as np
 
 from posewright.api.characters import load_character
 from posewright.api.motion import animate
-from posewright.api.requests import Options, is_document, is_gait, read_clip, resolve
-from posewright.api.sources import Source, is_robot_csv
+from posewright.api.requests import Options, read_clip, resolve
+from posewright.api.source_names import Source, is_document, is_gait, is_robot_csv
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.character import Character

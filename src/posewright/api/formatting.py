@@ -1,7 +1,7 @@
 """Lay a document out in the canonical way. It imports neither NumPy nor Numba."""
 
 from posewright.api.checking import Checked, check
-from posewright.api.sources import Source
+from posewright.api.source_names import Source
 from posewright.posecode.layout import laid_out
 from posewright.posecode.mirror import mirrored
 

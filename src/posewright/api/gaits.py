@@ -7,7 +7,8 @@ import numpy as np
 
 from posewright.api.characters import load_character
 from posewright.api.outputs import writable_suffix
-from posewright.api.requests import Options, is_document, is_gait, resolve
+from posewright.api.requests import Options, resolve
+from posewright.api.source_names import is_document, is_gait
 from posewright.core import fourier
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.gait import Channel

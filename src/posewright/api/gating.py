@@ -10,7 +10,7 @@ from posewright.api.characters import DEFAULT_CHARACTER, File, is_rigged, load_c
 from posewright.api.motion import Motion, animate
 from posewright.api.outputs import REPORT_FORMATS, Progress, writable_suffix
 from posewright.api.rigging import Rig, rig_model
-from posewright.api.sources import Source
+from posewright.api.source_names import Source, split_animation
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError, naming
@@ -108,10 +108,10 @@ def _own_animation(body: Character, file: object, motion: object) -> tuple[Subje
     if not (isinstance(file, str | os.PathLike) and isinstance(motion, str | os.PathLike)):
         return None
     source = os.fspath(motion)
-    path, _, name = source.rpartition("#") if "#" in source and not os.path.lexists(source) else (source, "", "")
+    path, animation = split_animation(source)
     if body.origin is None or not body.origin.own_rig or os.path.realpath(path) != os.path.realpath(file):
         return None
-    return as_authored(body, body.origin, read_animation(file, name or None)), source
+    return as_authored(body, body.origin, read_animation(file, animation[1:] or None)), source
 
 
 def _subject(body: Character, motion: Source | Motion | Clip | None) -> tuple[Subject, str]:

@@ -11,8 +11,8 @@ from posewright.api.characters import DEFAULT_CHARACTER, load_character
 from posewright.api.end_poses import End, Sampling
 from posewright.api.motion import Motion
 from posewright.api.outputs import MOTION_FORMATS, Progress, writable_suffix
-from posewright.api.requests import Options, Request, is_gait
-from posewright.api.sources import Source
+from posewright.api.requests import Options, Request
+from posewright.api.source_names import Source, is_gait
 from posewright.bodies.stand_in import stand_in
 from posewright.core.arrays import Floats
 from posewright.core.character import Character

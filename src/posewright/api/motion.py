@@ -10,7 +10,7 @@ from posewright.api.characters import DEFAULT_CHARACTER, load_character
 from posewright.api.checking import Checked
 from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, Progress, writable_suffix
 from posewright.api.requests import Options, Request, resolve
-from posewright.api.sources import Source
+from posewright.api.source_names import Source
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from posewright.api.examples import PREFIX
-from posewright.api.sources import Source
+from posewright.api.source_names import Source
 from posewright.core.errors import PosewrightError, unknown
 from posewright.core.limits import MAX_ERRORS, MAX_WORLD_BYTES
 from posewright.core.text import read_text

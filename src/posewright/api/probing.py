@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from posewright.api.characters import File, is_rigged, load_character
-from posewright.api.requests import names_a_clip, read_clip
-from posewright.api.sources import is_robot_csv
+from posewright.api.requests import read_clip
+from posewright.api.source_names import is_robot_csv, names_a_clip
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.clip import Clip

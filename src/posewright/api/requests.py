@@ -1,14 +1,23 @@
 """From the name of a source to what it asks of a body: a document's key poses, or a trace of every frame."""
 
 import os
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from posewright.api.checking import Checked, check
-from posewright.api.sources import Source, is_robot_csv
+from posewright.api.source_names import (
+    BVH_SUFFIXES,
+    GAIT_PREFIX,
+    Source,
+    is_bvh,
+    is_document,
+    is_gait,
+    is_gltf,
+    is_robot_csv,
+    split_animation,
+)
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.limits import MAX_FPS
 
@@ -17,11 +26,7 @@ if TYPE_CHECKING:
     from posewright.core.clip import Clip
     from posewright.core.trace import Trace
 
-_BVH = re.compile(r"(?P<file>.*\.bvh(\.gz)?)", re.IGNORECASE)
-_GLTF = re.compile(r"(?P<file>.*\.(glb|gltf|vrm|vrma))(#(?P<animation>.*))?", re.IGNORECASE)
-_GAIT = re.compile(r"gait:(?P<name>[^\n]*)|.*\.json", re.IGNORECASE)
-_CLIP_SUFFIXES = (".bvh", ".bvh.gz", ".glb", ".gltf")
-_UNREADABLE = (".fbx", ".dae", ".amc", ".c3d")
+_CLIP_SUFFIXES = (*BVH_SUFFIXES, ".glb", ".gltf")
 
 
 @dataclass(frozen=True)
@@ -81,33 +86,12 @@ def resolve(source: Source | Checked, options: Options) -> Request:
     return Request(name, options, trace=_tailoring(trace), notes=options.gait_notes, recording=recording)
 
 
-def is_document(source: Source) -> bool:
-    """Whether a source is Posecode, as any is whose name says nothing else."""
-    name = os.fspath(source)
-    return not (names_a_clip(name) or _GLTF.fullmatch(name) or is_gait(name) or name.lower().endswith(_UNREADABLE))
-
-
-def names_a_clip(source: Source) -> bool:
-    """Whether a name is that of one clip and no character: a BVH file, a G1 CSV, or `FILE.glb#clip`."""
-    name = os.fspath(source)
-    gltf = _GLTF.fullmatch(name)
-    return bool(_BVH.fullmatch(name) or is_robot_csv(name) or (gltf and gltf["animation"] is not None))
-
-
-def is_gait(source: Source) -> bool:
-    return _GAIT.fullmatch(os.fspath(source)) is not None
-
-
 def _gait(name: str, options: Options) -> Request:
     from posewright.formats.gait_file import read_gait
     from posewright.motion.gait.library import builtin_gait
     from posewright.motion.gait.playing import gait_trace
 
-    gait = (
-        builtin_gait(found["name"])
-        if (found := _GAIT.fullmatch(name)) and found["name"] is not None
-        else read_gait(name)
-    )
+    gait = builtin_gait(name[len(GAIT_PREFIX) :]) if name.lower().startswith(GAIT_PREFIX) else read_gait(name)
     notes = ("a gait is not trimmed; it is played in whole loops",) * bool(options.start or options.end is not None)
 
     def trace(body: "Character") -> "Trace":
@@ -121,12 +105,13 @@ def read_clip(name: str, fps: float | None = None) -> "Clip":
     from posewright.formats.bvh_reader import read_bvh
     from posewright.formats.model import read_animation
 
-    if _BVH.fullmatch(name):
+    if is_bvh(name):
         return read_bvh(name)
     if is_robot_csv(name):
         return _mimed(read_recording(name))
-    if gltf := _GLTF.fullmatch(name):
-        return read_animation(gltf["file"], gltf["animation"], fps)
+    if is_gltf(name):
+        file, animation = split_animation(name)
+        return read_animation(file, animation[1:] if animation else None, fps)
     raise PosewrightError(
         f"{name}: {Path(name).suffix} files cannot be read; convert it to .bvh or .glb, with a tool such as Blender"
     )
@@ -150,10 +135,7 @@ def _mimed(recording: "Clip") -> "Clip":
 def _captured(name: str, options: Options, recording: "Clip | None" = None) -> "Trace":
     from posewright.motion.retarget import trace_of
 
-    if recording or is_robot_csv(name):
-        clip = _mimed(recording or read_recording(name, options.csv_fps))
-    else:
-        clip = read_clip(name, options.fps if options.fps > 30 else None)
+    clip = _mimed(recording) if recording else read_clip(name, options.fps if options.fps > 30 else None)
     with naming(name):
         return trace_of(clip, options.fps, options.start, options.end)
 

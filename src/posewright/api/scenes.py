@@ -14,7 +14,7 @@ from posewright.api.motion import Motion
 from posewright.api.outputs import Progress, writable_suffix
 from posewright.api.primitives import document_file, load_footage
 from posewright.api.requests import Options, Request
-from posewright.api.sources import Source
+from posewright.api.source_names import Source
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip, Marker

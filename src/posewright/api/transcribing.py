@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from posewright.api.characters import load_character
 from posewright.api.outputs import Progress, writable_suffix
 from posewright.api.requests import Options, resolve
-from posewright.api.sources import Source
+from posewright.api.source_names import Source
 from posewright.core.errors import PosewrightError
 from posewright.formats.atomic import write_atomically
 from posewright.posecode import parse

@@ -39,12 +39,6 @@ def blur(values: Floats, width: float, keep_slope: bool = False) -> Floats:
     return np.asarray(np.lib.stride_tricks.sliding_window_view(padded, len(weights), axis=0) @ weights / weights.sum())
 
 
-def cover(values: Floats, width: float) -> Floats:
-    """A smooth curve that is nowhere below `values` (frames,)."""
-    reach = math.ceil(2.5 * width)
-    return blur(np.lib.stride_tricks.sliding_window_view(np.pad(values, reach, "edge"), 2 * reach + 1).max(1), width)
-
-
 def distances(mask: Bools) -> tuple[Floats, Floats]:
     """Frames since `mask` (frames,) last held, and until it next does; infinite where it does not."""
     frames = np.arange(len(mask), dtype=float)

@@ -7,13 +7,13 @@ import numpy as np
 
 from posewright.core.arrays import Floats, Ints
 from posewright.core.humanoid import SIDES
+from posewright.core.printable import listed
 from posewright.core.report import Bound, Reading, Verdict
 from posewright.gates.expectations import ExpectedPair, Selection
 from posewright.gates.fitting import least_misfit
-from posewright.gates.mesh import ARM, LEG, LIMBS, Mesh, marks
+from posewright.gates.mesh import ARM, LEG, LIMBS, Mesh, marks, within
 from posewright.gates.selections import chosen, faces_within
 from posewright.gates.subject import Subject
-from posewright.gates.verdicts import listed
 
 LIMIT_CM = 0.1  # By which a rotation may fit a pair better than a reflection does
 INVERTED = Bound(75.0, "%")
@@ -113,7 +113,7 @@ def _windings(mesh: Mesh) -> Iterator[Reading]:
 
 def _spread(mesh: Mesh, faces: Ints) -> Floats:
     strewn, shares = mesh.strew(faces, 4000)
-    return np.asarray((shares[:, None] @ mesh.points[mesh.faces[strewn]])[:, 0])
+    return within(mesh.points, mesh.faces[strewn], shares)
 
 
 def _medial_bias(outward: Floats, bulk: Floats) -> float:

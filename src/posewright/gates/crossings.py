@@ -4,11 +4,12 @@ import shlex
 from collections.abc import Callable
 from dataclasses import replace
 
+from posewright.core.printable import listed
 from posewright.core.report import Reading, Verdict
 from posewright.gates.mesh import PARENT_LIMB, Piece, whole_limb
 from posewright.gates.overlaps import GRAZING, INSIDE, Overlap
 from posewright.gates.subject import Subject
-from posewright.gates.verdicts import NO_MOTION, listed
+from posewright.gates.verdicts import NO_MOTION
 
 LIMIT_CM = 2.0
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from posewright.core.arrays import Floats
+from posewright.core.printable import listed
 from posewright.core.report import Reading, Verdict
 from posewright.gates.joints import Junction, junctions
 from posewright.gates.mesh import marks
 from posewright.gates.subject import Subject
-from posewright.gates.verdicts import listed
 
 LEAST_LOOPS = 3
 NEAR = 0.4  # Of the shorter bone, either side of the joint; or the limb's radius, if that is more

@@ -7,7 +7,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats, Ints
 from posewright.core.humanoid import SIDES
-from posewright.gates.mesh import LIMBS, Mesh, limb_of
+from posewright.gates.mesh import LIMBS, Mesh, limb_of, within
 
 _CHAINS = (("shoulder", "elbow", "wrist"), ("hip", "knee", "ankle"))
 
@@ -47,7 +47,7 @@ def _junction(mesh: Mesh, joint: str, upper: str, bones: Floats) -> Junction:
         return Junction(joint, place, axis, float(lengths.min()), 0.0, faces[:0])
     # The limb is measured on a bone's side of the joint, for the trunk, a hand or a foot is wider.
     strewn, shares = mesh.strew(faces, 4000)
-    offsets = (shares[:, None] @ mesh.points[mesh.faces[strewn]])[:, 0] - place
+    offsets = within(mesh.points, mesh.faces[strewn], shares) - place
     along = offsets @ axis
     tube = mesh.limbs[mesh.faces[strewn, 0]] == LIMBS.index(lower if upper == "trunk" else upper)
     nearest = np.argsort(np.abs(along) + 1e3 * ~tube)[: max(int(tube.sum()) // 3, 10)]

@@ -185,6 +185,11 @@ class Mesh:
         return tuple(things), node_things
 
 
+def within(nodes: Floats, corners: Ints, shares: Floats) -> Floats:
+    """Points (n, 3) inside faces, from the nodes at their corners (n, 3) and those corners' shares (n, 3)."""
+    return np.asarray((shares[:, None] @ nodes[corners])[:, 0])
+
+
 def moved(matrix: Floats, points: Floats) -> Floats:
     """Points (..., 3) under one bone's matrix (3, 4)."""
     return np.asarray(points @ matrix[:, :3].T + matrix[:, 3])

@@ -11,7 +11,7 @@ import numpy as np
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.props import Point
 from posewright.core.report import Allowance
-from posewright.gates.mesh import Mesh, Piece, marks
+from posewright.gates.mesh import Mesh, Piece, marks, within
 from posewright.gates.solids.tree import Buried, Solids
 
 GRAZING, INSIDE = 0.5, 0.65  # Winding numbers. Between the two, a point is in the mouth of an open surface.
@@ -49,7 +49,7 @@ def find_overlaps(mesh: Mesh, poses: Iterable[tuple[int, Floats]], allowed: Sequ
     starts = np.searchsorted(owners, np.arange(count + 1))
 
     def look(points: Floats, wanted: Bools) -> tuple[Floats, Buried]:
-        samples = np.ascontiguousarray((shares[:, None] @ points[corners])[:, 0])
+        samples = np.ascontiguousarray(within(points, corners, shares))
         return samples, solids.buried(points, samples, starts, wanted, GRAZING)
 
     _, rest = look(mesh.points, ~np.eye(count, dtype=bool))
@@ -86,7 +86,7 @@ def _samples(mesh: Mesh, spacing: float) -> tuple[Ints, Floats, Ints]:
     first = np.unique(mesh.faces.ravel() * len(mesh.pieces) + mesh.face_pieces.repeat(3), return_index=True)[1]
     strewn, between = mesh.strew(np.arange(len(mesh.faces)), int(2 * mesh.face_areas.sum() / spacing**2) + 1)
     faces, shares = np.r_[first // 3, strewn], np.r_[np.eye(3)[first % 3], between]
-    cells = np.floor((shares[:, None] @ mesh.points[mesh.faces[faces]])[:, 0] / spacing).astype(np.int64)
+    cells = np.floor(within(mesh.points, mesh.faces[faces], shares) / spacing).astype(np.int64)
     cells -= cells.min(axis=0)
     keys = np.ravel_multi_index((mesh.face_pieces[faces], *cells.T), (len(mesh.pieces), *(cells.max(axis=0) + 1)))
     kept = np.unique(keys, return_index=True)[1]

@@ -28,13 +28,9 @@ GATES: tuple[Gate, ...] = (
 _WITHOUT_KEYS = (sliding, floor_penetration, body_penetration)  # A gait or a capture declares no contacts or angles.
 
 
-def measure(subject: Subject, source: str, progress: Callable[[int, int], None] | None = None) -> Report:
-    """source: the name that the readings' lines refer to. progress: called with the gates done, and their number."""
-    verdicts, gates = [], GATES if isinstance(subject.intent, Intent) else _WITHOUT_KEYS
-    for gate in gates:
-        verdicts.append(gate(subject))
-        if progress:
-            progress(len(verdicts), len(gates))
+def measure(subject: Subject, source: str) -> Report:
+    """source: the name that the readings' lines refer to."""
+    verdicts = [gate(subject) for gate in (GATES if isinstance(subject.intent, Intent) else _WITHOUT_KEYS)]
     clip, draw = subject.clip, partial(draw_reading, subject)
     return Report(clip.name, source, subject.character.name, clip.frame_count, clip.fps, tuple(verdicts), draw=draw)
 

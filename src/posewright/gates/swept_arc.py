@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
+from posewright.core.printable import listed
 from posewright.core.report import Bound, Reading, Verdict
 from posewright.gates.arcs import Arc, fit_arc, slices_of
 from posewright.gates.expectations import ExpectedArc, Selection
-from posewright.gates.mesh import LIMBS, Mesh, marks
+from posewright.gates.mesh import LIMBS, Mesh, marks, within
 from posewright.gates.selections import chosen, faces_within
 from posewright.gates.subject import Subject
-from posewright.gates.verdicts import listed
 from posewright.rig.names import kind_of
 
 LIMIT_PERCENT = 15.0
@@ -27,7 +27,7 @@ class _Sweep:
     slices: Ints  # (samples,)
 
     def points(self, nodes: Floats) -> Floats:
-        return np.asarray((self.shares[:, None] @ nodes[self.corners])[:, 0])
+        return within(nodes, self.corners, self.shares)
 
 
 def swept_arc(subject: Subject) -> Verdict:
@@ -42,7 +42,7 @@ def swept_arc(subject: Subject) -> Verdict:
             continue
         strewn, shares = mesh.strew(faces, _SAMPLES)
         corners = mesh.faces[strewn]
-        sweep = _Sweep(corners, shares, slices_of((shares[:, None] @ mesh.points[corners])[:, 0]))
+        sweep = _Sweep(corners, shares, slices_of(within(mesh.points, corners, shares)))
         rest = fit_arc(sweep.points(mesh.points), sweep.slices)
         if expected in stated or (rest.span > 30 and rest.length > 12 * rest.thickness > 12 * rest.misfit):
             readings.append(_reading(subject, expected, sweep, rest))

@@ -1,6 +1,4 @@
-"""Words and verdicts that several gates share."""
-
-from collections.abc import Sequence
+"""The verdict of a gate that has nothing to measure."""
 
 from posewright.core.report import Verdict
 
@@ -9,8 +7,3 @@ NO_MOTION = "No motion was given, and a rest pose shows nothing about it."
 
 def skipped(gate: str, title: str, why: str) -> Verdict:
     return Verdict(gate, title, "", 0.0, (), why, skipped=True)
-
-
-def listed(names: Sequence[str], most: int = 6) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more

@@ -7,12 +7,12 @@ import numpy as np
 from posewright.core.arrays import Floats, Ints
 from posewright.core.errors import unknown
 from posewright.core.humanoid import JOINTS
+from posewright.core.printable import listed
 from posewright.core.report import Bound, Dominance, Reading, Verdict
 from posewright.gates.expectations import ExpectedRegion, Selection
 from posewright.gates.mesh import LIMBS, Mesh, marks, unmoved
 from posewright.gates.selections import chosen, faces_within
 from posewright.gates.subject import Subject
-from posewright.gates.verdicts import listed
 from posewright.rig.names import kind_of
 from posewright.rig.regions import Region
 

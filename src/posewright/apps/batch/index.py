@@ -8,8 +8,7 @@ import msgspec
 
 from posewright.apps.batch.results import PREVIEW, PREVIEW_SIZE, Finding, Outcome, Pair
 from posewright.core.printable import counted, printable
-from posewright.gates.writers.page import literal
-from posewright.gates.writers.style import STYLE
+from posewright.gates.writers.page import literal, page_head
 
 VERSION = 1
 STATUSES = {
@@ -86,9 +85,7 @@ def index_page(outcomes: Mapping[Pair, Outcome]) -> bytes:
         if counts[status]
     )
     lines = [
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{title}: Posewright batch</title>\n<style>{STYLE}{_STYLE}</style>",
+        page_head(f"{title}: Posewright batch", _STYLE),
         f"<header><p>Posewright batch</p><h1>{title}</h1></header>",
         '<nav><input id="find" type="search" aria-label="Find" placeholder="Find a name or a finding">',
         *filters,

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import msgspec
 
-from posewright.api.characters import BUILT_IN_CHARACTERS, DEFAULT_CHARACTER
+from posewright.api.characters import BUILT_IN_CHARACTERS, CHARACTER_SUFFIXES, DEFAULT_CHARACTER
 from posewright.api.examples import example_names
 from posewright.api.outputs import MOTION_FORMATS, usual_fps
+from posewright.api.source_names import SOURCE_SUFFIXES, built_in, split_animation
 from posewright.core.errors import PosewrightError, naming, unknown
 from posewright.core.limits import MAX_DOCUMENT_BYTES, MAX_FPS
 from posewright.core.text import read_text
@@ -23,12 +24,6 @@ from posewright.motion.gait.builtin_files import builtin_files
 
 VERSION = 1
 MOST_PAIRS = 1_000_000
-# What a folder stands for. A .glb in it is more often a character than a clip.
-SOURCE_SUFFIXES = (".posecode", ".bvh", ".bvh.gz", ".gait.json")
-CHARACTER_SUFFIXES = (".glb", ".gltf", ".vrm", ".obj", ".ply", ".stl")
-
-_BUILT_IN = re.compile(r"(example|gait):(.*)")
-_ANIMATION = re.compile(r"(.*\.(?:glb|gltf|vrm|vrma))(#.*)", re.IGNORECASE)
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\ud800-\udfff]|^[. ]|[. ]$')  # In a file's name, on some system
 
 
@@ -94,17 +89,6 @@ def _slashed(name: str) -> str:
     return name.replace("\\", "/")
 
 
-def is_built_in(name: str) -> bool:
-    """Whether a source is an example or a gait of ours."""
-    return bool(_BUILT_IN.fullmatch(name))
-
-
-def split_animation(name: str) -> tuple[str, str]:
-    """("moves.glb", "#Run"). The second is empty for any other kind of name."""
-    found = _ANIMATION.fullmatch(name)
-    return (found[1], found[2]) if found else (name, "")
-
-
 def expand(patterns: Sequence[str], base: Path, suffixes: tuple[str, ...], ours: Callable[[Path], bool]) -> list[str]:
     """Each input once, in order. A pattern that matches nothing is kept, to fail by itself.
 
@@ -114,16 +98,16 @@ def expand(patterns: Sequence[str], base: Path, suffixes: tuple[str, ...], ours:
     for pattern in patterns:
         is_a_body = suffixes == CHARACTER_SUFFIXES and pattern in BUILT_IN_CHARACTERS
         names = [] if is_a_body else list(_matches(pattern, base, suffixes, ours))
-        for name in names or [pattern if is_a_body or is_built_in(pattern) else str(base / pattern)]:
+        for name in names or [pattern if is_a_body or built_in(pattern) else str(base / pattern)]:
             file, animation = split_animation(name)
             found.setdefault((os.path.abspath(file), animation), name)  # noqa: PTH100 (links are inputs of their own)
     return list(found.values())
 
 
 def _matches(pattern: str, base: Path, suffixes: tuple[str, ...], ours: Callable[[Path], bool]) -> Iterator[str]:
-    if built_in := _BUILT_IN.fullmatch(pattern):
-        names = example_names() if built_in[1] == "example" else sorted(builtin_files())
-        yield from (f"{built_in[1]}:{name}" for name in names if fnmatchcase(name, built_in[2]))
+    if bundled := built_in(pattern):
+        names = example_names() if bundled[0] == "example" else sorted(builtin_files())
+        yield from (f"{bundled[0]}:{name}" for name in names if fnmatchcase(name, bundled[1]))
         return
     file, animation = split_animation(pattern)
     path = base / os.path.expanduser(file)  # noqa: PTH111 (Path.expanduser can raise)
@@ -148,8 +132,8 @@ def labels(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
 
 
 def _forms(name: str) -> list[str]:
-    if built_in := _BUILT_IN.fullmatch(name):
-        stem, folder, kind = built_in[2], built_in[1], ""
+    if bundled := built_in(name):
+        stem, folder, kind = bundled[1], bundled[0], ""
     else:
         file, animation = split_animation(name)
         path = Path(file)

@@ -13,8 +13,7 @@ from urllib.parse import unquote
 
 import posewright as pw
 from posewright.api.characters import BUILT_IN_CHARACTERS
-from posewright.api.requests import is_document
-from posewright.apps.batch.job import is_built_in, split_animation
+from posewright.api.source_names import built_in, is_document, split_animation
 from posewright.core.errors import PosewrightError, naming, unknown
 from posewright.core.text import decoded
 from posewright.formats.side_files import ModelFiles, as_utf8
@@ -79,7 +78,7 @@ def pack_character(name: str) -> Parcel:
 def pack_source(name: str, clips: str | None) -> Parcel:
     """A document with errors is refused here, before any worker's time is spent on it."""
     clip = pw.check(name).document.clip if name != "-" and is_document(name) else None
-    files = {} if is_built_in(name) else _with_side_files(Path(split_animation(name)[0]), _OWN)
+    files = {} if built_in(name) else _with_side_files(Path(split_animation(name)[0]), _OWN)
     for path in sorted(Path(clips).iterdir()) if clips and clip else ():
         if path.name.casefold().startswith(f"{clip}.".casefold()) and path.is_file():
             files |= _with_side_files(path, CLIPS)

@@ -11,16 +11,10 @@ import msgspec
 from msgspec.structs import replace
 
 from posewright import __version__
+from posewright.api.characters import CHARACTER_SUFFIXES
+from posewright.api.source_names import SOURCE_SUFFIXES, split_animation
 from posewright.apps.batch.index import index_data, index_page
-from posewright.apps.batch.job import (
-    CHARACTER_SUFFIXES,
-    MOST_PAIRS,
-    SOURCE_SUFFIXES,
-    Job,
-    expand,
-    labels,
-    split_animation,
-)
+from posewright.apps.batch.job import MOST_PAIRS, Job, expand, labels
 from posewright.apps.batch.parcels import Parcel, pack_character, pack_source
 from posewright.apps.batch.results import PREVIEW, Finding, Outcome, Pair
 from posewright.apps.batch.store import INDEX_DATA, INDEX_PAGE, RESERVED, Store

@@ -11,7 +11,8 @@ from cyclopts import Parameter
 import posewright as pw
 from posewright.api.characters import DEFAULT_CHARACTER, BoneNames
 from posewright.api.outputs import MOTION_FORMATS, SET_FORMATS, require_writable, usual_fps
-from posewright.api.requests import Options, is_document, resolve
+from posewright.api.requests import Options, resolve
+from posewright.api.source_names import is_document
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT, with_folders_opened
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import save_motion, save_together

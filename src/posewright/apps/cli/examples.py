@@ -2,6 +2,7 @@
 
 import posewright as pw
 from posewright.api.examples import PREFIX, example_names, example_text
+from posewright.core.printable import columns
 
 
 def examples(name: str | None = None, /) -> int:
@@ -17,8 +18,6 @@ def examples(name: str | None = None, /) -> int:
     for each in example_names():
         document = pw.check(PREFIX + each).document
         rows.append((each, document.name, document.kind, document.start_pose, ", ".join(document.props)))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    print(*columns(rows), sep="\n")
     print(f"\nPrint one:    posewright examples NAME\nAnimate one:  posewright animate {PREFIX}NAME -o out.gif")
     return 0

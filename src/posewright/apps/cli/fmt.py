@@ -11,7 +11,6 @@ from cyclopts import Parameter
 
 import posewright as pw
 from posewright.api.examples import PREFIX
-from posewright.api.formatting import format_document
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT, with_folders_opened
 from posewright.apps.cli.terminal import complain, show
 from posewright.core.printable import counted
@@ -57,7 +56,7 @@ def fmt(
 def _format(name: str, only_check: bool, mirror: bool, output: Path | None) -> bool:
     """Whether the document changes."""
     checked = pw.check(name)
-    text = format_document(checked, mirror=mirror)
+    text = pw.format_document(checked, mirror=mirror)
     if mirror and checked.document.clip:
         show(f"{checked.name}: note: its steps are mirrored, but the clip that it names is not", sys.stderr)
     if only_check:

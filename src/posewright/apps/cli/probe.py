@@ -11,7 +11,7 @@ from cyclopts import Group, Parameter, validators
 import posewright as pw
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.terminal import show
-from posewright.core.printable import counted, printable
+from posewright.core.printable import columns, counted, printable
 
 _FORM = Parameter(group=Group("Form", validator=validators.mutually_exclusive))
 
@@ -98,6 +98,4 @@ def _span(bounds: list[list[float]]) -> str:
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [min(max(map(len, column)), 48) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+    return columns(rows, "  ", widest=48)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from posewright.api.characters import BUILT_IN_CHARACTERS
-from posewright.apps.batch.job import is_built_in, split_animation
+from posewright.api.source_names import built_in, split_animation
 from posewright.core.errors import PosewrightError
 
 MOST_LISTED = 200
@@ -37,7 +37,7 @@ class Folder:
         """A SOURCE as `animate` takes it, but never standard input, which carries the protocol."""
         if "\n" in name:
             return name.removesuffix("\n") + "\n"  # With no suffix at its end, no reader takes it for a file's name.
-        if is_built_in(name) and "/" not in name and "\\" not in name:
+        if built_in(name) and "/" not in name and "\\" not in name:
             return name
         file, animation = split_animation(name)
         whole = f"{self.path(file)}{animation}"

@@ -1,6 +1,7 @@
 """The tools. A model reads their docstrings and their parameters' descriptions, so those are written for it."""
 
 import tempfile
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,13 +10,11 @@ from mcp.server.mcpserver import Image
 from pydantic import Field
 
 import posewright as pw
-from posewright.api.characters import BUILT_IN_CHARACTERS, DEFAULT_CHARACTER
+from posewright.api.characters import BUILT_IN_CHARACTERS, CHARACTER_SUFFIXES, DEFAULT_CHARACTER
 from posewright.api.editing import authoring_guide
 from posewright.api.examples import example_names
-from posewright.api.formatting import format_document
 from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, writable_suffix
-from posewright.api.requests import is_document
-from posewright.apps.batch.job import CHARACTER_SUFFIXES, SOURCE_SUFFIXES
+from posewright.api.source_names import SOURCE_SUFFIXES, is_document
 from posewright.apps.mcp.folder import Folder
 from posewright.apps.mcp.wording import checked_text, report_text
 from posewright.core.printable import counted
@@ -75,9 +74,7 @@ class Tools:
     def picture(self, source: Source, character: Body = DEFAULT_CHARACTER) -> list[str | Image]:
         """Draw the solved movement's start and key poses side by side, to see whether it looks as was meant."""
         motion, _ = self._animated(source, character)
-        with tempfile.TemporaryDirectory() as scratch:
-            motion.save(sheet := Path(scratch) / "sheet.png")
-            drawn = Image(data=sheet.read_bytes(), format="png")
+        drawn = _drawn(motion.save)
         return [f"{motion.clip.name}: {motion.clip.seconds:.1f} s, read from left to right, row by row.", drawn]
 
     def export(
@@ -92,7 +89,7 @@ class Tools:
         """Write the solved movement to a file, whose suffix picks the format. A .posecode file keeps the document."""
         path = self._output(output, overwrite, *MOTION_FORMATS, _DOCUMENT)
         if path.suffix.lower() == _DOCUMENT:
-            write_atomically(path, format_document(self._valid(source)).encode())
+            write_atomically(path, pw.format_document(self._valid(source)).encode())
             return f"Wrote {path}, in the canonical layout."
         motion, _ = self._animated(source, character, fps, loops)
         motion.save(path)
@@ -112,9 +109,7 @@ class Tools:
         bare, path = self._folder.path(mesh), self._output(output, overwrite, ".glb")
         rig = pw.rig_mesh(bare, regions=guidance, replace=replace)
         rig.save(path)
-        with tempfile.TemporaryDirectory() as scratch:
-            rig.save(sheet := Path(scratch) / "rig.png")
-            drawn = Image(data=sheet.read_bytes(), format="png")
+        drawn = _drawn(rig.save)
         return [f"Wrote {path}.\n\n{RIG_REPORT_FORMATS['.md'](rig.character.name, rig.report)}", drawn]
 
     def gate(
@@ -159,6 +154,12 @@ class Tools:
         checked = self._valid(name) if is_document(source) else None
         stamp = body.stat().st_mtime_ns if isinstance(body, Path) and body.is_file() else None
         return pw.animate(checked or source, _loaded(body, stamp), fps=fps, loops=loops), checked
+
+
+def _drawn(save: Callable[[Path], None]) -> Image:
+    with tempfile.TemporaryDirectory() as scratch:
+        save(picture := Path(scratch) / "picture.png")
+        return Image(data=picture.read_bytes(), format="png")
 
 
 @lru_cache(maxsize=4)

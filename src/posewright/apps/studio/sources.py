@@ -6,7 +6,7 @@ import msgspec
 
 from posewright.api.checking import Checked, check
 from posewright.api.examples import PREFIX
-from posewright.api.requests import is_document
+from posewright.api.source_names import is_document
 from posewright.apps.studio.folder import Folder
 
 

@@ -16,9 +16,7 @@ def report_page(report: Report) -> str:
     title = literal(f"{report.character}: {report.motion}" if report.closing else report.motion)
     source = f" of <code>{literal(report.source)}</code>" if report.frame_count else ""
     lines = [
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{title}: Posewright report</title>\n<style>{STYLE}</style>",
+        page_head(f"{title}: Posewright report"),
         f"<header><p>Posewright report{source}</p><h1>{title}</h1></header>",
         f'<p class="outcome {"pass" if report.passed else "fail"}">{literal(wording.headline(report))}</p>',
         *_overview(report),
@@ -28,6 +26,13 @@ def report_page(report: Report) -> str:
     ]
     lines += [line for section in wording.closing_sections(report) for line in section_lines(section)]
     return "\n".join([*lines, "</html>\n"])
+
+
+def page_head(title: str, more_style: str = "") -> str:
+    """title: as HTML."""
+    viewport = '<meta name="viewport" content="width=device-width, initial-scale=1">'
+    lines = ("<!doctype html>", '<html lang="en">', '<meta charset="utf-8">', viewport, f"<title>{title}</title>")
+    return "\n".join([*lines, f"<style>{STYLE}{more_style}</style>"])
 
 
 def section_lines(section: wording.Section) -> list[str]:

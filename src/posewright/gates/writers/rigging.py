@@ -1,16 +1,14 @@
 """A rig's report: what was measured, decided and left unverified, as JSON, Markdown or a page."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 
 from posewright.gates.writers import markdown, page
-from posewright.gates.writers.style import STYLE
-from posewright.gates.writers.wording import Section
+from posewright.gates.writers.wording import Section, shares_of
 from posewright.rig.findings import Findings
 
 VERSION = 1
-_SHARES_SHOWN = 4
 _JOINT_HEADINGS = ("Joint", "Place (m)", "Radius (cm)", "Measured", "From")
 _REGION_HEADINGS = ("Region", "Vertices", "Allowed", "Why", "Before the allow-list", "After")
 
@@ -36,20 +34,14 @@ def _sections(found: Findings) -> Iterator[Section]:
             f"{r.vertices:,}",
             (", ".join(r.allowed) or "any") + " (held)" * r.held,
             r.reason,
-            _shares(r.before),
-            _shares(r.after),
+            shares_of(r.before),
+            shares_of(r.after),
         )
         for r in found.regions
     ]
     yield Section("Dominant bones of each region", headings=_REGION_HEADINGS, rows=regions)
     yield Section("Regions left open", found.open_regions or ["None."])
     yield Section("Assumptions", found.assumptions or ["None."])
-
-
-def _shares(percentages: Mapping[str, float]) -> str:
-    shown = [f"{bone} {share:g}%" for bone, share in percentages.items()][:_SHARES_SHOWN]
-    rest = len(percentages) - len(shown)
-    return ", ".join(shown) + f", and {rest} more" * (rest > 0)
 
 
 def _json(name: str, found: Findings) -> str:
@@ -64,11 +56,7 @@ def _markdown(name: str, found: Findings) -> str:
 
 def _page(name: str, found: Findings) -> str:
     title = f"The rig of {page.literal(name)}"
-    lines = [
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{title}</title>\n<style>{STYLE}li {{ font-size: 1rem; opacity: 1; }}</style>\n<h1>{title}</h1>",
-    ]
+    lines = [page.page_head(title, "li { font-size: 1rem; opacity: 1; }"), f"<h1>{title}</h1>"]
     lines += [line for section in _sections(found) for line in page.section_lines(section)]
     return "\n".join([*lines, "</html>\n"])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from posewright.core.printable import printable
+from posewright.core.printable import columns, printable
 from posewright.core.report import Report, Verdict
 from posewright.gates.writers.wording import Section, closing_sections, headline, in_line_order, summary_row
 
@@ -38,8 +38,5 @@ def report_text(report: Report) -> str:
 def _section(section: Section) -> Iterator[str]:
     yield section.title
     yield from (printable(f"    {item}") for item in section.items)
-    table = [section.headings, *section.rows] if section.headings else []
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        yield printable("    " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))).rstrip()
+    yield from map(printable, columns([section.headings, *section.rows] if section.headings else [], "    "))
     yield ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from posewright.core.printable import counted
+from posewright.core.printable import counted, listed
 from posewright.core.report import Bound, Closing, Reading, Report, Verdict
 
 SUMMARY_HEADINGS = ("Measure", "Worst", "Limit", "Result")
@@ -106,7 +106,12 @@ def closing_sections(report: Report) -> Iterator[Section]:
     bound_here = any(each.before is not None for each in closing.dominance)
     headings = ("Region", "Vertices", "Allowed", *(("Before the allow-list", "After") if bound_here else ("As bound",)))
     rows = [
-        (d.region, f"{d.vertices:,}", _some(d.allowed) or "any", *(_shares(s) for s in (d.before, d.after) if s))
+        (
+            d.region,
+            f"{d.vertices:,}",
+            listed(d.allowed, _SHOWN) or "any",
+            *(shares_of(s) for s in (d.before, d.after) if s),
+        )
         for d in closing.dominance
     ]
     yield Section("Dominant bones of each region", headings=headings, rows=rows)
@@ -119,9 +124,5 @@ def closing_sections(report: Report) -> Iterator[Section]:
     yield Section("What still reads wrong", still_wrong(report) or [nothing])
 
 
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:_SHOWN]) + f", and {len(names) - _SHOWN} more" * (len(names) > _SHOWN)
-
-
-def _shares(percentages: Mapping[str, float]) -> str:
-    return _some([f"{bone} {share:g}%" for bone, share in percentages.items()])
+def shares_of(percentages: Mapping[str, float]) -> str:
+    return listed([f"{bone} {share:g}%" for bone, share in percentages.items()], _SHOWN)
