@@ -33,7 +33,10 @@ export class OpenDocument<T> extends History<T> {
   private saving: Promise<unknown> = Promise.resolve();
   readonly path = computed(() => this.disk.value.path);
   readonly exists = computed(() => this.disk.value.revision !== null);
-  readonly name = computed(() => baseName(this.path.value ?? `Untitled ${this.kind.noun}`));
+  readonly name = computed(() => {
+    const path = this.path.value;
+    return path ? baseName(path) : this.kind.suggestName?.(this.value.value) || `Untitled ${this.kind.noun}`;
+  });
   readonly dirty = computed(() => JSON.stringify(this.value.value) !== JSON.stringify(this.disk.value.saved));
   /** The file was changed by something else while there are unsaved edits here. */
   readonly stale = signal(false);

@@ -183,8 +183,9 @@ export function play(): () => void {
     effect(showScene),
     effect(tellServer),
     effect(() => {
-      const changed = editor.document.value.value && characterName.value;
-      if (changed && reachable.value) untracked(restart);
+      const [scene, name, now] = [editor.document.value.value, characterName.value, run.peek()?.setting];
+      const goesOn = now?.scene === scene && now.who.name === name; // After an outage, its connection comes back.
+      if (reachable.value && !goesOn) untracked(restart);
     }),
   ];
   return () => {

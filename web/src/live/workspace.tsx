@@ -3,6 +3,7 @@ import { Circle, Download, FolderOpen, Gamepad2, Pause, Play, RotateCcw, Square,
 import { useEffect } from "preact/hooks";
 import { editor as primitiveEditor } from "../primitive/state";
 import { editor, items } from "../scene/state";
+import { hasSuffix, session } from "../server/session";
 import { shownWorkspace } from "../shell/navigation";
 import type { Workspace } from "../shell/workspace";
 import { Banner, Button, Empty } from "../ui/controls";
@@ -88,8 +89,15 @@ export const live: Workspace = {
     { label: "Pause or resume", keys: "Space", run: togglePause },
     { label: "Restart", keys: "Home", run: () => restart() },
   ],
-  drop: { hint: "Drop a scene or a character", take: (files) => takeFiles(editor.document, files) },
+  viewHelp:
+    "The keys that drive are under the view, and move the character as the camera sees it. Drag to orbit, and scroll to zoom.",
+  drop: { hint: "Drop a scene or a character", take: takeSceneOrCharacter },
 };
+
+async function takeSceneOrCharacter(files: File[]): Promise<void> {
+  const mesh = (await takeFiles(editor.document, files)).find((name) => hasSuffix(name, session.suffixes.meshes));
+  if (mesh) chosenCharacter.value = mesh;
+}
 
 function View() {
   useEffect(play, []);

@@ -16,8 +16,10 @@ import type { Playback } from "../view/playback";
 import { Stage } from "../view/stage";
 import { Viewport } from "../view/Viewport";
 import { rigBody } from "../world/bodies";
+import { primitives } from "../world/bundled";
 import type { ClipLength, Rig } from "../world/data";
 import { Shelves } from "../world/library";
+import { writtenPath } from "../world/paths";
 
 interface Chosen {
   name: string;
@@ -45,7 +47,10 @@ function Browser(props: { rig: Rig; name: string; seconds: number; close(chosen?
   const fetchClip = useMemo(
     () =>
       latest(async (clip: string) => {
-        found.value = { ...(await call<Found>("/primitives/browse", { clip, rig })), name: clip };
+        found.value = {
+          ...(await call<Found>("/primitives/browse", { clip: writtenPath("", clip), rig })),
+          name: clip,
+        };
       }),
     [],
   );
@@ -63,6 +68,7 @@ function Browser(props: { rig: Rig; name: string; seconds: number; close(chosen?
   const groups = {
     "In this folder": filesOf(suffixes),
     Gaits: session.gaits.map((each) => `gait:${each}`),
+    "Of the bundled primitives": primitives.clips.map((each) => `bundled:${each}`),
     Examples: session.examples.map((each) => `example:${each}`),
   };
   const use = () => length && close({ name: name.value, seconds: performer.playback.time.peek(), length });

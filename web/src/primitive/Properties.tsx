@@ -1,5 +1,5 @@
 import { MousePointerClick, Plus, Trash2 } from "lucide-preact";
-import { Button, Empty, Section } from "../ui/controls";
+import { Button, Empty, Section, Select } from "../ui/controls";
 import { type Choice, showMenu } from "../world/contextMenu";
 import { type Component, componentOf, type InteractionBox, type Node } from "../world/data";
 import { edit } from "../world/document";
@@ -94,6 +94,16 @@ function Identity({ node }: { node: Node }) {
           onChange={(typed) => editor.apply(edit("rename_node", [node.id, typed]))}
         />
       </Row>
+      {node !== root && (
+        <Row label="Parent">
+          <Select
+            label="Parent"
+            value={String(editor.selected.value?.parent)}
+            options={editor.outside(node.id).map((each) => ({ value: String(each.id), label: each.name }))}
+            onChange={(chosen) => editor.apply(edit("reparent_node", [node.id, Number(chosen)]))}
+          />
+        </Row>
+      )}
       <Row label="Referenced by">
         <span class="tags">
           {users.map(({ id, name: title }) => (

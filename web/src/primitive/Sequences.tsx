@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { GripVertical, ListOrdered, Minus, Plus, X } from "lucide-preact";
+import { dispatchKey } from "../ui/commands";
 import { Button, Select } from "../ui/controls";
 import { type Cargo, carries, receives, type Zone } from "../world/carrying";
 import { showMenu } from "../world/contextMenu";
@@ -63,9 +64,10 @@ function SequenceCard({ sequence, index }: { sequence: Sequence; index: number }
   const doubt = inspection.value.doubts.find(({ path }) => path === `$.sequences[${index}].pivot_node_id`);
   const speed = inspection.value.targets[steps[0]]?.sample?.speed;
   const menu = [
-    { label: "Rename", run: () => (renaming.value = id) },
-    { label: "Delete", run: () => remove(id) },
+    { label: "Rename", keys: "F2", run: () => (renaming.value = id) },
+    { label: "Delete", keys: "Delete", run: () => remove(id) },
   ];
+  const onKeyDown = (event: KeyboardEvent) => dispatchKey(event, menu);
   const onHeader = (cargo: Cargo) =>
     "sequence" in cargo && cargo.step === undefined
       ? { zone: "inside" as const, drop: () => editor.apply(edit("reorder_sequence", [cargo.sequence, index])) }
@@ -95,7 +97,9 @@ function SequenceCard({ sequence, index }: { sequence: Sequence; index: number }
             }}
           />
         ) : (
-          <span class="clipped grow">{name}</span>
+          <button type="button" class="clipped grow" onKeyDown={onKeyDown}>
+            {name}
+          </button>
         )}
         {speed !== undefined && (
           <span class="tag" title="Its start speed, which is its first target's">
@@ -142,7 +146,13 @@ function Step({ sequence, step, node }: { sequence: Sequence; step: number; node
   const name = nodes.value.get(node)?.name;
   const offer = (cargo: Cargo, share: number) =>
     stepOffer(sequence, cargo, step + Number(share > 0.5), share > 0.5 ? "after" : "before");
+  const drop = {
+    label: `Remove ${name}`,
+    keys: "Delete",
+    run: () => editor.apply(edit("delete_step", [sequence.id, step])),
+  };
   const onKeyDown = (event: KeyboardEvent) => {
+    dispatchKey(event, [drop]); // Or the key would delete the step's node.
     const to = step + ({ ArrowUp: -1, ArrowDown: 1 }[event.key] ?? Number.NaN);
     if (!event.altKey || !(to in sequence.node_ids)) return;
     event.preventDefault();
@@ -168,12 +178,7 @@ function Step({ sequence, step, node }: { sequence: Sequence; step: number; node
         {name}
       </button>
       <Flag message={inspection.value.targets[node]?.error} />
-      <Button
-        label={`Remove ${name}`}
-        icon={X}
-        look="icon"
-        onClick={() => editor.apply(edit("delete_step", [sequence.id, step]))}
-      />
+      <Button label={drop.label} icon={X} look="icon" onClick={drop.run} />
     </li>
   );
 }

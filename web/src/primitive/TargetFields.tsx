@@ -9,7 +9,7 @@ import { codeShown, STARTER } from "./PosecodePane";
 import { editor, inspection, nodes, setter } from "./state";
 
 const FRAMES_PER_TOKEN = 4;
-const TOKENS = { min: 6, max: 16, step: 1 };
+const TOKENS = { min: 6, max: 16, step: 1, digits: 0 };
 const PINS = ["Left hand", "Right hand", "Left foot", "Right foot"]; // In the order of their bits
 const SHOWS = [
   ["show_mesh", "Show Mesh"],
@@ -73,24 +73,14 @@ export function TargetFields({ node, target }: Props) {
           label="Fewest tokens"
           value={target.min_tokens}
           {...TOKENS}
-          onChange={(typed) =>
-            adjust((now) => ({
-              min_tokens: Math.round(typed),
-              max_tokens: Math.max(Math.round(typed), now.max_tokens),
-            }))
-          }
+          onChange={(typed) => adjust((now) => ({ min_tokens: typed, max_tokens: Math.max(typed, now.max_tokens) }))}
         />
         <span class="faint">to</span>
         <NumberInput
           label="Most tokens"
           value={target.max_tokens}
           {...TOKENS}
-          onChange={(typed) =>
-            adjust((now) => ({
-              min_tokens: Math.min(Math.round(typed), now.min_tokens),
-              max_tokens: Math.round(typed),
-            }))
-          }
+          onChange={(typed) => adjust((now) => ({ min_tokens: Math.min(typed, now.min_tokens), max_tokens: typed }))}
         />
       </Row>
       <p class="note readout">

@@ -10,6 +10,7 @@ import { hiddenNodes, primitiveShapes } from "../world/contents";
 import { EditorView, editorCommands } from "../world/EditorView";
 import { browseDocuments, fileMenu, takeFiles } from "../world/library";
 import { Origins } from "../world/marks";
+import { VIEW_HELP } from "../world/navigation";
 import type { Shown } from "../world/shapes";
 import { matrixOf } from "../world/space";
 import { CoverageCard, FanPaths } from "./Coverage";
@@ -49,6 +50,7 @@ export const primitive: Workspace = {
     { label: "Play or pause the preview", keys: "Space", run: () => playback.toggle() },
     ...editorCommands(editor),
   ],
+  viewHelp: VIEW_HELP,
   drop: { hint: "Drop a Smart Primitive, or clips for one", take: (files) => takeFiles(editor.document, files) },
 };
 
@@ -59,7 +61,7 @@ function showNodes(): void {
     inspection.value.targets,
     rigBody(editor.rig.value),
   );
-  const opacity = previewing.value ? 0.35 : 1;
+  const opacity = previewing.value || fan.value ? 0.35 : 1;
   const cubes = obstacles.value.map(({ id, transform, dimensions: size, color: colour }): Shown => {
     return {
       key: `cube ${id}`,

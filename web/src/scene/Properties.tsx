@@ -62,12 +62,11 @@ function SceneFields() {
 }
 
 function Identity({ entry: { id, name, parent } }: { entry: Entry }) {
-  const within = new Set([id]);
-  const parents = [{ value: "", label: "None" }];
-  for (const each of editor.entries.value.values()) {
-    if (within.has(each.parent ?? 0)) within.add(each.id);
-    if (!within.has(each.id) && items.value.has(each.id)) parents.push({ value: String(each.id), label: each.name });
-  }
+  const others = editor.outside(id).filter((each) => items.value.has(each.id));
+  const parents = [
+    { value: "", label: "None" },
+    ...others.map((each) => ({ value: String(each.id), label: each.name })),
+  ];
   return (
     <div class="section">
       <Row label="Name">

@@ -12,6 +12,7 @@ import { sceneShapes } from "../world/contents";
 import { EditorView, editorCommands } from "../world/EditorView";
 import { browseDocuments, fileMenu, takeFiles } from "../world/library";
 import { Arrow, Origins } from "../world/marks";
+import { VIEW_HELP } from "../world/navigation";
 import { arc, facing, originOf, unit, upright } from "../world/space";
 import { Items, itemCommands } from "./Items";
 import { Properties } from "./Properties";
@@ -38,6 +39,7 @@ export const scene: Workspace = {
   document: () => editor.document,
   fileMenu: fileMenu(editor.document, scenes.examples),
   commands: [...itemCommands, ...editorCommands(editor)],
+  viewHelp: VIEW_HELP,
   drop: { hint: "Drop a scene, or primitives and clips for one", take: (files) => takeFiles(editor.document, files) },
 };
 

@@ -33,7 +33,7 @@ export function App() {
 
   return (
     <>
-      <TopBar workspace={workspace} onHelp={() => showHelp(commandsOf(workspace))} />
+      <TopBar workspace={workspace} onHelp={() => help(workspace)} />
       {outage.value && <Banner status="fail">{outage.value}.</Banner>}
       {open?.stale.value && (
         <Banner status="note">
@@ -52,6 +52,10 @@ export function App() {
   );
 }
 
+function help(workspace: Workspace): void {
+  showHelp(commandsOf(workspace), workspace.viewHelp);
+}
+
 function commandsOf(workspace: Workspace): Command[] {
   const open = workspace.document?.();
   const own = [...(workspace.fileMenu ?? []), ...(workspace.commands ?? [])].filter((each) => each !== null);
@@ -60,11 +64,7 @@ function commandsOf(workspace: Workspace): Command[] {
     { label: "Redo", keys: "Mod+Shift+Z", run: () => open.redo() },
     { label: "Redo", keys: "Mod+Y", run: () => open.redo() },
   ];
-  return [
-    ...own,
-    ...(editing ?? []),
-    { label: "Show the keys", keys: "?", run: () => showHelp(commandsOf(workspace)) },
-  ];
+  return [...own, ...(editing ?? []), { label: "Show the keys", keys: "?", run: () => help(workspace) }];
 }
 
 /** Whether files are being held over the window. */

@@ -1,7 +1,9 @@
 import { type Command, shownKeys } from "../ui/commands";
 import { Dialog, showDialog } from "../ui/dialogs";
 
-export function showHelp(commands: Command[]): void {
+const ORBITING = "In a view, drag to orbit, drag with Shift or the right button to pan, and scroll to zoom.";
+
+export function showHelp(commands: Command[], view = ORBITING): void {
   const keyed = commands.filter((each, index) => each.keys && commands[index - 1]?.label !== each.label);
   showDialog((close) => (
     <Dialog title="Keys" close={close}>
@@ -13,7 +15,7 @@ export function showHelp(commands: Command[]): void {
           </div>
         ))}
       </div>
-      <p class="note">In a view, drag to orbit, drag with Shift or the right button to pan, and scroll to zoom.</p>
+      <p class="note">{view}</p>
     </Dialog>
   ));
 }

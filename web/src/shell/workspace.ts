@@ -20,6 +20,8 @@ export interface Workspace {
   fileMenu?: (Command | null)[];
   /** Further keys, which the help lists */
   commands?: Command[];
+  /** What the help says of its view, if that does not simply orbit */
+  viewHelp?: string;
   /** Files that were dropped on the window */
   drop?: { hint: string; take(files: File[]): unknown };
 }

@@ -12,6 +12,8 @@ export interface Command {
 }
 
 const MAC = /Mac|iPhone|iPad/.test(navigator.platform);
+/** The key that a Mac marks "delete" is Backspace. */
+const NAMES: Record<string, string> = { " ": "Space", ...(MAC && { Backspace: "Delete" }) };
 const SYMBOLS: Record<string, string> = { Mod: MAC ? "⌘" : "Ctrl", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc" };
 
 export function shownKeys(keys: string): string {
@@ -25,12 +27,12 @@ export function shownKeys(keys: string): string {
 export function dispatchKey(event: KeyboardEvent, commands: Command[]): void {
   if (event.defaultPrevented || !event.key || document.querySelector("dialog[open]")) return;
   const mod = MAC ? event.metaKey : event.ctrlKey;
-  const key = event.key === " " ? "Space" : event.key.length === 1 ? event.key.toUpperCase() : event.key;
+  const key = NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
   const shift = event.shiftKey && /^\w/.test(key); // Other symbols need it to be typed at all.
   const pressed = [mod && "Mod", event.altKey && "Alt", shift && "Shift", key].filter(Boolean).join("+");
   const target = event.target as HTMLElement;
-  const typing = target.isContentEditable || target.matches("input, select, textarea");
-  if (!mod && (typing || (key === "Space" && target.matches("button:focus-visible, summary")))) return;
+  const typing = target.isContentEditable || target.matches("input:not([type=checkbox]), select, textarea");
+  if (!mod && (typing || (key === "Space" && target.matches("button:focus-visible, input, summary")))) return;
   const command = commands.find((each) => each.keys === pressed);
   if (!command) return;
   event.preventDefault();

@@ -48,7 +48,10 @@ interface SelectProps {
   onChange(value: string): unknown;
 }
 
+/** Once `onChange` has settled it shows `value`, so a choice that was refused or given up does not stay. */
 export function Select({ label, value, options, disabled, onChange }: SelectProps) {
+  const now = useRef(value);
+  now.current = value;
   const listed = (list: Option[]) =>
     list
       .map((each) => (typeof each === "string" ? { value: each, label: each } : each))
@@ -62,7 +65,13 @@ export function Select({ label, value, options, disabled, onChange }: SelectProp
       aria-label={label}
       value={value}
       disabled={disabled}
-      onChange={(event) => onChange(event.currentTarget.value)}
+      onChange={async ({ currentTarget }) => {
+        try {
+          await onChange(currentTarget.value);
+        } finally {
+          currentTarget.value = now.current;
+        }
+      }}
     >
       {Array.isArray(options)
         ? listed(options)
@@ -83,13 +92,13 @@ interface NumberProps {
   min?: number;
   max?: number;
   step?: number;
-  /** Decimal places shown */
+  /** Decimal places shown. With none, only whole numbers are entered. */
   digits?: number;
   disabled?: boolean;
   onChange(value: number): unknown;
 }
 
-/** It reports a number in range when one is entered, and not while it is half typed. */
+/** It reports a number in range when one is entered, and not while it is half typed. A refused one is taken back. */
 export function NumberInput({ value, label, min, max, step, digits = 3, disabled, onChange }: NumberProps) {
   const input = useRef<HTMLInputElement>(null);
   const shown = String(Number(value.toFixed(digits)));
@@ -102,10 +111,16 @@ export function NumberInput({ value, label, min, max, step, digits = 3, disabled
       type="number"
       aria-label={label}
       {...{ min, max, step, disabled }}
-      onChange={({ currentTarget }) => {
-        const entered = clamp(currentTarget.valueAsNumber, min ?? -Infinity, max ?? Infinity);
+      onChange={async ({ currentTarget }) => {
+        const typed = digits ? currentTarget.valueAsNumber : Math.round(currentTarget.valueAsNumber);
+        const entered = clamp(typed, min ?? -Infinity, max ?? Infinity);
         currentTarget.value = Number.isFinite(entered) ? String(entered) : shown;
-        if (Number.isFinite(entered)) onChange(entered);
+        try {
+          if (Number.isFinite(entered)) await onChange(entered);
+        } catch (error) {
+          currentTarget.value = shown;
+          throw error;
+        }
       }}
     />
   );

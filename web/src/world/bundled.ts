@@ -9,6 +9,8 @@ interface Start<T> {
   examples: string[];
   /** The package's folder of examples, which the copy of one points into until it is saved */
   bundled: string;
+  /** Those in that folder that the bundled primitives use */
+  clips: string[];
 }
 
 export const [primitives, scenes] = await Promise.all([

@@ -88,6 +88,13 @@ export class Editor<T extends WorldDocument = WorldDocument> {
     return id;
   }
 
+  /** The entries that are neither this one nor below it, and so could be its parent. */
+  outside(id: number): Entry[] {
+    const [all, within] = [[...this.entries.value.values()], new Set([id])];
+    for (const each of all) if (within.has(each.parent ?? 0)) within.add(each.id);
+    return all.filter((each) => !within.has(each.id));
+  }
+
   /** `placing` is given the entry as it is when the edit's turn comes. */
   place(id: number, placing: (entry: Entry) => Placing): Promise<number> {
     return this.document.apply((data) =>

@@ -143,10 +143,7 @@ export function Slider(props: {
         onChange={group.end}
       />
       <span class="exact">
-        <NumberInput
-          {...{ label, min, max, step, value }}
-          onChange={(typed) => onChange(step === 1 ? Math.round(typed) : typed)}
-        />
+        <NumberInput {...{ label, min, max, step, value, onChange }} digits={step === 1 ? 0 : undefined} />
       </span>
     </>
   );

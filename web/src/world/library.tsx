@@ -14,6 +14,7 @@ import type { EditedDocument } from "./document";
 import { exampleOf } from "./paths";
 
 const MOST_SHOWN = 200;
+const PACKAGED = /^(example:|gait:|bundled:.*\/)/;
 
 /** A file of the folder, or `example:NAME`. */
 export async function chooseDocument(title: string, suffix: string, examples: string[]): Promise<string | undefined> {
@@ -61,8 +62,8 @@ export function Shelves(props: { groups: Record<string, string[]>; chosen?: stri
               aria-current={name === props.chosen}
               onClick={() => props.onChoose(name)}
             >
-              {/^(example|gait):/.test(name) ? <Package /> : <FileText />}
-              <span class="clipped">{name.replace(/^(example|gait):/, "")}</span>
+              {PACKAGED.test(name) ? <Package /> : <FileText />}
+              <span class="clipped">{name.replace(PACKAGED, "")}</span>
             </button>
           )),
         ])}
@@ -92,8 +93,13 @@ export function fileMenu<T extends WorldDocument>(document: EditedDocument<T>, e
   ];
 }
 
-/** Copy dropped files into the folder, and open the first document among them. */
-export async function takeFiles<T extends WorldDocument>(document: EditedDocument<T>, files: File[]): Promise<void> {
-  const found = (await upload(files)).find((name) => hasSuffix(name, [document.kind.suffix]));
+/** Copy dropped files into the folder, and open the first document among them. It gives their names. */
+export async function takeFiles<T extends WorldDocument>(
+  document: EditedDocument<T>,
+  files: File[],
+): Promise<string[]> {
+  const names = await upload(files);
+  const found = names.find((name) => hasSuffix(name, [document.kind.suffix]));
   if (found) await document.open(found);
+  return names;
 }

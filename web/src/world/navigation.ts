@@ -33,6 +33,9 @@ export const CAMERA_HELP = [
   ["Field of view", "Ctrl + wheel", "Ctrl + scroll"],
 ];
 
+export const VIEW_HELP =
+  "In the view, W A S D Q E fly. Drag to look around, with Alt or the middle button to orbit, and with Shift to pan. Scroll to come closer.";
+
 /** Whether a key is meant for the view, and not for a field, a menu or a dialog. */
 export function isForView(event: KeyboardEvent): boolean {
   const target = event.target as HTMLElement;

@@ -6,11 +6,13 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from posewright.api.authoring import Authored
-from posewright.apps.studio.folder import ConflictError, Folder
+from posewright.api.primitives import bundled
+from posewright.apps.studio.folder import CLIPS, ConflictError, Folder
 from posewright.apps.studio.world_files import BUNDLED
 from posewright.core.text import reading
 from posewright.world.documents import (
     PRIMITIVE_SUFFIX,
+    Primitive,
     Scene,
     encode_document,
     names_a_file,
@@ -18,6 +20,13 @@ from posewright.world.documents import (
     read_primitive,
 )
 from posewright.world.documents.paths import with_targets
+
+
+def bundled_clips() -> list[str]:
+    """The clips that lie beside the bundled primitives, by their paths from BUNDLED."""
+    folders = {file.resolve().parent for file in bundled(Primitive).values()}
+    files = (file for folder in folders for file in folder.iterdir() if file.name.endswith((*CLIPS, ".posecode")))
+    return sorted(file.relative_to(BUNDLED).as_posix() for file in files)
 
 
 def opened_copy(file: Path, kind: type[Authored]) -> Authored:

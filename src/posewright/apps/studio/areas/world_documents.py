@@ -10,7 +10,7 @@ from posewright.api.authoring import Authored, edited
 from posewright.api.examples import PREFIX
 from posewright.api.primitives import bundled, document_file
 from posewright.apps.studio.areas.files import Nothing
-from posewright.apps.studio.bundled_copies import opened_copy, with_own_files
+from posewright.apps.studio.bundled_copies import bundled_clips, opened_copy, with_own_files
 from posewright.apps.studio.exchange import quick
 from posewright.apps.studio.studio import Studio
 from posewright.apps.studio.world_files import BUNDLED, Held, home_name, home_of, opened
@@ -53,7 +53,8 @@ class Editing(msgspec.Struct):
 
 def _routes(prefix: str, kind: type[Authored], new: Callable[[], Authored]) -> list[Route]:
     def start(_: Studio, _asked: Nothing) -> object:
-        return {"data": document_data(new()), "examples": list(bundled(kind)), "bundled": BUNDLED.as_posix()}
+        packaged = {"examples": list(bundled(kind)), "bundled": BUNDLED.as_posix(), "clips": bundled_clips()}
+        return {"data": document_data(new())} | packaged
 
     def example(_: Studio, asked: Example) -> Held:
         return Held(document_data(opened_copy(document_file(PREFIX + asked.name, kind), kind)))
