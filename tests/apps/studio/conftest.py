@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.apps.studio.running import PATIENCE, SOFTWARE_GL, chromium_path, serving
+from tests.apps.studio.running import NO_PAINT, PATIENCE, SOFTWARE_GL, chromium_path, serving
 from tests.apps.studio.writing import BEND, open_text
 from tests.conftest import unavailable
 
@@ -32,12 +32,17 @@ def api(studio):
 
 
 @pytest.fixture(scope="module")  # Playwright holds an event loop, which other tests must not find running.
-def browser():
+def window():
+    """It is small, for every pixel is drawn on the processor. Tests share it, for it is dearer than a tab."""
     if (path := chromium_path()) is None:
         unavailable("needs Chromium: sudo apt-get install chromium, or set POSEWRIGHT_CHROMIUM to its path")
     expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=SOFTWARE_GL)
+        browser = playwright.chromium.launch(executable_path=path, args=SOFTWARE_GL)
+        context = browser.new_context(viewport={"width": 1100, "height": 660}, reduced_motion="reduce")
+        context.set_default_timeout(1000 * PATIENCE)
+        context.new_page()  # The window would close with its last tab.
+        yield context
 
 
 @pytest.fixture
@@ -49,13 +54,21 @@ def console_errors():
 
 
 @pytest.fixture
-def blank_page(browser, console_errors):
-    """A page with nothing remembered. Its window is small, for every pixel is drawn on the processor."""
-    with browser.new_context(viewport={"width": 1100, "height": 660}, reduced_motion="reduce") as context:
-        context.set_default_timeout(1000 * PATIENCE)
-        context.on("console", lambda message: message.type == "error" and console_errors.append(message.text))
-        context.on("weberror", lambda failure: console_errors.append(failure.error.stack))
-        yield context.new_page()
+def painted():
+    """A test that looks at pixels asks for this. In any other, nothing is painted, which is most of a page's cost."""
+
+
+@pytest.fixture
+def blank_page(request, window, running_studio, console_errors):
+    """A page with nothing remembered."""
+    with window.new_page() as page:
+        forget = {"origin": running_studio.origin, "storageTypes": "local_storage"}
+        window.new_cdp_session(page).send("Storage.clearDataForOrigin", forget)
+        page.on("console", lambda message: message.type == "error" and console_errors.append(message.text))
+        page.on("pageerror", lambda error: console_errors.append(error.stack))
+        if "painted" not in request.fixturenames:
+            page.add_init_script(NO_PAINT)
+        yield page
 
 
 @pytest.fixture

@@ -15,6 +15,13 @@ from tests.apps.command import COMMAND
 PATIENCE = 240  # Seconds. A first run compiles the solver and the rigger, on a machine that may be busy.
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
+NO_PAINT = """
+for (const name of Object.keys(WebGL2RenderingContext.prototype))
+    if (/^(draw(Arrays|Elements)|clear$)/.test(name)) WebGL2RenderingContext.prototype[name] = () => {};
+for (const side of ["width", "height"])
+    Object.defineProperty(HTMLCanvasElement.prototype, side, { set() { this.setAttribute(side, 1); }, get: () => 1 });
+addEventListener("DOMContentLoaded", () => (document.body.style.opacity = 0));
+"""
 
 
 @dataclass

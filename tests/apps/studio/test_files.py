@@ -79,7 +79,7 @@ def test_names_and_cues_stay_text_in_the_studio_and_in_its_exported_player(blank
     assert page.locator("b, img").count() == 0
 
 
-def test_the_player_plays_in_a_sandboxed_iframe_and_fetches_nothing(blank_page, tmp_path):
+def test_the_player_plays_in_a_sandboxed_iframe_and_fetches_nothing(blank_page, painted, tmp_path):
     page, fetched = blank_page, []
     assert run(tmp_path, "animate", "example:squat", "-o", "squat.html").returncode == 0
     (tmp_path / "page.html").write_text('<iframe src="squat.html" sandbox="allow-scripts" width="560" height="480">')

@@ -9,7 +9,7 @@ from tests.apps.studio.using import answer_dialog, body_rows, button, choose, dr
 from tests.apps.studio.writing import BEND, at_end_of, code_of, editor, open_text, text_of
 
 
-def test_the_pose_follows_what_is_typed(bend):
+def test_the_pose_follows_what_is_typed(bend, painted):
     at_end_of(bend, "elbows: flex 20")
     expect(bend.locator("time")).to_have_text("1.00")
     top, bottom = body_rows(bend)
