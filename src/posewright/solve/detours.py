@@ -8,10 +8,12 @@ from posewright.solve.fitting import Fitter
 from posewright.solve.joints import JOINT_CHANNELS, LIMBS, within_ranges
 from posewright.solve.linkage import CHANNELS, channel
 from posewright.solve.span import Span
+from posewright.solve.supports import size_of
 
 DEEP = 0.06  # Metres for the standard body. The frame solver slides a limb past anything shallower.
 BLOCK_DEPTH = 3  # An edge catches a limb that goes only a little way in, so its depth counts for more.
-SLIGHT = 0.35  # Radians. A limb that moves less than this has no way to go round.
+SLIGHT = 0.35  # Radians. A limb that moves less than this has no way to go round...
+CARRIED = 0.15  # ...unless the body carries it this many metres, past a prop.
 PRICE = 0.03  # Metres of depth that one radian of detour must save
 
 _SAMPLES = np.array([0.25, 0.5, 0.75])
@@ -51,7 +53,8 @@ _BENDS = {limb: _bends(limb) for limb in LIMBS}
 
 def add_detours(fitter: Fitter, span: Span, free_limbs: list[str]) -> None:
     moves = np.abs(span.after.pose - span.before.pose) > SLIGHT
-    limbs = [limb for limb in free_limbs if moves[JOINT_CHANNELS[limb]].any()]
+    carried = len(span.blocks) > 0 and size_of(span.after.pose[:3] - span.before.pose[:3]) > CARRIED * span.body.scale
+    limbs = [limb for limb in free_limbs if carried or moves[JOINT_CHANNELS[limb]].any()]
     if not limbs:
         return
     frames = np.minimum(np.searchsorted(span.progress, _SAMPLES), len(span.times) - 1)
