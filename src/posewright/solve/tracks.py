@@ -51,6 +51,8 @@ def _climbs(span: Span, passage: Passage) -> bool:
     if support.style != "sole" or not len(span.blocks):
         return False
     ball, low, high = support.position(free.placed), span.blocks[:, :3], span.blocks[:, 3:]
+    if ball[Y] < support.anchor.level - 0.01:  # Below the top of the block that it comes to, or leaves
+        return True
     way = ball + np.array([0, 0.25, 0.5])[:, None, None] * (support.spot - ball)
     over = ((low < way) & (way < high))[..., ::2].all(2).any(0)
     return bool((over & (support.anchor.level + 0.01 < high[:, Y]) & (high[:, Y] < ball[Y])).any())
