@@ -14,6 +14,14 @@ from tests.formats.samples import puppet, surface, unpack, wiggle
 BAR = Prop("bar", (Block((0, 0, 0), (1, 0.1, 0.5)),), (Rod((0, 2, 0), (1, 2, 1), 0.1),))
 
 
+def test_rounding_noise_does_not_reach_the_file():
+    character = puppet((-1, 0, 1, 0))
+    clip = wiggle(character.skeleton, 5)
+    clip = replace(clip, rotations=clip.rotations * [1, 0, 1, 1])
+    noisy = replace(clip, rotations=clip.rotations - [0, 1e-17, 0, 0])
+    assert encode_glb(character, [noisy]) == encode_glb(character, [clip])
+
+
 @pytest.mark.parametrize("frames", [(), (1,), (31,), (31, 2, 31)])
 @pytest.mark.parametrize("parents", [(-1, 0, 1, 0), (-1, 0, -1, 2)])
 def test_any_number_of_clips_and_roots_passes_the_validator(validate_glb, frames, parents):

@@ -17,6 +17,7 @@ EXTRAS_VERSION = 1
 ToNodes = Callable[[Clip], tuple[Floats, Floats]]
 
 _SAME = 2e-6  # As a share of the value: a few steps of a single-precision number
+_DECIMALS = 10  # Rounding noise about zero differs between a run that compiles and one that does not.
 
 
 def add_clips(document: Document, clips: Sequence[Clip], nodes: Sequence[int], to_nodes: ToNodes) -> None:
@@ -61,7 +62,8 @@ def _animation(document: Document, clip: Clip, tracks: dict[tuple[int, str], Flo
         keys = np.unique([0, len(times) - 1]) if _stays(values, values[0]) else np.arange(len(times))
         if len(keys) not in inputs:
             inputs[len(keys)] = document.add_accessor(times[keys], bounds=True)
-        samplers.append({"input": inputs[len(keys)], "output": document.add_accessor(values[keys])})
+        output = document.add_accessor(values[keys].round(_DECIMALS) + 0.0)  # Adding zero turns -0 into 0.
+        samplers.append({"input": inputs[len(keys)], "output": output})
         channels.append({"sampler": index, "target": {"node": node, "path": path}})
     markers = [
         {
