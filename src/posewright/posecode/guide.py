@@ -20,6 +20,8 @@ faces, or any equipment but the props below; say so rather than imitate them.
 
 - An angle is where the joint is at the end of the step, in degrees from this stance: upright, arms down, palms
   forward. It is never added to the angle before. Write a positive number and the action for that direction.
+- A shoulder's or a hip's angles turn about the body's axes: first abduct, then rotate, then flex. So with an arm
+  abducted by 90, `rotate-out` swings it backwards, and it is `flex 90` that points a bent forearm up.
 - Angles, `turn` and `travel` carry on into later steps. Contacts do not: name each support in every step that has it.
 - All the lines of a step happen together. Its duration is the time taken to get there, so to stay in a pose, add a
   step that changes no angle and repeats the contacts.
