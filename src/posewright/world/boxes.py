@@ -59,6 +59,16 @@ class Box:
             return beyond, along * math.copysign(1, own.real)
         return beside, along * 1j * math.copysign(1, own.imag)
 
+    def is_between(self, start: complex, end: complex) -> bool:
+        """Whether a straight way on the floor goes into the footprint and out again."""
+        middle, along, length, width = self.footprint
+        first, change = (start - middle) / along, (end - start) / along
+        enters, leaves = -math.inf, math.inf
+        for at, step, half in ((first.real, change.real, length), (first.imag, change.imag, width)):
+            near, far = sorted((edge - at) / (step or 1e-12) for edge in (-half, half))
+            enters, leaves = max(enters, near), min(leaves, far)
+        return 0 < enters < leaves < 1
+
     def overlaps(self, other: "Box") -> bool:
         """By the separating axis test."""
         turn, apart = self.axes.T @ other.axes, self.axes.T @ (other.centre - self.centre)

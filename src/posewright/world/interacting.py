@@ -20,7 +20,7 @@ from posewright.solve.strides import Pin
 from posewright.world.actor import Actor, Target
 from posewright.world.clearing import obstacles_between
 from posewright.world.layout import Layout, Site, reel_of
-from posewright.world.pivot import Approach, align
+from posewright.world.pivot import Approach
 from posewright.world.playback import ClipPlayer, Span
 from posewright.world.targets import POSES, RATE, sample_time
 
@@ -81,12 +81,9 @@ class Interacting:
         return {each.name: kit.targets[each.node_ids[0]].speed for each in kit.primitive.sequences if each.node_ids}
 
     def play(self, sequence: str) -> None:
-        primitive, site = self.site.kit.primitive, self.site
-        found = primitive.sequence(sequence)
+        found = self.site.kit.primitive.sequence(sequence)
         self.finish()
-        if (key := found.pivot_node_id) is not None and (pivot := primitive.nodes[key].pivot):
-            authored = primitive.world_transforms(site.placement)[key]
-            site.aligned[key] = align(pivot, authored, self.situation.approach(), site.aligned.get(key))
+        self.site.aligned = self.site.aligned_for(found, self.situation.approach())
         self._playing, self._is_sequence, self._steps = sequence, True, deque(found.node_ids)
         self._tell("sequence_started", sequence)
 

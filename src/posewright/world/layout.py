@@ -8,11 +8,14 @@ import numpy as np
 
 from posewright.core import rotations
 from posewright.core.errors import PosewrightError, naming
+from posewright.core.humanoid import INDEX, SIDES
 from posewright.core.props import Block, Prop
+from posewright.solve.placing import place_of
 from posewright.world.actor import Actor, Reel, Target
 from posewright.world.behaviors import Behavior, behavior_named
 from posewright.world.boxes import Box, Grid
-from posewright.world.documents import Cube, Primitive, Scene, Transform
+from posewright.world.documents import Cube, Primitive, Scene, Sequence, Transform
+from posewright.world.pivot import Approach, align
 
 PROBE_REACH, CUBE_REACH = 4.0, 10.0  # Legs: the furthest that the probe, and the look ahead for cubes, can go
 
@@ -41,6 +44,24 @@ class Site:
 
     def transforms(self) -> dict[int, Transform]:
         return self.kit.primitive.world_transforms(self.placement, self.aligned)
+
+    def aligned_for(self, sequence: Sequence, approach: Approach) -> dict[int, Transform]:
+        """What `aligned` becomes when a sequence starts."""
+        primitive = self.kit.primitive
+        if (key := sequence.pivot_node_id) is None or not (pivot := primitive.nodes[key].pivot):
+            return self.aligned
+        authored = primitive.world_transforms(self.placement)[key]
+        return self.aligned | {key: align(pivot, authored, approach, self.aligned.get(key))}
+
+    def entrance(self, actor: Actor, approach: Approach) -> complex | None:
+        """Where on the floor the feet of the first sequence's first target would be."""
+        primitive = self.kit.primitive
+        if (sequence := next((each for each in primitive.sequences if each.node_ids), None)) is None:
+            return None
+        key = sequence.node_ids[0]
+        world = primitive.world_transforms(self.placement, self.aligned_for(sequence, approach))[key]
+        joints = actor.joints(actor.placed(self.kit.targets[key].poses[:1], world)[0])
+        return place_of(joints[[INDEX[f"ankle_{side}"] for side in SIDES]].mean(axis=0))
 
 
 class Layout:

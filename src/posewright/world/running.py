@@ -29,6 +29,8 @@ PROBE_LENGTH, PROBE_SECONDS, PROBE_WIDTH = 0.6, 0.3, 0.55  # It grows by the way
 CROUCHED_PROBE = 0.6  # Of its height, by the specification
 HEEDED, HEEDED_SHARE = 0.15, 0.12  # A change of the desired velocity that is more than their sum is acted on at once.
 PATIENCE = 4  # Frames between two generations, at the least
+AHEAD = 0.5  # The cosine of the angle from the way that it is going, within which a place is ahead
+HEADROOM = 0.35  # One who crouches this near to being under a cube stays down.
 DEAD_ZONE = 0.15  # Of a stick
 TOP_SPEED = 7.0
 
@@ -142,6 +144,8 @@ class World:
         return place_of(pose), way, PROBE_LENGTH * self.actor.leg + PROBE_SECONDS * speed
 
     def _steer(self, move: complex, run: bool, mode: Mode, speed: float | None) -> None:
+        if self._planned[0] == "crouching" != mode and self.interaction is None and self._has_no_headroom(mode):
+            mode = "crouching"
         space = self.spaces[mode]
         if space.keeps_facing and (not self.spaces[self._mode].keeps_facing or self.interaction is not None):
             going = self._planned[1] if self.interaction is None and self._idling is None else 0
@@ -172,12 +176,30 @@ class World:
                 touched[site] = abs(box.footprint[0] - place)
         self._visited &= touched.keys()
         automatic = self.auto_interact and bool(self._wanted)
-        if ready := [site for site in touched if pressed or (automatic and site not in self._visited)]:
-            site = min(ready, key=touched.__getitem__)
+        ready = (site for site in touched if pressed or (automatic and site not in self._visited))
+        if site := next((each for each in sorted(ready, key=touched.__getitem__) if not self._is_past(each)), None):
             self._visited.add(site)
             self._pressed |= pressed
             interaction = Interacting(site, self.actor, self.layout, self._situation())
             self.interaction = interaction if interaction.interrupted else None
+
+    def _is_past(self, site: Site) -> bool:
+        """Whether the character would have to turn back through a cube to start, as one who has just vaulted would."""
+        place, way, _ = self._probe()
+        entrance = site.entrance(self.actor, self._approach())
+        if entrance is None or ((entrance - place) / way).real >= AHEAD * abs(entrance - place):
+            return False
+        return any(cube.is_between(place, entrance) for cube in self._cubes_in_the_way(self.actor.height))
+
+    def _cubes_in_the_way(self, height: float) -> list[Box]:
+        """Those near, that a body of this height can neither step over nor pass under."""
+        near, least = self.layout.cubes.near(place_of(self.history[-1])), locomotion.STEPPED_OVER * self.actor.leg
+        return [cube for cube, _ in near if cube.heights[0] < height and cube.heights[1] > least]
+
+    def _has_no_headroom(self, mode: Mode) -> bool:
+        place, lowest = place_of(self.history[-1]), self.spaces["crouching"].height
+        overhead = (cube for cube in self._cubes_in_the_way(self.spaces[mode].height) if cube.heights[0] >= lowest)
+        return any(cube.way_out(place)[0] < HEADROOM * self.actor.leg for cube in overhead)
 
     def _interact(self, interaction: Interacting) -> list[Event]:
         """Returns its last events, if it has ended."""
@@ -197,12 +219,7 @@ class World:
             return
         arrived, actor = last is not None and (ended or self._cycling is not None), self.actor
         now = locomotion.stride_of(history, self._landing(), last.velocity if last and arrived else None)
-        cubes = [
-            cube
-            for cube, _ in self.layout.cubes.near(now.place)
-            if cube.heights[0] < space.height and cube.heights[1] > locomotion.STEPPED_OVER * actor.leg
-        ]
-        aim = locomotion.aim(actor, space, cubes, now, self._wanted, self._facing)
+        aim = locomotion.aim(actor, space, self._cubes_in_the_way(space.height), now, self._wanted, self._facing)
         self._planned, self._idling = (self._mode, self._wanted, self.count), None
         if ended and last and last.cycle and last.is_kept_by(aim):
             # Generating would keep only the style's posture. Its own clip has its rhythm too.

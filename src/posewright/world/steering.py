@@ -42,14 +42,15 @@ def way_among(
         left = [max(1 - (tick + k) * TICK / (3 * lag), 0) ** 3 for k in (0, 1)]
         step = wanted * TICK + (now - wanted) * lag * (left[0] - left[1])
         ahead = place + step
-        for cube, room in near * 2:  # Twice, for a corner between two
+        close = [(cube, room) for cube, room in near if cube.way_out(ahead)[0] < 2 * radius]
+        for cube, room in close * 2:  # Twice, for a corner between two
             gap, out = cube.way_out(ahead)
             if gap < room:
                 facing_gap, facing = cube.way_out(place)  # A thin cube is left by the side that it was met on.
                 ahead += (
                     (room - gap) * out if gap > 0 else (room - facing_gap - ((ahead - place) / facing).real) * facing
                 )
-        if abs(ahead - place) < SLIDING * abs(step) or any(cube.way_out(ahead)[0] < 0.9 * room for cube, room in near):
+        if abs(ahead - place) < SLIDING * abs(step) or any(cube.way_out(ahead)[0] < 0.9 * room for cube, room in close):
             return Way(places, True)
         places.append(place := ahead)
     return Way(places, False)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from posewright.core.arrays import Bools, Floats
 from posewright.core.character import Character
@@ -18,6 +19,7 @@ from posewright.motion.retarget.contacts import SLIP_SHARE, SLIP_SPEED, TOUCH_HE
 from posewright.solve.strides import Pin, Strider
 
 SOLVED_TOUCH = 0.005  # Legs. A solved foot is on the floor or well clear of it.
+_BLAS = ThreadpoolController().select(user_api="blas")
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +73,10 @@ class Bridger:
 
         by_rule: leave the sketch out, for a caller who wants plain locomotion and not the likeliest captured motion.
         """
-        ends = ends_of(context, target, self.build)
-        planned = plan(self.weights, ends, choose_frames(ends, frames), by_rule)
-        passage = passage_of(self.weights, planned, context, target, self.build)
-        passage = lifted(passage, terrain) if terrain else passage
-        poses = self.strider.solve(passage, pins(len(passage.path)) if pins else ())
+        with _BLAS.limit(limits=1):  # On a busy machine, waiting for a second thread takes longer than all the rest.
+            ends = ends_of(context, target, self.build)
+            planned = plan(self.weights, ends, choose_frames(ends, frames), by_rule)
+            passage = passage_of(self.weights, planned, context, target, self.build)
+            passage = lifted(passage, terrain) if terrain else passage
+            poses = self.strider.solve(passage, pins(len(passage.path)) if pins else ())
         return Bridge(poses, passage.bearing, planned, self.build.leg)
