@@ -48,4 +48,7 @@ def rows() -> Iterator[tuple[str, str]]:
     frame_times(gym)
     for label, scene in (("The gym's tour", gym), (f"  among {INSTANCES:,} instances", crowded(gym, INSTANCES))):
         times = np.array([frame_times(scene) for _ in range(3)])
-        yield f"{label}, on one core", f"{1 / times.mean():,.0f} frames a second; slowest frame {1e3 * times.max():.1f} ms"
+        yield (
+            f"{label}, on one core",
+            f"{1 / times.mean():,.0f} frames a second; slowest frame {1e3 * times.max():.1f} ms",
+        )
