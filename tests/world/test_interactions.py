@@ -49,7 +49,7 @@ def test_pinned_hand_is_on_the_box_at_its_transition(character):
     assert event.pin_cm < 1
     body = runtime.character
     wrist = body.skeleton.world(frames[at].offsets, frames[at].rotations)[0][body.bones["wrist_left"]] / runtime.scale
-    assert 0.75 < wrist[1] < 0.85 and abs(wrist[2] - 15) < 0.2
+    assert 0.75 < wrist[1] < 0.9 and abs(wrist[2] - 15) < 0.2
 
 
 def test_character_sits_holds_stands_and_leaves():

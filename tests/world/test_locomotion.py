@@ -64,7 +64,7 @@ def test_solid_cube_stops_the_character_with_no_joint_in_it(run):
 
 def test_wall_that_is_met_at_a_slant_is_walked_along():
     path = path_of(drive(pw.Runtime(scene_of(cube((0, -2, 1), (40, 0.2, 2)))), 8, (0.9, -0.44)))
-    assert path.imag.min() > -1.7 and path[-1].real > 7
+    assert path.imag.min() > -1.7 and path[-1].real > 6
 
 
 def test_only_a_crouching_character_passes_under_a_bar_and_it_stays_down_there():

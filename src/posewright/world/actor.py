@@ -1,6 +1,6 @@
 """The character that plays a scene, and a rig's poses on it.
 
-The scene is scaled to its legs. All that is here is in humanoid space, in its own metres; on the floor, z + ix.
+The scene is scaled to its legs, and what is above the hips to the rest of it. All that is here is in humanoid space, in its own metres; on the floor, z + ix.
 """
 
 import math
@@ -23,7 +23,7 @@ from posewright.motion.inbetween.bridging import Bridger
 from posewright.motion.inbetween.network import Weights
 from posewright.motion.retarget.tailoring import tailored
 from posewright.solve.linkage import HEADING, Y
-from posewright.solve.physique import physique_of
+from posewright.solve.physique import Physique, physique_of
 from posewright.solve.placing import carried, place_of
 from posewright.solve.tracing import solve_poses
 from posewright.solve.tracing.sketch import poses_of
@@ -32,6 +32,8 @@ from posewright.world.documents import Rig, TargetPose, Transform, Vector
 from posewright.world.targets import POSES, RATE, SPACES, Footage, Loader, excerpt, sample_of, sample_time
 
 MARGIN = 20  # Frames of a clip that are solved on either side of a target's
+CROUCH = "gait:crouch"
+LEVEL = 0.9999  # The cosine of the most that an upright box is tilted
 _PINNED = {
     "hand_left": "wrist_left",
     "hand_right": "wrist_right",
@@ -70,6 +72,14 @@ class Actor:
         self.leg, self.height = self.bridger.build.leg, self.bridger.strider.body.height
         self.scale = self.leg / float(self._rig_body.linkage.stance[INDEX["hip_left"], Y] - self._rig_body.floor)
         self._space, self._back = SPACES[rig], SPACES[rig].inverse()
+        self.rig_height = self._rig_body.height
+        crouch = self.footage(CROUCH, Path())
+        self._levels = np.array([_levels_of(body, crouch) for body in (rig_body, character)])
+
+    def raised(self, height: float) -> float:
+        """A height of the scene's. One that the rig would crouch under, or just touch, is the same to this body."""
+        (*_, top), beyond = self._levels[0], min(height, 0)
+        return float(np.interp(height, *self._levels) + self.scale * (beyond + max(height - top, 0)))
 
     def footage(self, clip: str, folder: Path) -> Footage:
         return self._load(clip, folder, self.rig)
@@ -84,7 +94,9 @@ class Actor:
         poses = carried(poses, wanted[0, HEADING] - poses[0, HEADING], 0)
         poses = carried(poses, 0, place_of(wanted[0]) - place_of(poses[0]))
         joints = rig.place(poses_of(sample.trace.angles[:1], sample.trace.path[:1], rig, sample.leg))[0, :, :3]
-        pins = {_PINNED[part]: self.scale * joints[INDEX[_PINNED[part]]] for part in settings.pins}
+        full = [f"hand_{side}" for side in SIDES if loads_of(self.character, side)]  # It cannot lean on a sword.
+        pinned = (_PINNED[part] for part in settings.pins if part not in full)
+        pins = {joint: self.scale * joints[INDEX[joint]] for joint in pinned}
         return Target(settings, footage, poses, sample.speed, pins)
 
     def reel(self, footage: Footage) -> Reel:
@@ -110,8 +122,16 @@ class Actor:
 
     def box(self, world: Transform, sizes: Vector) -> Box:
         move = self._space @ world
-        centre, axes = self.scale * np.array(move.translation), rotations.to_matrix(np.array(move.rotation))
-        return Box(centre, axes, self.scale * np.array(sizes) / 2)
+        centre, axes = np.array(move.translation), rotations.to_matrix(np.array(move.rotation))
+        half, upright = np.array(sizes) / 2, np.abs(axes[Y]).argmax()
+        reach = float(np.abs(axes[Y]) @ half)
+        low, high = self.raised(centre[Y] - reach), self.raised(centre[Y] + reach)
+        centre, half = self.scale * centre, self.scale * half
+        if abs(axes[Y, upright]) > LEVEL:
+            centre[Y], half[upright] = (low + high) / 2, (high - low) / 2
+        else:  # A tilted box keeps its shape.
+            centre[Y] = low + self.scale * reach
+        return Box(centre, axes, half)
 
     def turn_of(self, world: Transform) -> tuple[float, float, float, float]:
         """The turn that gives a `box` its axes."""
@@ -123,8 +143,12 @@ class Actor:
 
     def height_in(self, poses: Floats) -> float:
         """The highest that its skin is in some poses."""
+        return _top(self.bridger.strider.body, poses)
+
+    def girth_in(self, pose: Floats) -> float:
+        """The furthest that its skin is from its root, along the floor."""
         body = self.bridger.strider.body
-        return float(max(body.points(body.place(pose))[:, Y].max() for pose in poses))
+        return float(np.hypot(*(body.points(body.place(pose)) - pose[:3]).T[::2]).max())
 
     def on_the_floor(self, x: float, y: float) -> complex:
         """A direction on the scene's ground."""
@@ -133,6 +157,18 @@ class Actor:
 
     def in_the_scene(self, place: complex, height: float = 0.0) -> Vector:
         return self._back.turn((place.imag / self.scale, height / self.scale, place.real / self.scale))
+
+
+def _top(body: Physique, poses: Floats) -> float:
+    return float(max(body.points(body.place(pose))[:, Y].max() for pose in poses))
+
+
+def _levels_of(character: Character, crouch: Footage) -> list[float]:
+    """Metres, rising: the floor, the hips, the top of the body in a crouch, and its top."""
+    body = physique_of(character)
+    hips = float(body.linkage.stance[INDEX["hip_left"], Y] - body.floor)
+    crouched = max(_top(body, solved_at(crouch, 0.0, character)), 1.01 * hips)
+    return [0.0, hips, crouched, max(body.height, 1.01 * crouched)]
 
 
 @lru_cache(maxsize=512)

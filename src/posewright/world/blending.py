@@ -55,6 +55,7 @@ class BlendSpace:
     paces: Sequence[Pace]  # Slowest first
     keeps_facing: bool
     height: float  # Metres: the lowest cube that the body passes under
+    girth: float  # Metres from its middle to its furthest skin, at rest
 
     def speed(self, way: complex, run: bool) -> float:
         """Its usual speed in a unit direction."""
@@ -132,7 +133,7 @@ def blend_spaces(documents: Mapping[str, tuple[Primitive, Path]], actor: Actor) 
         idle = _about_the_origin(reel.poses[:POSES], float(reel.poses[0, HEADING]), 0)
         height = actor.height_in(np.array([idle[0], *(poses[0] for pace in moving for poses in pace.poses.values())]))
         moving.sort(key=lambda pace: abs(pace.velocity))
-        spaces[mode] = BlendSpace(idle, reel, moving, name in (STRAFING, CROUCHING), height)
+        spaces[mode] = BlendSpace(idle, reel, moving, name in (STRAFING, CROUCHING), height, actor.girth_in(idle[0]))
     return spaces
 
 

@@ -20,6 +20,7 @@ from posewright.world.targets import POSES, RATE
 AGILITY = 9.0  # The velocity lags by its change over this; its greatest acceleration is two thirds of it.
 BRAKING = 4.0
 RADIUS = 0.42  # Of the body, with room for its arms and toes
+WIDEST = 1.2  # A stouter body may brush a cube, so that it still fits through a scene that is scaled to its legs.
 ON_COURSE = 0.01  # Radians
 STEPPED_OVER = 0.06  # A cube that is no higher does not stop it.
 FEWEST_FRAMES, USUAL_FRAMES, MOST_FRAMES = frames_of(FEWEST_TOKENS), 26, frames_of(MOST_TOKENS)
@@ -55,7 +56,8 @@ def aim(actor: Actor, space: BlendSpace, cubes: Sequence[Box], now: Stride, want
     turn = abs(cmath.phase(wanted / cmath.rect(1, heading))) if wanted and not space.keeps_facing else 0.0
     least = min(max(3 * RATE * change / AGILITY, USUAL_FRAMES + 4 * turn), MOST_FRAMES - 8)
     lag, stopping = least / RATE / 3, abs(wanted) / (2 * BRAKING * actor.leg) + 0.35
-    way = way_among(cubes, RADIUS * actor.leg, now.place, now.velocity, wanted, lag, MOST_FRAMES / RATE + stopping)
+    radius = min(max(RADIUS * actor.leg, space.girth), WIDEST * actor.leg)
+    way = way_among(cubes, radius, now.place, now.velocity, wanted, lag, MOST_FRAMES / RATE + stopping)
     if way.blocked:  # It goes on only while there is room to stop.
         room = (way.seconds - stopping) * RATE
         if room < FEWEST_FRAMES or abs(way.places[-1] - now.place) < 1.2 * actor.leg:

@@ -128,7 +128,7 @@ class World:
         place, way, length = self._probe()
         middle, height = (
             place + way * length / 2,
-            self.actor.height * (CROUCHED_PROBE if self._mode == "crouching" else 1),
+            self.actor.raised(self.actor.rig_height * (CROUCHED_PROBE if self._mode == "crouching" else 1)),
         )
         axes = np.array([[way.real, 0, way.imag], [0, 1, 0], [-way.imag, 0, way.real]])
         return Box(
