@@ -9,7 +9,7 @@ import posewright as pw
 from posewright.core.humanoid import FIRST_FINGER, JOINTS
 from posewright.world.documents import MODES
 
-POP_CM = 30.0  # A squared frame, of any joint: 27 g. A captured leap's landing reaches two thirds of that.
+POP_CM = 30.0  # A squared frame, of any joint. CMU's leaps reach 12, and a cut to another stride's pose over 50.
 
 
 def wander(runtime: pw.Runtime, seconds: float, seed: int = 0) -> Iterator[pw.Frame]:

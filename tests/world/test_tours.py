@@ -16,14 +16,16 @@ from tests.world.playing import AHEAD, GYM, drive, worst
 TOUR = ["Jump", "Vault", "Bar", "Seat", "Seat"]
 
 
-@pytest.mark.parametrize("character", [None, "mannequin", "unitree_g1", "characters/rigged/knight.glb"])
-def test_any_character_tours_the_gym(request, character):
+# The G1's long fingers brush the high box, and the knight is stout for a gym that is scaled to its legs.
+@pytest.mark.parametrize(("character", "deepest"), [(None, 2), ("unitree_g1", 4), ("characters/rigged/knight.glb", 9)])
+def test_any_character_tours_the_gym(request, character, deepest):
     body = request.getfixturevalue("shared") / character if "/" in (character or "") else character
     played = pw.run_scene("example:gym", "example:gym-tour", body)
     assert [event.instance for event in played.events if event.event == "sequence_finished"] == TOUR
     assert max(event.miss_cm or 0 for event in played.events) < 3
     assert not any(event.impossible for event in played.events)
     assert worst(played, "floor") < 1
+    assert worst(played, "props") < deepest
 
 
 def test_same_route_gives_the_same_motion():

@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 import cyclopts
-import numpy as np
 import torch
 from rich.console import Console
 from rich.progress import track
@@ -42,9 +41,7 @@ def train(folder: Path = CMU, *, output: Path = BUILT_IN, seed: int = 0, steps: 
         )
     models = {"sketch": train_sketcher(takes, seed, steps), "follow": train_follower(takes, seed, steps)}
     weights = {
-        f"{key}.{name}": np.array(values)
-        for key, model in models.items()
-        for name, values in model.state_dict().items()
+        f"{key}.{name}": values.numpy() for key, model in models.items() for name, values in model.state_dict().items()
     }
     del weights["sketch.backwards"]
     write_atomically(output, encode_weights(weights))

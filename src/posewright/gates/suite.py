@@ -30,7 +30,8 @@ _WITHOUT_KEYS = (sliding, floor_penetration, body_penetration)  # A gait or a ca
 
 def measure(subject: Subject, source: str) -> Report:
     """source: the name that the readings' lines refer to."""
-    verdicts = [gate(subject) for gate in (GATES if isinstance(subject.intent, Intent) else _WITHOUT_KEYS)]
+    traced = (*_WITHOUT_KEYS, *[prop_penetration] * bool(subject.clip.props))
+    verdicts = [gate(subject) for gate in (GATES if isinstance(subject.intent, Intent) else traced)]
     clip, draw = subject.clip, partial(draw_reading, subject)
     return Report(clip.name, source, subject.character.name, clip.frame_count, clip.fps, tuple(verdicts), draw=draw)
 

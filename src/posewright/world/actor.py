@@ -1,6 +1,7 @@
 """The character that plays a scene, and a rig's poses on it.
 
-The scene is scaled to its legs, and what is above the hips to the rest of it. All that is here is in humanoid space, in its own metres; on the floor, z + ix.
+The scene is scaled to its legs, and what is above the hips to the rest of it.
+All that is here is in humanoid space, in its own metres; on the floor, z + ix.
 """
 
 import math
@@ -72,7 +73,7 @@ class Actor:
         self.leg, self.height = self.bridger.build.leg, self.bridger.strider.body.height
         self.scale = self.leg / float(self._rig_body.linkage.stance[INDEX["hip_left"], Y] - self._rig_body.floor)
         self._space, self._back = SPACES[rig], SPACES[rig].inverse()
-        self.rig_height = self._rig_body.height
+        self.rig_height, self.is_the_rig = self._rig_body.height, character is rig_body
         crouch = self.footage(CROUCH, Path())
         self._levels = np.array([_levels_of(body, crouch) for body in (rig_body, character)])
 
@@ -140,6 +141,11 @@ class Actor:
     def joints(self, pose: Floats) -> Floats:
         """(joints, 3), in the world."""
         return np.asarray(self.bridger.build.linkage.place(pose[None], FIRST_FINGER)[0, :FIRST_FINGER, :3])
+
+    def underside(self, joint: str, pose: Floats) -> Floats:
+        """(3,), in the world: the lowest skin of the hand or foot at a pinned joint."""
+        body, part = self.bridger.strider.body, next(part for part, pinned in _PINNED.items() if pinned == joint)
+        return np.asarray(body.lowest_of(body.effectors[part], body.place(pose)))
 
     def height_in(self, poses: Floats) -> float:
         """The highest that its skin is in some poses."""

@@ -14,12 +14,13 @@ from posewright.core.signals import ease
 from posewright.motion.inbetween.duration import frames_of
 from posewright.motion.inbetween.ends import Moment
 from posewright.solve.joints import links_below
-from posewright.solve.linkage import HEADING, Y
+from posewright.solve.linkage import HEADING
 from posewright.solve.placing import place_of, set_down
 from posewright.solve.strides import Pin
 from posewright.world.actor import Actor, Target
 from posewright.world.clearing import obstacles_between
 from posewright.world.layout import Layout, Site, reel_of
+from posewright.world.pinning import fitted
 from posewright.world.pivot import Approach
 from posewright.world.playback import ClipPlayer, Span
 from posewright.world.targets import POSES, RATE, sample_time
@@ -146,7 +147,10 @@ class Interacting:
         actor, target, world = self._actor, self.site.kit.targets[key], self.site.transforms()[key]
         settings, (turn, shift) = target.settings, actor.place(world)
         places = {joint: rotations.rotate(turn, place) + shift for joint, place in target.pins.items()}
-        poses = self.target = self._led(actor.placed(target.poses[: settings.num_poses_to_use], world), places)
+        poses = actor.placed(target.poses[: settings.num_poses_to_use], world)
+        if places and not actor.is_the_rig:
+            poses, places = fitted(actor, self._layout, poses, places)
+        self.target = poses
 
         def pins(count: int) -> list[Pin]:
             transition = _played(target, count)
@@ -171,16 +175,6 @@ class Interacting:
 
         self._arrival = arrival
         return Span(bridge.poses[1 : played + 1], bridge.bearing[1 : played + 1])
-
-    def _led(self, poses: Floats, pins: Mapping[str, Floats]) -> Floats:
-        """A body of other proportions than the rig's goes to its pins: along the floor, unless it is in the air."""
-        if not pins:
-            return poses
-        joints, poses = self._actor.joints(poses[0]), poses.copy()
-        shift = np.mean([place - joints[INDEX[joint]] for joint, place in pins.items()], axis=0)
-        shift[Y] *= not self._actor.bridger.moment(poses, 0).bearing.any()
-        poses[:, :3] += shift
-        return poses
 
     def _apart(self, one: Floats, other: Floats, pinned: tuple[str, ...] = ()) -> float:
         """Metres, of the worst joint. A pinned limb answers to its pin."""

@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 import posewright as pw
 from posewright.formats.g1_csv import encode_g1_csv
 
-CAPTURE = "motion/soma/run-and-leap.bvh"
+CAPTURE, TOUR = "motion/soma/run-and-leap.bvh", "example:gym-tour"
 
 
 @pytest.fixture(scope="module")
@@ -53,10 +53,14 @@ def test_hinges_are_the_models(model):
         ("gait:walk", "unitree", True),
         ("gait:run", "motionbricks", False),
         (CAPTURE, "motionbricks", False),
+        (TOUR, "unitree", False),
     ],
 )
 def test_output_keeps_its_limits_its_links_and_its_footing(shared, model, source, form, always_down):
-    motion = pw.animate(shared / source if source == CAPTURE else source, "unitree_g1")
+    if source == TOUR:
+        motion = pw.run_scene("example:gym", TOUR, "unitree_g1")
+    else:
+        motion = pw.animate(shared / source if source == CAPTURE else source, "unitree_g1")
     angles, bodies, soles = simulated(model, motion, form)
     assert (angles >= model.jnt_range[1:, 0]).all()
     assert (angles <= model.jnt_range[1:, 1]).all()
