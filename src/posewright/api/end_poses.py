@@ -9,7 +9,7 @@ import numpy as np
 
 from posewright.api.motion import animate
 from posewright.api.requests import Options, read_clip, resolve
-from posewright.api.source_names import Source, is_document, is_gait
+from posewright.api.source_names import Source, is_bvh, is_document, is_gait
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
@@ -51,13 +51,9 @@ class Sampling:
         return times[(times > -1e-6) & (times < duration + 1e-6)]
 
 
-def _is_bvh(name: str) -> bool:
-    return ".bvh" in name[-7:].lower()
-
-
 def _in_metres(name: str) -> Clip:
     """A BVH file is taken to be in centimetres. If it is not, its lengths are still written back as they were."""
-    clip, unit = without_calibration_pose(read_clip(name)), _BVH_UNIT if _is_bvh(name) else 1.0
+    clip, unit = without_calibration_pose(read_clip(name)), _BVH_UNIT if is_bvh(name) else 1.0
     skeleton = replace(clip.skeleton, offsets=unit * clip.skeleton.offsets)
     return replace(clip, skeleton=skeleton, offsets=unit * clip.offsets)
 
@@ -94,7 +90,7 @@ class End:
 
     def encode_sequel(self, clip: Clip) -> bytes:
         """Of a clip: the BVH of other frames on its skeleton, that go on from the sampled ones."""
-        if not _is_bvh(self.name):
+        if not is_bvh(self.name):
             return encode_bvh(clip)
         table = read_bvh_table(Path(self.name))
         return encode_sequel(table, round(self._times[-1] * table.fps), replace(clip, offsets=clip.offsets / _BVH_UNIT))

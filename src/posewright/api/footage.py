@@ -11,7 +11,7 @@ import numpy as np
 from posewright.api.characters import load_character
 from posewright.api.motion import animate
 from posewright.api.requests import Options, read_clip, resolve
-from posewright.api.source_names import Source, is_document, is_gait, is_robot_csv
+from posewright.api.source_names import Source, is_bvh, is_document, is_gait, is_robot_csv
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
@@ -87,7 +87,7 @@ def _footage(source: Source, rig: Rig, _stamp: tuple[int, ...]) -> Footage:
 def _is_soma(name: str, bones: tuple[str, ...]) -> bool:
     """The 30-joint form or the 77-joint one, which has all of its body's joints and names them alike."""
     soma = load_character("soma")
-    return ".bvh" in name.lower()[-7:] and {soma.skeleton.names[bone] for bone in soma.bones.values()} <= set(bones)
+    return is_bvh(name) and {soma.skeleton.names[bone] for bone in soma.bones.values()} <= set(bones)
 
 
 @cache

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from posewright.bodies.mannequin import Proportions, build_mannequin
+from posewright.bodies.unskinning import unskinned
 from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints
 from posewright.core.character import Character, Colour, Part, Twist
@@ -85,24 +86,14 @@ def _skin(skeleton: Skeleton, bones: dict[str, int]) -> tuple[Part, ...]:
     maps = _maps(model.skeleton.world(turns=raised)[0], skeleton.world()[0], bones)
     matrices, carriers = np.array([maps[joint] for joint in owners]), np.array([bones[joint] for joint in owners])
     raising = model.skeleton.skinning_matrices(model.skeleton.offsets, raised)
+    # Skinning loses volume each way. Arms are mostly down, so the shoulders are made to be right there.
+    lowering = np.linalg.inv(np.concatenate([raising, np.tile([[[0, 0, 0, 1]]], (len(raising), 1, 1))], axis=1))[:, :3]
     parts = []
     for part, colour in zip(model.parts, _COLOURS, strict=True):
         own, weights = _merged(carriers[part.bones], part.weights)
-        part = _unposed(part, raising)
+        part = unskinned(part, lowering)
         parts.append(replace(part, positions=part.posed(matrices), bones=own, weights=weights, colour=colour))
     return tuple(parts)
-
-
-def _unposed(part: Part, matrices: Floats) -> Part:
-    """The skin in a pose (bones, 3, 4), such that skinning it back gives the part.
-
-    Skinning loses volume each way. Arms are mostly down, so the shoulders are made to be right there.
-    """
-    back = np.linalg.inv(np.concatenate([matrices, np.tile([[[0, 0, 0, 1]]], (len(matrices), 1, 1))], axis=1))
-    blended = np.einsum("vk,vkij->vij", part.weights, back[part.bones])
-    positions = np.linalg.solve(blended[:, :3, :3], (part.positions - blended[:, :3, 3])[..., None])[..., 0]
-    normals = np.einsum("vji,vj->vi", blended[:, :3, :3], part.normals)
-    return replace(part, positions=positions, normals=normals / np.linalg.norm(normals, axis=1, keepdims=True))
 
 
 def _maps(model: Floats, own: Floats, bones: dict[str, int]) -> dict[str, Floats]:

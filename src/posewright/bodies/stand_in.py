@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from posewright.bodies.mannequin import mannequin
+from posewright.bodies.unskinning import unskinned
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.character import Character, Part
@@ -28,7 +29,7 @@ def stand_in(name: str, skeleton: Skeleton, bones: Mapping[str, int], leg: float
     skeleton = replace(skeleton, offsets=skeleton.offsets - (skeleton.parents[:, None] < 0) * below_hips)
     joints = {joint: places[bone] - below_hips for joint, bone in bones.items()}
     to_stance = skeleton.skinning_matrices(skeleton.offsets, stance)
-    parts = tuple(_at_rest(_stretched(part, joints, bones), to_stance) for part in mannequin().parts)
+    parts = tuple(unskinned(_stretched(part, joints, bones), to_stance) for part in mannequin().parts)
     return Character(name, skeleton, parts, dict(bones), stance)
 
 
@@ -75,11 +76,3 @@ def _moved(points: Floats, joint: str, own: Floats, joints: Mapping[str, Floats]
         points = points + np.outer(points @ was, was) / (was @ was) * (np.linalg.norm(now) / np.linalg.norm(was) - 1)
         points = rotations.rotate(swing(was, now), points)
     return np.asarray(joints[joint] + points)
-
-
-def _at_rest(part: Part, to_stance: Floats) -> Part:
-    blended = np.einsum("vk,vkij->vij", part.weights, to_stance[part.bones])
-    back = np.linalg.inv(blended[:, :, :3])
-    normals = np.einsum("vij,vj->vi", back, part.normals)
-    positions = np.einsum("vij,vj->vi", back, part.positions - blended[:, :, 3])
-    return replace(part, positions=positions, normals=normals / np.linalg.norm(normals, axis=1, keepdims=True))

@@ -19,7 +19,7 @@ _WRITTEN = (*JOINTS[:FIRST_FINGER], *(f"{finger}_{side}" for side in SIDES for f
 _ROW = {joint: row for row, joint in enumerate(_WRITTEN)}
 _HIPS = [INDEX["hip_left"], INDEX["hip_right"]]
 
-# How each start pose rests, and its pitch in degrees. Source: the Posecode 0.3 specification.
+# Source: the Posecode 0.3 specification.
 _STARTS: dict[str, tuple[Start, float]] = {
     "seated": ("seated", 0),
     "plank": ("plank", 72),
@@ -36,7 +36,7 @@ _RESTS_ON = {
 
 def timeline(document: Document, fps: float) -> Intent:
     """Each key falls on a frame, so a step may be up to one frame longer or shorter than written."""
-    start, pitch = _STARTS.get(document.start_pose, ("upright", 0))
+    start, pitch = start_of(document.start_pose)
     written, headings, places = _written_keys(document)
     steps = list(document.steps)
     whole_turns = 360.0 * math.floor(headings[-1] / 360 + 0.5)
@@ -67,6 +67,11 @@ def timeline(document: Document, fps: float) -> Intent:
     )
     markers = tuple(Marker(step.name, a / fps, b / fps, step.cue, step.line or None) for step, a, b in spans)
     return Intent(document.name, fps, angles, np.array(places), phases, start, document.props, markers, loops=True)
+
+
+def start_of(pose: str) -> tuple[Start, float]:
+    """How a start pose rests, and its pitch in degrees."""
+    return _STARTS.get(pose, ("upright", 0))
 
 
 def authored_lines(document: Document) -> list[dict[tuple[str, int], int]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import SIDES
-from posewright.motion.timeline import timeline
+from posewright.motion.timeline import start_of, timeline
 from posewright.motion.transcribe.channels import FINE, TRAVEL, TURN, WEIGHTS
 from posewright.motion.transcribe.drafting import Plan, document_of
 from posewright.motion.transcribe.keys import FPS, key_frames, key_values, played, timing_modes
@@ -25,8 +25,6 @@ MISS_COST = 50.0  # For a contact that is not met, which would be a warning
 CHANGE_COST = 0.6  # For writing a step's contacts or its travel otherwise than they were found
 LONGEST_MISS = 0.008  # Metres
 LEAST_TRAVEL = 0.06  # Metres
-
-_START_PITCH = {"plank": 72.0, "prone": 90.0, "supine": -90.0}  # Degrees. Source: the Posecode 0.3 specification.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +54,7 @@ class Trials:
         keys: empty, unless they are known. steps: as in `key_frames`.
         """
         for start in self.supports.starts():
-            for pitch in [math.radians(_START_PITCH.get(start, 0)), *[None] * (start != "standing")]:
+            for pitch in [math.radians(start_of(start)[1]), *[None] * (start != "standing")]:
                 poses = written_poses(self.performance.trace.angles, pitch)
                 rows = poses.rows
                 rows[:, TRAVEL] = self._places(rows[:, TURN]) * (start == "standing")
