@@ -28,7 +28,8 @@ def write_stand_ins(folder):
 
     for name in ("jump_0_5m.smart_primitive.json", "gym.scene.json", "gym-tour.route.json"):
         shutil.copy(WORLD / name, folder / f"leap.{name.partition('.')[2]}")
-    shutil.copytree(WORLD, folder, dirs_exist_ok=True)  # What those refer to
+    shutil.copytree(ROOT / "docs", folder / "docs", ignore=shutil.ignore_patterns("*.md", "images"))
+    shutil.copytree(WORLD, folder, dirs_exist_ok=True)  # What the three refer to
 
     (folder / "hero.glb").write_bytes(_armed_doll())
     knight = pw.load_character(folder / "hero.glb")

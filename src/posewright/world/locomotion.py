@@ -79,7 +79,7 @@ def aim(actor: Actor, space: BlendSpace, cubes: Sequence[Box], now: Stride, want
     if not pace.cycle:  # A blend of poses that stand on the floor is not quite on it.
         lowest = actor.bridger.strider.sole_heights(poses[0]).min()
         poses[:, Y] -= lowest * (lowest < 0.03 * actor.leg)
-    return Aim(poses, [frames - 1], velocity, pace.cycle and (pace.cycle.reel, pace.cycle.starts[foot]))
+    return Aim(poses, [frames - 1], velocity, (pace.cycle.reel, pace.cycle.starts[foot]) if pace.cycle else None)
 
 
 def stride_of(history: Floats, landing: tuple[int, float] | None, steady: complex | None) -> Stride:

@@ -49,7 +49,7 @@ def batch(
             Or one .toml file that holds the job; the options then override it.
         output: The folder to write to: a folder for each character, and index.html.
         character: A built-in name, a mesh file, a folder or a pattern. Repeat it for more. By default, mannequin.
-        formats: Any that animate writes, such as glb or glb,gif. By default, glb.
+        formats: Any of animate's but pdf, such as glb or glb,gif. By default, glb.
         fps: Frames a second. By default 30, or with csv among the formats, its form's usual rate.
         loops: How many times each movement is played. By default, once.
         true_scale: Keep props and travel at their written sizes, whatever the body's.
