@@ -8,6 +8,7 @@ import shutil
 import sys
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 from unittest import mock
 
@@ -117,5 +118,5 @@ def _posewright(arguments, desk):
     assert done.returncode == 0 or found, f"posewright {shlex.join(arguments)}\n{done.stdout}{done.stderr}"
     if redirect:
         (desk / redirect).write_text(done.stdout, encoding="utf-8")
-    for flag, name in zip(arguments, arguments[1:], strict=False):
+    for flag, name in pairwise(arguments):
         assert flag not in ("-o", "--report", "--events") or (desk / name).exists()

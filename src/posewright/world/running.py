@@ -177,10 +177,10 @@ class World:
         self._visited &= touched.keys()
         automatic = self.auto_interact and bool(self._wanted)
         ready = (site for site in touched if pressed or (automatic and site not in self._visited))
-        if site := next((each for each in sorted(ready, key=touched.__getitem__) if not self._is_past(each)), None):
-            self._visited.add(site)
+        if nearest := next((each for each in sorted(ready, key=touched.__getitem__) if not self._is_past(each)), None):
+            self._visited.add(nearest)
             self._pressed |= pressed
-            interaction = Interacting(site, self.actor, self.layout, self._situation())
+            interaction = Interacting(nearest, self.actor, self.layout, self._situation())
             self.interaction = interaction if interaction.interrupted else None
 
     def _is_past(self, site: Site) -> bool:
