@@ -72,7 +72,8 @@ def plan_course(ends: Ends, frames: int) -> tuple[Course, int]:
     nearness = 1 - ease(np.stack([steps, steps[::-1]]) / changes[:, None])
     hips = centre - (sitting * over_feet) @ nearness
 
-    heading, turns = _heading(centre, headings, rates[:, HEADING], velocities, waits * (flights == 0))
+    stooped = (ease((0.95 - heights) / 0.12) * (1 - ease(speeds - 0.8))) @ nearness  # One turns first, and then stoops.
+    heading, turns = _heading(centre, headings, rates[:, HEADING], velocities, waits * (flights == 0), stooped)
     levels = np.where(flights > 0, 1.0, heights)
     cruise = min(max(levels.max(), 0.88 * far * (levels.max() < 0.62)), 1.0)
     height = cruise + (levels - cruise) @ nearness
@@ -127,12 +128,13 @@ def _bending(count: int) -> Floats:
 
 
 def _heading(
-    centre: np.ndarray, headings: Floats, rates: Floats, velocities: np.ndarray, waits: Floats
+    centre: np.ndarray, headings: Floats, rates: Floats, velocities: np.ndarray, waits: Floats, stooped: Floats
 ) -> tuple[Floats, int]:
     """Facing the way, as far as a smooth turn allows; or else, if that costs more, backwards or sideways."""
     velocity = rate_of(len(centre)) @ centre * RATE
     astray = np.abs(wrapped(np.angle(velocities) - headings)) * ease(np.abs(velocities) * RATE / 0.3 - 1)
     wish = FACING * ease(np.abs(velocity) / 1.2 - 0.3) * (1 - eased(astray.max() / 0.4 - 1.2))
+    wish *= 1 - 0.97 * ease(2 * stooped)
     count, moving = len(centre), wish > 0
     way = np.zeros(count)
     ways = velocity[moving]

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from posewright.core.arrays import Floats
+from posewright.core.arrays import Floats, Ints
 from posewright.core.euler import from_euler, to_vector, wrapped
-from posewright.core.humanoid import FIRST_FINGER, INDEX, SIDES
+from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES
+from posewright.motion.gait.curves import twin
 from posewright.solve.linkage import HEADING, Linkage, X, Y, Z, channel
 
 POSE = 3 + 3 * FIRST_FINGER  # The columns that a pose has too, with the hips in place of the root
@@ -73,6 +74,26 @@ def _shoulder_vectors(angles: Floats) -> Floats:
     size = np.linalg.norm(vectors, axis=-1, keepdims=True)
     backwards = (vectors * [[1, 0, -1], [1, 0, 1]]).sum(axis=-1, keepdims=True) > 0.5 * size
     return np.where(backwards & (size > 2.3), vectors * (1 - 2 * np.pi / np.maximum(size, 1)), vectors)
+
+
+def _mirror() -> tuple[Ints, Floats]:
+    """Each column's twin, and the sign that it takes."""
+    twins, signs = np.arange(COLUMNS), np.ones(COLUMNS)
+    joints = np.array([INDEX[twin(joint)] for joint in JOINTS[:FIRST_FINGER]])
+    twins[3:POSE], signs[3:POSE] = (3 + 3 * joints[:, None] + np.arange(3)).ravel(), np.tile([1, -1, -1], FIRST_FINGER)
+    twins[FEET], signs[FEET[:, YAW:]], signs[XS] = FEET[::-1], -1, -1
+    limbs = np.array([_LIMBS.index(joints[limb]) for limb in _LIMBS])
+    twins[MOVING:], signs[MOVING + X :: 3] = (MOVING + 3 * limbs[:, None] + np.arange(3)).ravel(), -1
+    return twins, signs
+
+
+_TWINS, _SIGNS = _mirror()
+
+
+def mirror_image(figures: Floats) -> Floats:
+    """Figures (..., COLUMNS or MOVING) with left and right exchanged."""
+    columns = figures.shape[-1]
+    return np.asarray(figures[..., _TWINS[:columns]] * _SIGNS[:columns])
 
 
 def ground_of(figures: Floats) -> np.ndarray:

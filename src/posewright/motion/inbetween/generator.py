@@ -13,7 +13,7 @@ from posewright.core.passage import Passage
 from posewright.core.signals import ease, eased, within
 from posewright.motion.inbetween.composure import composed
 from posewright.motion.inbetween.course import RATE, Course, plan_course, upright
-from posewright.motion.inbetween.ends import Ends, Moment
+from posewright.motion.inbetween.ends import STILL, Ends, Moment
 from posewright.motion.inbetween.figures import (
     FEET,
     MOVING,
@@ -41,10 +41,13 @@ SURE = 2.5
 AWKWARD = 3.0  # A cost of footsteps
 TOES_OUT, TOES_IN = 0.75, 0.5  # Radians. A foot that would be turned further from the hips pivots with them.
 BODY_FRAMES, FOOT_FRAMES = 18, 9  # In this long, what is peculiar to one end's pose fades.
+STIRRING_FRAMES = 5
+_ARMS = np.concatenate([LIMB_CHANNELS["arm_left"], LIMB_CHANNELS["arm_right"]])
+_ARMS = _ARMS[_ARMS < POSE]
 _UNLEARNT = np.setdiff1d(np.arange(MOVING), LEARNT)
-_LASTING = np.isin(np.arange(MOVING), [Y, *TRUNK_CHANNELS[3:], *LIMB_CHANNELS["arm_left"], *LIMB_CHANNELS["arm_right"]])
-_LASTING[[HEADING, *range(POSE, MOVING)]] = False
-_SLOW = np.array([X, Z, HEADING, *np.flatnonzero(_LASTING)[1:]])
+_LASTING = np.isin(np.arange(MOVING), [Y, *TRUNK_CHANNELS[3:], *_ARMS])
+_LASTING[HEADING] = False
+_SLOW, _SLOWER = np.array([X, Z, *TRUNK_CHANNELS[3:]]), np.array([HEADING, *_ARMS])
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,6 +155,12 @@ def _calmed(figures: Floats, ends: Ends, belief: float) -> Floats:
     calm = calming(len(whole), 3, 0.8) @ whole
     if belief < 0.5:
         calm[:, _SLOW] = calming(len(whole), 3, 1.7) @ whole[:, _SLOW]
+        calm[:, _SLOWER] = calming(len(whole), 3, 2.4) @ whole[:, _SLOWER]
+        # A straight knee shoots forward at the least dip of the hips, so one who stands starts and stops gently.
+        for end, frames in enumerate((calm[2:], calm[-3::-1])):
+            if np.abs(ends.rates[end, :MOVING]).max() < STILL and len(figures) > 3 * STIRRING_FRAMES:
+                share = ease(np.arange(STIRRING_FRAMES) / STIRRING_FRAMES)[:, None]
+                frames[:STIRRING_FRAMES] = frames[0] + share * (frames[:STIRRING_FRAMES] - frames[0])
     return np.asarray(calm[2:-2])
 
 

@@ -10,10 +10,11 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import SIDES
-from posewright.motion.inbetween.figures import COLUMNS, FEET, MOVING, XS, YS, ZS, ground_of, moved
+from posewright.motion.inbetween.figures import COLUMNS, FEET, MOVING, XS, YS, ZS, ground_of, mirror_image, moved
 from posewright.motion.inbetween.network import Weights, dense, silu
 from posewright.solve.linkage import HEADING, X, Y, Z, channel
 
+SKETCHERS = ("sketch",)  # Alike, but for their seeds
 END = 4  # Frames at each end
 MODES = 10  # Of each column's correction over time
 CONTACT_MODES = 16
@@ -81,25 +82,43 @@ def plain_guess(ends: Floats, frames: int) -> Floats:
 
 def sketch(weights: Weights, ends: Floats, frames: int, least: float) -> tuple[Floats, Floats, float] | None:
     """For centred ends (2 * END, COLUMNS): figures (frames + 2, MOVING), each foot's log-odds of being down, and the
-    log-odds that the gap is like a captured one. Nothing, if those are under `least`."""
-    whole, each = features(ends[None], min(frames, LONGEST))
-    seen = squashed((whole[0] - weights["sketch.whole_mean"]) / weights["sketch.whole_scale"]).astype(np.float32)
-    own = ((each[0] - weights["sketch.each_mean"]) / weights["sketch.each_scale"]).astype(np.float32)
-    hidden = dense(weights, "sketch.enter", seen)
-    for block in range(2):
-        inner = silu(dense(weights, f"sketch.widen.{block}", hidden))
-        hidden = hidden + dense(weights, f"sketch.narrow.{block}", inner)
-    hidden = silu(hidden)
-    if (familiar := float(dense(weights, "sketch.familiar", hidden)[0])) < least:
+    log-odds that the gap is like a captured one. Nothing, if those are under `least`.
+
+    It is the mean of what each of the networks makes of the gap and of its mirror image, for their errors differ.
+    """
+    whole, each = features(np.array([ends, mirror_image(ends)]), min(frames, LONGEST))
+    trunks = {name: _trunk(weights, name, whole) for name in SKETCHERS}
+    familiar = float(np.mean([dense(weights, f"{name}.familiar", hidden) for name, (_, hidden) in trunks.items()]))
+    if familiar < least:
         return None
-    shares = dense(weights, "sketch.share", hidden).reshape(len(LEARNT), -1)
-    tokens = np.concatenate([shares, squashed(own), np.tile(seen[:3], (len(LEARNT), 1))], axis=1)
-    tokens = silu(dense(weights, "sketch.read", tokens) + weights["sketch.column"])
-    modes = dense(weights, "sketch.write", silu(dense(weights, "sketch.think", tokens)) + tokens)
     _, shapes, contacts = curves(frames)
-    figures = plain_guess(ends[None], frames)[0]
-    figures[:, LEARNT] += shapes @ (modes * weights["sketch.sizes"][:, None]).T
-    return figures, contacts @ dense(weights, "sketch.contacts", hidden).reshape(CONTACT_MODES, 2), familiar
+    changes, odds = np.zeros((2, frames + 2, MOVING)), np.zeros((2, CONTACT_MODES, 2))
+    for name, (seen, hidden) in trunks.items():
+        changes[..., LEARNT] += shapes @ _modes(weights, name, seen, hidden, each).swapaxes(1, 2)
+        odds += dense(weights, f"{name}.contacts", hidden).reshape(odds.shape)
+    change, odds = changes[0] + mirror_image(changes[1]), odds[0] + odds[1, :, ::-1]
+    share = 1 / (2 * len(trunks))
+    return plain_guess(ends[None], frames)[0] + share * change, share * contacts @ odds, familiar
+
+
+def _trunk(weights: Weights, name: str, whole: Floats) -> tuple[Floats, Floats]:
+    """What one network sees of the gaps (gaps, n), and what it makes of that."""
+    seen = squashed((whole - weights[f"{name}.whole_mean"]) / weights[f"{name}.whole_scale"]).astype(np.float32)
+    hidden = dense(weights, f"{name}.enter", seen)
+    for block in range(2):
+        inner = silu(dense(weights, f"{name}.widen.{block}", hidden))
+        hidden = hidden + dense(weights, f"{name}.narrow.{block}", inner)
+    return seen, silu(hidden)
+
+
+def _modes(weights: Weights, name: str, seen: Floats, hidden: Floats, each: Floats) -> Floats:
+    """(gaps, LEARNT, MODES)."""
+    own = ((each - weights[f"{name}.each_mean"]) / weights[f"{name}.each_scale"]).astype(np.float32)
+    shares = dense(weights, f"{name}.share", hidden).reshape(len(seen), len(LEARNT), -1)
+    tokens = np.concatenate([shares, squashed(own), np.tile(seen[:, None, :3], (len(LEARNT), 1))], axis=2)
+    tokens = silu(dense(weights, f"{name}.read", tokens) + weights[f"{name}.column"])
+    modes = dense(weights, f"{name}.write", silu(dense(weights, f"{name}.think", tokens)) + tokens)
+    return np.asarray(modes * weights[f"{name}.sizes"][:, None])
 
 
 def squashed(values: Floats) -> Floats:

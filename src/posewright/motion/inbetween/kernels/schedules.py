@@ -30,7 +30,7 @@ BODY = np.dtype(  # The course in one frame
 
 SWING_FRAMES = 11.5
 SHORTEST_STANCE = 4
-NARROWEST = 0.125  # Between the feet, across the body, as they pass
+NARROWEST = 0.135  # Between the feet, across the body, as they pass
 HEEL_BEHIND = 0.15  # The ball
 CREEP = 0.009  # The ends of a foot that stays down may differ by about this.
 
