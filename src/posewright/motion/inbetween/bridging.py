@@ -78,5 +78,5 @@ class Bridger:
             planned = plan(self.weights, ends, choose_frames(ends, frames), by_rule)
             passage = passage_of(self.weights, planned, context, target, self.build)
             passage = lifted(passage, terrain) if terrain else passage
-            poses = self.strider.solve(passage, pins(len(passage.path)) if pins else ())
-        return Bridge(poses, passage.bearing, planned, self.build.leg)
+            poses, bearing = self.strider.solve(passage, pins(len(passage.path)) if pins else ())
+        return Bridge(poses, bearing, planned, self.build.leg)

@@ -37,7 +37,7 @@ from posewright.solve.linkage import HEADING, X, Y, Z
 
 # Assumptions, set on takes that were held out from CMU's training set.
 DOUBTED = -2.0  # The log-odds of a gap's being like a captured one, at which the sketch is not heeded at all
-SURE = 2.5
+SURE = 1.2
 AWKWARD = 3.0  # A cost of footsteps
 TOES_OUT, TOES_IN = 0.75, 0.5  # Radians. A foot that would be turned further from the hips pivots with them.
 BODY_FRAMES, FOOT_FRAMES = 18, 9  # In this long, what is peculiar to one end's pose fades.

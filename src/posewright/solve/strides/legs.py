@@ -40,6 +40,7 @@ LEG = np.dtype(
 
 # Assumptions.
 KEPT_BEND = 0.6  # A knee keeps at least this share of its wanted bend.
+OVERREACH, SHORTEST_STANCE = 0.012, 4  # Of the leg's length; frames
 HIGHEST_RAISE = math.radians(30)
 DEEPEST_DORSIFLEXION = math.radians(36)
 ANKLE_TWIST = math.radians(12)  # Past this, the knee turns with the foot.
@@ -90,6 +91,24 @@ def _drop(foot: Records, frame: int, hip: Vector, length: float) -> float:
     """How far the hip must rise for its leg to be so long. A foot that is far out does not pull it down for ever."""
     x, y, z = plus(hip, vector(foot[frame].ankle), -1.0)
     return math.sqrt(max(length * length - x * x - z * z, 0.35 * min(length * length, y * y))) - y
+
+
+@subroutine
+def _free_overreaching(feet: Records, legs: Records, side: int, poses: Floats, placed: Floats) -> bool:
+    """Land later, or leave sooner, where the foot would pull the hips down. Returns whether any frame was freed."""
+    foot, other, leg, last, freed = feet[side], feet[1 - side], legs[side], len(poses) - 1, False
+    for way in (1, -1):
+        for count in range(1, last - SHORTEST_STANCE + 1):
+            frame = count if way > 0 else last - count
+            if not foot[frame].down or foot[frame - way].down or (other[frame - way].down and not other[frame].down):
+                continue  # It is no edge of a footfall, or freeing it would put a leap into a walk.
+            stays = True
+            for later in range(1, SHORTEST_STANCE + 1):
+                stays &= foot[frame + way * later].down
+            longest = _longest(legs, side, poses[frame, 3 * leg.hip + 6], KEPT_BEND)
+            if stays and _drop(foot, frame, origin(placed[frame], leg.hip), longest) < -OVERREACH * longest:
+                foot[frame].down, freed = False, True
+    return freed
 
 
 @subroutine
@@ -204,6 +223,8 @@ def stride(
         level(feet[side])
         plant(feet[side], soles[side], skim)
         if _raise_heels(feet[side], legs, side, poses, placed):
+            plant(feet[side], soles[side], skim)
+        if _free_overreaching(feet, legs, side, poses, placed):
             plant(feet[side], soles[side], skim)
     _carry(feet, legs, poses, placed, KEPT_BEND, rise, work)
     for side in range(2):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from posewright.core import rotations
-from posewright.core.arrays import Floats
+from posewright.core.arrays import Bools, Floats
 from posewright.core.character import Character
 from posewright.core.filters import smoothing
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES
@@ -70,8 +70,8 @@ class Strider:
         """As `Fitter.intrusions`."""
         return self._fitter.intrusions(pose)
 
-    def solve(self, passage: Passage, pins: Sequence[Pin] = ()) -> Floats:
-        """(frames, CHANNELS), with the passage's first and last frames."""
+    def solve(self, passage: Passage, pins: Sequence[Pin] = ()) -> tuple[Floats, Bools]:
+        """Poses (frames, CHANNELS), with the passage's first and last; and the feet that bear (frames, sides)."""
         poses, count = poses_of(passage.angles, passage.path, self._bare, self.leg), len(passage.path)
         feet = np.zeros((2, count), STEP)
         feet["down"], feet["angles"] = passage.bearing.T, passage.feet.swapaxes(0, 1)
@@ -81,7 +81,7 @@ class Strider:
         stride(feet, self._soles, self._legs, skim(self.body), poses, placed, np.zeros(count), np.empty((count, 4)))
         # A joint that an end has past its range may stay so.
         lower, upper = np.minimum(LOWER, poses[:: count - 1].min(0)), np.maximum(UPPER, poses[:: count - 1].max(0))
-        return self._cleared(np.minimum(np.maximum(poses, lower), upper), feet, passage, pins)
+        return self._cleared(np.minimum(np.maximum(poses, lower), upper), feet, passage, pins), feet["down"].T.copy()
 
     def _cleared(self, poses: Floats, feet: Records, passage: Passage, pins: Sequence[Pin]) -> Floats:
         """Out of the floor and out of itself, with the feet still held."""
