@@ -20,7 +20,7 @@ from posewright.solve.strides import Pin
 from posewright.world.actor import Actor, Target
 from posewright.world.clearing import obstacles_between
 from posewright.world.layout import Layout, Site, reel_of
-from posewright.world.pinning import fitted
+from posewright.world.pinning import arch_to, fitted
 from posewright.world.pivot import Approach
 from posewright.world.playback import ClipPlayer, Span
 from posewright.world.targets import POSES, RATE, sample_time
@@ -155,7 +155,7 @@ class Interacting:
         def pins(count: int) -> list[Pin]:
             transition = _played(target, count)
             strengths = ease(2 * np.arange(count) / transition - 1)
-            return [Pin(joint, place, strengths) for joint, place in places.items()]
+            return [Pin(joint, at, strengths, arch_to(at, self._layout, actor.leg)) for joint, at in places.items()]
 
         context, lengths = self.situation.moment(), _lengths(settings.min_tokens, settings.max_tokens)
         obstacles = obstacles_between(self._layout, place_of(context.poses[-1]), place_of(poses[0]), actor.leg)

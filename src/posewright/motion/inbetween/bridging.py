@@ -75,7 +75,8 @@ class Bridger:
         """
         with _BLAS.limit(limits=1):  # On a busy machine, waiting for a second thread takes longer than all the rest.
             ends = ends_of(context, target, self.build)
-            planned = plan(self.weights, ends, choose_frames(ends, frames), by_rule)
+            leaps_over = terrain is not None and not ends.bearing.any(axis=1).all()  # No captured leap knew of it.
+            planned = plan(self.weights, ends, choose_frames(ends, frames), by_rule or leaps_over)
             passage = passage_of(self.weights, planned, context, target, self.build)
             passage = lifted(passage, terrain) if terrain else passage
             poses, bearing = self.strider.solve(passage, pins(len(passage.path)) if pins else ())

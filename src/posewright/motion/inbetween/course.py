@@ -25,6 +25,7 @@ PUSH_FRAMES = 6.0  # From the bottom of a leap's dip to the take-off, and from t
 GATHERING_FRAMES = 2.5  # A body at rest takes about twice this to reach its full acceleration.
 BRAKING = 6.0 / RATE**2  # A firm stop
 LEAP_HEIGHT = 0.14  # Soles this high are in a leap, not in a running stride.
+LOWEST_DIP = 0.76  # Of the hips, before and after a leap. Any lower, and a stride's back knee is on the floor.
 BOW = 0.9  # How far a path swings out to leave or meet a pose at rest, head on
 FACING = 0.035  # The cost of a squared radian between the heading and the way, against that of its acceleration
 
@@ -173,7 +174,7 @@ def _leap(height: float, rising: float, soles: float, bearing: Bools) -> tuple[f
     """For an end in the air, seen from the gap: the frames since the take-off, and the hips' height and rate then."""
     if bearing.any() or height < 0.55 or (soles < LEAP_HEIGHT and height < 1.04):
         return 0.0, 0.0, 0.0
-    take_off = min(1.0, height - 0.5 * soles)
+    take_off = min(1.0, height - 0.42 * soles)
     rate = math.sqrt(rising**2 + 2 * GRAVITY * (height - take_off))
     return max((rate - rising) / GRAVITY, 1.0), take_off, rate
 
@@ -186,7 +187,7 @@ def _with_leaps(height: Floats, leaps: list[tuple[float, float, float]], tops: F
         return ~flying
     for (flight, take_off, rate), apart in zip(leaps, (steps, steps[::-1]), strict=True):
         if flight:
-            aloft, dip = flight - apart, min(0.36 * rate * PUSH_FRAMES, 0.3)
+            aloft, dip = flight - apart, min(0.36 * rate * PUSH_FRAMES, 0.3, max(take_off - LOWEST_DIP, 0.1))
             pushing = within(1 + aloft / PUSH_FRAMES, 0, 1)
             push = hermite(pushing, np.array([take_off - dip, take_off]), np.array([0, rate * PUSH_FRAMES]))
             height += (push - height) * ease(1 + (aloft + PUSH_FRAMES) / (1.6 * PUSH_FRAMES))

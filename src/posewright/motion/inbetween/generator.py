@@ -70,7 +70,7 @@ def plan(weights: Weights, ends: Ends, frames: int, by_rule: bool = False) -> Pl
             course, hips=spin * course.hips, centre=spin * course.centre, heading=course.heading - np.pi * turns
         )
     least = -np.inf if ends.perched else DOUBTED if frames <= LONGEST else np.inf
-    if by_rule or (sketched := sketch(weights, ends.figures, frames, least)) is None:
+    if (by_rule and not ends.perched) or (sketched := sketch(weights, ends.figures, frames, least)) is None:
         return Plan(ends, course, plan_footsteps(ends, course), None)
     figures, odds, familiar = sketched
     hunch = Hunch(figures, odds, 1.0 if ends.perched else eased(1 - familiar / DOUBTED), eased(familiar / SURE))

@@ -42,6 +42,7 @@ class Pin:
     joint: str
     place: Floats  # (3,), world metres
     strengths: Floats  # (frames,), from 0 to 1
+    arch: float = 0.0  # Metres that it is lifted on the way, so that it comes down on to its place
 
 
 class Strider:
@@ -120,6 +121,7 @@ class Strider:
             goal = own[:, _ANKLES.index(link)] if link in _ANKLES else goals[:, column]
             unpinned = self._bare.place(poses, link + 1)[:, link, :3]
             goal["link"], goal["target"] = link, unpinned + pin.strengths[:, None] * (pin.place - unpinned)
+            goal["target"][:, Y] += pin.arch * np.sin(np.pi * np.sqrt(pin.strengths))
             goal["top"] = link - 2  # The limb alone answers to it.
             goal["along"] = goal["across"] = np.maximum(goal["along"], FIRM * pin.strengths)
         return goals
