@@ -1,36 +1,32 @@
-"""Whole commands, by the clock, from the start of the process to its end."""
+"""Whole commands, from the start of the process to its end."""
 
 import os
-import statistics
-import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.clocks import command_seconds
 from benchmarks.solving import EXAMPLES
 
-COMMAND = Path(sys.executable).with_name("posewright")
+DOCUMENT = EXAMPLES / "forward-lunge.posecode"  # It lasts 3 s.
 RUNS = 5
 
 
-def rows() -> list[tuple[str, str]]:
-    document = EXAMPLES / "forward-lunge.posecode"  # It lasts 3 s.
+def _figure(folder: str, runs: int, *arguments: str | Path) -> str:
+    times, environment = [], os.environ | {"POSEWRIGHT_CACHE": folder}
+    for _ in range(runs):
+        began = time.perf_counter()
+        processor = command_seconds(sys.executable, "-m", "posewright", *arguments, cwd=folder, env=environment)
+        times.append((time.perf_counter() - began, processor))
+    return "{:.2f} s by the clock; {:.2f} s of processor".format(*map(min, zip(*times, strict=True)))
+
+
+def rows() -> Iterator[tuple[str, str]]:
     with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"POSEWRIGHT_CACHE": folder}
-
-        def seconds(*arguments: str | Path) -> float:
-            started = time.perf_counter()
-            subprocess.run([COMMAND, *arguments], check=True, capture_output=True, cwd=folder, env=environment)
-            return time.perf_counter() - started
-
-        def warm(*arguments: str | Path) -> str:
-            return f"{statistics.median(seconds(*arguments) for _ in range(RUNS)):.2f} s"
-
-        cold = seconds("animate", document, "-o", "out.glb", "-o", "out.gif")
-        return [
-            ("The first `animate` of 3 s to GLB and GIF, which compiles", f"{cold:.1f} s"),
-            ("`animate` to GLB", warm("animate", document, "-o", "out.glb")),
-            ("`animate` to GIF", warm("animate", document, "-o", "out.gif")),
-            ("`check`", warm("check", document)),
-        ]
+        both = _figure(folder, 1, "animate", DOCUMENT, "-o", "out.glb", "-o", "out.gif")
+        yield "The first `animate`, to GLB and GIF, which compiles", both
+        yield "`animate` 3 s of Posecode to a GLB", _figure(folder, RUNS, "animate", DOCUMENT, "-o", "out.glb")
+        yield "`animate` it to a GIF", _figure(folder, RUNS, "animate", DOCUMENT, "-o", "out.gif")
+        yield "`check` it", _figure(folder, RUNS, "check", DOCUMENT)
