@@ -37,7 +37,9 @@ def _keystroke(page: Page, devtools: CDPSession, studio: Studio, text: str) -> t
         page.goto(f"{studio.origin}/#doc={link}")
         if unsaved:
             page.get_by_role("button", name="Discard").click()
-    duration = page.locator(".word-duration").first
+    duration = page.locator(".word-duration", has_text=f"{wrong}s").first  # Not the last document's
+    duration.wait_for()
+    drawn(page)
     duration.click(position={"x": duration.bounding_box()["width"] - 1, "y": 5})
     for key in ("ArrowLeft", "ArrowLeft", "Shift+ArrowLeft"):
         page.keyboard.press(key)
