@@ -1,4 +1,4 @@
-"""How processor time and memory grow at ten times the steps, frames and vertices.
+"""How processor time and memory grow at ten times the steps, frames, vertices and scene instances.
 
 Run: python -m benchmarks scaling. For one kind, from another size: python -m benchmarks.scaling steps 200
 """
@@ -15,11 +15,13 @@ from pathlib import Path
 import posewright as pw
 from benchmarks.clocks import seconds_of
 from benchmarks.inputs import SHARED, document, refined, take
+from benchmarks.scenes import GYM, crowded, frame_times
 from posewright.formats.glb import encode_glb
 from posewright.formats.gltf.build import add_part
 from posewright.formats.gltf.document import Document
 from posewright.formats.model import read_model
 from posewright.gates.suite import measure
+from posewright.world.documents import Scene, encode_document, parse_document, read_document
 
 Jobs = dict[str, Callable[[], object]]
 
@@ -76,7 +78,14 @@ def _vertices(count: int, folder: Path) -> Jobs:
     }
 
 
+def _instances(count: int, _: Path) -> Jobs:
+    scene = crowded(read_document(GYM, Scene), count)
+    text = encode_document(scene).decode()
+    return {"read": lambda: parse_document(text, Scene, "scene"), "load and tour": lambda: frame_times(scene)}
+
+
 KINDS = {"steps": (_steps, 20), "frames": (_frames, 300), "vertices": (_vertices, 10_000)}
+KINDS["instances"] = (_instances, 100)
 
 
 def _cost(job: Callable[[], object]) -> tuple[float, float]:
