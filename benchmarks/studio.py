@@ -1,18 +1,25 @@
-"""From a keystroke in the studio to the new motion, over the reference examples, with a real server and Chromium.
+"""The studio's two speeds, with a real server: from a keystroke to the new motion, and the live preview's frames.
 
-Each example is opened with one digit of its first step's duration wrong, and the right digit is typed. The clock runs
-from the key's event until the page has the new motion on its character and its timeline. Filling the pixels is left
-out: it is the graphics card's work, and a machine without one takes some 200 ms over it.
+In Chromium, each reference example is opened with one digit of its first step's duration wrong, and the right digit is
+typed. The clock runs from the key's event until the page has the new motion on its character and its timeline. Filling
+the pixels is left out: it is the graphics card's work, and a machine without one takes some 200 ms over it.
+
+The live preview plays the bundled tour of the gym with every overlay on, and its frames are timed as they arrive.
 """
 
+import json
 import re
 import statistics
 import tempfile
+import time
 from pathlib import Path
 
+import numpy as np
 import psutil
 from playwright.sync_api import CDPSession, Page, sync_playwright
 
+from posewright.api.primitives import document_file
+from tests.apps.studio.packets import answer, unpacked
 from tests.apps.studio.running import SOFTWARE_GL, Studio, chromium_path, serving
 from tests.apps.studio.using import drawn
 from tests.apps.studio.writing import code_of
@@ -62,6 +69,31 @@ def _figure(times: tuple[float, ...]) -> str:
 
 
 def rows() -> list[tuple[str, str]]:
+    return _typing_rows() + _live_rows()
+
+
+def _live_rows() -> list[tuple[str, str]]:
+    route = document_file("example:gym-tour").read_text(encoding="utf-8")
+    with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as studio, studio.client() as api:
+        scene = answer(api.post("/scenes/example", json={"name": "gym"}))
+        started = answer(api.post("/live/start", json={"scene": scene, "who": {"name": "soma"}, "route": route}))
+        server, arrivals = psutil.Process(studio.pid), []
+        with studio.line_to(started["result"]["run"]) as line:
+            line.send(json.dumps({"overlays": True}))
+            before = sum(server.cpu_times()[:2])
+            while unpacked(line.recv())[0]["replaying"]:
+                arrivals.append(time.perf_counter())
+            spent = sum(server.cpu_times()[:2]) - before
+    gaps = 1000 * np.diff(arrivals)
+    waits = f"{np.percentile(gaps, 99):.0f} ms at 99%, {gaps.max():.0f} ms at worst"
+    return [
+        (f"Studio, live preview, {len(arrivals)} frames of the gym", f"{1000 / gaps.mean():.1f} frames a second"),
+        ("  the wait for a frame, which is due every 33 ms", waits),
+        ("  the server's processor time for a frame", f"{1000 * spent / len(arrivals):.1f} ms"),
+    ]
+
+
+def _typing_rows() -> list[tuple[str, str]]:
     texts = [path.read_text(encoding="utf-8") for path in sorted(EXAMPLES.glob("*.posecode"))]
     label = f"Studio, keystroke to new motion, {len(texts)} examples"
     if (path := chromium_path()) is None:

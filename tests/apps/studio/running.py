@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+from websockets.sync.client import connect
 
 from tests.apps.command import COMMAND
 
@@ -41,6 +42,10 @@ class Studio:
     def client(self):
         headers = {"Authorization": f"Bearer {self.token}"}
         return httpx.Client(base_url=f"{self.origin}/api", headers=headers, timeout=PATIENCE, trust_env=False)
+
+    def line_to(self, run):
+        """The socket of a run of the live preview."""
+        return connect(f"{self.origin.replace('http', 'ws')}/api/live/runs/{run}?token={self.token}", proxy=None)
 
 
 @contextmanager

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.client import connect
 
 import posewright as pw
 from posewright.world.documents import document_data, new_scene, scene_edits
@@ -29,10 +28,6 @@ navigator.getGamepads = () => [null, pad];
 """
 
 
-def line_to(studio, run):
-    return connect(f"{studio.origin.replace('http', 'ws')}/api/live/runs/{run}?token={studio.token}", proxy=None)
-
-
 def frames_from(line, count):
     line.send(json.dumps({"controls": {"move": [0, -1]}}))
     return [unpacked(line.recv(PATIENCE))[0] for _ in range(count)]
@@ -40,16 +35,16 @@ def frames_from(line, count):
 
 def test_a_run_sends_every_frame_and_goes_on_after_a_cut(api, studio):
     run = answer(api.post("/live/start", json={"scene": EMPTY, "who": {"name": "soma"}}))["result"]["run"]
-    with line_to(studio, run) as line:
+    with studio.line_to(run) as line:
         before = frames_from(line, 20)
         line.close_socket()  # With no goodbye
-    with line_to(studio, run) as line:
+    with studio.line_to(run) as line:
         after = frames_from(line, 10)
     for frames in (before, after):
         assert np.diff([frame["seconds"] for frame in frames]) == pytest.approx(1 / 30)
     assert after[0]["seconds"] > before[-1]["seconds"]
     assert after[0]["position"][1] < before[-1]["position"][1] < -0.1
-    with line_to(studio, "unknown") as line, pytest.raises(ConnectionClosed, match="4404"):
+    with studio.line_to("unknown") as line, pytest.raises(ConnectionClosed, match="4404"):
         line.recv(PATIENCE)
 
 
@@ -77,6 +72,8 @@ def test_a_recording_survives_a_dropped_connection_and_exports_as_its_route_play
     page.wait_for_function("(lines) => sockets[lines]?.readyState === WebSocket.OPEN", arg=lines)
     page.keyboard.press("p")
     expect(readout(page, "State")).to_have_text("Locomotion, crouching")
+    page.keyboard.press("Space")  # Record was the last to be clicked, and must not take it.
+    expect(page.get_by_text("Paused")).to_be_visible()
     save_route(page, "walk.route.json")
     route = json.loads((studio.folder / "walk.route.json").read_text())
     assert [(each["move"], each["mode"]) for each in route["commands"]] == [
@@ -85,9 +82,9 @@ def test_a_recording_survives_a_dropped_connection_and_exports_as_its_route_play
     ]
 
     button(page, "Export").click()
-    data = exported(page, "Motion capture")[1]
+    name, data = exported(page, "Motion capture")
     pw.run_scene(studio.folder / "empty.scene.json", studio.folder / "walk.route.json").save(tmp_path / "walk.bvh")
-    assert data == (tmp_path / "walk.bvh").read_bytes()
+    assert (name, data) == ("empty.bvh", (tmp_path / "walk.bvh").read_bytes())
 
 
 def test_keys_and_a_controller_drive_in_every_mode(page):

@@ -11,6 +11,7 @@ import { Footprints } from "./footprints";
 export const RATE = 30;
 const LAG = { usual: 1.5, most: 4 }; // Frames that are held in hand, so that one that comes late is not seen to.
 const CAMERA = { halflife: 0.12, behind: 5.2, above: 2.6, aim: 0.95, fov: 42 }; // Seconds, metres and degrees
+const USUAL_HEIGHT = 1.85; // Metres
 export const GHOST_COLOURS = { targets: [0.93, 0.55, 0.16], blend: [0.55, 0.4, 0.92] };
 
 export interface Views {
@@ -39,6 +40,8 @@ export class Player {
   private readonly figure: Figure;
   private readonly ghosts: Record<"targets" | "blend", Shape>;
   private readonly footprints = new Footprints();
+  /** Against a person's. One with short legs for its height is a giant here, and the camera stands back. */
+  private readonly size: number;
   private frames: Frame[] = [];
   /** Where in `frames` it is */
   private cursor = 0;
@@ -54,6 +57,7 @@ export class Player {
     this.ghosts = { targets: ghost(), blend: ghost() };
     this.group.add(this.figure, this.ghosts.targets.object, this.ghosts.blend.object).scale.setScalar(1 / scale);
     this.group.updateMatrixWorld();
+    this.size = Math.max(body.height / scale / USUAL_HEIGHT, 1);
     this.figure.textured.then(() => scenery.stage.invalidate());
   }
 
@@ -87,9 +91,16 @@ export class Player {
   /** Put the camera behind a way that is given in the scene's space. */
   lookAlong(way: Vector3): void {
     const { camera, controls } = this.scenery.stage;
-    const back = way.clone().applyQuaternion(this.scenery.space.quaternion).setY(0).setLength(-CAMERA.behind);
-    controls.target.y = CAMERA.aim;
-    camera.position.copy(controls.target).add(back).setY(CAMERA.above);
+    const back = way
+      .clone()
+      .applyQuaternion(this.scenery.space.quaternion)
+      .setY(0)
+      .setLength(-CAMERA.behind * this.size);
+    controls.target.y = CAMERA.aim * this.size;
+    camera.position
+      .copy(controls.target)
+      .add(back)
+      .setY(CAMERA.above * this.size);
     this.scenery.setFieldOfView(CAMERA.fov);
     controls.update();
   }

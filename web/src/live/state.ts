@@ -3,6 +3,7 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { Matrix4, Vector3 } from "three";
 import { remembered } from "../documents/memory";
+import { slug } from "../documents/transfer";
 import { editor, follow as followReferences, referred } from "../scene/state";
 import { call, isCancelled, outage, Refusal, work } from "../server/client";
 import { superseding } from "../server/pacing";
@@ -11,6 +12,7 @@ import { loadBody } from "../view/characters";
 import { rigBody } from "../world/bodies";
 import { sceneShapes } from "../world/contents";
 import type { Held, Scene } from "../world/data";
+import { SCENE_SUFFIX } from "../world/paths";
 import { Scenery } from "../world/scenery";
 import { facing, toDocument, unit } from "../world/space";
 import { Connection, type Frame, type SceneEvent } from "./connection";
@@ -26,6 +28,8 @@ export interface Setting {
 }
 
 export interface Take extends Setting {
+  /** The stem of its files' names */
+  name: string;
   text: string;
   seconds: number;
   commands: number;
@@ -46,7 +50,7 @@ export const recording = signal(false);
 export const take = remembered<Take | null>("live:take", null);
 /** Why there is no run */
 export const failure = signal<string | null>(null);
-export const run = signal<{ setting: Setting; connection: Connection; player: Player } | null>(null);
+export const run = signal<{ name: string; setting: Setting; connection: Connection; player: Player } | null>(null);
 /** The frame that is on the screen */
 export const shown = signal<Frame | null>(null);
 /** The scene's metres a second, over the ground */
@@ -63,7 +67,7 @@ export async function stopRecording(): Promise<void> {
   const now = run.peek();
   if (!recording.peek() || !now) return;
   recording.value = false;
-  take.value = { ...(await call<Take>("/live/route", { run: now.connection.run })), ...now.setting };
+  take.value = { ...(await call<Take>("/live/route", { run: now.connection.run })), ...now.setting, name: now.name };
 }
 
 function end(): void {
@@ -94,7 +98,8 @@ export async function restart({ record = false, route }: { record?: boolean; rou
       presses.value = 0;
       paused.value = false;
       recording.value = record;
-      run.value = { setting, player, connection: connect(started.run, player) };
+      const name = slug(editor.document.name.peek().replace(SCENE_SUFFIX, ""));
+      run.value = { name, setting, player, connection: connect(started.run, player) };
     });
   } catch (error) {
     if (error instanceof Refusal) failure.value = error.message;

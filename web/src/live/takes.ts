@@ -2,7 +2,6 @@
 
 import { chooseFile, chooseName } from "../documents/choosing";
 import { chooseFormat, exportFile, type Format } from "../documents/exporting";
-import { slug } from "../documents/transfer";
 import { call, Refusal, writeFile } from "../server/client";
 import { refreshFiles } from "../server/session";
 import { ask } from "../ui/dialogs";
@@ -26,7 +25,7 @@ async function withTake(use: (found: Take, name: string) => Promise<void>): Prom
   if (!found) throw new Refusal("nothing has been recorded yet; press Record, and drive the character");
   const was = paused.peek();
   paused.value = true;
-  await use(found, slug(found.scene.data.name) || "run").finally(() => (paused.value = was));
+  await use(found, found.name || "run").finally(() => (paused.value = was));
 }
 
 async function write(path: string, text: string, over: string | null): Promise<void> {

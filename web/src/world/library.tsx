@@ -2,6 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { FileText, Package } from "lucide-preact";
+import { useEffect, useRef } from "preact/hooks";
 import { upload } from "../documents/transfer";
 import { filesOf, hasSuffix, refreshFiles } from "../server/session";
 import { saveCommands } from "../shell/workspace";
@@ -30,6 +31,8 @@ export async function chooseDocument(title: string, suffix: string, examples: st
 /** Lists of names under headings, with a filter. */
 export function Shelves(props: { groups: Record<string, string[]>; chosen?: string; onChoose(name: string): void }) {
   const filter = useSignal("");
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => void list.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "center" }), []);
   const groups = Object.entries(props.groups)
     .map(([heading, names]) => ({
       heading,
@@ -50,7 +53,7 @@ export function Shelves(props: { groups: Record<string, string[]>; chosen?: stri
           if (groups.length) props.onChoose(groups[0].names[0]);
         }}
       />
-      <div class="list boxed">
+      <div class="list boxed" ref={list}>
         {groups.flatMap(({ heading, names }) => [
           <h3 key={heading}>{heading}</h3>,
           ...names.map((name) => (

@@ -18,6 +18,7 @@ def studio(
     no_browser: bool = False,
     behaviors: list[Path] | None = None,
     locomotion: Path | None = None,
+    verbose: bool = False,
 ) -> int:
     """Open a folder in the browser studio.
 
@@ -27,11 +28,12 @@ def studio(
         no_browser: Only print the address.
         behaviors: A Python file of your own behaviours, for scenes. It is run, so give only one that you trust.
         locomotion: A folder with your own versions of the locomotion documents, for the live preview.
+        verbose: Log each request and connection.
     """
     from posewright.apps.studio.server import Server
     from posewright.apps.studio.studio import Own
 
-    server = Server(folder, port, Own(tuple(behaviors or ()), locomotion))
+    server = Server(folder, port, Own(tuple(behaviors or ()), locomotion), verbose)
     show(f"The studio is open on {server.folder.root}\n\n  {server.url}\n\nCtrl-C closes it.", sys.stdout)
     announce_compiling()
     if not no_browser:

@@ -21,14 +21,15 @@ USUAL_PORTS = (*range(7673, 7683), 0)
 class Server:
     """It listens from the moment that it is made, and answers once it is run."""
 
-    def __init__(self, folder: Path, port: int | None, own: Own) -> None:
+    def __init__(self, folder: Path, port: int | None, own: Own, verbose: bool = False) -> None:
         token = secrets.token_urlsafe(24)
         self.folder = Folder(folder)
         app = create_app(Studio(self.folder, own), token)
         self._socket = _listen(port)
         self.url = f"http://{LOOPBACK}:{self._socket.getsockname()[1]}/?token={token}"
+        level = "info" if verbose else "warning"
         config = uvicorn.Config(
-            app, log_level="warning", proxy_headers=False, timeout_graceful_shutdown=1, ws_max_size=8_000_000
+            app, log_level=level, proxy_headers=False, timeout_graceful_shutdown=1, ws_max_size=8_000_000
         )
         self._server = uvicorn.Server(config)
 
