@@ -63,6 +63,12 @@ def test_timed_rows_give_the_cycles_length_whether_or_not_the_last_repeats_the_f
     assert table.phases == pytest.approx(PERCENT[:rows] / 100)
 
 
+def test_a_row_with_a_word_for_its_phase_is_left_out_with_a_note(tmp_path):
+    table = read(tmp_path, text().replace("\n10,", "\nabout 10,"))
+    assert table.degrees == pytest.approx(np.delete(ANGLES, 2, axis=0))
+    assert table.notes == ('line 4, "about 10", has no place in the cycle and is left out',)
+
+
 def test_an_empty_cell_is_left_out_with_a_note(tmp_path):
     table = read(tmp_path, text().replace(f"\n10,{HIP[2]:g},", "\n10,,"))
     assert np.argwhere(np.isnan(table.degrees)).tolist() == [[2, 0]]

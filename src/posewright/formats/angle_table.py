@@ -14,6 +14,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_GAIT_BYTES
+from posewright.core.printable import printable
 from posewright.core.text import read_text
 from posewright.formats.number_rows import is_comment
 from posewright.formats.table_columns import JOINTS, Column, columns_of
@@ -21,6 +22,7 @@ from posewright.formats.table_columns import JOINTS, Column, columns_of
 FEWEST_ROWS = 8
 _HEADER_WITHIN = 100  # Lines
 _MOST_COLUMNS = 500  # Any further ones are not looked at.
+_MOST_NOTES = 10
 _LARGEST_RADIANS = 2.6  # A knee's greatest angle is more than this in degrees, and less in radians.
 _LARGEST_DEGREES = 180
 _MISSING = re.compile(r"|-+|\.|\?|#?n/?a|n\.a\.|nan|null|none", re.IGNORECASE)
@@ -41,7 +43,7 @@ def read_angle_table(path: str | os.PathLike[str]) -> AngleTable:
     lines = read_text(Path(path), MAX_GAIT_BYTES, "a CSV table").split("\n")
     columns, header, rows = _find_header(lines, str(path))
     notes = [f'read the {joint} from "{columns[joint].title}"' for joint in JOINTS if columns[joint].one_of_several]
-    numbered = list(_numbers(rows, columns, header, str(path)))
+    numbered = list(_numbers(rows, columns, header, str(path), notes))
     values = np.array([numbers for _, numbers in numbered]).reshape(-1, len(columns))
     degrees = values[:, :3] * [columns[joint].sign for joint in JOINTS]
     for joint, count in zip(JOINTS, np.isfinite(degrees).sum(axis=0), strict=True):
@@ -121,15 +123,18 @@ def _count_numbers(cells: list[str]) -> int:
 
 
 def _numbers(
-    rows: list[Row], columns: dict[str, Column], header: list[str], source: str
+    rows: list[Row], columns: dict[str, Column], header: list[str], source: str, notes: list[str]
 ) -> Iterator[tuple[int, list[float]]]:
-    """Each row's line, and its numbers in the order of `columns`. Units, remarks and totals are passed over."""
+    """Each row's line, and its numbers in the order of `columns`. Units and remarks are passed over; totals are noted."""
     for line, cells in rows:
         own = {name: cells[column.index] if column.index < len(cells) else "" for name, column in columns.items()}
         numbers = {name: _number(cell) for name, cell in own.items()}
         label = own.get("phase", "")
-        is_total = label[:1].isalpha() and not _MISSING.fullmatch(label)
-        if all(number is None for number in numbers.values()) or is_total or is_comment(cells[0]):
+        if all(number is None for number in numbers.values()) or is_comment(cells[0]):
+            continue
+        if label[:1].isalpha() and not _MISSING.fullmatch(label):
+            if len(notes) < _MOST_NOTES:
+                notes.append(f'line {line}, "{printable(label[:40])}", has no place in the cycle and is left out')
             continue
         if any(cells[len(header) :]):
             way_out = "with decimal commas, separate the columns by semicolons"
