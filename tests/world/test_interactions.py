@@ -8,7 +8,7 @@ import posewright as pw
 from benchmarks.wandering import joints_of
 from posewright.api.coverage import Rehearsal, Way, cubes_of
 from posewright.world import behaviors
-from posewright.world.documents import Scene, read_document, read_primitive
+from posewright.world.documents import Scene, Transform, read_document, read_primitive
 from tests.world.playing import AHEAD, BACK, GYM, cube, drive, gym_item, path_of, told, worst
 
 LEANING = Path(__file__).parents[2] / "docs" / "leaning"
@@ -87,6 +87,14 @@ def test_manuals_leaning_hold_leans_waits_for_a_press_and_leaves():
     assert [name for name, _ in started] == ["Lean", "Leave"] and started[1][1] == pytest.approx(7.5, abs=0.1)
     assert max(event.miss_cm or 0 for event in played.events) < 3
     assert worst(played, "props") < 2
+    assert (LEANING / "leaning.py").read_text() in (LEANING.parent / "scenes.md").read_text(encoding="utf-8")
+
+
+def test_probe_starts_nothing_through_a_wall():
+    scene = read_document(LEANING / "wall.scene.json", Scene)
+    behind = replace(scene, character_start=replace(scene.character_start, transform=Transform((0.0, 3.0, 0.0))))
+    frames = drive(pw.Runtime(behind, folder=LEANING, behaviors=[LEANING / "leaning.py"]), 4, AHEAD, interact=True)
+    assert told(frames) == [] and path_of(frames).imag.min() > 0.4
 
 
 def test_behaviour_is_never_loaded_from_a_path_in_a_document(tmp_path):

@@ -36,7 +36,7 @@ class Coverage:
 
     def headline(self) -> str:
         allowed, others = ([each.works for each in self.trials if each.allowed == kind] for kind in (True, False))
-        beyond = f", and {sum(others)} of {len(others)} from beyond its pivot's limits" * bool(others)
+        beyond = f", and {sum(others)} of {len(others)} from beyond its limits" * bool(others)
         return f"{self.name}: {sum(allowed)} of {len(allowed)} approaches work{beyond}"
 
     def reasons(self, allowed: bool) -> list[str]:

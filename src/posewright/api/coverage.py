@@ -39,7 +39,7 @@ class Way:
 @dataclass(frozen=True, eq=False)
 class Trial:
     way: Way
-    allowed: bool  # Whether the pivot can turn to meet it
+    allowed: bool  # Whether the pivot can turn to meet it, and no wall is in its way
     faults: tuple[str, ...]
     path: Sequence[tuple[float, float]]  # The root's x and y in each frame
     figures: dict[str, float]  # miss_cm, pin_cm, inside_cm and slide_cm_a_second
@@ -119,6 +119,7 @@ class Rehearsal:
             None,
             0,
         )
+        walled = world.is_shut_out(world.layout.sites[0])
         while world.seconds < LONGEST and (ended is None or world.seconds < ended + 0.5):
             held = (held + 1) * bool(world.interaction and world.interaction.target is None)
             frames.append(world.step(move, way.run, "forward", held == round(_HOLD * RATE), None))
@@ -133,13 +134,18 @@ class Rehearsal:
             ):
                 break
         motion = recorded(self.primitive.name, world, frames, np.array(poses))
-        figures, faults = (
-            self._measured(motion, began) if began else ({}, ["it never starts: the probe meets no interaction box"])
-        )
+        cause = "a wall is in the way" if walled else "the probe meets no interaction box"
+        figures, faults = self._measured(motion, began) if began else ({}, [f"it never starts: {cause}"])
         faults += [f"it has not ended after {LONGEST:g} s"] * (began is not None and ended is None)
         path, aligned = [frame.position[:2] for frame in frames], world.layout.sites[0].transforms()
         return Trial(
-            way, self.allows(way.degrees), tuple(faults), path, figures, aligned, motion if keep_motion else None
+            way,
+            self.allows(way.degrees) and not walled,
+            tuple(faults),
+            path,
+            figures,
+            aligned,
+            motion if keep_motion else None,
         )
 
     def fan(self, progress: Progress | None = None) -> list[Trial]:

@@ -4,9 +4,15 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.motion.inbetween.obstacles import Terrain
+from posewright.world.boxes import Box
 from posewright.world.layout import Layout
 
 HIGHEST = 1.1  # Legs, an assumption. A taller cube is a wall, and one that is off the floor is a bar.
+
+
+def is_a_wall(cube: Box, leg: float) -> bool:
+    """Too high to leap, and too low to duck under."""
+    return cube.heights[0] < leg / 2 and cube.heights[1] >= HIGHEST * leg
 
 
 def obstacles_between(layout: Layout, start: complex, end: complex, leg: float) -> Terrain | None:

@@ -17,6 +17,7 @@ from posewright.world import locomotion
 from posewright.world.actor import Actor
 from posewright.world.blending import BlendSpace
 from posewright.world.boxes import Box
+from posewright.world.clearing import is_a_wall
 from posewright.world.documents import Mode, Vector
 from posewright.world.interacting import Event, Interacting, Situation
 from posewright.world.layout import Layout, Site
@@ -177,19 +178,22 @@ class World:
         self._visited &= touched.keys()
         automatic = self.auto_interact and bool(self._wanted)
         ready = (site for site in touched if pressed or (automatic and site not in self._visited))
-        if nearest := next((each for each in sorted(ready, key=touched.__getitem__) if not self._is_past(each)), None):
+        if nearest := next(
+            (each for each in sorted(ready, key=touched.__getitem__) if not self.is_shut_out(each)), None
+        ):
             self._visited.add(nearest)
             self._pressed |= pressed
             interaction = Interacting(nearest, self.actor, self.layout, self._situation())
             self.interaction = interaction if interaction.interrupted else None
 
-    def _is_past(self, site: Site) -> bool:
-        """Whether the character would have to turn back through a cube to start, as one who has just vaulted would."""
+    def is_shut_out(self, site: Site) -> bool:
+        """Whether the way to its first target is through a wall, or back through any cube, as after a vault."""
         place, way, _ = self._probe()
-        entrance = site.entrance(self.actor, self._approach())
-        if entrance is None or ((entrance - place) / way).real >= AHEAD * abs(entrance - place):
+        if (entrance := site.entrance(self.actor, self._approach())) is None:
             return False
-        return any(cube.is_between(place, entrance) for cube in self._cubes_in_the_way(self.actor.height))
+        ahead = ((entrance - place) / way).real >= AHEAD * abs(entrance - place)
+        cubes = (cube for cube in self._cubes_in_the_way(self.actor.height) if cube.is_between(place, entrance))
+        return any(not ahead or is_a_wall(cube, self.actor.leg) for cube in cubes)
 
     def _cubes_in_the_way(self, height: float) -> list[Box]:
         """Those near, that a body of this height can neither step over nor pass under."""

@@ -20,4 +20,5 @@ def examples(name: str | None = None, /) -> int:
         rows.append((each, document.name, document.kind, document.start_pose, ", ".join(document.props)))
     print(*columns(rows), sep="\n")
     print(f"\nPrint one:    posewright examples NAME\nAnimate one:  posewright animate {PREFIX}NAME -o out.gif")
+    print(f"Play the gym: posewright scene run {PREFIX}gym --route {PREFIX}gym-tour -o tour.gif")
     return 0
