@@ -11,7 +11,7 @@ from rich.progress import track
 from posewright.core.errors import PosewrightError, naming
 from posewright.formats.atomic import write_atomically
 from posewright.motion.inbetween.network import BUILT_IN, encode_weights
-from posewright.motion.inbetween.sketching import END, LONGEST
+from posewright.motion.inbetween.sketching import END, LONGEST, SKETCHERS
 from training.inbetween.follower import train_follower
 from training.inbetween.sketcher import train_sketcher
 from training.inbetween.takes import Take, read_take, takes_in
@@ -30,7 +30,7 @@ def train(folder: Path = CMU, *, output: Path = BUILT_IN, seed: int = 0, steps: 
     output
         The weights' file. By default they replace the built-in ones.
     steps
-        For each of the two networks.
+        For each of the networks.
     """
     torch.set_num_threads(THREADS)
     torch.manual_seed(seed)
@@ -39,11 +39,15 @@ def train(folder: Path = CMU, *, output: Path = BUILT_IN, seed: int = 0, steps: 
         sys.exit(
             f"{folder} has no BVH file of a person that lasts three seconds; name another: make train TAKES=FOLDER"
         )
-    models = {"sketch": train_sketcher(takes, seed, steps), "follow": train_follower(takes, seed, steps)}
+    models = {SKETCHERS[0]: train_sketcher(takes, seed, steps), "follow": train_follower(takes, seed, steps)}
+    for number, name in enumerate(SKETCHERS[1:], 1):
+        torch.manual_seed(seed + number)
+        models[name] = train_sketcher(takes, seed + number, steps)
     weights = {
         f"{key}.{name}": values.numpy() for key, model in models.items() for name, values in model.state_dict().items()
     }
-    del weights["sketch.backwards"]
+    for name in SKETCHERS:
+        del weights[f"{name}.backwards"]
     write_atomically(output, encode_weights(weights))
     print(f"Wrote {output}, from {len(takes)} takes of {sum(len(take.path) for take in takes) / 1800:.1f} minutes.")
 

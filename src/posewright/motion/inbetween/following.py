@@ -1,4 +1,4 @@
-"""The second network: from a course and its footsteps, the whole body in each frame.
+"""The following network: from a course and its footsteps, the whole body in each frame.
 
 It sees only the moment's own motion, so five minutes of capture teach it any path. It does not see the gap's ends.
 """

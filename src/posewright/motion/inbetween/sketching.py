@@ -1,6 +1,6 @@
-"""The first network: from both ends of a gap, a sketch of all that lies between, and of when each foot is down.
+"""The sketching networks: from both ends of a gap, a sketch of all that lies between, and of when each foot is down.
 
-It corrects a plain guess. It gives the average of all that people do in such a gap, so where they might step in
+Each corrects a plain guess. It gives the average of all that people do in such a gap, so where they might step in
 several ways its feet glide. Training shares these functions, which take a batch of gaps.
 """
 
@@ -14,7 +14,7 @@ from posewright.motion.inbetween.figures import COLUMNS, FEET, MOVING, XS, YS, Z
 from posewright.motion.inbetween.network import Weights, dense, silu
 from posewright.solve.linkage import HEADING, X, Y, Z, channel
 
-SKETCHERS = ("sketch",)  # Alike, but for their seeds
+SKETCHERS = ("sketch", "second")  # Alike, but for their seeds
 END = 4  # Frames at each end
 MODES = 10  # Of each column's correction over time
 CONTACT_MODES = 16
