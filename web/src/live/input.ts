@@ -77,8 +77,6 @@ export function listen(): () => void {
     done,
   );
   addEventListener("blur", release, done);
-  // A button that was clicked would keep the focus, and take the next Space for itself.
-  addEventListener("click", ({ detail, target }) => detail && (target as Element).closest("button")?.blur(), done);
   // No page can keep Ctrl+W for itself, and that is crouching forward. So the browser is made to ask first.
   addEventListener("beforeunload", (event) => down("ControlLeft", "ControlRight") && event.preventDefault(), done);
   return () => {

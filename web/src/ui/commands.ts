@@ -23,6 +23,11 @@ export function shownKeys(keys: string): string {
     .join(" ");
 }
 
+/** Whether the focus came by the keyboard. At a key's press it is too late to ask, for that makes it visible. */
+let tabbedTo = false;
+addEventListener("focusin", ({ target }) => (tabbedTo = (target as Element).matches(":focus-visible")));
+addEventListener("pointerdown", () => (tabbedTo = false), { capture: true });
+
 /** Run the command whose keys these are. A key without Mod is left to a control that has a use for it. */
 export function dispatchKey(event: KeyboardEvent, commands: Command[]): void {
   if (event.defaultPrevented || !event.key || document.querySelector("dialog[open]")) return;
@@ -32,7 +37,8 @@ export function dispatchKey(event: KeyboardEvent, commands: Command[]): void {
   const pressed = [mod && "Mod", event.altKey && "Alt", shift && "Shift", key].filter(Boolean).join("+");
   const target = event.target as HTMLElement;
   const typing = target.isContentEditable || target.matches("input:not([type=checkbox]), select, textarea");
-  if (!mod && (typing || (key === "Space" && target.matches("button:focus-visible, input, summary")))) return;
+  const presses = key === "Space" && target.matches(tabbedTo ? "button, input, summary" : "[role=menu] button");
+  if (!mod && (typing || presses)) return;
   const command = commands.find((each) => each.keys === pressed);
   if (!command) return;
   event.preventDefault();
