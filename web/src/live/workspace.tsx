@@ -127,7 +127,7 @@ function View() {
           </svg>
           <News />
         </Viewport>
-        <ul class="legend" aria-label="Controls">
+        <ul class="driving-keys" aria-label="Controls">
           {Object.entries(controller.value ? BUTTONS : KEYS).map(([key, action]) => (
             <li key={key}>
               <kbd>{key}</kbd> {action}
