@@ -125,7 +125,7 @@ def _count_numbers(cells: list[str]) -> int:
 def _numbers(
     rows: list[Row], columns: dict[str, Column], header: list[str], source: str, notes: list[str]
 ) -> Iterator[tuple[int, list[float]]]:
-    """Each row's line, and its numbers in the order of `columns`. Units and remarks are passed over; totals are noted."""
+    """Each row's line, and its numbers in the order of `columns`. Units, remarks and totals are passed over."""
     for line, cells in rows:
         own = {name: cells[column.index] if column.index < len(cells) else "" for name, column in columns.items()}
         numbers = {name: _number(cell) for name, cell in own.items()}
