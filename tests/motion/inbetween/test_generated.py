@@ -110,6 +110,14 @@ def test_crouch_stays_as_low_between_two_crouched_ends(body, bridger):
     assert heads.max() < max(heads[0], heads[-1]) + 0.08
 
 
+@pytest.mark.parametrize("seconds", [0.05, 0.25, 0.45, 0.6])
+def test_runner_who_must_stop_short_steps_on_and_back_and_does_not_topple(body, bridger, seconds):
+    bridge = between(bridger, leaving(body, "gait:run", seconds), arriving(body, STANDING, 0.9, 0.3))
+    placed = bridger.build.linkage.place(bridge.poses)[..., Z]
+    lean = placed[:, INDEX["pelvis"]] - placed[:, [INDEX["ankle_left"], INDEX["ankle_right"]]].mean(axis=1)
+    assert np.abs(np.convolve(lean, np.ones(15) / 15, "valid")).max() < 0.42
+
+
 def test_request_that_nobody_could_meet_says_why_and_still_arrives(body, bridger):
     target = arriving(body, STANDING, 0.9, -4)
     bridge = between(bridger, leaving(body, "gait:run", 0.05), target, [18])

@@ -39,6 +39,7 @@ from posewright.solve.linkage import HEADING, X, Y, Z
 DOUBTED = -2.0  # The log-odds of a gap's being like a captured one, at which the sketch is not heeded at all
 SURE = 1.2
 AWKWARD = 3.0  # A cost of footsteps
+TOPPLING = 0.25  # Legs from the hips to the feet, along the floor, for about a stride
 TOES_OUT, TOES_IN = 0.75, 0.5  # Radians. A foot that would be turned further from the hips pivots with them.
 BODY_FRAMES, FOOT_FRAMES = 18, 9  # In this long, what is peculiar to one end's pose fades.
 STIRRING_FRAMES = 5
@@ -80,8 +81,8 @@ def plan(weights: Weights, ends: Ends, frames: int, by_rule: bool = False) -> Pl
         down[:, :: frames + 1] = ends.bearing.T
         return Plan(ends, led, Footsteps(down, ground_of(figures)[:, 1:].T, figures[:, YAWS[1:]].T), hunch)
     steps = plan_footsteps(ends, led, hunch)
-    # Unless it is sure, a sketch that is hard to step through gives way to the rules.
-    allowed = AWKWARD * (1 + 60 * hunch.sureness**2)
+    # A sketch gives way to the rules if it would topple, or if it is unsure and hard to step through.
+    allowed = AWKWARD * (1 + 60 * hunch.sureness**2) if _stays_over_its_feet(led, steps) else -np.inf
     if steps.cost > allowed and (plain := plan_footsteps(ends, course)).cost < steps.cost - allowed:
         return Plan(ends, course, plain, None)
     return Plan(ends, led, steps, hunch)
@@ -108,6 +109,12 @@ def passage_of(weights: Weights, planned: Plan, context: Moment, target: Moment,
     feet = figures[:, FEET[:, PITCH:]]
     ankles = figures[:, FEET[:, :3]] - rotations.rotate(from_euler(feet, "YZX"), build.ball / build.leg)
     return Passage(angles, figures[:, :3], ankles, feet, steps.down.T, ends.floors[0] + share * np.diff(ends.floors))
+
+
+def _stays_over_its_feet(course: Course, steps: Footsteps) -> bool:
+    """As far as its ends do: one who sits or leans on something need not."""
+    off = np.abs(smoothing(len(course.heading), 6.0) @ (course.centre - steps.places.mean(axis=0)))
+    return bool(off.max() < max(off[0], off[-1], 0.15) + TOPPLING)
 
 
 def _towards(course: Course, hunch: Hunch) -> Course:
