@@ -9,7 +9,7 @@ import posewright as pw
 from posewright.core.humanoid import FIRST_FINGER, JOINTS
 from posewright.world.documents import MODES
 
-POP_CM = 30.0  # A squared frame, of any joint. CMU's leaps reach 12, and a cut to another stride's pose over 50.
+POP_CM = 30.0  # A squared frame, of any joint. An assumption: two and a half times the most in CMU's leaps.
 
 
 def wander(runtime: pw.Runtime, seconds: float, seed: int = 0) -> Iterator[pw.Frame]:

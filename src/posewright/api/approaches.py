@@ -35,9 +35,8 @@ class Coverage:
         return sum(allowed) >= ENOUGH * len(allowed)
 
     def headline(self) -> str:
-        allowed, others = ([each.works for each in self.trials if each.allowed == kind] for kind in (True, False))
-        beyond = f", and {sum(others)} of {len(others)} from beyond its limits" * bool(others)
-        return f"{self.name}: {sum(allowed)} of {len(allowed)} approaches work{beyond}"
+        allowed = [each.works for each in self.trials if each.allowed]
+        return f"{self.name}: {sum(allowed)} of {len(allowed)} approaches work"
 
     def reasons(self, allowed: bool) -> list[str]:
         """Faults that differ only in their figures are told once, with the ways that have them."""
@@ -49,7 +48,9 @@ class Coverage:
 
     def text(self) -> str:
         lines = [f"  {reason}" for reason in self.reasons(True)]
-        return "\n".join([self.headline(), *lines, *(f"  beyond the limits: {each}" for each in self.reasons(False))])
+        others = [each.works for each in self.trials if not each.allowed]
+        headline = self.headline() + f", and {sum(others)} of {len(others)} from beyond its limits" * bool(others)
+        return "\n".join([headline, *lines, *(f"  beyond the limits: {each}" for each in self.reasons(False))])
 
     def data(self) -> dict[str, Any]:
         rows = [

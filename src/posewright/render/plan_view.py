@@ -1,12 +1,14 @@
 """A floor seen from above, with outlines and paths on it. Places are x + iy, in metres."""
 
 import io
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image, ImageDraw
 
+from posewright.render.captions import wrap
 from posewright.render.fonts import font_for
 
 Colour = tuple[int, int, int]
@@ -34,21 +36,28 @@ class Panel:
 
 def encode_plan(panels: Sequence[Panel]) -> bytes:
     """A PNG of the panels, in rows."""
-    height = _TITLE + SIDE + _LINE * max(len(panel.legend) for panel in panels) + 2 * _MARGIN
-    columns = min(len(panels), _COLUMNS)
+    legends = [_legend_lines(panel) for panel in panels]
+    height = _TITLE + SIDE + _LINE * max(map(len, legends)) + 2 * _MARGIN
+    columns = min(math.ceil(math.sqrt(len(panels))), _COLUMNS)
     sheet = Image.new("RGB", (SIDE * columns, height * -(-len(panels) // columns)), _PAPER)
     for index, panel in enumerate(panels):
         left, top = SIDE * (index % columns), height * (index // columns)
         sheet.paste(_floor(panel.figures), (left, top + _TITLE))
         pen = ImageDraw.Draw(sheet)
         _write(pen, panel.title, left + _MARGIN, top + 12, 20)
-        for row, (colour, words) in enumerate(panel.legend):
+        for row, (colour, words) in enumerate(legends[index]):
             y = top + _TITLE + SIDE + _MARGIN + _LINE * row
             pen.rectangle((left + _MARGIN, y + 4, left + _MARGIN + 14, y + 12), colour)
             _write(pen, words, left + _MARGIN + 22, y, 14)
     stored = io.BytesIO()
     sheet.save(stored, "PNG")
     return stored.getvalue()
+
+
+def _legend_lines(panel: Panel) -> list[tuple[Colour, str]]:
+    """Only an entry's first line has its colour."""
+    entries = ((colour, wrap(words, 14, SIDE - 4 * _MARGIN, 3)) for colour, words in panel.legend)
+    return [(_PAPER if index else colour, line) for colour, lines in entries for index, line in enumerate(lines)]
 
 
 def _write(pen: ImageDraw.ImageDraw, words: str, x: int, y: int, size: int) -> None:

@@ -19,7 +19,10 @@ _LARGEST = 64 << 20  # Bytes, unpacked
 
 
 def dense(weights: Weights, layer: str, values: np.ndarray) -> np.ndarray:
-    return np.asarray(values @ weights[f"{layer}.weight"].T + weights[f"{layer}.bias"])
+    matrix, bias = weights[f"{layer}.weight"], weights[f"{layer}.bias"]
+    if values.ndim == 2 and len(values) <= 2:  # For a product of matrices, BLAS would first copy the larger.
+        return np.asarray(np.array([matrix @ row for row in values]) + bias)
+    return np.asarray(values @ matrix.T + bias)
 
 
 def silu(values: np.ndarray) -> np.ndarray:

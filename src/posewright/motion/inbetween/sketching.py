@@ -87,10 +87,12 @@ def sketch(weights: Weights, ends: Floats, frames: int, least: float) -> tuple[F
     It is the mean of what each of the networks makes of the gap and of its mirror image, for their errors differ.
     """
     whole, each = features(np.array([ends, mirror_image(ends)]), min(frames, LONGEST))
-    trunks = {name: _trunk(weights, name, whole) for name in SKETCHERS}
-    familiar = float(np.mean([dense(weights, f"{name}.familiar", hidden) for name, (_, hidden) in trunks.items()]))
-    if familiar < least:
-        return None
+    trunks, opinions = {}, []
+    for name in SKETCHERS:
+        trunks[name] = _trunk(weights, name, whole)
+        opinions.append(dense(weights, f"{name}.familiar", trunks[name][1]))
+        if (familiar := float(np.mean(opinions))) < least:  # The rest are not asked, which saves most of the time.
+            return None
     _, shapes, contacts = curves(frames)
     changes, odds = np.zeros((2, frames + 2, MOVING)), np.zeros((2, CONTACT_MODES, 2))
     for name, (seen, hidden) in trunks.items():
