@@ -83,7 +83,7 @@ def test_a_parts_rule_survives_a_reload_and_a_finding_leads_to_its_frame(bench):
     assert float(time.get_attribute("aria-valuenow")) / float(time.get_attribute("aria-valuemax")) == pytest.approx(
         phase, abs=0.01
     )
-    expect(bench.locator(".marks circle").first).to_be_in_viewport()
+    expect(bench.locator(".finding-marks circle").first).to_be_in_viewport()
 
 
 def test_a_file_that_is_no_mesh_is_explained(page):

@@ -82,7 +82,7 @@ export function FindingMarks() {
     stage.project(new Vector3().fromArray(marks, 3 * index)),
   );
   return (
-    <g class="marks">
+    <g class="finding-marks">
       {points.map(({ x, y }, index) => (
         <circle key={index} cx={x} cy={y} r={points.length > 3 ? 3 : 6} />
       ))}
