@@ -180,6 +180,7 @@ def test_a_picked_pose_is_dragged_in_its_parents_axes_as_one_step(page, passage)
     row(page, "Exit pose").get_by_role("checkbox").click()
     expect(page.locator(".origin")).to_have_count(4)
     expect(pane(page, "Walk").get_by_title("start speed")).to_be_visible()
+    expect(page.locator(".job")).to_have_count(0)  # The body has come.
     drawn(page)
     page.mouse.click(*middle(page.locator(".origin", has_text="Entry pose").locator(".reach")) - np.array([0, 60]))
     expect(row(page, "Entry pose")).to_have_attribute("aria-selected", "true")
@@ -220,7 +221,10 @@ def test_settings_show_their_effects_and_a_refused_one_is_taken_back(page, passa
 
     bones = page.locator(".marks .bones")
     walking = bones.get_attribute("d")
-    button(page, "Type the pose in Posecode").click()
+    with page.expect_response("**/primitives/inspect") as sampled:
+        button(page, "Type the pose in Posecode").click()
+    sampled.value.body()
+    drawn(page)
     expect(bones).not_to_have_attribute("d", walking)
     starter = bones.get_attribute("d")
     at_end_of(page, "hips: flex 30")

@@ -113,8 +113,8 @@ def test_the_sitting_hold_lasts_until_a_press(page, studio):
     record_holding(page, "w")
     expect_event(page, "Finished Sit")
     page.keyboard.up("w")
-    clock = "parseFloat(document.querySelector('.run-clock').textContent)"
-    page.wait_for_function(f"(seated) => {clock} > seated + 1", arg=page.evaluate(clock))
+    seated = float(page.locator(".events time").first.text_content())
+    page.wait_for_function("(at) => parseFloat(document.querySelector('.run-clock').textContent) > at", arg=seated + 1)
     expect(readout(page, "State")).to_have_text("Interaction")
     page.keyboard.press("i")
     expect_event(page, "Finished Stand")
