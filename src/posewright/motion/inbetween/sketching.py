@@ -103,7 +103,7 @@ def sketch(weights: Weights, ends: Floats, frames: int, least: float) -> tuple[F
     return plain_guess(ends[None], frames)[0] + share * change, share * contacts @ odds, familiar
 
 
-def _trunk(weights: Weights, name: str, whole: Floats) -> tuple[Floats, Floats]:
+def _trunk(weights: Weights, name: str, whole: Floats) -> tuple[np.ndarray, np.ndarray]:
     """What one network sees of the gaps (gaps, n), and what it makes of that."""
     seen = squashed((whole - weights[f"{name}.whole_mean"]) / weights[f"{name}.whole_scale"]).astype(np.float32)
     hidden = dense(weights, f"{name}.enter", seen)
@@ -115,7 +115,7 @@ def _trunk(weights: Weights, name: str, whole: Floats) -> tuple[Floats, Floats]:
 
 def _modes(weights: Weights, name: str, seen: Floats, hidden: Floats, each: Floats) -> Floats:
     """(gaps, LEARNT, MODES)."""
-    own = ((each - weights[f"{name}.each_mean"]) / weights[f"{name}.each_scale"]).astype(np.float32)
+    own: np.ndarray = ((each - weights[f"{name}.each_mean"]) / weights[f"{name}.each_scale"]).astype(np.float32)
     shares = dense(weights, f"{name}.share", hidden).reshape(len(seen), len(LEARNT), -1)
     tokens = np.concatenate([shares, squashed(own), np.tile(seen[:, None, :3], (len(LEARNT), 1))], axis=2)
     tokens = silu(dense(weights, f"{name}.read", tokens) + weights[f"{name}.column"])
