@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 import tempfile
-import tomllib
+from importlib import metadata
 
 import numba
 import pytest
@@ -97,9 +97,8 @@ def test_kernels_are_compiled_anew_where_numbas_internals_have_changed(folder):
     assert run(script) + run(script) == ["6 0.75 compiled"] * 2
 
 
-def test_the_release_in_the_keys_is_the_packages(pytestconfig):
-    project = tomllib.loads((pytestconfig.rootpath / "pyproject.toml").read_text())["project"]
-    assert VERSION == pw.__version__ == project["version"]
+def test_the_release_in_the_keys_is_the_packages():
+    assert VERSION == pw.__version__ == metadata.version("posewright")
 
 
 def test_a_value_is_made_once_for_each_key(folder):

@@ -31,8 +31,6 @@ def write_stand_ins(folder):
     shutil.copytree(ROOT / "docs", folder / "docs", ignore=shutil.ignore_patterns("*.md", "images"))
     shutil.copytree(WORLD, folder, dirs_exist_ok=True)  # What the three refer to
 
-    shutil.copytree(ROOT / "docs/leaning", folder / "docs/leaning")
-
     (folder / "hero.glb").write_bytes(_armed_doll())
     knight = pw.load_character(folder / "hero.glb")
     pw.save_motions([pw.animate("gait:run", knight, name=name) for name in ("Running_A", "Run")], folder / "knight.glb")
