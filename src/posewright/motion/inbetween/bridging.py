@@ -1,6 +1,7 @@
 """The generator and its solver, set up for one character."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,7 @@ from posewright.solve.strides import Pin, Strider
 
 SOLVED_TOUCH = 0.005  # Legs. A solved foot is on the floor or well clear of it.
 _BLAS = ThreadpoolController().select(user_api="blas")
+_THREADED = any(library["num_threads"] > 1 for library in _BLAS.info())
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +75,8 @@ class Bridger:
 
         by_rule: leave the sketch out, for a caller who wants plain locomotion and not the likeliest captured motion.
         """
-        with _BLAS.limit(limits=1):  # On a busy machine, waiting for a second thread takes longer than all the rest.
+        # On a busy machine, waiting for a second thread takes longer than all the rest.
+        with _BLAS.limit(limits=1) if _THREADED else nullcontext():
             ends = ends_of(context, target, self.build)
             leaps_over = terrain is not None and not ends.bearing.any(axis=1).all()  # No captured leap knew of it.
             planned = plan(self.weights, ends, choose_frames(ends, frames), by_rule or leaps_over)

@@ -3,12 +3,11 @@
 Lengths are in legs and times in frames. Every constant is an assumption, set by eye and on CMU's training takes.
 """
 
+import cmath
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
-from scipy.linalg import lapack
 
 from posewright.core.arrays import Bools, Floats
 from posewright.core.euler import wrapped
@@ -16,6 +15,7 @@ from posewright.core.filters import rate_of, smoothing
 from posewright.core.signals import ease, eased, within
 from posewright.motion.inbetween.ends import Ends
 from posewright.motion.inbetween.figures import BALL_AHEAD, ground_of
+from posewright.motion.inbetween.kernels.headings import find_heading
 from posewright.solve.linkage import HEADING, Y
 
 RATE = 30.0
@@ -121,53 +121,19 @@ def _bow(share: Floats, edges: np.ndarray, headings: Floats, speeds: Floats) -> 
     return np.asarray(1j * chord * along * (1 - along) * (bows[0] * (1 - along) - bows[1] * along))
 
 
-@lru_cache(maxsize=256)
-def _bending(count: int) -> Floats:
-    """The quadratic form of a curve's squared acceleration, with a little of its squared rate."""
-    first, second = (np.diff(np.eye(count), order, axis=0) for order in (1, 2))
-    return np.asarray(45 * second.T @ second + 0.9 * first.T @ first)
-
-
 def _heading(
     centre: np.ndarray, headings: Floats, rates: Floats, velocities: np.ndarray, waits: Floats, stooped: Floats
 ) -> tuple[Floats, int]:
-    """Facing the way, as far as a smooth turn allows; or else, if that costs more, backwards or sideways."""
-    velocity = rate_of(len(centre)) @ centre * RATE
-    astray = np.abs(wrapped(np.angle(velocities) - headings)) * ease(np.abs(velocities) * RATE / 0.3 - 1)
-    wish = FACING * ease(np.abs(velocity) / 1.2 - 0.3) * (1 - eased(astray.max() / 0.4 - 1.2))
-    wish *= 1 - 0.97 * ease(2 * stooped)
-    count, moving = len(centre), wish > 0
-    way = np.zeros(count)
-    ways = velocity[moving]
-    way[moving] = headings[0] + np.cumsum(
-        np.angle(ways / np.concatenate([[np.exp(1j * headings[0])], ways[:-1]])[: len(ways)])
+    """One who is going backwards or sideways at an end has no wish to face the way."""
+    velocity, heading = rate_of(len(centre)) @ centre * RATE, np.empty(len(centre))
+    astray = max(
+        abs(cmath.phase(each / cmath.rect(1, facing))) * eased(abs(each) * RATE / 0.3 - 1)
+        for each, facing in zip(velocities.tolist(), headings.tolist(), strict=True)
     )
-    steps = np.arange(count)
-    held = np.zeros((2, count))  # Each end's heading, and for one who sits all the time of sitting
-    held[0, : 2 + int(waits[0])] = held[1, count - 2 - int(waits[1]) :] = 100
-    held[:, [0, -1]] = [[1e5, 0], [0, 1e5]]
-    sway = rates - 0.02 * np.tanh(rates / 0.02)  # A stride swings the pelvis, but does not turn the body.
-    kept = headings[:, None] + (sway * (waits == 0))[:, None] * np.stack([steps, steps - count + 1])
-
-    fixed = _bending(count) + np.diag(held.sum(axis=0))
-    pull = (held * kept).sum(axis=0)
-    plain = _solved(fixed, pull[:, None])[:, 0]
-    options, turns = plain[None], [0]
-    if moving.any():
-        pairs = [(round((way[moving][-1] + 2 * np.pi * k - headings[1]) / (2 * np.pi)), k) for k in (-1, 0, 1)]
-        pulls = [pull + 2 * np.pi * n * held[1] + wish * (way + 2 * np.pi * k) for n, k in pairs]
-        options = np.concatenate([options, _solved(fixed + np.diag(wish), np.array(pulls).T).T])
-        turns += [n for n, _ in pairs]
-    costs = ((options @ _bending(count)) * options).sum(axis=1) + 1.6 * (1 - np.cos(options - way)) @ wish
-    return options[costs.argmin()], turns[costs.argmin()]
-
-
-def _solved(costs: Floats, pulls: Floats) -> Floats:
-    """Of a symmetric system with two bands on either side of its diagonal."""
-    bands = np.zeros((3, len(costs)))
-    for band in range(3):
-        bands[band, : len(costs) - band] = costs.diagonal(band)
-    return np.asarray(lapack.dpbsv(bands, pulls, lower=1)[1])
+    wish = (
+        FACING * (1 - eased(astray / 0.4 - 1.2)) * ease(np.abs(velocity) / 1.2 - 0.3) * (1 - 0.97 * ease(2 * stooped))
+    )
+    return heading, find_heading(velocity, wish, headings.copy(), rates.copy(), waits, heading)
 
 
 def _leap(height: float, rising: float, soles: float, bearing: Bools) -> tuple[float, float, float]:

@@ -9,16 +9,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
-from posewright.core.euler import from_euler, to_vector, wrapped
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES
 from posewright.motion.gait.curves import twin
+from posewright.motion.inbetween.kernels.limbs import read_directions, read_feet, to_shoulder_vectors
 from posewright.solve.linkage import HEADING, Linkage, X, Y, Z, channel
 
 POSE = 3 + 3 * FIRST_FINGER  # The columns that a pose has too, with the hips in place of the root
 FEET = POSE + np.arange(12).reshape(2, 6)  # By side: the ball's x, y and z, then the pitch, yaw and roll
 PITCH, YAW, ROLL = 3, 4, 5  # Within a foot's columns
 MOVING = POSE + FEET.size  # The columns that are generated
-_LIMBS = [INDEX["chest"], *(INDEX[f"{j}_{s}"] for s in SIDES for j in ("shoulder", "elbow", "hip", "knee"))]
+_LIMBS = np.array([INDEX["chest"], *(INDEX[f"{j}_{s}"] for s in SIDES for j in ("shoulder", "elbow", "hip", "knee"))])
 COLUMNS = MOVING + 3 * len(_LIMBS)
 
 XS, ZS = (np.array([axis, *FEET[:, axis]]) for axis in (X, Z))  # Places on the floor...
@@ -28,7 +28,7 @@ SHOULDERS = np.array([[channel(f"shoulder_{side}", axis) for axis in range(3)] f
 BALL_AHEAD = 0.14  # Of the ankle: the point of the sole that stands for a foot, however long the foot is
 USUAL_HALF_WIDTH = 0.1  # Between the hip joints
 
-_HIPS, _ANKLES = ([INDEX[f"{joint}_{side}"] for side in SIDES] for joint in ("hip", "ankle"))
+_HIPS, _ANKLES = (np.array([INDEX[f"{joint}_{side}"] for side in SIDES]) for joint in ("hip", "ankle"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,26 +54,13 @@ def figures_of(poses: Floats, build: Build) -> Floats:
     figures = np.empty((len(poses), COLUMNS))
     figures[:, :3] = (placed[:, _HIPS[0], :3] + placed[:, _HIPS[1], :3]) / (2 * build.leg)
     figures[:, 3:POSE] = poses[:, 3:POSE]
-    figures[:, SHOULDERS] = _shoulder_vectors(poses[:, SHOULDERS])
-    ankles = placed[:, _ANKLES]
-    turns, feet = ankles[..., 7:].reshape(-1, 2, 3, 3), figures[:, POSE:MOVING].reshape(-1, 2, 6)
-    feet[..., :3] = (ankles[..., :3] + turns @ build.ball) / build.leg
-    feet[..., PITCH] = 0.8 + wrapped(np.arctan2(-turns[..., 1, 2], turns[..., 1, 1]) - 0.8)  # A foot points far down.
-    heading = poses[:, HEADING, None]
-    feet[..., YAW] = heading + wrapped(np.arctan2(-turns[..., 2, 0], turns[..., 0, 0]) - heading)
-    feet[..., ROLL] = np.arcsin(np.clip(turns[..., 1, 0], -1, 1))
-    limbs, along = figures[:, MOVING:].reshape(len(poses), -1, 3), placed[:, _LIMBS][..., [8, 11, 14]]
-    ground = (along[..., Z] + 1j * along[..., X]) * np.exp(-1j * heading)
-    limbs[..., X], limbs[..., Y], limbs[..., Z] = ground.imag, along[..., Y], ground.real
+    shoulders, headings = np.ascontiguousarray(poses[:, SHOULDERS]), poses[:, HEADING].copy()
+    feet, directions = np.empty((len(poses), 2, 6)), np.empty((len(poses), len(_LIMBS), 3))
+    to_shoulder_vectors(shoulders)
+    read_feet(placed, _ANKLES, build.ball, build.leg, headings, feet)
+    read_directions(placed, _LIMBS, headings, directions)
+    figures[:, SHOULDERS], figures[:, FEET], figures[:, MOVING:] = shoulders, feet, directions.reshape(len(poses), -1)
     return figures
-
-
-def _shoulder_vectors(angles: Floats) -> Floats:
-    """(frames, sides, 3). An arm that is raised forwards or outwards goes on past half a turn, without a jump."""
-    vectors = to_vector(from_euler(angles, "XYZ"))
-    size = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    backwards = (vectors * [[1, 0, -1], [1, 0, 1]]).sum(axis=-1, keepdims=True) > 0.5 * size
-    return np.where(backwards & (size > 2.3), vectors * (1 - 2 * np.pi / np.maximum(size, 1)), vectors)
 
 
 def _mirror() -> tuple[Ints, Floats]:
@@ -82,7 +69,7 @@ def _mirror() -> tuple[Ints, Floats]:
     joints = np.array([INDEX[twin(joint)] for joint in JOINTS[:FIRST_FINGER]])
     twins[3:POSE], signs[3:POSE] = (3 + 3 * joints[:, None] + np.arange(3)).ravel(), np.tile([1, -1, -1], FIRST_FINGER)
     twins[FEET], signs[FEET[:, YAW:]], signs[XS] = FEET[::-1], -1, -1
-    limbs = np.array([_LIMBS.index(joints[limb]) for limb in _LIMBS])
+    limbs = np.array([_LIMBS.tolist().index(joints[limb]) for limb in _LIMBS])
     twins[MOVING:], signs[MOVING + X :: 3] = (MOVING + 3 * limbs[:, None] + np.arange(3)).ravel(), -1
     return twins, signs
 

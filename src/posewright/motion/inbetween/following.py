@@ -10,13 +10,13 @@ from posewright.core.filters import rate_of, smoothing
 from posewright.motion.inbetween.course import RATE, Course
 from posewright.motion.inbetween.figures import MOVING, USUAL_HALF_WIDTH, XS, YAWS, ZS, ground_of
 from posewright.motion.inbetween.footsteps import Footsteps, stride_frames
+from posewright.motion.inbetween.kernels.events import feel_events
 from posewright.motion.inbetween.kernels.schedules import SWING_FRAMES
 from posewright.motion.inbetween.network import Weights, dense, silu
 from posewright.motion.inbetween.sketching import LEARNT, squashed
 from posewright.solve.linkage import Y
 
 LAYERS = 3
-EVENT_FRAMES = 3.5  # How long before and after a lift or a landing it is felt
 
 
 def features(course: Course, steps: Footsteps, half_width: float = USUAL_HALF_WIDTH) -> Floats:
@@ -34,19 +34,11 @@ def features(course: Course, steps: Footsteps, half_width: float = USUAL_HALF_WI
 
 def _events(down: Bools, speeds: Floats) -> Floats:
     """(5, frames): how near one foot's lifts and landings are, on which side of them a frame is, and if it is down."""
-    count = len(down)
-    times = (np.flatnonzero(down[1:] != down[:-1]) + 0.5).tolist()
-    lands = [not down[int(time)] for time in times]
-    # The span that each end cuts is taken to be of the usual length, unless the body stands there.
-    for end, way in ((0, -1), (count - 1, 1)):
-        if not down[end] or speeds[end] > 0.4:
-            usual = stride_frames(speeds[end]) - SWING_FRAMES if down[end] else SWING_FRAMES
-            seen = min((abs(time - end) for time in times if 0 < time < count - 1), default=count)
-            times.append(end + way * max(usual - seen, 0.5))
-            lands.append(bool(down[end]) == (way < 0))
-    apart = (np.arange(count) - np.array(times)[:, None]) / EVENT_FRAMES
-    near, kinds = np.exp(-0.5 * apart**2), np.array([lands, np.logical_not(lands)], float)
-    return np.concatenate([kinds @ near, kinds @ (near * apart), (smoothing(count, 1.2) @ down)[None]])
+    stances = [(stride_frames(speeds[end]) - SWING_FRAMES) * (speeds[end] > 0.4) for end in (0, -1)]
+    felt = np.zeros((5, len(down)))
+    feel_events(down.copy(), np.where(down[[0, -1]], stances, SWING_FRAMES), felt)
+    felt[4] = smoothing(len(down), 1.2) @ down
+    return felt
 
 
 def outline(course: Course, steps: Footsteps) -> Floats:

@@ -4,9 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
-from posewright.core.euler import euler_near, from_euler, from_vector
 from posewright.core.filters import calming, fading, rate_of, smoothing
 from posewright.core.humanoid import FIRST_FINGER, JOINTS
 from posewright.core.passage import Passage
@@ -29,6 +27,7 @@ from posewright.motion.inbetween.figures import (
 )
 from posewright.motion.inbetween.following import follow
 from posewright.motion.inbetween.footsteps import Footsteps, Hunch, plan_footsteps
+from posewright.motion.inbetween.kernels.limbs import to_shoulder_angles, write_ankles
 from posewright.motion.inbetween.kernels.schedules import HEEL_BEHIND, NARROWEST
 from posewright.motion.inbetween.network import Weights
 from posewright.motion.inbetween.sketching import LEARNT, LONGEST, plain_guess, sketch
@@ -103,12 +102,13 @@ def passage_of(weights: Weights, planned: Plan, context: Moment, target: Moment,
     angles = np.empty((count, len(JOINTS), 3))
     angles[:] = first + share[:, None, None] * (last - first)
     arms = (SHOULDERS[:, 0] - 3) // 3
-    shoulders = euler_near(from_vector(figures[:, SHOULDERS]), "XYZ", angles[:, arms])
+    shoulders, ankles = np.ascontiguousarray(angles[:, arms]), np.empty((count, 2, 3))
+    to_shoulder_angles(np.ascontiguousarray(figures[:, SHOULDERS]), shoulders)
     angles[:, :FIRST_FINGER] = figures[:, 3:POSE].reshape(count, -1, 3)
     angles[:, arms] = shoulders
-    feet = figures[:, FEET[:, PITCH:]]
-    ankles = figures[:, FEET[:, :3]] - rotations.rotate(from_euler(feet, "YZX"), build.ball / build.leg)
-    return Passage(angles, figures[:, :3], ankles, feet, steps.down.T, ends.floors[0] + share * np.diff(ends.floors))
+    feet, floor = np.ascontiguousarray(figures[:, FEET]), ends.floors[0] + share * (ends.floors[1] - ends.floors[0])
+    write_ankles(feet, build.ball / build.leg, ankles)
+    return Passage(angles, figures[:, :3], ankles, feet[..., PITCH:], steps.down.T, floor)
 
 
 def _stays_over_its_feet(course: Course, steps: Footsteps) -> bool:
