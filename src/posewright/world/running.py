@@ -31,7 +31,7 @@ CROUCHED_PROBE = 0.6  # Of its height, by the specification
 HEEDED, HEEDED_SHARE = 0.15, 0.12  # A change of the desired velocity that is more than their sum is acted on at once.
 PATIENCE = 4  # Frames between two generations, at the least
 AHEAD = 0.5  # The cosine of the angle from the way that it is going, within which a place is ahead
-HEADROOM = 0.35  # One who crouches this near to being under a cube stays down.
+HEADROOM = (0.35, 0.15)  # One who is this near to being under a cube crouches; and one who is going away.
 DEAD_ZONE = 0.15  # Of a stick
 TOP_SPEED = 7.0
 
@@ -145,7 +145,7 @@ class World:
         return place_of(pose), way, PROBE_LENGTH * self.actor.leg + PROBE_SECONDS * speed
 
     def _steer(self, move: complex, run: bool, mode: Mode, speed: float | None) -> None:
-        if self._planned[0] == "crouching" != mode and self.interaction is None and self._has_no_headroom(mode):
+        if mode != "crouching" and self._has_no_headroom(mode, move):
             mode = "crouching"
         space = self.spaces[mode]
         if space.keeps_facing and (not self.spaces[self._mode].keeps_facing or self.interaction is not None):
@@ -200,10 +200,12 @@ class World:
         near, least = self.layout.cubes.near(place_of(self.history[-1])), locomotion.STEPPED_OVER * self.actor.leg
         return [cube for cube, _ in near if cube.heights[0] < height and cube.heights[1] > least]
 
-    def _has_no_headroom(self, mode: Mode) -> bool:
+    def _has_no_headroom(self, mode: Mode, move: complex) -> bool:
+        """One who is out from under a cube, and is going away from it, may stand."""
         place, lowest = place_of(self.history[-1]), self.spaces["crouching"].height
         overhead = (cube for cube in self._cubes_in_the_way(self.spaces[mode].height) if cube.heights[0] >= lowest)
-        return any(cube.way_out(place)[0] < HEADROOM * self.actor.leg for cube in overhead)
+        ways_out = (cube.way_out(place) for cube in overhead)
+        return any(gap < self.actor.leg * HEADROOM[(move / out).real > AHEAD] for gap, out in ways_out)
 
     def _interact(self, interaction: Interacting) -> list[Event]:
         """Returns its last events, if it has ended."""
