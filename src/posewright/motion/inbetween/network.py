@@ -10,26 +10,46 @@ import numpy as np
 
 from posewright.core.errors import PosewrightError
 from posewright.core.text import reading
-
-Weights = Mapping[str, np.ndarray]
+from posewright.motion.inbetween.kernels.layers import multiply_pair
 
 VERSION = 1
 BUILT_IN = Path(__file__).with_name("weights.npz")
 _LARGEST = 64 << 20  # Bytes, unpacked
 
 
+class Weights(dict[str, np.ndarray]):
+    """Each array by its name."""
+
+    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
+        super().__init__(arrays)
+        self._whole: dict[str, tuple[np.ndarray, float]] = {}
+
+    def in_whole_numbers(self, layer: str) -> tuple[np.ndarray, float]:
+        """A layer's matrix as int16, and what 1 stands for in it."""
+        if layer not in self._whole:
+            matrix = self[f"{layer}.weight"]
+            unit = max(float(np.abs(matrix).max()), 1e-30) / np.iinfo(np.int16).max
+            self._whole[layer] = (matrix / unit).round().astype(np.int16), unit
+        return self._whole[layer]
+
+
 def dense(weights: Weights, layer: str, values: np.ndarray) -> np.ndarray:
-    matrix, bias = weights[f"{layer}.weight"], weights[f"{layer}.bias"]
-    if values.ndim == 2 and len(values) <= 2:  # For a product of matrices, BLAS would first copy the larger.
-        return np.asarray(np.array([matrix @ row for row in values]) + bias)
-    return np.asarray(values @ matrix.T + bias)
+    return np.asarray(values @ weights[f"{layer}.weight"].T + weights[f"{layer}.bias"])
+
+
+def dense_pair(weights: Weights, layer: str, pair: np.ndarray) -> np.ndarray:
+    """As `dense`, for float32 values (2, inputs). It is several times faster."""
+    whole, unit = weights.in_whole_numbers(layer)
+    products = np.empty((2, len(whole)), np.float32)
+    multiply_pair(whole, np.ascontiguousarray(pair), products)
+    return np.asarray(products * unit + weights[f"{layer}.bias"])
 
 
 def silu(values: np.ndarray) -> np.ndarray:
     return np.asarray(0.5 * values * (1 + np.tanh(0.5 * values)))
 
 
-def encode_weights(weights: Weights) -> bytes:
+def encode_weights(weights: Mapping[str, np.ndarray]) -> bytes:
     """Matrices are kept at half precision. The same weights give the same bytes."""
     stored = io.BytesIO()
     with zipfile.ZipFile(stored, "w") as archive:
@@ -47,7 +67,7 @@ def read_weights(path: Path = BUILT_IN) -> Weights:
             with np.load(file) as archive:
                 if sum(member.file_size for member in archive.zip.infolist()) > _LARGEST:
                     raise refusal
-                weights = {name: archive[name].astype(np.float32) for name in archive.files}
+                weights = Weights({name: archive[name].astype(np.float32) for name in archive.files})
             version = int(weights.pop("version"))
         except (ValueError, KeyError, TypeError, EOFError, MemoryError, zipfile.BadZipFile):
             raise refusal from None

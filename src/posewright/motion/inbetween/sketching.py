@@ -11,7 +11,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import SIDES
 from posewright.motion.inbetween.figures import COLUMNS, FEET, MOVING, XS, YS, ZS, ground_of, mirror_image, moved
-from posewright.motion.inbetween.network import Weights, dense, silu
+from posewright.motion.inbetween.network import Weights, dense, dense_pair, silu
 from posewright.solve.linkage import HEADING, X, Y, Z, channel
 
 SKETCHERS = ("sketch", "second")  # Alike, but for their seeds
@@ -90,14 +90,14 @@ def sketch(weights: Weights, ends: Floats, frames: int, least: float) -> tuple[F
     trunks, opinions = {}, []
     for name in SKETCHERS:
         trunks[name] = _trunk(weights, name, whole)
-        opinions.append(dense(weights, f"{name}.familiar", trunks[name][1]))
+        opinions.append(dense_pair(weights, f"{name}.familiar", trunks[name][1]))
         if (familiar := float(np.mean(opinions))) < least:  # The rest are not asked, which saves most of the time.
             return None
     _, shapes, contacts = curves(frames)
     changes, odds = np.zeros((2, frames + 2, MOVING)), np.zeros((2, CONTACT_MODES, 2))
     for name, (seen, hidden) in trunks.items():
         changes[..., LEARNT] += shapes @ _modes(weights, name, seen, hidden, each).swapaxes(1, 2)
-        odds += dense(weights, f"{name}.contacts", hidden).reshape(odds.shape)
+        odds += dense_pair(weights, f"{name}.contacts", hidden).reshape(odds.shape)
     change, odds = changes[0] + mirror_image(changes[1]), odds[0] + odds[1, :, ::-1]
     share = 1 / (2 * len(trunks))
     return plain_guess(ends[None], frames)[0] + share * change, share * contacts @ odds, familiar
@@ -106,17 +106,17 @@ def sketch(weights: Weights, ends: Floats, frames: int, least: float) -> tuple[F
 def _trunk(weights: Weights, name: str, whole: Floats) -> tuple[np.ndarray, np.ndarray]:
     """What one network sees of the gaps (gaps, n), and what it makes of that."""
     seen = squashed((whole - weights[f"{name}.whole_mean"]) / weights[f"{name}.whole_scale"]).astype(np.float32)
-    hidden = dense(weights, f"{name}.enter", seen)
+    hidden = dense_pair(weights, f"{name}.enter", seen)
     for block in range(2):
-        inner = silu(dense(weights, f"{name}.widen.{block}", hidden))
-        hidden = hidden + dense(weights, f"{name}.narrow.{block}", inner)
+        inner = silu(dense_pair(weights, f"{name}.widen.{block}", hidden))
+        hidden = hidden + dense_pair(weights, f"{name}.narrow.{block}", inner)
     return seen, silu(hidden)
 
 
 def _modes(weights: Weights, name: str, seen: Floats, hidden: Floats, each: Floats) -> Floats:
     """(gaps, LEARNT, MODES)."""
     own: np.ndarray = ((each - weights[f"{name}.each_mean"]) / weights[f"{name}.each_scale"]).astype(np.float32)
-    shares = dense(weights, f"{name}.share", hidden).reshape(len(seen), len(LEARNT), -1)
+    shares = dense_pair(weights, f"{name}.share", hidden).reshape(len(seen), len(LEARNT), -1)
     tokens = np.concatenate([shares, squashed(own), np.tile(seen[:, None, :3], (len(LEARNT), 1))], axis=2)
     tokens = silu(dense(weights, f"{name}.read", tokens) + weights[f"{name}.column"])
     modes = dense(weights, f"{name}.write", silu(dense(weights, f"{name}.think", tokens)) + tokens)
