@@ -23,6 +23,7 @@ COLUMNS = MOVING + 3 * len(_LIMBS)
 
 XS, ZS = (np.array([axis, *FEET[:, axis]]) for axis in (X, Z))  # Places on the floor...
 YS, YAWS = np.array([Y, *FEET[:, Y]]), np.array([HEADING, *FEET[:, YAW]])  # ...their heights, and their headings
+_GROUND = np.array([ZS, XS]).T.ravel()
 SHOULDERS = np.array([[channel(f"shoulder_{side}", axis) for axis in range(3)] for side in SIDES])
 
 BALL_AHEAD = 0.14  # Of the ankle: the point of the sole that stands for a foot, however long the foot is
@@ -85,7 +86,7 @@ def mirror_image(figures: Floats) -> Floats:
 
 def ground_of(figures: Floats) -> np.ndarray:
     """(..., 3): the places of the hips and of each ball as z + ix, which turns by multiplication."""
-    return np.asarray(figures[..., ZS] + 1j * figures[..., XS])
+    return figures.take(_GROUND, axis=-1).view(np.complex64 if figures.itemsize == 4 else np.complex128)
 
 
 def moved(figures: Floats, turn: Floats | float, shift: np.ndarray | complex) -> Floats:

@@ -28,6 +28,7 @@ from posewright.motion.inbetween.figures import (
 from posewright.motion.inbetween.following import follow
 from posewright.motion.inbetween.footsteps import Footsteps, Hunch, plan_footsteps
 from posewright.motion.inbetween.kernels.limbs import to_shoulder_angles, write_ankles
+from posewright.motion.inbetween.kernels.restraint import untwist
 from posewright.motion.inbetween.kernels.schedules import HEEL_BEHIND, NARROWEST
 from posewright.motion.inbetween.network import Weights
 from posewright.motion.inbetween.sketching import LEARNT, LONGEST, plain_guess, sketch
@@ -39,7 +40,6 @@ DOUBTED = -2.0  # The log-odds of a gap's being like a captured one, at which th
 SURE = 1.2
 AWKWARD = 3.0  # A cost of footsteps
 TOPPLING = 0.25  # Legs from the hips to the feet, along the floor, for about a stride
-TOES_OUT, TOES_IN = 0.75, 0.5  # Radians. A foot that would be turned further from the hips pivots with them.
 BODY_FRAMES, FOOT_FRAMES = 18, 9  # In this long, what is peculiar to one end's pose fades.
 STIRRING_FRAMES = 5
 _ARMS = np.concatenate([LIMB_CHANNELS["arm_left"], LIMB_CHANNELS["arm_right"]])
@@ -172,14 +172,7 @@ def _calmed(figures: Floats, ends: Ends, belief: float) -> Floats:
 
 
 def _untwisted(figures: Floats) -> Floats:
-    count, sides = len(figures), np.array([1, -1])
-    outwards = (figures[:, YAWS[1:]] - figures[:, [HEADING]]) * sides
-    limits = np.where(outwards > 0, TOES_OUT, TOES_IN)
-    excess = outwards - outwards / (1 + (outwards / limits) ** 6) ** (1 / 6)
-    kept = fading(count, count)[0][:, None]  # An end's own excess is allowed.
-    given = kept * excess[0] + kept[::-1] * excess[-1]
-    figures = figures.copy()
-    figures[:, YAWS[1:]] -= (excess - np.clip(excess, np.minimum(given, 0), np.maximum(given, 0))) * sides
+    untwist(figures := figures.copy(), YAWS)
     return figures
 
 

@@ -46,7 +46,8 @@ def dense_pair(weights: Weights, layer: str, pair: np.ndarray) -> np.ndarray:
 
 
 def silu(values: np.ndarray) -> np.ndarray:
-    return np.asarray(0.5 * values * (1 + np.tanh(0.5 * values)))
+    half = 0.5 * values
+    return np.asarray(half + half * np.tanh(half))
 
 
 def encode_weights(weights: Mapping[str, np.ndarray]) -> bytes:
