@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from posewright.core.arrays import Floats
+from posewright.core import srgb
 from posewright.core.character import Part
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_PARTS, MAX_TEXTURE_PIXELS, MAX_TRIANGLES, MAX_VERTICES
@@ -163,7 +163,7 @@ def _painted(part: Part, mesh: dict[str, Any]) -> Part:
     if colours is not None and len(colours) == len(part.positions):
         colours = np.nan_to_num(np.asarray(colours)[:, :3])
         levels = colours / 255 if colours.dtype.kind != "f" or colours.max() > 1 else colours
-        part = replace(part, colour=(1.0, 1.0, 1.0), vertex_colours=_linear(levels.clip(0, 1)))
+        part = replace(part, colour=(1.0, 1.0, 1.0), vertex_colours=srgb.to_linear(levels))
     material = getattr(mesh.get("visual"), "material", None)
     if material is not None:  # trimesh adds the material's name to the object's.
         part = replace(part, name=part.name.removesuffix(f"_{material.name}"))
@@ -176,7 +176,3 @@ def _painted(part: Part, mesh: dict[str, Any]) -> Part:
         red, green, blue = np.broadcast_to(np.nan_to_num(material.kwargs["kd"]), 3).tolist()  # type: ignore[union-attr]
         return replace(part, colour=(red, green, blue))
     return part
-
-
-def _linear(srgb: Floats) -> Floats:
-    return np.where(srgb < 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)

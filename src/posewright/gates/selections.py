@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from posewright.core import srgb
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.character import Part
 from posewright.gates.expectations import Selection
@@ -46,5 +47,5 @@ def _colours(part: Part) -> Floats:
     if part.texture is not None and part.uvs is not None:
         rows, columns = (np.nan_to_num(part.uvs)[:, ::-1] % 1 * np.subtract(part.texture.shape[:2], 1e-6)).astype(int).T
         texels = part.texture[rows, columns, :3] / 255
-        linear = linear * np.where(texels > 0.04045, ((texels + 0.055) / 1.055) ** 2.4, texels / 12.92)
-    return np.asarray(255 * np.where(linear > 0.0031308, 1.055 * linear.clip(0) ** (1 / 2.4) - 0.055, 12.92 * linear))
+        linear = linear * srgb.to_linear(texels)
+    return 255 * srgb.from_linear(linear)

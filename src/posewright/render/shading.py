@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
+from posewright.core import srgb
 from posewright.core.arrays import Floats, Ints, Pixels
 from posewright.core.jit import inlined, lean_kernel, subroutine
 from posewright.render.raster import SAMPLES, TEXTURE_HEIGHT, TEXTURE_WIDTH, FaceIds, Singles, shares, texel, unsigned
 
 _STEPS = 4095
 _levels = np.arange(256) / 255
-_TO_LINEAR = np.where(_levels < 0.04045, _levels / 12.92, ((_levels + 0.055) / 1.055) ** 2.4)
+_TO_LINEAR = srgb.to_linear(_levels)
 _TO_SRGB = np.rint(np.interp(np.arange(_STEPS + 1) / _STEPS, _TO_LINEAR, np.arange(256))).astype(np.uint8)
 
 BACKDROP = (236, 239, 243)  # sRGB

@@ -65,6 +65,7 @@ class Interacting:
         self._playing: str | None = None
         self._clip: Callable[[], ClipPlayer] | None = None
         self._player: ClipPlayer | None = None
+        self._first: Floats = np.empty(0)  # The poses that the clip starts with, until they have been reached
         self._is_sequence = False
         self._reached: int | None = None
         self._arrival: Callable[[], Event] | None = None

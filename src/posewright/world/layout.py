@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from posewright.core import rotations
+from posewright.core import rotations, srgb
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.humanoid import INDEX, SIDES
 from posewright.core.props import Block, Prop
@@ -129,5 +129,5 @@ def _sizes(cube: Cube) -> tuple[float, float, float]:
 def _prop(box: Box, cube: Cube, turn: tuple[float, float, float, float]) -> Prop:
     centre = rotations.rotate(rotations.inverse(np.array(turn)), box.centre)
     low, high = (tuple((centre + way * box.half).tolist()) for way in (-1, 1))
-    red, green, blue = (value**2.2 for value in cube.color)
+    red, green, blue = srgb.to_linear(np.array(cube.color[:3])).tolist()
     return Prop(cube.name, (Block(low, high),), turn=turn, colour=(red, green, blue))

@@ -12,6 +12,7 @@ from posewright.core.euler import wrapped
 from posewright.core.humanoid import SIDES
 from posewright.core.solution import Outcome, Solution
 from posewright.core.trace import Trace, unrolled
+from posewright.solve.contacts import effector_name
 from posewright.solve.linkage import Y
 from posewright.solve.physique import Physique, physique_of
 from posewright.solve.posing import bone_tracks
@@ -23,9 +24,8 @@ from posewright.solve.tracing.resting import resting_of
 from posewright.solve.tracing.sketch import Sketch, sketch_of
 from posewright.solve.tracing.soles import plant, with_heel_raised
 
-RUN_UP_SECONDS = (
-    2.0  # A cycle is solved with this much more of itself at each end, so that its ends are like its middle.
-)
+# A cycle is solved with this much more of itself at each end, so that its ends are like its middle.
+RUN_UP_SECONDS = 2.0
 _SAME = 1e-4  # Metres or radians
 
 Progress = Callable[[int, int], None]
@@ -64,7 +64,7 @@ def solution_of(trace: Trace, character: Character, poses: Floats, in_place: boo
     body, outcomes = physique_of(character), []
     for phase, checkpoint in enumerate(trace.checkpoints):
         for contact in checkpoint.contacts:
-            effector = body.effectors[contact.effector.replace("fist", "hand")]
+            effector = body.effectors[effector_name(contact)]
             height = body.lowest_of(effector, body.place(poses[checkpoint.frame]))[Y]
             outcomes.append(Outcome(contact, phase, abs(float(height))))
     key_frames = np.array([0, *(checkpoint.frame for checkpoint in trace.checkpoints)])

@@ -17,7 +17,7 @@ Rig = Literal["soma", "unitree_g1"]
 Id = Annotated[int, Meta(ge=1, le=2**53)]  # A browser holds no larger one exactly.
 Name = Annotated[str, Meta(min_length=1, max_length=1_000)]
 Size = Annotated[float, Meta(ge=0, le=MAX_WORLD_METRES)]
-Colour = Annotated[tuple[float, ...], Meta(min_length=3, max_length=4)]  # RGB, 0 to 1
+Colour = Annotated[tuple[float, ...], Meta(min_length=3, max_length=4)]  # sRGB, 0 to 1, and perhaps alpha
 
 
 @dataclass(frozen=True)

@@ -24,9 +24,8 @@ class TargetPose(Record):
     TYPE = "target_pose"
 
     id: Id
-    clip: Annotated[str, Meta(max_length=MAX_DOCUMENT_BYTES)] | None = (
-        None  # Any SOURCE; text with a line break is code.
-    )
+    # Any SOURCE; text with a line break is code.
+    clip: Annotated[str, Meta(max_length=MAX_DOCUMENT_BYTES)] | None = None
     sample_time_seconds: Annotated[float, Meta(ge=0, le=MAX_CAPTURE_FRAMES)] = 0.0
     frame_index: Annotated[int, Meta(ge=0, le=MAX_CAPTURE_FRAMES)] = 0  # In the clip's own frames
     playback_mode: Literal["time", "frames"] = "time"  # Which of the two above counts
