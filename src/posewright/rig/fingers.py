@@ -60,9 +60,8 @@ def find_fingers(body: Body, side: str, arm: Bools) -> Hand:
         else:
             back = unit(unit(path[0] - path[1]) + unit(wrist.place - path[0]))
             root = path[0] + back * KNUCKLE_DEPTH * free
-            if (
-                len(paths) == 2 and (root - wrist.place) @ axis < SHORTEST_PALM * length
-            ):  # A mitten's only web is its thumb's.
+            # A mitten's only web is its thumb's.
+            if len(paths) == 2 and (root - wrist.place) @ axis < SHORTEST_PALM * length:
                 root = point_along(path, np.clip(SHORTEST_PALM * length - (path[0] - wrist.place) @ axis, 0, free / 3))
             whole = np.vstack([root, path[1:]])
             bends = np.array(BENDS) * lengths_along(whole)[-1]

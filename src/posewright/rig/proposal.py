@@ -44,9 +44,8 @@ def propose(body: Body, shares: Floats, skirts: Bools) -> list[Region]:
         jointed = not spanning.any() or bool(whole_limb.any() and not (spanning & (own[:, chain] > 0.2)).any())
         allowed[:, chain] &= covers[:, chain] | (reaches_root & (not jointed)) | (skirted & (chain in LEGS))
         allowed[wholly & ~skirted & (jointed | ~reaches_root)] = np.arange(len(CHAINS)) == chain
-    allowed[:, HEAD] &= (own[:, HEAD] > 0.3) | (
-        areas[:, HEAD] > CLOTHES_LIMB * areas[on_body, HEAD].sum()
-    )  # Not a collar
+    # A collar touches the head, but must not turn with it.
+    allowed[:, HEAD] &= (own[:, HEAD] > 0.3) | (areas[:, HEAD] > CLOTHES_LIMB * areas[on_body, HEAD].sum())
     allowed[skirted[:, None] & np.isin(np.arange(len(CHAINS)), (TRUNK, *LEGS))] = True
     allowed[np.arange(len(own)), own.argmax(1)] = True
 

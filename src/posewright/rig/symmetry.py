@@ -62,9 +62,8 @@ class _Search:
         self.tree = KDTree(self.points, balanced_tree=False)
         occupied = np.zeros((64, 64, 64))
         occupied[_coarse_cells(self.points)] = 1
-        self.nearness = np.minimum(
-            gaussian_filter(occupied, 0.8, radius=2), 0.5
-        )  # Forgives a plane that is a little off.
+        # The blur forgives a plane that is a little off.
+        self.nearness = np.minimum(gaussian_filter(occupied, 0.8, radius=2), 0.5)
 
     def promising_normals(self, count: int = 1200, keep: int = 5) -> list[Floats]:
         """Of directions all over a hemisphere, those that mirror most points to near the surface."""

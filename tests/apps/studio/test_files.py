@@ -1,13 +1,25 @@
 """Saving, recovering and exporting, through the screen."""
 
 import re
+from dataclasses import replace
 
 from playwright.sync_api import expect
 
 import posewright as pw
+from posewright.world.documents import Route
 from tests.apps.command import run
-from tests.apps.studio.using import answer_dialog, body_rows, button, choose, expect_refusal, exported, save_as
+from tests.apps.studio.using import (
+    answer_dialog,
+    body_rows,
+    button,
+    choose,
+    expect_refusal,
+    exported,
+    save_as,
+    view_pixels,
+)
 from tests.apps.studio.writing import BEND, at_end_of, editor, open_text, text_of
+from tests.world.playing import cube, scene_of
 
 MARKUP = "<img src=x onerror=console.error(1)></script><b>bold</b>"
 
@@ -93,3 +105,13 @@ def test_the_player_plays_in_a_sandboxed_iframe_and_fetches_nothing(blank_page, 
     button(player, "Play").click()
     expect(player.locator(".caption")).to_contain_text("Push the floor away")
     assert fetched == ["page.html", "squat.html"]
+
+
+def test_the_player_shows_cubes_of_one_name_each_in_its_colour(blank_page, painted, tmp_path):
+    red = replace(cube((0.9, 0, 0.3), (0.5, 0.5, 0.6), key=2), color=(1, 0, 0))
+    blue = replace(cube((-0.9, 0, 0.3), (0.5, 0.5, 0.6), key=3), color=(0, 0, 1))
+    pw.run_scene(scene_of(red, blue), Route(seconds=0.5, commands=())).save(tmp_path / "cubes.html")
+    blank_page.goto((tmp_path / "cubes.html").as_uri())
+    reds, _, blues = view_pixels(blank_page).T
+    assert (reds > blues + 120).sum() > 500
+    assert (blues > reds + 120).sum() > 500

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.apps.studio.using import answer_dialog, body_rows, button, choose, drag, drawn, middle
+from tests.apps.studio.using import answer_dialog, body_rows, button, choose, drag, drawn, expect_refusal, middle
 from tests.apps.studio.writing import BEND, at_end_of, code_of, editor, open_text, text_of
 
 
@@ -127,3 +127,16 @@ def test_a_link_holds_the_document_in_posecodes_encoding(page, studio):
     page.goto(f"{studio.origin}/#doc=_w")
     expect(page.get_by_role("alert")).to_contain_text("That link is damaged")
     assert text_of(page) == text
+
+
+def test_a_request_that_fails_does_not_lose_the_edit_made_meanwhile(bend, console_errors):
+    page, held = bend, []
+    page.route("**/movement/solve", lambda route: held.append(route), times=1)
+    at_end_of(page, "elbows: flex 20")
+    with page.expect_request("**/movement/solve"):
+        page.keyboard.insert_text(".5")
+    with page.expect_request(lambda asked: "flex 20.55" in (asked.post_data or "")):
+        page.keyboard.insert_text("5")
+    with page.expect_request(lambda asked: asked.url.endswith("/solve") and "flex 20.55" in asked.post_data):
+        held[0].fulfill(status=422, json={"error": "refused"})
+    expect_refusal(console_errors, 422)

@@ -70,12 +70,16 @@ def drawn(page):
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
-def body_rows(page):
-    """The first and last rows of the 3D view that have strong colour, which only a character has."""
+def view_pixels(page):
+    """(rows, columns, 3): the 3D view alone."""
     drawn(page)
     shot = page.get_by_role("img", name="3D view").screenshot(style=".viewport > :not(canvas) { display: none }")
-    pixels = np.asarray(Image.open(io.BytesIO(shot)).convert("RGB"), int)
-    rows = np.flatnonzero((np.ptp(pixels, axis=2) > 40).any(1))
+    return np.asarray(Image.open(io.BytesIO(shot)).convert("RGB"), int)
+
+
+def body_rows(page):
+    """The first and last rows of the 3D view that have strong colour, which only a character has."""
+    rows = np.flatnonzero((np.ptp(view_pixels(page), axis=2) > 40).any(1))
     return rows[0], rows[-1]
 
 

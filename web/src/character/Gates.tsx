@@ -1,7 +1,7 @@
 import { ShieldCheck } from "lucide-preact";
-import { Vector3 } from "three";
 import { Button, Empty, type Status, StatusIcon } from "../ui/controls";
 import { capitalised, counted, sentence } from "../ui/words";
+import { pointsOf } from "../world/space";
 import type { Verdict } from "./data";
 import { finding, gating, REST, runGates, source, verdicts, visit } from "./playing";
 import { bound, performer } from "./state";
@@ -78,9 +78,7 @@ export function FindingMarks() {
   if (!finding.value) return null;
   const { frame, marks } = finding.value;
   if (frame !== null && frame !== Math.round(playback.time.value * (clip.value?.fps ?? 0))) return null;
-  const points = Array.from({ length: marks.length / 3 }, (_, index) =>
-    stage.project(new Vector3().fromArray(marks, 3 * index)),
-  );
+  const points = pointsOf(marks).map((mark) => stage.project(mark));
   return (
     <g class="finding-marks">
       {points.map(({ x, y }, index) => (

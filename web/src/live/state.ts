@@ -5,7 +5,7 @@ import { Matrix4, Vector3 } from "three";
 import { remembered } from "../documents/memory";
 import { slug } from "../documents/transfer";
 import { editor, follow as followReferences, referred } from "../scene/state";
-import { call, isCancelled, outage, Refusal, work } from "../server/client";
+import { call, isCancelled, Refusal, reachable, work } from "../server/client";
 import { superseding } from "../server/pacing";
 import { sentence } from "../ui/words";
 import { loadBody } from "../view/characters";
@@ -180,7 +180,6 @@ scenery.stage.controls.addEventListener("change", () => {
 
 /** Play until the result is called. A change of the scene or of the character begins again. */
 export function play(): () => void {
-  const reachable = computed(() => !outage.value);
   const stops = [
     followReferences(),
     listen(),

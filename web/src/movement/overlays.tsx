@@ -15,6 +15,7 @@ import { remembered } from "../documents/memory";
 import { Button, type Icon } from "../ui/controls";
 import { Figure } from "../view/figure";
 import { SkeletonLines } from "../view/SkeletonLines";
+import { pointsOf } from "../world/space";
 import { measures, performer, solved } from "./state";
 
 const { stage, playback } = performer;
@@ -80,10 +81,6 @@ function Contacts({ figure }: { figure: Figure }) {
       })}
     </>
   );
-}
-
-function pointsOf(array: Float32Array): Vector3[] {
-  return Array.from({ length: array.length / 3 }, (_, index) => new Vector3().fromArray(array, 3 * index));
 }
 
 function CentreOfMass() {

@@ -5,7 +5,7 @@ import { OpenDocument } from "../documents/document";
 import { remembered } from "../documents/memory";
 import { slug } from "../documents/transfer";
 import { type Analysis, analyse } from "../posecode/analysis";
-import { call, isCancelled, outage } from "../server/client";
+import { call, isCancelled, reachable } from "../server/client";
 import { latest, superseding } from "../server/pacing";
 import { session } from "../server/session";
 import { loadBody } from "../view/characters";
@@ -132,7 +132,7 @@ async function loadCharacter(name: string): Promise<void> {
   try {
     cast.value = { name, body: await loadBody(name, nextLoad()) };
   } catch (error) {
-    if (name === characterName.peek() && !outage.peek())
+    if (name === characterName.peek() && reachable.peek())
       characterName.value = cast.peek()?.name ?? session.characters[0];
     if (!isCancelled(error)) throw error;
   }
@@ -140,7 +140,6 @@ async function loadCharacter(name: string): Promise<void> {
 
 /** Follow the text until the result is called. The character is fetched afresh, for it may have been rigged anew. */
 export function follow(): () => void {
-  const reachable = computed(() => !outage.value);
   const stops = [
     effect(() => {
       const name = characterName.value;

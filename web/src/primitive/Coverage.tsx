@@ -3,8 +3,7 @@
 import { RefreshCw, X } from "lucide-preact";
 import { Button, Section } from "../ui/controls";
 import { sentence } from "../ui/words";
-import { Segments } from "../world/fields";
-import { floorPath } from "./Preview";
+import { floorPath, Pace } from "./Preview";
 import {
   approach,
   fan,
@@ -70,17 +69,7 @@ export function CoverageCard() {
   return (
     <div class="card coverage">
       <Section title="Approach coverage" actions={actions}>
-        {!previewing.value && (
-          <Segments
-            label="Pace"
-            value={way.value.run ? "run" : "walk"}
-            options={[
-              ["walk", "Walk"],
-              ["run", "Run"],
-            ]}
-            onChange={(pace) => approach({ run: pace === "run" })}
-          />
-        )}
+        {!previewing.value && <Pace />}
         <dl>
           {Object.entries(KINDS).map(([kind, words]) => (
             <div class={`row ${kind}`} key={kind}>

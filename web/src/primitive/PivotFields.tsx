@@ -1,9 +1,8 @@
 import { Checkbox, NumberInput, Select } from "../ui/controls";
-import { type Axis, componentOf, type Node, type Pivot } from "../world/data";
-import { edit } from "../world/document";
+import type { Axis, Node, Pivot } from "../world/data";
 import { Row, Segments, Slider } from "../world/fields";
 import { TripleRow } from "../world/TransformFields";
-import { editor, nodes, setter } from "./state";
+import { adjuster, setter } from "./state";
 
 const AXES: [Axis, string][] = [
   ["none", "None"],
@@ -28,12 +27,7 @@ const SHOWS = [
 
 export function PivotFields({ node, pivot }: { node: Node; pivot: Pivot }) {
   const set = setter<Pivot>(node, "pivot");
-  /** For settings that depend on others, which an edit that is still on its way may change. */
-  const adjust = (settings: (now: Pivot) => object) =>
-    editor.document.apply(() => {
-      const now = componentOf(nodes.peek().get(node.id) ?? node, "pivot") ?? pivot;
-      return [edit("update_component", [node.id, "pivot"], settings(now))];
-    });
+  const adjust = adjuster(node, pivot);
   const choice = (field: keyof typeof CHOICES, label: string) => (
     <Select
       label={label}

@@ -150,21 +150,27 @@ export function PreviewNews() {
   );
 }
 
+export function Pace() {
+  return (
+    <Segments
+      label="Pace"
+      value={way.value.run ? "run" : "walk"}
+      options={[
+        ["walk", "Walk"],
+        ["run", "Run"],
+      ]}
+      onChange={(pace) => approach({ run: pace === "run" })}
+    />
+  );
+}
+
 export function PreviewBar() {
   const { sequences } = editor.data.value;
   const names = sequences.filter((each) => each.node_ids.length).map(({ name }) => name);
   return (
     <section aria-label="Preview">
       <div class="transport verdict">
-        <Segments
-          label="Pace"
-          value={way.value.run ? "run" : "walk"}
-          options={[
-            ["walk", "Walk"],
-            ["run", "Run"],
-          ]}
-          onChange={(pace) => approach({ run: pace === "run" })}
-        />
+        <Pace />
         <Select
           label="Sequence to play"
           value={names.includes(forced.value) ? forced.value : ""}

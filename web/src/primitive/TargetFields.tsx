@@ -1,12 +1,11 @@
 import { Code, FolderOpen, X } from "lucide-preact";
 import { Button, Checkbox, NumberInput } from "../ui/controls";
-import { type ClipLength, componentOf, type Node, type TargetPose } from "../world/data";
-import { edit } from "../world/document";
+import type { ClipLength, Node, TargetPose } from "../world/data";
 import { ColourRow, Row, Segments, Slider, TextInput, Trouble } from "../world/fields";
 import { isCode, shownPath, writtenPath } from "../world/paths";
 import { browseClips } from "./ClipBrowser";
 import { codeShown, STARTER } from "./PosecodePane";
-import { editor, inspection, nodes, setter } from "./state";
+import { adjuster, editor, inspection, setter } from "./state";
 
 const FRAMES_PER_TOKEN = 4;
 const TOKENS = { min: 6, max: 16, step: 1, digits: 0 };
@@ -28,12 +27,7 @@ export function moment(seconds: number, length?: ClipLength): Partial<TargetPose
 
 export function TargetFields({ node, target }: Props) {
   const set = setter<TargetPose>(node, "target_pose");
-  /** For settings that depend on others, which an edit that is still on its way may change. */
-  const adjust = (settings: (now: TargetPose) => Partial<TargetPose>) =>
-    editor.document.apply(() => {
-      const now = componentOf(nodes.peek().get(node.id) ?? node, "target_pose") ?? target;
-      return [edit("update_component", [node.id, "target_pose"], settings(now))];
-    });
+  const adjust = adjuster(node, target);
   const { sample, error } = inspection.value.targets[node.id] ?? {};
   return (
     <>

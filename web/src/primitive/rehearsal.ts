@@ -3,7 +3,7 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { Matrix4, Quaternion, Vector3 } from "three";
 import { editor as sceneEditor } from "../scene/state";
-import { call, outage, work } from "../server/client";
+import { call, reachable, work } from "../server/client";
 import { latest, superseding } from "../server/pacing";
 import { type ClipData, secondsOf } from "../view/data";
 import { Playback } from "../view/playback";
@@ -158,7 +158,6 @@ editor.document.generation.subscribe(() => {
 
 /** Generate again at each change, until the result is called. */
 export function rehearse(): () => void {
-  const reachable = computed(() => !outage.value);
   const stop = effect(() => {
     if (previewing.value && reachable.value) {
       const sequence = editor.data.value.sequences.find(({ name }) => name === forced.value)?.name ?? null;

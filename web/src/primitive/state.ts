@@ -1,7 +1,7 @@
 /** The Smart Primitive that is open, and what the server makes of its clips. */
 
 import { computed, effect, signal } from "@preact/signals";
-import { call, outage } from "../server/client";
+import { call, reachable } from "../server/client";
 import { latest } from "../server/pacing";
 import { primitives } from "../world/bundled";
 import { nodeEntries } from "../world/contents";
@@ -61,6 +61,15 @@ export function setter<C extends Component>(node: Node, type: C["type"]) {
     editor.document.apply([edit("update_component", [node.id, type], settings)], group);
 }
 
+/** For settings that depend on others, which an edit that is still on its way may change. */
+export function adjuster<C extends Component>(node: Node, shown: C) {
+  return (settings: (now: C) => object) =>
+    editor.document.apply(() => {
+      const now = componentOf(nodes.peek().get(node.id) ?? node, shown.type) as C | undefined;
+      return [edit("update_component", [node.id, shown.type], settings(now ?? shown))];
+    });
+}
+
 const inspect = latest(async (held: Held<Primitive>, generation: number) => {
   const found = await call<Inspection>("/primitives/inspect", held);
   if (generation !== editor.document.generation.peek()) return;
@@ -75,7 +84,6 @@ editor.document.generation.subscribe(() => (inspection.value = { targets: {}, do
 
 /** Follow the document, and its clips on disk, until the result is called. */
 export function follow(): () => void {
-  const reachable = computed(() => !outage.value);
   const look = () => {
     const asked = [editor.document.value.value, editor.document.generation.value] as const;
     if (reachable.value) inspect(...asked);

@@ -1,7 +1,7 @@
 /** The scene that is open, and the primitives that it refers to. */
 
 import { computed, effect, signal } from "@preact/signals";
-import { call, outage } from "../server/client";
+import { call, reachable } from "../server/client";
 import { latest } from "../server/pacing";
 import type { ClipData } from "../view/data";
 import { scenes } from "../world/bundled";
@@ -49,7 +49,6 @@ const references = computed(() => {
 
 /** Follow the references, and their files on disk, until the result is called. */
 export function follow(): () => void {
-  const reachable = computed(() => !outage.value);
   const look = () => {
     if (references.value && reachable.value) inspect(editor.document.value.peek());
   };

@@ -1,6 +1,6 @@
 /** Talking to the server. apps/studio/exchange.py is the other end. */
 
-import { type Signal, signal } from "@preact/signals";
+import { computed, type Signal, signal } from "@preact/signals";
 import { sentence } from "../ui/words";
 import { packets, unpack } from "./packet";
 import { token } from "./token";
@@ -26,6 +26,7 @@ export interface Job {
 export const jobs = signal<Job[]>([]);
 /** Why the server cannot be used, while it cannot. */
 export const outage = signal<string | null>(null);
+export const reachable = computed(() => !outage.value);
 
 const UNREACHABLE = 'the studio is not running; start "posewright studio" again. Unsaved work is kept in this browser';
 

@@ -10,7 +10,9 @@ export function latest<Arguments extends unknown[]>(task: (...given: Arguments) 
       while (waiting) {
         const given = waiting;
         waiting = null;
-        await task(...given);
+        await task(...given).catch((error) => {
+          if (!waiting) throw error; // Otherwise it is of something that has been replaced.
+        });
       }
     } finally {
       running = null;

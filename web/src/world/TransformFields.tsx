@@ -4,11 +4,10 @@ import { capitalised } from "../ui/words";
 import { showMenu } from "./contextMenu";
 import type { Locks, Triple } from "./data";
 import type { Editor, Entry } from "./editor";
+import { LARGEST } from "./fields";
 import { AXIS_NAMES, eulerOf } from "./space";
 
 type Part = "translation" | "rotation";
-const LARGEST = 100_000; // As in core/limits.py
-
 interface TripleProps {
   label: string;
   unit?: string;

@@ -7,7 +7,7 @@ import { NumberInput, type Status, StatusIcon } from "../ui/controls";
 import { capitalised, sentence } from "../ui/words";
 import type { Dimensions } from "./data";
 
-const LARGEST = 100_000; // Metres, as in core/limits.py
+export const LARGEST = 100_000; // Metres, as in core/limits.py
 
 export function Row(props: {
   label: string;

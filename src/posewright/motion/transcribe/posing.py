@@ -74,9 +74,8 @@ def written_poses(angles: Floats, start_pitch: float | None) -> Poses:
     fit("head", columns("neck") + columns("head"), _head(chest, wanted))
     for side in SIDES:
         hip, knee, shoulder, elbow = (f"{joint}_{side}" for joint in ("hip", "knee", "shoulder", "elbow"))
-        forearm = wanted[elbow] @ _matrices(
-            angles[:, INDEX[f"wrist_{side}"]] * [0, 1, 0]
-        )  # With all of the hand's roll
+        # The forearm takes all of the hand's roll.
+        forearm = wanted[elbow] @ _matrices(angles[:, INDEX[f"wrist_{side}"]] * [0, 1, 0])
         leg, arm = columns(hip) + columns(knee), columns(shoulder) + columns(elbow)
         guesses = _limb_guesses(rows[:, leg], pelvis, wanted[hip])[::2]
         fit(f"{side} leg", leg, _limb(pelvis, wanted[hip], wanted[knee], LEG_ROLL), guesses)
