@@ -10,6 +10,12 @@ Quaternion = tuple[float, float, float, float]
 
 
 @subroutine
+def wrapped(angle: float) -> float:
+    """Radians, brought within half a turn of zero."""
+    return angle - math.tau * math.floor(angle / math.tau + 0.5)
+
+
+@subroutine
 def vector(values: Floats) -> Vector:
     return values[0], values[1], values[2]
 

@@ -7,6 +7,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.jit import lean_kernel, subroutine
 from posewright.solve.joints import KNEE_RESERVE
+from posewright.solve.kernels.bands import solve_bands
 from posewright.solve.kernels.kinematics import facing, origin
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import (
@@ -22,6 +23,7 @@ from posewright.solve.kernels.vectors import (
     turn,
     undo,
     vector,
+    wrapped,
 )
 from posewright.solve.strides.soles import eased, freedom, gaps, level, plant
 from posewright.solve.tracing.legs import DEEPEST_BEND
@@ -118,7 +120,7 @@ def _carry(
     """Fill `rise` (frames,): the smooth change to the hips' height that keeps the knees near their wanted bends."""
     last = len(rise) - 1
     for _ in range(4):
-        for frame in range(last + 1):  # The rows of a banded system: its diagonal, two bands and the right side
+        for frame in range(last + 1):  # Each frame's `rise` is read, and then becomes the system's right side.
             weight, pull = STAYING + 1e9 * (frame in (0, last)) + 4 * STEADY * (frame in (1, last - 1)), 0.0
             for side in range(2):
                 leg, knee = legs[side], poses[frame, 3 * legs[side].hip + 6]
@@ -132,22 +134,9 @@ def _carry(
                     limit = _drop(feet[side], frame, hip, _longest(legs, side, knee, kept))
                     if rise[frame] > limit - 1e-4:
                         weight, pull = weight + SHORT, pull + SHORT * limit
-            work[frame, 0], work[frame, 1], work[frame, 2], work[frame, 3] = (
-                weight + 6 * STEADY,
-                -4 * STEADY,
-                STEADY,
-                pull,
-            )
-        for frame in range(last + 1):
-            for below in range(1, min(3, last + 1 - frame)):
-                share = work[frame, below] / work[frame, 0]
-                for band in range(3 - below):
-                    work[frame + below, band] -= share * work[frame, below + band]
-                work[frame + below, 3] -= share * work[frame, 3]
-        for frame in range(last, -1, -1):
-            known = work[frame, 1] * rise[min(frame + 1, last)] * (frame < last)
-            known += work[frame, 2] * rise[min(frame + 2, last)] * (frame < last - 1)
-            rise[frame] = (work[frame, 3] - known) / work[frame, 0]
+            work[0, frame], work[1, frame], work[2, frame] = weight + 6 * STEADY, -4 * STEADY, STEADY
+            rise[frame] = pull
+        solve_bands(work, rise)
 
 
 @subroutine
@@ -173,8 +162,7 @@ def _set_angles(pose: Floats, link: int, q: Quaternion) -> None:
     x, y, z = turn(q, _X), turn(q, _Y), turn(q, _Z)
     angles = math.atan2(-z[1], z[2]), math.asin(min(max(z[0], -1), 1)), math.atan2(-y[0], x[0])
     for axis in range(3):
-        change = angles[axis] - pose[3 + 3 * link + axis]
-        pose[3 + 3 * link + axis] += change - 2 * math.pi * math.floor(change / (2 * math.pi) + 0.5)
+        pose[3 + 3 * link + axis] += wrapped(angles[axis] - pose[3 + 3 * link + axis])
 
 
 @subroutine
@@ -217,7 +205,7 @@ def stride(
 ) -> None:
     """Edit the inner frames of `poses`, which `placed` places, so that the feet follow their plan.
 
-    feet: (sides, frames). soles: (sides, points). rise: (frames,), zero. work: (frames, 4).
+    feet: (sides, frames). soles: (sides, points). rise: (frames,), zero. work: (3, frames).
     """
     for side in range(2):
         level(feet[side])

@@ -79,7 +79,7 @@ class Strider:
         feet["wanted"], feet["floor"] = self.leg * passage.ankles.swapaxes(0, 1), self.leg * passage.floor
         feet["wanted_toe"] = passage.angles[:, _TOES, X].T
         placed = self._bare.place(poses, FIRST_FINGER)
-        stride(feet, self._soles, self._legs, skim(self.body), poses, placed, np.zeros(count), np.empty((count, 4)))
+        stride(feet, self._soles, self._legs, skim(self.body), poses, placed, np.zeros(count), np.empty((3, count)))
         # A joint that an end has past its range may stay so.
         lower, upper = np.minimum(LOWER, poses[:: count - 1].min(0)), np.maximum(UPPER, poses[:: count - 1].max(0))
         return self._cleared(np.minimum(np.maximum(poses, lower), upper), feet, passage, pins), feet["down"].T.copy()

@@ -6,7 +6,8 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.jit import kernel, lean_kernel
-from posewright.motion.inbetween.kernels.limbs import wrapped
+from posewright.solve.kernels.bands import solve_bands
+from posewright.solve.kernels.vectors import wrapped
 
 # Assumptions: the costs of a heading's squared acceleration and rate, and of its leaving an end's or its way.
 SWERVING, TURNING, HOLDING, FIXED, ASTRAY = 45.0, 0.9, 100.0, 1e5, 1.6
@@ -15,30 +16,21 @@ SWAY = 0.02  # A stride swings the pelvis this much in a frame, but does not tur
 
 @lean_kernel
 def _smoothest(weights: Floats, curve: Floats, bands: Floats) -> None:
-    """Replace `curve`, each frame's weighted pull, with the heading of least cost. bands: (frames, 3), to work in."""
+    """Replace `curve`, each frame's weighted pull, with the heading of least cost. bands: (3, frames), to work in."""
     count = len(curve)
     for frame in range(count):
-        bands[frame, 0], bands[frame, 1], bands[frame, 2] = weights[frame], 0.0, 0.0
+        bands[0, frame], bands[1, frame], bands[2, frame] = weights[frame], 0.0, 0.0
     for frame in range(count - 1):
-        bands[frame, 0] += TURNING
-        bands[frame + 1, 0] += TURNING
-        bands[frame, 1] -= TURNING
+        bands[0, frame] += TURNING
+        bands[0, frame + 1] += TURNING
+        bands[1, frame] -= TURNING
         if frame + 2 < count:
             for offset, share in enumerate((1.0, 4.0, 1.0)):
-                bands[frame + offset, 0] += SWERVING * share
-            bands[frame, 1] -= 2 * SWERVING
-            bands[frame + 1, 1] -= 2 * SWERVING
-            bands[frame, 2] += SWERVING
-    for frame in range(count):
-        for below in range(1, min(3, count - frame)):
-            share = bands[frame, below] / bands[frame, 0]
-            for band in range(3 - below):
-                bands[frame + below, band] -= share * bands[frame, below + band]
-            curve[frame + below] -= share * curve[frame]
-    for frame in range(count - 1, -1, -1):
-        for above in range(1, min(3, count - frame)):
-            curve[frame] -= bands[frame, above] * curve[frame + above]
-        curve[frame] /= bands[frame, 0]
+                bands[0, frame + offset] += SWERVING * share
+            bands[1, frame] -= 2 * SWERVING
+            bands[1, frame + 1] -= 2 * SWERVING
+            bands[2, frame] += SWERVING
+    solve_bands(bands, curve)
 
 
 @lean_kernel
@@ -61,7 +53,7 @@ def find_heading(velocity: np.ndarray, wish: Floats, ends: Floats, rates: Floats
     frames for which it is kept. Returns the whole turns that are added to the last end's.
     """
     count, latest, moves = len(wish), ends[0], False
-    way, weights, trial, bands = np.empty(count), np.empty(count), np.empty(count), np.empty((count, 3))
+    way, weights, trial, bands = np.empty(count), np.empty(count), np.empty(count), np.empty((3, count))
     for frame in range(count):
         if wish[frame] > 0:
             latest, moves = latest + wrapped(math.atan2(velocity[frame].imag, velocity[frame].real) - latest), True

@@ -4,15 +4,10 @@ import math
 
 from posewright.core.arrays import Floats, Ints
 from posewright.core.jit import lean_kernel, subroutine
-from posewright.solve.kernels.vectors import Vector, compose, hinge, plus, store, times, turn, vector
+from posewright.solve.kernels.vectors import Vector, compose, hinge, plus, store, times, turn, vector, wrapped
 
 _X, _Y, _Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
 _MATRIX = 7  # Where a placed link's rotation matrix starts, row by row
-
-
-@subroutine
-def wrapped(angle: float) -> float:
-    return angle - math.tau * math.floor(angle / math.tau + 0.5)
 
 
 @lean_kernel
