@@ -1,5 +1,5 @@
 import { Checkbox, NumberInput, Select } from "../ui/controls";
-import type { Axis, Node, Pivot } from "../world/data";
+import type { Axis, Node, Pivot, Triple } from "../world/data";
 import { Row, Segments, Slider } from "../world/fields";
 import { TripleRow } from "../world/TransformFields";
 import { adjuster, setter } from "./state";
@@ -43,7 +43,9 @@ export function PivotFields({ node, pivot }: { node: Node; pivot: Pivot }) {
         label="Motion Direction"
         value={pivot.motion_direction}
         step={1}
-        onChange={(axis, typed) => adjust((now) => ({ motion_direction: now.motion_direction.with(axis, typed) }))}
+        onChange={(axis, typed) =>
+          adjust((now) => ({ motion_direction: now.motion_direction.with(axis, typed) as Triple }))
+        }
       />
       <Row label="Translation" hint="The local axis that the pivot slides along">
         <Segments

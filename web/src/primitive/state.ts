@@ -63,7 +63,7 @@ export function setter<C extends Component>(node: Node, type: C["type"]) {
 
 /** For settings that depend on others, which an edit that is still on its way may change. */
 export function adjuster<C extends Component>(node: Node, shown: C) {
-  return (settings: (now: C) => object) =>
+  return (settings: (now: C) => Partial<C>) =>
     editor.document.apply(() => {
       const now = componentOf(nodes.peek().get(node.id) ?? node, shown.type) as C | undefined;
       return [edit("update_component", [node.id, shown.type], settings(now ?? shown))];

@@ -8,6 +8,7 @@ import { LARGEST } from "./fields";
 import { AXIS_NAMES, eulerOf } from "./space";
 
 type Part = "translation" | "rotation";
+
 interface TripleProps {
   label: string;
   unit?: string;
