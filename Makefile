@@ -20,6 +20,7 @@ demo: .venv/installed-run
 setup: .venv/installed-dev $(VALIDATOR) $(WEB_TOOLS)
 
 test: .venv/installed-test $(VALIDATOR) $(FRONT_END)
+	$(NPM) run --silent --prefix web test
 	$(BIN)/python -m pytest -n auto --maxprocesses 4
 
 lint: .venv/installed-dev $(WEB_TOOLS)
