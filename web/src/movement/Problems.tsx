@@ -81,5 +81,4 @@ function goTo({ line, frame }: (typeof problems.value)[number]): void {
   showLines(line);
   if (typeof frame === "number") performer.playback.seek(frame / (performer.clip.value?.fps ?? 1));
   else onCursor(line);
-  editorView.value?.focus();
 }

@@ -67,7 +67,6 @@ export function repair(view: EditorView, text: string, fix: Fix): void {
     insert,
   }));
   view.dispatch({ changes, selection: { anchor: changes[0].from }, userEvent: "input.repair", scrollIntoView: true });
-  view.focus();
 }
 
 export function diagnosticOf(doc: Text, text: string, problem: Problem): Diagnostic {

@@ -10,7 +10,7 @@ import { showHelp } from "./help";
 import { shownWorkspace } from "./navigation";
 import { StatusBar } from "./StatusBar";
 import { TopBar } from "./TopBar";
-import type { Workspace } from "./workspace";
+import { saveCommands, type Workspace } from "./workspace";
 
 export function App() {
   const workspace = workspaces.find((each) => each.title === shownWorkspace.value) ?? workspaces[0];
@@ -60,6 +60,7 @@ function commandsOf(workspace: Workspace): Command[] {
   const open = workspace.document?.();
   const own = [...(workspace.fileMenu ?? []), ...(workspace.commands ?? [])].filter((each) => each !== null);
   const editing = open && [
+    ...(own.some(({ keys }) => keys === "Mod+S") ? [] : saveCommands(open)),
     { label: "Undo", keys: "Mod+Z", run: () => open.undo() },
     { label: "Redo", keys: "Mod+Shift+Z", run: () => open.redo() },
     { label: "Redo", keys: "Mod+Y", run: () => open.redo() },

@@ -11,7 +11,7 @@ export interface Workspace {
   View: FunctionComponent;
   /** Its own buttons, at the right of the top bar */
   Actions?: FunctionComponent;
-  /** The shell shows its name, gives it undo and redo, and watches its file. Undefined while there is none. */
+  /** The shell shows its name, gives it undo, redo and Ctrl S, and watches its file. Undefined while there is none. */
   // biome-ignore lint/suspicious/noExplicitAny: the shell never looks at a document's value
   document?(): OpenDocument<any> | undefined;
   /** Shown in place of the document's name */

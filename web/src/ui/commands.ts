@@ -1,5 +1,7 @@
 /** Things to do, for menus and keys alike. */
 
+import { enterTyping, keepsKeys } from "./focus";
+
 export interface Command {
   label: string;
   /** Such as "Mod+Shift+S", "Space" or "ArrowLeft". Mod is Command on a Mac, and Ctrl elsewhere. */
@@ -23,24 +25,16 @@ export function shownKeys(keys: string): string {
     .join(" ");
 }
 
-/** Whether the focus came by the keyboard. At a key's press it is too late to ask, for that makes it visible. */
-let tabbedTo = false;
-addEventListener("focusin", ({ target }) => (tabbedTo = (target as Element).matches(":focus-visible")));
-addEventListener("pointerdown", () => (tabbedTo = false), { capture: true });
-
-/** Run the command whose keys these are. A key without Mod is left to a control that has a use for it. */
+/** Run the command whose keys these are, by the rule in focus.ts. */
 export function dispatchKey(event: KeyboardEvent, commands: Command[]): void {
   if (event.defaultPrevented || !event.key || document.querySelector("dialog[open]")) return;
   const mod = MAC ? event.metaKey : event.ctrlKey;
   const key = NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
   const shift = event.shiftKey && /^\w/.test(key); // Other symbols need it to be typed at all.
   const pressed = [mod && "Mod", event.altKey && "Alt", shift && "Shift", key].filter(Boolean).join("+");
-  const target = event.target as HTMLElement;
-  const typing = target.isContentEditable || target.matches("input:not([type=checkbox]), select, textarea");
-  const presses = key === "Space" && target.matches(tabbedTo ? "button, input, summary" : "[role=menu] button");
-  if (!mod && (typing || presses)) return;
   const command = commands.find((each) => each.keys === pressed);
-  if (!command) return;
+  if (!command || keepsKeys(event.target as Element, pressed)) return;
   event.preventDefault();
+  enterTyping();
   if (command.enabled?.() ?? true) command.run();
 }
