@@ -8,7 +8,6 @@ import subprocess
 import time
 from pathlib import Path
 
-import distributed
 import psutil
 import pytest
 
@@ -17,9 +16,10 @@ from posewright.api.examples import example_text
 from posewright.api.source_names import SOURCE_SUFFIXES
 from posewright.apps.batch import cluster
 from posewright.apps.batch.job import Job, expand, labels, read_job
-from posewright.apps.batch.parcels import pack_character, scratch
+from posewright.apps.batch.parcels import pack_character
 from posewright.apps.batch.running import Batch
-from posewright.apps.batch.workers import LocalWorkers
+from posewright.apps.batch.workers import LocalWorkers, Process
+from tests.apps.cluster import dask_cluster, kill
 from tests.apps.command import COMMAND, run
 from tests.posecode.documents import document
 
@@ -93,29 +93,98 @@ def test_a_rerun_makes_only_what_has_changed_or_gone(project, tmp_path):
     before = contents(tmp_path / "out")
     assert "Made 0 motions, and skipped 12" in run(tmp_path, "batch", "job.toml").stdout
     assert contents(tmp_path / "out") == before
-    (tmp_path / "out/twin/walk.bvh").write_text("damaged")
+    (tmp_path / "out/twin/walk.bvh").unlink()
     (tmp_path / "moves/more/squat.posecode").write_text(document("knees: flex 20"))
     assert "Made 3 motions, and skipped 9" in run(tmp_path, "batch", "job.toml", "-j", "1").stdout
     assert (tmp_path / "out/twin/walk.bvh").read_bytes() == before["twin/walk.bvh"]
 
 
-def test_a_killed_batch_leaves_only_whole_files_and_no_workers_and_resumes(project):
+def started(folder, output, *arguments, **environment):
+    """The project's job in a process group of its own, once two pairs are made."""
+    command = [*COMMAND, "batch", "job.toml", "-o", output, *arguments]
+    options = {"env": os.environ | environment, "start_new_session": True, "stderr": subprocess.PIPE, "text": True}
+    process, deadline = subprocess.Popen(command, cwd=folder, **options), time.monotonic() + PATIENCE
+    while len(list((folder / output).glob("*/*.glb"))) < 2:
+        assert process.poll() is None and time.monotonic() < deadline, process.stderr.read()
+        time.sleep(0.002)
+    return process
+
+
+def have_ended(processes):
+    deadline = time.monotonic() + PATIENCE
+    while any(map(is_alive, processes)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return processes and not any(map(is_alive, processes))
+
+
+def test_a_killed_batch_leaves_only_whole_files_and_no_workers_and_resumes(project, tmp_path):
     folder, _ = project
     whole, output = contents(folder / "out"), folder / "killed"
-    process = subprocess.Popen([*COMMAND, "batch", "job.toml", "-o", "killed", "-j", "1"], cwd=folder)
-    deadline = time.monotonic() + PATIENCE
-    while len(list(output.glob(".*/*/*.json"))) < 2 and time.monotonic() < deadline:
-        time.sleep(0.002)
+    process = started(folder, "killed", "-j", "1", TMPDIR=str(tmp_path))
     workers = psutil.Process(process.pid).children()
     process.kill()
-    process.wait()
+    process.communicate()
     left = contents(output)
     assert 0 < len(left) < len(whole) and left.items() <= whole.items()
-    while (alive := [each for each in workers if is_alive(each)]) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    assert workers and not alive
+    assert have_ended(workers) and not list(tmp_path.iterdir())
     assert "skipped 0" not in run(folder, "batch", "job.toml", "-o", "killed", "-j", "1").stdout
     assert contents(output) == whole
+
+
+def test_ctrl_c_ends_a_batch_and_its_workers_and_the_index_says_what_is_left(project):
+    folder, _ = project
+    process = started(folder, "stopped", "-j", "2")
+    workers = psutil.Process(process.pid).children()
+    os.killpg(process.pid, signal.SIGINT)  # As a terminal does
+    errors = process.communicate(timeout=PATIENCE)[1]
+    assert process.returncode == 130 and "Traceback" not in errors and have_ended(workers)
+    assert "waiting" in {pair["status"] for pair in outcomes(folder / "stopped")}
+
+
+def test_a_worker_that_is_killed_while_it_sends_its_result_is_not_waited_for():
+    process = Process()
+    process._pipe.send((bytes, (50_000_000,)))  # Far more than a pipe holds
+    assert process._pipe.poll(PATIENCE)
+    process.kill()
+    with pytest.raises((EOFError, OSError)):
+        process._pipe.recv()
+
+
+def test_a_file_that_the_user_made_or_changed_is_kept_unless_forced(tmp_path):
+    (tmp_path / "out/soma").mkdir(parents=True)
+    (tmp_path / "out/soma/walk.glb").write_text("mine")
+    command = ("batch", "gait:walk", "--character", "soma", "--format", "glb,bvh", "-o", "out", "-j", "1")
+    first = run(tmp_path, *command)
+    assert first.returncode == 1 and "soma/walk.glb was not written by this batch" in first.stderr
+    assert outcomes(tmp_path / "out")[0]["files"] == ["soma/walk.bvh"]
+    (tmp_path / "out/soma/walk.bvh").write_text("edited")
+    assert "soma/walk.bvh was not written by this batch, or has been changed" in run(tmp_path, *command).stderr
+    assert contents(tmp_path / "out/soma") == {"walk.glb": b"mine", "walk.bvh": b"edited"}
+    assert run(tmp_path, *command, "--force").returncode == 0
+    assert (tmp_path / "out/soma/walk.bvh").read_text().startswith("HIERARCHY")
+
+
+def test_a_batch_replaces_its_own_file_from_any_earlier_settings(tmp_path):
+    command = ("batch", "gait:walk", "--character", "soma", "-o", "out", "-j", "1")
+    for formats, fps in (("glb,bvh", 10), ("glb", 12), ("bvh", 20)):
+        assert run(tmp_path, *command, "--format", formats, "--fps", fps).returncode == 0
+    assert pw.probe(tmp_path / "out/soma/walk.bvh")["fps"] == pytest.approx(20, abs=0.6)
+
+
+def test_the_users_clip_among_the_outputs_stays_a_source(tmp_path):
+    (tmp_path / "soma").mkdir()
+    pw.animate("gait:walk", "soma").save(tmp_path / "soma/slow-walk.bvh")
+    for made in (1, 0):
+        assert f"Made {made} " in run(tmp_path, "batch", ".", "--character", "soma", "-o", ".", "-j", "1").stdout
+        assert [pair["source"] for pair in outcomes(tmp_path)] == ["soma/slow-walk.bvh"]
+
+
+def test_the_output_folder_holds_no_path_of_this_machine(project, tmp_path):
+    moves = project[0] / "moves"
+    sources = (moves / name for name in ("bad.posecode", "squat.posecode", "played.posecode", "absent.bvh"))
+    run(tmp_path, "batch", *sources, "--character", project[0] / "bodies/twin.glb", "--clips", tmp_path, "-o", "out")
+    assert [pair["source"] for pair in outcomes(tmp_path / "out")][:2] == ["bad.posecode", "squat.posecode"]
+    assert not [name for name, data in contents(tmp_path / "out").items() if bytes(tmp_path.parent) in data]
 
 
 def test_a_job_that_was_written_on_windows_names_the_same_files(tmp_path):
@@ -157,9 +226,9 @@ def test_a_local_worker_that_dies_is_replaced_and_each_character_is_loaded_once(
     others = set(multiprocessing.active_children())
 
     class Counting(LocalWorkers):
-        def load(self, character):
+        def load(self, character, settings):
             loaded.append(character.name)
-            return super().load(character)
+            return super().load(character, settings)
 
     run_killing_a_worker(
         "local", lambda: Counting(1), lambda: (set(multiprocessing.active_children()) - others).pop().pid
@@ -168,18 +237,14 @@ def test_a_local_worker_that_dies_is_replaced_and_each_character_is_loaded_once(
     assert loaded == ["mannequin", "bodies/twin.glb"]
 
 
-def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(project, tmp_path, monkeypatch):
+def test_a_cluster_of_real_processes_gives_the_same_bytes_though_a_worker_is_killed(project, tmp_path):
     folder, _ = project
-    monkeypatch.chdir(tmp_path)  # The workers begin elsewhere, so no relative path of the job leads them to a file.
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path, "silence_logs": 50}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as local, local.get_client() as client:
-        pids = client.run(os.getpid)
-        monkeypatch.chdir(folder)
-
-        def a_worker():  # One that holds a character
-            return next(pids[worker] for worker, keys in client.has_what().items() if any("load" in k for k in keys))
-
-        run_killing_a_worker("cluster", lambda: cluster.ClusterWorkers(local.scheduler_address), a_worker)
+    with dask_cluster(tmp_path, 2) as (address, workers):
+        process = started(folder, "cluster", "--scheduler", address)
+        assert len(list(folder.glob("cluster/*/*.glb"))) < 12
+        kill(workers[0])
+        errors = process.communicate(timeout=PATIENCE)[1]
+    assert errors.count("error: ") == project[1].stderr.count("error: ") and "Traceback" not in errors
     assert contents(folder / "cluster") == contents(folder / "out")
 
 
@@ -232,8 +297,9 @@ def test_a_character_travels_with_its_side_files_and_no_others(tmp_path):
     for name, text in (files | {"maps/skin.png": "png", "other.png": "png", "../secret.png": "png"}).items():
         (tmp_path / "in" / name).write_text(text)
     parcel = pack_character(str(tmp_path / "in" / "hero.obj"))
-    with scratch() as folder, parcel.opened(folder) as name:
-        assert set(contents(Path(name).parent)) == {"hero.obj", "my hero.mtl", "maps/skin.png"}
+    (tmp_path / "worker").mkdir()
+    name = parcel.unpacked(tmp_path / "worker")
+    assert set(contents(Path(name).parent)) == {"hero.obj", "my hero.mtl", "maps/skin.png"}
     (tmp_path / "in/maps/skin.png").write_text("repainted")
     assert pack_character(parcel.name).digest() != parcel.digest()
 

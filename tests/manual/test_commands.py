@@ -7,7 +7,6 @@ import shlex
 import shutil
 import sys
 import tomllib
-from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
 from unittest import mock
@@ -45,7 +44,7 @@ def desk(stand_ins, tmp_path, monkeypatch):
         return cut
 
     monkeypatch.setattr(movie, "_Film", trailer)
-    monkeypatch.setattr(workers, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
+    monkeypatch.setattr(workers, "Process", lambda: mock.Mock(call=lambda work, *arguments: work(*arguments)))
     monkeypatch.setattr("posewright.apps.cli.batch.usable_cores", lambda: 1)
     with mock.patch.dict("os.environ"):
         yield Path.cwd()

@@ -1,15 +1,22 @@
 """Workers on a Dask cluster. Inputs travel inside the tasks, so the scheduler can run any of them again."""
 
+import os
+import tempfile
 import warnings
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import distributed
 
 from posewright import __version__
-from posewright.apps.batch.parcels import Parcel
-from posewright.apps.batch.work import Order, Product, load, make, refused
+from posewright.api.source_names import split_animation
+from posewright.apps.batch.job import Settings
+from posewright.apps.batch.parcels import CLIPS, OWN, Parcel
+from posewright.apps.batch.work import Body, Order, Product, load, make, refused
 from posewright.core.errors import PosewrightError
 
 CONNECT_SECONDS = 15
@@ -19,7 +26,8 @@ class ClusterWorkers:
     def __init__(self, address: str) -> None:
         self._address, self._submitted = address, 0
         try:
-            self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            # It must be the default client, for `distributed.wait` asks for that one.
+            self._client = distributed.Client(address, timeout=CONNECT_SECONDS)
         except (OSError, ValueError, TypeError):
             raise PosewrightError(
                 f'no Dask scheduler answers at {address}; give the address that "dask scheduler" prints'
@@ -30,11 +38,11 @@ class ClusterWorkers:
         """0 until a worker joins."""
         return self._threads
 
-    def load(self, character: Parcel) -> Any:
-        return self._submit(load, character, __version__)
+    def load(self, character: Parcel, settings: Settings) -> Any:
+        return self._submit(_load, character, settings, __version__)
 
-    def make(self, body: Any, order: Order) -> Any:
-        return self._submit(make, body, order)
+    def make(self, body: Any, source: Parcel, order: Order) -> Any:
+        return self._submit(_make, body, source, order)
 
     def first_done(self, futures: Collection[Any]) -> dict[Any, Product]:
         try:
@@ -69,3 +77,33 @@ class ClusterWorkers:
                 f"install Posewright {__version__} for its scheduler and for every worker"
             ) from None
         return product
+
+
+def _load(character: Parcel, settings: Settings, version: str) -> Body:
+    """version: the client's, for another would give other bytes."""
+    if version != __version__:
+        return Body(f"a worker has Posewright {__version__}; install {version} there, as on this machine")
+    with _unpacked(character, None) as (name, _, as_the_user_knows_it):
+        body = load(name, settings)
+        return replace(body, refusal=as_the_user_knows_it(body.refusal))
+
+
+def _make(body: Body, source: Parcel, order: Order) -> Product:
+    with _unpacked(source, order.clips) as (name, clips, as_the_user_knows_it):
+        return make(body, replace(order, source=name, clips=clips)).reworded(as_the_user_knows_it)
+
+
+@contextmanager
+def _unpacked(parcel: Parcel, clips: str | None) -> Iterator[tuple[str, str | None, Callable[[str], str]]]:
+    """The input's name and its folder of clips on this worker, and what puts the client's paths back in a message.
+
+    The files lie in the worker's own folder, which Dask clears even after the worker was killed.
+    """
+    with tempfile.TemporaryDirectory(dir=distributed.get_worker().local_directory) as name:
+        folder, file = Path(name), split_animation(parcel.name)[0]
+
+        def reword(message: str) -> str:
+            message = message.replace(f"{folder / OWN}{os.sep}", file.removesuffix(Path(file).name))
+            return message.replace(str(folder / CLIPS), str(Path(clips or "")))
+
+        yield parcel.unpacked(folder), clips and str(folder / CLIPS), reword

@@ -75,8 +75,8 @@ def index_data(outcomes: Mapping[Pair, Outcome]) -> bytes:
 def index_page(outcomes: Mapping[Pair, Outcome]) -> bytes:
     by_source: dict[str, dict[Pair, Outcome]] = {}
     for pair, outcome in outcomes.items():
-        by_source.setdefault(pair.source, {})[pair] = outcome
-    characters = {pair.character for pair in outcomes}
+        by_source.setdefault(pair.source_label, {})[pair] = outcome
+    characters = {pair.character_label for pair in outcomes}
     title = f"{counted(len(by_source), 'source')} on {counted(len(characters), 'character')}"
     counts = Counter(outcome.status for outcome in outcomes.values())
     filters = (
@@ -90,13 +90,14 @@ def index_page(outcomes: Mapping[Pair, Outcome]) -> bytes:
         '<nav><input id="find" type="search" aria-label="Find" placeholder="Find a name or a finding">',
         *filters,
         "</nav>",
-        *(line for source, row in by_source.items() for line in _section(source, row)),
+        *(line for row in by_source.values() for line in _section(row)),
         f'<p id="none" hidden>Nothing matches.</p>\n<script>{_SCRIPT}</script>\n</html>\n',
     ]
     return "\n".join(lines).encode()
 
 
-def _section(source: str, row: Mapping[Pair, Outcome]) -> Iterator[str]:
+def _section(row: Mapping[Pair, Outcome]) -> Iterator[str]:
+    source = next(iter(row)).source
     title = next((outcome.title for outcome in row.values() if outcome.title), next(iter(row)).source_label)
     yield f'<section><h2>{literal(title)} <span class="aside">{literal(source)}</span></h2><div class="cards">'
     yield from (_card(pair, outcome) for pair, outcome in row.items())

@@ -3,10 +3,8 @@
 import hashlib
 import json
 import re
-import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
@@ -19,13 +17,12 @@ from posewright.core.text import decoded
 from posewright.formats.side_files import ModelFiles, as_utf8
 
 CLIPS = "clips"  # In an opened parcel, the folder for a document's clip
-_OWN = "own"
+OWN = "own"
 _NAMED_BY = {  # The lines of each kind of text file that name another file
     ".obj": re.compile(r"^\s*mtllib\s+(.*\S)", re.MULTILINE),
     ".mtl": re.compile(r"^\s*map_\w+\s+(.*\S)", re.MULTILINE | re.IGNORECASE),
     ".ply": re.compile(r"^comment\s+TextureFile\s+(.*\S)", re.MULTILINE | re.IGNORECASE),
 }
-_in_use: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -38,47 +35,31 @@ class Parcel:
         hashes = sorted((path, hashlib.sha256(data).hexdigest()) for path, data in self.files.items())
         return hashlib.sha256(json.dumps([Path(self.name).name, hashes]).encode()).hexdigest()
 
-    @contextmanager
-    def opened(self, folder: Path) -> Iterator[str]:
-        """Unpack it, and give the name to open it by. A refusal speaks of the user's own file."""
+    def unpacked(self, folder: Path) -> str:
+        """Write its files into an empty folder, and return the name to open it by there."""
         (folder / CLIPS).mkdir()
         for path, data in self.files.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(data)
         file, animation = split_animation(self.name)
-        here = str(folder / _OWN / Path(file).name)
-        try:
-            yield here + animation if self.files else self.name
-        except PosewrightError as error:
-            raise PosewrightError(str(error).replace(here, file).replace(f"{folder}/", "")) from None
+        return f"{folder / OWN / Path(file).name}{animation}" if self.files else self.name
 
-
-@contextmanager
-def scratch() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="posewright-") as folder:
-        _in_use.add(folder)
-        try:
-            yield Path(folder)
-        finally:
-            _in_use.discard(folder)
-
-
-def clear_scratch() -> None:
-    """For a process that is about to end without unwinding."""
-    for folder in list(_in_use):
-        shutil.rmtree(folder, ignore_errors=True)
+    def paths(self, clips: str | None) -> list[Path]:
+        """Where its files were read from."""
+        homes = {OWN: Path(split_animation(self.name)[0]).parent, CLIPS: Path(clips or "")}
+        return [homes[home] / rest for home, _, rest in (path.partition("/") for path in self.files)]
 
 
 def pack_character(name: str) -> Parcel:
     if name not in BUILT_IN_CHARACTERS and name.isidentifier() and not Path(name).exists():
         raise unknown(name, BUILT_IN_CHARACTERS, "built-in character")
-    return Parcel(name, {} if name in BUILT_IN_CHARACTERS else _with_side_files(Path(name), _OWN))
+    return Parcel(name, {} if name in BUILT_IN_CHARACTERS else _with_side_files(Path(name), OWN))
 
 
 def pack_source(name: str, clips: str | None) -> Parcel:
     """A document with errors is refused here, before any worker's time is spent on it."""
     clip = pw.check(name).document.clip if name != "-" and is_document(name) else None
-    files = {} if built_in(name) else _with_side_files(Path(split_animation(name)[0]), _OWN)
+    files = {} if built_in(name) else _with_side_files(Path(split_animation(name)[0]), OWN)
     for path in sorted(Path(clips).iterdir()) if clips and clip else ():
         if path.name.casefold().startswith(f"{clip}.".casefold()) and path.is_file():
             files |= _with_side_files(path, CLIPS)

@@ -3,7 +3,9 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,7 @@ from posewright.apps.batch.workers import Workers
 from posewright.core.errors import PosewrightError
 
 _QUEUED_EACH = 4  # Pairs in hand for each worker: enough that none idles, and few enough to bound the memory
+_KEPT = "was not written by this batch, or has been changed since, so it is kept; move it, or add --force to replace it"
 
 
 @dataclass(frozen=True)
@@ -46,24 +49,47 @@ class Batch:
             for character, folder in zip(characters, labels(characters, RESERVED), strict=True)
             for source, stem in labelled
         }
-        self._refuse_overwriting({os.path.realpath(split_animation(name)[0]) for name in (*sources, *characters)})
         self.made = self.skipped = 0
+        self._base = base
         self._digests: dict[tuple[bool, str], str | PosewrightError] = {}
+        inputs = [Path(split_animation(name)[0]) for name in (*sources, *characters)]
+        for is_source, names in ((True, sources), (False, characters)):
+            for name in names:
+                with suppress(PosewrightError):  # Its pairs will say why.
+                    inputs += self._pack(name, is_source).paths(job.clips)
+        self._refuse_overwriting(set(map(os.path.realpath, inputs)))
 
     def run(self, hire: Callable[[], Workers], force: bool, told: Callable[[Pair, Outcome], None]) -> None:
-        """hire: called only if there is work. force: also make what is finished. told: of each pair's outcome."""
+        """hire: called only if there is work. told: of each pair's outcome.
+
+        force: also make what is finished, and replace files that the batch did not write.
+        """
         self.store.open()
-        self._told = told
+        self._told, self._force = told, force
         try:
-            if tasks := [task for pair in self.outcomes for task in self._unfinished(pair, force)]:
+            if tasks := [task for pair in self.outcomes for task in self._unfinished(pair)]:
                 workers = hire()
                 try:
                     self._work(tasks, workers)
                 finally:
                     workers.close()
         finally:
-            self.store.write(self.store.folder / INDEX_DATA, index_data(self.outcomes))
-            self.store.write(self.store.folder / INDEX_PAGE, index_page(self.outcomes))
+            shown = {self._shown(pair): outcome for pair, outcome in self.outcomes.items()}
+            self.store.write(self.store.folder / INDEX_DATA, index_data(shown))
+            self.store.write(self.store.folder / INDEX_PAGE, index_page(shown))
+
+    def _shown(self, pair: Pair) -> Pair:
+        return replace(pair, **{key: self._private(pair, getattr(pair, key)) for key in ("source", "character")})
+
+    def _private(self, pair: Pair, text: str) -> str:
+        """The text without this machine's absolute paths, since the output folder is made to be shared."""
+        named = (pair.source, pair.character, self.job.clips or "", self.job.output)
+        folders = [self._base.absolute(), Path.cwd(), *(Path(split_animation(name)[0]).parent for name in named)]
+        folders.sort(key=lambda folder: len(folder.parts), reverse=True)
+        for folder in folders:
+            if folder.is_absolute() and folder.name:
+                text = text.replace(f"{folder}{os.sep}", "")
+        return text
 
     def _refuse_overwriting(self, inputs: set[str]) -> None:
         folders = {
@@ -88,20 +114,18 @@ class Batch:
     def _recipe(self, pair: Pair) -> str:
         digests = []
         for key in ((True, pair.source), (False, pair.character)):
-            if key not in self._digests:
-                self._pack(key[1], key[0])
             if isinstance(digest := self._digests[key], PosewrightError):
                 raise PosewrightError(str(digest))
             digests.append(digest)
         return hashlib.sha256(msgspec.json.encode([__version__, self.job.settings, digests])).hexdigest()
 
-    def _unfinished(self, pair: Pair, force: bool) -> Iterator[_Task]:
+    def _unfinished(self, pair: Pair) -> Iterator[_Task]:
         try:
             recipe = self._recipe(pair)
         except PosewrightError as error:
-            self._settle(pair, refused(str(error)).outcome)
+            self._keep(pair, "", refused(str(error)))
             return
-        record = None if force else self.store.finished(pair, recipe)
+        record = None if self._force else self.store.finished(pair, recipe)
         missing = tuple(suffix for suffix in self.job.suffixes if not record or suffix not in record.hashes)
         if record and not missing and PREVIEW in record.hashes:
             self.skipped += 1
@@ -125,12 +149,13 @@ class Batch:
                 name = unloaded.pop(0)
                 bodies[name] = self._loading(name, workers)
             try:
-                order = Order(self._pack(task.pair.source, True), self.job.settings, task.suffixes)
+                source = self._pack(task.pair.source, True)
                 recipe = self._recipe(task.pair)
             except PosewrightError as error:
-                self._settle(task.pair, refused(str(error)).outcome)
+                self._keep(task.pair, "", refused(str(error)))
                 continue
-            in_hand[workers.make(bodies[task.pair.character], order)] = task.pair, recipe
+            order = Order(source.name, self.job.clips, self.job.settings, task.suffixes)
+            in_hand[workers.make(bodies[task.pair.character], source, order)] = task.pair, recipe
             while len(in_hand) >= _QUEUED_EACH * max(workers.width(), 1):
                 collect()
         while in_hand:
@@ -138,21 +163,23 @@ class Batch:
 
     def _loading(self, character: str, workers: Workers) -> Any:
         try:
-            return workers.load(self._pack(character, False))
+            return workers.load(self._pack(character, False), self.job.settings)
         except PosewrightError:  # It has gone since the batch began. Each of its pairs now says so.
             return None
 
     def _keep(self, pair: Pair, recipe: str, product: Product) -> None:
-        if product.files:
-            try:
-                self.store.keep(pair, recipe, product.outcome, product.files)
-                self.made += 1
-            except PosewrightError as error:
-                product = refused(str(error))
+        product = product.reworded(partial(self._private, pair))
         outcome = product.outcome
         if product.files:
-            errors = tuple(Finding("error", why) for why in product.refusals.values())
-            made = tuple(suffix for suffix in self.job.suffixes if suffix not in product.refusals)
+            try:
+                theirs = self.store.keep(pair, recipe, outcome, product.files, self._force)
+            except PosewrightError as error:
+                self._keep(pair, recipe, refused(str(error)))
+                return
+            self.made += any(kind not in theirs for kind in product.files.keys() - {PREVIEW}) or not theirs
+            refusals = product.refusals | {kind: f"{pair.path(kind)} {_KEPT}" for kind in theirs}
+            errors = tuple(Finding("error", why) for why in refusals.values())
+            made = tuple(suffix for suffix in self.job.suffixes if suffix not in refusals)
             status = "error" if errors else outcome.status
             outcome = replace(outcome, status=status, findings=errors + outcome.findings, suffixes=made)
         self._settle(pair, outcome)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
@@ -17,13 +18,15 @@ VERSION = 1
 RECORDS = ".posewright-batch"
 INDEX_PAGE, INDEX_DATA = "index.html", "index.json"
 RESERVED = (PREVIEWS, INDEX_PAGE, INDEX_DATA)
+_INDEX_MARKS = {INDEX_PAGE: rb": Posewright batch</title>", INDEX_DATA: rb'^{\s*"version": \d+,\s*"pairs"'}
 
 
-class Record(msgspec.Struct):
+class Record(msgspec.Struct, omit_defaults=True):
     version: int
     recipe: str  # A hash of all that the files were made from
     hashes: dict[str, str]  # Of each file, by its kind
     outcome: Outcome
+    outdated: dict[str, str] = {}  # The hashes of files that an earlier recipe made, which are ours to replace
 
 
 class Store:
@@ -33,8 +36,9 @@ class Store:
 
     def open(self) -> None:
         try:
-            if not self._records.is_dir() and any((self.folder / name).exists() for name in (INDEX_PAGE, INDEX_DATA)):
-                raise PosewrightError(f"{self.folder} has an index that no batch wrote; choose another folder")
+            for name, mark in _INDEX_MARKS.items():
+                if (self.folder / name).exists() and not re.search(mark, (self.folder / name).read_bytes()):
+                    raise PosewrightError(f"{self.folder} has an index that no batch wrote; choose another folder")
             self._records.mkdir(parents=True, exist_ok=True)
             for left_by_a_kill in (*self.folder.glob("*/.posewright-*.part"), *self._records.glob("*/*.part")):
                 left_by_a_kill.unlink()
@@ -42,33 +46,42 @@ class Store:
             raise PosewrightError(f"cannot write in {self.folder}: {error.strerror}; choose another folder") from None
 
     def wrote(self, path: Path) -> bool:
-        """Whether a file is where an earlier run put its own."""
-        folder = Path(os.path.realpath(path.parent))
-        return folder.parent == Path(os.path.realpath(self.folder)) and (self._records / folder.name).is_dir()
+        """Whether the records list a file as an output, whatever has been done to it since."""
+        within = Path(os.path.realpath(path.parent), path.name)
+        if within.parent.parent != Path(os.path.realpath(self.folder)):
+            return False
+        record = self._record(Pair("", "", path.stem, within.parent.name))
+        return record is not None and path.suffix in (record.hashes | record.outdated)
 
     def finished(self, pair: Pair, recipe: str) -> Record | None:
         """With only the files that are still as they were written."""
-        try:
-            record = msgspec.json.decode(self._record_path(pair).read_bytes(), type=Record)
-        except (OSError, msgspec.DecodeError):
+        record = self._record(pair)
+        if record is None or record.recipe != recipe:
             return None
-        if (record.version, record.recipe) != (VERSION, recipe):
-            return None
-        record.hashes = {
-            kind: hashed for kind, hashed in record.hashes.items() if _hash_of(self.folder / pair.path(kind)) == hashed
-        }
+        record.hashes = self._intact(pair, record.hashes)
         return record
 
-    def keep(self, pair: Pair, recipe: str, outcome: Outcome, files: Mapping[str, bytes]) -> None:
-        """The record comes last, so a pair that is cut short is made again."""
-        earlier = self.finished(pair, recipe)
-        with suppress(OSError):  # It comes first, for `wrote` goes by it.
-            self._record_path(pair).parent.mkdir(exist_ok=True)
-        for kind, data in files.items():
-            self.write(self.folder / pair.path(kind), data)
+    def keep(self, pair: Pair, recipe: str, outcome: Outcome, files: Mapping[str, bytes], force: bool) -> list[str]:
+        """Write a pair's files. Returns the kinds that were not written, because the user's own file is in the way.
+
+        The record comes first, so that a batch which is cut short still knows every file that it wrote.
+        """
+        last = self._record(pair) or Record(VERSION, recipe, {}, outcome)
+        intact = self._intact(pair, last.hashes)
+        ours = self._intact(pair, last.outdated) | intact
         hashes = {kind: hashlib.sha256(data).hexdigest() for kind, data in files.items()}
-        record = Record(VERSION, recipe, (earlier.hashes if earlier else {}) | hashes, outcome)
+        unknown = [kind for kind in files if kind not in ours and os.path.lexists(self.folder / pair.path(kind))]
+        theirs = [kind for kind in unknown if not force and _hash_of(self.folder / pair.path(kind)) != hashes[kind]]
+        written = {kind: hashed for kind, hashed in hashes.items() if kind not in theirs}
+        current = (intact if last.recipe == recipe else {}) | written
+        outdated = last.outdated | last.hashes | ours
+        outdated = {kind: hashed for kind, hashed in outdated.items() if kind not in written or kind in ours}
+        outdated = {kind: hashed for kind, hashed in outdated.items() if current.get(kind) != hashed}
+        record = Record(VERSION, recipe, current, outcome, outdated)
         self.write(self._record_path(pair), msgspec.json.encode(record, order="sorted"))
+        for kind in written:
+            self.write(self.folder / pair.path(kind), files[kind])
+        return theirs
 
     def write(self, path: Path, data: bytes) -> None:
         with suppress(OSError):
@@ -91,6 +104,16 @@ class Store:
             finally:
                 os.close(descriptors)
         spare.replace(path)
+
+    def _record(self, pair: Pair) -> Record | None:
+        try:
+            record = msgspec.json.decode(self._record_path(pair).read_bytes(), type=Record)
+        except (OSError, msgspec.DecodeError):
+            return None
+        return record if record.version == VERSION else None
+
+    def _intact(self, pair: Pair, hashes: Mapping[str, str]) -> dict[str, str]:
+        return {kind: hashed for kind, hashed in hashes.items() if _hash_of(self.folder / pair.path(kind)) == hashed}
 
     def _record_path(self, pair: Pair) -> Path:
         return self._records / pair.character_label / f"{pair.source_label}.json"

@@ -1,15 +1,19 @@
-"""What a worker does: load a character, and make one source's files on it. Nothing here touches the client's disk."""
+"""What a worker does: load a character, and make one source's files on it. Nothing here writes to a disk."""
 
 import hashlib
 import pickle
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import structs
+
 import posewright as pw
+from posewright.api.outputs import MOTION_FORMATS
 from posewright.api.requests import Options, resolve
 from posewright.apps.batch.job import Settings
-from posewright.apps.batch.parcels import CLIPS, Parcel, scratch
 from posewright.apps.batch.results import PREVIEW, PREVIEW_SIZE, Finding, Outcome
 
 if TYPE_CHECKING:
@@ -27,7 +31,8 @@ class Body:
 
 @dataclass(frozen=True)
 class Order:
-    source: Parcel
+    source: str
+    clips: str | None  # The folder in which a document's clip is looked for
     settings: Settings
     suffixes: tuple[str, ...]
 
@@ -38,18 +43,21 @@ class Product:
     files: dict[str, bytes] = field(default_factory=dict, repr=False)  # By suffix, and the PREVIEW
     refusals: dict[str, str] = field(default_factory=dict)  # By suffix: why this motion cannot be saved so
 
+    def reworded(self, reword: Callable[[str], str]) -> "Product":
+        """With every message passed through `reword`."""
+        findings = tuple(structs.replace(each, message=reword(each.message)) for each in self.outcome.findings)
+        refusals = {suffix: reword(why) for suffix, why in self.refusals.items()}
+        return Product(structs.replace(self.outcome, findings=findings), self.files, refusals)
+
 
 def refused(message: str) -> Product:
     return Product(Outcome("error", findings=(Finding("error", message),)))
 
 
-def load(character: Parcel, version: str) -> Body:
-    """Read it, and rig it if it is bare. version: the client's, for another would give other bytes."""
-    if version != pw.__version__:
-        return Body(f"a worker has Posewright {pw.__version__}; install {version} there, as on this machine")
+def load(character: str, settings: Settings) -> Body:
+    """Read it, and rig it if it is bare."""
     try:
-        with scratch() as folder, character.opened(folder) as name:
-            pickled = pickle.dumps(pw.load_character(name), pickle.HIGHEST_PROTOCOL)
+        pickled = pickle.dumps(pw.load_character(character), pickle.HIGHEST_PROTOCOL)
     except Exception as error:
         return Body(_why(error, character))
     return Body("", pickled, hashlib.sha256(pickled).hexdigest())
@@ -73,25 +81,23 @@ def _character(body: Body) -> "Character":
 
 def _made(character: "Character", order: Order) -> Product:
     from posewright.api.previews import preview_jpeg
+    from posewright.formats.g1_csv import encode_g1_csv
 
     settings, files, refusals = order.settings, {}, {}
     assert settings.fps is not None
-    with scratch() as folder, order.source.opened(folder) as name:
-        clips = folder / CLIPS if any(path.startswith(CLIPS) for path in order.source.files) else None
-        options = Options(settings.fps, in_place=settings.in_place, clips=clips, csv_fps=settings.csv_fps)
-        request = replace(resolve(name, options), name=order.source.name)
-        notes = [Finding("note", note.replace(f"{folder}/", "")) for note in request.notes]
-        motion = pw.animate(request, character, loops=settings.loops, true_scale=settings.true_scale)
-        for suffix in order.suffixes:
-            try:
-                path = folder / f"motion{suffix}"
-                if suffix == ".csv":
-                    pw.save_g1_csv(motion, path, settings.csv_form, settings.fps)
-                else:
-                    motion.save(path)
-                files[suffix] = path.read_bytes()
-            except pw.PosewrightError as error:
-                refusals[suffix] = str(error).replace(f"{folder}/", "")
+    clips = None if order.clips is None else Path(order.clips)
+    options = Options(settings.fps, in_place=settings.in_place, clips=clips, csv_fps=settings.csv_fps)
+    request = resolve(order.source, options)
+    notes = [Finding("note", note) for note in request.notes]
+    motion = pw.animate(request, character, loops=settings.loops, true_scale=settings.true_scale)
+    for suffix in order.suffixes:
+        try:
+            if suffix == ".csv":
+                files[suffix] = encode_g1_csv(character, motion.clip, settings.csv_form, settings.fps)
+            else:
+                files[suffix] = MOTION_FORMATS[suffix](character, motion.clip, None)
+        except pw.PosewrightError as error:
+            refusals[suffix] = str(error)
     warnings = request.checked.warnings if request.checked else ()
     findings = [Finding("warning", each.message, each.line, each.repair) for each in warnings] + notes
     findings += [
@@ -104,10 +110,10 @@ def _made(character: "Character", order: Order) -> Product:
     return Product(outcome, files | {PREVIEW: preview_jpeg(motion, PREVIEW_SIZE)}, refusals)
 
 
-def _why(error: Exception, parcel: Parcel) -> str:
+def _why(error: Exception, name: str) -> str:
     """Whatever went wrong with one input, the others go on."""
     if isinstance(error, pw.PosewrightError):
         return str(error)
     if isinstance(error, MemoryError):
-        return f"{parcel.name}: out of memory; use fewer jobs"
-    return f"{parcel.name}: a fault in Posewright, {error!r}; please report it with this input"
+        return f"{name}: out of memory; use fewer jobs"
+    return f"{name}: a fault in Posewright, {error!r}; please report it with this input"

@@ -59,7 +59,7 @@ def batch(
         csv_fps: The rows a second of G1 .csv sources.
         jobs: How many processes to use here. By default, one for each core.
         scheduler: Run on the Dask cluster at this address, such as tcp://HOST:8786.
-        force: Also make again what is finished.
+        force: Also make again what is finished, and replace files that you made or changed yourself.
     """
     job, base = _job(sources)
     given = {"output": output, "fps": fps, "loops": loops, "clips": clips, "csv_form": csv_form, "csv_fps": csv_fps}
@@ -75,10 +75,11 @@ def batch(
         def told(_: Pair, outcome: Outcome) -> None:
             counts[outcome.status] += 1
             advance(counts.total(), len(planned.outcomes))
-            if outcome.status == "error" and (why := outcome.findings[0].message) not in said:
-                said.add(why)  # One bad input is in many pairs.
-                print("\r\x1b[K" * sys.stderr.isatty(), end="", file=sys.stderr)
-                complain(why)
+            for why in (each.message for each in outcome.findings if each.severity == "error"):
+                if why not in said:  # One bad input is in many pairs.
+                    said.add(why)
+                    print("\r\x1b[K" * sys.stderr.isatty(), end="", file=sys.stderr)
+                    complain(why)
 
         advance(0, 1)
         planned.run(hire, force, told)
