@@ -23,7 +23,7 @@ class Hinge:
     """One written angle of a joint. Degrees are signed, as in the IR."""
 
     axis: int
-    direction: list[float]  # Unit, in the world: more degrees turn anticlockwise about it
+    direction: tuple[float, float, float]  # Unit, in the world: more degrees turn anticlockwise about it
     degrees: float
     least: float
     most: float
@@ -40,7 +40,8 @@ def hinges(draft: Draft, subject: Subject, step: int | None, joint: str) -> list
         (least, most), unit = joint_ranges(joint)[axis], np.eye(3)[axis]
         if least < most:
             actions = action_for(joint, axis, -1), action_for(joint, axis, 1)
-            found.append(Hinge(axis, rotations.rotate(facing, unit).tolist(), written[axis], least, most, *actions))
+            x, y, z = rotations.rotate(facing, unit).tolist()
+            found.append(Hinge(axis, (x, y, z), written[axis], least, most, *actions))
         facing = rotations.multiply(facing, rotations.about(unit, angles[INDEX[joint], axis]))
     return sorted(found, key=lambda hinge: hinge.axis)
 

@@ -1,28 +1,65 @@
-"""Characters and clips as a page draws them, ready for `packet.pack`. web/src/view/data.ts has the same fields."""
+"""Characters and clips as a page draws them, ready for `packet.pack`. World metres, Y up."""
 
 import io
-from typing import Any
+from typing import NotRequired, TypedDict
 
 import numpy as np
 from PIL import Image
 
-from posewright.core.arrays import Pixels
-from posewright.core.character import Character, Part
-from posewright.core.clip import Clip
+from posewright.core.arrays import Floats, Ints, Pixels
+from posewright.core.character import Character, Colour, Part
+from posewright.core.clip import Clip, Marker
 from posewright.core.prop_mesh import prop_part
 
 TEXTURE_SIDE = 2048  # Pixels: more than a view shows of any one texture
 _STILL = 1e-6  # Metres: a bone that stays this near its rest offset is not sent frame by frame.
 
 
-def body_data(character: Character) -> dict[str, Any]:
+class SurfaceData(TypedDict):
+    name: str
+    positions: Floats  # (vertices, 3)
+    normals: Floats  # (vertices, 3)
+    faces: Ints  # (triangles, 3)
+    colour: Colour  # Linear RGB
+    colours: Floats | None  # (vertices, 3)
+
+
+class PartData(SurfaceData):
+    bones: Ints  # (vertices, 4)
+    weights: Floats  # (vertices, 4)
+    uvs: Floats | None  # (vertices, 2)
+    texture: int | None  # Among the body's
+
+
+class BodyData(TypedDict):
+    name: str
+    stamp: NotRequired[str]  # In the studio, the key of all that it was made from
+    height: float
+    names: tuple[str, ...]
+    parents: Ints  # (bones,)
+    offsets: Floats  # (bones, 3): the rest pose, in each parent's space
+    rotations: Floats  # (bones, 4)
+    joints: dict[str, int]  # The bone of each humanoid joint
+    parts: list[PartData]
+    textures: list[Pixels]  # WebP files
+
+
+class ClipData(TypedDict):
+    name: str
+    fps: float
+    frames: int
+    loops: bool
+    rotations: Floats  # (frames, bones, 4)
+    moving: Ints  # The bones that leave their rest offsets
+    offsets: Floats  # (frames, moving, 3)
+    markers: tuple[Marker, ...]
+    props: list[SurfaceData]
+
+
+def body_data(character: Character) -> BodyData:
     skeleton = character.skeleton
     textures = {id(part.texture): part.texture for part in character.parts if part.texture is not None}
     indices = {key: index for index, key in enumerate(textures)}
-    skins = [
-        {"bones": part.bones, "weights": part.weights, "uvs": part.uvs, "texture": indices.get(id(part.texture))}
-        for part in character.parts
-    ]
     return {
         "name": character.name,
         "height": max(float(part.positions[:, 1].max()) for part in character.parts),
@@ -31,12 +68,12 @@ def body_data(character: Character) -> dict[str, Any]:
         "offsets": skeleton.offsets,
         "rotations": skeleton.rotations,
         "joints": dict(character.bones),
-        "parts": [_surface(part) | skin for part, skin in zip(character.parts, skins, strict=True)],
+        "parts": [_skinned(part, indices.get(id(part.texture))) for part in character.parts],
         "textures": [_image(pixels) for pixels in textures.values()],
     }
 
 
-def clip_data(clip: Clip) -> dict[str, Any]:
+def clip_data(clip: Clip) -> ClipData:
     moving = np.flatnonzero(np.abs(clip.offsets - clip.skeleton.offsets).max(axis=(0, 2), initial=0) > _STILL)
     return {
         "name": clip.name,
@@ -51,7 +88,11 @@ def clip_data(clip: Clip) -> dict[str, Any]:
     }
 
 
-def _surface(part: Part) -> dict[str, Any]:
+def _skinned(part: Part, texture: int | None) -> PartData:
+    return {**_surface(part), "bones": part.bones, "weights": part.weights, "uvs": part.uvs, "texture": texture}
+
+
+def _surface(part: Part) -> SurfaceData:
     return {
         "name": part.name,
         "positions": part.positions,

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -28,6 +29,7 @@ from posewright.world.targets import POSES, RATE, sample_time
 SHORTEST_STEP = 4  # Frames, however early its transition
 ALIKE = 0.08  # Legs, an assumption: a clip whose start is further from the pose is reached by generated motion.
 _MOST_IDLE_CALLS = 100
+EventKind = Literal["sequence_started", "target_reached", "sequence_finished"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Event:
     """Something that happened in a scene."""
 
     at: float  # Seconds
-    event: str  # sequence_started, target_reached or sequence_finished
+    event: EventKind
     name: str  # Of the sequence, or of the target's node
     instance: str
     miss_cm: float | None = None  # Of a target: how far the worst joint was from it at the transition
@@ -184,7 +186,7 @@ class Interacting:
             apart[[link for link in links_below(str(PARENTS[joint])) if link < len(apart)]] = 0
         return float(apart.max())
 
-    def _tell(self, event: str, name: str) -> None:
+    def _tell(self, event: EventKind, name: str) -> None:
         self.events.append(Event(self.situation.seconds, event, name, self.site.name))
 
 

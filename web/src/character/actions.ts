@@ -59,7 +59,7 @@ export async function exportRig(): Promise<void> {
 export async function exportPlaying(): Promise<void> {
   const title = slug(motion.peek()?.clip.name ?? "");
   const asked = await subject();
-  if (asked) await exportMotion(`${name()}-${title}`, asked);
+  if (asked?.what) await exportMotion(`${name()}-${title}`, { ...asked, what: asked.what });
 }
 
 export async function exportReport(): Promise<void> {

@@ -52,7 +52,7 @@ function whatIs(name: string): Performance["what"] {
 async function play(made: { who: Performance["who"] }, name: string, abort: AbortController): Promise<void> {
   const what = whatIs(name);
   try {
-    const solved = await work<MotionData>(`Solving ${baseName(name)}`, "/motions/play", { what, who: made.who }, abort);
+    const solved = await work(`Solving ${baseName(name)}`, "/motions/play", { what, who: made.who }, abort);
     if (solved.stamp !== bound.peek()?.body.stamp) return void rebind();
     motion.value = { ...solved, of: made, what };
     performer.playback.rewind();
@@ -74,7 +74,7 @@ export async function runGates(): Promise<void> {
   gating.value = true;
   try {
     const asked = await subject();
-    if (asked) verdicts.value = await work<Verdict[]>("Running the gates", "/rigging/gate", asked, nextGating());
+    if (asked) verdicts.value = await work("Running the gates", "/rigging/gate", asked, nextGating());
   } finally {
     gating.value = false;
   }

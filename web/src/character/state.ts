@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { OpenDocument } from "../documents/document";
 import { remembered } from "../documents/memory";
-import { call, isCancelled, Refusal, work } from "../server/client";
+import { call, isCancelled, Refusal, type Request, type SlowRoute, work } from "../server/client";
 import { baseName } from "../server/session";
 import type { BodyData, Performance } from "../view/data";
 import { Performer } from "../view/performer";
@@ -19,8 +19,8 @@ export const edits = new OpenDocument<Regions>({
   noun: "regions",
   suffix: ".toml",
   initial: NO_EDITS,
-  parse: (text, path) => call<Regions>("/rigging/parse", { text, path }),
-  print: (regions) => call<string>("/rigging/print", regions),
+  parse: (text, path) => call("/rigging/parse", { text, path }),
+  print: (regions) => call("/rigging/print", regions),
 });
 export const performer = new Performer(new Stage());
 
@@ -40,8 +40,8 @@ export const needsRebinding = computed(
 let running: AbortController | undefined;
 
 export async function openMesh(path: string): Promise<void> {
-  const regionsFile = await call<string>("/rigging/regions-file", { path });
-  const saved = (await call<string | null>("/files/revision", { path: regionsFile })) !== null;
+  const regionsFile = await call("/rigging/regions-file", { path });
+  const saved = (await call("/files/revision", { path: regionsFile })) !== null;
   if (!(await (saved ? edits.open(regionsFile) : edits.start(NO_EDITS, regionsFile)))) return;
   batch(() => {
     mesh.value = path;
@@ -58,19 +58,15 @@ export async function rebind(): Promise<boolean> {
   const abort = new AbortController();
   running?.abort();
   running = abort;
-  const job = <T>(doing: string, route: string, body: object) => {
+  const job = <R extends SlowRoute>(doing: string, route: R, body: Request<R>) => {
     busy.value = `${doing} ${baseName(name)}`;
-    return work<T>(busy.peek() ?? "", route, body, abort);
+    return work(busy.peek() ?? "", route, body, abort);
   };
   failure.value = null;
   try {
-    probe.value = probe.peek() ?? (await job<Probe>("Reading", "/rigging/probe", { path: name }));
+    probe.value = probe.peek() ?? (await job("Reading", "/rigging/probe", { path: name }));
     const who = usesOwnRig.peek() ? { name, own_rig: true } : { name, regions: edits.value.peek() };
-    const made = await job<{ body: BodyData; rig: Rig | null }>(
-      usesOwnRig.peek() ? "Loading" : "Rigging",
-      "/rigging/bind",
-      who,
-    );
+    const made = await job(usesOwnRig.peek() ? "Loading" : "Rigging", "/rigging/bind", who);
     const first = !bound.peek();
     bound.value = { ...made, who };
     if (first) performer.frame();

@@ -104,7 +104,7 @@ export class OpenDocument<T> extends History<T> {
     await this.saving;
     const known = this.disk.peek();
     if (known.path === null) return;
-    const revision = await call<string | null>("/files/revision", { path: known.path });
+    const revision = await call("/files/revision", { path: known.path });
     if (known !== this.disk.peek() || revision === known.revision) return;
     if (revision === null) this.disk.value = { ...known, revision, saved: this.kind.initial };
     else if (this.dirty.peek()) this.stale.value = true;
@@ -130,7 +130,7 @@ export class OpenDocument<T> extends History<T> {
   }
 
   private async read(path: string): Promise<OnDisk<T>> {
-    const { text, revision } = await call<{ text: string; revision: string }>("/files/read", { path });
+    const { text, revision } = await call("/files/read", { path });
     return { path, revision, saved: await this.kind.parse(text, path) };
   }
 

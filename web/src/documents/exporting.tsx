@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { work } from "../server/client";
+import { type Answer, type Request, type SlowRoute, work } from "../server/client";
 import { session } from "../server/session";
 import { Button, Field, NumberInput } from "../ui/controls";
 import { Dialog, showDialog } from "../ui/dialogs";
@@ -9,6 +9,8 @@ import type { Performance } from "../view/data";
 import { download } from "./transfer";
 
 export type Format = [suffix: string, title: string, holds: string];
+
+type FileRoute = { [R in SlowRoute]: Answer<R> extends Uint8Array ? R : never }[SlowRoute];
 
 const MOTION_FORMATS: Record<string, [string, string]> = {
   ".glb": ["glTF", "The skinned character with its animation"],
@@ -26,13 +28,13 @@ export function chooseFormat(title: string, formats: Format[], options?: Compone
 }
 
 /** Have the server make a file, and hand it to the browser. */
-export async function exportFile(name: string, route: string, body: object): Promise<void> {
-  download(name, await work<Uint8Array<ArrayBuffer>>(`Exporting ${name}`, route, body));
+export async function exportFile<R extends FileRoute>(name: string, route: R, body: Request<R>): Promise<void> {
+  download(name, await work(`Exporting ${name}`, route, body));
   notify(`Exported ${name}`);
 }
 
-/** Ask for a format, and export a motion in it. `route` takes `body` with the suffix, fps and loops added. */
-export async function exportMotion(name: string, body: Performance | object, route = "/motions/export"): Promise<void> {
+/** Ask for a format, and export a motion in it. */
+export async function exportMotion(name: string, body: Performance): Promise<void> {
   const chosen = { fps: 30, loops: 1 };
   const offered = [...new Set([...Object.keys(MOTION_FORMATS), ...session.formats])].filter((each) =>
     session.formats.includes(each),
@@ -49,7 +51,7 @@ export async function exportMotion(name: string, body: Performance | object, rou
       </Field>
     </div>,
   );
-  if (suffix) await exportFile(name + suffix, route, { ...body, ...chosen, suffix });
+  if (suffix) await exportFile(name + suffix, "/motions/export", { ...body, ...chosen, suffix });
 }
 
 function FormatChooser(props: {

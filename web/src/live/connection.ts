@@ -3,38 +3,12 @@
 import { signal } from "@preact/signals";
 import { openSocket } from "../server/client";
 import { unpack } from "../server/packet";
-import type { Triple } from "../world/data";
+import type { LiveFrame as Frame, LiveRunsAsked } from "../server/wire";
+
+export type { Event as SceneEvent, LiveFrame as Frame, Poses } from "../server/wire";
 
 const GONE = 4404;
 const RETRY_MS = { first: 250, most: 4000 };
-
-/** Every bone's offset and rotation in its parent's space, Y up, in the character's own metres. */
-export interface Poses {
-  frames: number;
-  offsets: Float32Array;
-  rotations: Float32Array;
-}
-
-export interface SceneEvent {
-  at: number;
-  event: "sequence_started" | "target_reached" | "sequence_finished";
-  name: string;
-  instance: string;
-  miss_cm: number | null;
-  impossible: string | null;
-}
-
-export interface Frame {
-  seconds: number;
-  position: Triple;
-  state: string;
-  bearing: [boolean, boolean];
-  replaying: boolean;
-  pose: Poses;
-  /** The latest ones, whenever there is a new one */
-  events?: SceneEvent[];
-  overlays?: { context: Poses; targets: Poses | null; blend: Poses | null; probe: Float32Array };
-}
 
 interface Listener {
   onFrame(frame: Frame): void;
@@ -58,7 +32,7 @@ export class Connection {
   ) {}
 
   /** The first call opens the line. */
-  ask(asked: object): void {
+  ask(asked: LiveRunsAsked): void {
     const text = JSON.stringify(asked);
     if (text === this.asked) return;
     this.asked = text;

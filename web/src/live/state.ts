@@ -7,6 +7,7 @@ import { slug } from "../documents/transfer";
 import { editor, follow as followReferences, referred } from "../scene/state";
 import { call, isCancelled, Refusal, reachable, work } from "../server/client";
 import { superseding } from "../server/pacing";
+import type { Controls, Recorded } from "../server/wire";
 import { sentence } from "../ui/words";
 import { loadBody } from "../view/characters";
 import { rigBody } from "../world/bodies";
@@ -27,12 +28,9 @@ export interface Setting {
   who: { name: string };
 }
 
-export interface Take extends Setting {
+export interface Take extends Setting, Recorded {
   /** The stem of its files' names */
   name: string;
-  text: string;
-  seconds: number;
-  commands: number;
 }
 
 export const scenery = new Scenery();
@@ -67,7 +65,7 @@ export async function stopRecording(): Promise<void> {
   const now = run.peek();
   if (!recording.peek() || !now) return;
   recording.value = false;
-  take.value = { ...(await call<Take>("/live/route", { run: now.connection.run })), ...now.setting, name: now.name };
+  take.value = { ...(await call("/live/route", { run: now.connection.run })), ...now.setting, name: now.name };
 }
 
 function end(): void {
@@ -90,7 +88,7 @@ export async function restart({ record = false, route }: { record?: boolean; rou
   try {
     const body = known ?? (await loadBody(setting.who.name, abort));
     const asked = { ...setting, auto_interact: autoInteract.peek(), route };
-    const started = await work<{ run: string; scale: number }>("Preparing the scene", "/live/start", asked, abort);
+    const started = await work("Preparing the scene", "/live/start", asked, abort);
     const player = new Player(scenery, body, started.scale);
     const start = editor.world.peek().get(setting.scene.data.character_start.id) ?? new Matrix4();
     player.lookAlong(facing(editor.rig.peek()).transformDirection(start));
@@ -131,10 +129,13 @@ function connect(name: string, player: Player): Connection {
 function tellServer(): void {
   const { way, run: running, interact } = input.value;
   const [[right, ahead], [x, y]] = [way, heading.value];
-  const move = [ahead * x + right * y, ahead * y - right * x].map((each) => Number(each.toFixed(2)));
+  const move = [ahead * x + right * y, ahead * y - right * x].map((each) => Number(each.toFixed(2))) as [
+    number,
+    number,
+  ];
   const { context, targets, blend, probe } = views.value;
   run.value?.connection.ask({
-    controls: { move, run: running, mode: mode.value, interact, presses: presses.value },
+    controls: { move, run: running, mode: mode.value as Controls["mode"], interact, presses: presses.value },
     auto_interact: autoInteract.value,
     overlays: context || targets || blend || probe,
     paused: paused.value || hidden.value,

@@ -55,5 +55,5 @@ export function exportTake(): Promise<void> {
 
 export async function playRoute(): Promise<void> {
   const path = await chooseFile("Play a route", [ROUTE_SUFFIX]);
-  if (path) await restart({ route: (await call<{ text: string }>("/files/read", { path })).text });
+  if (path) await restart({ route: (await call("/files/read", { path })).text });
 }

@@ -43,7 +43,7 @@ export async function openAddress(): Promise<void> {
 /** As `posewright fmt` does. */
 export async function layOut(mirror: boolean): Promise<void> {
   const text = script.value.peek();
-  const laidOut = await call<string>("/posecode/format", { text, mirror });
+  const laidOut = await call("/posecode/format", { text, mirror });
   if (text === script.value.peek()) script.edit(laidOut);
 }
 

@@ -1,24 +1,15 @@
 import { signal } from "@preact/signals";
 import { call } from "../server/client";
 import { session } from "../server/session";
+import type { GalleryCard } from "../server/wire";
 import { Dialog, showDialog } from "../ui/dialogs";
 import { capitalised, counted } from "../ui/words";
 import { loadBody } from "../view/characters";
-import type { ClipData } from "../view/data";
 import { Performer } from "../view/performer";
 import { Stage } from "../view/stage";
 
-interface Example {
-  name: string;
-  kind: string;
-  steps: number;
-  seconds: number;
-  text: string;
-  pose: ClipData;
-}
-
 const PICTURE = { width: 176, height: 140 };
-const examples = signal<Example[]>([]);
+const examples = signal<GalleryCard[]>([]);
 const pictures = signal<Record<string, string>>({});
 let prepared = false;
 
@@ -35,7 +26,7 @@ export function chooseExample(): Promise<string | undefined> {
 }
 
 async function prepare(): Promise<void> {
-  const [found, body] = await Promise.all([call<Example[]>("/movement/gallery"), loadBody(session.characters[0])]);
+  const [found, body] = await Promise.all([call("/movement/gallery", {}), loadBody(session.characters[0])]);
   examples.value = found;
   const canvas = document.createElement("canvas");
   const model = new Performer(new Stage());

@@ -8,8 +8,9 @@ import { type Analysis, analyse } from "../posecode/analysis";
 import { call, isCancelled, reachable } from "../server/client";
 import { latest, superseding } from "../server/pacing";
 import { session } from "../server/session";
+import type { Measures, SolvedMotion } from "../server/wire";
 import { loadBody } from "../view/characters";
-import type { BodyData, MotionData, Performance } from "../view/data";
+import type { BodyData, Performance } from "../view/data";
 import { Performer } from "../view/performer";
 import { Stage } from "../view/stage";
 
@@ -33,25 +34,8 @@ export const STARTER = `posecode exercise "My movement"
     cue "Let the arms float down"
 `;
 
-export interface Solved extends MotionData {
+export interface Solved extends SolvedMotion {
   asked: Performance;
-  repeat: number;
-  turnable: string[];
-}
-
-/** api/overlays.py explains these. */
-export interface Balance {
-  centres: Float32Array;
-  supports: Float32Array;
-  footprints: { side: string; start: number; end: number; outline: Float32Array }[];
-}
-
-export interface Fault {
-  message: string;
-  advice: string;
-  status: "fail" | "note";
-  line: number | null;
-  frame: number | null;
 }
 
 export function nameOf(text: string): string {
@@ -78,7 +62,7 @@ export const refusal = signal<string | null>(null);
 export const slow = signal(false);
 export const cast = signal<{ name: string; body: BodyData } | null>(null);
 
-const measured = signal<{ of: Solved; balance: Balance; faults: Fault[] } | null>(null);
+const measured = signal<(Measures & { of: Solved }) | null>(null);
 /** Of the solved motion, once they are known */
 export const measures = computed(() => (measured.value?.of === solved.value ? measured.value : null));
 
@@ -90,14 +74,13 @@ const reanalyse = latest(async (text: string) => {
 });
 
 const measure = latest(async (of: Solved) => {
-  if (of === solved.peek())
-    measured.value = { ...(await call<{ balance: Balance; faults: Fault[] }>("/movement/measure", of.asked)), of };
+  if (of === solved.peek()) measured.value = { ...(await call("/movement/measure", of.asked)), of };
 });
 
 const solve = latest(async (asked: Performance, body: BodyData, generation: number) => {
   clearTimeout(measuring);
   const waiting = setTimeout(() => (slow.value = true), SLOW_MS);
-  const answer = await call<{ motion?: Solved; refusal?: string }>("/movement/solve", asked).finally(() => {
+  const answer = await call("/movement/solve", asked).finally(() => {
     clearTimeout(waiting);
     slow.value = false;
   });

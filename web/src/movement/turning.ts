@@ -3,20 +3,12 @@
 import { computed, effect, signal } from "@preact/signals";
 import { call } from "../server/client";
 import { latest } from "../server/pacing";
+import type { Hinge, Performance, Turn } from "../server/wire";
 import { clamp } from "../ui/dragging";
 import { currentStep, keyTime } from "./linking";
 import { performer, refusal, script, solved } from "./state";
 
-/** api/turning.py explains these. */
-export interface Hinge {
-  axis: number;
-  direction: [number, number, number];
-  degrees: number;
-  least: number;
-  most: number;
-  negative: string | null;
-  positive: string | null;
-}
+export type { Hinge };
 
 const { playback } = performer;
 
@@ -35,8 +27,8 @@ export const hinges = computed(() =>
   fetched.value?.joint === selectedJoint.value && fetched.value.step === currentStep.value ? fetched.value.hinges : [],
 );
 
-const fetchHinges = latest(async (asked: object, joint: string, step: number | null) => {
-  const found = await call<{ hinges: Hinge[]; mirrored: boolean }>("/movement/hinges", { ...asked, joint, step });
+const fetchHinges = latest(async (asked: Performance, joint: string, step: number | null) => {
+  const found = await call("/movement/hinges", { ...asked, joint, step });
   if (fetched.peek()?.joint !== joint || fetched.peek()?.step !== step) bothSides.value = found.mirrored;
   fetched.value = { joint, step, hinges: found.hinges };
   const ahead = turningTo.peek();
@@ -55,9 +47,9 @@ export function selectJoint(joint: string | null): void {
   if (joint) playback.seek(keyTime(currentStep.value));
 }
 
-const rewrite = latest(async (turn: object, gesture: object) => {
+const rewrite = latest(async (turn: Omit<Turn, "text">, gesture: object) => {
   const text = script.value.peek();
-  const turned = await call<string>("/posecode/turn", { ...turn, text });
+  const turned = await call("/posecode/turn", { ...turn, text });
   if (text === script.value.peek()) script.edit(turned, gesture);
 });
 
@@ -66,7 +58,10 @@ export function turn({ axis, least, most }: Hinge, wanted: number, gesture: obje
   const [step, degrees] = [currentStep.peek(), clamp(Math.round(wanted), least, most)];
   playback.seek(keyTime(step));
   turningTo.value = { axis, degrees };
-  return rewrite({ step, joint: selectedJoint.peek(), axis, degrees, both_sides: bothSides.peek() }, gesture);
+  return rewrite(
+    { step, joint: selectedJoint.peek() ?? "", axis: axis as Turn["axis"], degrees, both_sides: bothSides.peek() },
+    gesture,
+  );
 }
 
 /** The text has the last word, for it may hold an angle back. */

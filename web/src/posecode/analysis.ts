@@ -2,42 +2,18 @@
 
 import type { Text } from "@codemirror/state";
 import { call } from "../server/client";
+import type * as wire from "../server/wire";
 
-export interface Span {
-  line: number;
-  column: number;
-  end_column: number;
-}
+export type { Diagnostic as Problem, Fix, Section } from "../server/wire";
+export type Span = Pick<wire.Token, "line" | "column" | "end_column">;
 
-export interface Fix {
-  title: string;
-  changes: (Span & { end_line: number; text: string })[];
-}
-
-export interface Problem extends Span {
-  severity: "error" | "warning" | "hint";
-  message: string;
-  repair: string;
-  fixes: Fix[];
-}
-
-export interface Section {
-  /** From 0; null for the start pose */
-  step: number | null;
-  line: number;
-  end_line: number;
-}
-
-export interface Analysis {
+export interface Analysis extends wire.Analysis {
   /** The text that all else here refers to */
   text: string;
-  tokens: (Span & { kind: string })[];
-  diagnostics: Problem[];
-  outline: Section[];
 }
 
 export async function analyse(text: string): Promise<Analysis> {
-  return { ...(await call<Analysis>("/posecode/analyse", { text })), text };
+  return { ...(await call("/posecode/analyse", { text })), text };
 }
 
 /** The editor counts UTF-16 units. A place past the end of its line or of the text is brought back to it. */

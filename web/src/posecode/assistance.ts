@@ -7,20 +7,13 @@ import { type EditorView, hoverTooltip } from "@codemirror/view";
 import { h, render } from "preact";
 import { call } from "../server/client";
 import { capitalised } from "../ui/words";
-import { type Fix, offsetOf, type Problem, placeOf, rangeOf, type Span } from "./analysis";
-
-interface Completion extends Omit<Span, "line"> {
-  label: string;
-  kind: string;
-  detail: string;
-  text: string;
-}
+import { type Fix, offsetOf, type Problem, placeOf, rangeOf } from "./analysis";
 
 const complete: CompletionSource = async (context) => {
   const { state, pos, explicit } = context;
   if (!explicit && !context.matchBefore(/[a-z][\w-]*$|[:=] $/)) return null;
   const place = placeOf(state.doc, pos);
-  const found = await call<Completion[]>("/posecode/complete", place);
+  const found = await call("/posecode/complete", place);
   if (!found.length) return null;
   const { from, to } = rangeOf(state.doc, { ...found[0], line: place.line });
   // A word that is whole needs no list, which would take the Enter that is meant for a new line.
@@ -44,10 +37,7 @@ const complete: CompletionSource = async (context) => {
 };
 
 const hover = hoverTooltip(async ({ state: { doc } }, offset) => {
-  const found = await call<(Span & { title: string; paragraphs: string[] }) | null>(
-    "/posecode/hover",
-    placeOf(doc, offset),
-  );
+  const found = await call("/posecode/hover", placeOf(doc, offset));
   if (!found) return null;
   const { from, to } = rangeOf(doc, found);
   const dom = Object.assign(document.createElement("div"), { className: "meaning" });

@@ -7,10 +7,10 @@ import { browse, upload } from "../documents/transfer";
 import { call } from "../server/client";
 import { latest } from "../server/pacing";
 import { filesOf, refreshFiles, session } from "../server/session";
+import type { BrowsedClip } from "../server/wire";
 import { Banner, Button, Empty, NumberInput } from "../ui/controls";
 import { Dialog, showDialog } from "../ui/dialogs";
 import { sentence } from "../ui/words";
-import type { ClipData } from "../view/data";
 import { Performer } from "../view/performer";
 import type { Playback } from "../view/playback";
 import { Stage } from "../view/stage";
@@ -27,7 +27,7 @@ interface Chosen {
   length: ClipLength;
 }
 
-type Found = { name: string; error?: string; length?: ClipLength; clip?: ClipData };
+type Found = BrowsedClip & { name: string };
 
 const performer = new Performer(new Stage());
 
@@ -48,7 +48,7 @@ function Browser(props: { rig: Rig; name: string; seconds: number; close(chosen?
     () =>
       latest(async (clip: string) => {
         found.value = {
-          ...(await call<Found>("/primitives/browse", { clip: writtenPath("", clip), rig })),
+          ...(await call("/primitives/browse", { clip: writtenPath("", clip), rig })),
           name: clip,
         };
       }),

@@ -56,7 +56,7 @@ export function Properties() {
           <Identity node={node} />
           <TransformFields editor={editor} entry={entry} onLock={(part, axis) => toggleLock(node.id, part, axis)} />
           {node.components.map((component, index) => (
-            <ComponentSection key={`${component.type} ${index}`} node={node} component={component} />
+            <ComponentSection key={`${component.type} ${index}`} node={node} component={component as Component} />
           ))}
           {!node.components.length && (
             <p class="note padded">

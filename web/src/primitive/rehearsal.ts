@@ -5,34 +5,16 @@ import { Matrix4, Quaternion, Vector3 } from "three";
 import { editor as sceneEditor } from "../scene/state";
 import { call, reachable, work } from "../server/client";
 import { latest, superseding } from "../server/pacing";
-import { type ClipData, secondsOf } from "../view/data";
+import type { Approach, PlayedTrial, TrialVerdict, Way } from "../server/wire";
+import { secondsOf } from "../view/data";
 import { Playback } from "../view/playback";
-import { type Cube, componentOf, type Transform } from "../world/data";
+import { type Cube, componentOf } from "../world/data";
 import { worldMatrices } from "../world/editor";
 import { exampleOf, shownPath } from "../world/paths";
 import { matrixOf, originOf } from "../world/space";
 import { editor, nodes } from "./state";
 
-/** api/coverage.py explains these. They are in the root's space. */
-export interface Way {
-  degrees: number;
-  offset: number;
-  run: boolean;
-}
-
-export interface Verdict {
-  way: Way;
-  allowed: boolean;
-  faults: string[];
-  /** x and y in each frame */
-  path: Float32Array;
-}
-
-interface Trial extends Verdict {
-  clip: ClipData;
-  events: { at: number; event: string; name: string; miss_cm: number | null }[];
-  aligned: Record<number, Transform>;
-}
+export type { TrialVerdict as Verdict };
 
 export const previewing = signal(false);
 export const playback = new Playback();
@@ -40,10 +22,10 @@ export const playback = new Playback();
 const chosenWay = signal<Partial<Way>>({});
 /** The sequence's name; empty for the behaviour's choice */
 export const forced = signal("");
-export const trial = signal<Trial | null>(null);
+export const trial = signal<PlayedTrial | null>(null);
 export const refusal = signal<string | null>(null);
 export const generating = signal(false);
-export const fan = signal<{ of: unknown; verdicts: Verdict[] } | null>(null);
+export const fan = signal<{ of: unknown; verdicts: TrialVerdict[] } | null>(null);
 export const fanning = signal(false);
 
 /** The runtime puts the root at the origin, and the editor shows it where it was authored. */
@@ -118,11 +100,9 @@ export const shownWorld = computed(() => {
   return worldMatrices(editor.entries.value.values(), fixed);
 });
 
-const generate = latest(async (asked: object) => {
+const generate = latest(async (asked: Approach) => {
   generating.value = true;
-  const answer = await call<{ trial?: Trial; refusal?: string }>("/primitives/preview", asked).finally(
-    () => (generating.value = false),
-  );
+  const answer = await call("/primitives/preview", asked).finally(() => (generating.value = false));
   const first = !trial.peek();
   batch(() => {
     trial.value = answer.trial ?? null;
@@ -138,7 +118,7 @@ export async function measureCoverage(): Promise<void> {
   const [of, abort] = [subject.peek(), nextFan()];
   fanning.value = true;
   try {
-    fan.value = { of, verdicts: await work<Verdict[]>("Trying each approach", "/primitives/coverage", of, abort) };
+    fan.value = { of, verdicts: await work("Trying each approach", "/primitives/coverage", of, abort) };
   } finally {
     fanning.value = false;
   }

@@ -3,17 +3,10 @@
 import { computed, effect, signal } from "@preact/signals";
 import { call, reachable } from "../server/client";
 import { latest } from "../server/pacing";
+import type { Inspection } from "../server/wire";
 import { primitives } from "../world/bundled";
 import { nodeEntries } from "../world/contents";
-import {
-  type Component,
-  componentOf,
-  type Held,
-  type Node,
-  nodesOf,
-  type Primitive,
-  type Sampled,
-} from "../world/data";
+import { type Component, componentOf, type Held, type Node, nodesOf, type Primitive } from "../world/data";
 import { edit } from "../world/document";
 import { Editor } from "../world/editor";
 import { isCode, PRIMITIVE_SUFFIX } from "../world/paths";
@@ -43,12 +36,6 @@ export const selectedSequence = computed(() => {
   return sequences.find(({ id }) => id === sequenceChoice.value) ?? sequences.at(0);
 });
 
-interface Inspection {
-  /** By node */
-  targets: Record<number, Sampled>;
-  doubts: { path: string; message: string }[];
-}
-
 export const inspection = signal<Inspection>({ targets: {}, doubts: [] });
 
 export function nodesWith(type: Component["type"]): Node[] {
@@ -71,7 +58,7 @@ export function adjuster<C extends Component>(node: Node, shown: C) {
 }
 
 const inspect = latest(async (held: Held<Primitive>, generation: number) => {
-  const found = await call<Inspection>("/primitives/inspect", held);
+  const found = await call("/primitives/inspect", held);
   if (generation !== editor.document.generation.peek()) return;
   // Posecode is often wrong while it is typed, so its last good pose stays.
   for (const node of nodesOf(held.data.root))

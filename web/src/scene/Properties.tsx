@@ -15,7 +15,7 @@ import { TransformFields } from "../world/TransformFields";
 import { chooseReference } from "./Items";
 import { editor, items, referred, selectedItem } from "./state";
 
-const BEHAVIORS = await call<string[]>("/scenes/behaviors");
+const BEHAVIORS = await call("/scenes/behaviors", {});
 const ANOTHER = "?"; // No class can be named so.
 
 /** `settings` is given the item as it is when the edit's turn comes. */

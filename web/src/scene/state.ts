@@ -37,7 +37,7 @@ const inspect = latest(async (held: Held<Scene>) => {
   const { rig } = held.data;
   referred.value = await call("/scenes/inspect", held);
   if (standing.peek()[rig]) return;
-  const { clip } = await call<{ clip: ClipData }>("/primitives/browse", { clip: "gait:idle", rig });
+  const { clip } = await call("/primitives/browse", { clip: "gait:idle", rig });
   standing.value = { ...standing.peek(), [rig]: clip };
 });
 

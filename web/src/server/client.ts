@@ -4,6 +4,14 @@ import { computed, type Signal, signal } from "@preact/signals";
 import { sentence } from "../ui/words";
 import { packets, unpack } from "./packet";
 import { token } from "./token";
+import type { Routes } from "./wire";
+
+/** wire.ts is generated from the routes' Python annotations, by `npm run --prefix web wire`. */
+export type Route = keyof Routes;
+export type Request<R extends Route> = Routes[R]["request"];
+export type Answer<R extends Route> = Routes[R]["answer"];
+export type SlowRoute = { [R in Route]: Routes[R]["slow"] extends true ? R : never }[Route];
+type QuickRoute = Exclude<Route, SlowRoute>;
 
 /** The server's own words for why it did not do something. */
 export class Refusal extends Error {
@@ -51,8 +59,8 @@ async function post(route: string, body: BodyInit, signal?: AbortSignal): Promis
 }
 
 /** Ask a `quick` route. */
-export async function call<T>(route: string, body: object = {}, signal?: AbortSignal): Promise<T> {
-  return unpack<T>(await (await post(route, JSON.stringify(body), signal)).arrayBuffer());
+export async function call<R extends QuickRoute>(route: R, body: Request<R>, signal?: AbortSignal): Promise<Answer<R>> {
+  return unpack(await (await post(route, JSON.stringify(body), signal)).arrayBuffer());
 }
 
 /** Show long work in the status bar under `label`, where it can be cancelled. */
@@ -67,17 +75,22 @@ export async function asJob<T>(label: string, abort: AbortController, task: (job
 }
 
 /** Ask a `slow` route, as a job. */
-export function work<T>(label: string, route: string, body: object, abort = new AbortController()): Promise<T> {
+export function work<R extends SlowRoute>(
+  label: string,
+  route: R,
+  body: Request<R>,
+  abort = new AbortController(),
+): Promise<Answer<R>> {
   return asJob(label, abort, async ({ share }) => {
     const stream = (await post(route, JSON.stringify(body), abort.signal)).body;
-    let last: { progress?: number | null; result?: T; error?: string } = {};
+    let last: { progress?: number | null; result?: Answer<R>; error?: string } = {};
     try {
       for await (last of packets<typeof last>(stream ?? new ReadableStream())) share.value = last.progress ?? null;
     } catch {
       // The stream was cut: by a cancellation, or by the server's going.
     }
     abort.signal.throwIfAborted();
-    if ("result" in last) return last.result as T;
+    if ("result" in last) return last.result as Answer<R>;
     throw new Refusal(last.error ?? UNREACHABLE);
   });
 }

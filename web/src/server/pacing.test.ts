@@ -4,9 +4,9 @@ import { call } from "./client";
 import { latest } from "./pacing";
 
 test("of the requests made while one is on its way, only the last is sent", async () => {
-  const asked: number[] = [];
-  routes["/count"] = ({ count }) => asked.push(count);
-  const ask = latest((count: number) => call<void>("/count", { count }));
-  await Promise.all([1, 2, 3].map((count) => ask(count)));
-  expect(asked).toEqual([1, 3]);
+  const asked: string[] = [];
+  routes["/files/revision"] = ({ path }) => asked.push(path);
+  const ask = latest(async (path: string) => void (await call("/files/revision", { path })));
+  await Promise.all(["a", "b", "c"].map((path) => ask(path)));
+  expect(asked).toEqual(["a", "c"]);
 });

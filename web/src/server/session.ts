@@ -3,24 +3,13 @@
 import { signal } from "@preact/signals";
 import { call } from "./client";
 
-interface Session {
-  version: string;
-  folder: string;
-  characters: string[];
-  gaits: string[];
-  examples: string[];
-  formats: string[];
-  suffixes: { meshes: string[]; clips: string[]; sideFiles: string[] };
-  maxUploadBytes: number;
-}
-
-export const session = await call<Session>("/session");
+export const session = await call("/session", {});
 
 /** The folder's files, as paths from it with forward slashes. */
 export const files = signal<string[]>([]);
 
 export async function refreshFiles(): Promise<void> {
-  const found = await call<string[]>("/files/list");
+  const found = await call("/files/list", {});
   if (found.join("\n") !== files.peek().join("\n")) files.value = found;
 }
 

@@ -7,7 +7,7 @@ import { spoken } from "../ui/words";
 import type { BodyData } from "./data";
 
 export function loadBody(name: string, abort?: AbortController): Promise<BodyData> {
-  return work<BodyData>(`Loading ${baseName(name)}`, "/characters/load", { name }, abort);
+  return work(`Loading ${baseName(name)}`, "/characters/load", { name }, abort);
 }
 
 export function CharacterPicker(props: { value: string; disabled?: boolean; onChange(name: string): unknown }) {

@@ -1,20 +1,10 @@
 /** What comes with Posewright. It is known before either editor loads. */
 
 import { call } from "../server/client";
-import type { Primitive, Scene } from "./data";
-
-interface Start<T> {
-  /** A blank document */
-  data: T;
-  examples: string[];
-  /** The package's folder of examples, which the copy of one points into until it is saved */
-  bundled: string;
-  /** Those in that folder that the bundled primitives use */
-  clips: string[];
-}
+import type { Primitive, Scene, Starters } from "../server/wire";
 
 export const [primitives, scenes] = await Promise.all([
-  call<Start<Primitive>>("/primitives/start"),
-  call<Start<Scene>>("/scenes/start"),
+  call("/primitives/start", {}) as Promise<Starters & { data: Primitive }>,
+  call("/scenes/start", {}) as Promise<Starters & { data: Scene }>,
 ]);
 export const BUNDLED = `${primitives.bundled}/`;

@@ -1,6 +1,7 @@
 /** From a primitive's nodes, or a scene's items, to what is shown of them. */
 
 import { Matrix4 } from "three";
+import type { Referred } from "../server/wire";
 import type { BodyData } from "../view/data";
 import {
   componentOf,
@@ -16,12 +17,7 @@ import { type Entry, worldMatrices } from "./editor";
 import type { Shown } from "./shapes";
 import { upright } from "./space";
 
-/** What the server found at one of a scene's references. */
-export interface Referred {
-  error?: string;
-  data?: Primitive;
-  targets?: Record<number, Sampled>;
-}
+export type { Referred };
 
 export function nodeEntries(node: Node, parent: number | null = null): Entry[] {
   const { id, name, local_transform: transform, euler_degrees: euler } = node;

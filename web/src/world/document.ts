@@ -2,16 +2,13 @@ import { signal } from "@preact/signals";
 import { OpenDocument } from "../documents/document";
 import { slug } from "../documents/transfer";
 import { call } from "../server/client";
+import type { Edit } from "../server/wire";
 import { BUNDLED } from "./bundled";
 import type { Held, WorldDocument } from "./data";
 
-/** One of world/documents' editing operations, with what follows its `document`. */
-export interface Edit {
-  operation: string;
-  arguments: unknown[];
-  settings?: object;
-}
+export type { Edit };
 
+/** One of world/documents' editing operations, with what follows its `document`. */
 export function edit(operation: string, given: unknown[], settings?: object): Edit {
   return { operation, arguments: given, settings };
 }
@@ -20,7 +17,7 @@ interface Kind<T> {
   noun: string;
   suffix: string;
   /** Its routes start with this. */
-  routes: string;
+  routes: "/primitives" | "/scenes";
   blank: T;
   /** The document with the camera and the selection as they are now. Neither is an edit, to be undone. */
   withView(data: T): T;
@@ -32,14 +29,14 @@ export class EditedDocument<T extends WorldDocument> extends OpenDocument<Held<T
   readonly example = signal<string | null>(null);
   private queue: Promise<unknown> = Promise.resolve();
   private newest: { group?: object } = {};
-  private readonly routes: string;
+  private readonly routes: Kind<T>["routes"];
 
   constructor({ noun, suffix, routes, blank, withView }: Kind<T>) {
     super({
       noun,
       suffix,
       initial: { data: blank, home: "" },
-      parse: (text, path) => call(`${routes}/parse`, { text, path }),
+      parse: (text, path) => call(`${routes}/parse`, { text, path }) as Promise<Held<T>>,
       print: ({ data, home }, path) => call(`${routes}/print`, { held: { data: withView(data), home }, path }),
       suggestName: ({ data }) => (data.name === blank.name ? "" : slug(data.name)),
     });
@@ -60,15 +57,15 @@ export class EditedDocument<T extends WorldDocument> extends OpenDocument<Held<T
       if (generation !== this.generation.peek()) return 0;
       const held = this.value.peek();
       const asked = { held, edits: typeof edits === "function" ? edits(held.data) : edits };
-      const { data, added } = await call<{ data: T; added: number }>(`${this.routes}/edit`, asked);
+      const { data, added } = await call(`${this.routes}/edit`, asked);
       const changed = JSON.stringify(data) !== JSON.stringify(held.data);
-      if (changed && held === this.value.peek()) this.edit({ ...held, data }, group);
+      if (changed && held === this.value.peek()) this.edit({ ...held, data: data as T }, group);
       return added;
     });
   }
 
   async openExample(name: string): Promise<boolean> {
-    const opened = await this.start(await call<Held<T>>(`${this.routes}/example`, { name }));
+    const opened = await this.start((await call(`${this.routes}/example`, { name })) as Held<T>);
     if (opened) this.example.value = name;
     return opened;
   }

@@ -24,7 +24,7 @@ export interface Placing {
 interface Kind<T> {
   noun: string;
   suffix: string;
-  routes: string;
+  routes: "/primitives" | "/scenes";
   blank: T;
   selection: "selected_node_id" | "selected_item_id";
   /** Parents first */
@@ -60,7 +60,10 @@ export class Editor<T extends WorldDocument = WorldDocument> {
   constructor(private readonly kind: Kind<T>) {
     const withView = (data: T) => {
       const { camera, selected } = this.view();
-      return { ...data, editor: { ...data.editor, camera, [kind.selection]: selected } };
+      return {
+        ...data,
+        editor: { ...data.editor, camera: { ...data.editor.camera, ...camera }, [kind.selection]: selected },
+      };
     };
     this.document = new EditedDocument({ ...kind, withView });
     effect(() => this.scenery.setRig(this.rig.value));

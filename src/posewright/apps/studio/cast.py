@@ -19,7 +19,7 @@ from posewright.core.character import Character
 from posewright.core.errors import naming
 from posewright.core.text import reading
 from posewright.formats.model import read_model
-from posewright.formats.viewing import body_data
+from posewright.formats.viewing import BodyData, body_data
 from posewright.rig.regions import Regions, parse_regions, regions_text
 
 _KEPT = 6
@@ -40,8 +40,8 @@ class Member:
     # It goes with a body and with each motion, so the page can tell that a file has changed under it.
     stamp: str = field(default_factory=lambda: secrets.token_hex(4))
 
-    def drawable(self) -> dict[str, object]:
-        return body_data(self.character) | {"stamp": self.stamp}
+    def drawable(self) -> BodyData:
+        return {**body_data(self.character), "stamp": self.stamp}
 
 
 def regions_name(mesh: str) -> str:

@@ -4,7 +4,7 @@ import asyncio
 import inspect
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_type_hints
 
 import msgspec
 from anyio import to_thread
@@ -28,6 +28,17 @@ class TooLargeError(PosewrightError):
     """A request past its limit."""
 
 
+class TypedRoute(Route):
+    """The page's types for it are generated from these, by web/wire_types.py. So annotate what an answer returns."""
+
+    def __init__(
+        self, path: str, respond: Callable[..., Any], request: type, answer: Callable[..., Any], slow: bool
+    ) -> None:
+        super().__init__(path, respond, methods=["POST"])
+        self.request, self.slow = request, slow
+        self.answer: object = get_type_hints(answer, include_extras=True).get("return", object)
+
+
 def studio_of(connection: HTTPConnection) -> Studio:
     studio: Studio = connection.app.state.studio
     return studio
@@ -42,7 +53,7 @@ def quick(path: str, body: type[Body], answer: Callable[[Studio, Body], Any]) ->
             return Response(pack(await answer(studio, asked)), media_type=PACKETS)
         return Response(await to_thread.run_sync(lambda: pack(answer(studio, asked))), media_type=PACKETS)
 
-    return Route(path, respond, methods=["POST"])
+    return TypedRoute(path, respond, body, answer, slow=False)
 
 
 def slow(path: str, body: type[Body], answer: Callable[[Studio, Body, Progress], Awaitable[object]]) -> Route:
@@ -52,7 +63,7 @@ def slow(path: str, body: type[Body], answer: Callable[[Studio, Body, Progress],
         studio, asked = studio_of(request), await _decoded(request, body)
         return StreamingResponse(_stream(studio, lambda told: answer(studio, asked, told)), media_type=PACKETS)
 
-    return Route(path, respond, methods=["POST"])
+    return TypedRoute(path, respond, body, answer, slow=True)
 
 
 async def bytes_of(request: Request, most: int) -> bytes:

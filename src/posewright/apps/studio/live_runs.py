@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections import deque
 from collections.abc import Awaitable, Callable
+from typing import NotRequired, TypedDict
 
 import msgspec
 import numpy as np
@@ -11,6 +12,7 @@ from anyio import to_thread
 
 from posewright.api.driving import Controls, Drive
 from posewright.api.scenes import Tracks
+from posewright.core.arrays import Floats
 from posewright.formats.packet import pack
 from posewright.world.interacting import Event
 from posewright.world.targets import RATE
@@ -27,6 +29,32 @@ class Asked(msgspec.Struct, frozen=True):
     auto_interact: bool = True
     overlays: bool = False
     paused: bool = False
+
+
+class Poses(TypedDict):
+    """In each bone's parent's space, Y up, in the character's own metres."""
+
+    frames: int
+    offsets: Floats  # (frames, bones, 3)
+    rotations: Floats  # (frames, bones, 4)
+
+
+class LiveOverlays(TypedDict):
+    context: Poses
+    targets: Poses | None
+    blend: Poses | None
+    probe: Floats
+
+
+class LiveFrame(TypedDict):
+    seconds: float
+    position: tuple[float, float, float]
+    state: str
+    bearing: tuple[bool, bool]
+    replaying: bool
+    pose: Poses
+    events: NotRequired[list[Event]]  # The latest ones, whenever there is a new one
+    overlays: NotRequired[LiveOverlays]
 
 
 class Run:
@@ -67,22 +95,26 @@ class Run:
             runtime.auto_interact = asked.auto_interact
         frame = self.drive.step(asked.controls)
         self._events.extend(frame.events)
-        shown: dict[str, object] = {
-            field: getattr(frame, field) for field in ("seconds", "position", "state", "bearing")
-        }
-        shown |= {"pose": _poses((frame.offsets[np.newaxis], frame.rotations[np.newaxis]))}
-        shown |= {"replaying": self.drive.replaying}
+        shown = LiveFrame(
+            seconds=frame.seconds,
+            position=frame.position,
+            state=frame.state,
+            bearing=frame.bearing,
+            replaying=self.drive.replaying,
+            pose=_poses((frame.offsets[np.newaxis], frame.rotations[np.newaxis])),
+        )
         if frame.events or with_events:
             shown["events"] = list(self._events)
         if asked.overlays:
             overlays = runtime.overlays()
-            poses = {name: _poses(getattr(overlays, name)) for name in ("context", "targets", "blend")}
-            shown["overlays"] = poses | {"probe": overlays.probe}
+            targets, blend = (None if each is None else _poses(each) for each in (overlays.targets, overlays.blend))
+            context = _poses(overlays.context)
+            shown["overlays"] = LiveOverlays(context=context, targets=targets, blend=blend, probe=overlays.probe)
         return pack(shown)
 
 
-def _poses(tracks: Tracks | None) -> object:
-    return tracks and {"frames": len(tracks[0]), "offsets": tracks[0], "rotations": tracks[1]}
+def _poses(tracks: Tracks) -> Poses:
+    return {"frames": len(tracks[0]), "offsets": tracks[0], "rotations": tracks[1]}
 
 
 class Runs:

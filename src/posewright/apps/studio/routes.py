@@ -14,6 +14,8 @@ from posewright.apps.studio.areas import (
     world_documents,
     world_views,
 )
+from posewright.apps.studio.live_runs import Asked, LiveFrame
+from posewright.world.documents import Primitive, Scene
 
 ROUTES: list[BaseRoute] = [
     *files.ROUTES,
@@ -27,3 +29,6 @@ ROUTES: list[BaseRoute] = [
     *rehearsals.ROUTES,
     *live.ROUTES,
 ]
+# What else the page needs types for: a WebSocket's messages, and documents as their files hold them
+OTHER_REQUESTS: list[type] = [Asked]
+OTHER_ANSWERS: list[type] = [LiveFrame, Primitive, Scene]

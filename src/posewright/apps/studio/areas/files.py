@@ -1,5 +1,8 @@
 """Listing, opening, saving and uploading."""
 
+from collections.abc import Sequence
+from typing import TypedDict
+
 import msgspec
 from anyio import to_thread
 from starlette.requests import Request
@@ -26,7 +29,29 @@ class Named(msgspec.Struct):
     path: str
 
 
-def session(studio: Studio, _: Nothing) -> object:
+class Suffixes(TypedDict):
+    meshes: Sequence[str]
+    clips: Sequence[str]
+    sideFiles: Sequence[str]
+
+
+class Session(TypedDict):
+    version: str
+    folder: str
+    characters: Sequence[str]
+    gaits: Sequence[str]
+    examples: Sequence[str]
+    formats: Sequence[str]
+    suffixes: Suffixes
+    maxUploadBytes: int
+
+
+class FileText(TypedDict):
+    text: str
+    revision: str
+
+
+def session(studio: Studio, _: Nothing) -> Session:
     return {
         "version": __version__,
         "folder": str(studio.folder.root).encode(errors="replace").decode(),
@@ -39,7 +64,15 @@ def session(studio: Studio, _: Nothing) -> object:
     }
 
 
-def read(studio: Studio, asked: Named) -> object:
+def names(studio: Studio, _: Nothing) -> list[str]:
+    return studio.folder.names()
+
+
+def revision_of(studio: Studio, asked: Named) -> str | None:
+    return studio.folder.revision(asked.path)
+
+
+def read(studio: Studio, asked: Named) -> FileText:
     text, revision = studio.folder.read_text(asked.path)
     return {"text": text, "revision": revision}
 
@@ -55,8 +88,8 @@ async def write(request: Request) -> Response:
 
 ROUTES = [
     quick("/session", Nothing, session),
-    quick("/files/list", Nothing, lambda studio, _: studio.folder.names()),
-    quick("/files/revision", Named, lambda studio, asked: studio.folder.revision(asked.path)),
+    quick("/files/list", Nothing, names),
+    quick("/files/revision", Named, revision_of),
     quick("/files/read", Named, read),
     Route("/files/write", write, methods=["POST"]),
 ]

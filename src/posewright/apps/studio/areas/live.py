@@ -4,6 +4,7 @@ import asyncio
 import logging
 from contextlib import suppress
 from pathlib import Path
+from typing import TypedDict
 
 import msgspec
 import numpy as np
@@ -20,6 +21,7 @@ from posewright.apps.studio.exchange import UNEXPECTED, quick, slow, studio_of
 from posewright.apps.studio.live_runs import Asked, Run, Runs
 from posewright.apps.studio.studio import Own, Studio
 from posewright.apps.studio.world_files import Held, confine_clips, opened, primitive_of
+from posewright.core.arrays import Pixels
 from posewright.core.character import Character
 from posewright.core.errors import PosewrightError, naming, unknown
 from posewright.formats.packet import pack
@@ -48,7 +50,22 @@ class Named(msgspec.Struct):
     run: str
 
 
-async def start(studio: Studio, asked: Start, progress: Progress) -> object:
+class Started(TypedDict):
+    run: str
+    scale: float
+
+
+class Recorded(TypedDict):
+    text: str  # A route's
+    seconds: float
+    commands: int
+
+
+def behavior_choices(studio: Studio, _: Nothing) -> list[str]:
+    return behavior_names(studio.own.behaviors)
+
+
+async def start(studio: Studio, asked: Start, progress: Progress) -> Started:
     character = (await studio.cast.get(asked.who, progress)).character
 
     def begin() -> Drive:
@@ -102,7 +119,7 @@ async def _drive(run: Run, socket: WebSocket) -> None:
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def recorded(_: Studio, asked: Named) -> object:
+async def recorded(_: Studio, asked: Named) -> Recorded:
     if (run := _RUNS.get(asked.run)) is None:
         raise PosewrightError("the studio no longer has that run; record it again")
     async with run.stepping:
@@ -110,7 +127,7 @@ async def recorded(_: Studio, asked: Named) -> object:
     return {"text": encode_document(route).decode(), "seconds": route.seconds, "commands": len(route.commands)}
 
 
-async def export(studio: Studio, asked: Export, progress: Progress) -> object:
+async def export(studio: Studio, asked: Export, progress: Progress) -> Pixels:
     if asked.suffix not in MOTION_FORMATS:
         raise unknown(asked.suffix, MOTION_FORMATS, "format")
     scene, home = await to_thread.run_sync(_confined, studio, asked.scene)
@@ -141,7 +158,7 @@ def _confined(studio: Studio, held: Held) -> tuple[Scene, Path]:
 
 
 ROUTES = [
-    quick("/scenes/behaviors", Nothing, lambda studio, _: behavior_names(studio.own.behaviors)),
+    quick("/scenes/behaviors", Nothing, behavior_choices),
     slow("/live/start", Start, start),
     WebSocketRoute("/live/runs/{run}", connect),
     quick("/live/route", Named, recorded),

@@ -1,6 +1,7 @@
 """Playing any source on any character, and exporting it. Both may be long, so a worker does them."""
 
 from pathlib import Path
+from typing import NotRequired, TypedDict
 
 import msgspec
 import numpy as np
@@ -8,14 +9,15 @@ import numpy as np
 from posewright.api.checking import Checked
 from posewright.api.motion import Motion, animate
 from posewright.api.outputs import MOTION_FORMATS, Progress
-from posewright.api.overlays import contact_spans
+from posewright.api.overlays import ContactSpan, contact_spans
 from posewright.apps.studio.cast import Who
 from posewright.apps.studio.exchange import slow
 from posewright.apps.studio.sources import What, located
 from posewright.apps.studio.studio import Studio
+from posewright.core.arrays import Pixels
 from posewright.core.character import Character
 from posewright.core.errors import PosewrightError, unknown
-from posewright.formats.viewing import clip_data
+from posewright.formats.viewing import ClipData, clip_data
 
 MAX_SHOWN_FRAMES = 18_000  # Ten minutes
 
@@ -31,25 +33,32 @@ class Export(Performance, frozen=True):
     loops: int = 1
 
 
-def motion_data(motion: Motion) -> dict[str, object]:
+class MotionData(TypedDict):
+    clip: ClipData
+    contacts: list[ContactSpan]
+    notes: tuple[str, ...]
+    stamp: NotRequired[str]  # Of the body that it was solved on
+
+
+def motion_data(motion: Motion) -> MotionData:
     if motion.frame_count > MAX_SHOWN_FRAMES:
         raise PosewrightError(f'the studio shows up to {MAX_SHOWN_FRAMES:,} frames; "posewright animate" takes more')
     return {"clip": clip_data(motion.clip), "contacts": contact_spans(motion.subject), "notes": motion.notes}
 
 
-async def play(studio: Studio, asked: Performance, progress: Progress) -> object:
+async def play(studio: Studio, asked: Performance, progress: Progress) -> MotionData:
     source, member = located(studio.folder, asked.what), await studio.cast.get(asked.who)
-    return await studio.workers.run(_play, progress, *source, member.character) | {"stamp": member.stamp}
+    return {**await studio.workers.run(_play, progress, *source, member.character), "stamp": member.stamp}
 
 
-async def export(studio: Studio, asked: Export, progress: Progress) -> object:
+async def export(studio: Studio, asked: Export, progress: Progress) -> Pixels:
     if asked.suffix not in MOTION_FORMATS:
         raise unknown(asked.suffix, MOTION_FORMATS, "format")
     source, member = located(studio.folder, asked.what), await studio.cast.get(asked.who)
     return np.frombuffer(await studio.workers.run(_export, progress, *source, member.character, asked), np.uint8)
 
 
-def _play(progress: Progress, source: str | Checked, clips: Path | None, character: Character) -> dict[str, object]:
+def _play(progress: Progress, source: str | Checked, clips: Path | None, character: Character) -> MotionData:
     return motion_data(animate(source, character, clips=clips, progress=progress))
 
 

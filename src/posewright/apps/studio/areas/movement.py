@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, NotRequired, TypedDict, TypeVar
 
 import numpy as np
 from anyio import to_thread
@@ -13,17 +13,17 @@ from posewright.api.checking import Checked, check
 from posewright.api.editing import Draft
 from posewright.api.examples import PREFIX, example_names
 from posewright.api.motion import Motion, animate
-from posewright.api.overlays import balance_of
-from posewright.api.turning import TURNABLE, hinges, is_mirrored
+from posewright.api.overlays import Balance, balance_of
+from posewright.api.turning import TURNABLE, Hinge, hinges, is_mirrored
 from posewright.apps.studio.areas.files import Nothing
-from posewright.apps.studio.areas.motions import MAX_SHOWN_FRAMES, Performance, motion_data
+from posewright.apps.studio.areas.motions import MAX_SHOWN_FRAMES, MotionData, Performance, motion_data
 from posewright.apps.studio.cast import Who
 from posewright.apps.studio.exchange import quick
 from posewright.apps.studio.sources import checked_text, located
 from posewright.apps.studio.studio import Studio
 from posewright.core.character import Character
 from posewright.core.errors import PosewrightError, unknown
-from posewright.formats.viewing import clip_data
+from posewright.formats.viewing import ClipData, clip_data
 
 Result = TypeVar("Result")
 FPS = 30
@@ -34,26 +34,70 @@ class JointAsked(Performance, frozen=True, kw_only=True):
     joint: str
 
 
-async def solve(studio: Studio, asked: Performance) -> object:
+class SolvedMotion(MotionData):
+    repeat: int
+    turnable: tuple[str, ...]
+
+
+class SolveAnswer(TypedDict):
+    motion: NotRequired[SolvedMotion]
+    refusal: NotRequired[str]
+
+
+class Fault(TypedDict):
+    status: Literal["fail", "note"]
+    title: str
+    message: str
+    advice: str
+    line: int | None
+    frame: int | None
+
+
+class Measures(TypedDict):
+    balance: Balance
+    faults: list[Fault]
+
+
+class JointHinges(TypedDict):
+    hinges: list[Hinge]
+    mirrored: bool
+
+
+class GalleryCard(TypedDict):
+    name: str
+    kind: str
+    steps: int
+    seconds: float
+    text: str
+    pose: ClipData
+
+
+async def solve(studio: Studio, asked: Performance) -> SolveAnswer:
     """Text that cannot be solved is usual while it is typed, so that is an answer and not an error."""
 
-    def answer(checked: Checked, motion: Motion) -> dict[str, object]:
-        return motion_data(motion) | {"repeat": checked.document.repeat, "turnable": TURNABLE}
+    def answer(checked: Checked, motion: Motion) -> SolvedMotion:
+        return {**motion_data(motion), "repeat": checked.document.repeat, "turnable": TURNABLE}
 
     try:
         stamp = (await studio.cast.get(asked.who)).stamp
-        return {"motion": await _with_motion(studio, asked, answer) | {"stamp": stamp}}
+        return {"motion": {**await _with_motion(studio, asked, answer), "stamp": stamp}}
     except PosewrightError as error:
         return {"refusal": studio.in_own_terms(error).partition("\n")[0]}
 
 
-async def measure(studio: Studio, asked: Performance) -> object:
+async def measure(studio: Studio, asked: Performance) -> Measures:
     """What can wait until the typing pauses."""
 
-    def answer(_: Checked, motion: Motion) -> object:
+    def answer(_: Checked, motion: Motion) -> Measures:
         faults = [
-            {"status": verdict.severity(fault), "title": verdict.title}
-            | {field: getattr(fault, field) for field in ("message", "advice", "line", "frame")}
+            Fault(
+                status="fail" if verdict.severity(fault) == "fail" else "note",
+                title=verdict.title,
+                message=fault.message,
+                advice=fault.advice,
+                line=fault.line,
+                frame=fault.frame,
+            )
             for verdict in motion.report.verdicts
             for fault in verdict.faults
         ]
@@ -62,8 +106,8 @@ async def measure(studio: Studio, asked: Performance) -> object:
     return await _with_motion(studio, asked, answer)
 
 
-async def joint_hinges(studio: Studio, asked: JointAsked) -> object:
-    def answer(checked: Checked, motion: Motion) -> object:
+async def joint_hinges(studio: Studio, asked: JointAsked) -> JointHinges:
+    def answer(checked: Checked, motion: Motion) -> JointHinges:
         if asked.joint not in TURNABLE:
             raise unknown(asked.joint, TURNABLE, "joint")
         draft, place = Draft(checked.text), (asked.step, asked.joint)
@@ -72,7 +116,7 @@ async def joint_hinges(studio: Studio, asked: JointAsked) -> object:
     return await _with_motion(studio, asked, answer)
 
 
-async def gallery(studio: Studio, _: Nothing) -> object:
+async def gallery(studio: Studio, _: Nothing) -> list[GalleryCard]:
     return await to_thread.run_sync(_gallery, (await studio.cast.get(Who())).character)
 
 
@@ -98,9 +142,9 @@ def _solved(checked: Checked, character: Character, clips: Path | None) -> Motio
 
 
 @lru_cache(maxsize=1)
-def _gallery(character: Character) -> list[object]:
+def _gallery(character: Character) -> list[GalleryCard]:
     """Each example, with the key pose that is farthest from its start."""
-    cards: list[object] = []
+    cards: list[GalleryCard] = []
     for name in example_names():
         checked = check(PREFIX + name)
         clip = animate(checked, character, fps=FPS).clip
@@ -109,8 +153,12 @@ def _gallery(character: Character) -> list[object]:
         places -= places[:, :1] * (1, 0, 1)
         frame = [keys[np.linalg.norm(places[1:] - places[0], axis=-1).mean(1).argmax()]]
         pose = replace(clip, offsets=clip.offsets[frame], rotations=clip.rotations[frame], markers=())
-        facts = {"name": name, "kind": checked.document.kind, "steps": len(checked.document.steps)}
-        cards.append(facts | {"seconds": clip.seconds, "text": checked.text, "pose": clip_data(pose)})
+        kind, steps = checked.document.kind, len(checked.document.steps)
+        cards.append(
+            GalleryCard(
+                name=name, kind=kind, steps=steps, seconds=clip.seconds, text=checked.text, pose=clip_data(pose)
+            )
+        )
     return cards
 
 

@@ -1,10 +1,10 @@
 """Editor intelligence, for any Posecode text."""
 
-from typing import Literal
+from typing import Literal, TypedDict
 
 import msgspec
 
-from posewright.api.editing import Draft
+from posewright.api.editing import Completion, Diagnostic, Draft, Hover, Section, Token
 from posewright.api.formatting import format_document
 from posewright.api.turning import turned
 from posewright.apps.studio.exchange import quick
@@ -33,9 +33,27 @@ class Turn(Text):
     both_sides: bool
 
 
-def analyse(_: Studio, asked: Text) -> object:
+class Analysis(TypedDict):
+    tokens: tuple[Token, ...]
+    diagnostics: tuple[Diagnostic, ...]
+    outline: tuple[Section, ...]
+
+
+def analyse(_: Studio, asked: Text) -> Analysis:
     draft = Draft(asked.text)
     return {"tokens": draft.tokens(), "diagnostics": draft.diagnostics(), "outline": draft.outline()}
+
+
+def complete(_: Studio, at: Place) -> tuple[Completion, ...]:
+    return Draft(at.text).completions(at.line, at.column)
+
+
+def hover(_: Studio, at: Place) -> Hover | None:
+    return Draft(at.text).hover(at.line, at.column)
+
+
+def lay_out(_: Studio, asked: Layout) -> str:
+    return format_document(checked_text(asked.text), mirror=asked.mirror)
 
 
 def turn(_: Studio, asked: Turn) -> str:
@@ -44,8 +62,8 @@ def turn(_: Studio, asked: Turn) -> str:
 
 ROUTES = [
     quick("/posecode/analyse", Text, analyse),
-    quick("/posecode/complete", Place, lambda _, at: Draft(at.text).completions(at.line, at.column)),
-    quick("/posecode/hover", Place, lambda _, at: Draft(at.text).hover(at.line, at.column)),
-    quick("/posecode/format", Layout, lambda _, asked: format_document(checked_text(asked.text), mirror=asked.mirror)),
+    quick("/posecode/complete", Place, complete),
+    quick("/posecode/hover", Place, hover),
+    quick("/posecode/format", Layout, lay_out),
     quick("/posecode/turn", Turn, turn),
 ]

@@ -1,9 +1,9 @@
 """Trying a Smart Primitive in its editor: one approach to watch, or the whole fan of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired, TypedDict
 
 import msgspec
 import numpy as np
@@ -15,10 +15,12 @@ from posewright.api.staging import rig_character
 from posewright.apps.studio.exchange import quick, slow
 from posewright.apps.studio.studio import Studio
 from posewright.apps.studio.world_files import Held, confine_clips, opened
+from posewright.core.arrays import Floats
 from posewright.core.errors import PosewrightError
-from posewright.formats.viewing import clip_data
-from posewright.world.documents import Cube, Primitive
+from posewright.formats.viewing import ClipData, clip_data
+from posewright.world.documents import Cube, Primitive, Transform
 from posewright.world.documents.fields import from_data, to_data
+from posewright.world.interacting import Event
 
 MOST_OFFSET = 20.0  # Metres
 
@@ -36,7 +38,25 @@ class Approach(Asked, frozen=True):
     sequence: str | None = None  # By default, the behaviour chooses.
 
 
-def preview(studio: Studio, asked: Approach) -> object:
+class TrialVerdict(TypedDict):
+    way: Way
+    allowed: bool
+    faults: tuple[str, ...]
+    path: Floats  # (frames, 2): x and y, in the root's space
+
+
+class PlayedTrial(TrialVerdict):
+    clip: ClipData
+    events: Sequence[Event]
+    aligned: dict[int, Annotated[dict[str, Any], Transform]]
+
+
+class PreviewAnswer(TypedDict):
+    trial: NotRequired[PlayedTrial]
+    refusal: NotRequired[str]
+
+
+def preview(studio: Studio, asked: Approach) -> PreviewAnswer:
     """A document that cannot play is usual while it is built, so that is an answer and not an error."""
     try:
         trial = _ready(studio, asked)().trial(
@@ -45,19 +65,19 @@ def preview(studio: Studio, asked: Approach) -> object:
     except PosewrightError as error:
         return {"refusal": studio.in_own_terms(error).partition("\n")[0]}
     assert trial.motion
-    played = {"clip": clip_data(trial.motion.clip), "events": trial.motion.events}
-    return {"trial": _verdict(trial) | played | {"aligned": {key: to_data(at) for key, at in trial.aligned.items()}}}
+    clip, aligned = clip_data(trial.motion.clip), {key: to_data(at) for key, at in trial.aligned.items()}
+    return {"trial": {**_verdict(trial), "clip": clip, "events": trial.motion.events, "aligned": aligned}}
 
 
-async def coverage(studio: Studio, asked: Asked, progress: Progress) -> object:
+async def coverage(studio: Studio, asked: Asked, progress: Progress) -> list[TrialVerdict]:
     return await studio.workers.run(_fan, progress, _ready(studio, asked))
 
 
-def _fan(progress: Progress, rehearsal: Callable[[], Rehearsal]) -> object:
+def _fan(progress: Progress, rehearsal: Callable[[], Rehearsal]) -> list[TrialVerdict]:
     return [_verdict(trial) for trial in rehearsal().fan(progress)]
 
 
-def _verdict(trial: Trial) -> dict[str, object]:
+def _verdict(trial: Trial) -> TrialVerdict:
     return {"way": trial.way, "allowed": trial.allowed, "faults": trial.faults, "path": np.array(trial.path, float)}
 
 

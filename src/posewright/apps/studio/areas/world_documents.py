@@ -1,7 +1,7 @@
 """Opening, editing and saving Smart Primitives and scenes. The page holds the document, and sends it with each edit."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypedDict
 
 import msgspec
 from starlette.routing import Route
@@ -51,10 +51,22 @@ class Editing(msgspec.Struct):
     edits: list[Edit]  # All are made, or none.
 
 
+class Starters(TypedDict):
+    data: dict[str, Any]  # A blank document
+    examples: list[str]
+    bundled: str  # The package's folder of examples, which the copy of one points into until it is saved
+    clips: list[str]  # Those in that folder that the bundled primitives use
+
+
+class Edited(TypedDict):
+    data: dict[str, Any]
+    added: int  # The id of the first thing that was added
+
+
 def _routes(prefix: str, kind: type[Authored], new: Callable[[], Authored]) -> list[Route]:
-    def start(_: Studio, _asked: Nothing) -> object:
-        packaged = {"examples": list(bundled(kind)), "bundled": BUNDLED.as_posix(), "clips": bundled_clips()}
-        return {"data": document_data(new())} | packaged
+    def start(_: Studio, _asked: Nothing) -> Starters:
+        blank, examples = document_data(new()), list(bundled(kind))
+        return Starters(data=blank, examples=examples, bundled=BUNDLED.as_posix(), clips=bundled_clips())
 
     def example(_: Studio, asked: Example) -> Held:
         return Held(document_data(opened_copy(document_file(PREFIX + asked.name, kind), kind)))
@@ -68,7 +80,7 @@ def _routes(prefix: str, kind: type[Authored], new: Callable[[], Authored]) -> l
             document = relocated(document, home, wanted)
         return encode_document(with_own_files(document, studio.folder, home_name(asked.path))).decode()
 
-    def edit(studio: Studio, asked: Editing) -> object:
+    def edit(studio: Studio, asked: Editing) -> Edited:
         document = opened(studio.folder, asked.held, kind)[0]
         added = document.next_id
         for each in asked.edits:
