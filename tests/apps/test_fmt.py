@@ -35,13 +35,13 @@ def test_in_a_folder_a_faulty_document_fails_alone_and_is_untouched(tmp_path):
     assert (tmp_path / "sub" / "good.posecode").read_text("utf-8") == TIDY
 
 
-def test_a_mirror_image_goes_to_its_own_file_and_a_file_named_twice_is_mirrored_once(tmp_path):
+def test_a_mirror_image_is_printed_or_goes_to_its_own_file_and_the_original_stays(tmp_path):
     (tmp_path / "a.posecode").write_text(TIDY, "utf-8")
     image = TIDY.replace("Left", "Right").replace("left", "right")
+    assert run(tmp_path, "fmt", "--mirror", "a.posecode", "./a.posecode").stdout == image
     run(tmp_path, "fmt", "--mirror", "a.posecode", "-o", "b.posecode")
+    assert "takes one document" in run(tmp_path, "fmt", "--mirror", ".").stderr
     assert [(tmp_path / f"{name}.posecode").read_text("utf-8") for name in "ab"] == [TIDY, image]
-    run(tmp_path, "fmt", "--mirror", "a.posecode", "./a.posecode")
-    assert (tmp_path / "a.posecode").read_text("utf-8") == image
 
 
 def test_standard_input_is_printed_without_loading_numpy(tmp_path):

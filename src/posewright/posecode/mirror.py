@@ -3,26 +3,28 @@
 import re
 from dataclasses import replace
 
-from posewright.posecode.syntax import Statement
+from posewright.posecode.side_words import exchanged
+from posewright.posecode.syntax import Statement, is_quoted
 from posewright.posecode.vocabulary import AXIAL_JOINTS
 from posewright.posecode.writing import number_text
 
-_PAIRS = {"left": "right", "Left": "Right", "LEFT": "RIGHT"}
-_OTHER = _PAIRS | {right: left for left, right in _PAIRS.items()}
-# Not in "upright", nor where "right" is no side, as in "a right angle" or "come right up".
-_SIDE = re.compile(rf"(?<![^\W_])({'|'.join(_OTHER)})(?![^\W_])(?![ -](?i:up|down|away|angles?|through)\b)")
-_LEANS = {"abduct": "adduct", "adduct": "abduct"}
+_SIDE = re.compile("left|right")
+_OPPOSITES = {"left": "right", "right": "left", "abduct": "adduct", "adduct": "abduct"}
 
 
 def mirrored(line: Statement) -> Statement:
-    """line: in its canonical spellings. English words for the sides change in names, cues and comments too."""
-    words = [word if line.words[0] == "clip" else _swapped(word) for word in line.words]
+    """line: in its canonical spellings. English words that name a side change in names, cues and comments too."""
+    words = [_mirrored_word(word, line.words[0]) for word in line.words]
     if words and words[0] in AXIAL_JOINTS:
-        words[2] = _LEANS.get(words[2], words[2])
+        words[2] = _OPPOSITES.get(words[2], words[2])
     elif words and words[0] in ("turn", "travel"):
         words[2] = number_text(-float(words[2]))
-    return replace(line, words=words, comment=_swapped(line.comment))
+    return replace(line, words=words, comment=exchanged(line.comment))
 
 
-def _swapped(text: str) -> str:
-    return _SIDE.sub(lambda found: _OTHER[found[1]], text)
+def _mirrored_word(word: str, keyword: str) -> str:
+    if keyword == "clip":
+        return word
+    if is_quoted(word):
+        return exchanged(word, is_name=keyword != "cue")
+    return _SIDE.sub(lambda found: _OPPOSITES[found[0]], word)

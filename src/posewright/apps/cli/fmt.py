@@ -26,17 +26,21 @@ def fmt(
     mirror: bool = False,
     output: Annotated[Path | None, Parameter(alias="-o")] = None,
 ) -> int:
-    """Lay Posecode documents out in the canonical way, or mirror them. Files are rewritten in place.
+    """Lay Posecode documents out in the canonical way, or mirror one.
 
     Args:
-        files: Each a .posecode file or a folder of them. example:NAME, and - for standard input, are printed.
+        files: Each a .posecode file or a folder of them, to rewrite in place. example:NAME, and - for standard input,
+            are printed.
         check: Write nothing. Show what would change, and exit with 1 if anything would.
-        mirror: Also exchange left and right, in the motion and in the words.
+        mirror: Also exchange left and right, in the motion and in the words. The result is printed, unless --output
+            is given.
         output: Write the one document here, and leave its own file alone.
     """
     names = list({os.path.realpath(name): name for name in with_folders_opened(files)}.values())
     if output and (check or len(names) > 1):
         raise pw.PosewrightError("--output takes one document, and does not go with --check")
+    if mirror and len(names) > 1 and not check:
+        raise pw.PosewrightError("--mirror takes one document, and prints its mirror image or writes it to --output")
     changed = refused = 0
     for name in names:
         try:
@@ -66,11 +70,11 @@ def _format(name: str, only_check: bool, mirror: bool, output: Path | None) -> b
     elif output:
         write_atomically(output, text.encode())
         show(f"Wrote {output}", sys.stdout)
-    elif name == "-" or name.startswith(PREFIX):
+    elif mirror or name == "-" or name.startswith(PREFIX):
         _print(text)
     elif text != checked.text:
         write_atomically(name, _saved_like(Path(name), text))
-        show(f"{'Mirrored' if mirror else 'Formatted'} {name}", sys.stdout)
+        show(f"Formatted {name}", sys.stdout)
     return text != checked.text
 
 
