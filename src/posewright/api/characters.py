@@ -1,6 +1,7 @@
 """From a character's name or file to a Character."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -19,21 +20,28 @@ BoneNames = Literal["mixamo", "vrm", "unreal"]
 
 
 def load_character(
-    name: File = DEFAULT_CHARACTER, *, bone_map: File | None = None, bone_names: BoneNames | None = None
+    name: File = DEFAULT_CHARACTER,
+    *,
+    bone_map: File | None = None,
+    bone_names: BoneNames | None = None,
+    height: float | None = None,
 ) -> "Character":
     """`mannequin`, `soma`, `unitree_g1`, or a .glb, .gltf, .vrm, .obj, .ply or .stl file. A bare mesh is rigged.
 
     bone_map: a TOML file that overrides how a rigged file's bones are understood.
     bone_names: another tool's names for the bones of a rig that Posewright makes.
+    height: resize it to this many metres. By default it keeps its size.
     """
     from posewright.rig.bone_names import renamed
     from posewright.rig.grips import with_grips_kept
+    from posewright.rig.sizing import require_height, resized
 
+    require_height(height)
     if isinstance(name, str) and name in BUILT_IN_CHARACTERS:
         if bone_map is not None:
             raise PosewrightError(f"a bone map is for a rigged file, and the {name} needs none; name the character")
-        return renamed(_built_in(name), bone_names)
-    return with_grips_kept(renamed(_from_file(Path(name), bone_map), bone_names))
+        return renamed(_built_in(name) if height is None else resized(_built_in(name), height), bone_names)
+    return with_grips_kept(renamed(_from_file(Path(name), bone_map, height), bone_names))
 
 
 def _built_in(name: str) -> "Character":
@@ -50,10 +58,11 @@ def _built_in(name: str) -> "Character":
     return mannequin()
 
 
-def _from_file(path: Path, bone_map: File | None) -> "Character":
+def _from_file(path: Path, bone_map: File | None, height: float | None) -> "Character":
     from posewright.api.rigging import rig_model
     from posewright.formats.model import read_model
     from posewright.rig.existing import character_from_rig, read_bone_map
+    from posewright.rig.existing.bone_map import BoneMap
     from posewright.rig.existing.survey import NotHumanoidRigError
 
     if not path.suffix and not os.path.lexists(path):
@@ -67,7 +76,9 @@ def _from_file(path: Path, bone_map: File | None) -> "Character":
                 raise PosewrightError(
                     'it has no rig for a bone map; to guide a new one, use "posewright rig --regions"'
                 )
-            return rig_model(model).character
+            return rig_model(model, height=height).character
+        if height is not None:
+            override = replace(override or BoneMap(), height=height)
         try:
             return character_from_rig(model, override)
         except NotHumanoidRigError as error:

@@ -23,6 +23,7 @@ from posewright.gates.inspection import inspect
 from posewright.gates.own_clip import as_authored
 from posewright.gates.subject import Subject
 from posewright.rig.bare import Rigging
+from posewright.rig.sizing import require_height
 
 
 class GateReport(Report):
@@ -41,6 +42,7 @@ def gate(
     phases: Sequence[float] | None = None,
     expect: File | None = None,
     bone_map: File | None = None,
+    height: float | None = None,
     progress: Progress | None = None,
 ) -> GateReport:
     """Measure a character's surface and rig, and what a motion does to them. A bare mesh is rigged first.
@@ -50,6 +52,7 @@ def gate(
     allow: pairs of parts or limbs that may overlap, each "A,B" or (A, B), with a reason as a third if there is one.
     phases: where to gate poses, each from 0 to 1. By default, on every frame.
     expect: a TOML file of what the regions, curved parts and pairs should be. A regions file will do.
+    height: resize a character that is given by name to this many metres.
     """
     phases = None if phases is None else tuple(phases)
     if phases is not None and not (phases and all(0 <= phase <= 1 for phase in phases)):
@@ -59,10 +62,11 @@ def gate(
     expected = Expectations() if expect is None else read_expectations(Path(expect))
     pairs = [_allowance(pair) for pair in ([allow] if isinstance(allow, str) else allow)]
     expected = replace(expected, allowed=(*expected.allowed, *pairs))
-    body, rigging = _body(character, bone_map)
+    body, rigging = _body(character, bone_map, height)
     subject, source = _own_animation(body, character, motion) or _subject(body, motion)
     subject = replace(subject, phases=phases, expected=_with_allow_list(expected, rigging))
     options: list[tuple[str, object]] = [("--motion", motion), ("--expect", expect), ("--map", bone_map)]
+    options += [("--height", height and f"{height:g}")]
     options += [("--allow", f"{pair.first},{pair.second}") for pair in pairs]
     options += [("--phases", phases and ",".join(f"{phase:g}" for phase in phases))]
     report = inspect(subject, source, rigging.findings if rigging else None, _command(character, options), progress)
@@ -91,16 +95,21 @@ def _allowance(pair: str | Sequence[str]) -> Allowance:
     return Allowance(*words)
 
 
-def _body(character: Character | Rig | File, bone_map: File | None) -> tuple[Character, Rigging | None]:
+def _body(
+    character: Character | Rig | File, bone_map: File | None, height: float | None
+) -> tuple[Character, Rigging | None]:
+    require_height(height)
+    if height is not None and isinstance(character, Character | Rig):
+        raise PosewrightError("this character is loaded already; give the height to load_character or rig_mesh")
     if isinstance(character, Rig):
         return character.character, character.rigging
     if isinstance(character, Character):
         return character, None
     if bone_map is None and Path(character).suffix and not is_rigged(model := read_model(character)):
         with naming(Path(character)):
-            rigging = rig_model(model)
+            rigging = rig_model(model, height=height)
         return rigging.character, rigging
-    return load_character(character, bone_map=bone_map), None
+    return load_character(character, bone_map=bone_map, height=height), None
 
 
 def _own_animation(body: Character, file: object, motion: object) -> tuple[Subject, str] | None:

@@ -18,7 +18,8 @@ from posewright.formats.model import read_model
 from posewright.motion.retarget import trace_of
 from posewright.motion.retarget.performer import performer_of
 from posewright.rig.existing import map_model
-from posewright.rig.orientation import axis_name, likely_units, orient
+from posewright.rig.orientation import axis_name, orient
+from posewright.rig.sizing import likely_units
 from posewright.solve.physique import STANDARD_HEIGHT, STANDARD_HIP_HEIGHT
 
 VERSION = 1

@@ -23,6 +23,7 @@ from posewright.rig.findings import Findings
 from posewright.rig.grips import with_grips_kept
 from posewright.rig.pieces import Pieces
 from posewright.rig.regions import Regions, read_regions
+from posewright.rig.sizing import require_height
 from posewright.rig.surface import weld
 
 
@@ -65,14 +66,21 @@ class Rig:
 
 
 def rig_mesh(
-    mesh: File, *, regions: File | None = None, replace: bool = False, bone_names: BoneNames | None = None
+    mesh: File,
+    *,
+    regions: File | None = None,
+    replace: bool = False,
+    bone_names: BoneNames | None = None,
+    height: float | None = None,
 ) -> Rig:
     """Measure a bare humanoid mesh's joints, and bind its skin to them.
 
     regions: a TOML file that says which bones may move which parts, and places joints by hand.
     replace: discard a rig that the file has. Without it, a rigged file is refused.
     bone_names: another tool's names for the bones.
+    height: resize it to this many metres. By default it keeps its size.
     """
+    require_height(height)
     if bone_names:
         names_in(bone_names)  # A misspelling is refused before the work.
     given = None if regions is None else read_regions(Path(regions))
@@ -83,14 +91,14 @@ def rig_mesh(
                 'it is already rigged; give it to "posewright animate --character" as it is, '
                 "or add --replace to discard its rig and that rig's animations"
             )
-        return Rig(rig_model(model, given), bone_names)
+        return Rig(rig_model(model, given, height), bone_names)
 
 
-def rig_model(model: Model, regions: Regions | None = None) -> Rigging:
+def rig_model(model: Model, regions: Regions | None = None, height: float | None = None) -> Rigging:
     """A new rig whose character is saved by editing the model's file."""
     if not model.parts:
         raise PosewrightError("it has no triangles, so there is no body to rig")
-    rigging = rig_bare(model.parts, model.name, regions)
+    rigging = rig_bare(model.parts, model.name, regions, height)
     placed = rigging.similarity
     origin = Origin(model, turn_of(placed.rotation), placed.scale, placed.shift, own_rig=False)
     return dataclasses.replace(rigging, character=dataclasses.replace(rigging.character, origin=origin))

@@ -27,12 +27,10 @@ def save_g1_csv(
 
 def replayed(request: Request, character: Character, loops: int = 1) -> Motion | None:
     """A robot's own clip on that robot, with nothing solved. None for any other request, which `animate` solves."""
-    recording, options = request.recording, request.options
-    if recording is None or character.robot is None or loops != 1 or options.in_place:
+    recording, options, robot = request.recording, request.options, character.robot
+    if recording is None or robot is None or not robot.true_size or loops != 1 or options.in_place:
         return None
     seconds = min(recording.seconds, options.end or recording.seconds) - options.start
     require_room(seconds * options.fps, 1)
-    clip = retimed(
-        replace(recording, skeleton=character.skeleton), character.robot, options.fps, options.start, seconds
-    )
+    clip = retimed(replace(recording, skeleton=character.skeleton), robot, options.fps, options.start, seconds)
     return Motion(Subject.playing(character, clip), request, clip)

@@ -72,6 +72,8 @@ def robot_of(character: Character) -> Robot:
             f"a .csv holds a Unitree G1's hinge angles, and {character.name} has no hinges; "
             "use --character unitree_g1, or write a .bvh or a .glb"
         )
+    if not character.robot.true_size:
+        raise PosewrightError("a .csv is for the Unitree G1 at its true size; leave out the height, or write a .glb")
     return character.robot
 
 

@@ -17,9 +17,10 @@ from posewright.rig.chains import ARMS, chain_distances
 from posewright.rig.contacts import part_contacts
 from posewright.rig.findings import Findings, gather
 from posewright.rig.fingers import find_fingers
-from posewright.rig.orientation import AXES, METRES_PER_UNIT, STANDARD_METRES, likely_units, orientations
+from posewright.rig.orientation import AXES, orientations
 from posewright.rig.pieces import Pieces
 from posewright.rig.regions import Regions, regions_text
+from posewright.rig.sizing import metres_tall
 from posewright.rig.stance import stance_of, twists_of
 from posewright.rig.surface import weld
 
@@ -37,8 +38,11 @@ class Rigging:
         return regions_text(self.regions, dict(zip(self.character.skeleton.names, map(tuple, places), strict=True)))
 
 
-def rig_bare(parts: Sequence[Part], name: str, regions: Regions | None = None) -> Rigging:
-    """parts: in the file's own world space and units; their bones and weights are ignored."""
+def rig_bare(parts: Sequence[Part], name: str, regions: Regions | None = None, height: float | None = None) -> Rigging:
+    """parts: in the file's own world space and units; their bones and weights are ignored.
+
+    height: in metres. By default the body keeps its size.
+    """
     given = regions or Regions()
     surface = weld(parts)
     pieces = Pieces(surface)
@@ -61,8 +65,7 @@ def rig_bare(parts: Sequence[Part], name: str, regions: Regions | None = None) -
     bones = [joint for joint in humanoid.JOINTS if joint in body.anatomy.joints]
     binding = bind(body, distances, hands, bones, pieces, given.regions)
 
-    units = likely_units(1 / body.from_file.scale)
-    metres = METRES_PER_UNIT[units] / body.from_file.scale if units else STANDARD_METRES
+    metres = metres_tall(1 / body.from_file.scale, height)
     to_world = Similarity(np.eye(3), metres, -metres * body.anatomy.place("pelvis") * [1, 0, 1])
     from_file = body.from_file
     similarity = Similarity(from_file.rotation, metres * from_file.scale, to_world.apply(from_file.shift))
@@ -70,7 +73,7 @@ def rig_bare(parts: Sequence[Part], name: str, regions: Regions | None = None) -
     bound = tuple(_bound(part, index, body, binding, similarity) for index, part in enumerate(parts))
     stance, twists = stance_of(skeleton, joints, bound), twists_of(skeleton, joints)
     character = Character(name, skeleton, bound, joints, stance, twists)
-    findings = gather(body, to_world, units, binding, pieces, bones)
+    findings = gather(body, to_world, height is not None, binding, pieces, bones)
     return Rigging(character, similarity, replace(given, regions=binding.regions), findings)
 
 

@@ -8,8 +8,9 @@ from posewright.core.arrays import Ints
 from posewright.core.humanoid import SIDES
 from posewright.rig.binding import Binding
 from posewright.rig.body import Body, Similarity
-from posewright.rig.orientation import STANDARD_METRES, axis_name
+from posewright.rig.orientation import axis_name
 from posewright.rig.pieces import Pieces
+from posewright.rig.sizing import STANDARD_METRES, body_units
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Findings:
 
 
 def gather(
-    body: Body, to_world: Similarity, units: str | None, binding: Binding, pieces: Pieces, bones: list[str]
+    body: Body, to_world: Similarity, height_given: bool, binding: Binding, pieces: Pieces, bones: list[str]
 ) -> Findings:
     """to_world: from body space."""
     orientation, metres = body.orientation, to_world.scale
@@ -68,7 +69,9 @@ def gather(
         f"The left hand has {fingers['left']} separate digits, and the right has {fingers['right']}.",
         f"{sum(joint.measured for joint in joints)} of {len(joints)} joints were measured or placed by hand.",
     )
+    units = body_units(1 / body.from_file.scale)
     size = f"Its units are {units}" if units else "No common unit gives it a plausible size"
+    size = "Its height was given" if height_given else size
     decided = (
         "Every joint and weight is computed from the shape; none is matched to a rig in the file.",
         f"It faces {axis_name(orientation.facing)}, from {orientation.facing_from}.",
@@ -89,7 +92,7 @@ def gather(
     for joint in (joint for joint in joints if not joint.measured):
         assumed.setdefault(joint.source, []).append(joint.name)
     assumptions = [f"{', '.join(names)}: {source}" for source, names in assumed.items()]
-    assumptions += [] if units else [f"height: {STANDARD_METRES} m"]
+    assumptions += [] if units or height_given else [f"height: {STANDARD_METRES} m"]
     assumptions += [f"facing: {orientation.facing_from}"] if "assumption" in orientation.facing_from else []
     left_open = tuple(region.name for region in regions if not region.allowed)
     return Findings(measured, decided, unverified, tuple(joints), tuple(regions), left_open, tuple(assumptions))

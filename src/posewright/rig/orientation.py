@@ -7,12 +7,10 @@ import numpy as np
 
 from posewright.core.arrays import Bools, Floats
 from posewright.core.character import Part
+from posewright.rig.sizing import body_units
 from posewright.rig.surface import Surface, unit, weld
 from posewright.rig.symmetry import Mirror, find_mirrors
 
-METRES_PER_UNIT = {"metres": 1.0, "centimetres": 0.01, "millimetres": 0.001, "inches": 0.0254}
-PLAUSIBLE_METRES = (0.9, 3.0)  # Assumption: from a small child to a giant.
-STANDARD_METRES = 1.75
 AXES = {f"{sign}{name}": int(f"{sign}1") * np.eye(3)[axis] for axis, name in enumerate("XYZ") for sign in "+-"}
 SNAP_COSINE = np.cos(np.radians(12))  # A body that leans less than this from one of the file's axes stands along it.
 
@@ -36,17 +34,12 @@ class Orientation:
     @property
     def units(self) -> str | None:
         """None where no common unit gives the body a plausible height."""
-        return likely_units(self.height)
+        return body_units(self.height)
 
 
 def orient(parts: Sequence[Part]) -> Orientation:
     """The likeliest reading of a mesh as a standing body. It does not check that the mesh is one."""
     return orientations(weld(parts))[0]
-
-
-def likely_units(height: float) -> str | None:
-    low, high = PLAUSIBLE_METRES
-    return next((name for name, metres in METRES_PER_UNIT.items() if low <= height * metres <= high), None)
 
 
 def axis_name(direction: Floats) -> str:

@@ -27,6 +27,7 @@ def animate(
     *,
     output: Annotated[list[Path], Parameter(alias="-o")],
     character: str = DEFAULT_CHARACTER,
+    height: float | None = None,
     bone_map: Annotated[Path | None, Parameter(name="--map")] = None,
     bone_names: BoneNames | None = None,
     true_scale: bool = False,
@@ -51,6 +52,7 @@ def animate(
         output: A file to write: .glb, .bvh, .gif, .mp4, .png for a sheet of key poses, .pdf for a handout,
             .html for a player, or .csv for unitree_g1. Repeat it for more.
         character: The body to move: mannequin, soma, unitree_g1, or a mesh file, rigged or bare.
+        height: Resize the character to this many metres. By default it keeps its size.
         bone_map: A .toml file that says which of a rigged character's bones is which joint.
         bone_names: Name the bones as another tool does, in a rig that Posewright makes.
         true_scale: Keep props and travel at their written sizes, whatever the body's.
@@ -90,7 +92,7 @@ def animate(
     from posewright.formats.g1_csv import robot_of
 
     with working(f"Loading {Path(character).name}"):
-        body = pw.load_character(character, bone_map=bone_map, bone_names=bone_names)
+        body = pw.load_character(character, bone_map=bone_map, bone_names=bone_names, height=height)
     if ".csv" in suffixes:
         robot_of(body)  # Refused before any work is spent, or any other file written
     motions = []

@@ -28,6 +28,7 @@ def check(
     json: bool = False,
     solve: bool = False,
     character: str | None = None,
+    height: float | None = None,
     behaviors: list[Path] | None = None,
     picture: Path | None = None,
 ) -> int:
@@ -40,22 +41,23 @@ def check(
         solve: Also solve Posecode, and measure contacts, sliding, penetration and balance. Play a primitive, or each
             of a scene's, from a fan of directions, offsets and speeds.
         character: The body to solve on. By default the mannequin, or a primitive's rig.
+        height: Resize the character to this many metres. By default it keeps its size.
         behaviors: A Python file of your own behaviours, as for scene run.
         picture: Draw the approaches from above, as a .png.
     """
-    if (character or behaviors or picture) and not solve:
-        raise pw.PosewrightError("--character, --behaviors and --picture apply to solving; add --solve")
+    if (character or height is not None or behaviors or picture) and not solve:
+        raise pw.PosewrightError("--character, --height, --behaviors and --picture apply to solving; add --solve")
     if picture and picture.suffix.lower() != ".png":
         raise pw.PosewrightError(f"{picture}: the picture is a PNG; end its name in .png")
     passes: list[bool] = []
     coverages: list[Coverage] = []
     for file in with_folders_opened(files):
         if not _is_world(file):
-            passes.append(_passes(file, json, solve, character))
+            passes.append(_passes(file, json, solve, character, height))
             continue
         from posewright.apps.cli.check_world import WorldCheck
 
-        passed, found = WorldCheck(json, solve, character, behaviors or (), coverages).run(file)
+        passed, found = WorldCheck(json, solve, character, behaviors or (), coverages, height).run(file)
         passes.append(passed)
         if json:
             print(dumps({"version": JSON_VERSION, "file": file, **found}), flush=True)
@@ -85,12 +87,12 @@ def _is_world(file: str) -> bool:
     return names_a_document(file)
 
 
-def _passes(file: str, as_json: bool, solve: bool, character: str | None) -> bool:
+def _passes(file: str, as_json: bool, solve: bool, character: str | None, height: float | None) -> bool:
     try:
         checked = pw.check(file)
         if not as_json:
             _show_findings(checked)
-        report = _measured(checked, character) if solve and not checked.errors else None
+        report = _measured(checked, character, height) if solve and not checked.errors else None
     except pw.PosewrightError as error:
         complain(str(error))
         if as_json:
@@ -110,12 +112,12 @@ def _show_findings(checked: pw.Checked) -> None:
     show("\n".join([*checked.excerpts(*counts), summary(checked.name, counts)]), sys.stdout)
 
 
-def _measured(checked: pw.Checked, character: str | None) -> "Report":
+def _measured(checked: pw.Checked, character: str | None, height: float | None) -> "Report":
     from posewright.apps.cli.progress import announce_compiling, working
 
     announce_compiling()
     with working("Solving and measuring"):
-        return pw.animate(checked, character or DEFAULT_CHARACTER).report
+        return pw.animate(checked, pw.load_character(character or DEFAULT_CHARACTER, height=height)).report
 
 
 def _print_json(

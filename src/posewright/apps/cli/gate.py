@@ -35,6 +35,7 @@ def gate(
     phases: Annotated[list[str] | None, Parameter(consume_multiple=True, validator=_numbers)] = None,
     expect: Path | None = None,
     bone_map: Annotated[Path | None, Parameter(name="--map")] = None,
+    height: float | None = None,
     json: bool = False,
     report: Path | None = None,
 ) -> int:
@@ -47,6 +48,7 @@ def gate(
         phases: Where to gate poses, from 0 to 1, such as 0,0.25,0.5,0.75. By default, on every frame.
         expect: A TOML file of what regions, curved parts and pairs should be. A regions file will do.
         bone_map: A TOML file that overrides how a rigged file's bones are understood.
+        height: Resize the character to this many metres. By default it keeps its size.
         json: Print the report as JSON.
         report: Also write the report: .json, .md, or .html with a picture of each finding.
     """
@@ -61,6 +63,7 @@ def gate(
             phases=_phases(phases),
             expect=expect,
             bone_map=bone_map,
+            height=height,
             progress=advance,
         )
     if json:

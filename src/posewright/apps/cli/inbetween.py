@@ -21,6 +21,7 @@ def inbetween(
     *,
     output: Annotated[list[Path], Parameter(alias="-o")],
     character: str | None = None,
+    height: float | None = None,
     frames: int | None = None,
     tokens: tuple[int, int] = (6, 16),
     poses: int = 4,
@@ -39,6 +40,7 @@ def inbetween(
         target: Any source. Its first four frames are where the body must be.
         output: A file to write, as for animate. It holds just the frames between, at 30 a second.
         character: The body to move. By default the source's own skeleton if it is a clip, or else the mannequin.
+        height: Resize the character to this many metres. It needs --character.
         frames: How many frames lie between. By default, as many as suit the distance, the turn and the speeds.
         tokens: The least and the most tokens to choose among, from 6 to 16. N tokens are 4N - 6 frames.
         poses: How many of the target's frames are heeded, from 1 to 4.
@@ -51,11 +53,14 @@ def inbetween(
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
     require_writable(output, report)
+    if height is not None and character is None:
+        raise pw.PosewrightError("--height resizes a character; name one, such as --character mannequin")
     announce_compiling()
     with working("Generating"):
+        body = character if character is None or height is None else pw.load_character(character, height=height)
         placing = {"from_time": from_time, "to_time": to_time, "ahead": ahead, "left": left, "turn": turn}
         motion = pw.inbetween(
-            source, target, character, frames=frames, tokens=tokens, poses=poses, weights=weights, **placing
+            source, target, body, frames=frames, tokens=tokens, poses=poses, weights=weights, **placing
         )
     if motion.impossible:
         way_out = "allow more frames, or bring the target nearer"

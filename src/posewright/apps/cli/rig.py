@@ -19,6 +19,7 @@ def rig(
     /,
     *,
     output: Annotated[list[Path], Parameter(alias="-o")],
+    height: float | None = None,
     regions: Path | None = None,
     report: Path | None = None,
     replace: bool = False,
@@ -30,6 +31,7 @@ def rig(
         mesh: A humanoid in a .glb, .gltf, .vrm, .obj, .ply or .stl file.
         output: A file to write: the rigged .glb, a .png of joints and weights, or the regions as .toml. Repeat it for
             more.
+        height: Resize the character to this many metres. By default it keeps its size.
         regions: A .toml file that says which bones may move which parts, and places joints by hand.
         report: Also write what was measured, decided and assumed: .json, .md or .html.
         replace: Discard a rig that the file already has.
@@ -40,7 +42,7 @@ def rig(
     require_writable(output, report, RIG_FORMATS)
     announce_compiling()
     with working(f"Rigging {mesh.name}"):
-        made = pw.rig_mesh(mesh, regions=regions, replace=replace, bone_names=bone_names)
+        made = pw.rig_mesh(mesh, regions=regions, replace=replace, bone_names=bone_names, height=height)
     found = made.report
     counts = f"{counted(len(found.joints), 'joint')}, {sum(joint.measured for joint in found.joints)} of them measured"
     show("\n".join([f"{mesh}: {counts}", *(f"  {line}" for line in found.decided)]), sys.stdout)

@@ -24,6 +24,7 @@ def run(
     route: str,
     output: Annotated[list[Path], Parameter(alias="-o")],
     character: str | None = None,
+    height: float | None = None,
     events: Path | None = None,
     behaviors: list[Path] | None = None,
     locomotion: Path | None = None,
@@ -37,6 +38,7 @@ def run(
         route: A .route.json file of what is pressed and when, or example:gym-tour.
         output: A file to write, as for animate. The scene's cubes are its props.
         character: The body to move. By default the scene's rig. The scene is scaled to its legs.
+        height: Resize the character to this many metres. By default it keeps its size.
         events: Also write when each sequence started, reached a target and finished, as .json.
         behaviors: A Python file of your own behaviours. It is run, so give only one that you trust.
         locomotion: A folder with your own versions of the locomotion documents.
@@ -48,8 +50,9 @@ def run(
         writable_suffix(events, [".json"])
     announce_compiling()
     with working("Playing") as advance:
+        body = character if height is None else pw.load_character(character or _rig_of(scene), height=height)
         played = pw.run_scene(
-            scene, route, character, behaviors=behaviors or (), locomotion=locomotion, weights=weights, progress=advance
+            scene, route, body, behaviors=behaviors or (), locomotion=locomotion, weights=weights, progress=advance
         )
     for event in played.events:
         if event.impossible:
@@ -60,6 +63,13 @@ def run(
         played.save_events(events)
         show(f"Wrote {events} ({len(played.events)} events)", sys.stdout)
     return 0
+
+
+def _rig_of(scene: str) -> str:
+    from posewright.api.primitives import document_file
+    from posewright.world.documents import Scene, read_scene
+
+    return read_scene(document_file(scene, Scene)).rig
 
 
 @scene.command

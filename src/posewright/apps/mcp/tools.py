@@ -31,6 +31,7 @@ _A_SOURCE = f"{_A_DOCUMENT}; or gait:NAME, a .bvh or G1 .csv file, or FILE.glb#c
 Document = Annotated[str, Field(description=_A_DOCUMENT)]
 Source = Annotated[str, Field(description=_A_SOURCE)]
 Body = Annotated[str, Field(description=f"{', '.join(BUILT_IN_CHARACTERS)}, or a mesh file in the folder")]
+Height = Annotated[float | None, Field(description="Resize the character to this many metres")]
 Overwrite = Annotated[bool, Field(description="Replace the file if it exists")]
 
 
@@ -61,19 +62,19 @@ class Tools:
         """Find a document's errors, clamped angles and likely slips, each with its line and repair. It is instant."""
         return checked_text(self._checked(source))
 
-    def solve(self, source: Source, character: Body = DEFAULT_CHARACTER) -> str:
+    def solve(self, source: Source, character: Body = DEFAULT_CHARACTER, height: Height = None) -> str:
         """Solve a movement on a body, and report missed contacts, sliding, penetration, forced angles and balance.
 
         Each finding gives its line, what was measured, and what to change. Mend every FAIL; a NOTE may be left.
         """
-        motion, checked = self._animated(source, character)
+        motion, checked = self._animated(source, character, height)
         findings = [checked_text(checked)] if checked and (checked.warnings or checked.hints) else []
         notes = [f"Note: {note}" for note in motion.notes]
         return "\n\n".join([report_text(motion.report, checked.text if checked else ""), *findings, *notes])
 
-    def picture(self, source: Source, character: Body = DEFAULT_CHARACTER) -> list[str | Image]:
+    def picture(self, source: Source, character: Body = DEFAULT_CHARACTER, height: Height = None) -> list[str | Image]:
         """Draw the solved movement's start and key poses side by side, to see whether it looks as was meant."""
-        motion, _ = self._animated(source, character)
+        motion, _ = self._animated(source, character, height)
         drawn = _drawn(motion.save)
         return [f"{motion.clip.name}: {motion.clip.seconds:.1f} s, read from left to right, row by row.", drawn]
 
@@ -82,6 +83,7 @@ class Tools:
         source: Source,
         output: Annotated[str, Field(description=f"A file in the folder: {', '.join([*MOTION_FORMATS, _DOCUMENT])}")],
         character: Body = DEFAULT_CHARACTER,
+        height: Height = None,
         fps: float = 30,
         loops: int = 1,
         overwrite: Overwrite = False,
@@ -91,7 +93,7 @@ class Tools:
         if path.suffix.lower() == _DOCUMENT:
             write_atomically(path, pw.format_document(self._valid(source)).encode())
             return f"Wrote {path}, in the canonical layout."
-        motion, _ = self._animated(source, character, fps, loops)
+        motion, _ = self._animated(source, character, height, fps, loops)
         motion.save(path)
         missed = " Some contacts are missed; solve says which." * bool(motion.contacts.faults)
         return f"Wrote {path}: {counted(motion.frame_count, 'frame')}, {motion.clip.seconds:.1f} s.{missed}"
@@ -102,12 +104,13 @@ class Tools:
         output: Annotated[str, Field(description="The rigged .glb to write in the folder")],
         regions: Annotated[str | None, Field(description="A regions .toml file in the folder")] = None,
         replace: Annotated[bool, Field(description="Discard a rig that the mesh already has")] = False,
+        height: Height = None,
         overwrite: Overwrite = False,
     ) -> list[str | Image]:
         """Give a bare mesh a skeleton and skin weights. Returns what was measured and assumed, and a picture."""
         guidance = None if regions is None else self._folder.path(regions)
         bare, path = self._folder.path(mesh), self._output(output, overwrite, ".glb")
-        rig = pw.rig_mesh(bare, regions=guidance, replace=replace)
+        rig = pw.rig_mesh(bare, regions=guidance, replace=replace, height=height)
         rig.save(path)
         drawn = _drawn(rig.save)
         return [f"Wrote {path}.\n\n{RIG_REPORT_FORMATS['.md'](rig.character.name, rig.report)}", drawn]
@@ -117,6 +120,7 @@ class Tools:
         character: Body,
         motion: Annotated[str | None, Field(description=f"{_A_SOURCE}. Without it, only the rest pose.")] = None,
         allow: Annotated[list[str] | None, Field(description='Parts that may overlap, each as "A,B"')] = None,
+        height: Height = None,
         report: Annotated[str | None, Field(description=f"Also write it in full: {', '.join(REPORT_FORMATS)}")] = None,
         overwrite: Overwrite = False,
     ) -> str:
@@ -124,7 +128,7 @@ class Tools:
         body, source = self._folder.character(character), None if motion is None else self._folder.source(motion)
         path = None if report is None else self._output(report, overwrite, *REPORT_FORMATS)
         text = self._valid(motion).text if motion and source and is_document(source) else ""
-        found = pw.gate(body, source, allow=allow or ())
+        found = pw.gate(body, source, allow=allow or (), height=height)
         if path:
             found.save(path)
         return report_text(found, text) + f"\n\nWrote {path}." * bool(path)
@@ -148,12 +152,12 @@ class Tools:
         return checked
 
     def _animated(
-        self, name: str, character: str, fps: float = 30, loops: int = 1
+        self, name: str, character: str, height: float | None, fps: float = 30, loops: int = 1
     ) -> "tuple[pw.Motion, pw.Checked | None]":
         source, body = self._folder.source(name), self._folder.character(character)
         checked = self._valid(name) if is_document(source) else None
         stamp = body.stat().st_mtime_ns if isinstance(body, Path) and body.is_file() else None
-        return pw.animate(checked or source, _loaded(body, stamp), fps=fps, loops=loops), checked
+        return pw.animate(checked or source, _loaded(body, height, stamp), fps=fps, loops=loops), checked
 
 
 def _drawn(save: Callable[[Path], None]) -> Image:
@@ -163,6 +167,6 @@ def _drawn(save: Callable[[Path], None]) -> Image:
 
 
 @lru_cache(maxsize=4)
-def _loaded(name: str | Path, _stamp: int | None) -> "Character":
+def _loaded(name: str | Path, height: float | None, _stamp: int | None) -> "Character":
     """A model solves on one body again and again, so a bare one is rigged only when its file changes."""
-    return pw.load_character(name)
+    return pw.load_character(name, height=height)

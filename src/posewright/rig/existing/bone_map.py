@@ -12,9 +12,9 @@ from posewright.core.limits import MAX_DOCUMENT_BYTES
 from posewright.core.text import read_text
 from posewright.core.toml import parse_toml, quoted
 from posewright.rig.regions import stated_axis
+from posewright.rig.sizing import require_height
 
 VERSION = 1
-_HEIGHTS = (0.1, 10.0)  # Metres
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,7 @@ def parse_bone_map(text: str, source: str = "bone map") -> BoneMap:
     with naming(source):
         file = parse_toml(text, _File, VERSION)
         up, facing = stated_axis(file.up, "up"), stated_axis(file.facing, "facing")
-        if file.height is not None and not _HEIGHTS[0] <= file.height <= _HEIGHTS[1]:
-            raise PosewrightError("height is in metres, from {:g} to {:g}".format(*_HEIGHTS))
+        require_height(file.height)
         for joint, name in file.bones.items():
             if joint not in JOINTS:
                 raise unknown(joint, JOINTS, "joint")

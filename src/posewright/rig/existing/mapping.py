@@ -18,10 +18,10 @@ from posewright.rig.existing.digits import find_fingers, find_toe
 from posewright.rig.existing.limbs import ARM, LEG, find_limbs
 from posewright.rig.existing.survey import Survey
 from posewright.rig.existing.trunk import find_clavicle, find_trunk
-from posewright.rig.orientation import AXES, METRES_PER_UNIT, STANDARD_METRES, likely_units
+from posewright.rig.orientation import AXES
+from posewright.rig.sizing import body_units, metres_tall
 
 _ANKLE_TO_HEAD = 0.86  # Of the whole height, as on the mannequin
-_KEPT_METRES = (0.25, 10.0)  # Assumption: a toy or a giant of such a height was meant to be so.
 _MAY_SHARE = ({"spine", "chest"}, {"neck", "head"})
 
 
@@ -99,10 +99,7 @@ def map_skeleton(
     bones = _without_orphans(bones, absent)
     _require_sound(bones, survey)
     height = _height(survey, bones, skin, up)
-    low, high = _KEPT_METRES
-    possible = (unit for unit, metres in METRES_PER_UNIT.items() if low <= height * metres <= high)
-    units = likely_units(height) or next(possible, None)
-    scale = (override.height or (METRES_PER_UNIT[units] * height if units else STANDARD_METRES)) / height
+    units, scale = body_units(height), metres_tall(height, override.height) / height
     facing = facing - (facing @ up) * up
     return SkeletonMap(bones, up, facing / np.linalg.norm(facing), height, units, scale)
 
