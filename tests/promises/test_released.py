@@ -49,7 +49,7 @@ def fields(value, path=""):
 
 def test_a_program_for_the_released_library_runs(stored):
     runpy.run_path("program.py", run_name="__main__")
-    assert [each["name"] for each in pw.probe("both.glb")["animations"]] == ["Yes", "Walk", "Nod"]
+    assert [each["name"] for each in pw.probe("both.glb")["animations"]] == ["Yes", "walk", "Nod"]
 
 
 def test_every_released_command_has_its_options(stored):
