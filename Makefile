@@ -6,7 +6,7 @@ NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm
 FRONT_END := src/posewright/static/player.js
 WEB_TOOLS := web/node_modules/.bin/biome
 
-.PHONY: demo setup test lint bench train web
+.PHONY: demo setup test test-lowest lint bench train web
 .NOTPARALLEL:
 
 demo: .venv/installed-run
@@ -22,6 +22,15 @@ setup: .venv/installed-dev $(VALIDATOR) $(WEB_TOOLS)
 test: .venv/installed-test $(VALIDATOR) $(FRONT_END)
 	$(NPM) run --silent --prefix web test
 	$(BIN)/python -m pytest -n auto --maxprocesses 4
+
+# The tests again, with each dependency at the lowest version that pyproject.toml allows. TESTS picks some of them.
+LOWEST := build/lowest
+test-lowest: .venv/installed-dev $(VALIDATOR) $(FRONT_END)
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct pyproject.toml \
+		--extra cluster --extra lsp --extra mcp --output-file $(LOWEST)/versions.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraints $(LOWEST)/versions.txt --editable '.[test]'
+	$(LOWEST)/bin/python -m pytest $(or $(TESTS),-n auto --maxprocesses 4)
 
 lint: .venv/installed-dev $(WEB_TOOLS)
 	$(BIN)/ruff check .
