@@ -240,9 +240,9 @@ def test_obj_takes_colours_and_textures_from_its_own_folder_only(tmp_path):
     part = read_model(path).parts[0]
     assert (part.texture[0, 0].tolist(), part.uvs.tolist()) == ([9, 99, 199, 255], [[0, 1], [1, 1], [0, 0]])
     save(folder, b"newmtl red\nKd 1 0 0\nmap_Kd ../skin.png\n", "a.mtl")
-    model = read_model(path)
-    assert (model.parts[0].texture, model.parts[0].colour) == (None, (1, 0, 0))
-    assert "outside its own folder" in model.facts.notes[0]
+    (folder / "skin.png").unlink()
+    with pytest.raises(PosewrightError, match="outside its own folder"):
+        read_model(path)
 
 
 @pytest.mark.parametrize(

@@ -19,35 +19,52 @@ from posewright.formats.gltf.document import Document
 from posewright.formats.gltf.geometry import same_place, smooth_normals
 from posewright.formats.gltf.references import damaged
 from posewright.formats.gltf.sizes import within
-from posewright.formats.side_files import ModelFiles, as_utf8
+from posewright.formats.images import image_type
+from posewright.formats.side_files import HiddenError, ModelFiles, OutsideError, as_utf8
+from posewright.formats.side_names import spellings
 
 _STL_HEADER, _STL_TRIANGLE = 84, 50  # bytes
 
 
 class _SideFiles(dict[str, bytes]):
-    """Serves trimesh an OBJ's materials and textures from its own folder only. The mesh is usable without them."""
+    """Serves trimesh a mesh's materials and textures. It is usable without those that are missing."""
 
     def __init__(self, files: ModelFiles) -> None:
         self._files = files
-        self.notes: list[str] = []
+        self._library = ""  # The name of the .mtl file, from whose folder its textures are named
+        self.refusal: PosewrightError | None = None  # trimesh swallows every error.
 
     def __bool__(self) -> bool:
         return True
 
     def __missing__(self, name: str) -> bytes:
-        try:
-            data = self._files.beside(name.strip())
-        except PosewrightError as error:
-            self.notes.append(f"its colours are incomplete: {error}")
-            raise OSError(name) from error
-        return as_utf8(data) if name.strip().lower().endswith(".mtl") else data
+        """trimesh asks for a library of materials by indexing."""
+        self._library, data = self._found(name)
+        return as_utf8(data)
 
     def get(self, name: str, default: Any = None) -> Any:
-        return self[name]
+        """trimesh asks for a texture."""
+        data = self._found(name)[1]
+        if image_type(data) is None:
+            self._files.notes.append(f"its colours are incomplete: {name[:80]!r} is not an image")
+            raise OSError(name)
+        return data
+
+    def _found(self, name: str) -> tuple[str, bytes]:
+        errors: list[PosewrightError] = []
+        for spelling in spellings(name.strip(), self._library):
+            try:
+                return spelling, self._files.beside(spelling)
+            except PosewrightError as error:
+                errors.append(error)
+        withheld = (error for error in errors if isinstance(error, HiddenError | OutsideError))
+        self.refusal = self.refusal or next(withheld, None)
+        self._files.notes.append(f"its colours are incomplete: {errors[0]}")
+        raise OSError(name)
 
 
-def load_mesh(data: bytes, kind: str, files: ModelFiles) -> tuple[Document, tuple[str, ...]]:
-    """The file as a document, and notes on what was lost. `kind` is obj, ply or stl."""
+def load_mesh(data: bytes, kind: str, files: ModelFiles) -> Document:
+    """The file as a document. `kind` is obj, ply or stl."""
     from trimesh.exchange import obj, ply, stl
 
     logging.getLogger("trimesh").setLevel(logging.CRITICAL)
@@ -66,12 +83,14 @@ def load_mesh(data: bytes, kind: str, files: ModelFiles) -> tuple[Document, tupl
         raise damaged("a vertex index is out of range, or a line is cut short") from error
     except Exception as error:  # trimesh lets whatever a bad file causes through.
         raise damaged(f"it cannot be read as {kind.upper()}") from error
+    if sides.refusal:
+        raise sides.refusal
     within(len(parts), MAX_PARTS, "parts")
     within(sum(len(part.faces) for part in parts), MAX_TRIANGLES, "triangles")
     document = Document()
     for part in parts[::-1] if kind == "obj" else parts:  # trimesh lists an OBJ's objects from last to first.
         add_part(document, part)
-    return document, tuple(dict.fromkeys(sides.notes))
+    return document
 
 
 def _checked_obj(data: bytes) -> bytes:

@@ -23,20 +23,20 @@ _BY_BLENDER = "open or import it in Blender, then choose File > Export > glTF 2.
 
 
 def read_model(path: str | os.PathLike[str]) -> Model:
-    """Read a .glb, .gltf, .vrm, .obj, .ply or .stl file, with its side files. Nothing outside its folder is opened."""
+    """Read a .glb, .gltf, .vrm, .obj, .ply or .stl file, with its side files."""
     files = ModelFiles(Path(path))
     with naming(files.path):
         data = files.main()
         kind = _kind(files.path, data)
         if kind in MESH_KINDS:
-            document, notes = load_mesh(data, kind, files)
+            document = load_mesh(data, kind, files)
             check_sizes(document)
-            return to_model(document, files.path.stem, kind, (), notes)
+            return to_model(document, files.path.stem, kind, (), files.notes)
         document = load(data, files)
         extensions = tuple(document.json.get("extensionsUsed", ()))
         draco.decompress(document)
         check_sizes(document)  # Draco data may hold more than their accessors declared.
-        return to_model(document, files.path.stem, kind, extensions, ())
+        return to_model(document, files.path.stem, kind, extensions, files.notes)
 
 
 def read_animation(path: str | os.PathLike[str], name: str | None = None, fps: float | None = None) -> Clip:

@@ -1,20 +1,41 @@
-"""Reading a model's file, and the files that it names, without leaving its folder."""
+"""Reading a model's file, and the files that it names. A downloaded model must not carry off a user's private files."""
 
 import os
 import re
+import stat
 from pathlib import Path
 
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_MODEL_BYTES
 
-_SCHEME_OR_ROOT = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|/")
+ALLOWED_FOLDERS = "POSEWRIGHT_SIDE_FOLDERS"  # The environment variable that lists where else side files may be
+_URL_OR_SHARE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
+_ROOT = re.compile(r"[A-Za-z]:|/")
+_MOVE_IT = "put the file beside the model and name it by a relative path, or export a .glb"
+
+
+class SideFileError(PosewrightError):
+    """A file that a model names is not read."""
+
+
+class MissingError(SideFileError):
+    """There is no such file here."""
+
+
+class HiddenError(SideFileError):
+    """It is hidden, or is in a hidden folder."""
+
+
+class OutsideError(SideFileError):
+    """It is there, but in no folder that is allowed."""
 
 
 class ModelFiles:
-    """All that is read through one instance counts against one limit."""
+    """All that is read through one instance counts against one limit. `notes` says what the model was read without."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.notes: list[str] = []
         self._room = MAX_MODEL_BYTES
 
     def main(self) -> bytes:
@@ -25,31 +46,61 @@ class ModelFiles:
 
     def beside(self, name: str) -> bytes:
         """A side file, by its path from the model's folder."""
-        shown, relative = repr(name[:80]), name.replace("\\", "/")
-        advice = "put the file beside the model and name it by a relative path, or export a .glb"
-        if _SCHEME_OR_ROOT.match(relative) or "\0" in relative:
-            raise PosewrightError(f"it names {shown}, a URL or an absolute path, which is never opened; {advice}")
-        folder = Path(os.path.realpath(self.path.parent))
-        target = Path(os.path.realpath(folder / relative))
-        if not target.is_relative_to(folder):
-            raise PosewrightError(f"it names {shown}, which leads outside its own folder; {advice}")
+        shown, relative, target = repr(name[:80]), name.replace("\\", "/"), self.place_of(name)
+        if target is None:
+            raise SideFileError(f"it names {shown}, a URL or a network path, which is never opened; {_MOVE_IT}")
+        allowed = [folder for folder in os.environ.get(ALLOWED_FOLDERS, "").split(os.pathsep) if folder]
+        folders = [
+            Path(os.path.realpath(folder)) for folder in [self.path.parent] * (not _ROOT.match(relative)) + allowed
+        ]
+        home = next((folder for folder in folders if target.is_relative_to(folder)), None)
+        if home and _is_hidden(target, home):
+            raise HiddenError(f"it names {shown}, a hidden file, which is never read; rename it, in the model too")
+        if not os.path.lexists(target):
+            raise MissingError(f"its side file {shown} does not exist; check its name and folder")
+        if home is None:
+            where = "an absolute path" if _ROOT.match(relative) else "which leads"
+            raise OutsideError(
+                f"it names {shown}, {where} outside its own folder; if you trust the model, allow that by setting "
+                f"{ALLOWED_FOLDERS} to the folder that holds the file; or {_MOVE_IT}"
+            )
         return self._read(target, f"its side file {shown}")
+
+    def place_of(self, name: str) -> Path | None:
+        """Where a side file's name leads, with links followed. None if that is not on this machine."""
+        relative = name.replace("\\", "/")
+        if _URL_OR_SHARE.match(relative) or "\0" in relative:
+            return None
+        return Path(os.path.realpath(self.path.parent / relative))
+
+    def count(self, size: int) -> None:
+        """Take bytes from what the limit leaves."""
+        if size > self._room:
+            raise PosewrightError(
+                f"the model is over the limit of {MAX_MODEL_BYTES // 10**6} MB; reduce its meshes or textures"
+            )
+        self._room -= size
 
     def _read(self, path: Path, called: str) -> bytes:
         try:
             size = path.stat().st_size
             if not path.is_file():
-                raise PosewrightError(f"{called} is a folder or a device; name a plain file")
-            if size > self._room:
-                raise PosewrightError(
-                    f"the model is over the limit of {MAX_MODEL_BYTES // 10**6} MB; reduce its meshes or textures"
-                )
-            self._room -= size
+                raise SideFileError(f"{called} is a folder or a device; name a plain file")
+            self.count(size)
             return path.read_bytes()
         except FileNotFoundError as error:
-            raise PosewrightError(f"{called} does not exist; check its name and folder") from error
+            raise MissingError(f"{called} does not exist; check its name and folder") from error
         except (OSError, ValueError) as error:
-            raise PosewrightError(f"cannot read {called}: {getattr(error, 'strerror', error)}") from error
+            raise SideFileError(f"cannot read {called}: {getattr(error, 'strerror', error)}") from error
+
+
+def _is_hidden(file: Path, home: Path) -> bool:
+    """Whether it, or a folder between it and `home`, is hidden by a dot or by Windows' attribute."""
+    for path in [file, *file.parents][: len(file.relative_to(home).parts)]:
+        attributes = getattr(path.lstat(), "st_file_attributes", 0) if os.path.lexists(path) else 0
+        if path.name.startswith(".") or attributes & stat.FILE_ATTRIBUTE_HIDDEN:
+            return True
+    return False
 
 
 def as_utf8(text: bytes) -> bytes:

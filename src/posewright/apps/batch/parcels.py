@@ -2,27 +2,18 @@
 
 import hashlib
 import json
-import re
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
-from urllib.parse import unquote
+from pathlib import Path
 
 import posewright as pw
 from posewright.api.characters import BUILT_IN_CHARACTERS
 from posewright.api.source_names import built_in, is_document, split_animation
-from posewright.core.errors import PosewrightError, naming, unknown
-from posewright.core.text import decoded
-from posewright.formats.side_files import ModelFiles, as_utf8
+from posewright.core.errors import naming, unknown
+from posewright.formats.side_files import ModelFiles
+from posewright.formats.side_names import portable_side_files
 
 CLIPS = "clips"  # In an opened parcel, the folder for a document's clip
 OWN = "own"
-_NAMED_BY = {  # The lines of each kind of text file that name another file
-    ".obj": re.compile(r"^\s*mtllib\s+(.*\S)", re.MULTILINE),
-    ".mtl": re.compile(r"^\s*map_\w+\s+(.*\S)", re.MULTILINE | re.IGNORECASE),
-    ".ply": re.compile(r"^comment\s+TextureFile\s+(.*\S)", re.MULTILINE | re.IGNORECASE),
-}
 
 
 @dataclass(frozen=True)
@@ -67,32 +58,8 @@ def pack_source(name: str, clips: str | None) -> Parcel:
 
 
 def _with_side_files(path: Path, folder: str) -> dict[str, bytes]:
-    """Side files are read under the readers' own rules. One that they refuse is left for them to speak of."""
+    """Side files are read under the readers' own rules. One that is missing is left for them to speak of."""
     reader = ModelFiles(path)
     with naming(path):
-        files = {path.name: reader.main()}
-    waiting = [path.name]
-    while waiting:
-        referrer = waiting.pop()
-        for name in _references(referrer, files[referrer]):
-            for spelling in (name, str(PurePosixPath(referrer).parent / name), PurePosixPath(name).name):
-                if spelling not in files and ".." not in PurePosixPath(spelling).parts:
-                    with suppress(PosewrightError):
-                        files[spelling] = reader.beside(spelling)
-                        waiting.append(spelling)
+        files = {path.name: reader.main()} | portable_side_files(reader)
     return {f"{folder}/{name}": data for name, data in files.items()}
-
-
-def _references(name: str, data: bytes) -> Iterator[str]:
-    suffix = Path(name).suffix.lower()
-    if suffix in _NAMED_BY:
-        for rest in _NAMED_BY[suffix].findall(decoded(data[:4096] if suffix == ".ply" else data)):
-            words = rest.replace("\\", "/").split(" ")[-20:]  # Options may come first, and a name may have spaces.
-            yield from {*words, *(" ".join(words[first:]) for first in range(len(words)))}
-    elif data.startswith(b"glTF") or suffix == ".gltf":
-        text = data[20 : 20 + int.from_bytes(data[12:16], "little")] if data.startswith(b"glTF") else as_utf8(data)
-        with suppress(ValueError, TypeError, AttributeError, RecursionError):
-            gltf = json.loads(text)
-            uris = [each.get("uri", "") for each in (*gltf.get("buffers", ()), *gltf.get("images", ()))]
-            files = [uri.replace("\\", "/") for uri in uris if uri and not uri.startswith("data:")]
-            yield from {*files, *map(unquote, files)}

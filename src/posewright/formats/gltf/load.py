@@ -1,10 +1,7 @@
 """A .glb, .gltf or .vrm file, checked and gathered into one self-contained document."""
 
-import base64
-import re
 import struct
 from typing import Any
-from urllib.parse import unquote, unquote_to_bytes
 
 import msgspec
 
@@ -12,6 +9,7 @@ from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_NODES
 from posewright.formats.gltf import draco, schema
 from posewright.formats.gltf.document import BINARY_CHUNK, JSON_CHUNK, Document, Json
+from posewright.formats.gltf.embedding import embed_buffers, embed_images
 from posewright.formats.gltf.nodes import Tree
 from posewright.formats.gltf.references import check_references, damaged, values
 from posewright.formats.gltf.sizes import check_json, check_sizes, within
@@ -23,7 +21,6 @@ _READABLE = (
     *("KHR_materials_", "KHR_texture_", "KHR_lights_", "EXT_texture_", "EXT_lights_", "MSFT_texture_"),
 )
 _MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
-_IMAGE_TYPES = {b"\x89PNG": "png", b"\xff\xd8": "jpeg", b"RIFF": "webp", b"\xabKTX": "ktx2", b"DDS ": "vnd-ms.dds"}
 
 
 def load(data: bytes, files: ModelFiles) -> Document:
@@ -33,8 +30,9 @@ def load(data: bytes, files: ModelFiles) -> Document:
     check_references(document)
     _complete_scene(document)
     check_sizes(document)
-    _gather_buffers(document, packed, files)
-    _gather_images(document, files)
+    _drop_meshopt(document)
+    embed_buffers(document, packed, files)
+    embed_images(document, files)
     return document
 
 
@@ -115,45 +113,9 @@ def _complete_scene(document: Document) -> None:
     document.roots[:] = [node for node in (*tree.shown, *sorted(missing)) if node not in tree.parent]
 
 
-def _gather_buffers(document: Document, packed: bytes | None, files: ModelFiles) -> None:
-    starts: dict[int, int] = {}
-    for index, view in enumerate(document.all("bufferViews")):
-        buffer = document.all("buffers")[view["buffer"]]
-        if view["buffer"] not in starts:
-            data = _fetch(buffer["uri"], files) if "uri" in buffer else packed if view["buffer"] == 0 else None
-            if data is None or len(data) < buffer["byteLength"]:
-                raise damaged(f"buffer {view['buffer']} is missing or truncated")
-            starts[view["buffer"]] = document.add_bytes(data)
-        if view.get("byteOffset", 0) + view["byteLength"] > buffer["byteLength"]:
-            raise damaged(f"buffer view {index} runs past the end of its buffer")
-        view.update(byteOffset=starts[view["buffer"]] + view.get("byteOffset", 0), buffer=0)
-        for name in _MESHOPT:  # Where it is optional, the plain data are there too, and they are what is kept.
-            view.get("extensions", {}).pop(name, None)
+def _drop_meshopt(document: Document) -> None:
+    """Where it is optional, the plain data are there too, and they are what is kept."""
     for name in _MESHOPT:
+        for view in document.all("bufferViews"):
+            view.get("extensions", {}).pop(name, None)
         document.drop_extension(name)
-
-
-def _gather_images(document: Document, files: ModelFiles) -> None:
-    for image in document.all("images"):
-        if "uri" in image:
-            data = _fetch(image.pop("uri"), files)
-            if not data:
-                raise damaged("one of its images is empty")
-            kind = next((kind for magic, kind in _IMAGE_TYPES.items() if data.startswith(magic)), None)
-            image["mimeType"] = f"image/{kind}" if kind else image.get("mimeType", "image/png")
-            image["bufferView"] = document.add_view(data)
-
-
-def _fetch(uri: str, files: ModelFiles) -> bytes:
-    uri = re.sub(r"[\t\n\r]", "", uri).strip()
-    if uri[:5].lower() != "data:":
-        return files.beside(unquote(uri))
-    header, _, payload = uri.partition(",")
-    try:
-        return (
-            base64.b64decode(unquote(payload) + "==")
-            if header.lower().endswith(";base64")
-            else unquote_to_bytes(payload)
-        )
-    except ValueError as error:
-        raise damaged("a data URI is truncated or is not base64") from error

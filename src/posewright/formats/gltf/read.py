@@ -1,5 +1,7 @@
 """A document as a Model."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
@@ -18,7 +20,7 @@ from posewright.formats.gltf.references import values
 from posewright.formats.gltf.vrm import humanoid_nodes
 
 
-def to_model(document: Document, name: str, kind: str, extensions: tuple[str, ...], notes: tuple[str, ...]) -> Model:
+def to_model(document: Document, name: str, kind: str, extensions: tuple[str, ...], notes: Sequence[str]) -> Model:
     """`kind`, `extensions` and `notes` tell of the file that the document was made from."""
     tree, looks = Tree(document), Looks(document)
     bones = find_bones(document, tree)
@@ -42,7 +44,7 @@ def to_model(document: Document, name: str, kind: str, extensions: tuple[str, ..
         _morph_targets(document),
         len(document.all("materials")),
         len(document.all("textures")),
-        (*notes, *looks.notes),
+        tuple(dict.fromkeys([*notes, *looks.notes])),
     )
     humanoid = {bone: bones.nodes.index(node) for bone, node in humanoid_nodes(document).items() if node in bones.nodes}
     return Model(name, tuple(parts), bones.skeleton, humanoid, facts, document)
