@@ -15,6 +15,7 @@ from posewright.api.source_names import Source, is_bvh, is_document, is_gait, is
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
+from posewright.core.digests import file_digest
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.euler import from_euler
 from posewright.core.humanoid import INDEX, SIDES, euler_order
@@ -41,24 +42,20 @@ def load_footage(clip: str, folder: Path, rig: Rig) -> Footage:
     """Kept until its file changes. Raises PosewrightError if it cannot be read, or is the other rig's."""
     source = source_of(clip, folder)
     if isinstance(source, str):
-        return _footage(source, rig, ())
+        return _footage(source, rig, "")
     file = Path(source).absolute()
-    return _footage(file, rig, _stamp(file))
+    return _footage(file, rig, _digest(file))
 
 
-def _stamp(file: Path) -> tuple[int, ...]:
+def _digest(file: Path) -> str:
     for path in (file, file.with_name(file.name.partition("#")[0] or file.name)):  # FILE.glb#clip
-        try:
-            status = path.stat()
-        except (OSError, ValueError):
-            continue
-        if path.is_file():
-            return status.st_mtime_ns, status.st_size
+        if digest := file_digest(path):
+            return digest
     raise PosewrightError(f"{file} is not there, or is not a file; a clip's path is relative to its document")
 
 
 @lru_cache(maxsize=64)
-def _footage(source: Source, rig: Rig, _stamp: tuple[int, ...]) -> Footage:
+def _footage(source: Source, rig: Rig, _digest: str) -> Footage:
     body = _jointed(rig)
     physique = physique_of(body)
     stance = physique.linkage.stance

@@ -1,6 +1,7 @@
 /** Files that come from, or go to, the rest of the user's computer. */
 
 import { asJob, Refusal, writeFile } from "../server/client";
+import { lookAtDisk } from "../server/keys";
 import { refreshFiles, session } from "../server/session";
 import { ask } from "../ui/dialogs";
 
@@ -13,7 +14,7 @@ export async function upload(given: File[]): Promise<string[]> {
     }
     if (await copyIn(file, null)) names.push(file.name);
   }
-  await refreshFiles();
+  await Promise.all([refreshFiles(), lookAtDisk()]);
   return names;
 }
 

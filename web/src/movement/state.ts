@@ -6,6 +6,7 @@ import { remembered } from "../documents/memory";
 import { slug } from "../documents/transfer";
 import { type Analysis, analyse } from "../posecode/analysis";
 import { call, isCancelled, reachable } from "../server/client";
+import { followKey } from "../server/keys";
 import { latest, superseding } from "../server/pacing";
 import { session } from "../server/session";
 import type { Measures, SolvedMotion } from "../server/wire";
@@ -121,17 +122,31 @@ async function loadCharacter(name: string): Promise<void> {
   }
 }
 
-/** Follow the text until the result is called. The character is fetched afresh, for it may have been rigged anew. */
+function written() {
+  return { name: script.path.value ?? "", text: script.value.value };
+}
+
+function solveText(): void {
+  const what = written();
+  if (cast.value) solve({ what, who: { name: cast.value.name } }, cast.value.body, script.generation.value);
+}
+
+/** Follow the text, and the files that it is solved with, until the result is called. The character is fetched afresh, for it may have been rigged anew. */
 export function follow(): () => void {
   const stops = [
     effect(() => {
       const name = characterName.value;
       if (reachable.value) queueMicrotask(() => loadCharacter(name));
     }),
-    effect(() => {
-      const what = { name: script.path.value ?? "", text: script.value.value };
-      if (cast.value) solve({ what, who: { name: cast.value.name } }, cast.value.body, script.generation.value);
-    }),
+    effect(solveText),
+    followKey(
+      () => (cast.value && !session.characters.includes(cast.value.name) ? { who: { name: cast.value.name } } : null),
+      (key) =>
+        cast.peek()?.name === characterName.peek() &&
+        key !== cast.peek()?.body.stamp &&
+        loadCharacter(characterName.peek()),
+    ),
+    followKey(() => (/^\s*clip\b/im.test(script.value.value) ? { what: written() } : null), solveText),
     effect(() => void reanalyse(script.value.value)),
   ];
   return () => {

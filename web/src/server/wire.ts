@@ -5,6 +5,7 @@ export interface Routes {
   "/files/list": { slow: false; request: Nothing; answer: string[] };
   "/files/read": { slow: false; request: FilesNamed; answer: FileText };
   "/files/revision": { slow: false; request: FilesNamed; answer: string | null };
+  "/key": { slow: false; request: Inputs; answer: string };
   "/live/export": { slow: true; request: LiveExport; answer: Uint8Array<ArrayBuffer> };
   "/live/route": { slow: false; request: LiveNamed; answer: Recorded };
   "/live/start": { slow: true; request: Start; answer: Started };
@@ -358,6 +359,15 @@ export interface Hover {
   end_column: number;
   title: string;
   paragraphs: string[];
+}
+
+/** posewright.apps.studio.areas.keys.Inputs */
+export interface Inputs {
+  mesh?: string | null;
+  who?: Who | null;
+  what?: What | null;
+  primitive?: Held | null;
+  scene?: Held | null;
 }
 
 /** posewright.apps.studio.areas.world_views.Inspection */

@@ -1,9 +1,8 @@
 """The characters that the page has asked for, each loaded or rigged once."""
 
 import asyncio
-import secrets
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePosixPath
 
@@ -14,6 +13,7 @@ from posewright.api.characters import BUILT_IN_CHARACTERS, DEFAULT_CHARACTER, is
 from posewright.api.outputs import Progress
 from posewright.api.rigging import Rig, rig_model
 from posewright.apps.studio.folder import Folder
+from posewright.apps.studio.keys import key_of, with_side_files
 from posewright.apps.studio.workers import Workers, unwatched
 from posewright.core.character import Character
 from posewright.core.errors import naming
@@ -36,9 +36,8 @@ class Who(msgspec.Struct, frozen=True):
 @dataclass(frozen=True)
 class Member:
     character: Character
+    stamp: str  # Its key. It goes with a body and with each motion, so the page never plays one on another body.
     rig: Rig | None = None  # If Posewright made it
-    # It goes with a body and with each motion, so the page can tell that a file has changed under it.
-    stamp: str = field(default_factory=lambda: secrets.token_hex(4))
 
     def drawable(self) -> BodyData:
         return {**body_data(self.character), "stamp": self.stamp}
@@ -55,20 +54,24 @@ class Cast:
         self._members: dict[object, Member] = {}  # The last to be used comes last.
         self._loading: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
+    def key(self, who: Who) -> str:
+        """Of all that the character is made from: its mesh, that mesh's side files, and its regions."""
+        if who.name in BUILT_IN_CHARACTERS:
+            return who.name
+        return key_of(with_side_files(self._folder, who.name), self._regions(who))
+
     async def get(self, who: Who, progress: Progress = unwatched) -> Member:
-        """A mesh is loaded again when its file, or its saved regions, have changed."""
         if who.name in BUILT_IN_CHARACTERS:
             async with self._loading[who.name]:
                 return await to_thread.run_sync(_built_in, who.name)
         path = self._folder.path(who.name)
         with reading(who.name):
-            status = path.stat()
-        regions = self._regions(who)
-        key = path, status.st_mtime_ns, status.st_size, regions and regions_text(regions)
+            path.stat()
+        key, regions = await to_thread.run_sync(self.key, who), self._regions(who)
         if key not in self._members:
             async with self._loading[who.name]:
                 if key not in self._members:
-                    self._members[key] = await self._workers.run(_load, progress, path, regions)
+                    self._members[key] = await self._workers.run(_load, progress, path, regions, key)
         member = self._members[key] = self._members.pop(key)
         while len(self._members) > _KEPT:
             del self._members[next(iter(self._members))]
@@ -85,13 +88,13 @@ class Cast:
 
 @cache
 def _built_in(name: str) -> Member:
-    return Member(load_character(name))
+    return Member(load_character(name), name)
 
 
-def _load(_: Progress, path: Path, regions: Regions | None) -> Member:
+def _load(_: Progress, path: Path, regions: Regions | None, key: str) -> Member:
     model = read_model(path)
     if regions is None and is_rigged(model):
-        return Member(load_character(path))
+        return Member(load_character(path), key)
     with naming(path):
         rig = Rig(rig_model(model, regions), None)
-    return Member(rig.character, rig)
+    return Member(rig.character, key, rig)

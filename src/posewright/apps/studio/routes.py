@@ -5,6 +5,7 @@ from starlette.routing import BaseRoute
 from posewright.apps.studio.areas import (
     characters,
     files,
+    keys,
     live,
     motions,
     movement,
@@ -19,6 +20,7 @@ from posewright.world.documents import Primitive, Scene
 
 ROUTES: list[BaseRoute] = [
     *files.ROUTES,
+    *keys.ROUTES,
     *characters.ROUTES,
     *motions.ROUTES,
     *posecode.ROUTES,

@@ -8,6 +8,7 @@ from posewright.api.checking import Checked, check
 from posewright.api.examples import PREFIX
 from posewright.api.source_names import is_document
 from posewright.apps.studio.folder import Folder
+from posewright.apps.studio.keys import with_side_files
 
 
 class What(msgspec.Struct, frozen=True):
@@ -36,12 +37,29 @@ def located(folder: Folder, what: What) -> tuple[str | Checked, Path | None]:
     return checked, _clips(folder, what.name, checked.document.clip)
 
 
+def source_files(folder: Folder, what: What) -> list[Path]:
+    """All that is read for a motion."""
+    if what.text is None and what.name.startswith((PREFIX, "gait:")):
+        return []
+    files = with_side_files(folder, what.name) if what.text is None else []
+    if what.text is None and not (is_document(what.name) and files[0].is_file()):
+        return files
+    clip = (check(files[0]) if what.text is None else checked_text(what.text)).document.clip
+    return files + [file for name in _clip_names(folder, what.name, clip) for file in with_side_files(folder, name)]
+
+
 def _clips(folder: Folder, document: str, clip: str | None) -> Path | None:
     """A document's clip is looked for beside it."""
     if clip is None:
         return None
+    for name in _clip_names(folder, document, clip):
+        folder.path(name)  # It may be a link.
     beside = folder.path(str(PurePosixPath(document).parent))
-    for file in beside.glob("*"):
-        if file.name.casefold().startswith(f"{clip}.".casefold()):
-            folder.path(file.relative_to(folder.root).as_posix())  # It may be a link.
     return beside if beside.is_dir() else None
+
+
+def _clip_names(folder: Folder, document: str, clip: str | None) -> list[str]:
+    """The files that a document's `clip` line may mean."""
+    beside = () if clip is None else folder.path(str(PurePosixPath(document).parent)).glob("*")
+    found = (file for file in beside if file.name.casefold().startswith(f"{clip}.".casefold()))
+    return sorted(file.relative_to(folder.root).as_posix() for file in found)

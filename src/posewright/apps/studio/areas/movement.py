@@ -19,7 +19,8 @@ from posewright.apps.studio.areas.files import Nothing
 from posewright.apps.studio.areas.motions import MAX_SHOWN_FRAMES, MotionData, Performance, motion_data
 from posewright.apps.studio.cast import Who
 from posewright.apps.studio.exchange import quick
-from posewright.apps.studio.sources import checked_text, located
+from posewright.apps.studio.keys import key_of
+from posewright.apps.studio.sources import checked_text, located, source_files
 from posewright.apps.studio.studio import Studio
 from posewright.core.character import Character
 from posewright.core.errors import PosewrightError, unknown
@@ -130,13 +131,14 @@ async def _with_motion(studio: Studio, asked: Performance, answer: Callable[[Che
         if FPS * sum(step.seconds for step in checked.document.steps) > MAX_SHOWN_FRAMES:
             raise PosewrightError(f"the studio shows up to {MAX_SHOWN_FRAMES // FPS // 60} minutes; shorten the steps")
         clips = located(studio.folder, asked.what)[1] if checked.document.clip else None
-        return answer(checked, _solved(checked, character, clips))
+        key = key_of(source_files(studio.folder, asked.what) if clips else ())
+        return answer(checked, _solved(checked, character, clips, key))
 
     return await to_thread.run_sync(work)
 
 
 @lru_cache(maxsize=4)
-def _solved(checked: Checked, character: Character, clips: Path | None) -> Motion:
+def _solved(checked: Checked, character: Character, clips: Path | None, _key: str) -> Motion:
     """Kept, for its measures and hinges are asked for next."""
     return animate(checked, character, fps=FPS, clips=clips)
 
