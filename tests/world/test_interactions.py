@@ -94,7 +94,7 @@ def test_probe_starts_nothing_through_a_wall():
     scene = read_document(LEANING / "wall.scene.json", Scene)
     behind = replace(scene, character_start=replace(scene.character_start, transform=Transform((0.0, 3.0, 0.0))))
     frames = drive(pw.Runtime(behind, folder=LEANING, behaviors=[LEANING / "leaning.py"]), 4, AHEAD, interact=True)
-    assert told(frames) == [] and path_of(frames).imag.min() > 0.4
+    assert told(frames) == [("blocked", "Wall")] and path_of(frames).imag.min() > 0.4
 
 
 def test_behaviour_is_never_loaded_from_a_path_in_a_document(tmp_path):

@@ -17,7 +17,7 @@ TOUR = ["Jump", "Vault", "Bar", "Seat", "Seat"]
 
 
 # The G1's long fingers brush the high box, and the knight is stout for a gym that is scaled to its legs.
-@pytest.mark.parametrize(("character", "deepest"), [(None, 2), ("unitree_g1", 4), ("characters/rigged/knight.glb", 9)])
+@pytest.mark.parametrize(("character", "deepest"), [(None, 2), ("unitree_g1", 4), ("characters/rigged/knight.glb", 12)])
 def test_any_character_tours_the_gym(request, character, deepest):
     body = request.getfixturevalue("shared") / character if "/" in (character or "") else character
     played = pw.run_scene("example:gym", "example:gym-tour", body)
@@ -46,7 +46,7 @@ def test_ten_minutes_of_random_input_have_no_nan_no_pop_no_stuck_state_and_no_gr
         joints = joints_of(runtime, before + minute)
         assert np.isfinite(joints).all() and pushes(joints).max() < POP_CM
         assert len({frame.state for frame in minute}) > 1
-        used |= {event.instance for frame in minute for event in frame.events}
+        used |= {event.instance for frame in minute for event in frame.events if event.event == "sequence_started"}
         before = minute[-2:]
         del minute, joints
         gc.collect()

@@ -32,7 +32,7 @@ class Coverage:
     @property
     def passed(self) -> bool:
         allowed = [trial.works for trial in self.trials if trial.allowed]
-        return sum(allowed) >= ENOUGH * len(allowed)
+        return any(allowed) and sum(allowed) >= ENOUGH * len(allowed)
 
     def headline(self) -> str:
         allowed = [each.works for each in self.trials if each.allowed]

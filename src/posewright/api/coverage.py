@@ -12,10 +12,14 @@ from posewright.api.characters import load_character
 from posewright.api.outputs import Progress
 from posewright.api.scenes import Behaviors, SceneRun, actor_for, recorded, spaces_for
 from posewright.core.character import Character
+from posewright.core.errors import PosewrightError
+from posewright.gates.block_depth import BlockDepth
+from posewright.gates.mesh import Mesh
 from posewright.gates.skin import Skin
-from posewright.world.behaviors import Behavior, Interaction, SittingBehavior, behaviors_from
+from posewright.world.behaviors import Behavior, Interaction, behavior_for, behaviors_from
+from posewright.world.clearing import is_a_wall
 from posewright.world.documents import Cube, Instance, Primitive, Scene, Transform
-from posewright.world.documents.scene import DEFAULT_BEHAVIOR, CharacterStart
+from posewright.world.documents.scene import CharacterStart
 from posewright.world.layout import Layout
 from posewright.world.pivot import Approach, align
 from posewright.world.running import World
@@ -55,6 +59,7 @@ class Rehearsal:
     """One primitive alone at the origin.
 
     cubes: its obstacles, in its own space. behavior: a name; by default the one that suits its sequences' names.
+    An empty name, which is that of an instance with no behaviour, is refused.
     """
 
     def __init__(
@@ -73,8 +78,10 @@ class Rehearsal:
             behaviors_from(behaviors),
             Skin(self._actor.character),
         )
-        sits = set(SittingBehavior.sequences) <= {each.name for each in primitive.sequences}
-        self._behavior = behavior or (SittingBehavior.__name__ if sits else DEFAULT_BEHAVIOR)
+        self._depth = BlockDepth(Mesh(self._actor.character), self._skin)
+        if behavior == "":
+            raise PosewrightError("it never starts: its instance has no behaviour; choose one for it in the scene")
+        self._behavior = behavior or behavior_for(primitive)
         self._authored = primitive.world_transforms(Transform())
         keys = (each.pivot_node_id for each in primitive.sequences if each.pivot_node_id is not None)
         self._pivot = primitive.nodes[next(keys, primitive.root.id)]
@@ -119,7 +126,7 @@ class Rehearsal:
             None,
             0,
         )
-        walled = world.is_shut_out(world.layout.sites[0])
+        walled = any(is_a_wall(cube, self._actor.leg) for cube in world.cubes_before(world.layout.sites[0]))
         while world.seconds < LONGEST and (ended is None or world.seconds < ended + 0.5):
             held = (held + 1) * bool(world.interaction and world.interaction.target is None)
             frames.append(world.step(move, way.run, "forward", held == round(_HOLD * RATE), None))
@@ -134,7 +141,8 @@ class Rehearsal:
             ):
                 break
         motion = recorded(self.primitive.name, world, frames, np.array(poses))
-        cause = "a wall is in the way" if walled else "the probe meets no interaction box"
+        stops = (f'the character is blocked by "{each.name}"' for each in motion.events if each.event == "blocked")
+        cause = "a wall is in the way" if walled else next(stops, "the probe meets no interaction box")
         figures, faults = self._measured(motion, began) if began else ({}, [f"it never starts: {cause}"])
         faults += [f"it has not ended after {LONGEST:g} s"] * (began is not None and ended is None)
         path, aligned = [frame.position[:2] for frame in frames], world.layout.sites[0].transforms()
@@ -193,11 +201,11 @@ class Rehearsal:
             motion.clip, offsets=motion.clip.offsets[began - 1 :], rotations=motion.clip.rotations[began - 1 :]
         )
         reached, faults = [event for event in motion.events if event.event == "target_reached"], []
-        inside = {prop.kind: float(self._skin.inside(prop, clip).max()) for prop in clip.props}
+        inside = [float(self._depth.inside(prop, clip).max()) for prop in clip.props]
         figures = {
             "miss_cm": max((event.miss_cm or 0.0 for event in reached), default=0.0),
             "pin_cm": max((event.pin_cm or 0.0 for event in reached), default=0.0),
-            "inside_cm": max(inside.values(), default=0.0),
+            "inside_cm": max(inside, default=0.0),
             "slide_cm_a_second": float(self._skin.on_floor(clip).drags.sum(axis=0).max()) / max(clip.seconds, 1),
         }
         for event in reached:
@@ -206,7 +214,8 @@ class Rehearsal:
             )
             faults += [f'"{event.name}" is missed by {event.miss_cm} cm'] * ((event.miss_cm or 0) > MISS_CM)
             faults += [f'a pin of "{event.name}" is missed by {event.pin_cm} cm'] * ((event.pin_cm or 0) > PIN_CM)
-        faults += [f'the body goes {depth:.1f} cm into "{name}"' for name, depth in inside.items() if depth > INSIDE_CM]
+        for prop, depth in zip(clip.props, inside, strict=True):
+            faults += [f'the body goes {depth:.1f} cm into "{prop.kind}"'] * (depth > INSIDE_CM)
         if figures["slide_cm_a_second"] > SLIDE_CM_A_SECOND:
             faults.append(f"the feet slide {figures['slide_cm_a_second']:.1f} cm a second")
         return figures, faults

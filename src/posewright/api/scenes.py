@@ -3,7 +3,8 @@
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,6 +20,7 @@ from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip, Marker
 from posewright.core.errors import PosewrightError, naming
+from posewright.core.report import Report
 from posewright.core.solution import Solution
 from posewright.core.trace import Trace, footfalls_of
 from posewright.formats.atomic import write_atomically
@@ -32,6 +34,7 @@ from posewright.world.blending import DOCUMENTS, BlendSpace, blend_spaces
 from posewright.world.documents import PRIMITIVE_SUFFIX, Mode, Primitive, Rig, Route, Scene
 from posewright.world.interacting import Event
 from posewright.world.layout import Layout, Opener
+from posewright.world.mishaps import blockage, warnings_of
 from posewright.world.running import Frame, World
 from posewright.world.targets import RATE
 
@@ -123,6 +126,13 @@ class SceneRun(Motion):
     def __init__(self, subject: Subject, request: Request, events: Iterable[Event]) -> None:
         super().__init__(subject, request, subject.clip)
         self.events: tuple[Event, ...] = tuple(events)
+        self.warnings: tuple[str, ...] = warnings_of(self.events, self.clip.seconds)  # What went wrong, in words
+
+    @cached_property
+    def report(self) -> Report:
+        """As any motion's, with a verdict on whether cubes blocked the character."""
+        report = super().report
+        return replace(report, verdicts=(*report.verdicts, blockage(self.events, self.clip.seconds)))
 
     def save_events(self, path: File) -> None:
         """Write the events as a .json list."""

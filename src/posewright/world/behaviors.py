@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import ClassVar, Protocol
 
 from posewright.core.errors import PosewrightError, unknown
+from posewright.world.documents import Primitive
 
 ENTRY_POINTS = "posewright.behaviors"
 _LOADED = count()
@@ -83,6 +84,12 @@ class SittingBehavior(Behavior):
         if self._seated:
             self._seated = False
             interaction.play("Stand")
+
+
+def behavior_for(primitive: Primitive) -> str:
+    """The name of the built-in behaviour that suits its sequences' names."""
+    sits = set(SittingBehavior.sequences) <= {each.name for each in primitive.sequences}
+    return (SittingBehavior if sits else VelocityMatchingSequenceBehavior).__name__
 
 
 def behaviors_from(given: Iterable[str | Path | type[Behavior]] = ()) -> dict[str, type[Behavior]]:

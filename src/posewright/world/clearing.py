@@ -15,13 +15,13 @@ def is_a_wall(cube: Box, leg: float) -> bool:
     return cube.heights[0] < leg / 2 and cube.heights[1] >= HIGHEST * leg
 
 
+def is_low(cube: Box, leg: float) -> bool:
+    return cube.heights[1] < HIGHEST * leg
+
+
 def obstacles_between(layout: Layout, start: complex, end: complex, leg: float) -> Terrain | None:
     middle, reach = (start + end) / 2, abs(end - start) / 2 + leg
-    low = [
-        cube
-        for cube, _ in layout.cubes.near(middle)
-        if cube.heights[1] < HIGHEST * leg and cube.way_out(middle)[0] < reach
-    ]
+    low = [cube for cube, _ in layout.cubes.near(middle) if is_low(cube, leg) and cube.way_out(middle)[0] < reach]
     if not low:
         return None
 

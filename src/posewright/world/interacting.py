@@ -29,7 +29,7 @@ from posewright.world.targets import POSES, RATE, sample_time
 SHORTEST_STEP = 4  # Frames, however early its transition
 ALIKE = 0.08  # Legs, an assumption: a clip whose start is further from the pose is reached by generated motion.
 _MOST_IDLE_CALLS = 100
-EventKind = Literal["sequence_started", "target_reached", "sequence_finished"]
+EventKind = Literal["sequence_started", "target_reached", "sequence_finished", "blocked", "unblocked"]
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ class Event:
 
     at: float  # Seconds
     event: EventKind
-    name: str  # Of the sequence, or of the target's node
-    instance: str
+    name: str  # Of the sequence, of the target's node, or of the cube that blocks
+    instance: str  # For a cube, the one that it is nested in, or empty
     miss_cm: float | None = None  # Of a target: how far the worst joint was from it at the transition
     pin_cm: float | None = None  # Of a target with pins: how far the worst of them was from its place
     impossible: str | None = None  # Of a target: why no person could have reached it in the time

@@ -53,15 +53,16 @@ class Site:
         authored = primitive.world_transforms(self.placement)[key]
         return self.aligned | {key: align(pivot, authored, approach, self.aligned.get(key))}
 
-    def entrance(self, actor: Actor, approach: Approach) -> complex | None:
-        """Where on the floor the feet of the first sequence's first target would be."""
+    def entrance(self, actor: Actor, approach: Approach) -> tuple[complex, float] | None:
+        """Of the first sequence's first target: where on the floor its feet would be, and how high its top."""
         primitive = self.kit.primitive
         if (sequence := next((each for each in primitive.sequences if each.node_ids), None)) is None:
             return None
         key = sequence.node_ids[0]
         world = primitive.world_transforms(self.placement, self.aligned_for(sequence, approach))[key]
-        joints = actor.joints(actor.placed(self.kit.targets[key].poses[:1], world)[0])
-        return place_of(joints[[INDEX[f"ankle_{side}"] for side in SIDES]].mean(axis=0))
+        poses = actor.placed(self.kit.targets[key].poses[:1], world)
+        ankles = actor.joints(poses[0])[[INDEX[f"ankle_{side}"] for side in SIDES]]
+        return place_of(ankles.mean(axis=0)), actor.height_in(poses)
 
 
 class Layout:
@@ -84,7 +85,14 @@ class Layout:
         self.boxes: Grid[Site] = Grid(boxes, PROBE_REACH * actor.leg)
         self.solids = [(actor.box(world[cube.id], _sizes(cube)), cube) for cube in scene.solid_cubes]
         self.cubes: Grid[Cube] = Grid(self.solids, CUBE_REACH * actor.leg)
+        self._scene = scene
         self._turns = [actor.turn_of(world[cube.id]) for cube in scene.solid_cubes]
+
+    def named(self, box: Box) -> tuple[str, str]:
+        """The name of a solid's cube, and that of the instance which it is nested in, if any."""
+        cube = next(cube for solid, cube in self.solids if solid is box)
+        instances = {each.id: each.name for each in self._scene.smart_primitives}
+        return cube.name, next((instances[key] for key in self._scene.ancestors(cube.id) if key in instances), "")
 
     def props(self) -> tuple[Prop, ...]:
         """The cubes, to be drawn."""

@@ -2,7 +2,7 @@
 
 import cmath
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from posewright.solve.placing import carried, place_of
 from posewright.world.actor import Actor, Reel
 from posewright.world.blending import BlendSpace, Pace
 from posewright.world.boxes import Box
-from posewright.world.steering import way_among
+from posewright.world.steering import clear_of, way_among
 from posewright.world.targets import POSES, RATE
 
 # Assumptions, in legs and seconds.
@@ -42,6 +42,7 @@ class Aim:
     frames: Sequence[int]  # The lengths of the gap to choose from
     velocity: complex = 0j  # That the poses go at, over a whole stride
     cycle: tuple[Reel, int] | None = None  # A looping clip that goes on from them, and the first one's frame in it
+    obstacle: Box | None = None  # The cube that it stops for, though the character is asked to go on
 
     def is_kept_by(self, later: "Aim") -> bool:
         """Whether the cycle still goes where the character should."""
@@ -58,10 +59,15 @@ def aim(actor: Actor, space: BlendSpace, cubes: Sequence[Box], now: Stride, want
     lag, stopping = least / RATE / 3, abs(wanted) / (2 * BRAKING * actor.leg) + 0.35
     radius = min(max(RADIUS * actor.leg, space.girth), WIDEST * actor.leg)
     way = way_among(cubes, radius, now.place, now.velocity, wanted, lag, MOST_FRAMES / RATE + stopping)
-    if way.blocked:  # It goes on only while there is room to stop.
+    if way.obstacle:  # It goes on only while there is room to stop.
         room = (way.seconds - stopping) * RATE
         if room < FEWEST_FRAMES or abs(way.places[-1] - now.place) < 1.2 * actor.leg:
-            return _stop(space, way.places[-1], heading if space.keeps_facing or not wanted else cmath.phase(wanted))
+            if not wanted:
+                return _stop(space, way.places[-1], heading)
+            # One who stands with their back to a cube has no room for their toes until they step away from it.
+            place = clear_of(cubes, radius, way.places[-1])
+            stop = _stop(space, place, heading if space.keeps_facing else cmath.phase(wanted))
+            return replace(stop, obstacle=way.obstacle)
         least = min(least, room - 8)
     if not wanted:
         return _stop(space, way.places[-1], heading)

@@ -17,7 +17,7 @@ from posewright.world import locomotion
 from posewright.world.actor import Actor
 from posewright.world.blending import BlendSpace
 from posewright.world.boxes import Box
-from posewright.world.clearing import is_a_wall
+from posewright.world.clearing import is_low
 from posewright.world.documents import Mode, Vector
 from posewright.world.interacting import Event, Interacting, Situation
 from posewright.world.layout import Layout, Site
@@ -32,6 +32,7 @@ HEEDED, HEEDED_SHARE = 0.15, 0.12  # A change of the desired velocity that is mo
 PATIENCE = 4  # Frames between two generations, at the least
 AHEAD = 0.5  # The cosine of the angle from the way that it is going, within which a place is ahead
 HEADROOM = (0.35, 0.15)  # One who is this near to being under a cube crouches; and one who is going away.
+STOPPED = 0.1  # One who is this near to where a cube makes them stop is blocked.
 DEAD_ZONE = 0.15  # Of a stick
 TOP_SPEED = 7.0
 
@@ -69,6 +70,8 @@ class World:
         self._cycling: ClipPlayer | None = None
         self._pressed = False
         self._visited: set[Site] = set()  # Started on this approach
+        self._stop: locomotion.Aim | None = None  # The last aim, if it stops for a cube
+        self._blocked: tuple[Box, complex] | None = None  # By which cube, and where
         self._rotations: Floats | None = None
         self._span, self._next = Span(start, np.ones((1, 2), bool)), 0  # What is ready, and the frame to show next
         self._tracks = bone_tracks(actor.character, start)
@@ -85,9 +88,12 @@ class World:
         if self.count:  # The first frame is the start pose.
             if self.interaction is None:
                 self._enter(interact and not self._pressed)
-            elif interact and not self._pressed:
-                self._pressed, self.interaction.situation = True, self._situation()
-                self.interaction.behavior.on_press(self.interaction)
+            else:
+                # An approach to another instance ends when the probe leaves its box, in an interaction too.
+                self._visited &= {self.interaction.site, *(self._touched() if len(self._visited) > 1 else ())}
+                if interact and not self._pressed:
+                    self._pressed, self.interaction.situation = True, self._situation()
+                    self.interaction.behavior.on_press(self.interaction)
             if self.interaction is not None and (ended or self.interaction.interrupted):
                 events = self._interact(self.interaction)
                 ended = self.interaction is None
@@ -104,6 +110,7 @@ class World:
             self.interaction.arrive()
         if self.interaction is not None:
             events, self.interaction.events = events + self.interaction.events, []
+        events += self._blockage(place_of(pose))
         position = self.actor.in_the_scene(place_of(pose), pose[Y])
         return Frame(
             self.seconds, self._tracks[0][index], self._rotations, position, self.state, self.bearing, tuple(events)
@@ -169,31 +176,52 @@ class World:
             self.count - made >= PATIENCE or not made
         )
 
-    def _enter(self, pressed: bool) -> None:
+    def _blockage(self, place: complex) -> list[Event]:
+        """It is blocked once a cube has brought it to a stop, and until it walks on or starts an interaction."""
+        stop, leg = self._stop, self.actor.leg
+        if self._blocked is None:
+            if not (stop and stop.obstacle and self._wanted and abs(place_of(stop.poses[0]) - place) < STOPPED * leg):
+                return []
+            self._blocked = stop.obstacle, place
+            return [Event(self.seconds, "blocked", *self.layout.named(stop.obstacle))]
+        cube, where = self._blocked
+        if self.interaction is None and abs(place - where) < locomotion.RADIUS * leg:
+            return []
+        self._blocked = None
+        return [Event(self.seconds, "unblocked", *self.layout.named(cube))]
+
+    def _touched(self) -> dict[Site, float]:
+        """The instances whose interaction boxes the probe touches, and how far off each is."""
         place, way, length = self._probe()
         reach, probe, touched = length / 2 + PROBE_WIDTH * self.actor.leg, None, {}
         for box, site in self.layout.boxes.near(place):
             if box.way_out(place + way * length / 2)[0] < reach and box.overlaps(probe := probe or self.probe()):
                 touched[site] = abs(box.footprint[0] - place)
+        return touched
+
+    def _enter(self, pressed: bool) -> None:
+        touched = self._touched()
         self._visited &= touched.keys()
         automatic = self.auto_interact and bool(self._wanted)
         ready = (site for site in touched if pressed or (automatic and site not in self._visited))
         if nearest := next(
-            (each for each in sorted(ready, key=touched.__getitem__) if not self.is_shut_out(each)), None
+            (each for each in sorted(ready, key=touched.__getitem__) if not self.cubes_before(each)), None
         ):
             self._visited.add(nearest)
             self._pressed |= pressed
             interaction = Interacting(nearest, self.actor, self.layout, self._situation())
             self.interaction = interaction if interaction.interrupted else None
 
-    def is_shut_out(self, site: Site) -> bool:
-        """Whether the way to its first target is through a wall, or back through any cube, as after a vault."""
+    def cubes_before(self, site: Site) -> list[Box]:
+        """Those that bar the way to its first target: a wall, a bar that the target is too tall for, or any cube that
+        the character would go back through, as after a vault."""
         place, way, _ = self._probe()
-        if (entrance := site.entrance(self.actor, self._approach())) is None:
-            return False
+        if (found := site.entrance(self.actor, self._approach())) is None:
+            return []
+        (entrance, top), leg = found, self.actor.leg
         ahead = ((entrance - place) / way).real >= AHEAD * abs(entrance - place)
         cubes = (cube for cube in self._cubes_in_the_way(self.actor.height) if cube.is_between(place, entrance))
-        return any(not ahead or is_a_wall(cube, self.actor.leg) for cube in cubes)
+        return [cube for cube in cubes if not (ahead and (is_low(cube, leg) or cube.heights[0] >= top))]
 
     def _cubes_in_the_way(self, height: float) -> list[Box]:
         """Those near, that a body of this height can neither step over nor pass under."""
@@ -209,7 +237,8 @@ class World:
 
     def _interact(self, interaction: Interacting) -> list[Event]:
         """Returns its last events, if it has ended."""
-        interaction.situation, self._idling, self._aim, self._cycling = self._situation(), None, None, None
+        interaction.situation = self._situation()
+        self._idling = self._aim = self._cycling = self._stop = None
         if (span := interaction.next_span()) is not None:
             self._show(span)
             return []
@@ -227,6 +256,7 @@ class World:
         now = locomotion.stride_of(history, self._landing(), last.velocity if last and arrived else None)
         aim = locomotion.aim(actor, space, self._cubes_in_the_way(space.height), now, self._wanted, self._facing)
         self._planned, self._idling = (self._mode, self._wanted, self.count), None
+        self._stop = aim if aim.obstacle else None
         if ended and last and last.cycle and last.is_kept_by(aim):
             # Generating would keep only the style's posture. Its own clip has its rhythm too.
             self._cycling = self._cycling or ClipPlayer(last.cycle[0], history, True, last.cycle[1])

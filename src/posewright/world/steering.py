@@ -15,7 +15,7 @@ class Way:
     """The places that a velocity leads to, one for each TICK from now."""
 
     places: Sequence[complex]
-    blocked: bool  # It ends at a cube.
+    obstacle: Box | None  # The cube that it ends at
 
     @property
     def seconds(self) -> float:
@@ -26,6 +26,17 @@ class Way:
         tick = max(min(int(seconds / TICK), len(self.places) - 2), 0)
         step = self.places[min(tick + 1, len(self.places) - 1)] - self.places[tick]
         return self.places[tick] + step * (min(seconds, self.seconds) / TICK - tick), step / TICK
+
+
+def clear_of(cubes: Sequence[Box], radius: float, place: complex) -> complex:
+    """The place, moved back from each cube that is nearer than the radius. In too narrow a gap it stays."""
+    moved = place
+    for cube in (*cubes, *cubes):  # Twice, for a corner between two
+        gap, out = cube.way_out(moved)
+        moved += (radius - gap) * out * (0 < gap < radius)
+    return (
+        moved if all(cube.way_out(moved)[0] >= min(cube.way_out(place)[0], 0.9 * radius) for cube in cubes) else place
+    )
 
 
 def way_among(
@@ -50,7 +61,8 @@ def way_among(
                 ahead += (
                     (room - gap) * out if gap > 0 else (room - facing_gap - ((ahead - place) / facing).real) * facing
                 )
-        if abs(ahead - place) < SLIDING * abs(step) or any(cube.way_out(ahead)[0] < 0.9 * room for cube, room in close):
-            return Way(places, True)
+        squeezed = any(cube.way_out(ahead)[0] < 0.9 * room for cube, room in close)
+        if close and (squeezed or abs(ahead - place) < SLIDING * abs(step)):
+            return Way(places, min(close, key=lambda each: each[0].way_out(ahead)[0])[0])
         places.append(place := ahead)
-    return Way(places, False)
+    return Way(places, None)

@@ -18,7 +18,13 @@ const VIEWS = [
   ["boxes", "Interaction boxes", ""],
   ["poses", "Authored poses", ""],
 ] as const;
-const VERBS = { sequence_started: "Started", target_reached: "Reached", sequence_finished: "Finished" };
+const VERBS = {
+  sequence_started: "Started",
+  target_reached: "Reached",
+  sequence_finished: "Finished",
+  blocked: "Blocked by",
+  unblocked: "Left",
+};
 const STATES: Record<string, string> = { crouch_idle: "Idle, crouching", crouch_locomotion: "Locomotion, crouching" };
 
 /** A list that has the keys would take W, A, S and D for itself, and a checkbox would take Space. */

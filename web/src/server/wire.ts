@@ -243,7 +243,7 @@ export interface Editing {
 /** posewright.world.interacting.Event */
 export interface Event {
   at: number;
-  event: "sequence_started" | "target_reached" | "sequence_finished";
+  event: "sequence_started" | "target_reached" | "sequence_finished" | "blocked" | "unblocked";
   name: string;
   instance: string;
   miss_cm: number | null;

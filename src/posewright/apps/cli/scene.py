@@ -39,7 +39,8 @@ def run(
         output: A file to write, as for animate. The scene's cubes are its props.
         character: The body to move. By default the scene's rig. The scene is scaled to its legs.
         height: Resize the character to this many metres. By default it keeps its size.
-        events: Also write when each sequence started, reached a target and finished, as .json.
+        events: Also write when each sequence started, reached a target and finished, and when a cube blocked the
+            character, as .json.
         behaviors: A Python file of your own behaviours. It is run, so give only one that you trust.
         locomotion: A folder with your own versions of the locomotion documents.
         weights: A file from "make train", in place of the built-in networks.
@@ -54,10 +55,8 @@ def run(
         played = pw.run_scene(
             scene, route, body, behaviors=behaviors or (), locomotion=locomotion, weights=weights, progress=advance
         )
-    for event in played.events:
-        if event.impossible:
-            what = f'"{event.name}" of "{event.instance}"'
-            show(f"warning: at {event.at:.1f} s, no person could reach {what}: {event.impossible}", sys.stderr)
+    for warning in played.warnings:
+        show(f"warning: {warning}", sys.stderr)
     save_motion(played, output, report)
     if events:
         played.save_events(events)
