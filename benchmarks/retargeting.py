@@ -14,7 +14,7 @@ from benchmarks.inputs import SHARED, take
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.formats.bvh_reader import read_bvh
-from posewright.gates.floor_penetration import floor_penetration
+from posewright.gates.motion.floor_penetration import floor_penetration
 from posewright.gates.subject import Subject
 from posewright.motion.retarget.performer import performer_of
 

@@ -5,8 +5,8 @@ import pytest
 
 from posewright.core import rotations
 from posewright.formats.glb import encode_glb
-from posewright.gates.floor_penetration import floor_penetration
-from posewright.gates.sliding import sliding
+from posewright.gates.motion.floor_penetration import floor_penetration
+from posewright.gates.motion.sliding import sliding
 from tests.gates.planted import standing
 
 

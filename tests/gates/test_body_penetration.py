@@ -4,7 +4,7 @@ import pytest
 
 from posewright.bodies.mannequin import mannequin
 from posewright.core.humanoid import INDEX
-from posewright.gates.body_penetration import body_penetration
+from posewright.gates.motion.body_penetration import body_penetration
 from posewright.gates.subject import Subject
 from posewright.motion.timeline import timeline
 from posewright.posecode import parse

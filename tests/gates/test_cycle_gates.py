@@ -7,9 +7,9 @@ import pytest
 import posewright as pw
 from posewright.core.humanoid import INDEX
 from posewright.formats.glb import encode_glb
-from posewright.gates.gait_direction import gait_direction
-from posewright.gates.sliding import sliding
-from posewright.gates.wrap import wrap
+from posewright.gates.motion.gait_direction import gait_direction
+from posewright.gates.motion.sliding import sliding
+from posewright.gates.motion.wrap import wrap
 from tests.gates.defects import X, moving, rise
 
 

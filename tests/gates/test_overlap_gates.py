@@ -5,9 +5,9 @@ import pytest
 
 from posewright.core.report import Allowance
 from posewright.gates.expectations import Expectations
-from posewright.gates.pairwise_penetration import pairwise_penetration
-from posewright.gates.self_intersection import self_intersection
-from posewright.gates.solids.tree import Solids
+from posewright.gates.geometry.solids import Solids
+from posewright.gates.motion.pairwise_penetration import pairwise_penetration
+from posewright.gates.motion.self_intersection import self_intersection
 from tests.gates.defects import FRAMES, X, Y, Z, failures, moving, place, rise, rod, tube, wearing
 
 ARM_IN_AT_A_QUARTER = [("shoulder_right", Z, 45.0 * (np.arange(FRAMES) == 2))]

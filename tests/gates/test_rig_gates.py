@@ -11,14 +11,14 @@ from posewright.core import rotations
 from posewright.core.skeleton import Skeleton
 from posewright.formats.glb import encode_glb
 from posewright.formats.model import read_model
-from posewright.gates.carried_items import carried_items
 from posewright.gates.expectations import Expectations, ExpectedArc, ExpectedRegion, Selection
-from posewright.gates.joint_volume import joint_volume
-from posewright.gates.payload import payload
-from posewright.gates.rest_pose import rest_pose
+from posewright.gates.rig.carried_items import carried_items
+from posewright.gates.rig.joint_volume import joint_volume
+from posewright.gates.rig.payload import payload
+from posewright.gates.rig.rest_pose import rest_pose
+from posewright.gates.rig.swept_arc import swept_arc
+from posewright.gates.rig.vertex_region import vertex_region
 from posewright.gates.subject import Subject
-from posewright.gates.swept_arc import swept_arc
-from posewright.gates.vertex_region import vertex_region
 from tests.gates.defects import X, Y, Z, bone, failures, horn, moving, place, resting, rise, rod, wearing
 
 ARM_SWING, KNEE_LIFT = [("shoulder_right", X, -50 * rise())], [("hip_left", X, -60 * rise())]

@@ -4,9 +4,9 @@ import pytest
 from posewright.core.humanoid import INDEX
 from posewright.core.intent import Contact
 from posewright.core.solution import Outcome
-from posewright.gates.balance import balance
-from posewright.gates.bending import bending
-from posewright.gates.contact_misses import contact_misses
+from posewright.gates.motion.balance import balance
+from posewright.gates.motion.bending import bending
+from posewright.gates.motion.contact_misses import contact_misses
 from tests.gates.planted import SECOND_LINE, standing
 
 

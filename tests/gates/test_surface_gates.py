@@ -3,9 +3,9 @@ import pytest
 
 from posewright.core import rotations
 from posewright.core.props import Block, Prop, Rod
-from posewright.gates.floor_penetration import floor_penetration
-from posewright.gates.prop_penetration import prop_penetration
-from posewright.gates.sliding import sliding
+from posewright.gates.motion.floor_penetration import floor_penetration
+from posewright.gates.motion.prop_penetration import prop_penetration
+from posewright.gates.motion.sliding import sliding
 from tests.gates.planted import FIRST_LINE, SECOND_LINE, rest_surface, standing
 
 ROOT = 0

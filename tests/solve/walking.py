@@ -7,8 +7,8 @@ import numpy as np
 from posewright.bodies.mannequin import mannequin
 from posewright.core.humanoid import INDEX, JOINTS
 from posewright.core.trace import Footfall, Trace, repeated
-from posewright.gates.floor_penetration import floor_penetration
-from posewright.gates.sliding import sliding
+from posewright.gates.motion.floor_penetration import floor_penetration
+from posewright.gates.motion.sliding import sliding
 from posewright.gates.subject import Subject
 from posewright.solve.tracing import solve_trace
 

@@ -11,7 +11,7 @@ from posewright.api.approaches import Coverage
 from posewright.api.coverage import Rehearsal, Way
 from posewright.core import rotations
 from posewright.core.props import Block, Prop
-from posewright.gates.block_depth import BlockDepth
+from posewright.gates.geometry.block_depth import BlockDepth
 from posewright.world.documents import Command, Route, Scene, Transform, read_document, read_primitive
 from tests.apps.command import run
 from tests.world.playing import AHEAD, BACK, GYM, cube, scene_of, worst

@@ -13,9 +13,9 @@ from posewright.api.outputs import Progress
 from posewright.api.scenes import Behaviors, SceneRun, actor_for, recorded, spaces_for
 from posewright.core.character import Character
 from posewright.core.errors import PosewrightError
-from posewright.gates.block_depth import BlockDepth
-from posewright.gates.mesh import Mesh
-from posewright.gates.skin import Skin
+from posewright.gates.geometry.block_depth import BlockDepth
+from posewright.gates.geometry.mesh import Mesh
+from posewright.gates.geometry.skin import Skin
 from posewright.world.behaviors import Behavior, Interaction, behavior_for, behaviors_from
 from posewright.world.clearing import is_a_wall
 from posewright.world.documents import Cube, Instance, Primitive, Scene, Transform

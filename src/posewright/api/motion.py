@@ -18,7 +18,7 @@ from posewright.core.looping import looped, require_room
 from posewright.core.report import Report, Verdict
 from posewright.core.trace import Trace, repeated
 from posewright.formats.atomic import write_atomically
-from posewright.gates.contact_misses import contact_misses
+from posewright.gates.motion.contact_misses import contact_misses
 from posewright.gates.subject import Subject
 from posewright.motion.timeline import authored_lines, timeline
 from posewright.solve.solver import solve

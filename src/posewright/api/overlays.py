@@ -12,8 +12,8 @@ from posewright.core.clip import Clip
 from posewright.core.humanoid import JOINTS, SIDES
 from posewright.core.signals import runs
 from posewright.core.trace import Trace
-from posewright.gates.contact_misses import LIMIT_CM
-from posewright.gates.skin import region_names
+from posewright.gates.geometry.skin import region_names
+from posewright.gates.motion.contact_misses import LIMIT_CM
 from posewright.gates.subject import Subject
 from posewright.solve.balance import ON_SURFACE
 from posewright.solve.physique import physique_of

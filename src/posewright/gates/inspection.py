@@ -5,24 +5,24 @@ from dataclasses import replace
 from functools import partial
 
 from posewright.core.report import Closing, Dominance, Report, Step, Verdict
-from posewright.gates.carried_items import carried_items
-from posewright.gates.chirality import chirality
-from posewright.gates.floor_penetration import floor_penetration
-from posewright.gates.gait_direction import gait_direction
 from posewright.gates.joint_loops import joint_loops
-from posewright.gates.joint_volume import joint_volume
-from posewright.gates.pairwise_penetration import pairwise_penetration
-from posewright.gates.payload import can_be_posed, payload
-from posewright.gates.prop_penetration import prop_penetration
-from posewright.gates.rest_pose import rest_pose
-from posewright.gates.self_intersection import self_intersection
-from posewright.gates.sliding import sliding
+from posewright.gates.motion.floor_penetration import floor_penetration
+from posewright.gates.motion.gait_direction import gait_direction
+from posewright.gates.motion.pairwise_penetration import pairwise_penetration
+from posewright.gates.motion.prop_penetration import prop_penetration
+from posewright.gates.motion.self_intersection import self_intersection
+from posewright.gates.motion.sliding import sliding
+from posewright.gates.motion.wrap import wrap
+from posewright.gates.rig.carried_items import carried_items
+from posewright.gates.rig.chirality import chirality
+from posewright.gates.rig.joint_volume import joint_volume
+from posewright.gates.rig.payload import can_be_posed, payload
+from posewright.gates.rig.rest_pose import rest_pose
+from posewright.gates.rig.swept_arc import swept_arc
+from posewright.gates.rig.turntable import turntable
+from posewright.gates.rig.vertex_region import dominance, vertex_region
 from posewright.gates.subject import Subject
 from posewright.gates.suite import Gate, draw_reading
-from posewright.gates.swept_arc import swept_arc
-from posewright.gates.turntable import turntable
-from posewright.gates.vertex_region import dominance, vertex_region
-from posewright.gates.wrap import wrap
 from posewright.rig.findings import Findings
 
 # After the payload, in the order in which faults are best mended: the surface, then the rig, then the motion.

@@ -5,8 +5,8 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.printable import listed
 from posewright.core.report import Reading, Verdict
-from posewright.gates.joints import Junction, junctions
-from posewright.gates.mesh import marks
+from posewright.gates.geometry.junctions import Junction, junctions
+from posewright.gates.geometry.mesh import marks
 from posewright.gates.subject import Subject
 
 LEAST_LOOPS = 3

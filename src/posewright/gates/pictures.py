@@ -9,8 +9,8 @@ from PIL import Image, ImageDraw
 from posewright.core.arrays import Floats
 from posewright.core.clip import Clip
 from posewright.core.report import Reading
-from posewright.gates.mesh import LIMBS
-from posewright.gates.skin import region_names
+from posewright.gates.geometry.mesh import LIMBS
+from posewright.gates.geometry.skin import region_names
 from posewright.gates.subject import Subject
 from posewright.render.camera import Camera, Size, direction, plan_shot
 from posewright.render.stage import Stage

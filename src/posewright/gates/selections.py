@@ -6,7 +6,7 @@ from posewright.core import srgb
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.character import Part
 from posewright.gates.expectations import Selection
-from posewright.gates.mesh import Mesh
+from posewright.gates.geometry.mesh import Mesh
 
 COLOUR_TOLERANCE = 24  # Of 255, in sRGB: how far a vertex's colour may be from the one that is named
 

@@ -15,11 +15,11 @@ from posewright.core.intent import Intent
 from posewright.core.solution import Solution
 from posewright.core.trace import Trace
 from posewright.gates.expectations import Expectations
-from posewright.gates.skin import FloorTrace, Skin
+from posewright.gates.geometry.skin import FloorTrace, Skin
 
 if TYPE_CHECKING:
-    from posewright.gates.mesh import Mesh
-    from posewright.gates.overlaps import Overlaps
+    from posewright.gates.geometry.mesh import Mesh
+    from posewright.gates.geometry.overlaps import Overlaps
 
 _FRAMES_AT_ONCE = 256
 
@@ -88,13 +88,13 @@ class Subject:
 
     @cached_property
     def mesh(self) -> "Mesh":
-        from posewright.gates.mesh import Mesh  # Animating alone never waits for these two.
+        from posewright.gates.geometry.mesh import Mesh  # Animating alone never waits for these two.
 
         return Mesh(self.character)
 
     @cached_property
     def overlaps(self) -> "Overlaps":
-        from posewright.gates.overlaps import find_overlaps
+        from posewright.gates.geometry.overlaps import find_overlaps
 
         return find_overlaps(self.mesh, self.poses(), self.expected.allowed)
 

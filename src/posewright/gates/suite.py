@@ -5,13 +5,13 @@ from functools import partial
 
 from posewright.core.intent import Intent
 from posewright.core.report import Reading, Report, Verdict
-from posewright.gates.balance import balance
-from posewright.gates.bending import bending
-from posewright.gates.body_penetration import body_penetration
-from posewright.gates.contact_misses import contact_misses
-from posewright.gates.floor_penetration import floor_penetration
-from posewright.gates.prop_penetration import prop_penetration
-from posewright.gates.sliding import sliding
+from posewright.gates.motion.balance import balance
+from posewright.gates.motion.bending import bending
+from posewright.gates.motion.body_penetration import body_penetration
+from posewright.gates.motion.contact_misses import contact_misses
+from posewright.gates.motion.floor_penetration import floor_penetration
+from posewright.gates.motion.prop_penetration import prop_penetration
+from posewright.gates.motion.sliding import sliding
 from posewright.gates.subject import Subject
 
 Gate = Callable[[Subject], Verdict]

@@ -6,7 +6,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 import posewright as pw
-from posewright.gates.skin import Skin
+from posewright.gates.geometry.skin import Skin
 from posewright.world.documents import read_primitive
 from tests.apps.studio.authoring import (
     add_cube,

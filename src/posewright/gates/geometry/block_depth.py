@@ -8,9 +8,9 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.clip import Clip
 from posewright.core.props import Prop
-from posewright.gates.block_depth_kernels import deepest_overlap
-from posewright.gates.mesh import Mesh
-from posewright.gates.skin import Skin, region_names
+from posewright.gates.geometry.block_depth_kernels import deepest_overlap
+from posewright.gates.geometry.mesh import Mesh
+from posewright.gates.geometry.skin import Skin, region_names
 
 _FRAMES_AT_ONCE = 256
 # Toward a cube's faces, edges and corners. Any other way out is at most 13% shorter than the best of these.

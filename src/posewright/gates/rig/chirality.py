@@ -10,8 +10,8 @@ from posewright.core.humanoid import SIDES
 from posewright.core.printable import listed
 from posewright.core.report import Bound, Reading, Verdict
 from posewright.gates.expectations import ExpectedPair, Selection
-from posewright.gates.fitting import least_misfit
-from posewright.gates.mesh import ARM, LEG, LIMBS, Mesh, marks, within
+from posewright.gates.geometry.fitting import least_misfit
+from posewright.gates.geometry.mesh import ARM, LEG, LIMBS, Mesh, marks, within
 from posewright.gates.selections import chosen, faces_within
 from posewright.gates.subject import Subject
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.report import Reading, Verdict
-from posewright.gates.mesh import marks
-from posewright.gates.stored_skin import stored_skins
+from posewright.gates.geometry.mesh import marks
+from posewright.gates.geometry.stored_skin import stored_skins
 from posewright.gates.subject import Subject
 
 SUM_TOLERANCE = 1e-4

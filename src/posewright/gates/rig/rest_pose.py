@@ -7,8 +7,8 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.report import Reading, Verdict
-from posewright.gates.mesh import marks
-from posewright.gates.stored_skin import StoredSkin, stored_skins
+from posewright.gates.geometry.mesh import marks
+from posewright.gates.geometry.stored_skin import StoredSkin, stored_skins
 from posewright.gates.subject import Subject
 
 LIMIT_CM = 0.01

@@ -9,7 +9,7 @@ from posewright.core.arrays import Floats
 from posewright.core.humanoid import SIDES
 from posewright.core.report import Bound, Reading, Verdict
 from posewright.core.signals import runs
-from posewright.gates.mesh import marks
+from posewright.gates.geometry.mesh import marks
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION, skipped
 

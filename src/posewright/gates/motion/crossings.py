@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from posewright.core.printable import listed
 from posewright.core.report import Reading, Verdict
-from posewright.gates.mesh import PARENT_LIMB, Piece, whole_limb
-from posewright.gates.overlaps import GRAZING, INSIDE, Overlap
+from posewright.gates.geometry.mesh import PARENT_LIMB, Piece, whole_limb
+from posewright.gates.geometry.overlaps import GRAZING, INSIDE, Overlap
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION
 

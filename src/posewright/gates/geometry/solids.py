@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
-from posewright.gates.solids import kernels
+from posewright.gates.geometry import solid_kernels as kernels
 
 _LEAF_FACES = 8
 

@@ -1,7 +1,7 @@
 """How far the skin goes below the floor."""
 
 from posewright.core.report import Verdict
-from posewright.gates.depths import deepest_in_each_step
+from posewright.gates.motion.depths import deepest_in_each_step
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION, skipped
 

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
+from posewright.core.character import Character
 from posewright.core.errors import unknown
 from posewright.core.humanoid import JOINTS
 from posewright.core.printable import listed
 from posewright.core.report import Bound, Dominance, Reading, Verdict
 from posewright.gates.expectations import ExpectedRegion, Selection
-from posewright.gates.mesh import LIMBS, Mesh, marks, unmoved
+from posewright.gates.geometry.mesh import LIMBS, Mesh, marks, unmoved
+from posewright.gates.geometry.poses import BODY_JOINTS
 from posewright.gates.selections import chosen, faces_within
 from posewright.gates.subject import Subject
 from posewright.rig.names import kind_of
@@ -123,10 +125,10 @@ def _left_behind(subject: Subject) -> Iterator[Reading]:
     loose = mesh.weights * mesh.loose[mesh.bones]
     if not loose.any() or not subject.frames:
         return
-    frame, points, gaps = subject.frames[0], mesh.points, np.zeros(len(loose))
+    frame, points, gaps, nearest = subject.frames[0], mesh.points, np.zeros(len(loose)), _nearest_joints(mesh)
     for at, matrices in subject.poses():
         posed = mesh.posed(matrices)
-        kept_up = np.stack([mesh.posed(mesh.attached(matrices)), mesh.posed(mesh.adopted(matrices))])
+        kept_up = np.stack([mesh.posed(mesh.attached(matrices)), mesh.posed(matrices[nearest])])
         now = np.linalg.norm(posed - kept_up, axis=2).min(axis=0) * mesh.to_cm
         if now.max() > gaps.max():
             frame, points, gaps = at, posed, now
@@ -135,6 +137,29 @@ def _left_behind(subject: Subject) -> Iterator[Reading]:
     message = f"skin of {limb} is weighted to {bone}, outside the body, and is left {gaps.max():.1f} cm behind {where}"
     advice, shown = f"take {bone} out of its weights", marks(points[gaps > LEFT_BEHIND.limit])
     yield Reading(limb, float(gaps.max()), frame, line, message, advice, LEFT_BEHIND, marks=shown)
+
+
+def _nearest_joints(mesh: Mesh) -> Ints:
+    """(bones,): each bone itself or, for a loose one, the bone of the joint that is nearest to the topmost loose bone
+    above it that has skin, when the body is in its stance."""
+    character, nearest = mesh.character, np.arange(len(mesh.loose))
+    places = character.skeleton.world(None, character.stance)[0]
+    joints = np.array([character.bones[joint] for joint in BODY_JOINTS if joint in character.bones])
+    skinned = np.isin(nearest, mesh.bones[mesh.weights > 0])
+    for bone in np.flatnonzero(mesh.loose).tolist():
+        parent = character.skeleton.parents[bone]
+        if parent >= 0 and nearest[parent] != parent and not _is_above_pelvis(character, parent):
+            nearest[bone] = nearest[parent]
+        elif skinned[bone]:
+            nearest[bone] = joints[np.linalg.norm(places[joints] - places[bone], axis=1).argmin()]
+    return nearest
+
+
+def _is_above_pelvis(character: Character, bone: int) -> bool:
+    above = character.bones["pelvis"]
+    while above > bone:
+        above = character.skeleton.parents[above]
+    return bool(above == bone)
 
 
 def _boxed(subject: Subject, region: ExpectedRegion, nodes: Ints, box: Floats) -> Reading:

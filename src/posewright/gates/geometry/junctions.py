@@ -7,7 +7,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats, Ints
 from posewright.core.humanoid import SIDES
-from posewright.gates.mesh import LIMBS, Mesh, limb_of, within
+from posewright.gates.geometry.mesh import LIMBS, Mesh, limb_of, within
 
 _CHAINS = (("shoulder", "elbow", "wrist"), ("hip", "knee", "ankle"))
 

@@ -11,7 +11,7 @@ from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.humanoid import SIDES
 from posewright.core.props import Prop
-from posewright.gates import skin_kernels
+from posewright.gates.geometry import skin_kernels
 
 STANDARD_HEIGHT_CM = 175.0
 TOUCHING_CM = 0.5  # A vertex this near the floor, on two frames running, is resting on it.

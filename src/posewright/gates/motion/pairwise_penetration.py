@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from posewright.core.report import Verdict
-from posewright.gates.crossings import crossings
+from posewright.gates.motion.crossings import crossings
 from posewright.gates.subject import Subject
 
 

@@ -9,7 +9,7 @@ from posewright.core.arrays import Floats
 from posewright.core.clip import Clip
 from posewright.core.intent import Intent
 from posewright.core.report import Reading, Verdict
-from posewright.gates.skin import TOUCHING_CM
+from posewright.gates.geometry.skin import TOUCHING_CM
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION, skipped
 

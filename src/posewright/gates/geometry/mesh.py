@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -12,11 +12,10 @@ from posewright.core.character import Character
 from posewright.core.errors import unknown
 from posewright.core.humanoid import INDEX, JOINTS, PARENTS, SIDES
 from posewright.core.props import Point
-from posewright.gates.skin import STANDARD_HEIGHT_CM
-from posewright.render.raster import skin
+from posewright.gates.geometry.skin import STANDARD_HEIGHT_CM
+from posewright.gates.geometry.skinning import skin_points
 from posewright.rig.names import kind_of
 from posewright.rig.surface import components, weld
-from posewright.solve.linkage import linkage_of
 
 ARM = {"shoulder": "upper_arm", "elbow": "forearm", "wrist": "hand"}  # The limb below each joint
 LEG = {"hip": "thigh", "knee": "shin", "ankle": "foot"}
@@ -77,7 +76,6 @@ class Mesh:
         self.bones, self.weights = np.zeros((count, 4), np.int64), np.zeros((count, 4))
         self.bones[nodes] = np.concatenate([part.bones for part in parts])
         self.weights[nodes] = np.concatenate([part.weights for part in parts])
-        self._rest = np.ascontiguousarray(np.c_[self.points, surface.normals])
         self.places: Floats = character.skeleton.world()[0]  # (bones, 3)
         self.height = float(np.ptp(self.points[:, 1]))
         self.to_cm = STANDARD_HEIGHT_CM / self.height
@@ -96,24 +94,13 @@ class Mesh:
 
     def posed(self, matrices: Floats) -> Floats:
         """The nodes (nodes, 3) under one pose's skinning matrices (bones, 3, 4)."""
-        posed = np.empty_like(self._rest)
-        skin(self._rest, self.bones, self.weights, np.ascontiguousarray(matrices), posed)
-        return np.ascontiguousarray(posed[:, :3])
+        posed = np.empty_like(self.points)
+        skin_points(self.points, self.bones, self.weights, np.ascontiguousarray(matrices), posed)
+        return posed
 
     def attached(self, matrices: Floats) -> Floats:
         """One pose's skinning matrices, as they would be if the pelvis carried the loose bones."""
         return np.where(self.loose[:, None, None], matrices[self.character.bones["pelvis"]], matrices)
-
-    def adopted(self, matrices: Floats) -> Floats:
-        """As `attached`, if each loose bone went with the joint that the solver gives it to."""
-        bones, drivers = self.character.bones, linkage_of(self.character).bones["driver"]
-        held = matrices.copy()
-        for bone in np.flatnonzero(self.loose):
-            joint = JOINTS[max(drivers[bone], 0)]
-            while joint not in bones:
-                joint = str(PARENTS[joint])
-            held[bone] = matrices[bones[joint]]
-        return held
 
     def joint_at(self, joint: str, matrices: Floats | None = None) -> Floats:
         bone = self.character.bones[joint]
@@ -144,11 +131,8 @@ class Mesh:
 
     def strew(self, faces: Ints, count: int) -> tuple[Ints, Floats]:
         """Points spread by area, the same each time: the face (count,) of each, and its corners' shares (count, 3)."""
-        running, steps = np.cumsum(self.face_areas[faces]), np.arange(count) + 0.5
-        # Multiples of these two fill a square evenly; its upper half is folded into the triangle.
-        across = steps[:, None] * (0.7548776662, 0.5698402910) % 1
-        across = np.where(across.sum(axis=1, keepdims=True) > 1, 1 - across, across)
-        return faces[np.searchsorted(running, steps / count * running[-1])], np.c_[1 - across.sum(axis=1), across]
+        chosen, shares = strew(self.face_areas[faces], count)
+        return faces[chosen], shares
 
     def _carried(self) -> Bools:
         carried = np.zeros(len(self.points), bool)
@@ -183,6 +167,20 @@ class Mesh:
                     node_things[merged & (holders[self.islands] == limb)] = len(things)
                     things.append(Thing(f"item on {LIMBS[limb]}", things[node_things[own].min()].parts, True))
         return tuple(things), node_things
+
+
+@lru_cache(maxsize=8)
+def mesh_of(character: Character) -> Mesh:
+    return Mesh(character)
+
+
+def strew(areas: Floats, count: int) -> tuple[Ints, Floats]:
+    """As `Mesh.strew`, over faces that have these areas (faces,)."""
+    running, steps = np.cumsum(areas), np.arange(count) + 0.5
+    # Multiples of these two fill a square evenly; its upper half is folded into the triangle.
+    across = steps[:, None] * (0.7548776662, 0.5698402910) % 1
+    across = np.where(across.sum(axis=1, keepdims=True) > 1, 1 - across, across)
+    return np.searchsorted(running, steps / count * running[-1]), np.c_[1 - across.sum(axis=1), across]
 
 
 def within(nodes: Floats, corners: Ints, shares: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from posewright.core.intent import Intent
 from posewright.core.report import Reading, Verdict
-from posewright.gates.depths import deepest_in_each_step
+from posewright.gates.motion.depths import deepest_in_each_step
 from posewright.gates.subject import Subject
 
 LIMIT_CM = 1.0
@@ -12,7 +12,7 @@ def prop_penetration(subject: Subject) -> Verdict:
     readings: list[Reading] = []
     measure = subject.skin.inside
     if not isinstance(subject.intent, Intent):  # A scene's cubes are of any thickness.
-        from posewright.gates.block_depth import BlockDepth
+        from posewright.gates.geometry.block_depth import BlockDepth
 
         measure = BlockDepth(subject.mesh, subject.skin).inside
     for prop in subject.clip.props:

@@ -1,7 +1,7 @@
 """A surface that motion folds through itself."""
 
 from posewright.core.report import Verdict
-from posewright.gates.crossings import crossings
+from posewright.gates.motion.crossings import crossings
 from posewright.gates.subject import Subject
 
 

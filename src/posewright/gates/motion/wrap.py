@@ -5,7 +5,7 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.report import Bound, Reading, Verdict
-from posewright.gates.mesh import LIMBS, marks
+from posewright.gates.geometry.mesh import LIMBS, marks
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION, skipped
 

@@ -11,8 +11,8 @@ import numpy as np
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.props import Point
 from posewright.core.report import Allowance
-from posewright.gates.mesh import Mesh, Piece, marks, within
-from posewright.gates.solids.tree import Buried, Solids
+from posewright.gates.geometry.mesh import Mesh, Piece, marks, within
+from posewright.gates.geometry.solids import Buried, Solids
 
 GRAZING, INSIDE = 0.5, 0.65  # Winding numbers. Between the two, a point is in the mouth of an open surface.
 SPACING_CM = 1.4  # Between samples, or more where a large surface would have over about `_MOST_SAMPLES`

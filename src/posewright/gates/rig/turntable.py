@@ -7,8 +7,8 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.report import Bound, Reading, Verdict
-from posewright.gates.mesh import LIMBS, Mesh, marks, unmoved
-from posewright.gates.silhouettes import Silhouette, silhouette
+from posewright.gates.geometry.mesh import LIMBS, Mesh, marks, unmoved
+from posewright.gates.geometry.silhouettes import Silhouette, silhouette
 from posewright.gates.subject import Subject
 
 VIEWS = {0: "the front", 90: "the left", 180: "behind", 270: "the right"}

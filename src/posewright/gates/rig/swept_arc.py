@@ -8,9 +8,9 @@ import numpy as np
 from posewright.core.arrays import Floats, Ints
 from posewright.core.printable import listed
 from posewright.core.report import Bound, Reading, Verdict
-from posewright.gates.arcs import Arc, fit_arc, slices_of
 from posewright.gates.expectations import ExpectedArc, Selection
-from posewright.gates.mesh import LIMBS, Mesh, marks, within
+from posewright.gates.geometry.arcs import Arc, fit_arc, slices_of
+from posewright.gates.geometry.mesh import LIMBS, Mesh, marks, within
 from posewright.gates.selections import chosen, faces_within
 from posewright.gates.subject import Subject
 from posewright.rig.names import kind_of

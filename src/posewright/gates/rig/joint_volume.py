@@ -5,8 +5,8 @@ import numpy as np
 from posewright.core.arrays import Floats, Ints
 from posewright.core.printable import listed
 from posewright.core.report import Reading, Verdict
-from posewright.gates.joints import junctions
-from posewright.gates.mesh import marks
+from posewright.gates.geometry.junctions import junctions
+from posewright.gates.geometry.mesh import marks
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION, skipped
 

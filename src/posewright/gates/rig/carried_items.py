@@ -5,8 +5,8 @@ import numpy as np
 from posewright.core.arrays import Floats, Ints
 from posewright.core.humanoid import INDEX, JOINTS
 from posewright.core.report import Bound, Reading, Verdict
-from posewright.gates.fitting import laid_on
-from posewright.gates.mesh import Mesh, limb_of, marks, moved, unmoved
+from posewright.gates.geometry.fitting import laid_on
+from posewright.gates.geometry.mesh import Mesh, limb_of, marks, moved, unmoved
 from posewright.gates.selections import chosen
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION, skipped

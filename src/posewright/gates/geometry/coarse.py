@@ -1,0 +1,140 @@
+"""A character's surface at about a finger's width, so that measuring a frame costs the same for any mesh."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from posewright.core.arrays import Bools, Floats, Ints
+from posewright.gates.geometry.mesh import Mesh, Piece, strew, within
+from posewright.gates.geometry.skinning import interpolate, skin_points
+from posewright.gates.geometry.solids import Solids
+
+SPACING_CM = 2.2  # Between samples, or more where a large surface would have over about `_MOST_SAMPLES`
+_MOST_SAMPLES = 6_000
+
+
+@dataclass(frozen=True, eq=False)
+class CoarseMesh:
+    """Nodes are some of the mesh's own vertices. Samples lie on the nodes, and across large faces. At rest, metres."""
+
+    points: Floats  # (nodes, 3)
+    bones: Ints  # (nodes, 4)
+    weights: Floats  # (nodes, 4)
+    faces: Ints  # (faces, 3)
+    face_pieces: Ints  # (faces,)
+    pieces: tuple[Piece, ...]
+    solids: Solids  # One for each piece
+    seams: Ints  # (n, 2): nodes at one place that are weighted differently, which motion may pull apart
+    corners: Ints  # (samples, 3), nodes. Samples come piece after piece.
+    shares: Floats  # (samples, 3), of those corners
+    sample_pieces: Ints  # (samples,)
+    joints: Ints  # (samples,), the humanoid joint that moves each most
+    islands: Ints  # (samples,)
+    carried: Bools  # (samples,), on something that is held or hung on the body
+    spacing: float  # cm
+
+    @cached_property
+    def samples(self) -> Floats:
+        """(samples, 3)."""
+        return within(self.points, self.corners, self.shares)
+
+    def posed(self, matrices: Floats) -> Floats:
+        """The nodes (nodes, 3) under one pose's skinning matrices (bones, 3, 4)."""
+        points = np.empty_like(self.points)
+        skin_points(self.points, self.bones, self.weights, np.ascontiguousarray(matrices), points)
+        return points
+
+    def sampled(self, nodes: Floats) -> Floats:
+        """The samples (samples, 3) among posed nodes."""
+        samples = np.empty((len(self.corners), 3))
+        interpolate(nodes, self.corners, self.shares, samples)
+        return samples
+
+    def track(self, chosen: Bools, matrices: Floats) -> Floats:
+        """Some samples (frames, chosen, 3), under skinning matrices (frames, bones, 3, 4)."""
+        used, corners = np.unique(self.corners[chosen], return_inverse=True)
+        rest, shares = (self.points[used], self.bones[used], self.weights[used]), self.shares[chosen]
+        nodes, track = np.empty((len(used), 3)), np.empty((len(matrices), len(shares), 3))
+        for pose, samples in zip(np.ascontiguousarray(matrices), track, strict=True):
+            skin_points(*rest, pose, nodes)
+            interpolate(nodes, corners.reshape(-1, 3), shares, samples)
+        return track
+
+
+@lru_cache(maxsize=8)
+def coarse_mesh(mesh: Mesh) -> CoarseMesh:
+    """Vertex clustering. Only vertices of one island and one bone merge, so no tear or thin gap is closed."""
+    spacing = max(SPACING_CM / mesh.to_cm, float(np.sqrt(mesh.face_areas.sum() / _MOST_SAMPLES)))
+    owners = mesh.bones[np.arange(len(mesh.points)), mesh.weights.argmax(axis=1)]
+    groups = _numbered(mesh.islands, owners)
+    centres = np.stack([np.bincount(groups, axis) for axis in mesh.points.T], axis=1) / np.bincount(groups)[:, None]
+    # A cluster keeps its outermost vertex, so that soles, finger tips and sword points stay where they are.
+    order = np.argsort(-np.linalg.norm(mesh.points - centres[groups], axis=1), kind="stable")
+    clusters = _numbered(groups, *np.floor(mesh.points / spacing).astype(np.int64).T)
+    kept = order[np.unique(clusters[order], return_index=True)[1]]
+    faces = clusters[mesh.faces]
+    whole = (faces != np.roll(faces, 1, axis=1)).all(axis=1)
+    used, face_pieces = np.unique(mesh.face_pieces[whole], return_inverse=True)
+    faces, (twins, seams) = faces[whole], _seams(mesh, len(kept))
+    points, bones, weights = (
+        np.ascontiguousarray(np.concatenate([values[kept], more]))
+        for values, more in zip((mesh.points, mesh.bones, mesh.weights), twins, strict=True)
+    )
+    corners, shares, sample_pieces = _samples(points, faces, face_pieces, spacing)
+    nearest = kept[corners[np.arange(len(corners)), shares.argmax(axis=1)]]
+    return CoarseMesh(
+        points=points,
+        bones=bones,
+        weights=weights,
+        faces=faces,
+        face_pieces=face_pieces,
+        pieces=tuple(mesh.pieces[index] for index in used),
+        solids=Solids(points, faces, face_pieces),
+        seams=seams,
+        corners=corners,
+        shares=shares,
+        sample_pieces=sample_pieces,
+        joints=mesh.joint_loads(nearest).argmax(axis=1),
+        islands=mesh.islands[nearest],
+        carried=mesh.carried[nearest],
+        spacing=spacing * mesh.to_cm,
+    )
+
+
+def _numbered(*columns: Ints) -> Ints:
+    """(rows,): the same number, from 0 up, for rows that agree in every column."""
+    numbers = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        numbers = np.unique(numbers * (np.ptp(column) + 1) + column - column.min(), return_inverse=True)[1]
+    return numbers
+
+
+def _seams(mesh: Mesh, first: int) -> tuple[tuple[Floats, Ints, Floats], Ints]:
+    """Pairs of further nodes, numbered from `first`, for the welded vertices whose weights differ."""
+    parts, nodes = mesh.character.parts, np.concatenate(mesh.surface.part_nodes)
+    bones, weights = np.concatenate([part.bones for part in parts]), np.concatenate([part.weights for part in parts])
+    same = bones[:, :, None] == mesh.bones[nodes][:, None]
+    shared = np.minimum(weights, (same * mesh.weights[nodes][:, None]).sum(axis=2)).sum(axis=1)
+    split = np.flatnonzero(shared < 0.9)
+    split = split[:: len(split) // _MOST_SAMPLES + 1]
+    welded = nodes[split]
+    twins = (
+        np.r_[mesh.points[welded], mesh.points[welded]],
+        np.r_[mesh.bones[welded], bones[split]].astype(np.int64),
+        np.r_[mesh.weights[welded], weights[split]],
+    )
+    return twins, first + np.arange(2 * len(split)).reshape(2, -1).T
+
+
+def _samples(points: Floats, faces: Ints, face_pieces: Ints, spacing: float) -> tuple[Ints, Floats, Ints]:
+    """Three nodes (n, 3), their shares (n, 3) and a piece (n,): every node, and points between where none is near."""
+    first = np.unique(_numbered(faces.ravel(), face_pieces.repeat(3)), return_index=True)[1]
+    a, b, c = points[faces.T]
+    areas = np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2
+    strewn, between = strew(areas, int(2 * areas.sum() / spacing**2) + 1)
+    on, shares = np.r_[first // 3, strewn], np.r_[np.eye(3)[first % 3], between]
+    cells = np.floor(within(points, faces[on], shares) / spacing).astype(np.int64)
+    kept = np.union1d(np.unique(_numbered(face_pieces[on], *cells.T), return_index=True)[1], np.arange(len(first)))
+    kept = kept[np.argsort(face_pieces[on[kept]], kind="stable")]
+    return np.ascontiguousarray(faces[on[kept]]), shares[kept], face_pieces[on[kept]]

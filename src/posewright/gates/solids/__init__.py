@@ -1,1 +1,0 @@
-"""Whether a point is inside a surface that need not be closed, and how deep."""
