@@ -145,5 +145,5 @@ def test_export_bakes_sources_and_keeps_their_poses(shared, tmp_path, rig, suffi
         old, new = before.node(key).target_pose, after.node(key).target_pose
         assert load_footage(new.clip, out, rig).native
         assert sample_target(new, out, rig).roots == pytest.approx(sample_target(old, tmp_path, rig).roots, abs=0.03)
-    with pytest.raises(pw.PosewrightError, match="lose its sources"):
+    with pytest.raises(pw.PosewrightError, match="files that are read"):
         export_document(primitive, primitive)

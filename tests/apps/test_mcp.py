@@ -72,7 +72,20 @@ def test_a_model_can_write_check_solve_see_and_export_a_movement(tmp_path):
         assert pw.probe(tmp_path / "far.glb")["animations"][0]["name"] == "Test"
         refused, said = await call("export", source="gait:walk", output="far.glb")
         assert refused and "overwrite=true" in said
-        assert not (await call("export", source="far.glb#Test", output="far.glb", overwrite=True))[0]
+        refused, said = await call("export", source="far.glb#Test", output="far.glb", overwrite=True)
+        assert refused and "files that are read" in said
+        adding = {"character": "far.glb", "output": "far.glb", "height": 1.2, "overwrite": True}
+        assert not (await call("export", source="far.glb#Test", **adding))[0]
+        found = pw.probe(tmp_path / "far.glb")
+        assert len(found["animations"]) == 2 and abs(found["height"] - 1.2) < 0.01
+
+        slow = asyncio.create_task(call("export", source="example:squat", output="new/squat.gif", loops=3))
+        await call("guide")  # Its answer shows that the server has the earlier call.
+        await call("guide")
+        slow.cancel()
+        await asyncio.wait([slow])
+        await call("solve", source=FAR)  # It waits for the export to end.
+        assert not (tmp_path / "new").exists()
 
     converse(tmp_path, conversation)
 

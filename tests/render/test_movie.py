@@ -1,4 +1,5 @@
 import io
+import subprocess
 from itertools import pairwise
 
 import imageio_ffmpeg
@@ -61,6 +62,13 @@ def test_mp4_has_every_frame_in_true_colour(tmp_path):
     assert (len(frames), facts["fps"], facts["pix_fmt"][:7]) == (7, 30, "yuv420p")
     true = render_still(POST, gliding(POST, 7, (0.5, 0, 0)), 6, (720, 720))
     assert np.abs(last[:720].astype(int) - true)[mostly(true, 0)].mean() < 4
+
+
+def test_mp4_states_its_colours_and_can_be_streamed(tmp_path):
+    (tmp_path / "a.mp4").write_bytes(data := encode_mp4(POST, gliding(POST, 3)))
+    told = subprocess.run([imageio_ffmpeg.get_ffmpeg_exe(), "-i", tmp_path / "a.mp4"], capture_output=True, text=True)
+    assert "yuv420p(tv, bt709/bt709/iec61966-2-1" in told.stderr
+    assert data.index(b"moov") < data.index(b"colrnclx\0\x01\0\x0d\0\x01") < data.index(b"mdat")
 
 
 def test_missing_ffmpeg_and_overlong_movie_are_refused(tmp_path, monkeypatch):

@@ -69,7 +69,7 @@ def _from_file(path: Path, bone_map: File | None, height: float | None) -> "Char
         built_in = ", ".join(f'"{name}"' for name in BUILT_IN_CHARACTERS)
         raise PosewrightError(f'unknown character "{path}"; name a mesh file, or the built-in {built_in}')
     override = None if bone_map is None else read_bone_map(Path(bone_map))
-    model = read_model(path)
+    model = read_model(path).also_from(bone_map)
     with naming(path):
         if not is_rigged(model):
             if override:
@@ -88,3 +88,8 @@ def _from_file(path: Path, bone_map: File | None, height: float | None) -> "Char
 
 def is_rigged(model: "Model") -> bool:
     return model.skeleton is not None and any(part.weights.any() for part in model.parts)
+
+
+def notes_on(character: "Character") -> tuple[str, ...]:
+    """What its file was read without."""
+    return tuple(f"{character.name}: {note}" for note in character.origin.model.facts.notes) if character.origin else ()

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from posewright.api.source_names import Source
+from posewright.api.source_names import Source, file_named
 from posewright.api.sources import read_source
 from posewright.core.errors import PosewrightError
 from posewright.posecode import Document, Finding, Parsed, parse
@@ -20,6 +21,7 @@ class Checked:
     name: str
     text: str = field(repr=False)
     _parsed: Parsed = field(repr=False)
+    file: Path | None = field(default=None, repr=False, compare=False)  # Absolute, if it was read from one
 
     @property
     def errors(self) -> tuple[Finding, ...]:
@@ -62,4 +64,4 @@ def check(source: Source) -> Checked:
     Raises PosewrightError only if it cannot be read as text at all.
     """
     name, text = read_source(source)
-    return Checked(name, text, parse(text))
+    return Checked(name, text, parse(text), file_named(source))

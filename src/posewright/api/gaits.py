@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from posewright.api.characters import load_character
-from posewright.api.outputs import writable_suffix
+from posewright.api.inputs import Inputs, files_of_source
+from posewright.api.output_plan import OutputPlan
 from posewright.api.requests import Options, resolve
 from posewright.api.source_names import is_document, is_gait
 from posewright.core import fourier
@@ -24,6 +25,7 @@ from posewright.motion.gait.pace import natural_stride
 from posewright.motion.gait.tables import fit_table
 from posewright.solve.physique import physique_of
 
+GAIT_FORMATS = (".gait.json", ".json")
 _MAIN = [  # The curves that tell most of a gait, by kind of joint
     *(("hip", "flex"), ("knee", "flex"), ("ankle", "dorsiflex")),
     *(("hip", "abduct"), ("shoulder", "flex"), ("elbow", "flex")),
@@ -34,8 +36,8 @@ _MAIN = [  # The curves that tell most of a gait, by kind of joint
 class FittedGait:
     """What `fit_gait` makes. Once saved, it is a source for `animate`."""
 
-    def __init__(self, fit: Fit, stride: float) -> None:
-        self._fit = fit
+    def __init__(self, fit: Fit, stride: float, inputs: Inputs) -> None:
+        self._fit, self._inputs = fit, inputs
         self.seconds: float = fit.gait.seconds  # One cycle
         self.stance: float = fit.gait.stance  # The share of it for which each foot is down
         self.direction: float = fit.gait.direction  # Degrees to the left of straight ahead
@@ -49,14 +51,17 @@ class FittedGait:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .gait.json."""
-        writable_suffix(Path(path), [".json"])
+        OutputPlan(self._inputs).claim(path, GAIT_FORMATS)
         write_atomically(Path(path), encode_gait(self._fit.gait))
 
     def save_plot(self, path: str | os.PathLike[str]) -> None:
         """Write a .png of the main curves over their samples."""
+        OutputPlan(self._inputs).claim(path, [".png"])
+        write_atomically(Path(path), self.encode_plot())
+
+    def encode_plot(self) -> bytes:
         from posewright.render.plot import Chart, encode_plot
 
-        writable_suffix(Path(path), [".png"])
         fit, phases = self._fit, np.linspace(0, 1, 201)
 
         def chart(channel: Channel) -> Chart:
@@ -69,7 +74,7 @@ class FittedGait:
         main = [channel for channel in fit.samples if (kind_of(channel[0]), channel[1]) in _MAIN]
         main.sort(key=lambda c: (c[0].endswith("_right"), _MAIN.index((kind_of(c[0]), c[1]))))
         key = "Dots are measured, and lines are fitted. The foot is down where it is shaded."
-        write_atomically(Path(path), encode_plot(fit.gait.name, key, "% of the cycle", "°", [*map(chart, main)]))
+        return encode_plot(fit.gait.name, key, "% of the cycle", "°", [*map(chart, main)])
 
 
 def fit_gait(
@@ -104,4 +109,4 @@ def fit_gait(
         else:
             assert request is not None and request.trace is not None
             fit = fit_traces([request.trace(body)], name, f"The strides of {file}.", int(harmonics))
-        return FittedGait(fit, natural_stride(fit.gait, physique_of(body), body.name))
+        return FittedGait(fit, natural_stride(fit.gait, physique_of(body), body.name), files_of_source(source))

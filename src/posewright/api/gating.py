@@ -3,14 +3,16 @@
 import os
 import shlex
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from posewright.api.characters import DEFAULT_CHARACTER, File, is_rigged, load_character
+from posewright.api.inputs import Inputs, files_named, files_of_character, files_of_source
 from posewright.api.motion import Motion, animate
-from posewright.api.outputs import REPORT_FORMATS, Progress, writable_suffix
+from posewright.api.output_plan import OutputPlan
+from posewright.api.outputs import REPORT_FORMATS, Progress
 from posewright.api.rigging import Rig, rig_model
-from posewright.api.source_names import Source, split_animation
+from posewright.api.source_names import Source, shown_name, split_animation
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError, naming
@@ -26,12 +28,16 @@ from posewright.rig.bare import Rigging
 from posewright.rig.sizing import require_height
 
 
+@dataclass(frozen=True)
 class GateReport(Report):
     """What `gate` found."""
 
+    inputs: Inputs = field(default=(), compare=False, repr=False)  # No save replaces one.
+
     def save(self, path: File) -> None:
         """Write it as .json, .md, or .html with a picture of each finding."""
-        write_atomically(Path(path), REPORT_FORMATS[writable_suffix(Path(path), REPORT_FORMATS)](self).encode())
+        write = REPORT_FORMATS[OutputPlan(self.inputs).claim(path, REPORT_FORMATS)]
+        write_atomically(Path(path), write(self).encode())
 
 
 def gate(
@@ -70,13 +76,16 @@ def gate(
     options += [("--allow", f"{pair.first},{pair.second}") for pair in pairs]
     options += [("--phases", phases and ",".join(f"{phase:g}" for phase in phases))]
     report = inspect(subject, source, rigging.findings if rigging else None, _command(character, options), progress)
-    return GateReport(**vars(report))
+    moves = (
+        motion.inputs if isinstance(motion, Motion) else files_of_source(None if isinstance(motion, Clip) else motion)
+    )
+    return GateReport(**vars(report), inputs=(*files_of_character(body), *moves, *files_named(expect)))
 
 
 def _command(character: object, options: Sequence[tuple[str, object]]) -> str | None:
     """The command that measures the same; None where it was given values that have no file."""
     words = ["posewright", "gate", character, *(word for option in options if option[1] for word in option)]
-    named = [os.fspath(word) for word in words if isinstance(word, str | os.PathLike) and "\n" not in os.fspath(word)]
+    named = [shown_name(word) for word in words if isinstance(word, str | os.PathLike) and "\n" not in os.fspath(word)]
     return shlex.join(named) if len(named) == len(words) else None
 
 
@@ -120,7 +129,7 @@ def _own_animation(body: Character, file: object, motion: object) -> tuple[Subje
     path, animation = split_animation(source)
     if body.origin is None or not body.origin.own_rig or os.path.realpath(path) != os.path.realpath(file):
         return None
-    return as_authored(body, body.origin, read_animation(file, animation[1:] or None)), source
+    return as_authored(body, body.origin, read_animation(file, animation[1:] or None)), shown_name(source)
 
 
 def _subject(body: Character, motion: Source | Motion | Clip | None) -> tuple[Subject, str]:

@@ -9,10 +9,11 @@ import numpy as np
 
 from posewright.api.characters import DEFAULT_CHARACTER, load_character
 from posewright.api.end_poses import End, Sampling
-from posewright.api.motion import Motion
-from posewright.api.outputs import MOTION_FORMATS, Progress, writable_suffix
+from posewright.api.inputs import files_named, files_of_source
+from posewright.api.motion import Motion, plan_for
+from posewright.api.outputs import MOTION_FORMATS, Progress
 from posewright.api.requests import Options, Request
-from posewright.api.source_names import Source, is_gait
+from posewright.api.source_names import Source, is_gait, shown_name
 from posewright.bodies.stand_in import stand_in
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
@@ -50,7 +51,7 @@ class Inbetween(Motion):
 
         If that source is a .bvh too, it has its channels, so that its rows can follow that file's own.
         """
-        if self._own is not None and writable_suffix(Path(path), MOTION_FORMATS) == ".bvh":
+        if self._own is not None and plan_for([self]).claim(path, MOTION_FORMATS) == ".bvh":
             write_atomically(Path(path), self._own)
         else:
             super().save(path, progress)
@@ -111,7 +112,8 @@ def inbetween(
     if own is not None:
         whole = own.restored(bridge.poses, (before, first.frames), (given, last.frames) if alike else None)
         restored = first.encode_sequel(replace(whole, offsets=whole.offsets[1:-1], rotations=whole.rotations[1:-1]))
-    request = Request(f"{first.name} to {last.name}", Options())
+    inputs = (*files_of_source(source), *files_of_source(target), *files_named(weights))
+    request = Request(f"{shown_name(source)} to {shown_name(target)}", Options(), inputs=inputs)
     return Inbetween(_subject(bridge, body), request, bridge.impossible, restored)
 
 

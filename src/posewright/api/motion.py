@@ -6,11 +6,13 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from posewright.api.characters import DEFAULT_CHARACTER, load_character
+from posewright.api.characters import DEFAULT_CHARACTER, is_rigged, load_character, notes_on
 from posewright.api.checking import Checked
-from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, Progress, writable_suffix
+from posewright.api.inputs import Inputs, files_of_character, replaces_its_source
+from posewright.api.output_plan import OutputPlan
+from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, Progress
 from posewright.api.requests import Options, Request, resolve
-from posewright.api.source_names import Source
+from posewright.api.source_names import Source, shown_name
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
@@ -29,11 +31,15 @@ class Motion:
 
     def __init__(self, subject: Subject, request: Request, clip: Clip) -> None:
         self.subject: Subject = subject  # One loop as it was solved, which is what a gate takes
-        self.source: str = request.name  # What the report's lines refer to
+        self.source: str = shown_name(request.name)  # What the report's lines refer to
         self.character: Character = subject.character
-        self.clip: Clip = replace(clip, name=request.options.name or clip.name)
-        self.notes: tuple[str, ...] = request.notes  # What was asked for and is left out
+        self.clip: Clip = replace(clip, name=request.options.name or clip.name, named=bool(request.options.name))
+        self.notes: tuple[str, ...] = (*request.notes, *notes_on(self.character))  # What was asked for and is left out
         self.repeat: int = request.checked.document.repeat if request.checked else 1  # As its document asks
+        self.inputs: Inputs = (*request.inputs, *files_of_character(self.character))  # No save replaces one.
+        self._replaces_its_source = replaces_its_source(
+            request.name, request.options.name, files_of_character(self.character)
+        )
 
     def __repr__(self) -> str:
         return f"<Motion {self.clip.name!r}: {self.frame_count} frames on {self.character.name}>"
@@ -56,12 +62,12 @@ class Motion:
 
     def save(self, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
         """Write a .glb, .bvh, .csv, .gif, .mp4, .png or .html. progress: told of a movie's frames done, and of all."""
-        encode = MOTION_FORMATS[writable_suffix(Path(path), MOTION_FORMATS)]
+        encode = MOTION_FORMATS[plan_for([self]).claim(path, MOTION_FORMATS)]
         write_atomically(Path(path), encode(self.character, self.clip, progress))
 
     def save_report(self, path: str | os.PathLike[str]) -> None:
         """Write the report as .json, .md or .html."""
-        write = REPORT_FORMATS[writable_suffix(Path(path), REPORT_FORMATS)]
+        write = REPORT_FORMATS[plan_for([self]).claim(path, REPORT_FORMATS)]
         write_atomically(Path(path), write(self.report).encode())
 
 
@@ -124,14 +130,14 @@ def animate(
 def save_motions(motions: Sequence[Motion], path: str | os.PathLike[str], progress: Progress | None = None) -> None:
     """Write one character's motions into one file.
 
-    A .glb has each as a named animation; a name that is taken gets _2, _3 and so on. A .pdf is a handout to print.
+    A .glb has each as a named animation; a name that is taken gets _2, _3 and so on, unless the user gave it.
+    A .pdf is a handout to print.
     """
     from posewright.formats.glb import encode_glb
 
-    suffix = writable_suffix(Path(path), SET_FORMATS)
     if len({id(motion.character) for motion in motions}) != 1:
         raise PosewrightError("a file holds motions of one character; load it once, and animate each source on it")
-    body = motions[0].character
+    body, suffix = motions[0].character, plan_for(motions).claim(path, SET_FORMATS)
     if suffix == ".glb":
         write_atomically(Path(path), encode_glb(body, [motion.clip for motion in motions]))
         return
@@ -139,6 +145,25 @@ def save_motions(motions: Sequence[Motion], path: str | os.PathLike[str], progre
 
     loops = [(replace(motion.subject.clip, name=motion.clip.name), motion.repeat) for motion in motions]
     write_atomically(Path(path), encode_handout(body, loops, progress))
+
+
+def plan_for(motions: Sequence[Motion]) -> OutputPlan:
+    """Of one character's motions. They may be added to its own file, unless its rig or a source would be lost."""
+    origin = motions[0].character.origin
+    inputs = (file for motion in motions for file in motion.inputs)
+    if origin is None or any(motion._replaces_its_source for motion in motions):
+        return OutputPlan(inputs)
+    keeps_all = origin.own_rig or not is_rigged(origin.model)
+    return OutputPlan(inputs, origin.model.files[0] if keeps_all and origin.model.files else None)
+
+
+def seconds_of(request: Request, body: Character, loops: int = 1) -> float:
+    """How long a motion will last, without solving it."""
+    if request.trace is not None:
+        return request.trace(body).seconds * loops
+    assert request.checked is not None
+    fps = request.options.fps
+    return sum(phase.frames for phase in timeline(request.checked.document, fps).phases) * loops / fps
 
 
 def _loaded(character: Character | str | os.PathLike[str]) -> Character:

@@ -1,18 +1,14 @@
 """The files that a motion and its report can be saved as. An encoder is imported only when it is used."""
 
-import os
-import tempfile
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from posewright.core.errors import PosewrightError
 from posewright.core.report import Report
 from posewright.formats.g1_forms import USUAL_RATES, Form
 from posewright.gates.writers.data import report_json
 from posewright.gates.writers.markdown import report_markdown
 from posewright.gates.writers.page import report_page
-from posewright.posecode.spelling import either
 
 if TYPE_CHECKING:
     from posewright.core.character import Character
@@ -73,6 +69,7 @@ MOTION_FORMATS: dict[str, Encoder] = {
     ".mp4": _mp4,
     ".png": _sheet,
 }
+MOVIE_FORMATS = (".gif", ".mp4")
 SET_FORMATS = (".glb", ".pdf")  # Those that hold several motions
 REPORT_FORMATS: dict[str, Callable[[Report], str]] = {
     ".json": report_json,
@@ -86,27 +83,9 @@ def usual_fps(suffixes: Collection[str], csv_form: Form) -> float:
     return USUAL_RATES[csv_form] if ".csv" in suffixes else 30.0
 
 
-def require_writable(outputs: Iterable[Path], report: Path | None, formats: Collection[str] = MOTION_FORMATS) -> None:
-    """For a command's outputs, and its report if it has one."""
-    for path in outputs:
-        writable_suffix(path, formats)
-    if report:
-        writable_suffix(report, REPORT_FORMATS)
+def require_filmable(outputs: Iterable[Path], seconds: Callable[[], float]) -> None:
+    """Refuse a movie that would be too long, before its motion is solved. seconds: asked only if there is a movie."""
+    if any(path.suffix.lower() in MOVIE_FORMATS for path in outputs):
+        from posewright.render.movie import require_length
 
-
-def writable_suffix(path: Path, formats: Collection[str]) -> str:
-    """The suffix that picks a file's format. Refuses, before any work is spent on it, a file that cannot be written."""
-    suffix = path.suffix.lower()
-    try:
-        if path.is_dir():
-            raise PosewrightError(f"cannot write {path}: it is a folder; name a file")
-        if suffix not in formats:
-            raise PosewrightError(f"cannot write {path}: its suffix picks the format, and must be {either(formats)}")
-        if not path.parent.is_dir():
-            raise PosewrightError(f"cannot write {path}: the folder {path.parent} does not exist; make it first")
-        if path.exists() and not os.access(path, os.W_OK):
-            raise PosewrightError(f"cannot write {path}: it is read-only; choose another name")
-        tempfile.TemporaryFile(dir=path.parent).close()
-    except OSError as error:
-        raise PosewrightError(f"cannot write {path}: {error.strerror}; choose another place") from None
-    return suffix
+        require_length(seconds())

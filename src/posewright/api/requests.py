@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from posewright.api.checking import Checked, check
+from posewright.api.inputs import Inputs, files_of_source
 from posewright.api.source_names import (
-    BVH_SUFFIXES,
     GAIT_PREFIX,
     Source,
+    clip_file,
     is_bvh,
     is_document,
     is_gait,
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
     from posewright.core.character import Character
     from posewright.core.clip import Clip
     from posewright.core.trace import Trace
-
-_CLIP_SUFFIXES = (*BVH_SUFFIXES, ".glb", ".gltf")
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,7 @@ class Request:
     trace: Callable[["Character"], "Trace"] | None = None  # A source may suit its trace to the body.
     notes: tuple[str, ...] = ()  # What was asked for and is left out
     recording: "Clip | None" = None  # A robot's own clip, whole, which that robot plays as it is
+    inputs: Inputs = ()  # All that was read for it
 
 
 def resolve(source: Source | Checked, options: Options) -> Request:
@@ -74,10 +74,14 @@ def resolve(source: Source | Checked, options: Options) -> Request:
             else "does not exist; check the path"
         )
         raise PosewrightError(f"the folder of clips, {options.clips}, {why}")
+    if not isinstance(source, Checked) and is_document(source):
+        source = check(source)
+    return replace(_read(source, options), inputs=files_of_source(source, options.clips))
+
+
+def _read(source: Source | Checked, options: Options) -> Request:
     if isinstance(source, Checked):
         return _document(source, options)
-    if is_document(source):
-        return _document(check(source), options)
     if is_gait(source):
         return _gait(os.fspath(source), options)
     name = os.fspath(source)
@@ -148,7 +152,7 @@ def _tailoring(trace: "Trace") -> Callable[["Character"], "Trace"]:
 
 def _document(checked: Checked, options: Options) -> Request:
     name, notes = checked.document.clip, list(options.gait_notes)
-    file = _clip_file(options.clips, name) if options.clips is not None and name is not None else None
+    file = clip_file(options.clips, name) if options.clips is not None and name is not None else None
     if file is not None:
         from posewright.motion.retarget.scripted import scripted, unheld
 
@@ -164,13 +168,3 @@ def _document(checked: Checked, options: Options) -> Request:
     if options.start or options.end is not None or (options.in_place and travels):
         notes.append("a document's steps are neither trimmed nor held in place; that is for clips")
     return Request(checked.name, options, checked, notes=tuple(notes))
-
-
-def _clip_file(folder: Path, name: str) -> Path | None:
-    """The name is only compared with those of the folder's files, so no document can lead anywhere else."""
-    try:
-        files = sorted(folder.iterdir(), key=lambda file: not file.name.startswith(name))
-    except OSError as error:
-        raise PosewrightError(f"cannot read {folder}: {error.strerror}") from None
-    spellings = [(name + suffix).casefold() for suffix in _CLIP_SUFFIXES]
-    return next((file for spelling in spellings for file in files if file.name.casefold() == spelling), None)

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from posewright.api.characters import BoneNames, File, is_rigged
-from posewright.api.outputs import writable_suffix
+from posewright.api.inputs import files_of_character
+from posewright.api.output_plan import OutputPlan
 from posewright.core.arrays import Ints
 from posewright.core.character import Character, Origin
 from posewright.core.errors import PosewrightError, naming
@@ -54,14 +55,14 @@ class Rig:
 
     def save(self, path: File) -> None:
         """Write the rigged .glb, a .png of its joints and weights, or its regions as .toml, to edit and give back."""
-        suffix = writable_suffix(Path(path), RIG_FORMATS)
+        suffix = OutputPlan(files_of_character(self.character)).claim(path, RIG_FORMATS)
         # The regions speak of joints by their default names, whatever the bones are called.
         rigging = self.rigging if suffix == ".toml" else self._renamed
         write_atomically(Path(path), RIG_FORMATS[suffix](rigging))
 
     def save_report(self, path: File) -> None:
         """Write what was measured, decided and left unverified, as .json, .md or .html."""
-        write = RIG_REPORT_FORMATS[writable_suffix(Path(path), RIG_REPORT_FORMATS)]
+        write = RIG_REPORT_FORMATS[OutputPlan(files_of_character(self.character)).claim(path, RIG_REPORT_FORMATS)]
         write_atomically(Path(path), write(self.character.name, self.report).encode())
 
 
@@ -84,7 +85,7 @@ def rig_mesh(
     if bone_names:
         names_in(bone_names)  # A misspelling is refused before the work.
     given = None if regions is None else read_regions(Path(regions))
-    model = read_model(mesh)
+    model = read_model(mesh).also_from(regions)
     with naming(Path(mesh)):
         if is_rigged(model) and not replace:
             raise PosewrightError(

@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 
-from posewright.api.motion import Motion
+from posewright.api.motion import Motion, plan_for
 from posewright.api.requests import Request
 from posewright.core.character import Character
 from posewright.core.hinges import retimed
@@ -22,6 +22,7 @@ def save_g1_csv(
     form: `motionbricks` (a header, centimetres, degrees) or `unitree` (no header, metres, a quaternion, radians).
     fps: rows a second. By default 120 and 30, which is what readers of each form assume.
     """
+    plan_for([motion]).claim(path, [".csv"])
     write_atomically(path, encode_g1_csv(motion.character, motion.clip, form, fps))
 
 

@@ -11,8 +11,9 @@ from typing import TypeVar
 import numpy as np
 
 from posewright.api.characters import load_character
-from posewright.api.motion import Motion
-from posewright.api.outputs import Progress, writable_suffix
+from posewright.api.inputs import files_of_document, files_of_runtime
+from posewright.api.motion import Motion, plan_for
+from posewright.api.outputs import Progress
 from posewright.api.primitives import document_file, load_footage
 from posewright.api.requests import Options, Request
 from posewright.api.source_names import Source
@@ -136,7 +137,7 @@ class SceneRun(Motion):
 
     def save_events(self, path: File) -> None:
         """Write the events as a .json list."""
-        writable_suffix(Path(path), [".json"])
+        plan_for([self]).claim(path, [".json"])
         rows = [{key: value for key, value in asdict(event).items() if value is not None} for event in self.events]
         text = json.dumps([row | {"at": round(row["at"], 4)} for row in rows], indent=2, ensure_ascii=False)
         write_atomically(Path(path), f"{text}\n".encode())
@@ -154,7 +155,7 @@ def run_scene(
     progress: Progress | None = None,
 ) -> SceneRun:
     """Drive a character through a scene. route: a .route.json file or `example:NAME`. The rest is as for `Runtime`."""
-    plan = _opened(route, Route)[0]
+    plan, behaviors = _opened(route, Route)[0], list(behaviors)
     runtime = Runtime(
         scene,
         character,
@@ -174,7 +175,10 @@ def run_scene(
         before = command
         if progress and index % 100 == 0:
             progress(index, count)
-    return recorded(runtime.scene.name or "scene", world, frames, np.array(poses))
+    run = recorded(runtime.scene.name or "scene", world, frames, np.array(poses))
+    run.inputs += files_of_document(scene, folder) + files_of_document(route)
+    run.inputs += files_of_runtime(behaviors, locomotion, weights)
+    return run
 
 
 def recorded(name: str, world: World, frames: list[Frame], poses: Floats) -> SceneRun:

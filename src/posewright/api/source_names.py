@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from posewright.core.text import decoded, reading
@@ -30,6 +31,38 @@ def split_animation(name: str) -> tuple[str, str]:
     """("moves.glb", "#Run"). The second is empty for any other kind of name."""
     found = _GLTF.fullmatch(name)
     return (found[1], found[2] or "") if found else (name, "")
+
+
+def file_named(source: Source) -> Path | None:
+    """As an absolute path. None for a built-in source, standard input, or a document's own text."""
+    if isinstance(source, str) and (source == "-" or "\n" in source or built_in(source)):
+        return None
+    return Path(source).absolute()
+
+
+def shown_name(source: Source) -> str:
+    """A name for a report, which may be published, and so holds no absolute path.
+
+    A file under the current folder is named from there, and any other by its own name alone.
+    """
+    name, animation = split_animation(os.fspath(source))
+    path = Path(name)
+    if not path.is_absolute():
+        return name + animation
+    with suppress(OSError, ValueError):
+        if (here := Path.cwd()) != here.parent:
+            return path.relative_to(here).as_posix() + animation
+    return path.name + animation
+
+
+def clip_file(folder: Path, name: str) -> Path | None:
+    """A document's `clip "name"`. It is only compared with the folder's own names, so it cannot lead elsewhere."""
+    spellings = [(name + suffix).casefold() for suffix in (*BVH_SUFFIXES, ".glb", ".gltf")]
+    if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir can raise)
+        return None
+    with reading(folder):
+        files = sorted(folder.iterdir(), key=lambda file: not file.name.startswith(name))
+    return next((file for spelling in spellings for file in files if file.name.casefold() == spelling), None)
 
 
 def is_document(source: Source) -> bool:

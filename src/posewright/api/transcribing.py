@@ -5,11 +5,12 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from posewright.api.characters import load_character
-from posewright.api.outputs import Progress, writable_suffix
+from posewright.api.inputs import Inputs
+from posewright.api.output_plan import OutputPlan
+from posewright.api.outputs import Progress
 from posewright.api.requests import Options, resolve
 from posewright.api.source_names import Source
 from posewright.core.errors import PosewrightError
@@ -38,10 +39,11 @@ class Transcript:
     heading: float  # Degrees to the left that the clip began by facing. The document begins facing ahead.
     gaps: "tuple[Gap, ...]"  # The spans that the document does not represent: `kind`, `start`, `end`, `message`, `line`
     notes: tuple[str, ...]  # What else differs from the clip. The document opens with them, as comments.
+    inputs: Inputs = field(default=(), repr=False, compare=False)  # No save replaces one.
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .posecode file."""
-        writable_suffix(Path(path), DOCUMENT_FORMATS)
+        OutputPlan(self.inputs).claim(path, DOCUMENT_FORMATS)
         write_atomically(path, self.text.encode())
 
 
@@ -87,7 +89,7 @@ def transcribe(
     written = parse(text).draft.steps
     gaps = tuple(replace(gap, line=written[place].line) for place, gap in zip(places, found.gaps, strict=True))
     seconds = round(sum(step.seconds for step in written), 2)
-    return Transcript(text, len(written), seconds, found.degrees, found.heading, gaps, notes)
+    return Transcript(text, len(written), seconds, found.degrees, found.heading, gaps, notes, request.inputs)
 
 
 def _notes(found: "Transcription") -> Iterator[str]:

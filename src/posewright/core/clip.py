@@ -31,6 +31,7 @@ class Clip:
     props: tuple[Prop, ...] = ()
     loops: bool = False
     velocity: tuple[float, float] | None = None  # If it is held in place: the travel taken out, in m/s along X and Z
+    named: bool = False  # The user gave it its name, so in a file that name means this clip and no earlier one.
 
     @property
     def frame_count(self) -> int:

@@ -1,7 +1,9 @@
 """A character file as it was read: its own space, its own units, and whatever rig it came with."""
 
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from posewright.core.character import Part
 from posewright.core.skeleton import Skeleton
@@ -52,3 +54,11 @@ class Model:
     humanoid: Mapping[str, int] = field(default_factory=dict)  # Bones by their VRM 1.0 names, such as leftUpperArm
     facts: Facts = Facts("glb")
     source: object = None  # The document itself, for the writer alone
+    files: tuple[Path, ...] = ()  # Absolute: its own, then its side files and any other that shapes its character
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickled copy may go to another machine, and a batch knows a character by those bytes."""
+        return vars(self) | {"files": ()}
+
+    def also_from(self, file: str | os.PathLike[str] | None) -> "Model":
+        return self if file is None else replace(self, files=(*self.files, Path(file).absolute()))

@@ -1,6 +1,7 @@
 """Characters and their clips, from files."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from posewright.core.clip import Clip
@@ -14,6 +15,7 @@ from posewright.formats.gltf.read import to_model
 from posewright.formats.gltf.sizes import check_sizes
 from posewright.formats.meshes import load_mesh
 from posewright.formats.side_files import ModelFiles
+from posewright.formats.side_names import files_of_model
 
 GLTF_KINDS = ("glb", "gltf", "vrm")
 MESH_KINDS = ("obj", "ply", "stl")
@@ -24,7 +26,11 @@ _BY_BLENDER = "open or import it in Blender, then choose File > Export > glTF 2.
 
 def read_model(path: str | os.PathLike[str]) -> Model:
     """Read a .glb, .gltf, .vrm, .obj, .ply or .stl file, with its side files."""
-    files = ModelFiles(Path(path))
+    model = _model_in(ModelFiles(Path(path)))
+    return replace(model, files=tuple(file.absolute() for file in files_of_model(Path(path))))
+
+
+def _model_in(files: ModelFiles) -> Model:
     with naming(files.path):
         data = files.main()
         kind = _kind(files.path, data)

@@ -1,12 +1,13 @@
 """A clip as a captioned GIF or MP4."""
 
+import os
 import subprocess
 import tempfile
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
 from threading import Lock
+from typing import IO
 
 import numpy as np
 
@@ -25,10 +26,19 @@ Progress = Callable[[int, int], None]  # Frames done, and frames in all
 
 _FASTEST_GIF = 50.0  # Frames a second: browsers slow down any delay under two centiseconds.
 _PALETTE_FRAMES = 6
+_INDEX_BYTES, _INDEX_BYTES_A_FRAME = 2048, 32  # The most that an MP4's index takes
 _BAR_HEIGHT = 3  # pixels
 # The floor's light tones cover wide areas, where any step would show as a band.
 _FLOOR_STEPS = np.r_[0:36:2, 36:90:4, 90:230:9]
 _EXACT_COLOURS = np.array([*FLOOR_TONES[_FLOOR_STEPS], captions.PAPER, captions.INK, captions.ACCENT], np.uint8)
+
+
+def require_length(seconds: float) -> None:
+    if seconds > MAX_MOVIE_SECONDS:
+        raise PosewrightError(
+            f"a movie may last {MAX_MOVIE_SECONDS:g} s, and this motion lasts {seconds:.0f} s; "
+            "shorten it, or write a .glb or a .png"
+        )
 
 
 def encode_gif(character: Character, clip: Clip, progress: Progress | None = None) -> bytes:
@@ -48,34 +58,38 @@ def encode_mp4(character: Character, clip: Clip, progress: Progress | None = Non
     """H.264 in the form that browsers and phones play."""
     film = _Film(character, clip, area=720 * 720)
     try:
-        with tempfile.TemporaryDirectory() as folder:
-            return _through_ffmpeg(film, clip.fps, Path(folder), progress)
+        # These files have no names, so not even a kill leaves them behind.
+        with tempfile.TemporaryFile() as movie, tempfile.TemporaryFile() as log:
+            return _through_ffmpeg(film, clip.fps, movie, log, progress)
     except OSError as error:
         way_out = "free some space there, set TMPDIR to another folder, or write a .gif"
         raise PosewrightError(f"cannot make the MP4 in the temporary folder ({error.strerror}); {way_out}") from error
 
 
-def _through_ffmpeg(film: "_Film", fps: float, folder: Path, progress: Progress | None) -> bytes:
-    movie = folder / "movie.mp4"
+def _through_ffmpeg(film: "_Film", fps: float, movie: IO[bytes], log: IO[bytes], progress: Progress | None) -> bytes:
     source = f"-f rawvideo -pix_fmt rgb24 -s {film.width}x{film.height} -r {fps} -i -"
-    colour = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
-    codec = "-c:v libx264 -preset veryfast -crf 19 -pix_fmt yuv420p -movflags +faststart"
-    with (folder / "log").open("w+b") as log:
-        try:
-            # Without -xerror, some releases end well though a write has failed.
-            command = [_ffmpeg(), *f"-v error -xerror {source} {colour} {codec}".split(), str(movie)]
-            encoder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
-        except (OSError, RuntimeError) as error:
-            raise PosewrightError(f"cannot start FFmpeg ({error}); write a .gif, or set IMAGEIO_FFMPEG_EXE") from error
-        with suppress(BrokenPipeError), encoder:  # If FFmpeg stops early, its log says why.
-            assert encoder.stdin is not None
-            for picture in film.pictures(film.frames, progress):
-                encoder.stdin.write(picture.tobytes())
-        if encoder.wait() != 0 or not movie.exists():
-            log.seek(0)
-            reason = log.read(300).decode(errors="replace").strip() or f"is the disk of {folder.parent} full?"
-            raise PosewrightError(f"FFmpeg could not write the MP4 ({reason}); write a .gif instead")
-    return movie.read_bytes()
+    # From FFmpeg 7.1 on, the encoder takes its colour tags from the frames, and not from options of its own.
+    tags = "color_primaries=bt709:color_trc=iec61966-2-1:colorspace=bt709:range=tv"
+    colour = f"-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,setparams={tags}"
+    # The index comes first, for streaming. Room is left for it, since moving it there would open the file by name.
+    container = f"-f mp4 -movflags +write_colr -moov_size {_INDEX_BYTES + _INDEX_BYTES_A_FRAME * len(film.frames)}"
+    options = f"-v error -xerror {source} {colour} -c:v libx264 -preset veryfast -crf 19 {container}"
+    try:
+        # Without -xerror, some releases end well though a write has failed.
+        command = [_ffmpeg(), *options.split(), "-y", "fd:" if os.name == "nt" else "/dev/stdout"]
+        encoder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=movie, stderr=log)
+    except (OSError, RuntimeError) as error:
+        raise PosewrightError(f"cannot start FFmpeg ({error}); write a .gif, or set IMAGEIO_FFMPEG_EXE") from error
+    with suppress(BrokenPipeError), encoder:  # If FFmpeg stops early, its log says why.
+        assert encoder.stdin is not None
+        for picture in film.pictures(film.frames, progress):
+            encoder.stdin.write(picture.tobytes())
+    movie.seek(0)
+    if encoder.wait() != 0 or not (data := movie.read()):
+        log.seek(0)
+        reason = log.read(300).decode(errors="replace").strip() or f"is the disk of {tempfile.gettempdir()} full?"
+        raise PosewrightError(f"FFmpeg could not write the MP4 ({reason}); write a .gif instead")
+    return data
 
 
 def _ffmpeg() -> str:
@@ -88,11 +102,7 @@ class _Film:
     """A clip's pictures, each above its caption and a bar that shows the time."""
 
     def __init__(self, character: Character, clip: Clip, area: int) -> None:
-        if clip.seconds > MAX_MOVIE_SECONDS:
-            raise PosewrightError(
-                f"a movie may last {MAX_MOVIE_SECONDS:g} s, and this motion lasts {clip.seconds:.0f} s; "
-                "shorten it, or write a .glb or a .png"
-            )
+        require_length(clip.seconds)
         shot = plan_shot(character, clip)
         aspect = 1.5 if shot.aspect > 1.25 else 1.0
         self.width, height = (2 * round((area * shape) ** 0.5 / 2) for shape in (aspect, 1 / aspect))

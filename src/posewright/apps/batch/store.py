@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import secrets
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -86,24 +85,7 @@ class Store:
     def write(self, path: Path, data: bytes) -> None:
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            self._write_unnamed(path, data)
-        except (OSError, AttributeError):  # Only Linux has files without names. This one also words any refusal.
-            write_atomically(path, data)
-
-    def _write_unnamed(self, path: Path, data: bytes) -> None:
-        """The file gets a name only when it is whole, so not even a kill leaves a part of one."""
-        with os.fdopen(os.open(path.parent, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-            spare = self._records / f".posewright-{secrets.token_hex(6)}.part" if os.path.lexists(path) else path
-            descriptors = os.open("/proc/self/fd", os.O_RDONLY)
-            try:
-                os.link(str(file.fileno()), spare, src_dir_fd=descriptors)
-            finally:
-                os.close(descriptors)
-        spare.replace(path)
+        write_atomically(path, data, self._records)
 
     def _record(self, pair: Pair) -> Record | None:
         try:

@@ -1,18 +1,20 @@
-"""The `posewright` command. Each subcommand is a file here, with a function of the same name."""
+"""The `posewright` command. Each subcommand is a file here, with a function of the same name.
+
+Whatever takes time to import is imported within `main`, where a Ctrl-C is handled.
+"""
 
 import atexit
 import gc
-import io
-import os
 import sys
 from collections.abc import Sequence
-
-from cyclopts import App, CycloptsError, Parameter
+from typing import TYPE_CHECKING
 
 from posewright import __version__
-from posewright.apps.cli.terminal import complain
+from posewright.apps.cli.process import CtrlC, OutputError, set_up_output
 from posewright.apps.threads import use_one_blas_thread
-from posewright.core.errors import PosewrightError
+
+if TYPE_CHECKING:
+    from cyclopts import App
 
 COMMANDS = {  # Only the one that is run is imported.
     "animate": "Solve a movement on a character, and save it.",
@@ -34,7 +36,9 @@ COMMANDS = {  # Only the one that is run is imported.
 REFUSED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
 
-def application() -> App:
+def application() -> "App":
+    from cyclopts import App, Parameter
+
     app = App(
         name="posewright",
         help="Say what the body should do; get motion solved on your character and proven by measurement.",
@@ -49,6 +53,11 @@ def application() -> App:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
+    from cyclopts import CycloptsError
+
+    from posewright.apps.cli.terminal import complain
+    from posewright.core.errors import PosewrightError
+
     try:
         command, bound, _ = application().parse_args(list(arguments), exit_on_error=False, print_error=False)
         status = command(*bound.args, **bound.kwargs)
@@ -64,19 +73,33 @@ def run(arguments: Sequence[str]) -> int:
         complain("out of memory; use fewer loops, a lower frame rate, a shorter movement or a lighter mesh")
         return REFUSED
     except KeyboardInterrupt:
-        print("Interrupted.", file=sys.stderr)
-        return INTERRUPTED
-    except BrokenPipeError:  # The reader has gone, as after `| head`. Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _interrupted()
+    except BrokenPipeError:  # The reader has gone, as after `| head`.
+        return REFUSED
+    except OutputError as error:
+        complain(f"cannot write to standard output: {error.strerror}; send it to another place")
         return REFUSED
     return int(status or 0) if arguments else WRONG_USAGE
 
 
 def main() -> None:
-    use_one_blas_thread()
-    # Loading Numba makes a great many objects that live to the end, and scanning them again and again frees nothing.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # A cue may be in a script that the terminal lacks.
-    sys.exit(run(sys.argv[1:]))
+    ctrl_c = CtrlC()
+    try:
+        use_one_blas_thread()
+        # Loading Numba makes a great many objects that live to the end, and scanning them again frees nothing.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
+        set_up_output()
+        status = run(sys.argv[1:])
+        ctrl_c.release()
+    except BaseException:
+        if not ctrl_c.pressed:
+            raise
+        ctrl_c.release()
+        status = _interrupted()
+    sys.exit(status)
+
+
+def _interrupted() -> int:
+    print("Interrupted.", file=sys.stderr)
+    return INTERRUPTED

@@ -10,12 +10,13 @@ from cyclopts import Parameter
 
 import posewright as pw
 from posewright.api.characters import DEFAULT_CHARACTER, BoneNames
-from posewright.api.outputs import MOTION_FORMATS, SET_FORMATS, require_writable, usual_fps
+from posewright.api.inputs import files_named, files_of_source, replaces_its_source
+from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, require_filmable, usual_fps
 from posewright.api.requests import Options, resolve
 from posewright.api.source_names import is_document
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT, with_folders_opened
 from posewright.apps.cli.progress import announce_compiling, working
-from posewright.apps.cli.saving import save_motion, save_together
+from posewright.apps.cli.saving import motion_plan, save_motion, save_together
 from posewright.apps.cli.terminal import show
 from posewright.formats.g1_forms import DEFAULT_FORM, Form
 from posewright.gates.writers.text import fault_lines
@@ -73,28 +74,37 @@ def animate(
     if len(sources) > 1 and (report or set(suffixes) - set(SET_FORMATS)):
         way_out = '"posewright batch" writes each one\'s own files'
         raise pw.PosewrightError(f"several sources go into a .glb or a .pdf only, without a report; {way_out}")
-    require_writable(output, report, dict.fromkeys([*MOTION_FORMATS, *SET_FORMATS]))
+    named = [
+        (name, source, pw.check(source) if is_document(source) else source) for name, source in map(_named, sources)
+    ]
+    inputs = tuple(file for _, _, read in named for file in files_of_source(read, clips))
+    loses_a_source = any(replaces_its_source(source, name, files_named(character)) for name, source, _ in named)
+    plan = motion_plan((*inputs, *files_named(bone_map)), character, in_place=not loses_a_source)
+    plan.claim_all(output, dict.fromkeys([*MOTION_FORMATS, *SET_FORMATS]))
+    plan.claim_all([report], REPORT_FORMATS)
     fps = usual_fps(suffixes, csv_form) if fps is None else fps
     requests = []
-    for name, source in map(_named, sources):
-        checked = pw.check(source) if is_document(source) else None
-        for finding in checked.excerpts("error", "warning") if checked else ():
-            show(finding, sys.stderr)
-        if checked and checked.errors:
-            return 1
+    for name, source, read in named:
+        if isinstance(read, pw.Checked):
+            for finding in read.excerpts("error", "warning"):
+                show(finding, sys.stderr)
+            if read.errors:
+                return 1
         with working(f"Reading {Path(source).name}"):
             options = Options(fps, start, end, in_place, clips, speed, scale, radius, csv_fps, name)
-            requests.append(resolve(checked or source, options))
+            requests.append(resolve(read, options))
         for note in requests[-1].notes:
             show(f"{requests[-1].name}: note: {note}", sys.stderr)
 
     announce_compiling()
+    from posewright.api.motion import seconds_of
     from posewright.formats.g1_csv import robot_of
 
     with working(f"Loading {Path(character).name}"):
         body = pw.load_character(character, bone_map=bone_map, bone_names=bone_names, height=height)
     if ".csv" in suffixes:
         robot_of(body)  # Refused before any work is spent, or any other file written
+    require_filmable(output, lambda: seconds_of(requests[0], body, loops))
     motions = []
     for request in requests:
         with working("Solving") as advance:

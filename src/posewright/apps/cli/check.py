@@ -47,11 +47,12 @@ def check(
     """
     if (character or height is not None or behaviors or picture) and not solve:
         raise pw.PosewrightError("--character, --height, --behaviors and --picture apply to solving; add --solve")
-    if picture and picture.suffix.lower() != ".png":
-        raise pw.PosewrightError(f"{picture}: the picture is a PNG; end its name in .png")
+    files = with_folders_opened(files)
+    if picture:
+        _plan_picture(picture, files, character, behaviors or ())
     passes: list[bool] = []
     coverages: list[Coverage] = []
-    for file in with_folders_opened(files):
+    for file in files:
         if not _is_world(file):
             passes.append(_passes(file, json, solve, character, height))
             continue
@@ -66,6 +67,14 @@ def check(
     elif coverages and not json:
         show("To see the approaches from above, add --picture FILE.png", sys.stdout)
     return int(not all(passes))
+
+
+def _plan_picture(picture: Path, files: Sequence[str], character: str | None, behaviors: Sequence[Path]) -> None:
+    from posewright.api.inputs import files_named, files_of_character, files_of_document, files_of_source
+    from posewright.api.output_plan import OutputPlan
+
+    read = (each for file in files for each in (files_of_document if _is_world(file) else files_of_source)(file))
+    OutputPlan((*read, *files_of_character(character), *files_named(*behaviors))).claim(picture, [".png"])
 
 
 def _draw(coverages: Sequence["Coverage"], picture: Path, quietly: bool) -> None:

@@ -11,6 +11,7 @@ from cyclopts import Parameter
 
 import posewright as pw
 from posewright.api.examples import PREFIX
+from posewright.api.output_plan import writable_suffix
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT, with_folders_opened
 from posewright.apps.cli.terminal import complain, show
 from posewright.core.printable import counted
@@ -34,11 +35,13 @@ def fmt(
         check: Write nothing. Show what would change, and exit with 1 if anything would.
         mirror: Also exchange left and right, in the motion and in the words. The result is printed, unless --output
             is given.
-        output: Write the one document here, and leave its own file alone.
+        output: The .posecode file to write the one document to.
     """
     names = list({os.path.realpath(name): name for name in with_folders_opened(files)}.values())
     if output and (check or len(names) > 1):
         raise pw.PosewrightError("--output takes one document, and does not go with --check")
+    if output:  # A Markdown page stays one. The document's own file may be named, for rewriting that is the work.
+        writable_suffix(output, [".posecode", *[".md"] * names[0].lower().endswith(".md")])
     if mirror and len(names) > 1 and not check:
         raise pw.PosewrightError("--mirror takes one document, and prints its mirror image or writes it to --output")
     changed = refused = 0
@@ -71,20 +74,11 @@ def _format(name: str, only_check: bool, mirror: bool, output: Path | None) -> b
         write_atomically(output, text.encode())
         show(f"Wrote {output}", sys.stdout)
     elif mirror or name == "-" or name.startswith(PREFIX):
-        _print(text)
+        print(text, end="")
     elif text != checked.text:
         write_atomically(name, _saved_like(Path(name), text))
         show(f"Formatted {name}", sys.stdout)
     return text != checked.text
-
-
-def _print(text: str) -> None:
-    """In UTF-8 whatever the terminal's encoding, for an editor may put it in place of the document."""
-    if hasattr(sys.stdout, "buffer"):
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode())
-    else:
-        sys.stdout.write(text)
 
 
 def _saved_like(path: Path, text: str) -> bytes:

@@ -7,9 +7,11 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 import posewright as pw
-from posewright.api.outputs import writable_suffix
+from posewright.api.inputs import files_of_source
+from posewright.api.output_plan import OutputPlan
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.terminal import show
+from posewright.formats.atomic import write_atomically
 
 _DIRECTIONS = {0.0: "forward", 90.0: "to the left", -90.0: "to the right", 180.0: "backward"}
 
@@ -32,16 +34,17 @@ def fit(
     Args:
         source: A CSV table of hip, knee and ankle angles over one cycle, or a clip: .bvh, .bvh.gz or FILE.glb#clip.
         output: The gait file to write: NAME.gait.json.
-        plot: The .png to draw the fit in. By default, NAME.gait.png beside the gait.
+        plot: The .png to draw the fit in. By default, NAME.gait.png beside the gait, or the next free name.
         harmonics: How many each series has.
         start: The second of a clip from which to look for strides.
         end: The second of a clip at which to stop.
     """
+    from posewright.api.gaits import GAIT_FORMATS
     from posewright.formats.gait_file import gait_name
 
-    writable_suffix(output, [".json"])
-    plot = plot or output.with_name(f"{gait_name(output)}.gait.png")
-    writable_suffix(plot, [".png"])
+    plan = OutputPlan(files_of_source(source))
+    plan.claim(output, GAIT_FORMATS)
+    plan.claim_all([plot], [".png"])
     announce_compiling()
     with working(f"Fitting {Path(source).name}"):
         fitted = pw.fit_gait(source, name=gait_name(output), harmonics=harmonics, start=start, end=end)
@@ -56,8 +59,10 @@ def fit(
     )
     print(f"\nA cycle takes {fitted.seconds:.2f} s, and each foot is down for {fitted.stance:.0%} of it.")
     print(f"It carries the mannequin {fitted.stride:.2f} m {way}, at {fitted.stride / fitted.seconds:.2f} m/s.")
+    picture = fitted.encode_plot()
+    plot = plot or plan.beside(output.with_name(f"{gait_name(output)}.gait"), ".png", picture)
     fitted.save(output)
-    fitted.save_plot(plot)
+    write_atomically(plot, picture)
     show(f"Wrote {output} and {plot}", sys.stdout)
     return 0
 

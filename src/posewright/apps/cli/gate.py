@@ -7,7 +7,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import posewright as pw
-from posewright.api.outputs import REPORT_FORMATS, writable_suffix
+from posewright.api.inputs import files_named, files_of_character, files_of_source
+from posewright.api.output_plan import OutputPlan
+from posewright.api.outputs import REPORT_FORMATS
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.terminal import show
 from posewright.gates.writers.data import report_json
@@ -52,8 +54,8 @@ def gate(
         json: Print the report as JSON.
         report: Also write the report: .json, .md, or .html with a picture of each finding.
     """
-    if report:
-        writable_suffix(report, REPORT_FORMATS)
+    inputs = (*files_of_character(character), *files_of_source(motion), *files_named(expect, bone_map))
+    OutputPlan(inputs).claim_all([report], REPORT_FORMATS)
     announce_compiling()
     with working("Gating") as advance:
         found = pw.gate(

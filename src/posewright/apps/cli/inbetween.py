@@ -7,10 +7,11 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import posewright as pw
-from posewright.api.outputs import require_writable
+from posewright.api.inputs import files_named, files_of_source
+from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
 from posewright.apps.cli.progress import announce_compiling, working
-from posewright.apps.cli.saving import save_motion
+from posewright.apps.cli.saving import motion_plan, save_motion
 from posewright.apps.cli.terminal import show
 
 
@@ -52,7 +53,9 @@ def inbetween(
         weights: A file from "make train", in place of the built-in networks.
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
-    require_writable(output, report)
+    plan = motion_plan((*files_of_source(source), *files_of_source(target), *files_named(weights)), character)
+    plan.claim_all(output, MOTION_FORMATS)
+    plan.claim_all([report], REPORT_FORMATS)
     if height is not None and character is None:
         raise pw.PosewrightError("--height resizes a character; name one, such as --character mannequin")
     announce_compiling()

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 from posewright.apps.extras import needing
 
 
-def lsp(*, no_solve: bool = False, stdio: Annotated[bool, Parameter(show=False)] = True) -> None:
+def lsp(*, no_solve: bool = False, stdio: Annotated[bool, Parameter(show=False)] = True) -> int:
     """Serve an editor, over the Language Server Protocol on standard input and output.
 
     Args:
@@ -15,6 +15,6 @@ def lsp(*, no_solve: bool = False, stdio: Annotated[bool, Parameter(show=False)]
         stdio: Some editors add this flag. There is no other transport.
     """
     with needing("lsp", "posewright lsp"):
-        from posewright.apps.lsp.server import language_server
+        from posewright.apps.lsp.server import serve
 
-    language_server(solve_on_save=not no_solve).start_io()
+    return serve(solve_on_save=not no_solve)

@@ -8,8 +8,11 @@ from cyclopts import Parameter
 
 import posewright as pw
 from posewright.api.characters import BoneNames
-from posewright.api.outputs import require_writable
+from posewright.api.inputs import files_named, files_of_character
+from posewright.api.output_plan import OutputPlan
+from posewright.api.outputs import REPORT_FORMATS
 from posewright.apps.cli.progress import announce_compiling, working
+from posewright.apps.cli.saving import show_notes
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
 
@@ -39,10 +42,13 @@ def rig(
     """
     from posewright.api.rigging import RIG_FORMATS
 
-    require_writable(output, report, RIG_FORMATS)
+    plan = OutputPlan((*files_of_character(mesh), *files_named(regions)))
+    plan.claim_all(output, RIG_FORMATS)
+    plan.claim_all([report], REPORT_FORMATS)
     announce_compiling()
     with working(f"Rigging {mesh.name}"):
         made = pw.rig_mesh(mesh, regions=regions, replace=replace, bone_names=bone_names, height=height)
+    show_notes(made.character)
     found = made.report
     counts = f"{counted(len(found.joints), 'joint')}, {sum(joint.measured for joint in found.joints)} of them measured"
     show("\n".join([f"{mesh}: {counts}", *(f"  {line}" for line in found.decided)]), sys.stdout)

@@ -4,8 +4,12 @@ import math
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import posewright as pw
+from posewright.api.characters import notes_on
+from posewright.api.inputs import Inputs, files_of_character
+from posewright.api.output_plan import OutputPlan
 from posewright.api.outputs import MOTION_FORMATS
 from posewright.apps.cli.progress import working
 from posewright.apps.cli.terminal import show
@@ -14,13 +18,28 @@ from posewright.formats.g1_forms import USUAL_RATES, Form
 from posewright.formats.names import distinct
 from posewright.gates.writers.wording import headline
 
+if TYPE_CHECKING:
+    from posewright.core.character import Character
+
 _STILL = 0.005  # Metres a second
+
+
+def motion_plan(inputs: Inputs, character: str | None, in_place: bool = True) -> OutputPlan:
+    """inputs: all but the character's. in_place: whether the motion may be added to the character's own file."""
+    own = files_of_character(character)
+    return OutputPlan((*inputs, *own), own[0] if own and in_place else None)
+
+
+def show_notes(character: "Character") -> None:
+    for note in notes_on(character):
+        show(f"note: {note}", sys.stderr)
 
 
 def save_motion(
     motion: "pw.Motion", paths: Iterable[Path], report: Path | None = None, csv_form: Form | None = None
 ) -> None:
     """csv_form: write a .csv in this form, at the motion's own rate. By default, in the usual form and rate."""
+    show_notes(motion.character)
     for path in dict.fromkeys(paths):
         holds, fps = f"{counted(motion.frame_count, 'frame')}, {_length(motion)}", motion.clip.fps
         with working(f"Writing {path.name}") as advance:
@@ -41,6 +60,7 @@ def save_motion(
 
 def save_together(motions: "Sequence[pw.Motion]", paths: Iterable[Path]) -> None:
     """A GLB's names are shown as they are written, beside those that the character's file has."""
+    show_notes(motions[0].character)
     origin = motions[0].character.origin
     kept = origin.model.facts.animations if origin and origin.own_rig else ()
     names = distinct((motion.clip.name for motion in motions), (animation.name for animation in kept))

@@ -7,9 +7,10 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 import posewright as pw
-from posewright.api.outputs import require_writable, writable_suffix
+from posewright.api.inputs import files_of_document, files_of_runtime
+from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, require_filmable
 from posewright.apps.cli.progress import announce_compiling, working
-from posewright.apps.cli.saving import save_motion
+from posewright.apps.cli.saving import motion_plan, save_motion
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
 
@@ -46,12 +47,20 @@ def run(
         weights: A file from "make train", in place of the built-in networks.
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
-    require_writable(output, report)
-    if events:
-        writable_suffix(events, [".json"])
+    from posewright.api.primitives import document_file
+    from posewright.world.documents import Route, Scene, read_route, read_scene
+
+    inputs = (
+        files_of_document(scene) + files_of_document(route) + files_of_runtime(behaviors or (), locomotion, weights)
+    )
+    plan = motion_plan(inputs, character)
+    plan.claim_all(output, MOTION_FORMATS)
+    plan.claim_all([report], REPORT_FORMATS)
+    plan.claim_all([events], [".json"])
+    require_filmable(output, lambda: read_route(document_file(route, Route)).seconds)
     announce_compiling()
     with working("Playing") as advance:
-        body = character if height is None else pw.load_character(character or _rig_of(scene), height=height)
+        body = pw.load_character(character or read_scene(document_file(scene, Scene)).rig, height=height)
         played = pw.run_scene(
             scene, route, body, behaviors=behaviors or (), locomotion=locomotion, weights=weights, progress=advance
         )
@@ -62,13 +71,6 @@ def run(
         played.save_events(events)
         show(f"Wrote {events} ({len(played.events)} events)", sys.stdout)
     return 0
-
-
-def _rig_of(scene: str) -> str:
-    from posewright.api.primitives import document_file
-    from posewright.world.documents import Scene, read_scene
-
-    return read_scene(document_file(scene, Scene)).rig
 
 
 @scene.command

@@ -7,7 +7,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from posewright.api import transcribing
-from posewright.api.outputs import writable_suffix
+from posewright.api.inputs import files_of_source
+from posewright.api.output_plan import OutputPlan
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
@@ -35,8 +36,7 @@ def transcribe(
         steps: Write this many steps, or as near below as can be. By default, as many as it needs, up to four a second.
         csv_fps: The rows a second of a G1 .csv.
     """
-    if output:
-        writable_suffix(output, transcribing.DOCUMENT_FORMATS)
+    OutputPlan(files_of_source(clip)).claim_all([output], transcribing.DOCUMENT_FORMATS)
     announce_compiling()
     with working(f"Transcribing {Path(clip).name}") as advance:
         made = transcribing.transcribe(clip, start=start, end=end, steps=steps, csv_fps=csv_fps, progress=advance)

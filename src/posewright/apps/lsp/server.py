@@ -1,6 +1,8 @@
 """The server: which requests it answers, and when it checks and solves."""
 
 import asyncio
+import io
+import sys
 from collections.abc import Sequence
 
 from lsprotocol import types
@@ -18,6 +20,7 @@ class _Server(LanguageServer):
         super().__init__("posewright", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
         self.pages: dict[str, Page] = {}
         self.solves: dict[str, asyncio.Task[None]] = {}
+        self.was_shut_down = False
 
     def page(self, uri: str) -> Page:
         """A document that is not open is empty: the server reads no file."""
@@ -48,8 +51,22 @@ class _Server(LanguageServer):
             running.cancel()
 
 
-def language_server(solve_on_save: bool = True) -> LanguageServer:
+def serve(solve_on_save: bool = True) -> int:
+    """Until the client leaves. The protocol asks for a status of 0 if it sent `shutdown` first, and else of 1."""
+    server = _language_server(solve_on_save)
+    # pygls closes the stream that it is given.
+    server.start_io(stdout=io.BufferedWriter(io.FileIO(sys.stdout.fileno(), "w", closefd=False)))
+    return 0 if server.was_shut_down else 1
+
+
+def _language_server(solve_on_save: bool) -> _Server:
     server = _Server()
+
+    @server.feature(types.SHUTDOWN)
+    def shut_down(_: None) -> None:
+        server.was_shut_down = True
+        for uri in list(server.solves):
+            server.stop_solving(uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:

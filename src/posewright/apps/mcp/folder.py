@@ -3,9 +3,12 @@
 import os
 from pathlib import Path
 
+from anyio.from_thread import check_cancelled
+
 from posewright.api.characters import BUILT_IN_CHARACTERS
 from posewright.api.source_names import built_in, split_animation
 from posewright.core.errors import PosewrightError
+from posewright.formats.atomic import write_atomically
 
 MOST_LISTED = 200
 
@@ -48,17 +51,21 @@ class Folder:
         return name if name in BUILT_IN_CHARACTERS else self.path(name)
 
     def output(self, name: str, overwrite: bool) -> Path:
-        """Its folder is made if need be."""
         path = self.path(name)
         if any(part.startswith(".") for part in path.parts):
             raise PosewrightError(f"{path} is hidden; hidden files and folders are not written")
         if os.path.lexists(path) and not overwrite:
             raise PosewrightError(f"{path} exists; choose another name, or pass overwrite=true to replace it")
+        return path
+
+    def write(self, path: Path, data: bytes) -> None:
+        """Its folder is made if need be. A call that the client has cancelled writes nothing."""
+        check_cancelled()
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise PosewrightError(f"cannot make the folder {path.parent}: {error.strerror}") from None
-        return path
+        write_atomically(path, data)
 
     def listing(self, suffixes: tuple[str, ...]) -> list[str]:
         """Shallow files first. Hidden folders, and links to folders, are not entered."""

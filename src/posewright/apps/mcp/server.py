@@ -8,6 +8,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any
 
+from anyio.from_thread import check_cancelled
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
@@ -42,6 +43,7 @@ def _answering(tool: Callable[..., Any], lock: threading.Lock) -> Callable[..., 
     def call(**arguments: Any) -> Any:
         try:
             with lock:
+                check_cancelled()  # It may have waited long for its turn.
                 return tool(**arguments)
         except PosewrightError as error:
             raise ToolError(str(error)) from None

@@ -1,11 +1,12 @@
 """The tools. A model reads their docstrings and their parameters' descriptions, so those are written for it."""
 
-import tempfile
-from collections.abc import Callable
+import os
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from anyio.from_thread import check_cancelled
 from mcp.server.mcpserver import Image
 from pydantic import Field
 
@@ -13,12 +14,14 @@ import posewright as pw
 from posewright.api.characters import BUILT_IN_CHARACTERS, CHARACTER_SUFFIXES, DEFAULT_CHARACTER
 from posewright.api.editing import authoring_guide
 from posewright.api.examples import example_names
-from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, writable_suffix
+from posewright.api.inputs import files_named, files_of_character, files_of_source
+from posewright.api.output_plan import OutputPlan, suffix_among
+from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, require_filmable
+from posewright.api.requests import Options, resolve
 from posewright.api.source_names import SOURCE_SUFFIXES, is_document
 from posewright.apps.mcp.folder import Folder
 from posewright.apps.mcp.wording import checked_text, report_text
 from posewright.core.printable import counted
-from posewright.formats.atomic import write_atomically
 from posewright.gates.writers.rigging import RIG_REPORT_FORMATS
 from posewright.motion.gait.builtin_files import builtin_files
 
@@ -75,7 +78,7 @@ class Tools:
     def picture(self, source: Source, character: Body = DEFAULT_CHARACTER, height: Height = None) -> list[str | Image]:
         """Draw the solved movement's start and key poses side by side, to see whether it looks as was meant."""
         motion, _ = self._animated(source, character, height)
-        drawn = _drawn(motion.save)
+        drawn = Image(data=MOTION_FORMATS[".png"](motion.character, motion.clip, None), format="png")
         return [f"{motion.clip.name}: {motion.clip.seconds:.1f} s, read from left to right, row by row.", drawn]
 
     def export(
@@ -89,12 +92,15 @@ class Tools:
         overwrite: Overwrite = False,
     ) -> str:
         """Write the solved movement to a file, whose suffix picks the format. A .posecode file keeps the document."""
-        path = self._output(output, overwrite, *MOTION_FORMATS, _DOCUMENT)
-        if path.suffix.lower() == _DOCUMENT:
-            write_atomically(path, pw.format_document(self._valid(source)).encode())
+        path, origin = self._folder.output(output, overwrite), self._folder.source(source)
+        if path.suffix.lower() == _DOCUMENT:  # Its own file may be named, as for `fmt`.
+            self._folder.write(path, pw.format_document(self._valid(source)).encode())
             return f"Wrote {path}, in the canonical layout."
-        motion, _ = self._animated(source, character, height, fps, loops)
-        motion.save(path)
+        own = files_of_character(self._folder.character(character))
+        plan = OutputPlan((*files_of_source(origin), *own), own[0] if own else None)
+        suffix = _claim(plan, path, [*MOTION_FORMATS, _DOCUMENT])
+        motion, _ = self._animated(source, character, height, fps, loops, [path])
+        self._folder.write(path, MOTION_FORMATS[suffix](motion.character, motion.clip, _unless_cancelled))
         missed = " Some contacts are missed; solve says which." * bool(motion.contacts.faults)
         return f"Wrote {path}: {counted(motion.frame_count, 'frame')}, {motion.clip.seconds:.1f} s.{missed}"
 
@@ -108,11 +114,14 @@ class Tools:
         overwrite: Overwrite = False,
     ) -> list[str | Image]:
         """Give a bare mesh a skeleton and skin weights. Returns what was measured and assumed, and a picture."""
+        from posewright.api.rigging import RIG_FORMATS
+
         guidance = None if regions is None else self._folder.path(regions)
-        bare, path = self._folder.path(mesh), self._output(output, overwrite, ".glb")
+        bare, path = self._folder.path(mesh), self._folder.output(output, overwrite)
+        _claim(OutputPlan((*files_of_character(bare), *files_named(guidance))), path, [".glb"])
         rig = pw.rig_mesh(bare, regions=guidance, replace=replace, height=height)
-        rig.save(path)
-        drawn = _drawn(rig.save)
+        drawn = Image(data=RIG_FORMATS[".png"](rig.rigging), format="png")
+        self._folder.write(path, RIG_FORMATS[".glb"](rig.rigging))
         return [f"Wrote {path}.\n\n{RIG_REPORT_FORMATS['.md'](rig.character.name, rig.report)}", drawn]
 
     def gate(
@@ -126,17 +135,14 @@ class Tools:
     ) -> str:
         """Measure a character's surface and rig, and what a motion does to them: tears, crossings, crushed joints."""
         body, source = self._folder.character(character), None if motion is None else self._folder.source(motion)
-        path = None if report is None else self._output(report, overwrite, *REPORT_FORMATS)
-        text = self._valid(motion).text if motion and source and is_document(source) else ""
-        found = pw.gate(body, source, allow=allow or (), height=height)
+        path = None if report is None else self._folder.output(report, overwrite)
         if path:
-            found.save(path)
+            _claim(OutputPlan((*files_of_character(body), *files_of_source(source))), path, REPORT_FORMATS)
+        text = self._valid(motion).text if motion and source and is_document(source) else ""
+        found = pw.gate(body, source, allow=allow or (), height=height, progress=_unless_cancelled)
+        if path:
+            self._folder.write(path, REPORT_FORMATS[path.suffix.lower()](found).encode())
         return report_text(found, text) + f"\n\nWrote {path}." * bool(path)
-
-    def _output(self, name: str, overwrite: bool, *suffixes: str) -> Path:
-        path = self._folder.output(name, overwrite)
-        writable_suffix(path, suffixes)
-        return path
 
     def _checked(self, name: str) -> pw.Checked:
         source = self._folder.source(name)
@@ -152,21 +158,34 @@ class Tools:
         return checked
 
     def _animated(
-        self, name: str, character: str, height: float | None, fps: float = 30, loops: int = 1
+        self,
+        name: str,
+        character: str,
+        height: float | None,
+        fps: float = 30,
+        loops: int = 1,
+        outputs: Sequence[Path] = (),
     ) -> "tuple[pw.Motion, pw.Checked | None]":
+        from posewright.api.motion import seconds_of
+
         source, body = self._folder.source(name), self._folder.character(character)
         checked = self._valid(name) if is_document(source) else None
-        stamp = body.stat().st_mtime_ns if isinstance(body, Path) and body.is_file() else None
-        return pw.animate(checked or source, _loaded(body, height, stamp), fps=fps, loops=loops), checked
+        stamp = tuple(file.stat().st_mtime_ns for file in files_of_character(body) if os.path.isfile(file))  # noqa: PTH113
+        request, loaded = resolve(checked or source, Options(fps)), _loaded(body, height, stamp)
+        require_filmable(outputs, lambda: seconds_of(request, loaded, loops))
+        return pw.animate(request, loaded, loops=loops, progress=_unless_cancelled), checked
 
 
-def _drawn(save: Callable[[Path], None]) -> Image:
-    with tempfile.TemporaryDirectory() as scratch:
-        save(picture := Path(scratch) / "picture.png")
-        return Image(data=picture.read_bytes(), format="png")
+def _claim(plan: OutputPlan, path: Path, formats: Collection[str]) -> str:
+    """A folder that is not there is made when the file is written, and holds no input."""
+    return plan.claim(path, formats) if os.path.lexists(path.parent) else suffix_among(path, formats)
+
+
+def _unless_cancelled(_done: int, _total: int) -> None:
+    check_cancelled()
 
 
 @lru_cache(maxsize=4)
-def _loaded(name: str | Path, height: float | None, _stamp: int | None) -> "Character":
-    """A model solves on one body again and again, so a bare one is rigged only when its file changes."""
+def _loaded(name: str | Path, height: float | None, _stamp: tuple[int, ...]) -> "Character":
+    """A model solves on one body again and again, so a bare one is rigged only when one of its files changes."""
     return pw.load_character(name, height=height)
