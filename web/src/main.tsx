@@ -19,18 +19,21 @@ addEventListener("unhandledrejection", (event) => {
   if (!isCancelled(event.reason) && !outage.peek()) notify(event.reason?.message ?? String(event.reason), "fail");
 });
 
+// Not the body, for a render there would take out a dialog that is already open.
+const root = document.body.appendChild(Object.assign(document.createElement("div"), { id: "studio" }));
+
 async function start(): Promise<void> {
   try {
     if (!token()) throw new Refusal('open the address that "posewright studio" printed, which has the key in it');
     const { App } = await import("./shell/App");
-    render(<App />, document.body);
+    render(<App />, root);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     render(
       <Empty icon={KeyRound} title="The studio is locked">
         {error.message}.
       </Empty>,
-      document.body,
+      root,
     );
   }
 }

@@ -1,11 +1,13 @@
 """A real studio, and a real Chromium to use it with."""
 
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.apps.studio.running import NO_PAINT, PATIENCE, SOFTWARE_GL, chromium_path, serving
+from tests.apps.studio.using import drafts_sent
 from tests.apps.studio.writing import BEND, open_text
 from tests.conftest import unavailable
 
@@ -18,8 +20,8 @@ def running_studio(tmp_path_factory):
 
 @pytest.fixture
 def studio(running_studio):
-    """One server for all tests, with its folder emptied for each."""
-    for entry in running_studio.folder.iterdir():
+    """One server for all tests, with its folder and its drafts emptied for each."""
+    for entry in [*running_studio.folder.iterdir(), *running_studio.state.iterdir()]:
         shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
     return running_studio
 
@@ -59,16 +61,28 @@ def painted():
 
 
 @pytest.fixture
-def blank_page(request, window, running_studio, console_errors):
+def new_tab(request, window, console_errors):
+    """A function that opens a blank tab, which is closed after the test."""
+    with ExitStack() as tabs:
+
+        def open_tab():
+            page = tabs.enter_context(window.new_page())
+            page.on("console", lambda message: message.type == "error" and console_errors.append(message.text))
+            page.on("pageerror", lambda error: console_errors.append(error.stack))
+            if "painted" not in request.fixturenames:
+                page.add_init_script(NO_PAINT)
+            tabs.callback(drafts_sent, page)  # Or one might arrive during the next test.
+            return page
+
+        yield open_tab
+
+
+@pytest.fixture
+def blank_page(window, new_tab, studio):
     """A page with nothing remembered."""
-    with window.new_page() as page:
-        forget = {"origin": running_studio.origin, "storageTypes": "local_storage"}
-        window.new_cdp_session(page).send("Storage.clearDataForOrigin", forget)
-        page.on("console", lambda message: message.type == "error" and console_errors.append(message.text))
-        page.on("pageerror", lambda error: console_errors.append(error.stack))
-        if "painted" not in request.fixturenames:
-            page.add_init_script(NO_PAINT)
-        yield page
+    page, forget = new_tab(), {"origin": studio.origin, "storageTypes": "local_storage"}
+    window.new_cdp_session(page).send("Storage.clearDataForOrigin", forget)
+    return page
 
 
 @pytest.fixture

@@ -5,7 +5,18 @@ Events are sent straight to the controls, which costs a tenth of a real click.
 
 import json
 
-_DRAFT = "(noun) => sessionStorage[Object.keys(sessionStorage).find((key) => key.endsWith(`draft:${noun}`))]"
+# Each change of a draft passes through the browser's storage. Without a draft, the document is the saved one.
+_WATCH = """() => {
+    const { setItem } = Storage.prototype;
+    Storage.prototype.setItem = function (key, json) {
+        if (key.includes(":unsent:")) window.lastDraft = JSON.parse(json).keep;
+        setItem.call(this, key, json);
+    };
+}"""
+_DRAFT = """(noun) => {
+    const opened = sessionStorage[Object.keys(sessionStorage).find((key) => key.endsWith(`open:${noun}`))];
+    return JSON.stringify({ value: window.lastDraft?.value ?? JSON.parse(opened).disk.saved });
+}"""
 _TYPE = """(input, value) => {
     input.value = value;
     input.dispatchEvent(new Event("change", { bubbles: true }));
@@ -28,6 +39,7 @@ class Draft:
 
     def __init__(self, page, noun):
         self._page, self._noun = page, noun
+        page.evaluate(_WATCH)
         self._text = page.evaluate(_DRAFT, noun)
 
     @property

@@ -7,6 +7,7 @@ import subprocess
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx
 from websockets.sync.client import connect
@@ -30,6 +31,7 @@ class Studio:
     folder: Path
     url: str  # With the token
     pid: int
+    state: Path  # Where it keeps drafts
 
     @property
     def origin(self):
@@ -49,14 +51,18 @@ class Studio:
 
 
 @contextmanager
-def serving(folder):
+def serving(folder, state=None):
+    """It keeps its drafts in `state`, or in a folder that goes with it, and never among the user's own."""
     command = [*COMMAND, "studio", folder, "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            url = next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line)))
-            yield Studio(folder, url, server.pid)
-        finally:
-            server.terminate()
+    with TemporaryDirectory() as own_state:
+        state = Path(state or own_state)
+        environment = os.environ | {"POSEWRIGHT_STATE": str(state)}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
+            try:
+                url = next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line)))
+                yield Studio(folder, url, server.pid, state)
+            finally:
+                server.terminate()
 
 
 def chromium_path():

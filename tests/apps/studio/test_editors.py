@@ -75,7 +75,10 @@ def test_random_edits_are_all_undone_and_all_redone(page, studio, noun, suffix, 
     random, file = Random(8), studio.folder / f"a.{suffix}.json"
     go_to(page, noun.title())
     save_as(page, file.name)
+    page.reload()  # Taking its file's name was a step too.
+    expect(page).to_have_title(f"{file.name} – Posewright")  # noqa: RUF001
     first, draft = json.loads(file.read_text()), Draft(page, noun)
+    assert first["name"] == "a"
     states = [draft.document]
     for _ in range(count):
         edit(page, states[-1], random)

@@ -32,6 +32,12 @@ def save_as(page, name):
     expect(page.get_by_text(f"Saved {name}")).to_be_visible()
 
 
+def drafts_sent(page):
+    """Wait until the server has all of the page's unsaved work."""
+    if not page.is_closed() and page.url.startswith("http"):
+        page.wait_for_function("() => !Object.keys(localStorage).some((key) => key.includes(':unsent:'))", polling=20)
+
+
 def exported(page, title):
     """Pick a format in the dialog that is open, and return the download's name and bytes."""
     page.get_by_role("radio", name=title).check()

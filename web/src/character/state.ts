@@ -21,6 +21,7 @@ export const edits = new OpenDocument<Regions>({
   initial: NO_EDITS,
   parse: (text, path) => call("/rigging/parse", { text, path }),
   print: (regions) => call("/rigging/print", regions),
+  owner: { path: () => mesh.value, open: (path): Promise<void> => openMesh(path) },
 });
 export const performer = new Performer(new Stage());
 
@@ -45,7 +46,7 @@ export async function openMesh(path: string): Promise<void> {
   if (!(await (saved ? edits.open(regionsFile) : edits.start(NO_EDITS, regionsFile)))) return;
   batch(() => {
     mesh.value = path;
-    replacing.value = saved;
+    replacing.value = saved || edits.dirty.peek();
     probe.value = bound.value = null;
   });
   await rebind();

@@ -2,7 +2,8 @@
 
 import { useSignal } from "@preact/signals";
 import { FileText, FolderOpen } from "lucide-preact";
-import { baseName, filesOf, hasSuffix, refreshFiles, session } from "../server/session";
+import { call } from "../server/client";
+import { baseName, files, filesOf, hasSuffix, refreshFiles, session } from "../server/session";
 import { Button, Empty } from "../ui/controls";
 import { askText, Dialog, showDialog } from "../ui/dialogs";
 import { moveFocus } from "../ui/focus";
@@ -14,15 +15,32 @@ export async function chooseFile(title: string, suffixes: readonly string[]): Pr
   return showDialog<string>((close) => <FileChooser title={title} suffixes={suffixes} close={close} />);
 }
 
-export async function chooseName(title: string, offered: string, suffix: string): Promise<string | undefined> {
+/** The dialog stays open until `use` gives something truthy for a name. It shows what `use` is refused with. */
+export async function chooseName(
+  title: string,
+  offered: string,
+  suffix: string,
+  use = async (path: string): Promise<unknown> => call("/files/revision", { path }).then(() => true),
+): Promise<string | undefined> {
+  const whole = (name: string) => (hasSuffix(name, [suffix]) ? name : name + suffix);
   const name = await askText({
     title,
     label: "File name",
     value: offered,
     action: "Save",
     note: `In ${session.folder}`,
+    accept: (typed) => use(whole(typed)),
   });
-  return name && !hasSuffix(name, [suffix]) ? name + suffix : name;
+  return name && whole(name);
+}
+
+/** The first of "squat-copy", "squat-copy-2" and so on that no file has. */
+export function nameForCopy(path: string, suffix: string): string {
+  const start = hasSuffix(path, [suffix]) ? path.slice(0, -suffix.length) : path;
+  for (let count = 1; ; count++) {
+    const name = `${start}-copy${count > 1 ? `-${count}` : ""}${suffix}`;
+    if (!files.peek().includes(name)) return name;
+  }
 }
 
 function FileChooser(props: { title: string; suffixes: readonly string[]; close(path?: string): void }) {

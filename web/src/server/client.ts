@@ -42,9 +42,9 @@ export function isCancelled(error: unknown): boolean {
   return error instanceof DOMException && error.name === "AbortError";
 }
 
-async function post(route: string, body: BodyInit, signal?: AbortSignal): Promise<Response> {
+async function post(route: string, body: BodyInit, options: RequestInit): Promise<Response> {
   const headers = { Authorization: `Bearer ${token()}` };
-  const response = await fetch(`/api${route}`, { method: "POST", headers, body, signal }).catch((error) => {
+  const response = await fetch(`/api${route}`, { method: "POST", headers, body, ...options }).catch((error) => {
     if (isCancelled(error)) throw error;
     return Response.json({ error: UNREACHABLE }, { status: 503 });
   });
@@ -60,7 +60,12 @@ async function post(route: string, body: BodyInit, signal?: AbortSignal): Promis
 
 /** Ask a `quick` route. */
 export async function call<R extends QuickRoute>(route: R, body: Request<R>, signal?: AbortSignal): Promise<Answer<R>> {
-  return unpack(await (await post(route, JSON.stringify(body), signal)).arrayBuffer());
+  return unpack(await (await post(route, JSON.stringify(body), { signal })).arrayBuffer());
+}
+
+/** Tell a `quick` route something as the page closes. A browser sends only so much then, and gives no answer. */
+export function callOnLeaving<R extends QuickRoute>(route: R, body: Request<R>): void {
+  post(route, JSON.stringify(body), { keepalive: true }).catch(() => {});
 }
 
 /** Show long work in the status bar under `label`, where it can be cancelled. */
@@ -82,7 +87,7 @@ export function work<R extends SlowRoute>(
   abort = new AbortController(),
 ): Promise<Answer<R>> {
   return asJob(label, abort, async ({ share }) => {
-    const stream = (await post(route, JSON.stringify(body), abort.signal)).body;
+    const stream = (await post(route, JSON.stringify(body), { signal: abort.signal })).body;
     let last: { progress?: number | null; result?: Answer<R>; error?: string } = {};
     try {
       for await (last of packets<typeof last>(stream ?? new ReadableStream())) share.value = last.progress ?? null;
@@ -103,7 +108,7 @@ export async function writeFile(
   signal?: AbortSignal,
 ): Promise<string> {
   const query = new URLSearchParams(over ? { path, over } : { path });
-  return unpack<string>(await (await post(`/files/write?${query}`, data, signal)).arrayBuffer());
+  return unpack<string>(await (await post(`/files/write?${query}`, data, { signal })).arrayBuffer());
 }
 
 /** Open a WebSocket route. Read its packets with `unpack`. */

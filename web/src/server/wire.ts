@@ -2,6 +2,8 @@
 
 export interface Routes {
   "/characters/load": { slow: true; request: Who; answer: BodyData };
+  "/drafts/change": { slow: false; request: DraftChange; answer: null };
+  "/drafts/list": { slow: false; request: Nothing; answer: Draft[] };
   "/files/list": { slow: false; request: Nothing; answer: string[] };
   "/files/read": { slow: false; request: FilesNamed; answer: FileText };
   "/files/revision": { slow: false; request: FilesNamed; answer: string | null };
@@ -219,6 +221,33 @@ export interface Dimensions {
   width: number;
   depth: number;
   height: number;
+}
+
+/** posewright.apps.studio.drafts.Draft */
+export interface Draft {
+  id: string;
+  serial: number;
+  version: 2;
+  noun: string;
+  time: number;
+  path: string | null;
+  revision: string | null;
+  owner: string | null;
+  behind: boolean;
+  saved: unknown;
+  value: unknown;
+}
+
+/** posewright.apps.studio.areas.drafts.DraftChange */
+export interface DraftChange {
+  keep: Draft | null;
+  drop: DraftState[];
+}
+
+/** posewright.apps.studio.drafts.DraftState */
+export interface DraftState {
+  id: string;
+  serial: number;
 }
 
 /** posewright.apps.studio.areas.world_documents.Edit */

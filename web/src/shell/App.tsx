@@ -1,5 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { openDocuments } from "../documents/document";
+import { refreshDrafts } from "../documents/drafts";
 import { outage } from "../server/client";
 import { refreshFiles } from "../server/session";
 import { type Command, dispatchKey } from "../ui/commands";
@@ -24,7 +26,7 @@ export function App() {
 
   useEffect(() => {
     const done = new AbortController();
-    const lookAtDisk = () => Promise.all([refreshFiles(), workspace.document?.()?.checkDisk()]);
+    const lookAtDisk = () => Promise.all([refreshFiles(), checkDrafts(), workspace.document?.()?.checkDisk()]);
     addEventListener("keydown", (event) => dispatchKey(event, commandsOf(workspace)), done);
     addEventListener("focus", lookAtDisk, done);
     lookAtDisk();
@@ -39,17 +41,22 @@ export function App() {
         <Banner status="note">
           {open.name.value} has changed on disk since you opened it.
           <Button label="Load it" hint="Undo brings your edits back" onClick={() => open.revert()} />
-          <Button label="Keep mine" look="quiet" onClick={() => (open.stale.value = false)} />
+          <Button label="Keep mine" look="quiet" onClick={() => open.keepMine()} />
         </Banner>
       )}
       <main class="workspace">
         <workspace.View key={workspace.title} />
         {dropping && <div class="dropping">{workspace.drop?.hint}</div>}
       </main>
-      <StatusBar />
       <Notices />
+      <StatusBar />
     </>
   );
+}
+
+async function checkDrafts(): Promise<void> {
+  await refreshDrafts();
+  for (const each of openDocuments.values()) each.checkDraft();
 }
 
 function help(workspace: Workspace): void {

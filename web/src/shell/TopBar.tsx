@@ -2,6 +2,7 @@ import { Keyboard, Moon, Redo2, Sun, Undo2 } from "lucide-preact";
 import { Button } from "../ui/controls";
 import { Menu } from "../ui/Menu";
 import { workspaces } from "../workspaces";
+import { DraftsButton } from "./drafts";
 import { shownWorkspace } from "./navigation";
 import { isDark, toggleTheme } from "./theme";
 import type { Workspace } from "./workspace";
@@ -35,6 +36,7 @@ export function TopBar({ workspace, onHelp }: { workspace: Workspace; onHelp(): 
         <span class="clipped">{workspace.subject?.() ?? open?.name.value}</span>
         {open?.dirty.value && <span class="tag">Unsaved</span>}
       </div>
+      <DraftsButton />
       {workspace.Actions && <workspace.Actions />}
       <span class="divider" />
       <Button

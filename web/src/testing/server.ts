@@ -16,6 +16,8 @@ export const routes: Record<string, Route> = {
     maxUploadBytes: 1e6,
   }),
   "/files/list": () => [],
+  "/drafts/list": () => [],
+  "/drafts/change": () => null,
 };
 
 /** As formats/packet.py writes a value that has no arrays. */
@@ -32,3 +34,17 @@ globalThis.fetch = async (address, request) => {
   const answer = await route(search ? text : JSON.parse(text), searchParams);
   return answer instanceof Response ? answer : new Response(await packet(answer).arrayBuffer());
 };
+
+/** The names of the Web Locks that are held, for the test's page has none. */
+export const locks = new Set<string>();
+
+Object.defineProperty(navigator, "locks", {
+  value: {
+    query: async () => ({ held: [...locks].map((name) => ({ name })) }),
+    async request(name: string, holding: () => Promise<void>) {
+      locks.add(name);
+      await holding();
+      locks.delete(name);
+    },
+  },
+});

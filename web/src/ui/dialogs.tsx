@@ -1,5 +1,6 @@
 /** Modal dialogs, each asked for as a promise. Escape gives `undefined`. */
 
+import { useSignal } from "@preact/signals";
 import { type ComponentChildren, render } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button, Field } from "./controls";
@@ -73,30 +74,68 @@ export function ask<const T extends string>(title: string, message: string, choi
   ));
 }
 
-export function askText(asked: { title: string; label: string; action: string; value?: string; note?: string }) {
-  let text = asked.value ?? "";
-  return showDialog<string>((close) => (
-    <Dialog
-      title={asked.title}
-      close={close}
-      onSubmit={() => text.trim() && close(text.trim())}
-      actions={
-        <>
-          <Button label="Cancel" onClick={() => close()} />
-          <Button label={asked.action} look="primary" submits />
-        </>
-      }
-    >
-      <Field label={asked.label}>
+interface TextQuestion {
+  title: string;
+  label: string;
+  action: string;
+  value?: string;
+  note?: string;
+  /** The dialog stays open unless this gives something truthy. If it throws, the reason is shown under the field. */
+  accept?(text: string): unknown;
+}
+
+export function askText(asked: TextQuestion): Promise<string | undefined> {
+  return showDialog<string>((close) => <TextDialog {...asked} close={close} />);
+}
+
+function TextDialog({
+  title,
+  label,
+  action,
+  value = "",
+  note,
+  accept,
+  close,
+}: TextQuestion & { close(text?: string): void }) {
+  const [text, refusal, busy] = [useSignal(value), useSignal(""), useRef(false)];
+
+  async function submit(): Promise<void> {
+    const typed = text.peek().trim();
+    if (!typed || busy.current) return;
+    busy.current = true;
+    try {
+      if (!accept || (await accept(typed))) close(typed);
+    } catch (error) {
+      refusal.value = (error as Error).message;
+    } finally {
+      busy.current = false;
+    }
+  }
+
+  const actions = (
+    <>
+      <Button label="Cancel" onClick={() => close()} />
+      <Button label={action} look="primary" submits />
+    </>
+  );
+  return (
+    <Dialog title={title} close={close} onSubmit={submit} actions={actions}>
+      <Field label={label}>
         <input
           type="text"
           autofocus
           spellcheck={false}
-          value={text}
-          onInput={(event) => (text = event.currentTarget.value)}
+          aria-invalid={Boolean(refusal.value)}
+          value={text.value}
+          onInput={(event) => ([text.value, refusal.value] = [event.currentTarget.value, ""])}
         />
       </Field>
-      {asked.note && <p class="note">{asked.note}</p>}
+      {refusal.value && (
+        <p class="refusal" role="alert">
+          {refusal.value}.
+        </p>
+      )}
+      {note && <p class="note">{note}</p>}
     </Dialog>
-  ));
+  );
 }

@@ -3,6 +3,7 @@ import { OpenDocument } from "../documents/document";
 import { slug } from "../documents/transfer";
 import { call } from "../server/client";
 import type { Edit } from "../server/wire";
+import { enterTyping } from "../ui/focus";
 import { BUNDLED } from "./bundled";
 import type { Held, WorldDocument } from "./data";
 
@@ -39,6 +40,7 @@ export class EditedDocument<T extends WorldDocument> extends OpenDocument<Held<T
       parse: (text, path) => call(`${routes}/parse`, { text, path }) as Promise<Held<T>>,
       print: ({ data, home }, path) => call(`${routes}/print`, { held: { data: withView(data), home }, path }),
       suggestName: ({ data }) => (data.name === blank.name ? "" : slug(data.name)),
+      titled: (held, name) => (held.data.name === blank.name ? { ...held, data: { ...held.data, name } } : held),
     });
     this.routes = routes;
     this.generation.subscribe(() => (this.example.value = null));
@@ -88,14 +90,9 @@ export class EditedDocument<T extends WorldDocument> extends OpenDocument<Held<T
     return (await super.saveAs()) && this.adoptCopies();
   }
 
-  override async mayDiscard(): Promise<boolean> {
-    await this.settled();
-    return super.mayDiscard();
-  }
-
   /** Once every edit is made, with that of a field that is still being typed in. */
-  settled(): Promise<unknown> {
-    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+  override settled(): Promise<unknown> {
+    enterTyping();
     return this.queue;
   }
 

@@ -4,6 +4,7 @@ from starlette.routing import BaseRoute
 
 from posewright.apps.studio.areas import (
     characters,
+    drafts,
     files,
     keys,
     live,
@@ -21,6 +22,7 @@ from posewright.world.documents import Primitive, Scene
 ROUTES: list[BaseRoute] = [
     *files.ROUTES,
     *keys.ROUTES,
+    *drafts.ROUTES,
     *characters.ROUTES,
     *motions.ROUTES,
     *posecode.ROUTES,

@@ -14,7 +14,7 @@ from posewright.apps.studio.guard import LOOPBACK
 from posewright.apps.studio.studio import Own, Studio
 from posewright.core.errors import PosewrightError
 
-# A browser keeps drafts by port, so the same one is tried first on every run.
+# A browser keeps its settings by port, so the same one is tried first on every run.
 USUAL_PORTS = (*range(7673, 7683), 0)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from posewright.api.scenes import behavior_names
 from posewright.apps.studio.cast import Cast
+from posewright.apps.studio.drafts import Drafts
 from posewright.apps.studio.folder import Folder
 from posewright.apps.studio.workers import Workers
 from posewright.core.errors import PosewrightError
@@ -25,6 +26,7 @@ class Studio:
         if own.locomotion is not None and not own.locomotion.is_dir():
             raise PosewrightError(f"{own.locomotion} is not a folder; name the one with your locomotion documents")
         self.folder, self.own = folder, own
+        self.drafts = Drafts(folder.root)
         self.workers = Workers()
         self.cast = Cast(folder, self.workers)
 
