@@ -11,6 +11,7 @@ from posewright.formats.gltf.nodes import compose, wrap_scene
 from posewright.formats.model import read_model
 from posewright.rig.sizing import metres_tall
 from tests.apps.command import run
+from tests.formats.samples import unpack
 
 
 def top_of(character):
@@ -34,11 +35,14 @@ def test_a_body_keeps_any_size_that_it_could_have_been_meant_to_have(units, metr
 
 
 def test_a_bare_mesh_keeps_its_size_and_a_rigged_one_takes_the_height_that_is_given(toddler, tmp_path, validate_glb):
-    run(tmp_path, "animate", "example:squat", "--character", toddler, "-o", "own.glb")
+    run(tmp_path, "animate", "gait:walk", "--in-place", "--character", toddler, "-o", "own.glb")
     assert top_of(pw.load_character(tmp_path / "own.glb")) == pytest.approx(0.82, abs=0.01)
-    run(tmp_path, "animate", "gait:walk", "--character", "own.glb", "--height", 2.4, "-o", "tall.glb")
+    run(tmp_path, "animate", "example:squat", "--character", "own.glb", "--height", 2.4, "-o", "tall.glb")
     assert top_of(pw.load_character(tmp_path / "tall.glb")) == pytest.approx(2.4, abs=0.01)
     assert validate_glb((tmp_path / "tall.glb").read_bytes()) == []
+    walks = (unpack((tmp_path / name).read_bytes()).all("animations")[-1] for name in ("own.glb", "tall.glb"))
+    slow, fast = (walk["extras"]["posewright"]["velocity"][1] for walk in walks)
+    assert fast / slow == pytest.approx(2.4 / 0.82, rel=0.02)
 
 
 def test_a_new_rig_takes_the_height_that_is_given(toddler, tmp_path):

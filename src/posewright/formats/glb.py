@@ -7,11 +7,15 @@ from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
 from posewright.formats.gltf import build
+from posewright.formats.gltf.bones import find_bones
+from posewright.formats.gltf.channels import animations_of
 from posewright.formats.gltf.document import Document
 from posewright.formats.gltf.new_rig import replace_rig
+from posewright.formats.gltf.nodes import Tree
 from posewright.formats.gltf.own_rig import keep_rig
+from posewright.formats.gltf.props import drop_unused_props
 from posewright.formats.gltf.tidy import tidy
-from posewright.formats.gltf.tracks import ToNodes, add_clips
+from posewright.formats.gltf.tracks import ToNodes, add_clips, make_room
 
 
 def encode_glb(character: Character, clips: Sequence[Clip] = ()) -> bytes:
@@ -31,13 +35,15 @@ def encode_glb(character: Character, clips: Sequence[Clip] = ()) -> bytes:
             build.add_part(document, part, skin)
     else:
         document = origin.model.source.copy()
+        make_room(document, clips)
+        kept_bones = set(find_bones(document, Tree(document)).nodes) if origin.own_rig else set()
+        drop_unused_props(document, animations_of(document, kept_bones))
         if origin.own_rig:
             nodes, to_nodes = keep_rig(document, character, origin)
         else:
             nodes = replace_rig(document, character, origin)
         tidy(document)
     add_clips(document, clips, nodes, to_nodes)
-    build.add_props(document, (prop for clip in clips for prop in clip.props))
     return document.to_glb()
 
 

@@ -1,7 +1,11 @@
 """Names that must not collide."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from posewright.core.clip import Clip
 
 
 def distinct(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
@@ -15,3 +19,12 @@ def distinct(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
         used.add(free)
         found.append(free)
     return found
+
+
+def animation_names(clips: Sequence["Clip"], taken: Iterable[str] = ()) -> list[str]:
+    """Each clip's name in a file that has others. One that the user gave is kept, by the last clip to be given it."""
+    given = {clip.name: index for index, clip in enumerate(clips) if clip.named}
+    others = iter(
+        distinct((clip.name for index, clip in enumerate(clips) if given.get(clip.name) != index), [*taken, *given])
+    )
+    return [clip.name if given.get(clip.name) == index else next(others) for index, clip in enumerate(clips)]

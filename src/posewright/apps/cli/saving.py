@@ -15,7 +15,7 @@ from posewright.apps.cli.progress import working
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
 from posewright.formats.g1_forms import USUAL_RATES, Form
-from posewright.formats.names import distinct
+from posewright.formats.names import animation_names
 from posewright.gates.writers.wording import headline
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def save_together(motions: "Sequence[pw.Motion]", paths: Iterable[Path]) -> None
     show_notes(motions[0].character)
     origin = motions[0].character.origin
     kept = origin.model.facts.animations if origin and origin.own_rig else ()
-    names = distinct((motion.clip.name for motion in motions), (animation.name for animation in kept))
+    names = animation_names([motion.clip for motion in motions], (animation.name for animation in kept))
     rows = [f"  {name}: {_length(motion)}" for name, motion in zip(names, motions, strict=True)]
     for path in dict.fromkeys(paths):
         with working(f"Writing {path.name}") as advance:

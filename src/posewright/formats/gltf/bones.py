@@ -25,6 +25,7 @@ class Bones:
 def find_bones(document: Document, tree: Tree) -> Bones:
     """The joints and the nodes between them. In a file of motion alone, with no skin, every node is a bone."""
     joints = set(values(document.json, "skins.*.joints.*"))
+    joints -= {node for node in joints if values(tree.nodes[node], "extras.posewright.part_joint")}  # They ride a bone.
     if joints:
         joints |= set(humanoid_nodes(document).values())
     elif not tree.mesh_nodes:

@@ -1,15 +1,12 @@
 """Meshes, skeletons and skins, added to a document."""
 
 import io
-from collections.abc import Iterable
 
 import numpy as np
 
 from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints, Pixels
 from posewright.core.character import Part
-from posewright.core.prop_mesh import prop_part
-from posewright.core.props import Prop
 from posewright.core.skeleton import Skeleton
 from posewright.formats.gltf.document import INDICES, VERTICES, Document, Json
 
@@ -55,13 +52,6 @@ def add_part(document: Document, part: Part, skin: int | None = None) -> None:
     }
     node = {"name": part.name, "mesh": document.add("meshes", {"name": part.name, "primitives": [primitive]})}
     document.roots.append(document.add("nodes", node if skin is None else node | {"skin": skin}))
-
-
-def add_props(document: Document, props: Iterable[Prop]) -> None:
-    for part in map(prop_part, dict.fromkeys(props)):
-        if len(part.faces):
-            add_part(document, part)
-            document.all("nodes")[-1]["extras"] = {"posewright": {"version": 1, "prop": part.name}}
 
 
 def add_indices(document: Document, faces: Ints) -> int:

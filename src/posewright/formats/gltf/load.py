@@ -7,7 +7,7 @@ import msgspec
 
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_NODES
-from posewright.formats.gltf import draco, schema
+from posewright.formats.gltf import draco, pointers, schema, visibility
 from posewright.formats.gltf.document import BINARY_CHUNK, JSON_CHUNK, Document, Json
 from posewright.formats.gltf.embedding import embed_buffers, embed_images
 from posewright.formats.gltf.nodes import Tree
@@ -17,7 +17,7 @@ from posewright.formats.side_files import ModelFiles, as_utf8
 
 # Required extensions that are decoded, or that do not bear on the geometry and so need only be kept.
 _READABLE = (
-    *(draco.EXTENSION, "KHR_mesh_quantization", "KHR_animation_pointer", "KHR_node_visibility", "KHR_xmp", "VRM"),
+    *(draco.EXTENSION, "KHR_mesh_quantization", pointers.EXTENSION, visibility.EXTENSION, "KHR_xmp", "VRM"),
     *("KHR_materials_", "KHR_texture_", "KHR_lights_", "EXT_texture_", "EXT_lights_", "MSFT_texture_"),
 )
 _MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
@@ -27,6 +27,7 @@ def load(data: bytes, files: ModelFiles) -> Document:
     text, packed = _chunks(data) if data[:4] == b"glTF" else (data, None)
     document = Document(_parse(text))
     within(len(document.all("nodes")), MAX_NODES, "nodes", "export the character alone")
+    pointers.make_plain(document)
     check_references(document)
     _complete_scene(document)
     check_sizes(document)

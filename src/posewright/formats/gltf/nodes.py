@@ -1,6 +1,6 @@
 """The tree of nodes, their transforms, and the rigid skeleton within them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,7 @@ from posewright.formats.gltf.document import Document, Json
 from posewright.formats.gltf.references import damaged, values
 
 AT_REST = {"translation": (0.0, 0.0, 0.0), "rotation": (0.0, 0.0, 0.0, 1.0), "scale": (1.0, 1.0, 1.0)}
+PLACEMENT = "Placement"  # The name of the node that stands a scene where its character stands
 
 
 class Tree:
@@ -33,7 +34,7 @@ class Tree:
         self.shown = self._below(
             node for node in dict.fromkeys([*document.roots, *sorted(tops)]) if node not in self.parent
         )
-        self.mesh_nodes = [node for node in self.shown if "mesh" in self.nodes[node] and not _is_prop(self.nodes[node])]
+        self.mesh_nodes = [node for node in self.shown if "mesh" in self.nodes[node] and not is_prop(self.nodes[node])]
 
     def _below(self, tops: Iterable[int]) -> list[int]:
         found = list(tops)
@@ -49,6 +50,13 @@ class Tree:
                 node = self.parent.get(node, -1)
         return found
 
+    def with_descendants(self, nodes: Iterable[int]) -> set[int]:
+        found = set(nodes)
+        for node in self.order:
+            if self.parent.get(node) in found:
+                found.add(node)
+        return found
+
     @cached_property
     def world(self) -> Floats:
         """(nodes, 4, 4), at rest."""
@@ -62,7 +70,7 @@ class Tree:
         return world
 
 
-def _is_prop(node: Json) -> bool:
+def is_prop(node: Json) -> bool:
     """Scenery that was written with a clip is no part of the character."""
     return bool(values(node, "extras.posewright.prop"))
 
@@ -126,7 +134,23 @@ def wrap_scene(document: Document, matrix: Floats) -> None:
     moved = [n for n in document.roots if "skin" not in nodes[n] or "children" in nodes[n] or n in joints]
     if not moved or np.abs(matrix - np.eye(4)).max() < 1e-9:
         return
-    wrapper = document.add("nodes", {"name": "Placement", "children": moved, **as_fields(matrix)})
-    for scene in document.all("scenes"):
-        if not set(moved).isdisjoint(scene.get("nodes", [])):
-            scene["nodes"] = list(dict.fromkeys(wrapper if node in moved else node for node in scene["nodes"]))
+    # A node has one parent, so those that are also in another scene need a wrapper that holds nothing more.
+    scenes, groups = (
+        [set(scene.get("nodes", [])) for scene in document.all("scenes")],
+        dict[tuple[bool, ...], list[int]](),
+    )
+    for node in moved:
+        groups.setdefault(tuple(node in scene for scene in scenes), []).append(node)
+    for group in groups.values():
+        wrapper = document.add("nodes", {"name": PLACEMENT, "children": group, **as_fields(matrix)})
+        for scene in (scene for scene in document.all("scenes") if group[0] in scene.get("nodes", [])):
+            scene["nodes"] = list(dict.fromkeys(wrapper if node in group else node for node in scene["nodes"]))
+
+
+def relink(document: Document, successors: Mapping[int, int | None]) -> None:
+    """In every list of children or of a scene's nodes, put each node's successor in its place, or nothing."""
+    for kind, key in (("nodes", "children"), ("scenes", "nodes")):
+        for holder in document.all(kind):
+            linked = (successors.get(node, node) for node in holder.pop(key, []))
+            if remaining := [node for node in linked if node is not None]:
+                holder[key] = remaining

@@ -17,6 +17,7 @@ from posewright.formats.gltf.nodes import (
     similarity,
     wrap_scene,
 )
+from posewright.formats.gltf.references import places
 from posewright.formats.gltf.tracks import ToNodes
 
 
@@ -32,6 +33,9 @@ def keep_rig(document: Document, character: Character, origin: Origin) -> tuple[
             node.update(as_fields(local_matrix(node)))
             del node["matrix"]
     wrap_scene(document, placement)
+    for velocity, axis in places(document.json, "animations.*.extras.posewright.velocity.*"):
+        if isinstance(velocity[axis], float):  # A resized body covers other ground in an earlier export's animations.
+            velocity[axis] = round(velocity[axis] * origin.scale, 4)
 
     def to_nodes(clip: Clip) -> tuple[Floats, Floats]:
         """Each node is fitted under its parent as that really is, so joints are exact even under a stretched parent."""

@@ -17,18 +17,19 @@ from posewright.formats.gltf.geometry import Placed, place, primitives_of, smoot
 from posewright.formats.gltf.looks import Looks
 from posewright.formats.gltf.nodes import Tree
 from posewright.formats.gltf.references import values
+from posewright.formats.gltf.visibility import Visibility
 from posewright.formats.gltf.vrm import humanoid_nodes
 
 
 def to_model(document: Document, name: str, kind: str, extensions: tuple[str, ...], notes: Sequence[str]) -> Model:
     """`kind`, `extensions` and `notes` tell of the file that the document was made from."""
     tree, looks = Tree(document), Looks(document)
-    bones = find_bones(document, tree)
+    bones, visibility = find_bones(document, tree), Visibility(document, tree)
     parts = []
     for node in tree.mesh_nodes:
         for primitive in primitives_of(document, node):
             placed = place(document, tree, node, primitive)
-            if len(placed.faces):
+            if len(placed.faces) and visibility.shows(node, primitive):
                 normals, faces = _normals(document, primitive, placed), np.ascontiguousarray(placed.faces)
                 part = Part(placed.name, placed.positions, normals, faces, *_strongest(placed, bones.carrier))
                 parts.append(looks.painted(part, primitive))

@@ -1,5 +1,6 @@
 """Every place where one part of a document names another by its index."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -74,13 +75,26 @@ def check_references(document: Document) -> None:
 
 
 def referred_to(document: Document, kind: str) -> set[int]:
-    return {index for path in _PLACES[kind] for index in values(document.json, path)}
+    pointed_at = {index for _, index, _ in _pointers(document, kind)}
+    return {index for path in _PLACES[kind] for index in values(document.json, path)} | pointed_at
+
+
+def _pointers(document: Document, kind: str) -> list[tuple[Any, int, str]]:
+    """Each animation pointer into a list: its extension's object, the index, and the rest of its path."""
+    found = []
+    for holder, key in places(document.json, "animations.*.channels.*.target.extensions.KHR_animation_pointer.pointer"):
+        match = re.fullmatch(rf"/{kind}/(\d{{1,9}})(/.*)", str(holder[key]))
+        if match and int(match[1]) < len(document.all(kind)):
+            found.append((holder, int(match[1]), match[2]))
+    return found
 
 
 def keep_only(document: Document, kind: str, kept: Iterable[int]) -> Mapping[int, int]:
     """Remove a list's other entries, which nothing may name, and put these in order. Returns new indices by old."""
     renumbered = {old: new for new, old in enumerate(kept)}
-    document.json[kind] = [document.json[kind][old] for old in renumbered]
+    for holder, index, rest in _pointers(document, kind):
+        holder["pointer"] = f"/{kind}/{renumbered[index]}{rest}"
+    document.json[kind] = [document.all(kind)[old] for old in renumbered]
     for path in _PLACES[kind]:
         for container, key in places(document.json, path):
             container[key] = renumbered[container[key]]
