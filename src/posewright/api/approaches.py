@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from posewright.api.coverage import Rehearsal, Trial, Way, cubes_of
+from posewright.api.coverage import Rehearsal, Trial, Way, cubes_of, rehearsal_in
 from posewright.api.outputs import Progress
 from posewright.api.primitives import CheckedDocument, document_file
 from posewright.api.scenes import Behaviors
@@ -30,13 +30,18 @@ class Coverage:
     trials: Sequence[Trial]
 
     @property
-    def passed(self) -> bool:
+    def score(self) -> tuple[int, int]:
+        """How many of the allowed approaches work, and how many there are."""
         allowed = [trial.works for trial in self.trials if trial.allowed]
-        return any(allowed) and sum(allowed) >= ENOUGH * len(allowed)
+        return sum(allowed), len(allowed)
+
+    @property
+    def passed(self) -> bool:
+        works, allowed = self.score
+        return works > 0 and works >= ENOUGH * allowed
 
     def headline(self) -> str:
-        allowed = [each.works for each in self.trials if each.allowed]
-        return f"{self.name}: {sum(allowed)} of {len(allowed)} approaches work"
+        return "{}: {} of {} approaches work".format(self.name, *self.score)
 
     def reasons(self, allowed: bool) -> list[str]:
         """Faults that differ only in their figures are told once, with the ways that have them."""
@@ -93,7 +98,7 @@ def coverage_of(
             continue
         seen.append(key)
         with naming(f'the instance "{instance.name}"'):
-            rehearsal = Rehearsal(read_primitive(file), file.parent, character, cubes, instance.behavior, behaviors)
+            rehearsal = rehearsal_in(document, instance, read_primitive(file), file.parent, character, behaviors)
             trials = rehearsal.fan(progress)
         yield Coverage(instance.name, rehearsal, trials)
 

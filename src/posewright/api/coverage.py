@@ -59,7 +59,6 @@ class Rehearsal:
     """One primitive alone at the origin.
 
     cubes: its obstacles, in its own space. behavior: a name; by default the one that suits its sequences' names.
-    An empty name, which is that of an instance with no behaviour, is refused.
     """
 
     def __init__(
@@ -79,8 +78,6 @@ class Rehearsal:
             Skin(self._actor.character),
         )
         self._depth = BlockDepth(Mesh(self._actor.character), self._skin)
-        if behavior == "":
-            raise PosewrightError("it never starts: its instance has no behaviour; choose one for it in the scene")
         self._behavior = behavior or behavior_for(primitive)
         self._authored = primitive.world_transforms(Transform())
         keys = (each.pivot_node_id for each in primitive.sequences if each.pivot_node_id is not None)
@@ -219,6 +216,20 @@ class Rehearsal:
         if figures["slide_cm_a_second"] > SLIDE_CM_A_SECOND:
             faults.append(f"the feet slide {figures['slide_cm_a_second']:.1f} cm a second")
         return figures, faults
+
+
+def rehearsal_in(
+    scene: Scene,
+    instance: Instance,
+    primitive: Primitive,
+    folder: Path,
+    character: Character | None = None,
+    behaviors: Behaviors = (),
+) -> Rehearsal:
+    """A primitive as one instance of it plays: with that instance's behaviour, among the cubes nested in it."""
+    if not instance.behavior:
+        raise PosewrightError(f'nothing starts, for the instance "{instance.name}" has no behaviour; choose one for it')
+    return Rehearsal(primitive, folder, character, cubes_of(scene, instance), instance.behavior, behaviors)
 
 
 def cubes_of(scene: Scene, instance: Instance) -> list[Cube]:

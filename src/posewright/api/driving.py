@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, replace
 
 from posewright.api.scenes import Runtime
-from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_MOTION_SECONDS
 from posewright.world.documents import Command, Mode, Route
 from posewright.world.running import Frame
@@ -31,7 +30,6 @@ class Drive:
         self.runtime, self._replay = runtime, replay
         self._commands: list[Command] = []
         self._count = self._presses = 0
-        self._auto_interact = runtime.auto_interact
 
     @property
     def replaying(self) -> bool:
@@ -50,13 +48,10 @@ class Drive:
         lifted = is_new and before is not None and before.interact
         return self.runtime.step(command.move, command.run, command.mode, command.interact and not lifted)
 
-    def route(self) -> Route:
-        """All that has been played."""
-        seconds = min(round((self._count - 1) / RATE, 4), MAX_MOTION_SECONDS)
-        if seconds <= 0:
-            raise PosewrightError("nothing has been played yet; drive the character, and then stop the recording")
-        commands = tuple(command for command in self._commands if command.at < seconds)
-        return Route(seconds=seconds, auto_interact=self._auto_interact, commands=commands)
+    def played(self, first: int = 0) -> tuple[float, list[Command]]:
+        """All that has been played, as a route has it: its seconds, and its commands from the `first` on."""
+        seconds = min(round(max(self._count - 1, 0) / RATE, 4), MAX_MOTION_SECONDS)
+        return seconds, [command for command in self._commands[first:] if command.at < seconds]
 
     def _command(self, controls: Controls, before: Command | None) -> Command:
         """A press is held until it is let go, or until any other control changes."""

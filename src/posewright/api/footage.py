@@ -28,6 +28,7 @@ from posewright.solve.physique import physique_of
 from posewright.world.documents import Rig, file_of, names_a_file
 from posewright.world.targets import RATE, Footage
 
+OTHER_RIG_ADVICE = 'change "rig", or convert the clip with "posewright animate --character {rig}"'
 _TOUCHING = 0.004  # Legs: in a solved motion, skin this near to the floor bears on it.
 _FASTEST = 120.0  # Frames a second that are kept of a capture
 _RESTING = (*(f"{part}_{side}" for part in ("hand", "elbow", "knee") for side in SIDES), "pelvis", "chest", "head")
@@ -69,10 +70,8 @@ def _footage(source: Source, rig: Rig, _digest: str) -> Footage:
     clip = read_clip(name, RATE)
     made_for = "unitree_g1" if is_robot_csv(name) else "soma" if _is_soma(name, clip.skeleton.names) else None
     if made_for not in (rig, None):
-        raise PosewrightError(
-            f'{Path(name).name} is a {made_for} clip, and the document\'s rig is {rig}; change "rig", or convert the '
-            f'clip with "posewright animate --character {rig}"'
-        )
+        advice = OTHER_RIG_ADVICE.format(rig=rig)
+        raise PosewrightError(f"{Path(name).name} is a {made_for} clip, and the document's rig is {rig}; {advice}")
     with naming(name):
         trace = trace_of(clip, min(clip.fps, _FASTEST))
     if made_for:  # A trace starts over the origin, and the rig's own clips keep their place.

@@ -13,6 +13,7 @@ from posewright.core.errors import PosewrightError, unknown
 from posewright.world.documents import Primitive
 
 ENTRY_POINTS = "posewright.behaviors"
+OWN_BEHAVIORS_ADVICE = "(your own are given with --behaviors FILE.py)"
 _LOADED = count()
 
 
@@ -110,7 +111,7 @@ def behavior_named(name: str, known: Mapping[str, type[Behavior]]) -> type[Behav
     name = name.rpartition(".")[2]
     if (behavior := known.get(name) or _installed(name)) is None:
         error = unknown(name, [*known, *installed_names()], "behaviour")
-        raise PosewrightError(f"{error} (your own are given with --behaviors FILE.py)")
+        raise PosewrightError(f"{error} {OWN_BEHAVIORS_ADVICE}")
     return behavior
 
 

@@ -240,7 +240,9 @@ def test_settings_show_their_effects_and_a_refused_one_is_taken_back(page, passa
     expect(pane(page, "Properties")).to_contain_text("No sequence")
     select(page, "Pivot")
     enter(page, {"Motion Direction Y": 0})
-    expect(page.get_by_text("is all zeros")).to_be_visible()
+    expect(notice := page.get_by_text("Motion Direction is all zeros")).to_be_visible()
+    preview = button(page, "Preview").bounding_box()
+    assert notice.bounding_box()["y"] > preview["y"] + preview["height"]
     expect(field(page, "Motion Direction Y")).to_have_value("-1")
     expect_refusal(console_errors, 422)
 
@@ -263,3 +265,23 @@ def test_the_pivot_follows_a_dragged_approach_and_the_fan_lies_on_the_floor(page
     button(page, "Coverage").click()
     expect(page.locator(".fan > .outside")).to_have_count(7)
     expect(page.locator(".fan > :not(.outside)")).to_have_count(3)
+
+
+def test_a_ring_turns_a_node_in_snapped_steps_as_one_edit(page, passage):
+    select(page, "Pivot")
+    page.keyboard.press("r")
+    ring = page.locator(".ring", has_text="Turn about Z").locator(".reach")
+    points = """(path) => [0, 0.1, 0.24].map((share) => {
+        const { x, y } = path.getPointAtLength(share * path.getTotalLength()).matrixTransform(path.getScreenCTM());
+        return [x, y];
+    })"""
+    drawn(page)
+    page.keyboard.down("Control")
+    drag(page, *ring.evaluate(points))
+    page.keyboard.up("Control")
+    turn = field(page, "Rotation Z")
+    expect(turn).not_to_have_value("0")
+    assert float(turn.input_value()) in (60, 75, 90, 105, 120)
+    expect(field(page, "Rotation X")).to_have_value("0")
+    button(page, "Undo").click()
+    expect(turn).to_have_value("0")

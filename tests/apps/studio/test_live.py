@@ -9,11 +9,24 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed
 
 import posewright as pw
-from posewright.world.documents import document_data, new_scene, scene_edits
-from tests.apps.studio.authoring import readout, record_holding, save_route
+from posewright.world.documents import Transform, document_data, encode_document, new_scene, read_route, scene_edits
+from tests.apps.command import run
+from tests.apps.studio.authoring import (
+    add_instance,
+    enter,
+    expect_event,
+    field,
+    open_document,
+    readout,
+    record_holding,
+    rename,
+    save_route,
+    saved,
+    select,
+)
 from tests.apps.studio.packets import answer, unpacked
 from tests.apps.studio.running import PATIENCE
-from tests.apps.studio.using import button, exported, go_to, save_as
+from tests.apps.studio.using import answer_dialog, button, choose, drawn, exported, go_to, save_as
 
 EMPTY = {"data": document_data(new_scene())}
 KEEP_SOCKETS = """
@@ -22,10 +35,24 @@ window.WebSocket = class extends WebSocket {
 };
 window.sockets = [];
 """
+# As the Gamepad API has it: a new snapshot at each call, and null for an empty slot. A headset is listed first.
 PLUG_IN = """
-window.pad = { id: "Pad", connected: true, axes: [0, 0, 0, 0], buttons: Array.from({ length: 16 }, () => ({})) };
-navigator.getGamepads = () => [null, pad];
+window.pad = { connected: true, axes: [0, 0, 0, 0], down: [] };
+const button = (_, index) => ({ pressed: pad.down.includes(index), value: Number(pad.down.includes(index)) });
+Navigator.prototype.getGamepads = () => pad.connected ? [
+    { id: "Headset", index: 0, connected: true, mapping: "", timestamp: 0, axes: [0, 0, -1], buttons: [] },
+    null,
+    {
+        id: "Pad", index: 2, connected: true, mapping: "standard", timestamp: performance.now(),
+        axes: [...pad.axes], buttons: Array.from({ length: 17 }, button),
+    },
+    null,
+] : [null, null, null, null];
 """
+
+
+def seconds_shown(page):
+    return float(page.locator(".run-clock").text_content().split()[0])
 
 
 def frames_from(line, count):
@@ -34,14 +61,16 @@ def frames_from(line, count):
 
 
 def test_a_run_sends_every_frame_and_goes_on_after_a_cut(api, studio):
-    run = answer(api.post("/live/start", json={"scene": EMPTY, "who": {"name": "soma"}}))["result"]["run"]
-    with studio.line_to(run) as line:
+    name = answer(api.post("/live/start", json={"scene": EMPTY, "who": {"name": "soma"}}))["result"]["run"]
+    with studio.line_to(name) as line:
         before = frames_from(line, 20)
         line.close_socket()  # With no goodbye
-    with studio.line_to(run) as line:
+    with studio.line_to(name) as line:
         after = frames_from(line, 10)
     for frames in (before, after):
         assert np.diff([frame["seconds"] for frame in frames]) == pytest.approx(1 / 30)
+    for frames in (before, after):  # Each connection is told the whole route, and each command once.
+        assert [each["move"] for frame in frames for each in frame["played"]["commands"]] == [[0, -1]]
     assert after[0]["seconds"] > before[-1]["seconds"]
     assert after[0]["position"][1] < before[-1]["position"][1] < -0.1
     with studio.line_to("unknown") as line, pytest.raises(ConnectionClosed, match="4404"):
@@ -102,8 +131,128 @@ def test_keys_and_a_controller_drive_in_every_mode(page):
         page.keyboard.press(key)
         expect(mode).to_have_value(wanted)
 
+
+def recordings(page):
+    return page.locator(".recordings .item")
+
+
+def record_a_walk(page):
+    """It is still being recorded, with the key up."""
+    record_holding(page, "w")
+    expect(readout(page, "Position")).to_have_text(re.compile(r", -(0\.[3-9]|[1-9])"))
+    page.keyboard.up("w")
+
+
+def saved_route(page, studio):
+    save_route(page, name := f"{len(list(studio.folder.iterdir()))}.route.json")
+    return read_route(studio.folder / name)
+
+
+def test_no_recording_is_lost_to_a_double_click_a_reload_or_a_connection_that_is_down(page, studio, console_errors):
+    go_to(page, "Live")
+    record_a_walk(page)
+    button(page, "Stop").dblclick()
+    assert saved_route(page, studio).commands[0].move == (0, -1)
+    expect(button(page, "Record")).to_be_visible()
+    expect(recordings(page)).to_have_count(1)
+
+    record_a_walk(page)
+    seen = seconds_shown(page)
+    page.reload()
+    expect(recordings(page)).to_have_count(2)
+    assert saved_route(page, studio).seconds > seen - 0.1
+
+    record_a_walk(page)
+    seen = seconds_shown(page)
+    page.context.set_offline(True)
+    try:
+        expect(page.get_by_text("The studio is not running")).to_be_visible()
+        button(page, "Stop").click()
+        expect(recordings(page)).to_have_count(3)
+    finally:
+        page.context.set_offline(False)
+    assert saved_route(page, studio).seconds > seen - 0.1
+    assert all("ERR_INTERNET_DISCONNECTED" in error for error in console_errors)
+    console_errors.clear()
+
+
+def test_replay_and_export_give_one_motion_of_the_scene_as_it_is_now(page, studio, tmp_path):
+    go_to(page, "Scene")
+    save_as(page, "yard.scene.json")
+    go_to(page, "Live")
+    record_a_walk(page)
+    button(page, "Stop").click()
+    changed = page.get_by_text("changed since this was recorded")
+    expect(changed).to_have_count(0)
+
+    go_to(page, "Scene")
+    select(page, "Character start")
+    enter(page, {"Translation X": 7})
+    go_to(page, "Live")
+    expect(changed).to_be_visible()
+    assert saved(page, studio.folder / "yard.scene.json")["character_start"]["transform"]["translation"][0] == 7
+    button(page, "Replay").click()
+    expect(readout(page, "Position")).to_have_text(re.compile(r"^7\.0, -(0\.[3-9]|[1-9])"))
+    save_route(page, "yard.route.json")
+    button(page, "Export").click()
+    name, data = exported(page, "Motion capture")
+    done = run(studio.folder, "scene", "run", "yard.scene.json", "--route", "yard.route.json", "-o", tmp_path / "a.bvh")
+    assert (done.returncode, name, data) == (0, "yard.bvh", (tmp_path / "a.bvh").read_bytes())
+
+    choose(page, "File", "Open a scene…")
+    answer_dialog(page, "example:gym")
+    expect(page.get_by_text("1 of other scenes")).to_be_visible()
+    expect(button(page, "Export")).to_be_disabled()
+    choose(page, "File", "Open a scene…")
+    answer_dialog(page, "yard.scene.json")
+    expect(recordings(page)).to_have_count(1)
+
+
+def test_a_bundled_instance_plays_its_edit_and_follows_its_file(page, studio):
+    go_to(page, "Scene")
+    add_instance(page, "example:sit")
+    expect(field(page, "Behavior")).to_have_value("SittingBehavior")
+    enter(page, {"Translation Y": -2})
+    button(page, "Edit the primitive").click()
+    rename(page, "ToSit", "Edited")
+    save_as(page, "mine.smart_primitive.json")
+    go_to(page, "Live")
+    expect(readout(page, "State")).to_have_text("Idle")
+    page.keyboard.down("w")
+    expect_event(page, "Reached Edited")
+
+    file = studio.folder / "mine.smart_primitive.json"
+    file.write_text(file.read_text().replace("Edited", "Rewritten"))
+    expect_event(page, "Reached Rewritten")
+
+
+def test_a_controller_drives_records_and_is_unplugged_and_a_wall_is_named(page, studio):
+    """Chromium cannot be given a device, so the page reads a stand-in through the Gamepad API. All else is real."""
+    wall = scene_edits.add_cube(new_scene(), name="Wall", transform=Transform((0.0, -2.0, 0.5)))
+    (studio.folder / "wall.scene.json").write_bytes(encode_document(wall))
+    go_to(page, "Scene")
+    open_document(page, "wall.scene.json")
+    go_to(page, "Live")
+    expect(readout(page, "State")).to_have_text("Idle")
     page.evaluate(PLUG_IN)
     expect(page.get_by_role("list", name="Controls")).to_contain_text("Left stick")
-    page.evaluate("pad.buttons[3].pressed = true, pad.axes[0] = 1")
-    expect(mode).to_have_value("strafing")
-    expect(readout(page, "Position")).to_have_text(re.compile(r"^-(0\.[5-9]|[1-9])"))  # Facing -Y, its right is -X.
+    button(page, "Record").click()
+    expect(button(page, "Stop")).to_be_visible()
+
+    page.evaluate("pad.axes = [0.05, -0.05, 0, 0]")  # A worn stick at rest
+    drawn(page)
+    page.evaluate("pad.axes = [0, -0.8, 0, 0], pad.down = [7]")
+    expect_event(page, "Blocked by Wall")
+    expect(page.get_by_text('Blocked by "Wall"')).to_be_visible()
+    page.evaluate("pad.axes = [1, 0, 0, 0], pad.down = [3, 2]")
+    expect(page.get_by_label("Mode", exact=True)).to_have_value("strafing")
+    expect(readout(page, "Position")).to_have_text(re.compile(r"^-(0\.[6-9]|[1-9])"))  # Facing -Y, its right is -X.
+    expect(page.get_by_text('Blocked by "Wall"')).to_have_count(0)
+    page.evaluate("pad.connected = false")  # With the stick still over
+    expect(readout(page, "State")).to_have_text("Idle")
+    expect(page.get_by_role("list", name="Controls")).to_contain_text("W A S D")
+
+    commands = saved_route(page, studio).commands
+    pressed = [(each.move, each.run, each.mode) for each in commands if any(each.move)]
+    assert list(dict.fromkeys(pressed)) == [((0, -0.8), True, "forward"), ((-1, 0), False, "strafing")]
+    assert sum(each.interact for each in commands) == 1

@@ -30,8 +30,12 @@ let refusal: string | null = null;
 
 /** All of this folder's, the newest first. */
 export const drafts = computed(() => [...unsent.value.values()].reduce(changed, onServer.value));
+/** The noun of Live's recordings, which are no documents. Live lists them itself. */
+export const RECORDING = "recording";
 /** Those that no workspace of this page has open. */
-export const otherDrafts = computed(() => drafts.value.filter(({ id }) => !openHere.value.has(id)));
+export const otherDrafts = computed(() =>
+  drafts.value.filter(({ id, noun }) => noun !== RECORDING && !openHere.value.has(id)),
+);
 
 function changed(list: Draft[], change?: DraftChange): Draft[] {
   if (!change) return list;

@@ -1,13 +1,13 @@
 import { useComputed } from "@preact/signals";
-import { Hand, Play, Save } from "lucide-preact";
+import { Hand } from "lucide-preact";
 import { Button, Checkbox, Section, Select } from "../ui/controls";
-import { counted, spoken } from "../ui/words";
+import { spoken } from "../ui/words";
 import { cssColour, Flag, Row } from "../world/fields";
 import type { SceneEvent } from "./connection";
 import { chosenMode, controller, GAITS, mode, presses, STYLES } from "./input";
 import { GHOST_COLOURS } from "./player";
-import { autoInteract, events, recording, restart, shown, speed, take, views } from "./state";
-import { saveRoute } from "./takes";
+import { RecordingList } from "./RecordingList";
+import { autoInteract, events, recording, shown, speed, views } from "./state";
 
 const VIEWS = [
   ["context", "Context poses", "var(--context)"],
@@ -92,7 +92,7 @@ export function Panel() {
           </div>
         ))}
       </Section>
-      <Recording />
+      <RecordingList />
       <Section title="Events">
         {!events.value.length && <p class="note">Sequences and their targets are listed here as they are played.</p>}
         <ol class="events">
@@ -140,31 +140,6 @@ function Readouts() {
   );
 }
 
-function Recording() {
-  const last = take.value;
-  return (
-    <Section
-      title="Recording"
-      actions={
-        last && (
-          <span class="faint">
-            {last.seconds.toFixed(1)} s, {counted(last.commands, "command")}
-          </span>
-        )
-      }
-    >
-      {last ? (
-        <div class="columns">
-          <Button label="Replay" icon={Play} onClick={() => restart({ route: last.text })} />
-          <Button label="Save route" icon={Save} onClick={saveRoute} />
-        </div>
-      ) : (
-        <p class="note">Record begins at the scene's start. The run can then be saved as a route, or exported.</p>
-      )}
-    </Section>
-  );
-}
-
 function EventRow({ event: { at, event, name, instance, miss_cm, impossible } }: { event: SceneEvent }) {
   return (
     <li class="row" title={instance}>
@@ -172,7 +147,10 @@ function EventRow({ event: { at, event, name, instance, miss_cm, impossible } }:
       <span class="clipped grow">
         <span class="faint">{VERBS[event]}</span> {name}
       </span>
-      <Flag status="note" message={impossible ?? undefined} />
+      <Flag
+        status="note"
+        message={event === "blocked" ? "This cube stopped the character" : (impossible ?? undefined)}
+      />
       {miss_cm !== null && (
         <span class="faint" title="How far the worst joint was from the target">
           {miss_cm.toFixed(1)} cm

@@ -63,7 +63,7 @@ export function listen(): () => void {
     const modifier = /^(Shift|Control)/.test(code);
     const known = modifier || code in MOVES || code in ACTIONS || code === "KeyC";
     if (!known || event.metaKey || event.altKey || !isForView(event)) return;
-    if (event.ctrlKey && (code === "KeyO" || code === "KeyC")) return; // Open, and copy
+    if (event.ctrlKey && ["KeyO", "KeyS", "KeyC"].includes(code)) return; // Open, save and copy
     if (!modifier) event.preventDefault();
     if (event.repeat) return;
     keys.value = new Set([...keys.peek(), code]);
@@ -87,9 +87,16 @@ export function listen(): () => void {
 
 let wasDown: boolean[] = [];
 
+/** The one that was used last. Some headsets and keyboards are listed too, but not with the standard layout. */
+function chosenController(): Gamepad | undefined {
+  const isStandard = ({ mapping }: Gamepad) => Number(mapping === "standard");
+  const connected = (navigator.getGamepads?.() ?? []).filter((each): each is Gamepad => Boolean(each?.connected));
+  return connected.sort((a, b) => isStandard(b) - isStandard(a) || b.timestamp - a.timestamp).at(0);
+}
+
 /** A controller sends no events, so this is called for each frame. It gives how far the right stick is to the right. */
 export function pollController(): number {
-  const found = navigator.getGamepads?.().find((each) => each?.connected);
+  const found = chosenController();
   const isDown = found?.buttons.map(({ pressed }) => pressed) ?? [];
   const [x = 0, y = 0, look = 0] = found?.axes ?? [];
   const tilt = Math.hypot(x, y) > DEAD_ZONE ? 1 : 0;
@@ -103,5 +110,6 @@ export function pollController(): number {
   if (JSON.stringify(now) !== JSON.stringify(pad.peek())) pad.value = now;
   for (const [button, act] of Object.entries(PAD_ACTIONS)) if (isDown[+button] && !wasDown[+button]) act();
   wasDown = isDown;
-  return Math.abs(look) > DEAD_ZONE ? look : 0;
+  // In another layout that axis may be a trigger, which rests at one end.
+  return found?.mapping === "standard" && Math.abs(look) > DEAD_ZONE ? look : 0;
 }

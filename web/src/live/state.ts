@@ -3,35 +3,23 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { Matrix4, Vector3 } from "three";
 import { remembered } from "../documents/memory";
-import { slug } from "../documents/transfer";
 import { editor, follow as followReferences, referred } from "../scene/state";
-import { call, isCancelled, Refusal, reachable, work } from "../server/client";
+import { isCancelled, Refusal, reachable, work } from "../server/client";
+import { diskKey, followKey } from "../server/keys";
 import { superseding } from "../server/pacing";
-import type { Controls, Recorded } from "../server/wire";
+import type { Controls } from "../server/wire";
 import { sentence } from "../ui/words";
 import { loadBody } from "../view/characters";
 import { rigBody } from "../world/bodies";
 import { sceneShapes } from "../world/contents";
-import type { Held, Scene } from "../world/data";
-import { SCENE_SUFFIX } from "../world/paths";
 import { Scenery } from "../world/scenery";
 import { facing, toDocument, unit } from "../world/space";
 import { Connection, type Frame, type SceneEvent } from "./connection";
 import { input, listen, mode, pollController, presses } from "./input";
 import { Player, type Views } from "./player";
+import { Recorder } from "./recordings";
 
 const LOOK_SPEED = 2.2; // Radians a second, with the right stick fully over
-
-/** What a run is of. The same, with its route, gives the same motion again. */
-export interface Setting {
-  scene: Held<Scene>;
-  who: { name: string };
-}
-
-export interface Take extends Setting, Recorded {
-  /** The stem of its files' names */
-  name: string;
-}
 
 export const scenery = new Scenery();
 /** Empty for the scene's own rig */
@@ -43,12 +31,18 @@ export const views = remembered<Views & { boxes: boolean; poses: boolean }>("liv
   ...{ boxes: true, poses: false },
 });
 export const paused = signal(false);
-export const recording = signal(false);
-/** The last recording */
-export const take = remembered<Take | null>("live:take", null);
+const recorder = signal<Recorder | null>(null);
+export const recording = computed(() => recorder.value !== null);
+/** What a run is of, besides the files that these lead to */
+export const setting = computed(() => ({ scene: editor.document.value.value, who: { name: characterName.value } }));
+/** A scene's name and camera change nothing in a run, but another scene is another run. */
+const subject = computed(() => {
+  const { scene, who } = setting.value;
+  return JSON.stringify([editor.document.generation.value, who, scene.home, { ...scene.data, name: "", editor: null }]);
+});
 /** Why there is no run */
 export const failure = signal<string | null>(null);
-export const run = signal<{ name: string; setting: Setting; connection: Connection; player: Player } | null>(null);
+export const run = signal<{ key: string; connection: Connection; player: Player } | null>(null);
 /** The frame that is on the screen */
 export const shown = signal<Frame | null>(null);
 /** The scene's metres a second, over the ground */
@@ -61,11 +55,13 @@ document.addEventListener("visibilitychange", () => (hidden.value = document.hid
 const heading = signal<[number, number]>([0, -1]);
 const nextStart = superseding();
 
-export async function stopRecording(): Promise<void> {
-  const now = run.peek();
-  if (!recording.peek() || !now) return;
-  recording.value = false;
-  take.value = { ...(await call("/live/route", { run: now.connection.run })), ...now.setting, name: now.name };
+/** What the last start was of, whether or not it succeeded. `files` is their key as it began. */
+let started: { subject: string; files: Promise<string | null> } | undefined;
+const filesKey = signal<string | null>(null);
+
+export function stopRecording(): void {
+  recorder.peek()?.stop();
+  recorder.value = null;
 }
 
 function end(): void {
@@ -82,22 +78,22 @@ function end(): void {
 /** Begin again at the scene's start: to be driven, to be recorded, or to play a route's text. */
 export async function restart({ record = false, route }: { record?: boolean; route?: string } = {}): Promise<void> {
   const abort = nextStart();
-  const setting = { scene: editor.document.value.peek(), who: { name: characterName.peek() } };
-  const known = run.peek()?.setting.who.name === setting.who.name ? run.peek()?.player.body : undefined;
+  const [asked, known] = [{ ...setting.peek(), auto_interact: autoInteract.peek(), route }, run.peek()?.player.body];
+  const files = diskKey(setting.peek()).catch(() => null);
+  started = { subject: subject.peek(), files };
   end();
   try {
-    const body = known ?? (await loadBody(setting.who.name, abort));
-    const asked = { ...setting, auto_interact: autoInteract.peek(), route };
-    const started = await work("Preparing the scene", "/live/start", asked, abort);
-    const player = new Player(scenery, body, started.scale);
-    const start = editor.world.peek().get(setting.scene.data.character_start.id) ?? new Matrix4();
+    await files;
+    const begun = await work("Preparing the scene", "/live/start", asked, abort);
+    const body = known?.stamp === begun.stamp ? known : await loadBody(asked.who.name, abort);
+    const player = new Player(scenery, body, begun.scale);
+    const start = editor.world.peek().get(asked.scene.data.character_start.id) ?? new Matrix4();
     player.lookAlong(facing(editor.rig.peek()).transformDirection(start));
     batch(() => {
       presses.value = 0;
       paused.value = false;
-      recording.value = record;
-      const name = slug(editor.document.name.peek().replace(SCENE_SUFFIX, ""));
-      run.value = { name, setting, player, connection: connect(started.run, player) };
+      recorder.value = record ? new Recorder(begun.key, asked.auto_interact) : null;
+      run.value = { key: begun.key, player, connection: connect(begun.run, player) };
     });
   } catch (error) {
     if (error instanceof Refusal) failure.value = error.message;
@@ -110,6 +106,7 @@ function connect(name: string, player: Player): Connection {
   return new Connection(name, {
     onFrame(frame) {
       player.take(frame);
+      recorder.peek()?.add(frame.played);
       if (frame.events) events.value = frame.events;
       const [x, y] = [0, 1].map((axis) => frame.position[axis] - (last ?? frame).position[axis]);
       if (last) speed.value += 0.15 * (Math.hypot(x, y) / (frame.seconds - last.seconds) - speed.value);
@@ -119,10 +116,7 @@ function connect(name: string, player: Player): Connection {
       failure.value = sentence(message);
       stopRecording();
     },
-    onGone() {
-      recording.value = false;
-      restart();
-    },
+    onGone: () => restart(),
   });
 }
 
@@ -136,7 +130,7 @@ function tellServer(): void {
   const { context, targets, blend, probe } = views.value;
   run.value?.connection.ask({
     controls: { move, run: running, mode: mode.value as Controls["mode"], interact, presses: presses.value },
-    auto_interact: autoInteract.value,
+    auto_interact: recorder.value?.autoInteract ?? autoInteract.value,
     overlays: context || targets || blend || probe,
     paused: paused.value || hidden.value,
   });
@@ -179,7 +173,13 @@ scenery.stage.controls.addEventListener("change", () => {
   heading.value = [x, y];
 });
 
-/** Play until the result is called. A change of the scene or of the character begins again. */
+async function restartIfFilesChanged(): Promise<void> {
+  const last = started;
+  const [then, now] = await Promise.all([last?.files, diskKey(setting.peek()).catch(() => null)]);
+  if (then && now && then !== now && last === started && !recording.peek()) await restart();
+}
+
+/** Play until the result is called. A change of the scene, of the character or of their files begins again. */
 export function play(): () => void {
   const stops = [
     followReferences(),
@@ -188,14 +188,22 @@ export function play(): () => void {
     effect(showScene),
     effect(tellServer),
     effect(() => {
-      const [scene, name, now] = [editor.document.value.value, characterName.value, run.peek()?.setting];
-      const goesOn = now?.scene === scene && now.who.name === name; // After an outage, its connection comes back.
+      const goesOn = subject.value === started?.subject && run.peek(); // After an outage, its connection comes back.
       if (reachable.value && !goesOn) untracked(restart);
+    }),
+    followKey(
+      () => setting.value,
+      (key) => (filesKey.value = key),
+    ),
+    effect(() => {
+      // A recording is not cut short for a file, which another program may write at any time.
+      if (filesKey.value && !recording.value) untracked(restartIfFilesChanged);
     }),
   ];
   return () => {
     for (const stop of stops) stop();
     nextStart();
+    started = undefined;
     end();
   };
 }

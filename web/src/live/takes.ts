@@ -7,7 +7,8 @@ import { refreshFiles } from "../server/session";
 import { ask } from "../ui/dialogs";
 import { notify } from "../ui/notices";
 import { ROUTE_SUFFIX } from "../world/paths";
-import { paused, restart, stopRecording, type Take, take } from "./state";
+import { chosen, discard, type Kept, sceneName } from "./recordings";
+import { paused, restart, setting, stopRecording } from "./state";
 
 const FORMATS: Format[] = [
   [".glb", "glTF", "The skinned character with its animation, and the cubes"],
@@ -18,14 +19,19 @@ const FORMATS: Format[] = [
   [".html", "Web player", "One page that plays offline or in an iframe"],
 ];
 
+/** The recording that is chosen, which is the one being made if there is one. */
+function finished(): Kept {
+  stopRecording();
+  const found = chosen.peek();
+  if (!found) throw new Refusal("nothing has been recorded in this scene yet; press Record, and drive the character");
+  return found;
+}
+
 /** The run waits while the user is in a dialog. */
-async function withTake(use: (found: Take, name: string) => Promise<void>): Promise<void> {
-  await stopRecording();
-  const found = take.peek();
-  if (!found) throw new Refusal("nothing has been recorded yet; press Record, and drive the character");
+async function whilePaused(task: () => Promise<void>): Promise<void> {
   const was = paused.peek();
   paused.value = true;
-  await use(found, found.name || "run").finally(() => (paused.value = was));
+  await task().finally(() => (paused.value = was));
 }
 
 async function write(path: string, text: string, over: string | null): Promise<void> {
@@ -39,18 +45,29 @@ async function write(path: string, text: string, over: string | null): Promise<v
   }
 }
 
-export function saveRoute(): Promise<void> {
-  return withTake(async ({ text }, name) => {
-    const path = await chooseName("Save the route as", name + ROUTE_SUFFIX, ROUTE_SUFFIX);
-    if (path) await write(path, text, null);
+export function saveRoute({ route, scene }: Kept = finished()): Promise<void> {
+  return whilePaused(async () => {
+    const path = await chooseName("Save the route as", scene.name + ROUTE_SUFFIX, ROUTE_SUFFIX);
+    if (path) await write(path, await call("/live/route", { route: JSON.stringify(route) }), null);
   });
 }
 
+/** Replay and Export both play the route in `setting`, so they give one motion. */
+export function replay(): Promise<void> {
+  return restart({ route: JSON.stringify(finished().route) });
+}
+
 export function exportTake(): Promise<void> {
-  return withTake(async ({ scene, who, text: route }, name) => {
+  const route = JSON.stringify(finished().route);
+  return whilePaused(async () => {
     const suffix = await chooseFormat("Export the recording", FORMATS);
-    if (suffix) await exportFile(name + suffix, "/live/export", { scene, who, route, suffix });
+    if (suffix) await exportFile(sceneName.peek() + suffix, "/live/export", { ...setting.peek(), route, suffix });
   });
+}
+
+export async function deleteRecording(kept: Kept): Promise<void> {
+  const question = `This recording of ${kept.route.seconds.toFixed(1)} s will be gone for good.`;
+  if (await ask("Delete the recording?", question, ["Delete"])) discard(kept);
 }
 
 export async function playRoute(): Promise<void> {

@@ -2,10 +2,12 @@ import { useComputed } from "@preact/signals";
 import { Circle, Download, FolderOpen, Gamepad2, Pause, Play, RotateCcw, Square, Unplug } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { editor as primitiveEditor } from "../primitive/state";
+import { isPlayedOnceSaved } from "../scene/instances";
 import { editor, items } from "../scene/state";
+import { lookAtDisk } from "../server/keys";
 import { hasSuffix, session } from "../server/session";
 import { shownWorkspace } from "../shell/navigation";
-import type { Workspace } from "../shell/workspace";
+import { saveCommands, type Workspace } from "../shell/workspace";
 import { Banner, Button, Empty } from "../ui/controls";
 import { SidePanel } from "../ui/SidePanel";
 import { CharacterPicker } from "../view/characters";
@@ -14,14 +16,15 @@ import { bonePlaces } from "../world/bodies";
 import { scenes } from "../world/bundled";
 import { browseDocuments, takeFiles } from "../world/library";
 import { skeletonPath } from "../world/marks";
-import { shownPath } from "../world/paths";
 import { pointsOf } from "../world/space";
 import { controller } from "./input";
 import { Panel, returnKeys } from "./Panel";
 import { clipOf } from "./player";
+import { chosen } from "./recordings";
 import {
   characterName,
   chosenCharacter,
+  events,
   failure,
   paused,
   play,
@@ -31,7 +34,6 @@ import {
   scenery,
   shown,
   stopRecording,
-  take,
   views,
 } from "./state";
 import { exportTake, playRoute, saveRoute } from "./takes";
@@ -57,9 +59,12 @@ const BUTTONS = {
 };
 
 const openScene = () => browseDocuments(editor.document, scenes.examples);
-const hasTake = () => recording.value || take.value !== null;
+const hasTake = () => recording.value || chosen.value !== undefined;
 const togglePause = () => (paused.value = !paused.value);
 const toggleRecording = () => (recording.value ? stopRecording() : restart({ record: true }));
+
+/** Stop and Record are one button, so the second click of a pair would undo the first. */
+const ignoreSecondClick = (event: MouseEvent) => event.detail > 1 && event.stopPropagation();
 
 export const live: Workspace = {
   title: "Live",
@@ -67,7 +72,7 @@ export const live: Workspace = {
   View,
   Actions: () => (
     <>
-      <span class={`record ${recording.value ? "on" : ""}`}>
+      <span class={`record ${recording.value ? "on" : ""}`} onClickCapture={ignoreSecondClick}>
         <Button
           label={recording.value ? "Stop" : "Record"}
           icon={recording.value ? Square : Circle}
@@ -82,7 +87,9 @@ export const live: Workspace = {
     { label: "Open a scene…", keys: "Mod+O", run: openScene },
     { label: "Play a route…", run: playRoute },
     null,
-    { label: "Save the route…", enabled: hasTake, run: saveRoute },
+    ...saveCommands(editor.document).map((each) => ({ ...each, label: each.label.replace("Save", "Save the scene") })),
+    null,
+    { label: "Save the route…", enabled: hasTake, run: () => saveRoute() },
     { label: "Export the recording…", enabled: hasTake, run: exportTake },
   ],
   commands: [
@@ -181,6 +188,9 @@ function News() {
   if (phase === "waiting")
     return <Banner status="busy">Preparing the scene. The first run on a machine takes up to a minute.</Banner>;
   if (paused.value) return <Banner status="hint">Paused</Banner>;
+  const last = events.value.at(-1);
+  if (last?.event === "blocked")
+    return <Banner status="note">Blocked by "{last.name}". Steer round it, or give it a Smart Primitive.</Banner>;
   if (phase === "replaying") return <Banner status="hint">Playing a route. You have the controls when it ends.</Banner>;
   if (!items.value.size)
     return (
@@ -190,14 +200,11 @@ function News() {
       </Banner>
     );
   const { document } = primitiveEditor;
-  const used = editor.data.value.smart_primitives.some(
-    (each) => shownPath(editor.home.value, each.reference) === document.path.value,
-  );
-  if (!used || !document.dirty.value) return null;
+  if (!isPlayedOnceSaved.value || !document.dirty.value) return null;
   return (
     <Banner status="note">
       {document.name.value} has changes that are not saved, and so are not played.
-      <Button label="Save and restart" onClick={async () => (await document.save()) && restart()} />
+      <Button label="Save and restart" onClick={async () => (await document.save()) && lookAtDisk()} />
     </Banner>
   );
 }

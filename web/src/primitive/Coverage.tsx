@@ -1,8 +1,8 @@
 /** The fan of approaches, on the floor and in words. */
 
 import { RefreshCw, X } from "lucide-preact";
-import { Button, Section } from "../ui/controls";
-import { sentence } from "../ui/words";
+import { Button, Section, StatusIcon } from "../ui/controls";
+import { counted, sentence } from "../ui/words";
 import { floorPath, Pace } from "./Preview";
 import {
   approach,
@@ -12,6 +12,8 @@ import {
   forced,
   hideCoverage,
   measureCoverage,
+  obstacles,
+  placed,
   previewing,
   type Verdict,
   way,
@@ -28,6 +30,11 @@ function kindOf({ allowed, faults }: Verdict): keyof typeof KINDS {
 /** Those at the preview's pace, for both paces at once would hide each other. */
 function atThisPace(): Verdict[] {
   return fan.value?.verdicts.filter((each) => each.way.run === way.value.run) ?? [];
+}
+
+function among(): string {
+  const { length } = obstacles.value;
+  return length ? `Tried with ${counted(length, "cube")} of "${placed.value?.name}".` : "Tried with no cubes.";
 }
 
 function watch(verdict: Verdict): void {
@@ -58,6 +65,7 @@ export function FanPaths() {
 
 export function CoverageCard() {
   if (!fan.value) return null;
+  const { passed, works, allowed } = fan.value;
   const verdicts = atThisPace();
   const failures = verdicts.filter((each) => kindOf(each) === "fails");
   const actions = (
@@ -69,6 +77,10 @@ export function CoverageCard() {
   return (
     <div class="card coverage">
       <Section title="Approach coverage" actions={actions}>
+        <output class="row" aria-label="Coverage verdict">
+          <StatusIcon status={fanIsStale.value ? "note" : passed ? "pass" : "fail"} />
+          {works} of {allowed} work, at both paces
+        </output>
         {!previewing.value && <Pace />}
         <dl>
           {Object.entries(KINDS).map(([kind, words]) => (
@@ -95,7 +107,9 @@ export function CoverageCard() {
           </div>
         )}
         <p class="note">
-          {fanIsStale.value ? "The primitive has changed since this was measured." : "Click a path to watch it."}
+          {fanIsStale.value
+            ? "The primitive, its clips or its cubes have changed since this was measured."
+            : `${among()} Click a path to watch it.`}
         </p>
       </Section>
     </div>

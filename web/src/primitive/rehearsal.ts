@@ -1,18 +1,19 @@
 /** Trying the primitive where it is edited: one approach that plays, and the fan of all of them. */
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import { Matrix4, Quaternion, Vector3 } from "three";
+import { Matrix4, Vector3 } from "three";
+import { instancesOfOpenPrimitive } from "../scene/instances";
 import { editor as sceneEditor } from "../scene/state";
 import { call, reachable, work } from "../server/client";
+import { lookAtDisk } from "../server/keys";
 import { latest, superseding } from "../server/pacing";
-import type { Approach, PlayedTrial, TrialVerdict, Way } from "../server/wire";
+import type { Approach, Fan, PlayedTrial, TrialVerdict, Way } from "../server/wire";
 import { secondsOf } from "../view/data";
 import { Playback } from "../view/playback";
 import { type Cube, componentOf } from "../world/data";
 import { worldMatrices } from "../world/editor";
-import { exampleOf, shownPath } from "../world/paths";
 import { matrixOf, originOf } from "../world/space";
-import { editor, nodes } from "./state";
+import { editor, filesKey, nodes } from "./state";
 
 export type { TrialVerdict as Verdict };
 
@@ -25,7 +26,7 @@ export const forced = signal("");
 export const trial = signal<PlayedTrial | null>(null);
 export const refusal = signal<string | null>(null);
 export const generating = signal(false);
-export const fan = signal<{ of: unknown; verdicts: TrialVerdict[] } | null>(null);
+export const fan = signal<(Fan & { key: string }) | null>(null);
 export const fanning = signal(false);
 
 /** The runtime puts the root at the origin, and the editor shows it where it was authored. */
@@ -52,44 +53,32 @@ export function approach(change: Partial<Way>): void {
   chosenWay.value = { ...chosenWay.peek(), ...change };
 }
 
-/** The open scene's first instance of this primitive. It lends a trial its behaviour and its cubes. */
-const placed = computed(() => {
-  const { path, example } = editor.document;
-  return sceneEditor.data.value.smart_primitives.find(({ reference }) => {
-    const name = shownPath(sceneEditor.home.value, reference);
-    return path.value ? name === path.value : example.value && exampleOf(name) === example.value;
-  });
+/** The instance that lends a trial its behaviour and its cubes: the selected one if it can, or else the first. */
+export const placed = computed(() => {
+  const instances = instancesOfOpenPrimitive.value;
+  return instances.find(({ id }) => id === sceneEditor.selection.value) ?? instances.at(0);
 });
 
-/** The cubes that are nested in that instance, in the primitive's space. */
-export const obstacles = computed((): Cube[] => {
+/** The cubes that are nested in that instance, each with its place in the primitive's space. */
+export const obstacles = computed((): { cube: Cube; place: Matrix4 }[] => {
   const [{ solid_cubes }, world, instance] = [sceneEditor.data.value, sceneEditor.world.value, placed.value];
-  const within = new Set([instance?.id]);
-  for (const { id, parent } of sceneEditor.entries.value.values()) if (within.has(parent ?? 0)) within.add(id);
-  const toInstance =
-    world
-      .get(instance?.id ?? 0)
-      ?.clone()
-      .invert() ?? new Matrix4();
+  if (!instance) return [];
+  const outside = new Set(sceneEditor.outside(instance.id).map(({ id }) => id));
+  const placeOf = (id: number) => world.get(id)?.clone() ?? new Matrix4();
   return solid_cubes
-    .filter(({ id }) => within.has(id))
-    .map((cube) => {
-      const [place, turn] = [new Vector3(), new Quaternion()];
-      toInstance
-        .clone()
-        .multiply(world.get(cube.id) ?? new Matrix4())
-        .decompose(place, turn, new Vector3());
-      return { ...cube, parent_id: null, transform: { translation: place.toArray(), rotation_xyzw: turn.toArray() } };
-    });
+    .filter(({ id }) => !outside.has(id))
+    .map((cube) => ({ cube, place: placeOf(instance.id).invert().multiply(placeOf(cube.id)) }));
 });
 
-/** What a trial depends on. */
 const subject = computed(() => ({
   held: editor.document.value.value,
-  cubes: obstacles.value,
-  behavior: placed.value?.behavior,
+  placement: placed.value ? { scene: sceneEditor.document.value.value, instance: placed.value.id } : null,
 }));
-export const fanIsStale = computed(() => fan.value?.of !== subject.value);
+/** All that a trial depends on, in the page and on disk. */
+const subjectKey = computed(() =>
+  JSON.stringify([subject.value.held, placed.value?.behavior, obstacles.value, filesKey.value]),
+);
+export const fanIsStale = computed(() => fan.value?.key !== subjectKey.value);
 
 /** Where the nodes are shown: in a preview, as the pivot has aligned them. */
 export const shownWorld = computed(() => {
@@ -115,10 +104,11 @@ const generate = latest(async (asked: Approach) => {
 const nextFan = superseding();
 
 export async function measureCoverage(): Promise<void> {
-  const [of, abort] = [subject.peek(), nextFan()];
+  await lookAtDisk();
+  const [asked, key, abort] = [subject.peek(), subjectKey.peek(), nextFan()];
   fanning.value = true;
   try {
-    fan.value = { of, verdicts: await work("Trying each approach", "/primitives/coverage", of, abort) };
+    fan.value = { key, ...(await work("Trying each approach", "/primitives/coverage", asked, abort)) };
   } finally {
     fanning.value = false;
   }
@@ -141,6 +131,7 @@ export function rehearse(): () => void {
   const stop = effect(() => {
     if (previewing.value && reachable.value) {
       const sequence = editor.data.value.sequences.find(({ name }) => name === forced.value)?.name ?? null;
+      subjectKey.value;
       generate({ ...subject.value, ...way.value, sequence });
     } else {
       trial.value = refusal.value = null;

@@ -2,6 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { call, reachable } from "../server/client";
+import { followKey } from "../server/keys";
 import { latest } from "../server/pacing";
 import type { Inspection } from "../server/wire";
 import { primitives } from "../world/bundled";
@@ -69,16 +70,19 @@ const inspect = latest(async (held: Held<Primitive>, generation: number) => {
 
 editor.document.generation.subscribe(() => (inspection.value = { targets: {}, doubts: [] }));
 
+/** Of the clips and behaviours on disk, while they are followed */
+export const filesKey = signal("");
+
 /** Follow the document, and its clips on disk, until the result is called. */
 export function follow(): () => void {
   const look = () => {
     const asked = [editor.document.value.value, editor.document.generation.value] as const;
+    filesKey.value;
     if (reachable.value) inspect(...asked);
   };
-  addEventListener("focus", look);
-  const stop = effect(look);
+  const inputs = () => ({ primitive: editor.document.value.value });
+  const stops = [effect(look), followKey(inputs, (key) => (filesKey.value = key))];
   return () => {
-    removeEventListener("focus", look);
-    stop();
+    for (const stop of stops) stop();
   };
 }

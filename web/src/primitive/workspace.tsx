@@ -12,7 +12,6 @@ import { browseDocuments, fileMenu, takeFiles } from "../world/library";
 import { Origins } from "../world/marks";
 import { VIEW_HELP } from "../world/navigation";
 import type { Shown } from "../world/shapes";
-import { matrixOf } from "../world/space";
 import { CoverageCard, FanPaths } from "./Coverage";
 import { Hierarchy, nodeCommands } from "./Hierarchy";
 import { NodeMarks } from "./NodeMarks";
@@ -62,12 +61,12 @@ function showNodes(): void {
     rigBody(editor.rig.value),
   );
   const opacity = previewing.value || fan.value ? 0.35 : 1;
-  const cubes = obstacles.value.map(({ id, transform, dimensions: size, color: colour }): Shown => {
+  const cubes = obstacles.value.map(({ cube: { id, dimensions: size, color: colour }, place }): Shown => {
     return {
       key: `cube ${id}`,
       kind: "solid",
       owner: editor.data.value.root.id,
-      place: matrixOf(transform).premultiply(base.value),
+      place: base.value.clone().multiply(place),
       size,
       colour,
     };

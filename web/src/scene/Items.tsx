@@ -10,6 +10,7 @@ import { cssColour, Flag } from "../world/fields";
 import { chooseDocument } from "../world/library";
 import { PRIMITIVE_SUFFIX, writtenPath } from "../world/paths";
 import { type Look, Tree } from "../world/Tree";
+import { stopAwaitingCopy } from "./instances";
 import { editor, items, referred, selectedItem } from "./state";
 
 /** A primitive's name, as the scene must write it. */
@@ -20,7 +21,7 @@ export async function chooseReference(): Promise<string | undefined> {
 
 export async function addInstance(parent_id: number | null = null): Promise<void> {
   const reference = await chooseReference();
-  if (reference) await editor.add(edit("add_instance", [reference], { parent_id }));
+  if (reference) stopAwaitingCopy(await editor.add(edit("add_instance", [reference], { parent_id })));
 }
 
 function additions(parent_id: number | null): Command[] {

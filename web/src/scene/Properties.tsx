@@ -1,7 +1,5 @@
 import { FolderOpen, SquarePen } from "lucide-preact";
-import { editor as primitiveEditor } from "../primitive/state";
 import { call } from "../server/client";
-import { shownWorkspace } from "../shell/navigation";
 import { Button, Checkbox, Section, Select } from "../ui/controls";
 import { askText } from "../ui/dialogs";
 import { faultOf } from "../world/contents";
@@ -9,10 +7,10 @@ import type { Cube, Instance } from "../world/data";
 import { edit } from "../world/document";
 import type { Entry } from "../world/editor";
 import { ColourRow, Row, SizeRows, TextInput, Trouble } from "../world/fields";
-import { openDocument } from "../world/library";
 import { shownPath, writtenPath } from "../world/paths";
 import { TransformFields } from "../world/TransformFields";
 import { chooseReference } from "./Items";
+import { editPrimitive, stopAwaitingCopy } from "./instances";
 import { editor, items, referred, selectedItem } from "./state";
 
 const BEHAVIORS = await call("/scenes/behaviors", {});
@@ -100,7 +98,11 @@ function InstanceFields({ instance }: { instance: Instance }) {
   const { reference, behavior, visibility } = instance;
   const [home, found] = [editor.home.value, referred.value[reference]];
   const fault = faultOf(found);
-  const refer = (chosen?: string) => chosen && change(instance, () => ({ reference: chosen }));
+  const refer = async (chosen?: string) => {
+    if (!chosen) return;
+    await change(instance, () => ({ reference: chosen }));
+    stopAwaitingCopy(instance.id);
+  };
   const show = (part: Partial<Instance["visibility"]>) =>
     change(instance, (now) => ({ visibility: { ...now.visibility, ...part } }));
   const known = [...new Set([...BEHAVIORS, ...(behavior ? [behavior] : [])])].map((value) => ({
@@ -110,18 +112,12 @@ function InstanceFields({ instance }: { instance: Instance }) {
 
   async function behave(chosen: string): Promise<void> {
     const note =
-      'A class of your own, in a file that you give with --behaviors to "posewright studio" or "posewright scene run".';
+      "A class of your own. The studio plays it if it was started with the class's Python file, as the manual's page on the editors shows.";
     const name =
       chosen === ANOTHER
         ? await askText({ title: "Another behaviour", label: "Class name", action: "Use it", note })
         : chosen;
     if (name !== undefined) await change(instance, () => ({ behavior: name || null }));
-  }
-
-  async function openPrimitive(): Promise<void> {
-    const name = shownPath(home, reference);
-    const { document } = primitiveEditor;
-    if (document.path.peek() === name || (await openDocument(document, name))) shownWorkspace.value = "Primitive";
   }
 
   return (
@@ -133,7 +129,7 @@ function InstanceFields({ instance }: { instance: Instance }) {
           icon={SquarePen}
           look="icon"
           disabled={!found?.data}
-          onClick={openPrimitive}
+          onClick={() => editPrimitive(instance)}
         />
       }
     >

@@ -2,6 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { call, reachable } from "../server/client";
+import { followKey } from "../server/keys";
 import { latest } from "../server/pacing";
 import type { ClipData } from "../view/data";
 import { scenes } from "../world/bundled";
@@ -52,10 +53,8 @@ export function follow(): () => void {
   const look = () => {
     if (references.value && reachable.value) inspect(editor.document.value.peek());
   };
-  addEventListener("focus", look);
-  const stop = effect(look);
+  const stops = [effect(look), followKey(() => ({ scene: editor.document.value.value }), look)];
   return () => {
-    removeEventListener("focus", look);
-    stop();
+    for (const stop of stops) stop();
   };
 }

@@ -5,11 +5,11 @@ export interface Routes {
   "/drafts/change": { slow: false; request: DraftChange; answer: null };
   "/drafts/list": { slow: false; request: Nothing; answer: Draft[] };
   "/files/list": { slow: false; request: Nothing; answer: string[] };
-  "/files/read": { slow: false; request: FilesNamed; answer: FileText };
-  "/files/revision": { slow: false; request: FilesNamed; answer: string | null };
+  "/files/read": { slow: false; request: Named; answer: FileText };
+  "/files/revision": { slow: false; request: Named; answer: string | null };
   "/key": { slow: false; request: Inputs; answer: string };
   "/live/export": { slow: true; request: LiveExport; answer: Uint8Array<ArrayBuffer> };
-  "/live/route": { slow: false; request: LiveNamed; answer: Recorded };
+  "/live/route": { slow: false; request: RouteText; answer: string };
   "/live/start": { slow: true; request: Start; answer: Started };
   "/motions/export": { slow: true; request: MotionsExport; answer: Uint8Array<ArrayBuffer> };
   "/motions/play": { slow: true; request: Performance; answer: MotionData };
@@ -23,7 +23,7 @@ export interface Routes {
   "/posecode/hover": { slow: false; request: Place; answer: Hover | null };
   "/posecode/turn": { slow: false; request: Turn; answer: string };
   "/primitives/browse": { slow: false; request: Browsed; answer: BrowsedClip };
-  "/primitives/coverage": { slow: true; request: RehearsalsAsked; answer: TrialVerdict[] };
+  "/primitives/coverage": { slow: true; request: RehearsalsAsked; answer: Fan };
   "/primitives/edit": { slow: false; request: Editing; answer: Edited };
   "/primitives/example": { slow: false; request: Example; answer: Held };
   "/primitives/inspect": { slow: false; request: Held; answer: Inspection };
@@ -36,8 +36,8 @@ export interface Routes {
   "/rigging/gate": { slow: true; request: Gating; answer: VerdictData[] };
   "/rigging/parse": { slow: false; request: RegionsText; answer: Regions };
   "/rigging/print": { slow: false; request: Regions; answer: string };
-  "/rigging/probe": { slow: true; request: FilesNamed; answer: Probe };
-  "/rigging/regions-file": { slow: false; request: FilesNamed; answer: string };
+  "/rigging/probe": { slow: true; request: Named; answer: Probe };
+  "/rigging/regions-file": { slow: false; request: Named; answer: string };
   "/rigging/report": { slow: true; request: Gating; answer: Uint8Array<ArrayBuffer> };
   "/scenes/behaviors": { slow: false; request: Nothing; answer: string[] };
   "/scenes/edit": { slow: false; request: Editing; answer: Edited };
@@ -66,8 +66,7 @@ export interface AnimationFacts {
 /** posewright.apps.studio.areas.rehearsals.Approach */
 export interface Approach {
   held: Held;
-  cubes?: object[];
-  behavior?: string | null;
+  placement?: Placement | null;
   degrees?: number;
   offset?: number;
   run?: boolean;
@@ -160,6 +159,15 @@ export interface ClipLength {
   seconds: number;
   frames: number;
   fps: number;
+}
+
+/** posewright.world.documents.route.Command */
+export interface Command {
+  at: number;
+  move: [number, number];
+  run: boolean;
+  mode: "forward" | "strafing" | "crouching" | "skipping" | "vogue" | "injured_torso" | "injured_leg" | "zombie" | "combat";
+  interact: boolean;
 }
 
 /** posewright.posecode.editor.completions.Completion */
@@ -285,6 +293,14 @@ export interface Example {
   name: string;
 }
 
+/** posewright.apps.studio.areas.rehearsals.Fan */
+export interface Fan {
+  passed: boolean;
+  works: number;
+  allowed: number;
+  verdicts: TrialVerdict[];
+}
+
 /** posewright.apps.studio.areas.movement.Fault */
 export interface Fault {
   status: "fail" | "note";
@@ -299,11 +315,6 @@ export interface Fault {
 export interface FileText {
   text: string;
   revision: string;
-}
-
-/** posewright.apps.studio.areas.files.Named */
-export interface FilesNamed {
-  path: string;
 }
 
 /** posewright.apps.studio.areas.rigging.Finding */
@@ -473,13 +484,9 @@ export interface LiveFrame {
   bearing: [boolean, boolean];
   replaying: boolean;
   pose: Poses;
+  played: Played;
   events?: Event[];
   overlays?: LiveOverlays;
-}
-
-/** posewright.apps.studio.areas.live.Named */
-export interface LiveNamed {
-  run: string;
 }
 
 /** posewright.apps.studio.live_runs.LiveOverlays */
@@ -528,6 +535,11 @@ export interface MotionsExport {
   suffix?: string;
   fps?: number;
   loops?: number;
+}
+
+/** posewright.apps.studio.areas.files.Named */
+export interface Named {
+  path: string;
 }
 
 /** posewright.world.documents.primitive.Node */
@@ -591,6 +603,18 @@ export interface Place {
   text: string;
   line: number;
   column: number;
+}
+
+/** posewright.apps.studio.areas.rehearsals.Placement */
+export interface Placement {
+  scene: Held;
+  instance: number;
+}
+
+/** posewright.apps.studio.live_runs.Played */
+export interface Played {
+  seconds: number;
+  commands: Command[];
 }
 
 /** posewright.apps.studio.areas.rehearsals.PlayedTrial */
@@ -666,13 +690,6 @@ export interface Problem {
   column: number | null;
 }
 
-/** posewright.apps.studio.areas.live.Recorded */
-export interface Recorded {
-  text: string;
-  seconds: number;
-  commands: number;
-}
-
 /** posewright.apps.studio.areas.world_views.Referred */
 export interface Referred {
   error?: string;
@@ -717,8 +734,7 @@ export interface RegionsText {
 /** posewright.apps.studio.areas.rehearsals.Asked */
 export interface RehearsalsAsked {
   held: Held;
-  cubes?: object[];
-  behavior?: string | null;
+  placement?: Placement | null;
 }
 
 /** posewright.apps.studio.areas.rigging.RigData */
@@ -734,6 +750,19 @@ export interface RigData {
 export interface RigExport {
   who: Who;
   suffix: string;
+}
+
+/** posewright.world.documents.route.Route */
+export interface Route {
+  version: 1;
+  seconds: number;
+  auto_interact: boolean;
+  commands: Command[];
+}
+
+/** posewright.apps.studio.areas.live.RouteText */
+export interface RouteText {
+  route: string;
 }
 
 /** posewright.apps.studio.areas.world_views.Sample */
@@ -835,6 +864,8 @@ export interface Start {
 export interface Started {
   run: string;
   scale: number;
+  stamp: string;
+  key: string;
 }
 
 /** posewright.apps.studio.areas.world_documents.Starters */

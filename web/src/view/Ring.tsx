@@ -15,7 +15,7 @@ interface RingProps {
   colour: string;
   label: string;
   /** Called as a drag begins. What it returns is told the degrees turned since, anticlockwise about the axis. */
-  onGrab(): (degrees: number) => void;
+  onGrab(): (degrees: number, event: PointerEvent) => void;
   onRelease?(): void;
 }
 
@@ -36,7 +36,7 @@ export function Ring({ stage, centre, axis, pixels, colour, label, onGrab, onRel
       const along = at(0.01).sub(at(0)).setZ(0).normalize();
       const slid = ({ clientX, clientY }: PointerEvent) =>
         (clientX - start.clientX) * along.x + (clientY - start.clientY) * along.y;
-      drag(start, (event) => tell(MathUtils.radToDeg(slid(event) / pixels)), onRelease);
+      drag(start, (event) => tell(MathUtils.radToDeg(slid(event) / pixels), event), onRelease);
       return;
     }
     const plane = new Plane().setFromNormalAndCoplanarPoint(axis, centre);
@@ -46,7 +46,7 @@ export function Ring({ stage, centre, axis, pixels, colour, label, onGrab, onRel
       const now = spoke(event) ?? last;
       if (last && now) radians += Math.atan2(last.clone().cross(now).dot(axis), last.dot(now));
       last = now;
-      tell(MathUtils.radToDeg(radians));
+      tell(MathUtils.radToDeg(radians), event);
     };
     drag(start, follow, onRelease);
   }

@@ -3,20 +3,23 @@
 import { signal } from "@preact/signals";
 import { MathUtils, Matrix4, Plane, Quaternion, Vector3 } from "three";
 import { drag } from "../ui/dragging";
+import { Ring } from "../view/Ring";
 import type { Transform } from "./data";
 import type { Editor, Entry } from "./editor";
-import { AXIS_NAMES, arc, originOf, rotationOf, rounded, unit } from "./space";
+import { AXIS_NAMES, originOf, rotationOf, rounded, unit } from "./space";
 
 const ARM_PIXELS = 84;
-const RING_PIXELS = 68;
+const RING_PIXELS = [68, 54, 82]; // Unequal, so that none hides another
 const SNAP = { metres: 0.1, degrees: 15 };
 const END_ON = 0.985; // The cosine past which an arrow points at the eye, and cannot be dragged
 const EDGE_ON = 0.2; // The cosine under which a plane is seen from its edge
 
 export const tool = signal<"move" | "turn">("move");
 
-/** Gives the transform for where the pointer is now, or null while that says nothing. */
-type Follower = (event: PointerEvent) => Transform | null;
+interface Grip {
+  move(transform: Transform): void;
+  release(): Promise<void>;
+}
 
 interface Handles {
   editor: Editor;
@@ -42,8 +45,7 @@ export function Gizmo({ editor }: { editor: Editor }) {
 }
 
 /** The whole drag is one edit. Escape gives it up. */
-function hold({ editor, entry: { id } }: Handles, start: PointerEvent, follow: Follower): void {
-  if (start.button !== 0) return;
+function grip({ editor, entry: { id } }: Handles): Grip {
   const done = new AbortController();
   const giveUp = (event: KeyboardEvent) => {
     if (event.key !== "Escape") return;
@@ -52,20 +54,21 @@ function hold({ editor, entry: { id } }: Handles, start: PointerEvent, follow: F
     done.abort();
   };
   addEventListener("keydown", giveUp, { signal: done.signal, capture: true });
-  const move = (event: PointerEvent) => {
-    const transform = done.signal.aborted ? null : follow(event);
-    if (transform) editor.held.value = { id, transform };
+  return {
+    move(transform) {
+      if (!done.signal.aborted) editor.held.value = { id, transform };
+    },
+    async release() {
+      done.abort();
+      const held = editor.held.peek();
+      if (!held) return;
+      await editor
+        .place(id, () => ({ transform: held.transform }))
+        .finally(() => {
+          if (editor.held.peek() === held) editor.held.value = null;
+        });
+    },
   };
-  drag(start, move, async () => {
-    done.abort();
-    const held = editor.held.peek();
-    if (!held) return;
-    await editor
-      .place(id, () => ({ transform: held.transform }))
-      .finally(() => {
-        if (editor.held.peek() === held) editor.held.value = null;
-      });
-  });
 }
 
 function snapped(value: number, step: number, event: PointerEvent): number {
@@ -81,18 +84,21 @@ function Arrows(handles: Handles) {
     shares.reduce((point, [axis, share]) => point.addScaledVector(axes[axis], share * arm), origin.clone());
 
   function slide(start: PointerEvent, along: number[], normal: Vector3): void {
+    if (start.button) return;
     const plane = new Plane().setFromNormalAndCoplanarPoint(normal, origin);
     const grabbed = pen.under(start, plane);
-    hold(handles, start, (event) => {
+    const { move, release } = grip(handles);
+    const follow = (event: PointerEvent) => {
       const moved = grabbed && pen.under(event, plane)?.sub(grabbed);
-      if (!moved) return null;
+      if (!moved) return;
       const translation = entry.transform.translation.slice() as Transform["translation"];
       const wanted = new Vector3(
         ...translation.map((was, axis) => snapped(was + moved.dot(axes[axis]), SNAP.metres, event)),
       );
       for (const axis of along) translation[axis] = rounded(wanted)[axis];
-      return { ...entry.transform, translation };
-    });
+      move({ ...entry.transform, translation });
+    };
+    drag(start, follow, release);
   }
 
   const squares = AXIS_NAMES.map((name, axis) => {
@@ -127,41 +133,31 @@ function Arrows(handles: Handles) {
 }
 
 function Rings(handles: Handles) {
-  const { editor, entry, origin, axes, sight } = handles;
-  const { pen } = editor.scenery;
-  const radius = RING_PIXELS * pen.pixel(origin);
-
-  function turn(start: PointerEvent, axis: number): void {
-    const normal = axes[axis];
-    const edgeOn = Math.abs(normal.dot(sight)) < EDGE_ON;
-    const plane = new Plane().setFromNormalAndCoplanarPoint(edgeOn ? sight : normal, origin);
-    const grabbed = pen.under(start, plane)?.sub(origin);
-    hold(handles, start, (event) => {
-      const now = pen.under(event, plane)?.sub(origin);
-      if (!grabbed || !now) return null;
-      // From its edge, a ring is rolled like a wheel.
-      const radians = edgeOn
-        ? now.sub(grabbed).dot(normal.clone().cross(sight).normalize()) / radius
-        : Math.atan2(grabbed.clone().cross(now).dot(normal), grabbed.dot(now));
-      const degrees = snapped(Math.round(MathUtils.radToDeg(radians) * 10) / 10, SNAP.degrees, event);
-      const turned = new Quaternion().setFromAxisAngle(unit(axis), MathUtils.degToRad(degrees));
-      return { ...entry.transform, rotation_xyzw: turned.multiply(rotationOf(entry.transform)).toArray() };
-    });
-  }
-
+  const { editor, entry, origin, axes } = handles;
+  const { pen, stage } = editor.scenery;
   const rings = AXIS_NAMES.map((name, axis) => {
     if (entry.locks?.rotation[axis]) return null;
-    const faceOn = Math.abs(axes[axis].dot(sight)) > 0.9;
-    const nearest = (faceOn ? axes[(axis + 1) % 3] : sight).clone().projectOnPlane(axes[axis]).setLength(radius);
-    const half = faceOn ? Math.PI : 0.55 * Math.PI;
-    const front = pen.line(...arc(origin, nearest, axes[axis], -half, half));
+    let held: Grip | undefined;
+    const grab = () => {
+      held = grip(handles);
+      return (turned: number, event: PointerEvent) => {
+        const degrees = snapped(Math.round(turned * 10) / 10, SNAP.degrees, event);
+        const turn = new Quaternion().setFromAxisAngle(unit(axis), MathUtils.degToRad(degrees));
+        held?.move({ ...entry.transform, rotation_xyzw: turn.multiply(rotationOf(entry.transform)).toArray() });
+      };
+    };
     return (
-      <g key={name} class={`handle ${name}`} onPointerDown={(start) => turn(start, axis)}>
-        <title>{`Turn about ${name.toUpperCase()}`}</title>
-        <path class="behind" d={pen.line(...arc(origin, nearest, axes[axis]))} />
-        <path class="reach" d={front} />
-        <path d={front} />
-      </g>
+      <Ring
+        key={name}
+        stage={stage}
+        centre={pen.onStage(origin)}
+        axis={pen.onStage(axes[axis])}
+        pixels={RING_PIXELS[axis]}
+        colour={`var(--axis-${name})`}
+        label={`Turn about ${name.toUpperCase()}`}
+        onGrab={grab}
+        onRelease={() => held?.release()}
+      />
     );
   });
   return <>{rings}</>;

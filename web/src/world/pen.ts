@@ -67,7 +67,8 @@ export class Pen {
     return this.space.worldToLocal(this.stage.camera.position.clone());
   }
 
-  private onStage(point: Vector3): Vector3 {
+  /** A point or a direction, in the stage's own space. */
+  onStage(point: Vector3): Vector3 {
     return point.clone().applyQuaternion(this.space.quaternion);
   }
 

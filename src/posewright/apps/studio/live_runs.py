@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from collections import deque
 from collections.abc import Awaitable, Callable
-from typing import NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 import msgspec
 import numpy as np
@@ -14,6 +14,8 @@ from posewright.api.driving import Controls, Drive
 from posewright.api.scenes import Tracks
 from posewright.core.arrays import Floats
 from posewright.formats.packet import pack
+from posewright.world.documents import Command
+from posewright.world.documents.fields import to_data
 from posewright.world.interacting import Event
 from posewright.world.targets import RATE
 
@@ -46,6 +48,13 @@ class LiveOverlays(TypedDict):
     probe: Floats
 
 
+class Played(TypedDict):
+    """The run as a route, for the page to record. A connection is sent each command once."""
+
+    seconds: float
+    commands: list[Annotated[dict[str, Any], Command]]
+
+
 class LiveFrame(TypedDict):
     seconds: float
     position: tuple[float, float, float]
@@ -53,6 +62,7 @@ class LiveFrame(TypedDict):
     bearing: tuple[bool, bool]
     replaying: bool
     pose: Poses
+    played: Played
     events: NotRequired[list[Event]]  # The latest ones, whenever there is a new one
     overlays: NotRequired[LiveOverlays]
 
@@ -60,10 +70,11 @@ class LiveFrame(TypedDict):
 class Run:
     def __init__(self, drive: Drive) -> None:
         self.drive = drive
-        self.stepping = asyncio.Lock()
+        self._stepping = asyncio.Lock()
         self._events: deque[Event] = deque(maxlen=KEPT_EVENTS)
         self._asked, self._changed = Asked(), asyncio.Event()
         self._listener: object = None
+        self._commands_sent = 0
 
     def tell(self, asked: Asked) -> None:
         self._asked = asked
@@ -85,16 +96,20 @@ class Run:
             due, first = max(due + 1 / RATE, clock() - CATCHES_UP), False
             await asyncio.sleep(due - clock())
 
-    async def _step(self, with_events: bool) -> bytes:
-        async with self.stepping:
-            return await to_thread.run_sync(self._frame, self._asked, with_events)
+    async def _step(self, first: bool) -> bytes:
+        async with self._stepping:
+            return await to_thread.run_sync(self._frame, self._asked, first)
 
-    def _frame(self, asked: Asked, with_events: bool) -> bytes:
+    def _frame(self, asked: Asked, first: bool) -> bytes:
+        """first: of a connection, which has missed all that went before."""
         runtime = self.drive.runtime
         if not self.drive.replaying:
             runtime.auto_interact = asked.auto_interact
         frame = self.drive.step(asked.controls)
         self._events.extend(frame.events)
+        sent = 0 if first else self._commands_sent
+        seconds, commands = self.drive.played(sent)
+        self._commands_sent = sent + len(commands)
         shown = LiveFrame(
             seconds=frame.seconds,
             position=frame.position,
@@ -102,8 +117,9 @@ class Run:
             bearing=frame.bearing,
             replaying=self.drive.replaying,
             pose=_poses((frame.offsets[np.newaxis], frame.rotations[np.newaxis])),
+            played=Played(seconds=seconds, commands=to_data(commands)),
         )
-        if frame.events or with_events:
+        if frame.events or first:
             shown["events"] = list(self._events)
         if asked.overlays:
             overlays = runtime.overlays()

@@ -17,7 +17,7 @@ from posewright.apps.studio.areas import (
     world_views,
 )
 from posewright.apps.studio.live_runs import Asked, LiveFrame
-from posewright.world.documents import Primitive, Scene
+from posewright.world.documents import Primitive, Route, Scene
 
 ROUTES: list[BaseRoute] = [
     *files.ROUTES,
@@ -35,4 +35,4 @@ ROUTES: list[BaseRoute] = [
 ]
 # What else the page needs types for: a WebSocket's messages, and documents as their files hold them
 OTHER_REQUESTS: list[type] = [Asked]
-OTHER_ANSWERS: list[type] = [LiveFrame, Primitive, Scene]
+OTHER_ANSWERS: list[type] = [LiveFrame, Primitive, Route, Scene]

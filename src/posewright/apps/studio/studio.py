@@ -9,6 +9,7 @@ from posewright.apps.studio.cast import Cast
 from posewright.apps.studio.drafts import Drafts
 from posewright.apps.studio.folder import Folder
 from posewright.apps.studio.workers import Workers
+from posewright.apps.studio.world_wording import without_paths
 from posewright.core.errors import PosewrightError
 
 
@@ -32,4 +33,4 @@ class Studio:
 
     def in_own_terms(self, error: Exception) -> str:
         """An error's message, with files named as the page names them."""
-        return str(error).replace(f"{self.folder.root}{os.sep}", "")
+        return without_paths(str(error).replace(f"{self.folder.root}{os.sep}", ""))

@@ -16,8 +16,10 @@ from posewright.api.driving import Drive
 from posewright.api.outputs import MOTION_FORMATS, Progress
 from posewright.api.scenes import Runtime, behavior_names, run_scene
 from posewright.apps.studio.areas.files import Nothing
+from posewright.apps.studio.areas.keys import Inputs, key
 from posewright.apps.studio.cast import Who
 from posewright.apps.studio.exchange import UNEXPECTED, quick, slow, studio_of
+from posewright.apps.studio.keys import key_of
 from posewright.apps.studio.live_runs import Asked, Run, Runs
 from posewright.apps.studio.studio import Own, Studio
 from posewright.apps.studio.world_files import Held, confine_clips, opened, primitive_of
@@ -46,19 +48,15 @@ class Export(msgspec.Struct, frozen=True):
     suffix: str
 
 
-class Named(msgspec.Struct):
-    run: str
+class RouteText(msgspec.Struct):
+    route: str
 
 
 class Started(TypedDict):
     run: str
     scale: float
-
-
-class Recorded(TypedDict):
-    text: str  # A route's
-    seconds: float
-    commands: int
+    stamp: str  # The character's
+    key: str  # Of all that the motion depends on, but for what is pressed
 
 
 def behavior_choices(studio: Studio, _: Nothing) -> list[str]:
@@ -66,7 +64,9 @@ def behavior_choices(studio: Studio, _: Nothing) -> list[str]:
 
 
 async def start(studio: Studio, asked: Start, progress: Progress) -> Started:
-    character = (await studio.cast.get(asked.who, progress)).character
+    files = await to_thread.run_sync(key, studio, Inputs(who=asked.who, scene=asked.scene))
+    member = await studio.cast.get(asked.who, progress)
+    character, content = member.character, asked.scene.data | {"name": None, "editor": None}
 
     def begin() -> Drive:
         scene, home = _confined(studio, asked.scene)
@@ -79,7 +79,7 @@ async def start(studio: Studio, asked: Start, progress: Progress) -> Started:
         )
 
     drive = await to_thread.run_sync(begin)
-    return {"run": _RUNS.add(drive), "scale": drive.runtime.scale}
+    return Started(run=_RUNS.add(drive), scale=drive.runtime.scale, stamp=member.stamp, key=key_of((), files, content))
 
 
 async def connect(socket: WebSocket) -> None:
@@ -119,12 +119,9 @@ async def _drive(run: Run, socket: WebSocket) -> None:
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def recorded(_: Studio, asked: Named) -> Recorded:
-    if (run := _RUNS.get(asked.run)) is None:
-        raise PosewrightError("the studio no longer has that run; record it again")
-    async with run.stepping:
-        route = run.drive.route()
-    return {"text": encode_document(route).decode(), "seconds": route.seconds, "commands": len(route.commands)}
+def route_file(_: Studio, asked: RouteText) -> str:
+    """A recording's route, as its file has it."""
+    return encode_document(parse_document(asked.route, Route, "the route")).decode()
 
 
 async def export(studio: Studio, asked: Export, progress: Progress) -> Pixels:
@@ -161,6 +158,6 @@ ROUTES = [
     quick("/scenes/behaviors", Nothing, behavior_choices),
     slow("/live/start", Start, start),
     WebSocketRoute("/live/runs/{run}", connect),
-    quick("/live/route", Named, recorded),
+    quick("/live/route", RouteText, route_file),
     slow("/live/export", Export, export),
 ]

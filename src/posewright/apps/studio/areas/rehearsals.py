@@ -2,33 +2,37 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Annotated, Any, NotRequired, TypedDict
 
 import msgspec
 import numpy as np
 
-from posewright.api.coverage import Rehearsal, Trial, Way
+from posewright.api.approaches import Coverage
+from posewright.api.coverage import Rehearsal, Trial, Way, rehearsal_in
 from posewright.api.outputs import Progress
-from posewright.api.scenes import Behaviors
-from posewright.api.staging import rig_character
 from posewright.apps.studio.exchange import quick, slow
 from posewright.apps.studio.studio import Studio
 from posewright.apps.studio.world_files import Held, confine_clips, opened
 from posewright.core.arrays import Floats
 from posewright.core.errors import PosewrightError
 from posewright.formats.viewing import ClipData, clip_data
-from posewright.world.documents import Cube, Primitive, Transform
-from posewright.world.documents.fields import from_data, to_data
+from posewright.world.documents import Instance, Primitive, Scene, Transform
+from posewright.world.documents.fields import to_data
 from posewright.world.interacting import Event
 
 MOST_OFFSET = 20.0  # Metres
 
 
+class Placement(msgspec.Struct, frozen=True):
+    """An instance of the primitive, which lends it a behaviour and cubes."""
+
+    scene: Held
+    instance: int
+
+
 class Asked(msgspec.Struct, frozen=True):
     held: Held
-    cubes: list[dict[str, Any]] = []  # Its obstacles, in its own space
-    behavior: str | None = None  # By default, the one that suits its sequences' names
+    placement: Placement | None = None
 
 
 class Approach(Asked, frozen=True):
@@ -43,6 +47,13 @@ class TrialVerdict(TypedDict):
     allowed: bool
     faults: tuple[str, ...]
     path: Floats  # (frames, 2): x and y, in the root's space
+
+
+class Fan(TypedDict):
+    passed: bool
+    works: int  # Of the allowed approaches
+    allowed: int
+    verdicts: list[TrialVerdict]
 
 
 class PlayedTrial(TrialVerdict):
@@ -69,12 +80,15 @@ def preview(studio: Studio, asked: Approach) -> PreviewAnswer:
     return {"trial": {**_verdict(trial), "clip": clip, "events": trial.motion.events, "aligned": aligned}}
 
 
-async def coverage(studio: Studio, asked: Asked, progress: Progress) -> list[TrialVerdict]:
+async def coverage(studio: Studio, asked: Asked, progress: Progress) -> Fan:
     return await studio.workers.run(_fan, progress, _ready(studio, asked))
 
 
-def _fan(progress: Progress, rehearsal: Callable[[], Rehearsal]) -> list[TrialVerdict]:
-    return [_verdict(trial) for trial in rehearsal().fan(progress)]
+def _fan(progress: Progress, rehearsal: Callable[[], Rehearsal]) -> Fan:
+    made = rehearsal()
+    found = Coverage("", made, made.fan(progress))
+    works, allowed = found.score
+    return Fan(passed=found.passed, works=works, allowed=allowed, verdicts=[_verdict(each) for each in found.trials])
 
 
 def _verdict(trial: Trial) -> TrialVerdict:
@@ -89,12 +103,12 @@ def _ready(studio: Studio, asked: Asked) -> Callable[[], Rehearsal]:
     if not any(node.interaction_box for node in primitive.nodes.values()):
         raise PosewrightError("nothing can start it yet; give a node an Interaction Box")
     confine_clips(studio.folder, primitive, home)
-    cubes = [from_data(Cube, cube) for cube in asked.cubes]
-    return partial(_rehearsal, primitive, home, cubes, asked.behavior, studio.own.behaviors)
-
-
-def _rehearsal(primitive: Primitive, home: Path, cubes: list[Cube], behavior: str | None, own: Behaviors) -> Rehearsal:
-    return Rehearsal(primitive, home, rig_character(primitive.rig), cubes, behavior, own)
+    if asked.placement is None:
+        return partial(Rehearsal, primitive, home, behaviors=studio.own.behaviors)
+    scene = opened(studio.folder, asked.placement.scene, Scene)[0]
+    if not isinstance(instance := scene.item(asked.placement.instance), Instance):
+        raise PosewrightError(f'"{instance.name}" is not an instance of a Smart Primitive')
+    return partial(rehearsal_in, scene, instance, primitive, home, behaviors=studio.own.behaviors)
 
 
 ROUTES = [quick("/primitives/preview", Approach, preview), slow("/primitives/coverage", Asked, coverage)]

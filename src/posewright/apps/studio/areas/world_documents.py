@@ -1,6 +1,8 @@
 """Opening, editing and saving Smart Primitives and scenes. The page holds the document, and sends it with each edit."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypedDict
 
 import msgspec
@@ -13,8 +15,12 @@ from posewright.apps.studio.areas.files import Nothing
 from posewright.apps.studio.bundled_copies import bundled_clips, opened_copy, with_own_files
 from posewright.apps.studio.exchange import quick
 from posewright.apps.studio.studio import Studio
-from posewright.apps.studio.world_files import BUNDLED, Held, home_name, home_of, opened
+from posewright.apps.studio.world_files import BUNDLED, Held, home_name, home_of, opened, primitive_of
+from posewright.apps.studio.world_wording import refused_edit
+from posewright.core.errors import PosewrightError
+from posewright.world.behaviors import behavior_for
 from posewright.world.documents import (
+    DocumentError,
     Primitive,
     Scene,
     document_data,
@@ -23,7 +29,9 @@ from posewright.world.documents import (
     new_scene,
     parse_document,
     relocated,
+    scene_edits,
 )
+from posewright.world.documents.scene import DEFAULT_BEHAVIOR
 
 
 class Example(msgspec.Struct):
@@ -63,6 +71,23 @@ class Edited(TypedDict):
     added: int  # The id of the first thing that was added
 
 
+def _with_suitable_behaviors(studio: Studio, home: Path, before: Scene, scene: Scene) -> Scene:
+    """An instance that is given a primitive takes the built-in behaviour that suits it, unless the user chose one."""
+
+    def suitable(reference: str) -> str:
+        with suppress(PosewrightError):  # Its fault is shown on the instance.
+            return behavior_for(primitive_of(studio.folder, reference, home, scene.rig)[0])
+        return DEFAULT_BEHAVIOR
+
+    references = {each.id: each.reference for each in before.smart_primitives}
+    for instance in scene.smart_primitives:
+        if (was := references.get(instance.id)) == instance.reference:
+            continue
+        if instance.behavior == (DEFAULT_BEHAVIOR if was is None else suitable(was)):
+            scene = scene_edits.update_item(scene, instance.id, behavior=suitable(instance.reference))
+    return scene
+
+
 def _routes(prefix: str, kind: type[Authored], new: Callable[[], Authored]) -> list[Route]:
     def start(_: Studio, _asked: Nothing) -> Starters:
         blank, examples = document_data(new()), list(bundled(kind))
@@ -81,11 +106,17 @@ def _routes(prefix: str, kind: type[Authored], new: Callable[[], Authored]) -> l
         return encode_document(with_own_files(document, studio.folder, home_name(asked.path))).decode()
 
     def edit(studio: Studio, asked: Editing) -> Edited:
-        document = opened(studio.folder, asked.held, kind)[0]
-        added = document.next_id
-        for each in asked.edits:
-            document = edited(document, each.operation, each.arguments, each.settings)
-        return {"data": document_data(document), "added": added}
+        before, home = opened(studio.folder, asked.held, kind)
+        document = before
+        try:
+            for each in asked.edits:
+                document = edited(document, each.operation, each.arguments, each.settings)
+        except DocumentError as error:
+            raise PosewrightError(refused_edit(error)) from None
+        copied = any(each.operation == "duplicate_item" for each in asked.edits)
+        if isinstance(document, Scene) and isinstance(before, Scene) and not copied:
+            document = _with_suitable_behaviors(studio, home, before, document)
+        return {"data": document_data(document), "added": before.next_id}
 
     return [
         quick(f"{prefix}/start", Nothing, start),
