@@ -10,6 +10,7 @@ from posewright.core.errors import PosewrightError, naming
 if TYPE_CHECKING:
     from posewright.core.character import Character
     from posewright.core.model import Model
+    from posewright.rig.existing import BoneMap
 
 DEFAULT_CHARACTER = "mannequin"
 BUILT_IN_CHARACTERS = ("mannequin", "soma", "unitree_g1")
@@ -22,7 +23,7 @@ BoneNames = Literal["mixamo", "vrm", "unreal"]
 def load_character(
     name: File = DEFAULT_CHARACTER,
     *,
-    bone_map: File | None = None,
+    bone_map: "File | BoneMap | None" = None,
     bone_names: BoneNames | None = None,
     height: float | None = None,
 ) -> "Character":
@@ -58,7 +59,7 @@ def _built_in(name: str) -> "Character":
     return mannequin()
 
 
-def _from_file(path: Path, bone_map: File | None, height: float | None) -> "Character":
+def _from_file(path: Path, bone_map: "File | BoneMap | None", height: float | None) -> "Character":
     from posewright.api.rigging import rig_model
     from posewright.formats.model import read_model
     from posewright.rig.existing import character_from_rig, read_bone_map
@@ -68,8 +69,9 @@ def _from_file(path: Path, bone_map: File | None, height: float | None) -> "Char
     if not path.suffix and not os.path.lexists(path):
         built_in = ", ".join(f'"{name}"' for name in BUILT_IN_CHARACTERS)
         raise PosewrightError(f'unknown character "{path}"; name a mesh file, or the built-in {built_in}')
-    override = None if bone_map is None else read_bone_map(Path(bone_map))
-    model = read_model(path).also_from(bone_map)
+    override, map_file = (bone_map, None) if isinstance(bone_map, BoneMap) else (None, bone_map)
+    override = override if map_file is None else read_bone_map(Path(map_file))
+    model = read_model(path).also_from(map_file)
     with naming(path):
         if not is_rigged(model):
             if override:

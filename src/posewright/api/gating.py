@@ -69,7 +69,7 @@ def gate(
     pairs = [_allowance(pair) for pair in ([allow] if isinstance(allow, str) else allow)]
     expected = replace(expected, allowed=(*expected.allowed, *pairs))
     body, rigging = _body(character, bone_map, height)
-    subject, source = _own_animation(body, character, motion) or _subject(body, motion)
+    subject, source = own_animation(body, character, motion) or _subject(body, motion)
     subject = replace(subject, phases=phases, expected=_with_allow_list(expected, rigging))
     options: list[tuple[str, object]] = [("--motion", motion), ("--expect", expect), ("--map", bone_map)]
     options += [("--height", height and f"{height:g}")]
@@ -121,7 +121,9 @@ def _body(
     return load_character(character, bone_map=bone_map, height=height), None
 
 
-def _own_animation(body: Character, file: object, motion: object) -> tuple[Subject, str] | None:
+def own_animation(
+    body: Character, file: object, motion: object, fps: float | None = None
+) -> tuple[Subject, str] | None:
     """If the motion is `FILE#clip`, and FILE is the one that the character's rig came from."""
     if not (isinstance(file, str | os.PathLike) and isinstance(motion, str | os.PathLike)):
         return None
@@ -129,7 +131,7 @@ def _own_animation(body: Character, file: object, motion: object) -> tuple[Subje
     path, animation = split_animation(source)
     if body.origin is None or not body.origin.own_rig or os.path.realpath(path) != os.path.realpath(file):
         return None
-    return as_authored(body, body.origin, read_animation(file, animation[1:] or None)), shown_name(source)
+    return as_authored(body, body.origin, read_animation(file, animation[1:] or None, fps)), shown_name(source)
 
 
 def _subject(body: Character, motion: Source | Motion | Clip | None) -> tuple[Subject, str]:

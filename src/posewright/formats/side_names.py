@@ -26,6 +26,15 @@ def files_of_model(path: Path) -> list[Path]:
     return found
 
 
+def side_file_places(path: Path) -> dict[str, list[Path]]:
+    """Each file that a model is read with, by its name, and the places in which it is looked for, in order."""
+    files, found = ModelFiles(path), {}
+    with suppress(PosewrightError):
+        for choices in _named(files, _COLOUR_MAP):
+            found[choices[0]] = list(dict.fromkeys(filter(None, map(files.place_of, choices))))
+    return found
+
+
 def portable_side_files(files: ModelFiles) -> dict[str, bytes]:
     """By names under which a copy of the model finds them in an empty folder of its own."""
     found: dict[str, bytes] = {}

@@ -15,7 +15,7 @@ from posewright.core.report import Allowance
 from posewright.core.text import read_text
 from posewright.core.toml import parse_toml
 from posewright.gates.expectations import Expectations, ExpectedArc, ExpectedPair, ExpectedRegion, Range, Selection
-from posewright.rig.regions import GROUPS
+from posewright.rig.regions import GROUPS, CharacterFile
 
 VERSION = 1
 _Positive = Annotated[float, msgspec.Meta(gt=0, le=1e6)]
@@ -56,16 +56,12 @@ class _Allow(msgspec.Struct, forbid_unknown_fields=True):
     reason: str = ""
 
 
-class _File(msgspec.Struct, forbid_unknown_fields=True):
-    version: int
+class _File(CharacterFile):
     holes: tuple[str, ...] = ()
-    region: list[_Region] = []
-    arc: list[_Arc] = []
-    pair: list[_Pair] = []
-    allow: list[_Allow] = []
-    up: object = None  # These three are for rigging.
-    facing: object = None
-    joints: object = None
+    region: tuple[_Region, ...] = ()
+    arc: tuple[_Arc, ...] = ()
+    pair: tuple[_Pair, ...] = ()
+    allow: tuple[_Allow, ...] = ()
 
 
 def read_expectations(path: Path) -> Expectations:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from posewright.core import humanoid, rotations
+from posewright.core.arrays import Floats
 from posewright.core.character import Character, Part
 from posewright.core.errors import PosewrightError
 from posewright.core.skeleton import Skeleton
@@ -31,6 +32,7 @@ class Rigging:
     similarity: Similarity  # From the file's world to the character's
     regions: Regions  # As used. Given back, they make the same rig.
     findings: Findings
+    feet: Floats  # (3,), in the character's space: the floor between the feet, which no joint's place moves
 
     def regions_text(self) -> str:
         """The regions as TOML, with every measured joint listed as a comment."""
@@ -41,9 +43,10 @@ class Rigging:
 def rig_bare(parts: Sequence[Part], name: str, regions: Regions | None = None, height: float | None = None) -> Rigging:
     """parts: in the file's own world space and units; their bones and weights are ignored.
 
-    height: in metres. By default the body keeps its size.
+    height: in metres. By default that of the regions, or else the body keeps its size.
     """
     given = regions or Regions()
+    height = height or given.height
     surface = weld(parts)
     pieces = Pieces(surface)
     placed = {joint: np.array(place, float) for joint, place in given.joints.items()}
@@ -74,7 +77,9 @@ def rig_bare(parts: Sequence[Part], name: str, regions: Regions | None = None, h
     stance, twists = stance_of(skeleton, joints, bound), twists_of(skeleton, joints)
     character = Character(name, skeleton, bound, joints, stance, twists)
     findings = gather(body, to_world, height is not None, binding, pieces, bones)
-    return Rigging(character, similarity, replace(given, regions=binding.regions), findings)
+    return Rigging(
+        character, similarity, replace(given, regions=binding.regions, height=height), findings, to_world.shift
+    )
 
 
 def _skeleton(body: Body, bones: list[str], to_world: Similarity) -> Skeleton:

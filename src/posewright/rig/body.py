@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats
+from posewright.core.errors import PosewrightError
+from posewright.core.printable import listed
 from posewright.rig.anatomy import find_anatomy
 from posewright.rig.extras import Extras, find_extras
 from posewright.rig.landmarks import Anatomy, NotHumanoidError
@@ -63,6 +65,11 @@ def measure_body(surface: Surface, readings: list[Orientation], held: Bools, pla
                 return _measure(surface, orientation, extras, placed)
             except NotHumanoidError as error:
                 reasons.append(str(error))
+    if placed:
+        measure_body(surface, readings, held, {})  # If this is refused too, the shape is at fault.
+        raise PosewrightError(
+            f"with {listed(sorted(placed))} placed by hand, {reasons[0]}; move those joints back toward the body's own"
+        )
     raise NotHumanoidError(
         f"this is not a humanoid: {reasons[0]}. Posewright rigs a standing body with a head, two arms and two legs; "
         "if this is one, give its up axis or its joints in a regions file"

@@ -12,6 +12,7 @@ from posewright.core.errors import PosewrightError, naming, unknown
 from posewright.core.humanoid import JOINTS, PARENTS, SIDES
 from posewright.core.text import read_text
 from posewright.core.toml import parse_toml, quoted
+from posewright.rig.sizing import require_height
 
 VERSION = 1
 AXIS_NAMES = ("+X", "-X", "+Y", "-Y", "+Z", "-Z")
@@ -60,6 +61,7 @@ class Regions:
     joints: Mapping[str, Point] = field(default_factory=dict)
     up: str | None = None  # One of `AXIS_NAMES`
     facing: str | None = None
+    height: float | None = None  # Metres. By default the mesh keeps its size.
 
 
 class _Region(msgspec.Struct, forbid_unknown_fields=True):
@@ -71,10 +73,23 @@ class _Region(msgspec.Struct, forbid_unknown_fields=True):
     reason: str = ""
 
 
-class _File(msgspec.Struct, forbid_unknown_fields=True):
+class CharacterFile(msgspec.Struct, forbid_unknown_fields=True):
+    """One file can be a mesh's regions, its bone map and its allowed overlaps. Each reader types the keys it uses."""
+
     version: int
     up: str | None = None
     facing: str | None = None
+    height: float | None = None
+    joints: object = None
+    region: object = None
+    bones: object = None
+    held: object = None
+    allow: object = None
+    own_rig: object = None  # These two are the studio's.
+    mesh_format: object = None
+
+
+class _File(CharacterFile):
     joints: dict[str, object] = {}
     region: list[_Region] = []
 
@@ -85,19 +100,32 @@ def read_regions(path: Path) -> Regions:
 
 def parse_regions(text: str, source: str = "regions") -> Regions:
     """`source` names the text in errors."""
+    regions = regions_as_written(text, source)
+    with naming(source):
+        return require_two_axes(regions)
+
+
+def require_two_axes(regions: Regions) -> Regions:
+    if regions.up and regions.facing and regions.up[1] == regions.facing[1]:
+        raise PosewrightError("up and facing must be along different axes")
+    return regions
+
+
+def regions_as_written(text: str, source: str) -> Regions:
+    """Each value is valid, but they may not go together."""
     with naming(source):
         file = parse_toml(text, _File, VERSION)
         up, facing = stated_axis(file.up, "up"), stated_axis(file.facing, "facing")
-        if up and facing and up[1] == facing[1]:
-            raise PosewrightError("up and facing must be along different axes")
+        require_height(file.height)
         joints = {_known(joint, JOINTS, "joint"): _point(joint, place) for joint, place in file.joints.items()}
-        return Regions(tuple(_region(region) for region in file.region), joints, up, facing)
+        return Regions(tuple(_region(region) for region in file.region), joints, up, facing, file.height)
 
 
 def regions_text(regions: Regions, suggestions: Mapping[str, Point] | None = None) -> str:
     """TOML that `parse_regions` reads back. `suggestions` are joints to list as comments, ready to be edited."""
     lines = ["# Posewright regions. Places and axes are in the mesh file's own space.", f"version = {VERSION}"]
     lines += [f'{key} = "{axis}"' for key, axis in (("up", regions.up), ("facing", regions.facing)) if axis]
+    lines += [] if regions.height is None else [f"height = {float(regions.height)}  # Metres"]
     lines += ["", "[joints]  # To place a joint by hand, remove its # and change the numbers."]
     for joint in JOINTS:
         if joint in regions.joints:

@@ -8,20 +8,28 @@ from playwright.sync_api import expect
 
 import posewright as pw
 from posewright.bodies.adventurer import adventurer_glb
+from posewright.gates.expectations_file import read_expectations
+from posewright.rig.existing import read_bone_map
 from posewright.rig.regions import read_regions
-from tests.apps.studio.using import button, choose, drag, drawn, drop, exported, go_to, middle
-
-
-@pytest.fixture(scope="module")
-def bare_glb():
-    return adventurer_glb()
+from tests.apps.studio.characters import (
+    NOD,
+    bare_glb,
+    bones_of,
+    exported_motion,
+    open_mesh,
+    rigged_glb,
+    settled,
+    write_files,
+)
+from tests.apps.studio.using import answer_dialog, button, choose, drag, drawn, drop, exported, go_to, middle
+from tests.apps.studio.writing import editor
 
 
 @pytest.fixture
-def bench(page, bare_glb):
+def bench(page):
     go_to(page, "Character")
     expect(page.get_by_text("Drop in a character")).to_be_visible()
-    drop(page, "hero.glb", bare_glb)
+    drop(page, "hero.glb", adventurer_glb())
     expect(page.get_by_role("region", name="Decided")).to_be_visible()
     return page
 
@@ -90,3 +98,123 @@ def test_a_file_that_is_no_mesh_is_explained(page):
     go_to(page, "Character")
     drop(page, "hero.glb", b"version https://git-lfs.github.com/spec/v1")
     expect(page.get_by_text("hero.glb: it is a Git LFS pointer")).to_be_visible()
+
+
+@pytest.fixture
+def doll(page, studio):
+    write_files(studio.folder, {"doll.glb": bare_glb(), "rigged.glb": rigged_glb()})
+    open_mesh(page, "doll.glb")
+    settled(page)
+    return page
+
+
+def select_joint(page, name):
+    page.get_by_role("tab", name="Joints").click()
+    page.get_by_role("tabpanel").get_by_role("button", name=re.compile(f"^{name}")).click()
+
+
+def seconds_shown(page, seconds):
+    expect(page.get_by_role("slider", name="Time")).to_have_attribute("aria-valuemax", f"{seconds:g}")
+
+
+def test_a_typed_number_is_saved_without_enter_and_outlasts_a_rebinding(doll, studio):
+    select_joint(doll, "Pelvis")
+    expect(doll.get_by_label("X, cm")).to_be_disabled()  # Symmetry would take the number back.
+    select_joint(doll, "Left hip")
+    before = float(doll.get_by_label("Z, cm").input_value())
+    typed = f"{before + 4.5:g}"
+    doll.get_by_label("Z, cm").fill(typed)
+    doll.keyboard.press("ControlOrMeta+S")
+    expect(doll.get_by_text("Saved doll.regions.toml")).to_be_visible()
+    assert read_regions(studio.folder / "doll.regions.toml").joints["hip_left"][2] == pytest.approx(0.045, abs=0.01)
+    settled(doll)
+    expect(doll.get_by_label("Z, cm")).to_have_value(typed)
+
+
+def test_the_view_follows_the_movement_a_clip_and_the_mesh_as_each_changes(doll, studio):
+    doll.get_by_label("Motion").select_option(label="The movement being written")
+    expect(doll.get_by_role("region", name="Timeline")).to_contain_text("Reach up")
+    go_to(doll, "Movement")
+    editor(doll).fill(NOD)
+    go_to(doll, "Character")
+    expect(doll.get_by_role("region", name="Timeline")).to_contain_text("Nod")
+    mesh, clip = studio.folder / "doll.glb", studio.folder / "take.bvh"
+    pw.animate(NOD, mesh).save(clip)
+    assert exported_motion(doll, "Motion capture") == clip.read_bytes()
+
+    drop(doll, "take.bvh", clip.read_bytes())
+    seconds_shown(doll, pw.animate(clip).clip.seconds)
+    button(doll, "Run gates").click()
+    expect(doll.get_by_text(re.compile(r"\d+ passed"))).to_be_visible()
+    pw.animate(NOD.replace("0.2s", "1s"), mesh).save(clip)
+    seconds_shown(doll, pw.animate(clip).clip.seconds)
+    expect(doll.get_by_text("Not measured yet")).to_be_visible()
+
+    mesh.write_bytes(bare_glb(0.7))
+    expect(doll.get_by_role("region", name="Probe")).to_contain_text("1.25 metres")
+    expect(doll.get_by_label("Height, m")).to_have_value("1.25")
+
+
+def test_movement_exports_the_rig_that_was_last_chosen_at_its_height(doll, studio):
+    open_mesh(doll, "rigged.glb")
+    expect(button(doll, "Make a new rig")).to_be_visible()
+    doll.get_by_label("Height, m").fill("1.2")
+    for choice, root in [("Make a new rig", "pelvis"), ("Use the file's own rig", "mixamorig:Hips")]:
+        button(doll, choice).click()
+        button(doll, "Animate it").click()
+        expect(editor(doll)).to_be_visible()
+        button(doll, "Export").click()
+        (studio.folder / "out.glb").write_bytes(glb := exported(doll, "glTF")[1])
+        assert bones_of(glb)[0] == root
+        assert pw.probe(studio.folder / "out.glb")["height"] == pytest.approx(1.2, abs=0.01)
+        go_to(doll, "Character")
+
+
+def test_a_wrong_bone_in_the_map_is_blamed_and_an_overlap_can_be_allowed(doll, studio):
+    open_mesh(doll, "rigged.glb")
+    doll.get_by_role("tab", name="Bone map").click()
+    doll.get_by_role("combobox", name="Left toe").select_option("")
+    doll.get_by_role("combobox", name="Left knee").select_option("mixamorig:Head")
+    expect(doll.get_by_text("At fault: Left knee is the bone mixamorig:Head.")).to_be_visible()
+    button(doll, "Drop that edit").click()
+    doll.get_by_label("Motion").select_option(label="Skate")
+    button(doll, "Run gates").click()
+    overlaps = doll.locator(".finding", has_text=re.compile(" goes .* into "))
+    overlaps.first.click()
+    first = re.search(r"(\S+).* goes .* into (\S+)", overlaps.first.inner_text())
+    expect(overlaps.first).not_to_contain_text("--allow")
+    button(doll, "Allow this overlap").click()
+    expect(doll.get_by_text(re.compile(r"\d+ passed"))).to_be_visible()
+    expect(doll.locator(".finding", has_text=first[0])).to_have_count(0)
+    button(doll, "Save").click()
+    expect(doll.get_by_text("Saved rigged.regions.toml")).to_be_visible()
+    saved = studio.folder / "rigged.regions.toml"
+    assert read_bone_map(saved).bones == {"toe_left": ""}
+    assert [(each.first, each.second) for each in read_expectations(saved).allowed] == [first.groups()]
+
+
+def test_saving_a_bad_edit_warns_and_no_bad_file_locks_its_mesh_out(doll, studio):
+    select_joint(doll, "Left knee")
+    doll.get_by_label("Z, cm").fill("90")
+    button(doll, "Save").click()
+    expect(doll.get_by_role("dialog")).to_contain_text("knee_left lies outside the mesh")
+    answer_dialog(doll, "Save anyway")
+    expect(doll.get_by_text("Saved doll.regions.toml")).to_be_visible()
+
+    saved, good = studio.folder / "doll.regions.toml", '[[region]]\npart = "Head"\nrigid = "neck"'
+    for text, blamed in [
+        (None, "Left and right knee, placed by hand."),
+        (f'up = "+Y"\nfacing = "-Y"\n{good}\n[[region]]\npart = "Cape"', "Facing is -Y; The rule for Cape."),
+        ("[joints", "A regions file that cannot be read."),
+    ]:
+        if text:
+            saved.write_text(f"version = 1\n{text}")
+        doll.reload()
+        expect(doll.get_by_text(f"At fault: {blamed}")).to_be_visible()
+        doll.get_by_role("button", name=re.compile("^Drop (that|2)")).click()
+        settled(doll)
+        button(doll, "Save").click()
+        if text == "[joints":
+            answer_dialog(doll, "Replace")
+        expect(doll.get_by_text("Saved doll.regions.toml")).to_be_visible()
+        assert [region.part for region in read_regions(saved).regions] == ["Head"] * (good in (text or ""))

@@ -2,6 +2,7 @@
 
 import io
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from PIL import Image
@@ -46,16 +47,21 @@ def exported(page, title):
     return download.value.suggested_filename, Path(download.value.path()).read_bytes()
 
 
+def drop_paths(page, *paths):
+    """Drag files or folders from outside the browser, and let them go over the page."""
+    browser = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [*map(str, paths)], "dragOperationsMask": 1}
+    for event in ("dragEnter", "dragOver", "drop"):
+        browser.send("Input.dispatchDragEvent", {"type": event, "x": 400, "y": 300, "data": data})
+    browser.detach()
+
+
 def drop(page, name, data):
-    """A file, from outside the browser."""
-    page.evaluate(
-        """([name, text]) => {
-            const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File([Uint8Array.from(text, (each) => each.charCodeAt(0))], name));
-            document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-        }""",
-        [name, data.decode("latin-1")],
-    )
+    """One file. The page reads it later, so it is kept until the page closes."""
+    folder = TemporaryDirectory()
+    page.on("close", lambda _: folder.cleanup())
+    Path(folder.name, name).write_bytes(data)
+    drop_paths(page, Path(folder.name, name))
 
 
 def middle(locator):

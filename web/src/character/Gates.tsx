@@ -1,27 +1,24 @@
-import { ShieldCheck } from "lucide-preact";
-import { Button, Empty, type Status, StatusIcon } from "../ui/controls";
+import { CircleAlert, ShieldCheck, X } from "lucide-preact";
+import type { Allowance, VerdictData as Verdict } from "../server/wire";
+import { Button, Empty, Section, type Status, StatusIcon } from "../ui/controls";
 import { capitalised, counted, sentence } from "../ui/words";
 import { pointsOf } from "../world/space";
-import type { Verdict } from "./data";
-import { finding, gating, REST, runGates, source, verdicts, visit } from "./playing";
-import { bound, performer } from "./state";
+import { finding, gating, REST, runGates, setAllowed, source, verdicts } from "./playing";
+import { performer, visit } from "./showing";
+import { bound, settings } from "./state";
 
 const ORDER: Status[] = ["fail", "note", "pass", "skip"];
 const MOST_FINDINGS = 40; // Of one gate; its report has all.
 
 export function Gates() {
-  const found = verdicts.value;
+  const [found, busy, refusal] = [verdicts.value, gating.busy.value, gating.failure.value?.error];
   const count = (status: Status) => found?.filter((verdict) => verdict.status === status).length ?? 0;
   return (
     <>
       <header class="view-bar gates-bar">
         <h2>Gates</h2>
         <span class="faint clipped grow">{found && `${count("pass")} passed, ${count("fail")} failed`}</span>
-        <Button
-          label={gating.value ? "Running…" : "Run gates"}
-          disabled={!bound.value || gating.value}
-          onClick={runGates}
-        />
+        <Button label={busy ? "Running…" : "Run gates"} disabled={!bound.value || busy} onClick={runGates} />
       </header>
       {found ? (
         <div class="scrolls gates">
@@ -29,13 +26,58 @@ export function Gates() {
             <Gate key={verdict.title} verdict={verdict} />
           ))}
         </div>
+      ) : refusal ? (
+        <Empty icon={CircleAlert} title="The gates did not run">
+          {refusal.message}.
+        </Empty>
       ) : (
-        <Empty icon={ShieldCheck} title={gating.value ? "Measuring…" : "Not measured yet"}>
+        <Empty icon={ShieldCheck} title={busy ? "Measuring…" : "Not measured yet"}>
           The gates look for holes, collapsed joints, limbs that pass through each other and feet that slide.
           {source.value === REST && " Choose a motion first, for most faults show only in one."}
         </Empty>
       )}
+      <Allowed />
     </>
+  );
+}
+
+function Allowed() {
+  const { allowed } = settings.value;
+  if (!allowed.length) return null;
+  return (
+    <div class="card">
+      <Section title="Allowed overlaps">
+        {allowed.map((pair, index) => (
+          <div class="row" key={index}>
+            <span class="clipped grow" title={pair.reason}>
+              {named(pair)}
+            </span>
+            <Button
+              label={`Stop allowing ${named(pair)}`}
+              icon={X}
+              look="icon"
+              onClick={() => setAllowed(allowed.toSpliced(index, 1))}
+            />
+          </div>
+        ))}
+      </Section>
+    </div>
+  );
+}
+
+function named({ first, second }: Allowance): string {
+  return `${first} and ${second}`;
+}
+
+function AllowButton({ pair }: { pair: Allowance }) {
+  return (
+    <div class="allow">
+      <Button
+        label="Allow this overlap"
+        hint={`${named(pair)} are meant to touch`}
+        onClick={() => setAllowed([...settings.peek().allowed, pair])}
+      />
+    </div>
   );
 }
 
@@ -50,7 +92,7 @@ function Gate({ verdict: { title, status, faults, unseen, blame } }: { verdict: 
         </small>
       </summary>
       <div class="list">
-        {faults.slice(0, MOST_FINDINGS).map((fault, index) => (
+        {faults.slice(0, MOST_FINDINGS).map((fault, index) => [
           <button
             type="button"
             class="item tall finding"
@@ -62,8 +104,9 @@ function Gate({ verdict: { title, status, faults, unseen, blame } }: { verdict: 
               {sentence(fault.message)}
               {fault === finding.value && <small>{`Mend the ${blame}${fault.advice && `: ${fault.advice}`}`}</small>}
             </span>
-          </button>
-        ))}
+          </button>,
+          fault === finding.value && fault.overlap && <AllowButton key="allow" pair={fault.overlap} />,
+        ])}
         {faults.length > MOST_FINDINGS && <p class="note">The exported report has the rest.</p>}
         {!faults.length && <p class="note">{status === "skip" ? capitalised(unseen) : `Not looked at: ${unseen}`}</p>}
       </div>

@@ -8,9 +8,10 @@ import { capitalised, spoken } from "../ui/words";
 import type { BodyData } from "../view/data";
 import { JointDot } from "../view/JointDot";
 import { SkeletonLines } from "../view/SkeletonLines";
-import { canPlace, placeJoint, placeOf, releaseJoint, selectedBone, symmetry } from "./joints";
+import { canPlace, feet, placeJoint, placeOf, releaseJoint, selectedBone, staysCentral, symmetry } from "./joints";
 import { boneColour, HEAT } from "./painting";
-import { bound, edits, performer } from "./state";
+import { performer } from "./showing";
+import { bound, settings } from "./state";
 
 const { stage } = performer;
 const SLOP_PIXELS = 3; // A click that moves less than this only selects.
@@ -29,7 +30,7 @@ export function JointsTab() {
   const assumed = new Set(rig?.findings.joints.filter(({ measured }) => !measured).map(({ name }) => name));
   const remark = (bone: string) => {
     if (!rig) return spoken(jointOf(body, bone) ?? "");
-    return bone in edits.value.value.joints ? "By hand" : assumed.has(bone) ? "Assumed" : "";
+    return bone in settings.value.joints ? "By hand" : assumed.has(bone) ? "Assumed" : "";
   };
   return (
     <Section title="Bones">
@@ -93,7 +94,7 @@ export function BoneCard() {
   const bone = selectedBone.value;
   if (!bone || !bound.value?.body.names.includes(bone)) return null;
   const { rig } = bound.value;
-  const byHand = bone in edits.value.value.joints;
+  const byHand = bone in settings.value.joints;
   const source = rig?.findings.joints.find(({ name }) => name === bone)?.source ?? "";
   return (
     <div class="card">
@@ -110,15 +111,21 @@ export function BoneCard() {
               {(["x", "y", "z"] as const).map((axis) => (
                 <Field key={axis} label={`${axis.toUpperCase()}, cm`}>
                   <NumberInput
-                    value={100 * placeOf(bone)[axis]}
+                    value={100 * (placeOf(bone)[axis] - feet.value[axis])}
+                    disabled={axis === "x" && staysCentral(bone)}
                     digits={1}
                     step={0.5}
-                    onChange={(cm) => placeJoint(bone, Object.assign(placeOf(bone), { [axis]: cm / 100 }))}
+                    onChange={(cm) =>
+                      placeJoint(bone, Object.assign(placeOf(bone), { [axis]: feet.peek()[axis] + cm / 100 }))
+                    }
                   />
                 </Field>
               ))}
             </div>
-            <p class="note">{byHand ? "Placed by hand" : capitalised(source)}</p>
+            <p class="note">
+              {byHand ? "Placed by hand" : capitalised(source)}. Places are from the floor between the feet.
+              {staysCentral(bone) && " Symmetry keeps this joint in the middle."}
+            </p>
             <div class="row">
               <Checkbox label="Symmetry" checked={symmetry.value} onChange={(on) => (symmetry.value = on)} />
               <span class="grow" />

@@ -1,37 +1,21 @@
-import { Button, Facts, Field, Section, Select } from "../ui/controls";
-import { counted } from "../ui/words";
-import type { Probe } from "./data";
-import { bound, edits, probe, rebind, replacing, usesOwnRig } from "./state";
+import { X } from "lucide-preact";
+import type { Probe } from "../server/wire";
+import { Button, Facts, Field, NumberInput, Section, Select } from "../ui/controls";
+import { counted, sentence } from "../ui/words";
+import { addSideFiles } from "./actions";
+import { editsIn, withAxis } from "./settings";
+import { bound, change, edits, loadSettings, missingFiles, namesake, probe, rebind, settings } from "./state";
 
 const AXES = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
 
 export function MeshTab() {
   const [found, findings] = [probe.value, bound.value?.rig?.findings];
-  if (!found) return null;
   return (
     <>
-      <Section title="Probe">
-        <Facts facts={factsOf(found)} />
-        {found.notes.length > 0 && <Bullets lines={found.notes} />}
-        {found.rigged && (
-          <Button
-            label={replacing.value ? "Use the file's own rig" : "Make a new rig"}
-            hint="The file itself is not changed"
-            onClick={() => {
-              replacing.value = !replacing.value;
-              return rebind();
-            }}
-          />
-        )}
-      </Section>
-      {!usesOwnRig.value && (
-        <Section title="Orientation">
-          <div class="columns">
-            <Axis label="Up" field="up" />
-            <Axis label="Facing" field="facing" />
-          </div>
-        </Section>
-      )}
+      <MissingFiles />
+      {found && <Probed found={found} />}
+      {found && !settings.value.unreadable && <Stance />}
+      <Edits />
       {findings &&
         Object.entries({
           Measured: findings.measured,
@@ -43,6 +27,93 @@ export function MeshTab() {
           </Section>
         ))}
     </>
+  );
+}
+
+function MissingFiles() {
+  if (!missingFiles.value.length) return null;
+  return (
+    <Section title="Missing files">
+      <Bullets lines={missingFiles.value.map(({ name }) => name)} />
+      <p class="note">Drop them on the window, and each goes where the mesh looks for it.</p>
+      <Button label="Add the files…" onClick={addSideFiles} />
+    </Section>
+  );
+}
+
+function Probed({ found }: { found: Probe }) {
+  const { own_rig, unreadable } = settings.value;
+  return (
+    <Section title="Probe">
+      <Facts facts={factsOf(found)} />
+      {found.notes.length > 0 && <Bullets lines={found.notes.map(sentence)} />}
+      {found.rigged && !unreadable && (
+        <Button
+          label={own_rig ? "Make a new rig" : "Use the file's own rig"}
+          hint="The file itself is not changed"
+          onClick={() => change({ own_rig: !own_rig })}
+        />
+      )}
+    </Section>
+  );
+}
+
+function Stance() {
+  const { height } = settings.value;
+  return (
+    <Section title="Orientation and size">
+      <div class="columns">
+        <Axis label="Up" field="up" />
+        <Axis label="Facing" field="facing" />
+      </div>
+      <div class="columns">
+        <Field label="Height, m">
+          <NumberInput
+            value={height ?? bound.value?.body.height ?? 0}
+            min={0.1}
+            max={10}
+            step={0.05}
+            digits={2}
+            onChange={(metres) => change({ height: metres })}
+          />
+        </Field>
+        <div class="beside-field">
+          <Button label="Its own size" disabled={height === null} onClick={() => change({ height: null })} />
+        </div>
+      </div>
+    </Section>
+  );
+}
+
+/** Each can be dropped here, even while it keeps the mesh from being rigged. */
+function Edits() {
+  const [made, other] = [editsIn(settings.value), edits.exists.value ? null : namesake.value];
+  if (!made.length && !other) return null;
+  return (
+    <Section title="Edits">
+      {made.map(({ label, dropFrom }, index) => (
+        <div class="row" key={index}>
+          <span class="clipped grow" title={label}>
+            {label}
+          </span>
+          <Button
+            label={`Drop: ${label}`}
+            icon={X}
+            look="icon"
+            onClick={() => {
+              change(dropFrom(settings.peek()));
+              return rebind();
+            }}
+          />
+        </div>
+      ))}
+      {other && !made.length && (
+        <>
+          <p class="note">{other} belongs to another mesh of this name.</p>
+          <Button label="Use its edits here too" onClick={() => loadSettings(other)} />
+        </>
+      )}
+    </Section>
   );
 }
 
@@ -74,14 +145,14 @@ function Bullets({ lines }: { lines: string[] }) {
 }
 
 function Axis({ label, field }: { label: string; field: "up" | "facing" }) {
-  const now = edits.value.value;
+  const now = settings.value;
   return (
     <Field label={label}>
       <Select
         label={label}
         value={now[field] ?? ""}
         options={[{ value: "", label: "As measured" }, ...AXES]}
-        onChange={(axis) => edits.edit({ ...now, [field]: axis || null })}
+        onChange={(axis) => change(withAxis(now, field, axis || null))}
       />
     </Field>
   );

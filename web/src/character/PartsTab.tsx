@@ -1,8 +1,8 @@
 import { Shapes, X } from "lucide-preact";
+import type { Region, RigData as Rig } from "../server/wire";
 import { Button, Checkbox, Empty, Field, Section, Select } from "../ui/controls";
 import { moveFocus } from "../ui/focus";
 import { capitalised, counted, spoken } from "../ui/words";
-import type { Region, Rig } from "./data";
 import { ownRule, selectedRegion, selectRegion, setRule } from "./parts";
 import { bound } from "./state";
 

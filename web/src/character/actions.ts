@@ -4,40 +4,57 @@ import { chooseFile } from "../documents/choosing";
 import { chooseFormat, exportFile, exportMotion } from "../documents/exporting";
 import { browse, slug, upload } from "../documents/transfer";
 import { characterName } from "../movement/state";
-import { Refusal } from "../server/client";
-import { hasSuffix, session, stem } from "../server/session";
+import { baseName, filesOf, hasSuffix, session, stem } from "../server/session";
 import { shownWorkspace } from "../shell/navigation";
-import { motion, source, subject } from "./playing";
-import { bound, edits, mesh, openMesh, upToDate } from "./state";
+import { notify } from "../ui/notices";
+import { currentRig, motion, source, subject } from "./playing";
+import { edits, loadSettings, mesh, openMesh, rebind } from "./state";
 
 const { meshes, clips, sideFiles } = session.suffixes;
+export const MOTIONS = [...clips, ".posecode"];
 
 export async function chooseMesh(): Promise<void> {
   const path = await chooseFile("Open a mesh", meshes);
   if (path) await openMesh(path);
 }
 
+export async function chooseSettings(): Promise<void> {
+  const path = await chooseFile("Load regions or a bone map", [".toml"]);
+  if (path) await loadSettings(path);
+}
+
 export async function importMesh(): Promise<void> {
-  await takeFiles(await browse([...meshes, ...sideFiles]));
+  await takeFiles(await browse([...meshes, ...sideFiles, ".zip"]));
 }
 
-/** A mesh, with any side files, is opened. A motion is played on the open one. */
+export async function addSideFiles(): Promise<void> {
+  await takeFiles(await browse(sideFiles));
+}
+
+/** A mesh is opened. Side files, regions and a motion are for that one, or else for the one that is open. */
 export async function takeFiles(files: File[]): Promise<void> {
-  const motions = [...clips, ".posecode"];
-  if (files.length && !files.some(({ name }) => hasSuffix(name, [...meshes, ...motions, ...sideFiles]))) {
-    throw new Refusal(
-      `${files[0].name} is not one of ${meshes.join(", ")}; export it as .glb, with a tool such as Blender`,
-    );
+  const names = await upload(files, mesh.peek());
+  const first = (suffixes: string[]) => names.find((name) => hasSuffix(name, suffixes));
+  const [regions, played] = [first([".toml"]), first(MOTIONS)];
+  const isFor = (name: string) => [stem(name), baseName(name)].some((each) => regions === `${each}.regions.toml`);
+  const wanted = first(meshes) ?? (mesh.peek() ? undefined : filesOf(meshes).find(isFor));
+  if (wanted && !(await openMesh(wanted))) return;
+  if (played) source.value = played;
+  if (!mesh.peek()) {
+    if (played) notify(`${played} is in the folder, and will play once you open a mesh.`, "note");
+    if (regions) notify(`${regions} is in the folder. Open its mesh, then choose File, Load regions.`, "note");
+  } else if (regions === edits.path.peek()) {
+    await edits.revert();
+    await rebind();
+  } else if (regions && !(wanted && edits.exists.peek())) {
+    await loadSettings(regions);
+    notify(`Loaded ${regions}. Save keeps it for ${baseName(mesh.peek() ?? "")}`);
   }
-  const names = await upload(files);
-  const found = names.find((name) => hasSuffix(name, meshes));
-  if (found) await openMesh(found);
-  if (bound.peek()) source.value = names.find((name) => hasSuffix(name, motions)) ?? source.peek();
 }
 
-/** The Movement workspace rigs a mesh with the regions that are saved beside it. */
+/** Every workspace makes a character of a mesh with the settings that are saved beside it. */
 export async function animateIt(): Promise<void> {
-  if (bound.peek()?.rig && (edits.dirty.peek() || !edits.exists.peek()) && !(await edits.save())) return;
+  if (edits.dirty.peek() && !(await edits.save())) return;
   characterName.value = mesh.peek() ?? characterName.peek();
   shownWorkspace.value = "Movement";
 }
@@ -52,14 +69,12 @@ export async function exportRig(): Promise<void> {
     [".png", "Picture", "Its joints and weights, from three sides"],
     [".toml", "Regions", "Every rule and measured joint, to edit as text"],
   ]);
-  const who = suffix && (await upToDate());
-  if (who) await exportFile(`${name()}-rigged${suffix}`, "/rigging/export", { who, suffix });
+  if (suffix) await exportFile(`${name()}-rigged${suffix}`, "/rigging/export", { who: await currentRig(), suffix });
 }
 
 export async function exportPlaying(): Promise<void> {
-  const title = slug(motion.peek()?.clip.name ?? "");
-  const asked = await subject();
-  if (asked?.what) await exportMotion(`${name()}-${title}`, { ...asked, what: asked.what });
+  const { who, what } = await subject();
+  if (what) await exportMotion(`${name()}-${slug(motion.peek()?.clip.name ?? "")}`, { who, what });
 }
 
 export async function exportReport(): Promise<void> {
@@ -68,6 +83,5 @@ export async function exportReport(): Promise<void> {
     [".md", "Markdown", "For a review or a ticket"],
     [".json", "Data", "Every reading, for programs"],
   ]);
-  const asked = suffix && (await subject());
-  if (asked) await exportFile(`${name()}-report${suffix}`, "/rigging/report", { ...asked, suffix });
+  if (suffix) await exportFile(`${name()}-report${suffix}`, "/gates/report", { ...(await subject()), suffix });
 }

@@ -3,8 +3,9 @@
 import { computed, signal } from "@preact/signals";
 import { Matrix4, Vector3 } from "three";
 import { remembered } from "../documents/memory";
-import type { Point } from "./data";
-import { bound, edits, performer } from "./state";
+import { omitted } from "./settings";
+import { performer } from "./showing";
+import { bound, change, settings } from "./state";
 
 const SIGNIFICANT_DIGITS = 6;
 
@@ -16,8 +17,15 @@ export const canPlace = computed(() => Boolean(bound.value?.rig) && !performer.c
 
 const fromFile = computed(() => new Matrix4().fromArray(bound.value?.rig?.fromFile ?? new Matrix4().elements));
 
+/** The floor between the feet. The character's own origin is under its pelvis, and so moves with the hips. */
+export const feet = computed(() => new Vector3().fromArray(bound.value?.rig?.feet ?? [0, 0, 0]));
+
+export function staysCentral(joint: string): boolean {
+  return symmetry.value && !/left$|right$/.test(joint);
+}
+
 export function placeOf(joint: string): Vector3 {
-  const [figure, placed] = [performer.figure.value, edits.value.value.joints[joint]];
+  const [figure, placed] = [performer.figure.value, settings.value.joints[joint]];
   if (placed && canPlace.value) return new Vector3(...placed).applyMatrix4(fromFile.value);
   return figure?.place(figure.body.joints[joint]) ?? new Vector3();
 }
@@ -34,17 +42,17 @@ export function placeJoint(joint: string, place: Vector3, gesture?: object): voi
     point
       .applyMatrix4(toFile)
       .toArray()
-      .map((each) => Number(each.toPrecision(SIGNIFICANT_DIGITS))) as Point;
-  const [now, twin] = [edits.value.peek(), twinOf(joint)];
-  const central = symmetry.peek() && !/left$|right$/.test(joint);
-  const joints = { ...now.joints, [joint]: inFile(place.clone().setX(central ? placeOf(joint).x : place.x)) };
-  if (twin) joints[twin] = inFile(place.clone().setX(-place.x));
-  edits.edit({ ...now, joints }, gesture);
+      .map((each) => Number(each.toPrecision(SIGNIFICANT_DIGITS))) as [number, number, number];
+  const [now, twin] = [settings.peek(), twinOf(joint)];
+  const joints = {
+    ...now.joints,
+    [joint]: inFile(place.clone().setX(staysCentral(joint) ? placeOf(joint).x : place.x)),
+  };
+  if (twin) joints[twin] = inFile(place.clone().setX(2 * feet.peek().x - place.x));
+  change({ joints }, gesture);
 }
 
 /** Leave it to be measured again. */
 export function releaseJoint(joint: string): void {
-  const now = edits.value.peek();
-  const kept = Object.entries(now.joints).filter(([name]) => name !== joint && name !== twinOf(joint));
-  edits.edit({ ...now, joints: Object.fromEntries(kept) });
+  change({ joints: omitted(settings.peek().joints, [joint, twinOf(joint) ?? joint]) });
 }

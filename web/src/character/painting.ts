@@ -6,9 +6,10 @@ import { remembered } from "../documents/memory";
 import type { PartData } from "../view/data";
 import { selectedBone } from "./joints";
 import { selectedRegion } from "./parts";
-import { bound, performer } from "./state";
+import { performer } from "./showing";
+import { bound } from "./state";
 
-export const tab = remembered<"Mesh" | "Joints" | "Parts">("character:tab", "Mesh");
+export const tab = remembered<"Mesh" | "Joints" | "Parts" | "Bone map">("character:tab", "Mesh");
 
 const HUE_STEP = 0.382; // The golden angle, so that neighbouring bones differ
 /** From no weight to all of it */
@@ -49,7 +50,7 @@ function painter(): Painter | undefined {
   if (tab.value === "Parts" && rig && region >= 0) {
     return (_, vertex, colour, part) => colour.copy(heatColours[Number(rig.vertexRegions[part][vertex] === region)]);
   }
-  if (tab.value !== "Joints" || !body) return undefined;
+  if (!body || !(tab.value === "Joints" || (tab.value === "Bone map" && !rig))) return undefined;
   const bone = body.names.indexOf(selectedBone.value ?? "");
   return bone < 0 ? byAllBones(body.names.length) : byBone(bone);
 }

@@ -1,93 +1,93 @@
 /** The motion that is tried on the rig, and what the gates find in it. */
 
-import { batch, effect, signal, untracked } from "@preact/signals";
-import { Box3, Vector3 } from "three";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { script } from "../movement/state";
-import { isCancelled, work } from "../server/client";
-import { superseding } from "../server/pacing";
+import { Refusal, work } from "../server/client";
+import { Derived } from "../server/keys";
 import { baseName } from "../server/session";
-import type { MotionData, Performance } from "../view/data";
-import { USUAL_ANGLE } from "../view/stage";
-import type { Finding, Verdict } from "./data";
-import { bound, performer, rebind, upToDate } from "./state";
+import type { Allowance, Finding } from "../server/wire";
+import { binding, bound, change, mesh, rebind, settings } from "./state";
 
 export const REST = "";
 /** Stands for the text in the Movement workspace. No file has such a name. */
 export const BEING_WRITTEN = "/movement";
 
 export const source = signal(REST);
-/** It is null at rest, and until the source is solved on the present rig. */
-export const motion = signal<(MotionData & { of: unknown; what: Performance["what"] }) | null>(null);
-export const verdicts = signal<Verdict[] | null>(null);
-export const gating = signal(false);
-export const finding = signal<Finding | null>(null);
+/** For one of the character's own animations, which is otherwise played as it was made */
+export const solveAgain = signal(false);
+export const isOwnAnimation = computed(() => source.value.startsWith(`${mesh.value}#`) && bound.value?.rig === null);
 
-const nextSolve = superseding();
-const nextGating = superseding();
+const what = computed(() => {
+  if (source.value === BEING_WRITTEN) return { name: script.path.value ?? "", text: script.value.value };
+  return source.value === REST ? null : { name: source.value, solve_again: isOwnAnimation.value && solveAgain.value };
+});
+/** Only a rig that is up to date is played on or gated. */
+const rigged = computed(() =>
+  binding.value.value && bound.value ? { who: bound.value.who, stamp: bound.value.body.stamp } : null,
+);
 
-effect(() => {
-  const shown = motion.value?.of === bound.value && finding.value?.frame !== null ? motion.value : null;
-  performer.show(bound.value?.body ?? null, shown?.clip);
+export const playing = new Derived({
+  asked: () => rigged.value && what.value && { ...rigged.value, what: what.value },
+  inputs: (asked) => ({ what: asked.what }),
+  make: ({ who, what }, abort) =>
+    work(`Solving ${baseName(what.name) || "the movement"}`, "/motions/play", { who, what }, abort),
+});
+export const gating = new Derived({
+  asked: () => rigged.value && { ...rigged.value, what: what.value, allowed: settings.value.allowed },
+  inputs: (asked) => ({ what: asked.what }),
+  make: ({ who, what, allowed }, abort) => work("Running the gates", "/gates/run", { who, what, allowed }, abort),
+  onRequest: true,
 });
 
-effect(() => {
-  const [made, name] = [bound.value, source.value];
-  untracked(() => {
-    const abort = nextSolve();
-    nextGating();
-    const wasMoving = motion.value !== null;
-    batch(() => {
-      motion.value = verdicts.value = finding.value = null;
-      if (!made) source.value = REST;
-    });
-    if (made && name !== REST) play(made, name, abort);
-    else if (wasMoving) queueMicrotask(() => performer.frame());
-  });
+/** It is null at rest, and until the source is solved on the rig that is shown. */
+export const motion = computed(() => {
+  const solved = playing.value.value;
+  return solved?.stamp === bound.value?.body.stamp ? solved : null;
+});
+export const verdicts = gating.value;
+export const chosenFinding = signal<Finding | null>(null);
+export const finding = computed(() => {
+  const chosen = chosenFinding.value;
+  return chosen && verdicts.value?.some(({ faults }) => faults.includes(chosen)) ? chosen : null;
 });
 
-function whatIs(name: string): Performance["what"] {
-  return name === BEING_WRITTEN ? { name: script.path.peek() ?? "", text: script.value.peek() } : { name };
+// Each mesh starts at rest, where its joints can be placed, unless a motion was dropped before there was any.
+let lastMesh = mesh.peek();
+effect(() => {
+  if (mesh.value !== lastMesh && lastMesh) untracked(() => (source.value = REST));
+  lastMesh = mesh.value;
+});
+
+export function followMotion(): () => void {
+  const stops = [playing.follow(), gating.follow()];
+  return () => {
+    for (const stop of stops) stop();
+  };
 }
 
-async function play(made: { who: Performance["who"] }, name: string, abort: AbortController): Promise<void> {
-  const what = whatIs(name);
-  try {
-    const solved = await work(`Solving ${baseName(name)}`, "/motions/play", { what, who: made.who }, abort);
-    if (solved.stamp !== bound.peek()?.body.stamp) return void rebind();
-    motion.value = { ...solved, of: made, what };
-    performer.playback.rewind();
-    performer.frame();
-    performer.playback.autoplay();
-  } catch (error) {
-    if (made === bound.peek() && name === source.peek()) source.value = REST;
-    if (!isCancelled(error)) throw error;
-  }
+/** The rig for the server to export, once the view has caught up with every edit and file. */
+export async function currentRig() {
+  const ready = (await rebind()) && rigged.peek();
+  if (!ready) throw binding.failure.peek()?.error ?? new Refusal("there is no rig yet");
+  return ready.who;
 }
 
-/** The rig and the motion, as the server's gates take them. */
-export async function subject(): Promise<{ who: Performance["who"]; what: Performance["what"] | null } | undefined> {
-  const who = await upToDate();
-  return who && { who, what: source.peek() === REST ? null : (motion.peek()?.what ?? whatIs(source.peek())) };
+/** As `currentRig`, with the motion and the overlaps that are allowed. */
+export async function subject() {
+  const who = await currentRig();
+  if (what.peek() && !(await playing.current()))
+    throw playing.failure.peek()?.error ?? new Refusal("the motion is not solved yet");
+  return { who, what: what.peek(), allowed: settings.peek().allowed };
 }
 
 export async function runGates(): Promise<void> {
-  gating.value = true;
-  try {
-    const asked = await subject();
-    if (asked) verdicts.value = await work("Running the gates", "/rigging/gate", asked, nextGating());
-  } finally {
-    gating.value = false;
-  }
+  await subject();
+  await gating.current();
 }
 
-/** Go to a finding's frame, and look at its place. */
-export function visit(found: Finding): void {
-  const { stage, playback, clip } = performer;
-  finding.value = found;
-  if (found.frame !== null) playback.seek(found.frame / (clip.peek()?.fps ?? 1));
-  performer.frame();
-  if (found.azimuth !== null) stage.look({ ...USUAL_ANGLE, azimuth: found.azimuth });
-  if (!found.marks.length) return;
-  const around = new Vector3().setScalar(0.3 * (bound.peek()?.body.height ?? 1));
-  stage.frame(new Box3().setFromArray(found.marks).expandByVector(around));
+/** Gates that have been run are run again. */
+export async function setAllowed(allowed: Allowance[]): Promise<void> {
+  const wereRun = verdicts.peek() ?? gating.failure.peek();
+  change({ allowed });
+  if (wereRun) await runGates();
 }

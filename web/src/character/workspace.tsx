@@ -1,9 +1,9 @@
-import { Bone, Box, CircleAlert, Download, FolderOpen, PersonStanding, RefreshCw, Upload } from "lucide-preact";
+import { Bone, Box, Download, FolderOpen, PersonStanding, RefreshCw, Upload } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { baseName, filesOf, session } from "../server/session";
 import type { Workspace } from "../shell/workspace";
 import type { Command } from "../ui/commands";
-import { Banner, Button, Empty, Select, Tabs } from "../ui/controls";
+import { Button, Checkbox, Empty, Select, Tabs } from "../ui/controls";
 import { Menu } from "../ui/Menu";
 import { SidePanel } from "../ui/SidePanel";
 import { spoken } from "../ui/words";
@@ -11,33 +11,44 @@ import { CameraMenu, cameraCommands } from "../view/camera";
 import { Timeline } from "../view/Timeline";
 import { Transport, transportCommands } from "../view/Transport";
 import { Caption, Viewport } from "../view/Viewport";
-import { animateIt, chooseMesh, exportPlaying, exportReport, exportRig, importMesh, takeFiles } from "./actions";
+import {
+  animateIt,
+  chooseMesh,
+  chooseSettings,
+  exportPlaying,
+  exportReport,
+  exportRig,
+  importMesh,
+  MOTIONS,
+  takeFiles,
+} from "./actions";
+import { BoneMapTab } from "./BoneMapTab";
 import { FindingMarks, Gates } from "./Gates";
 import { BoneCard, JointHandles, JointsTab } from "./JointsTab";
 import { selectedBone } from "./joints";
 import { MeshTab } from "./MeshTab";
+import { News } from "./News";
 import { PartCard, PartsTab } from "./PartsTab";
 import { tab } from "./painting";
 import { selectRegion } from "./parts";
-import { BEING_WRITTEN, finding, motion, REST, source } from "./playing";
 import {
-  bound,
-  busy,
-  edits,
-  failure,
-  mesh,
-  needsRebinding,
-  openMesh,
-  performer,
-  probe,
-  rebind,
-  usesOwnRig,
-} from "./state";
+  BEING_WRITTEN,
+  chosenFinding,
+  followMotion,
+  isOwnAnimation,
+  motion,
+  REST,
+  solveAgain,
+  source,
+} from "./playing";
+import { performer } from "./showing";
+import { binding, bound, edits, followMesh, mesh, needsRebinding, openMesh, probe, rebind, usesOwnRig } from "./state";
 import "./character.css";
 
-const TABS = { Mesh: MeshTab, Joints: JointsTab, Parts: PartsTab };
+const TABS = { Mesh: MeshTab, Joints: JointsTab, Parts: PartsTab, "Bone map": BoneMapTab };
 const MOST_OFFERED = 6;
 const camera = cameraCommands(performer.stage, () => performer.frame());
+const isOpen = () => mesh.value !== null;
 const canRig = () => Boolean(probe.value) && !usesOwnRig.value;
 const exports: Command[] = [
   { label: "Export the rig…", keys: "Mod+E", run: exportRig, enabled: () => Boolean(bound.value?.rig) },
@@ -46,7 +57,7 @@ const exports: Command[] = [
 ];
 
 function deselect(): void {
-  selectedBone.value = finding.value = null;
+  selectedBone.value = chosenFinding.value = null;
   selectRegion(null);
 }
 
@@ -65,17 +76,18 @@ export const character: Workspace = {
           disabled={!bound.value}
           onClick={animateIt}
         />
-        <Button label="Save" disabled={!canRig()} onClick={() => edits.save()} />
+        <Button label="Save" onClick={() => edits.save()} />
         <Menu label="Export" icon={Download} look="primary" items={exports} />
       </>
     ),
-  document: () => (mesh.value && !usesOwnRig.value ? edits : undefined),
+  document: () => (mesh.value ? edits : undefined),
   subject: () => mesh.value && baseName(mesh.value),
   fileMenu: [
     { label: "Open a mesh…", keys: "Mod+O", run: chooseMesh },
     { label: "Import a mesh…", run: importMesh },
     null,
-    { label: "Save the regions", keys: "Mod+S", run: () => edits.save(), enabled: canRig },
+    { label: "Load regions or a bone map…", run: chooseSettings, enabled: isOpen },
+    { label: "Save the edits", keys: "Mod+S", run: () => edits.save(), enabled: isOpen },
     null,
     ...exports,
   ],
@@ -85,7 +97,7 @@ export const character: Workspace = {
     ...camera,
     { label: "Deselect", keys: "Escape", run: deselect },
   ],
-  drop: { hint: "Drop a mesh to rig it, or a motion to play", take: takeFiles },
+  drop: { hint: "Drop a mesh, its folder or ZIP, its textures or regions, or a motion", take: takeFiles },
 };
 
 function Welcome() {
@@ -103,7 +115,7 @@ function Welcome() {
         }
       >
         A bare humanoid is measured and rigged, and a rigged one keeps its rig. The studio reads{" "}
-        {session.suffixes.meshes.join(", ")}.
+        {session.suffixes.meshes.join(", ")}, also in a folder or a ZIP.
       </Empty>
       {meshes.length > 0 && (
         <div class="list boxed">
@@ -121,20 +133,19 @@ function Welcome() {
 
 function Bench() {
   useEffect(() => {
-    if (!bound.peek() && !busy.peek() && !failure.peek()) rebind(); // After a reload
-    return () => performer.playback.pause();
+    const stops = [followMesh(), followMotion(), () => performer.playback.pause()];
+    return () => {
+      for (const stop of stops) stop();
+    };
   }, []);
-  const Tab = TABS[tab.value];
+  const tabs = (Object.keys(TABS) as (keyof typeof TABS)[]).filter((each) => each !== "Bone map" || usesOwnRig.value);
+  const shown = tabs.includes(tab.value) ? tab.value : "Mesh";
+  const Tab = TABS[shown];
   return (
     <>
       <SidePanel label="Rig" side="left" width={300}>
-        <Tabs
-          label="Rig"
-          tabs={["Mesh", "Joints", "Parts"]}
-          value={tab.value}
-          onChange={(chosen) => (tab.value = chosen)}
-        />
-        <div class="scrolls" role="tabpanel" key={tab.value}>
+        <Tabs label="Rig" tabs={tabs} value={shown} onChange={(chosen) => (tab.value = chosen)} />
+        <div class="scrolls" role="tabpanel" key={shown}>
           <Tab />
         </div>
         {tab.value === "Joints" && <BoneCard />}
@@ -143,13 +154,16 @@ function Bench() {
       <div class="main">
         <div class="view-bar">
           <MotionPicker />
+          {isOwnAnimation.value && (
+            <Checkbox label="Solve again" checked={solveAgain.value} onChange={(on) => (solveAgain.value = on)} />
+          )}
           <span class="grow" />
           {canRig() && (
             <Button
               label="Rebind"
               icon={RefreshCw}
               look={needsRebinding.value ? "primary" : "quiet"}
-              disabled={Boolean(busy.value)}
+              disabled={binding.busy.value}
               onClick={rebind}
             />
           )}
@@ -158,7 +172,7 @@ function Bench() {
         </div>
         <Viewport stage={performer.stage}>
           <svg class="layer" role="toolbar" aria-label="Joints">
-            {tab.value === "Joints" && <JointHandles />}
+            {(shown === "Joints" || shown === "Bone map") && <JointHandles />}
             <FindingMarks />
           </svg>
           <Caption performer={performer} />
@@ -179,7 +193,7 @@ function MotionPicker() {
   const options = {
     "This character": [{ value: REST, label: "Rest pose" }, ...own],
     "Movement workspace": [{ value: BEING_WRITTEN, label: "The movement being written" }],
-    "In this folder": filesOf([...session.suffixes.clips, ".posecode"]),
+    "In this folder": filesOf(MOTIONS),
     Gaits: session.gaits.map((name) => ({ value: `gait:${name}`, label: spoken(name) })),
     Examples: session.examples.map((name) => ({ value: `example:${name}`, label: spoken(name) })),
   };
@@ -191,30 +205,5 @@ function MotionPicker() {
       disabled={!bound.value}
       onChange={(name) => (source.value = name)}
     />
-  );
-}
-
-function News() {
-  if (busy.value) return <Banner status="busy">{busy.value}…</Banner>;
-  if (failure.value && !bound.value) {
-    const actions = [
-      <Button key="again" label="Try again" onClick={rebind} />,
-      <Button key="other" label="Open another…" onClick={chooseMesh} />,
-    ];
-    return (
-      <Empty icon={CircleAlert} title="There is no rig yet" actions={actions}>
-        {failure.value}.
-      </Empty>
-    );
-  }
-  if (failure.value) return <Banner status="fail">{failure.value}. The last rig is still shown.</Banner>;
-  if (needsRebinding.value) return <Banner status="hint">Rebind to bring your edits into the weights.</Banner>;
-  if (source.value !== REST && !motion.value) return <Banner status="busy">Solving…</Banner>;
-  if (finding.value?.frame !== null || !motion.value) return null;
-  return (
-    <Banner status="hint">
-      This finding is in the rest pose.
-      <Button label="Back to the motion" onClick={deselect} />
-    </Banner>
   );
 }

@@ -15,7 +15,7 @@ type FileRoute = { [R in SlowRoute]: Answer<R> extends Uint8Array ? R : never }[
 const MOTION_FORMATS: Record<string, [string, string]> = {
   ".glb": ["glTF", "The skinned character with its animation"],
   ".bvh": ["Motion capture", "The skeleton and its motion, in centimetres"],
-  ".csv": ["Robot joints", "Joint angles, for the Unitree G1 only"],
+  ".csv": ["Robot joints", "The Unitree G1's hinge angles"],
   ".gif": ["Animated picture", "A shaded movie with captions"],
   ".mp4": ["Video", "A shaded movie with captions"],
   ".png": ["Pose sheet", "The key poses, side by side"],
@@ -23,7 +23,7 @@ const MOTION_FORMATS: Record<string, [string, string]> = {
 };
 
 /** The suffix that was chosen. `options` are shown under the formats. */
-export function chooseFormat(title: string, formats: Format[], options?: ComponentChildren) {
+export function chooseFormat(title: string, formats: Format[], options?: (suffix: string) => ComponentChildren) {
   return showDialog<string>((close) => <FormatChooser {...{ title, formats, options, close }} />);
 }
 
@@ -35,21 +35,34 @@ export async function exportFile<R extends FileRoute>(name: string, route: R, bo
 
 /** Ask for a format, and export a motion in it. */
 export async function exportMotion(name: string, body: Performance): Promise<void> {
-  const chosen = { fps: 30, loops: 1 };
-  const offered = [...new Set([...Object.keys(MOTION_FORMATS), ...session.formats])].filter((each) =>
-    session.formats.includes(each),
+  const chosen: { fps?: number; loops: number } = { loops: 1 };
+  const offered = [...new Set([...Object.keys(MOTION_FORMATS), ...session.formats])].filter(
+    (each) => session.formats.includes(each) && (each !== ".csv" || body.who.name === "unitree_g1"),
   );
   const suffix = await chooseFormat(
     "Export the motion",
     offered.map((each) => [each, ...(MOTION_FORMATS[each] ?? [each, ""])]),
-    <div class="columns">
-      <Field label="Frames a second">
-        <NumberInput value={chosen.fps} min={1} max={240} onChange={(fps) => (chosen.fps = fps)} />
-      </Field>
-      <Field label="Loops">
-        <NumberInput value={chosen.loops} min={1} max={1000} onChange={(loops) => (chosen.loops = Math.round(loops))} />
-      </Field>
-    </div>,
+    (format) => (
+      <div class="columns">
+        <Field label="Frames a second">
+          <NumberInput
+            value={chosen.fps ?? session.rates[format]}
+            min={1}
+            max={240}
+            onChange={(fps) => (chosen.fps = fps)}
+          />
+        </Field>
+        <Field label="Loops">
+          <NumberInput
+            value={chosen.loops}
+            min={1}
+            max={1000}
+            digits={0}
+            onChange={(loops) => (chosen.loops = loops)}
+          />
+        </Field>
+      </div>
+    ),
   );
   if (suffix) await exportFile(name + suffix, "/motions/export", { ...body, ...chosen, suffix });
 }
@@ -57,7 +70,7 @@ export async function exportMotion(name: string, body: Performance): Promise<voi
 function FormatChooser(props: {
   title: string;
   formats: Format[];
-  options: ComponentChildren;
+  options?(suffix: string): ComponentChildren;
   close(suffix?: string): void;
 }) {
   const chosen = useSignal(props.formats[0][0]);
@@ -86,7 +99,7 @@ function FormatChooser(props: {
           </label>
         ))}
       </fieldset>
-      {props.options}
+      {props.options?.(chosen.value)}
     </Dialog>
   );
 }

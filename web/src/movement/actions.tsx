@@ -83,8 +83,12 @@ export async function exportMovement(): Promise<void> {
 }
 
 export async function takeFiles(files: File[]): Promise<void> {
-  const names = await upload(files);
+  const names = await upload(files, characterName.peek());
   characterName.value = names.find((name) => hasSuffix(name, session.suffixes.meshes)) ?? characterName.peek();
   const document = names.find((name) => hasSuffix(name, [suffix]));
   if (document) await script.open(document);
+  const clip = names.find((name) => hasSuffix(name, session.suffixes.clips));
+  if (!clip || document) return;
+  const line = /\.bvh(\.gz)?$/i.test(clip) ? `, or add the line clip "${stem(clip.replace(/\.gz$/i, ""))}" here` : "";
+  notify(`${clip} is in the folder. To play it, pick it as the motion in Character${line}.`, "note");
 }

@@ -104,11 +104,6 @@ export class Derived<Asked, Value> {
     return this.value.peek();
   }
 
-  /** Drop what was made of another subject. */
-  forget(): void {
-    this.made.value = this.failed.value = null;
-  }
-
   /** Unless it is `requested`, what has failed is not tried again. */
   private async update(requested: boolean): Promise<void> {
     const wanted = this.wanted.peek();

@@ -2,11 +2,17 @@
 
 export interface Routes {
   "/characters/load": { slow: true; request: Who; answer: BodyData };
+  "/characters/parse": { slow: false; request: SettingsText; answer: Settings };
+  "/characters/print": { slow: false; request: SettingsOf; answer: string };
+  "/characters/settings-file": { slow: false; request: Named; answer: SettingsFile };
+  "/characters/side-files": { slow: false; request: Named; answer: SideFile[] };
   "/drafts/change": { slow: false; request: DraftChange; answer: null };
   "/drafts/list": { slow: false; request: Nothing; answer: Draft[] };
   "/files/list": { slow: false; request: Nothing; answer: string[] };
   "/files/read": { slow: false; request: Named; answer: FileText };
   "/files/revision": { slow: false; request: Named; answer: string | null };
+  "/gates/report": { slow: true; request: Gating; answer: Uint8Array<ArrayBuffer> };
+  "/gates/run": { slow: true; request: Gating; answer: VerdictData[] };
   "/key": { slow: false; request: Inputs; answer: string };
   "/live/export": { slow: true; request: LiveExport; answer: Uint8Array<ArrayBuffer> };
   "/live/route": { slow: false; request: RouteText; answer: string };
@@ -33,12 +39,8 @@ export interface Routes {
   "/primitives/start": { slow: false; request: Nothing; answer: Starters };
   "/rigging/bind": { slow: true; request: Who; answer: Bound };
   "/rigging/export": { slow: true; request: RigExport; answer: Uint8Array<ArrayBuffer> };
-  "/rigging/gate": { slow: true; request: Gating; answer: VerdictData[] };
-  "/rigging/parse": { slow: false; request: RegionsText; answer: Regions };
-  "/rigging/print": { slow: false; request: Regions; answer: string };
   "/rigging/probe": { slow: true; request: Named; answer: Probe };
-  "/rigging/regions-file": { slow: false; request: Named; answer: string };
-  "/rigging/report": { slow: true; request: Gating; answer: Uint8Array<ArrayBuffer> };
+  "/rigging/refusal": { slow: true; request: Who; answer: string | null };
   "/scenes/behaviors": { slow: false; request: Nothing; answer: string[] };
   "/scenes/edit": { slow: false; request: Editing; answer: Edited };
   "/scenes/example": { slow: false; request: Example; answer: Held };
@@ -47,6 +49,13 @@ export interface Routes {
   "/scenes/print": { slow: false; request: Saving; answer: string };
   "/scenes/start": { slow: false; request: Nothing; answer: Starters };
   "/session": { slow: false; request: Nothing; answer: Session };
+}
+
+/** posewright.core.report.Allowance */
+export interface Allowance {
+  first: string;
+  second: string;
+  reason: string;
 }
 
 /** posewright.apps.studio.areas.posecode.Analysis */
@@ -317,7 +326,7 @@ export interface FileText {
   revision: string;
 }
 
-/** posewright.apps.studio.areas.rigging.Finding */
+/** posewright.apps.studio.areas.gating.Finding */
 export interface Finding {
   status: "pass" | "note" | "fail" | "skip";
   message: string;
@@ -325,6 +334,7 @@ export interface Finding {
   frame: number | null;
   azimuth: number | null;
   marks: Float32Array;
+  overlap: Allowance | null;
 }
 
 /** posewright.rig.findings.Findings */
@@ -368,10 +378,11 @@ export interface GalleryCard {
   pose: ClipData;
 }
 
-/** posewright.apps.studio.areas.rigging.Gating */
+/** posewright.apps.studio.areas.gating.Gating */
 export interface Gating {
   who: Who;
   what?: What | null;
+  allowed?: Allowance[];
   suffix?: string;
 }
 
@@ -533,7 +544,7 @@ export interface MotionsExport {
   what: What;
   who?: Who;
   suffix?: string;
-  fps?: number;
+  fps?: number | null;
   loops?: number;
 }
 
@@ -680,6 +691,8 @@ export interface Probe {
   materials: number;
   textures: number;
   notes: string[];
+  joints: Record<string, string>;
+  mappable: Record<string, boolean>;
 }
 
 /** posewright.world.documents.problems.Problem */
@@ -717,20 +730,6 @@ export interface RegionFinding {
   after: Record<string, number>;
 }
 
-/** posewright.rig.regions.Regions */
-export interface Regions {
-  regions: Region[];
-  joints: Record<string, [number, number, number]>;
-  up: string | null;
-  facing: string | null;
-}
-
-/** posewright.apps.studio.areas.rigging.RegionsText */
-export interface RegionsText {
-  path: string;
-  text: string;
-}
-
 /** posewright.apps.studio.areas.rehearsals.Asked */
 export interface RehearsalsAsked {
   held: Held;
@@ -740,6 +739,7 @@ export interface RehearsalsAsked {
 /** posewright.apps.studio.areas.rigging.RigData */
 export interface RigData {
   fromFile: number[];
+  feet: number[];
   regions: Region[];
   vertexRegions: Int32Array[];
   findings: Findings;
@@ -832,8 +832,49 @@ export interface Session {
   gaits: string[];
   examples: string[];
   formats: string[];
+  rates: Record<string, number>;
   suffixes: Suffixes;
   maxUploadBytes: number;
+}
+
+/** posewright.apps.studio.settings.Settings */
+export interface Settings {
+  regions: Region[];
+  joints: Record<string, [number, number, number]>;
+  up: string | null;
+  facing: string | null;
+  height: number | null;
+  own_rig: boolean;
+  bones: Record<string, string>;
+  held: string[] | null;
+  allowed: Allowance[];
+  unreadable: string | null;
+}
+
+/** posewright.apps.studio.areas.characters.SettingsFile */
+export interface SettingsFile {
+  path: string;
+  exists: boolean;
+  another: string | null;
+}
+
+/** posewright.apps.studio.areas.characters.SettingsOf */
+export interface SettingsOf {
+  mesh: string;
+  settings: Settings;
+}
+
+/** posewright.apps.studio.areas.characters.SettingsText */
+export interface SettingsText {
+  path: string;
+  text: string;
+}
+
+/** posewright.apps.studio.areas.characters.SideFile */
+export interface SideFile {
+  name: string;
+  places: string[];
+  present: boolean;
 }
 
 /** posewright.apps.studio.areas.movement.SolveAnswer */
@@ -881,6 +922,7 @@ export interface Suffixes {
   meshes: string[];
   clips: string[];
   sideFiles: string[];
+  texts: string[];
 }
 
 /** posewright.formats.viewing.SurfaceData */
@@ -947,7 +989,7 @@ export interface Turn {
   both_sides: boolean;
 }
 
-/** posewright.apps.studio.areas.rigging.VerdictData */
+/** posewright.apps.studio.areas.gating.VerdictData */
 export interface VerdictData {
   title: string;
   status: "pass" | "note" | "fail" | "skip";
@@ -973,13 +1015,13 @@ export interface Way {
 export interface What {
   name?: string;
   text?: string | null;
+  solve_again?: boolean;
 }
 
 /** posewright.apps.studio.cast.Who */
 export interface Who {
   name?: string;
-  regions?: Regions | null;
-  own_rig?: boolean;
+  settings?: Settings | null;
 }
 
 /** posewright.apps.studio.areas.world_documents.Text */

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { openDocuments } from "../documents/document";
 import { refreshDrafts } from "../documents/drafts";
+import { droppedFiles } from "../documents/gathering";
 import { outage } from "../server/client";
 import { refreshFiles } from "../server/session";
 import { type Command, dispatchKey } from "../ui/commands";
@@ -87,9 +88,9 @@ function useDropping({ drop }: Workspace): boolean {
       event.stopPropagation();
       act(event);
     };
-    const take = (event: DragEvent) => {
+    const take = async ({ dataTransfer }: DragEvent) => {
       over.value = false;
-      drop?.take([...(event.dataTransfer?.files ?? [])]);
+      if (drop && dataTransfer) await drop.take(await droppedFiles(dataTransfer));
     };
     addEventListener(
       "dragover",

@@ -12,7 +12,7 @@ export const routes: Record<string, Route> = {
     gaits: [],
     examples: [],
     formats: [],
-    suffixes: { meshes: [".glb"], clips: [".bvh"], sideFiles: [".png"] },
+    suffixes: { meshes: [".glb", ".obj"], clips: [".bvh"], sideFiles: [".png", ".mtl"], texts: [".posecode", ".toml"] },
     maxUploadBytes: 1e6,
   }),
   "/files/list": () => [],

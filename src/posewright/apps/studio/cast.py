@@ -2,9 +2,9 @@
 
 import asyncio
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import msgspec
 from anyio import to_thread
@@ -14,23 +14,30 @@ from posewright.api.outputs import Progress
 from posewright.api.rigging import Rig, rig_model
 from posewright.apps.studio.folder import Folder
 from posewright.apps.studio.keys import key_of, with_side_files
+from posewright.apps.studio.settings import Settings, parse_settings, saved_settings, settings_text
 from posewright.apps.studio.workers import Workers, unwatched
 from posewright.core.character import Character
-from posewright.core.errors import naming
+from posewright.core.errors import PosewrightError, naming
 from posewright.core.text import reading
 from posewright.formats.model import read_model
 from posewright.formats.viewing import BodyData, body_data
-from posewright.rig.regions import Regions, parse_regions, regions_text
+from posewright.rig.regions import require_two_axes
 
 _KEPT = 6
+# What a refusal advises on the command line, and the control that does the same
+_CONTROLS = {
+    'with --map, or make a new rig with "posewright rig --replace"': "in Character's Bone map, or Make a new rig there",
+    "give its up axis or its joints in a regions file": "set its Up and Facing in Character",
+    "in a bone map": "in Character's Bone map",
+    "in the regions: ": "",
+}
 
 
 class Who(msgspec.Struct, frozen=True):
     """A character, as the page names it."""
 
     name: str = DEFAULT_CHARACTER  # A built-in one, or a mesh in the folder
-    regions: Regions | None = None  # For a new rig, even of a rigged file. By default, those saved beside the mesh.
-    own_rig: bool = False  # Saved regions are ignored.
+    settings: Settings | None = None  # A mesh's. By default, those that are saved beside it.
 
 
 @dataclass(frozen=True)
@@ -43,22 +50,15 @@ class Member:
         return {**body_data(self.character), "stamp": self.stamp}
 
 
-def regions_name(mesh: str) -> str:
-    """The file in which a mesh's regions are kept."""
-    return f"{mesh.removesuffix(PurePosixPath(mesh).suffix)}.regions.toml"
-
-
 class Cast:
     def __init__(self, folder: Folder, workers: Workers) -> None:
         self._folder, self._workers = folder, workers
-        self._members: dict[object, Member] = {}  # The last to be used comes last.
+        self._members: dict[str, Member] = {}  # The last to be used comes last.
         self._loading: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def key(self, who: Who) -> str:
-        """Of all that the character is made from: its mesh, that mesh's side files, and its regions."""
-        if who.name in BUILT_IN_CHARACTERS:
-            return who.name
-        return key_of(with_side_files(self._folder, who.name), self._regions(who))
+        """Of all that the character is made from: its mesh, that mesh's side files, and its settings."""
+        return who.name if who.name in BUILT_IN_CHARACTERS else self._keyed(who)[0]
 
     async def get(self, who: Who, progress: Progress = unwatched) -> Member:
         if who.name in BUILT_IN_CHARACTERS:
@@ -67,23 +67,32 @@ class Cast:
         path = self._folder.path(who.name)
         with reading(who.name):
             path.stat()
-        key, regions = await to_thread.run_sync(self.key, who), self._regions(who)
+        key, settings = await to_thread.run_sync(self._keyed, who)
         if key not in self._members:
             async with self._loading[who.name]:
                 if key not in self._members:
-                    self._members[key] = await self._workers.run(_load, progress, path, regions, key)
+                    self._members[key] = await self._loaded(who, path, settings, key, progress)
         member = self._members[key] = self._members.pop(key)
         while len(self._members) > _KEPT:
             del self._members[next(iter(self._members))]
         return member
 
-    def _regions(self, who: Who) -> Regions | None:
-        if who.regions is not None:
-            return parse_regions(regions_text(who.regions))  # Held to all that a file's would be
-        saved = regions_name(who.name)
-        if who.own_rig or self._folder.revision(saved) is None:
-            return None
-        return parse_regions(self._folder.read_text(saved)[0], saved)
+    def _keyed(self, who: Who) -> tuple[str, Settings]:
+        settings = replace(who.settings or saved_settings(self._folder, who.name), allowed=())  # Those are the gates'.
+        return key_of(with_side_files(self._folder, who.name), settings), settings
+
+    async def _loaded(self, who: Who, path: Path, settings: Settings, key: str, progress: Progress) -> Member:
+        try:
+            if refusal := settings.unreadable or parse_settings(settings_text(settings, who.name), who.name).unreadable:
+                raise PosewrightError(refusal)  # Those from the page are held to all that a file's would be.
+            return await self._workers.run(_load, progress, path, settings, key)
+        except PosewrightError as error:
+            message = str(error)
+            for advice, control in _CONTROLS.items():
+                message = message.replace(advice, control)
+            if who.settings is None and settings != Settings():
+                message += ". It has saved edits: open it in Character to drop them"
+            raise PosewrightError(message) from error
 
 
 @cache
@@ -91,10 +100,10 @@ def _built_in(name: str) -> Member:
     return Member(load_character(name), name)
 
 
-def _load(_: Progress, path: Path, regions: Regions | None, key: str) -> Member:
+def _load(_: Progress, path: Path, settings: Settings, key: str) -> Member:
     model = read_model(path)
-    if regions is None and is_rigged(model):
-        return Member(load_character(path), key)
+    if settings.own_rig and is_rigged(model):
+        return Member(load_character(path, bone_map=settings.bone_map()), key)
     with naming(path):
-        rig = Rig(rig_model(model, regions), None)
+        rig = Rig(rig_model(model, require_two_axes(settings.for_new_rig())), None)
     return Member(rig.character, key, rig)

@@ -13,7 +13,21 @@ from posewright.formats.model import GLTF_KINDS, MESH_KINDS
 MESHES = tuple(f".{kind}" for kind in GLTF_KINDS + MESH_KINDS)
 CLIPS = (".bvh", ".bvh.gz", ".csv", ".gait.json")
 TEXTS = (".posecode", ".toml", ".json")
-SIDE_FILES = (".bin", ".mtl", ".png", ".jpg", ".jpeg", ".webp")
+SIDE_FILES = (
+    ".bin",
+    ".mtl",
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".webp",
+    ".avif",
+    ".ktx2",
+    ".dds",
+    ".tga",
+    ".bmp",
+    ".tif",
+    ".tiff",
+)
 MAX_TEXT_BYTES = 4_000_000
 _MOST_ENTRIES = 20_000  # That a listing looks at, so that a home folder opens quickly
 _UNLISTED = ("node_modules", "__pycache__", "site-packages")

@@ -2,9 +2,7 @@
 
 import hashlib
 import os
-import posixpath
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
@@ -12,8 +10,11 @@ import msgspec
 from posewright.api.source_names import split_animation
 from posewright.apps.studio.folder import Folder
 from posewright.core.digests import file_digest
-from posewright.core.errors import PosewrightError
-from posewright.formats.side_file_names import side_file_names
+from posewright.formats.side_files import ALLOWED_FOLDERS
+from posewright.formats.side_names import side_file_places
+
+_KEPT = 256
+_side_files: dict[Path, tuple[str, dict[str, list[Path]]]] = {}  # By model, with the key of all that names them
 
 
 def key_of(files: Iterable[Path], *values: object) -> str:
@@ -22,25 +23,29 @@ def key_of(files: Iterable[Path], *values: object) -> str:
     return hashlib.sha256(msgspec.json.encode([contents, values], order="sorted")).hexdigest()[:32]
 
 
-def side_files(folder: Folder, model: str) -> list[str]:
-    """The names in the folder of those that a model asks for, whether or not they are there."""
-
-    def named_by(name: str) -> Iterator[str]:
-        for written in side_file_names(folder.path(name)):
-            with suppress(PosewrightError):  # One that leads outside is never read.
-                folder.path(written if ":" in written else _joined(model, written))
-                yield _joined(model, written)
-
-    first = list(named_by(model))
-    textures = (each for name in first if name.lower().endswith(".mtl") for each in named_by(name))
-    return list(dict.fromkeys([*first, *textures]))
+def side_files(folder: Folder, model: Path) -> dict[str, list[Path]]:
+    """Each that a model names, with the places in which it is looked for and may be read."""
+    key, found = _side_files.get(model, ("", {}))
+    if (now := key_of(_with(model, found))) != key:
+        homes = [
+            folder.root,
+            *(Path(each).resolve() for each in os.getenv(ALLOWED_FOLDERS, "").split(os.pathsep) if each),
+        ]
+        found = {
+            name: [place for place in places if any(map(place.is_relative_to, homes))]
+            for name, places in side_file_places(model).items()
+        }
+        if len(_side_files) > _KEPT:
+            _side_files.clear()
+        _side_files[model] = now, found  # If the places have changed, the next call looks again.
+    return found
 
 
 def with_side_files(folder: Folder, name: str) -> list[Path]:
     """All that is read for a mesh or a clip, which may be `FILE.glb#clip`."""
-    file = name if folder.path(name).exists() else split_animation(name)[0]
-    return [folder.path(each) for each in (file, *side_files(folder, file))]
+    file = folder.path(name if os.path.lexists(folder.path(name)) else split_animation(name)[0])
+    return _with(file, side_files(folder, file))
 
 
-def _joined(model: str, written: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(model), written))
+def _with(model: Path, named: dict[str, list[Path]]) -> list[Path]:
+    return [model, *(place for places in named.values() for place in places)]

@@ -16,6 +16,7 @@ class What(msgspec.Struct, frozen=True):
 
     name: str = ""  # `gait:NAME`, `example:NAME`, a file or `FILE.glb#clip`; or, with a text, where that is saved
     text: str | None = None  # Posecode, as it stands in the editor
+    solve_again: bool = False  # An animation of the character's own, which is otherwise played as it was made
 
 
 def checked_text(text: str) -> Checked:

@@ -38,7 +38,7 @@ def to_model(document: Document, name: str, kind: str, extensions: tuple[str, ..
     skins = document.all("skins")
     facts = Facts(
         kind,
-        document.json["asset"].get("generator", ""),
+        document.json["asset"].get("generator", "") if kind in ("glb", "gltf", "vrm") else "",  # Else it is ours.
         tuple(SkinFacts(skin.get("name") or f"skin{index}", len(skin["joints"])) for index, skin in enumerate(skins)),
         animation_facts(document),
         extensions,

@@ -11,7 +11,7 @@ from posewright.core.humanoid import JOINTS
 from posewright.core.limits import MAX_DOCUMENT_BYTES
 from posewright.core.text import read_text
 from posewright.core.toml import parse_toml, quoted
-from posewright.rig.regions import stated_axis
+from posewright.rig.regions import CharacterFile, stated_axis
 from posewright.rig.sizing import require_height
 
 VERSION = 1
@@ -36,13 +36,9 @@ class BoneMap:
         return stated, frozenset(self.bones.keys() - stated.keys())
 
 
-class _File(msgspec.Struct, forbid_unknown_fields=True):
-    version: int
-    up: str | None = None
-    facing: str | None = None
-    height: float | None = None
+class _File(CharacterFile):
     held: tuple[str, ...] | None = None
-    bones: dict[str, object] = {}
+    bones: dict[str, object] = msgspec.field(default_factory=dict)
 
 
 def read_bone_map(path: Path) -> BoneMap:

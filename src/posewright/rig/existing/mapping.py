@@ -95,7 +95,7 @@ def map_skeleton(
 
     # VRM's chest may be any of several bones, and the shape picks the better. Its other names are exact.
     exact = {joint: bone for joint, bone in given.items() if joint in stated or joint not in ("spine", "chest")}
-    bones = {joint: bone for joint, bone in bones.items() if bone not in exact.values() or _is_needed(joint)} | exact
+    bones = {joint: bone for joint, bone in bones.items() if bone not in exact.values() or is_needed(joint)} | exact
     bones = _without_orphans(bones, absent)
     _require_sound(bones, survey)
     height = _height(survey, bones, skin, up)
@@ -104,19 +104,19 @@ def map_skeleton(
     return SkeletonMap(bones, up, facing / np.linalg.norm(facing), height, units, scale)
 
 
-def _is_needed(joint: str) -> bool:
+def is_needed(joint: str) -> bool:
     return joint.split("_")[0] in (*ARM, *LEG, "pelvis", "spine", "chest", "neck", "head")
 
 
 def _without_orphans(bones: Mapping[str, int], absent: frozenset[str]) -> dict[str, int]:
     """In the order of `JOINTS`. A finger that has lost a knuckle loses those beyond it."""
-    if needed := sorted(joint for joint in absent if _is_needed(joint)):
+    if needed := sorted(joint for joint in absent if is_needed(joint)):
         raise PosewrightError(
             f"in the bone map: {needed[0]} needs a bone; only clavicles, toes and fingers may have none"
         )
     kept: dict[str, int] = {}
     for joint in JOINTS:
-        if joint in bones and joint not in absent and (_is_needed(joint) or PARENTS[joint] in kept):
+        if joint in bones and joint not in absent and (is_needed(joint) or PARENTS[joint] in kept):
             kept[joint] = bones[joint]
     return kept
 

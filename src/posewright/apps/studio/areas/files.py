@@ -12,11 +12,12 @@ from starlette.routing import Route
 from posewright import __version__
 from posewright.api.characters import BUILT_IN_CHARACTERS
 from posewright.api.examples import example_names
-from posewright.api.outputs import MOTION_FORMATS
+from posewright.api.outputs import MOTION_FORMATS, usual_fps
 from posewright.apps.studio.exchange import PACKETS, bytes_of, quick, studio_of
 from posewright.apps.studio.folder import CLIPS, MAX_TEXT_BYTES, MESHES, SIDE_FILES, TEXTS
 from posewright.apps.studio.studio import Studio
 from posewright.core.limits import MAX_MODEL_BYTES
+from posewright.formats.g1_forms import DEFAULT_FORM
 from posewright.formats.packet import pack
 from posewright.motion.gait.builtin_files import builtin_files
 
@@ -33,6 +34,7 @@ class Suffixes(TypedDict):
     meshes: Sequence[str]
     clips: Sequence[str]
     sideFiles: Sequence[str]
+    texts: Sequence[str]
 
 
 class Session(TypedDict):
@@ -42,6 +44,7 @@ class Session(TypedDict):
     gaits: Sequence[str]
     examples: Sequence[str]
     formats: Sequence[str]
+    rates: dict[str, float]  # Each format's usual frames a second
     suffixes: Suffixes
     maxUploadBytes: int
 
@@ -59,7 +62,8 @@ def session(studio: Studio, _: Nothing) -> Session:
         "gaits": list(builtin_files()),
         "examples": example_names(),
         "formats": list(MOTION_FORMATS),
-        "suffixes": {"meshes": MESHES, "clips": CLIPS, "sideFiles": SIDE_FILES},
+        "rates": {suffix: usual_fps([suffix], DEFAULT_FORM) for suffix in MOTION_FORMATS},
+        "suffixes": {"meshes": MESHES, "clips": CLIPS, "sideFiles": SIDE_FILES, "texts": TEXTS},
         "maxUploadBytes": MAX_MODEL_BYTES,
     }
 

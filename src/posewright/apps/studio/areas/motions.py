@@ -1,22 +1,22 @@
 """Playing any source on any character, and exporting it. Both may be long, so a worker does them."""
 
-from pathlib import Path
 from typing import NotRequired, TypedDict
 
 import msgspec
 import numpy as np
 
-from posewright.api.checking import Checked
-from posewright.api.motion import Motion, animate
-from posewright.api.outputs import MOTION_FORMATS, Progress
+from posewright.api.motion import Motion
+from posewright.api.outputs import MOTION_FORMATS, Progress, usual_fps
 from posewright.api.overlays import ContactSpan, contact_spans
 from posewright.apps.studio.cast import Who
 from posewright.apps.studio.exchange import slow
-from posewright.apps.studio.sources import What, located
+from posewright.apps.studio.performing import Performing, performing
+from posewright.apps.studio.sources import What
 from posewright.apps.studio.studio import Studio
 from posewright.core.arrays import Pixels
-from posewright.core.character import Character
 from posewright.core.errors import PosewrightError, unknown
+from posewright.formats.g1_csv import encode_g1_csv, robot_of
+from posewright.formats.g1_forms import DEFAULT_FORM
 from posewright.formats.viewing import ClipData, clip_data
 
 MAX_SHOWN_FRAMES = 18_000  # Ten minutes
@@ -29,7 +29,7 @@ class Performance(msgspec.Struct, frozen=True):
 
 class Export(Performance, frozen=True):
     suffix: str = ".glb"
-    fps: float = 30.0
+    fps: float | None = None  # By default, as `posewright animate` chooses
     loops: int = 1
 
 
@@ -47,24 +47,27 @@ def motion_data(motion: Motion) -> MotionData:
 
 
 async def play(studio: Studio, asked: Performance, progress: Progress) -> MotionData:
-    source, member = located(studio.folder, asked.what), await studio.cast.get(asked.who)
-    return {**await studio.workers.run(_play, progress, *source, member.character), "stamp": member.stamp}
+    return await studio.workers.run(_play, progress, await performing(studio, asked.who, asked.what))
 
 
 async def export(studio: Studio, asked: Export, progress: Progress) -> Pixels:
     if asked.suffix not in MOTION_FORMATS:
         raise unknown(asked.suffix, MOTION_FORMATS, "format")
-    source, member = located(studio.folder, asked.what), await studio.cast.get(asked.who)
-    return np.frombuffer(await studio.workers.run(_export, progress, *source, member.character, asked), np.uint8)
+    file = await studio.workers.run(_export, progress, await performing(studio, asked.who, asked.what), asked)
+    return np.frombuffer(file, np.uint8)
 
 
-def _play(progress: Progress, source: str | Checked, clips: Path | None, character: Character) -> MotionData:
-    return motion_data(animate(source, character, clips=clips, progress=progress))
+def _play(progress: Progress, performed: Performing) -> MotionData:
+    return {**motion_data(performed.motion(progress)), "stamp": performed.member.stamp}
 
 
-def _export(progress: Progress, source: str | Checked, clips: Path | None, body: Character, asked: Export) -> bytes:
-    motion = animate(source, body, clips=clips, fps=asked.fps, loops=asked.loops)
-    return MOTION_FORMATS[asked.suffix](body, motion.clip, progress)
+def _export(progress: Progress, performed: Performing, asked: Export) -> bytes:
+    body = performed.member.character
+    if asked.suffix == ".csv":  # Its readers assume a rate, so it is solved at theirs unless another is asked for.
+        robot_of(body)
+        fps = asked.fps or usual_fps([asked.suffix], DEFAULT_FORM)
+        return encode_g1_csv(body, performed.motion(progress, fps, asked.loops).clip, DEFAULT_FORM, fps)
+    return MOTION_FORMATS[asked.suffix](body, performed.motion(None, asked.fps, asked.loops).clip, progress)
 
 
 ROUTES = [slow("/motions/play", Performance, play), slow("/motions/export", Export, export)]

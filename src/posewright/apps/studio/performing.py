@@ -1,0 +1,41 @@
+"""A motion on a character, made in one way for the view, the gates and the export."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from posewright.api.checking import Checked
+from posewright.api.gating import own_animation
+from posewright.api.motion import Motion, animate
+from posewright.api.outputs import Progress
+from posewright.api.requests import Options, Request
+from posewright.apps.studio.cast import Member, Who
+from posewright.apps.studio.sources import What, located
+from posewright.apps.studio.studio import Studio
+from posewright.core.looping import looped
+
+
+@dataclass(frozen=True)
+class Performing:
+    """All that a worker needs to make it."""
+
+    member: Member
+    mesh: Path | None  # The character's file, if an animation of its own is to be played as it was made
+    name: str  # The source's, as the page has it
+    source: str | Checked
+    clips: Path | None
+
+    def motion(self, progress: Progress | None = None, fps: float | None = None, loops: int = 1) -> Motion:
+        """As `posewright gate` takes it: an animation in the character's own file as it is, and any other solved."""
+        character = self.member.character
+        if own := own_animation(character, self.mesh, self.source, fps):
+            return Motion(own[0], Request(self.name, Options()), looped(own[0].clip, loops))
+        motion = animate(self.source, character, clips=self.clips, fps=fps or 30.0, loops=loops, progress=progress)
+        motion.source = self.name or motion.source
+        return motion
+
+
+async def performing(studio: Studio, who: Who, what: What) -> Performing:
+    source, clips = located(studio.folder, what)
+    member = await studio.cast.get(who)
+    as_made = not what.solve_again and member.character.origin is not None
+    return Performing(member, studio.folder.path(who.name) if as_made else None, what.name, source, clips)

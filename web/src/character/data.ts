@@ -1,3 +1,0 @@
-export type { Finding, Probe, Region, Regions, RigData as Rig, VerdictData as Verdict } from "../server/wire";
-
-export type Point = [number, number, number];
