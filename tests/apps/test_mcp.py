@@ -6,7 +6,7 @@ import io
 import os
 import re
 
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 from PIL import Image
 
 import posewright as pw
@@ -23,7 +23,8 @@ def converse(folder, conversation):
 
     async def session():
         arguments = [*COMMAND[1:], "mcp", str(folder)]
-        async with Client(StdioServerParameters(command=COMMAND[0], args=arguments, env=dict(os.environ))) as client:
+        server = StdioServerParameters(command=COMMAND[0], args=arguments, env=dict(os.environ))
+        async with Client(stdio_client(server)) as client:
 
             async def call(tool, **arguments):
                 result = await client.call_tool(tool, arguments)
