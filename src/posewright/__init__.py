@@ -4,10 +4,10 @@ Each name is imported when it is first used, so that checking a document never w
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from posewright.core.version import VERSION
 
+TYPE_CHECKING = False  # Not from `typing`, which is slow to import, and the command cannot yet handle a Ctrl-C.
 if TYPE_CHECKING:
     from posewright.api.characters import load_character
     from posewright.api.checking import Checked, check

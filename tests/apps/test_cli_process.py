@@ -38,7 +38,10 @@ main()
 """
 
 
-@pytest.mark.parametrize(("module", "fate"), [("cyclopts", "raised"), ("numpy", "changed"), ("numpy", "dropped")])
+@pytest.mark.parametrize(
+    ("module", "fate"),
+    [("posewright.apps.cli.process", "raised"), ("cyclopts", "raised"), ("numpy", "changed"), ("numpy", "dropped")],
+)
 def test_ctrl_c_during_start_up_ends_the_command_quietly(tmp_path, module, fate):
     command = [sys.executable, "-c", INTERRUPTED_IMPORT, module, fate, "animate", "example:squat", "-o", "a.glb"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

@@ -1,7 +1,6 @@
 """The files that a motion and its report can be saved as. An encoder is imported only when it is used."""
 
 from collections.abc import Callable, Collection, Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from posewright.core.report import Report
@@ -83,9 +82,9 @@ def usual_fps(suffixes: Collection[str], csv_form: Form) -> float:
     return USUAL_RATES[csv_form] if ".csv" in suffixes else 30.0
 
 
-def require_filmable(outputs: Iterable[Path], seconds: Callable[[], float]) -> None:
+def require_filmable(suffixes: Iterable[str], seconds: Callable[[], float]) -> None:
     """Refuse a movie that would be too long, before its motion is solved. seconds: asked only if there is a movie."""
-    if any(path.suffix.lower() in MOVIE_FORMATS for path in outputs):
+    if any(suffix.lower() in MOVIE_FORMATS for suffix in suffixes):
         from posewright.render.movie import require_length
 
         require_length(seconds())

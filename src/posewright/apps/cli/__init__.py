@@ -6,14 +6,13 @@ Whatever takes time to import is imported within `main`, where a Ctrl-C is handl
 import atexit
 import gc
 import sys
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from posewright import __version__
-from posewright.apps.cli.process import CtrlC, OutputError, set_up_output
-from posewright.apps.threads import use_one_blas_thread
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from cyclopts import App
 
 COMMANDS = {  # Only the one that is run is imported.
@@ -51,10 +50,11 @@ def application() -> "App":
     return app
 
 
-def run(arguments: Sequence[str]) -> int:
+def run(arguments: "Sequence[str]") -> int:
     """Run one command line, and return its exit status."""
     from cyclopts import CycloptsError
 
+    from posewright.apps.cli.process import OutputError
     from posewright.apps.cli.terminal import complain
     from posewright.core.errors import PosewrightError
 
@@ -83,7 +83,13 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
-    ctrl_c = CtrlC()
+    try:
+        from posewright.apps.cli.process import CtrlC, set_up_output
+        from posewright.apps.threads import use_one_blas_thread
+
+        ctrl_c = CtrlC()
+    except KeyboardInterrupt:
+        sys.exit(_interrupted())
     try:
         use_one_blas_thread()
         # Loading Numba makes a great many objects that live to the end, and scanning them again frees nothing.

@@ -104,7 +104,7 @@ def animate(
         body = pw.load_character(character, bone_map=bone_map, bone_names=bone_names, height=height)
     if ".csv" in suffixes:
         robot_of(body)  # Refused before any work is spent, or any other file written
-    require_filmable(output, lambda: seconds_of(requests[0], body, loops))
+    require_filmable(suffixes, lambda: seconds_of(requests[0], body, loops))
     motions = []
     for request in requests:
         with working("Solving") as advance:

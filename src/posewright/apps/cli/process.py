@@ -5,7 +5,10 @@ import io
 import os
 import signal
 import sys
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
 
 
 class OutputError(OSError):
@@ -17,9 +20,9 @@ class _Output(io.FileIO):
 
     failed = False
 
-    def write(self, data: Any) -> int:
+    def write(self, data: "ReadableBuffer") -> int:
         try:
-            return len(data) if self.failed else super().write(data)
+            return memoryview(data).nbytes if self.failed else super().write(data)
         except OSError as error:
             self.failed = True
             if isinstance(error, BrokenPipeError):

@@ -57,7 +57,7 @@ def run(
     plan.claim_all(output, MOTION_FORMATS)
     plan.claim_all([report], REPORT_FORMATS)
     plan.claim_all([events], [".json"])
-    require_filmable(output, lambda: read_route(document_file(route, Route)).seconds)
+    require_filmable((path.suffix for path in output), lambda: read_route(document_file(route, Route)).seconds)
     announce_compiling()
     with working("Playing") as advance:
         body = pw.load_character(character or read_scene(document_file(scene, Scene)).rig, height=height)

@@ -1,7 +1,7 @@
 """The tools. A model reads their docstrings and their parameters' descriptions, so those are written for it."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -99,7 +99,7 @@ class Tools:
         own = files_of_character(self._folder.character(character))
         plan = OutputPlan((*files_of_source(origin), *own), own[0] if own else None)
         suffix = _claim(plan, path, [*MOTION_FORMATS, _DOCUMENT])
-        motion, _ = self._animated(source, character, height, fps, loops, [path])
+        motion, _ = self._animated(source, character, height, fps, loops, suffix)
         self._folder.write(path, MOTION_FORMATS[suffix](motion.character, motion.clip, _unless_cancelled))
         missed = " Some contacts are missed; solve says which." * bool(motion.contacts.faults)
         return f"Wrote {path}: {counted(motion.frame_count, 'frame')}, {motion.clip.seconds:.1f} s.{missed}"
@@ -164,7 +164,7 @@ class Tools:
         height: float | None,
         fps: float = 30,
         loops: int = 1,
-        outputs: Sequence[Path] = (),
+        suffix: str = "",
     ) -> "tuple[pw.Motion, pw.Checked | None]":
         from posewright.api.motion import seconds_of
 
@@ -172,7 +172,7 @@ class Tools:
         checked = self._valid(name) if is_document(source) else None
         stamp = tuple(file.stat().st_mtime_ns for file in files_of_character(body) if os.path.isfile(file))  # noqa: PTH113
         request, loaded = resolve(checked or source, Options(fps)), _loaded(body, height, stamp)
-        require_filmable(outputs, lambda: seconds_of(request, loaded, loops))
+        require_filmable([suffix], lambda: seconds_of(request, loaded, loops))
         return pw.animate(request, loaded, loops=loops, progress=_unless_cancelled), checked
 
 
