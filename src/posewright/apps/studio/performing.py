@@ -5,9 +5,9 @@ from pathlib import Path
 
 from posewright.api.checking import Checked
 from posewright.api.gating import own_animation
-from posewright.api.motion import Motion, animate
-from posewright.api.outputs import Progress
-from posewright.api.requests import Options, Request
+from posewright.api.motion import Motion, animate, seconds_of
+from posewright.api.outputs import Progress, require_filmable
+from posewright.api.requests import Options, Request, resolve
 from posewright.apps.studio.cast import Member, Who
 from posewright.apps.studio.sources import What, located
 from posewright.apps.studio.studio import Studio
@@ -24,12 +24,16 @@ class Performing:
     source: str | Checked
     clips: Path | None
 
-    def motion(self, progress: Progress | None = None, fps: float | None = None, loops: int = 1) -> Motion:
+    def motion(
+        self, progress: Progress | None = None, fps: float | None = None, loops: int = 1, suffix: str = ""
+    ) -> Motion:
         """As `posewright gate` takes it: an animation in the character's own file as it is, and any other solved."""
         character = self.member.character
         if own := own_animation(character, self.mesh, self.source, fps):
             return Motion(own[0], Request(self.name, Options()), looped(own[0].clip, loops))
-        motion = animate(self.source, character, clips=self.clips, fps=fps or 30.0, loops=loops, progress=progress)
+        request = resolve(self.source, Options(fps or 30.0, clips=self.clips))
+        require_filmable([suffix], lambda: seconds_of(request, character, loops))
+        motion = animate(request, character, loops=loops, progress=progress)
         motion.source = self.name or motion.source
         return motion
 

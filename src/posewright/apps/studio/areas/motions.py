@@ -67,7 +67,9 @@ def _export(progress: Progress, performed: Performing, asked: Export) -> bytes:
         robot_of(body)
         fps = asked.fps or usual_fps([asked.suffix], DEFAULT_FORM)
         return encode_g1_csv(body, performed.motion(progress, fps, asked.loops).clip, DEFAULT_FORM, fps)
-    return MOTION_FORMATS[asked.suffix](body, performed.motion(None, asked.fps, asked.loops).clip, progress)
+    return MOTION_FORMATS[asked.suffix](
+        body, performed.motion(None, asked.fps, asked.loops, asked.suffix).clip, progress
+    )
 
 
 ROUTES = [slow("/motions/play", Performance, play), slow("/motions/export", Export, export)]
