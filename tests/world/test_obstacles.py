@@ -116,6 +116,14 @@ def test_only_walking_away_ends_a_blockage(then, events, status):
     assert ([event.event for event in played.events], played.report["blocked"].status) == (events, status)
 
 
+@pytest.mark.parametrize("height", [1.55, 1.7])
+def test_character_that_a_bar_has_stopped_crouches_before_it_goes_under(height):
+    route = Route(seconds=7, commands=(Command(0, AHEAD), Command(3, AHEAD, mode="crouching")))
+    played = pw.run_scene(scene_of(cube((0, -2, height), (6, 0.1, 0.1))), route)
+    assert [event.event for event in played.events] == ["blocked", "unblocked"]
+    assert played.events[1].at < 5.5 and worst(played, "props") < 1
+
+
 def test_walking_along_a_wall_is_no_blockage():
     played = pw.run_scene(scene_of(WALL), Route(seconds=5, commands=(Command(0, (0.9, -0.44)),)))
     assert (played.events, played.warnings, played.report["blocked"].status) == ((), (), "pass")

@@ -23,6 +23,7 @@ from posewright.world.interacting import Event, Interacting, Situation
 from posewright.world.layout import Layout, Site
 from posewright.world.pivot import Approach
 from posewright.world.playback import ClipPlayer, Span
+from posewright.world.steering import clear_of
 from posewright.world.targets import POSES, RATE
 
 # Assumptions, in legs, seconds and frames.
@@ -163,7 +164,7 @@ class World:
                 cmath.phase(going) if going and (going / cmath.rect(abs(going), heading)).real > 0.95 else heading
             )
         self._mode, size = mode, abs(move)
-        if size < DEAD_ZONE:
+        if size < DEAD_ZONE or self._must_crouch_first(space):
             self._wanted = 0j
             return
         own = space.speed(move / cmath.rect(size, self._facing), run) if speed is None else speed * self.actor.scale
@@ -254,6 +255,8 @@ class World:
             return
         arrived, actor = last is not None and (ended or self._cycling is not None), self.actor
         now = locomotion.stride_of(history, self._landing(), last.velocity if last and arrived else None)
+        if self._blocked and self._must_crouch_first(space):  # A crouch leans forward, so it steps back.
+            now = replace(now, place=clear_of([self._blocked[0]], space.girth, now.place))
         aim = locomotion.aim(actor, space, self._cubes_in_the_way(space.height), now, self._wanted, self._facing)
         self._planned, self._idling = (self._mode, self._wanted, self.count), None
         self._stop = aim if aim.obstacle else None
@@ -266,6 +269,11 @@ class World:
         bridge = actor.bridger.bridge(self._moment(), actor.bridger.moment(aim.poses, 0), aim.frames, by_rule=True)
         self._aim, self._cycling = aim, None
         self._show(Span(bridge.poses[1:], bridge.bearing[1:]))
+
+    def _must_crouch_first(self, space: BlendSpace) -> bool:
+        """One whom a bar has stopped, and who now crouches, does not go on until their head is under it."""
+        bottom = self._blocked[0].heights[0] if self._blocked else 0.0
+        return space.height <= bottom < self.actor.height_in(self.history[-1][np.newaxis])
 
     def _play(self, loop: ClipPlayer) -> None:
         span = loop.next_span()
