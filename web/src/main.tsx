@@ -1,8 +1,7 @@
-import { KeyRound } from "lucide-preact";
 import { render } from "preact";
 import { isCancelled, outage, Refusal } from "./server/client";
-import { token } from "./server/token";
-import { Empty } from "./ui/controls";
+import { onNewToken, token } from "./server/token";
+import { Locked } from "./shell/Locked";
 import { notify } from "./ui/notices";
 import "./ui/fonts.css";
 import "./ui/theme.css";
@@ -29,12 +28,8 @@ async function start(): Promise<void> {
     render(<App />, root);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    render(
-      <Empty icon={KeyRound} title="The studio is locked">
-        {error.message}.
-      </Empty>,
-      root,
-    );
+    render(<Locked reason={error.message} />, root);
+    onNewToken(() => location.reload());
   }
 }
 

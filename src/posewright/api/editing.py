@@ -70,6 +70,11 @@ class Draft:
         pose = posing.pose_at(self._parsed, step)
         return tuple(pose.get((joint, axis), 0.0) for axis, _ in enumerate(joint_ranges(joint)))
 
+    def ranges(self, step: int | None, joint: str) -> tuple[tuple[float, float], ...]:
+        """As `joint_ranges`, but at the end of a step, where the pelvis's hinge and a hip's flexion share a range."""
+        pose = posing.pose_at(self._parsed, step)
+        return tuple(posing.range_in(pose, joint, axis) for axis in range(3))
+
     def set_joint(self, step: int | None, joint: str, degrees: Sequence[float | None]) -> tuple[Change, ...]:
         """The changes that give a single joint, such as `knee_left`, these angles at the end of a step.
 

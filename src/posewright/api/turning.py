@@ -12,7 +12,7 @@ from posewright.core.euler import from_euler
 from posewright.core.humanoid import INDEX, PARENTS, SIDES, euler_order
 from posewright.core.ranges import kind_of
 from posewright.gates.subject import Subject
-from posewright.posecode.vocabulary import JOINTS, LANDMARKS
+from posewright.posecode.vocabulary import HINGE_PLUS_HIP_DEGREES, JOINTS, LANDMARKS
 from posewright.posecode.writing import action_for
 
 TURNABLE = tuple(joint for joint in LANDMARKS if joint in INDEX)  # A finger is written whole, and has no one hinge.
@@ -29,6 +29,7 @@ class Hinge:
     most: float
     negative: str | None  # The action that each sign is written as
     positive: str | None
+    limit: str | None  # Why the range is less than the joint's own, where it is
 
 
 def hinges(draft: Draft, subject: Subject, step: int | None, joint: str) -> list[Hinge]:
@@ -37,13 +38,21 @@ def hinges(draft: Draft, subject: Subject, step: int | None, joint: str) -> list
     angles = subject.solution.angles[0 if step is None else round(clip.markers[step].end * clip.fps)]
     facing, found = _measured_from(joint, angles), []
     for axis in map("XYZ".index, euler_order(joint)):
-        (least, most), unit = joint_ranges(joint)[axis], np.eye(3)[axis]
-        if least < most:
+        (least, most), unit = draft.ranges(step, joint)[axis], np.eye(3)[axis]
+        if least < most or (least, most) != joint_ranges(joint)[axis]:
             actions = action_for(joint, axis, -1), action_for(joint, axis, 1)
             x, y, z = rotations.rotate(facing, unit).tolist()
-            found.append(Hinge(axis, (x, y, z), written[axis], least, most, *actions))
+            found.append(Hinge(axis, (x, y, z), written[axis], least, most, *actions, _limit(joint, axis, least, most)))
         facing = rotations.multiply(facing, rotations.about(unit, angles[INDEX[joint], axis]))
     return sorted(found, key=lambda hinge: hinge.axis)
+
+
+def _limit(joint: str, axis: int, least: float, most: float) -> str | None:
+    if (least, most) == joint_ranges(joint)[axis]:
+        return None
+    left, other = (most, "a hip flexes") if joint == "pelvis" else (-least, "the pelvis hinges")
+    shared = HINGE_PLUS_HIP_DEGREES
+    return f"Up to {left:g}° here: {other} {shared - left:g}°, and the two share {shared:g}°."
 
 
 def _measured_from(joint: str, angles: Floats) -> Floats:

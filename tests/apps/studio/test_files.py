@@ -68,6 +68,17 @@ def test_a_file_changed_on_disk_is_not_overwritten_without_asking(bend, studio, 
     expect(editor(page)).to_contain_text("Theirs")
 
 
+def test_a_refused_name_can_be_put_right_in_its_dialog(bend, studio, console_errors):
+    button(bend, "Save").click()
+    bend.get_by_label("File name").fill("../bend")
+    answer_dialog(bend, "Save")
+    expect(bend.get_by_role("dialog").get_by_role("alert")).to_contain_text("leads outside")
+    bend.get_by_label("File name").fill("bend")
+    answer_dialog(bend, "Save")
+    expect(bend.get_by_text("Saved bend.posecode")).to_be_visible()
+    expect_refusal(console_errors, 422)
+
+
 def test_an_export_is_the_file_that_the_command_line_writes(bend, tmp_path):
     page = bend
     button(page, "Export").click()

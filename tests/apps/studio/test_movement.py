@@ -73,7 +73,8 @@ def test_turning_a_joint_rewrites_its_line_as_one_step_to_undo(bend):
     bend.get_by_role("button", name="Down Slowly").click()
     choose(bend, "Camera", "Side view")
     drawn(bend)
-    button(bend, "Left elbow").press("Enter")
+    bend.mouse.click(*middle(button(bend, "Right elbow")).tolist())  # The left is nearer, and hides it.
+    expect(bend.get_by_role("region", name="Left elbow")).to_be_visible()
     expect(bend.locator(".ring")).to_have_count(2)
     centre = middle(button(bend, "Left elbow"))
     # Seen from its left the body faces left, so flexion takes the forearm clockwise.
@@ -89,6 +90,50 @@ def test_turning_a_joint_rewrites_its_line_as_one_step_to_undo(bend):
     expect(editor(bend)).to_contain_text("elbow_right: flex 100")
 
 
+def test_a_turn_changes_only_the_step_on_the_card(blank_page, studio):
+    page, text = blank_page, BEND.replace("elbows: flex", "neck: flex").replace("2s settle:", "2s settle:  # last")
+    open_text(page, studio, text)
+    at_end_of(page, 'step "Up"')
+    expect(page.locator("time")).to_have_text("3.00")
+    button(page, "Previous key pose").click()
+    button(page, "Left elbow").press("Enter")
+    slider, elbows = page.get_by_role("slider", name="flex or extend"), page.locator(".cm-line", has_text="elbows")
+    slider.fill("40")  # A new line, which moves the other step down
+    expect(elbows).to_have_text(["elbows: flex 40"])
+    button(page, "Next key pose").click()
+    expect(page.locator(".card")).to_contain_text(re.compile("At the end of “Up”.*flex 40°"))
+    for degrees in (60, 90):
+        with page.expect_response("**/movement/hinges"):
+            slider.fill(str(degrees))
+        expect(elbows).to_have_text(["elbows: flex 40", f"elbows: flex {degrees}"])
+    expect(page.locator("time")).to_have_text("3.00")
+
+
+def test_a_hips_slider_stops_at_the_limit_explains_it_and_follows_undo(blank_page, studio):
+    page = blank_page
+    open_text(page, studio, BEND.replace("elbows: flex 20", "pelvis: hinge 32\n    hips: flex 72"))
+    page.get_by_role("button", name="Down Slowly").click()
+    button(page, "Left hip").press("Enter")
+    card = page.get_by_role("region", name="Left hip")
+    expect(card).to_contain_text("Up to 103° here: the pelvis hinges 32°")
+    card.get_by_role("slider", name="flex or extend").press("End")
+    expect(editor(page)).to_contain_text("hips: flex 103")
+    expect(card).to_contain_text("flex 103°")
+    page.keyboard.press("ControlOrMeta+Z")
+    expect(card).to_contain_text("flex 72°")
+
+
+def test_mirroring_shows_the_words_that_change_and_keeps_those_that_are_unticked(blank_page, studio):
+    page, text = blank_page, BEND.replace("Slowly", "Lift the left arm").replace("Up", "Left side")
+    open_text(page, studio, text)
+    choose(page, "File", "Mirror left and right")
+    expect(page.get_by_role("dialog").locator("ins")).to_have_text(["right", "Right"])
+    page.get_by_role("checkbox", name="side").uncheck()
+    answer_dialog(page, "Mirror")
+    expect(editor(page)).to_contain_text("Lift the right arm")
+    expect(editor(page)).to_contain_text('step "Left side"')
+
+
 def test_overlays_show_a_miss_and_the_supports(blank_page, studio):
     page = blank_page
     open_text(page, studio, BEND.replace("elbows: flex 20", "reach: hand_left floor"))
@@ -99,6 +144,18 @@ def test_overlays_show_a_miss_and_the_supports(blank_page, studio):
     expect(page.locator(".balance polygon")).to_be_visible()
     expect(page.locator(".skeleton")).to_be_visible()
     expect(page.get_by_role("region", name="Problems")).to_contain_text("hand_left ends")
+
+
+def test_a_failure_is_marked_as_one_and_space_plays_after_a_click_on_it(blank_page, studio):
+    page, text = blank_page, BEND.replace("elbows: flex 20", "reach: hand_left floor")
+    open_text(page, studio, text)
+    editor(page).click()
+    finding = page.get_by_role("button", name="hand_left ends")
+    expect(finding.get_by_role("img")).to_have_accessible_name("fail")
+    finding.click()
+    page.keyboard.press("Space")
+    expect(button(page, "Pause")).to_be_visible()
+    assert text_of(page) == text
 
 
 def test_an_example_opens_from_the_gallery(page):
@@ -122,12 +179,27 @@ def test_a_link_holds_the_document_in_posecodes_encoding(page, studio):
     page.get_by_label("Link", exact=True).fill(f"https://example.org/play#doc={code_of(text)}")
     answer_dialog(page, "Open")
     expect(editor(page)).to_contain_text("Plié 🙂")
+    link = f"{studio.origin}/?bytes={len(text.encode())}#doc={code_of(text)}"
     button(page, "Share").click()
-    expect(page.get_by_label("Link", exact=True)).to_have_value(f"{studio.origin}/#doc={code_of(text)}")
+    expect(page.get_by_label("Link", exact=True)).to_have_value(link)
     answer_dialog(page, "Close")
+    page.goto(link[:-30])
+    expect(page.locator(".notice")).to_contain_text("This link was cut short")
     page.goto(f"{studio.origin}/#doc=_w")
     expect(page.get_by_role("alert")).to_contain_text("That link is damaged")
-    assert text_of(page) == text
+    expect(editor(page)).to_contain_text("Plié 🙂")
+
+
+def test_a_link_in_a_browser_without_the_key_shows_its_document_and_opens_with_the_key(blank_page, studio):
+    page = blank_page
+    page.goto(f"{studio.origin}/#doc={code_of(BEND)}")
+    expect(page.get_by_label("The document in the link")).to_have_value(BEND)
+    page.get_by_label("The studio's address").fill(studio.origin)
+    button(page, "Open").click()
+    expect(page.get_by_role("alert")).to_contain_text("not the printed address")
+    page.get_by_label("The studio's address").fill(studio.url)
+    button(page, "Open").click()
+    expect(editor(page)).to_contain_text('"Bend"')
 
 
 def test_a_request_that_fails_does_not_lose_the_edit_made_meanwhile(bend, console_errors):

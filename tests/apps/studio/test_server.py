@@ -1,6 +1,8 @@
 """What the server refuses, and that long work does not hold it up."""
 
+import mimetypes
 import os
+import re
 import socket
 
 import anyio
@@ -11,7 +13,9 @@ from websockets.sync.client import connect
 
 from posewright.api.examples import example_text
 from posewright.api.outputs import MOTION_FORMATS
-from posewright.apps.studio.folder import MAX_TEXT_BYTES
+from posewright.apps.studio.app import create_app
+from posewright.apps.studio.folder import MAX_TEXT_BYTES, Folder
+from posewright.apps.studio.studio import Own, Studio
 from posewright.apps.studio.workers import Workers, unwatched
 from posewright.core.errors import PosewrightError
 from tests.apps.command import run
@@ -48,6 +52,20 @@ def test_the_page_needs_no_token_and_holds_none(studio):
     assert studio.origin.startswith("http://127.0.0.1:")
     assert studio.token not in page.text
     assert "default-src 'self'" in page.headers["Content-Security-Policy"]
+
+
+def test_the_pages_files_have_their_types_whatever_the_system_says(monkeypatch, tmp_path):
+    mimetypes.init()
+    for suffix in (".js", ".css"):
+        monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")  # As Windows' registry may have it
+
+    async def types():
+        transport = httpx.ASGITransport(create_app(Studio(Folder(tmp_path), Own()), "token"))
+        async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1") as client:
+            assets = re.findall(r"/assets/[\w.-]+", (await client.get("/")).text)
+            return {(await client.get(each)).headers["Content-Type"].partition(";")[0] for each in assets}
+
+    assert anyio.run(types) == {"text/javascript", "text/css"}
 
 
 def test_a_socket_without_the_token_is_refused(studio):

@@ -6,7 +6,7 @@ import { drag } from "../ui/dragging";
 import { moveFocus } from "../ui/focus";
 import { capitalised, spoken } from "../ui/words";
 import type { BodyData } from "../view/data";
-import { JointDot } from "../view/JointDot";
+import { farthestFirst, JointDot } from "../view/JointDot";
 import { SkeletonLines } from "../view/SkeletonLines";
 import { canPlace, feet, placeJoint, placeOf, releaseJoint, selectedBone, staysCentral, symmetry } from "./joints";
 import { boneColour, HEAT } from "./painting";
@@ -63,11 +63,11 @@ export function JointHandles() {
   return (
     <>
       <SkeletonLines stage={stage} figure={figure} place={placeOf} />
-      {Object.keys(joints).map((joint) => (
+      {farthestFirst(Object.keys(joints), (joint) => stage.project(placeOf(joint))).map(({ joint, at }) => (
         <JointDot
           key={joint}
           joint={joint}
-          at={stage.project(placeOf(joint))}
+          at={at}
           selected={names[joints[joint]] === selectedBone.value}
           onSelect={() => (selectedBone.value = names[joints[joint]])}
           onDrag={canPlace.value ? (start) => dragJoint(joint, start) : undefined}

@@ -3,22 +3,21 @@ import { useRef } from "preact/hooks";
 import { Vector3 } from "three";
 import { Button, Checkbox, Section } from "../ui/controls";
 import { spoken } from "../ui/words";
-import { JointDot } from "../view/JointDot";
+import { farthestFirst, JointDot } from "../view/JointDot";
 import { Ring } from "../view/Ring";
 import { sideOf } from "../view/SkeletonLines";
 import { currentStep } from "./linking";
 import { performer, solved } from "./state";
 import {
   atKeyPose,
+  beginTurn,
   bothSides,
   canTurn,
   degreesOf,
-  endTurn,
   type Hinge,
   hinges,
   selectedJoint,
   selectJoint,
-  turn,
   written,
 } from "./turning";
 
@@ -32,7 +31,7 @@ export function JointHandles() {
   const [figure, selected] = [performer.figure.value, selectedJoint.value];
   if (!figure || !canTurn.value) return null;
   const placeOf = (joint: string) => figure.place(figure.body.joints[joint]);
-  const dots = (solved.value?.turnable ?? []).map((joint) => ({ joint, at: stage.project(placeOf(joint)) }));
+  const dots = farthestFirst(solved.value?.turnable ?? [], (joint) => stage.project(placeOf(joint)));
   return (
     <g class={`handles ${selected ? "in-use" : ""}`}>
       {selected &&
@@ -47,10 +46,9 @@ export function JointHandles() {
             colour={COLOURS[hinge.axis]}
             label={written(hinge)}
             onGrab={() => {
-              const gesture = {};
-              return (degrees) => turn(hinge, hinge.degrees + degrees, gesture);
+              const [from, turn] = [degreesOf(hinge), beginTurn(hinge)];
+              return (degrees) => turn(from + degrees);
             }}
-            onRelease={endTurn}
           />
         ))}
       {dots.map(({ joint, at }) => (
@@ -72,7 +70,7 @@ export function JointCard() {
           {step === null ? "In the start pose" : `At the end of “${performer.clip.value?.markers[step].name}”`}
         </p>
         {hinges.value.map((hinge) => (
-          <HingeSlider key={hinge.axis} hinge={hinge} />
+          <HingeSlider key={`${joint} ${step} ${hinge.axis}`} hinge={hinge} />
         ))}
         {sideOf(joint) !== "middle" && (
           <Checkbox label="Both sides" checked={bothSides.value} onChange={(on) => (bothSides.value = on)} />
@@ -83,7 +81,7 @@ export function JointCard() {
 }
 
 function HingeSlider({ hinge }: { hinge: Hinge }) {
-  const gesture = useRef({});
+  const turn = useRef<ReturnType<typeof beginTurn> | null>(null);
   const sign = hinge.most >= -hinge.least ? 1 : -1; // The larger range, such as flexion, lies to the right.
   const [min, max] = [sign * hinge.least, sign * hinge.most].sort((a, b) => a - b);
   const actions = [hinge.negative, hinge.positive].filter(Boolean);
@@ -96,10 +94,14 @@ function HingeSlider({ hinge }: { hinge: Hinge }) {
         aria-valuetext={written(hinge)}
         {...{ min, max }}
         value={sign * degreesOf(hinge)}
-        onInput={(event) => turn(hinge, sign * event.currentTarget.valueAsNumber, gesture.current)}
-        onChange={() => (gesture.current = {})}
-        onBlur={endTurn}
+        onInput={({ currentTarget }) => {
+          turn.current ??= beginTurn(hinge);
+          turn.current(sign * currentTarget.valueAsNumber);
+        }}
+        onChange={() => (turn.current = null)}
+        onBlur={() => (turn.current = null)}
       />
+      {hinge.limit && <span>{hinge.limit}</span>}
     </label>
   );
 }

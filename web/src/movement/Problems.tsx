@@ -7,7 +7,8 @@ import { capitalised, counted } from "../ui/words";
 import { editorView, onCursor, showLines } from "./linking";
 import { analysis, measures, performer, solved } from "./state";
 
-const STATUS = { error: "fail", warning: "note", hint: "hint" } as const;
+/** The worst first. An error stops the solve, and a failure or a note is measured on the solved motion. */
+const STATUS = { error: "fail", failure: "fail", warning: "note", note: "note", hint: "hint" } as const;
 
 /** What `check` finds, then what was measured on the solved motion. */
 export const problems = computed<(Problem & { frame?: number | null })[]>(() => {
@@ -23,7 +24,7 @@ export const problems = computed<(Problem & { frame?: number | null })[]>(() => 
   });
   const faults = (measures.value?.faults ?? []).map(({ line, status, message, advice, frame }) => ({
     ...whole(line ?? 1),
-    severity: status === "fail" ? ("warning" as const) : ("hint" as const),
+    severity: status === "fail" ? ("failure" as const) : ("note" as const),
     message,
     repair: advice,
     frame,

@@ -4,7 +4,7 @@ import { chooseFile } from "../documents/choosing";
 import { exportMotion } from "../documents/exporting";
 import { upload } from "../documents/transfer";
 import { documentIn, linkTo } from "../posecode/links";
-import { call, Refusal } from "../server/client";
+import { Refusal } from "../server/client";
 import { hasSuffix, session, stem } from "../server/session";
 import { shownWorkspace } from "../shell/navigation";
 import { Button } from "../ui/controls";
@@ -28,23 +28,21 @@ export async function openExample(): Promise<void> {
 export async function openLink(): Promise<void> {
   const note = "Any Posecode link that ends in #doc= will do. Nothing is fetched.";
   const link = await askText({ title: "Open a link", label: "Link", action: "Open", note });
-  if (link) await script.start(documentIn(link));
+  if (link) await openLinked(link);
 }
 
 /** The document in the page's own address, if there is one. */
 export async function openAddress(): Promise<void> {
-  const { hash, pathname } = location;
+  const { hash, href, pathname } = location;
   if (!hash.startsWith("#doc=")) return;
   history.replaceState(null, "", pathname); // Or a reload would open it again, over later edits.
   shownWorkspace.value = "Movement";
-  await script.start(documentIn(hash));
+  await openLinked(href);
 }
 
-/** As `posewright fmt` does. */
-export async function layOut(mirror: boolean): Promise<void> {
-  const text = script.value.peek();
-  const laidOut = await call("/posecode/format", { text, mirror });
-  if (text === script.value.peek()) script.edit(laidOut);
+async function openLinked(link: string): Promise<void> {
+  const { text, warning } = documentIn(link);
+  if ((await script.start(text)) && warning) notify(warning, "note");
 }
 
 export async function share(): Promise<void> {

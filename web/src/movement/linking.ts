@@ -3,7 +3,7 @@
 import type { EditorView } from "@codemirror/view";
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { selectLines } from "../posecode/Editor";
-import { analysis, performer, solved } from "./state";
+import { analysis, performer, script, solved } from "./state";
 
 const { playback } = performer;
 
@@ -21,24 +21,32 @@ export function keyTime(step: number | null): number {
   return step === null ? 0 : (performer.clip.value?.markers[step]?.end ?? playback.time.peek());
 }
 
-/** The cursor's line, for as long as the playhead is where the cursor put it. */
-const cursor = signal<{ line: number; time: number } | null>(null);
+/** The line that the playhead follows, until something else moves the playhead or changes the text. */
+const cursor = signal<{ line: number; text: string } | null>(null);
+let [followed, before] = [0, 0];
 
 export function onCursor(line: number): void {
-  cursor.value = { line, time: playback.time.peek() };
+  cursor.value = { line, text: script.value.peek() };
 }
 
 effect(() => {
-  const at = cursor.value;
-  const outline = analysis.value?.outline ?? [];
-  if (!at || !solved.value) return;
+  const [at, now] = [cursor.value, analysis.value];
+  if (!at || !solved.value || now?.text !== at.text) return;
   untracked(() => {
-    const moved = Math.min(at.time, playback.seconds.value) !== playback.time.value;
-    const section = outline.findLast(({ line }) => line <= at.line);
-    if (moved || playback.playing.value) return;
-    playback.seek(keyTime(section?.step ?? null));
-    at.time = playback.time.value;
+    if (playback.playing.value) return;
+    const time = keyTime(now.outline.findLast(({ line }) => line <= at.line)?.step ?? null);
+    followed = Math.min(time, playback.seconds.value);
+    playback.seek(time);
   });
+});
+
+playback.time.subscribe((time) => {
+  // A motion that has become shorter brings the playhead back to its end.
+  if (time !== followed && time !== Math.min(before, playback.seconds.peek())) cursor.value = null;
+  [followed, before] = [Number.NaN, time];
+});
+script.value.subscribe((text) => {
+  if (text !== cursor.peek()?.text) cursor.value = null;
 });
 
 export function showLines(first: number, last = first): void {

@@ -15,25 +15,22 @@ const { playback } = performer;
 export const selectedJoint = signal<string | null>(null);
 /** It starts on where the two sides are alike. */
 export const bothSides = signal(false);
-/** The angle that is being dragged to, ahead of the text */
-export const turningTo = signal<{ axis: number; degrees: number } | null>(null);
+/** The angle that has been asked for. `text` is the one that has it, once there is one. */
+const asked = signal<{ axis: number; degrees: number; text?: string } | null>(null);
 export const canTurn = computed(
   () => Boolean(solved.value?.turnable.length) && !refusal.value && !playback.playing.value,
 );
 export const atKeyPose = computed(() => Math.abs(playback.time.value - keyTime(currentStep.value)) < 1e-6);
 
-const fetched = signal<{ joint: string; step: number | null; hinges: Hinge[] } | null>(null);
+const fetched = signal<{ joint: string; step: number | null; text: string; hinges: Hinge[] } | null>(null);
 export const hinges = computed(() =>
   fetched.value?.joint === selectedJoint.value && fetched.value.step === currentStep.value ? fetched.value.hinges : [],
 );
 
-const fetchHinges = latest(async (asked: Performance, joint: string, step: number | null) => {
-  const found = await call("/movement/hinges", { ...asked, joint, step });
+const fetchHinges = latest(async (of: Performance, joint: string, step: number | null) => {
+  const found = await call("/movement/hinges", { ...of, joint, step });
   if (fetched.peek()?.joint !== joint || fetched.peek()?.step !== step) bothSides.value = found.mirrored;
-  fetched.value = { joint, step, hinges: found.hinges };
-  const ahead = turningTo.peek();
-  if (hinges.peek().some(({ axis, degrees }) => axis === ahead?.axis && degrees === ahead.degrees))
-    turningTo.value = null;
+  fetched.value = { joint, step, text: of.what.text ?? "", hinges: found.hinges };
 });
 
 effect(() => {
@@ -43,34 +40,40 @@ effect(() => {
 
 export function selectJoint(joint: string | null): void {
   selectedJoint.value = joint;
-  turningTo.value = null;
+  asked.value = null;
   if (joint) playback.seek(keyTime(currentStep.value));
 }
 
-const rewrite = latest(async (turn: Omit<Turn, "text">, gesture: object) => {
+const rewrite = latest(async (turn: Omit<Turn, "text">, gesture: object, mine: typeof asked.value) => {
   const text = script.value.peek();
-  const turned = await call("/posecode/turn", { ...turn, text });
-  if (text === script.value.peek()) script.edit(turned, gesture);
+  try {
+    const turned = await call("/posecode/turn", { ...turn, text });
+    if (text === script.value.peek()) script.edit(turned, gesture);
+    if (mine && asked.peek() === mine) asked.value = { ...mine, text: turned };
+  } finally {
+    if (asked.peek() === mine) asked.value = null;
+  }
 });
 
-/** All turns with one `gesture` are one step to undo. */
-export function turn({ axis, least, most }: Hinge, wanted: number, gesture: object): Promise<void> {
-  const [step, degrees] = [currentStep.peek(), clamp(Math.round(wanted), least, most)];
+/** Begin to turn a hinge. The result is given each angle, and changes this step and joint only, as one step to undo. */
+export function beginTurn({ axis, least, most }: Hinge): (degrees: number) => Promise<void> {
+  const [step, joint, gesture] = [currentStep.peek(), selectedJoint.peek() ?? "", {}];
+  const place = { step, joint, axis: axis as Turn["axis"], both_sides: bothSides.peek() };
   playback.seek(keyTime(step));
-  turningTo.value = { axis, degrees };
-  return rewrite(
-    { step, joint: selectedJoint.peek() ?? "", axis: axis as Turn["axis"], degrees, both_sides: bothSides.peek() },
-    gesture,
-  );
+  return (wanted) => {
+    const degrees = clamp(Math.round(wanted), least, most);
+    asked.value = { axis, degrees };
+    return rewrite({ ...place, degrees }, gesture, asked.peek());
+  };
 }
 
-/** The text has the last word, for it may hold an angle back. */
-export function endTurn(): void {
-  turningTo.value = null;
-}
-
+/** The text's angle, but for the moment that a turn takes to reach the text and come back. */
 export function degreesOf(hinge: Hinge): number {
-  return turningTo.value?.axis === hinge.axis ? turningTo.value.degrees : hinge.degrees;
+  const ahead = asked.value;
+  if (ahead?.axis !== hinge.axis) return hinge.degrees;
+  const onItsWay =
+    ahead.text === undefined || (ahead.text === script.value.value && ahead.text !== fetched.value?.text);
+  return onItsWay ? ahead.degrees : hinge.degrees;
 }
 
 /** Such as "flex 90°". */

@@ -4,15 +4,16 @@ import { Editor } from "../posecode/Editor";
 import { baseName } from "../server/session";
 import { saveCommands, type Workspace } from "../shell/workspace";
 import { Banner, Button } from "../ui/controls";
-import { SidePanel } from "../ui/SidePanel";
+import { isNarrow, SidePanel } from "../ui/SidePanel";
 import { sentence } from "../ui/words";
 import { CameraMenu, cameraCommands } from "../view/camera";
 import { CharacterPicker } from "../view/characters";
 import { Timeline } from "../view/Timeline";
 import { Transport, transportCommands } from "../view/Transport";
 import { Caption, Viewport } from "../view/Viewport";
-import { exportMovement, layOut, openAddress, openExample, openFile, openLink, share, takeFiles } from "./actions";
+import { exportMovement, openAddress, openExample, openFile, openLink, share, takeFiles } from "./actions";
 import { JointCard, JointHandles } from "./JointTools";
+import { mirror, tidy } from "./layout";
 import { currentSection, editorView, onCursor, showLines, showStep } from "./linking";
 import { OverlayButtons, Overlays } from "./overlays";
 import { Problems, problems } from "./Problems";
@@ -46,8 +47,8 @@ export const movement: Workspace = {
     null,
     ...saveCommands(script),
     null,
-    { label: "Tidy the layout", run: () => layOut(false), enabled: () => !refusal.value },
-    { label: "Mirror left and right", run: () => layOut(true), enabled: () => !refusal.value },
+    { label: "Tidy the layout", run: tidy, enabled: () => !refusal.value },
+    { label: "Mirror left and right", run: mirror, enabled: () => !refusal.value },
     null,
     { label: "Share…", run: share },
     { label: "Export…", keys: "Mod+E", run: exportMovement },
@@ -66,6 +67,7 @@ function View() {
     <>
       <SidePanel label="Document" side="left" width={480}>
         <Source />
+        {isNarrow.value && <JointCard />}
         <Problems />
       </SidePanel>
       <div class="main">
@@ -83,7 +85,7 @@ function View() {
           </svg>
           <Caption performer={performer} />
           <News />
-          <JointCard />
+          {!isNarrow.value && <JointCard />}
         </Viewport>
         <Transport performer={performer} />
         <Timeline
@@ -121,7 +123,7 @@ function News() {
     );
   if (!refusal.value) return null;
   return (
-    <Banner status="note">
+    <Banner status="fail">
       <span>
         <strong>{solved.value ? "Showing the last good motion." : "There is no motion yet."}</strong>{" "}
         {sentence(refusal.value)}

@@ -12,9 +12,22 @@ import { Stage } from "../view/stage";
 import { Timeline } from "../view/Timeline";
 import { Transport, transportCommands } from "../view/Transport";
 import timelineStyle from "../view/timeline.css?inline";
-import { Caption, Viewport } from "../view/Viewport";
+import { Viewport } from "../view/Viewport";
 import viewStyle from "../view/view.css?inline";
 import playerStyle from "./player.css?inline";
+
+/** Under the view, so that none covers the figure. All lie in one cell, which keeps its height from step to step. */
+function Cues({ performer, clip }: { performer: Performer; clip: ClipData }) {
+  return (
+    <div class="cues">
+      {clip.markers.map(({ name, cue }, index) => (
+        <p key={index} class={index === performer.marker.value ? "caption" : "waiting"}>
+          <strong>{name}</strong> {cue && <span>{cue}</span>}
+        </p>
+      ))}
+    </div>
+  );
+}
 
 async function start(): Promise<void> {
   const zipped = Uint8Array.from(atob(document.getElementById("motion")?.textContent ?? ""), (each) =>
@@ -31,8 +44,8 @@ async function start(): Promise<void> {
       <style>{[themeStyle, controlsStyle, panelsStyle, viewStyle, timelineStyle, playerStyle].join("")}</style>
       <Viewport stage={performer.stage}>
         <h1 class="title clipped">{clip.name}</h1>
-        <Caption performer={performer} />
       </Viewport>
+      <Cues performer={performer} clip={clip} />
       <Transport performer={performer} />
       <Timeline performer={performer} />
     </>,

@@ -4,7 +4,10 @@ import type { Text } from "@codemirror/state";
 import { call } from "../server/client";
 import type * as wire from "../server/wire";
 
-export type { Diagnostic as Problem, Fix, Section } from "../server/wire";
+export type { Fix, Section } from "../server/wire";
+export type Problem = Omit<wire.Diagnostic, "severity"> & {
+  severity: wire.Diagnostic["severity"] | "failure" | "note";
+};
 export type Span = Pick<wire.Token, "line" | "column" | "end_column">;
 
 export interface Analysis extends wire.Analysis {

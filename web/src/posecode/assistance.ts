@@ -59,10 +59,12 @@ export function repair(view: EditorView, text: string, fix: Fix): void {
   view.dispatch({ changes, selection: { anchor: changes[0].from }, userEvent: "input.repair", scrollIntoView: true });
 }
 
+const UNDERLINES = { error: "error", failure: "error", warning: "warning", note: "info", hint: "info" } as const;
+
 export function diagnosticOf(doc: Text, text: string, problem: Problem): Diagnostic {
   return {
     ...rangeOf(doc, problem),
-    severity: problem.severity === "hint" ? "info" : problem.severity,
+    severity: UNDERLINES[problem.severity],
     message: [problem.message, capitalised(problem.repair)].filter(Boolean).join("\n"),
     actions: problem.fixes.map((fix) => ({ name: fix.title, apply: (view) => repair(view, text, fix) })),
   };

@@ -2,10 +2,17 @@
 
 const KEY = "posewright:token";
 
-const given = new URLSearchParams(location.search).get("token");
+const address = new URL(location.href);
+const given = address.searchParams.get("token");
 if (given) {
   localStorage.setItem(KEY, given);
-  history.replaceState(null, "", location.pathname + location.hash);
+  address.searchParams.delete("token");
+  history.replaceState(null, "", address);
+}
+
+/** When the printed address is opened in another tab. */
+export function onNewToken(listener: () => void): void {
+  addEventListener("storage", ({ key }) => key === KEY && listener());
 }
 
 /** Read afresh each time, so that a tab from an earlier run works again once the new address is opened. */

@@ -401,6 +401,7 @@ export interface Hinge {
   most: number;
   negative: string | null;
   positive: string | null;
+  limit: string | null;
 }
 
 /** posewright.posecode.editor.hover.Hover */

@@ -25,19 +25,21 @@ export function TopBar({ workspace, onHelp }: { workspace: Workspace; onHelp(): 
           </button>
         ))}
       </nav>
-      {workspace.fileMenu && <Menu label="File" items={workspace.fileMenu} />}
-      {open && (
-        <>
-          <Button label="Undo" icon={Undo2} look="icon" disabled={!open.canUndo.value} onClick={() => open.undo()} />
-          <Button label="Redo" icon={Redo2} look="icon" disabled={!open.canRedo.value} onClick={() => open.redo()} />
-        </>
-      )}
-      <div class="document-name" title={open?.path.value ?? undefined}>
-        <span class="clipped">{workspace.subject?.() ?? open?.name.value}</span>
-        {open?.dirty.value && <span class="tag">Unsaved</span>}
+      <div class="document-bar">
+        {workspace.fileMenu && <Menu label="File" items={workspace.fileMenu} />}
+        {open && (
+          <>
+            <Button label="Undo" icon={Undo2} look="icon" disabled={!open.canUndo.value} onClick={() => open.undo()} />
+            <Button label="Redo" icon={Redo2} look="icon" disabled={!open.canRedo.value} onClick={() => open.redo()} />
+          </>
+        )}
+        <div class="document-name" title={open?.path.value ?? undefined}>
+          <span class="clipped">{workspace.subject?.() ?? open?.name.value}</span>
+          {open?.dirty.value && <span class="tag">Unsaved</span>}
+        </div>
+        <DraftsButton />
+        {workspace.Actions && <workspace.Actions />}
       </div>
-      <DraftsButton />
-      {workspace.Actions && <workspace.Actions />}
       <span class="divider" />
       <Button
         label={isDark.value ? "Light theme" : "Dark theme"}

@@ -1,6 +1,6 @@
 /** The small controls that every workspace is made of. */
 
-import { CircleAlert, CircleCheck, CircleMinus, Info, type LucideIcon, TriangleAlert } from "lucide-preact";
+import { CircleCheck, CircleMinus, Info, type LucideIcon, OctagonX, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { clamp } from "./dragging";
@@ -207,7 +207,7 @@ export function Empty(props: { icon: Icon; title: string; children?: ComponentCh
   );
 }
 
-const STATUS_ICONS = { pass: CircleCheck, fail: CircleAlert, note: TriangleAlert, hint: Info, skip: CircleMinus };
+const STATUS_ICONS = { pass: CircleCheck, fail: OctagonX, note: TriangleAlert, hint: Info, skip: CircleMinus };
 export type Status = keyof typeof STATUS_ICONS;
 
 export function StatusIcon({ status }: { status: Status }) {

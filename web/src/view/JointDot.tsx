@@ -11,6 +11,11 @@ interface JointDotProps {
   onDrag?(start: PointerEvent): void;
 }
 
+/** In the order to draw their dots in, so that where two overlap the pointer takes the nearer. */
+export function farthestFirst(joints: string[], project: (joint: string) => Vector3) {
+  return joints.map((joint) => ({ joint, at: project(joint) })).sort((one, other) => other.at.z - one.at.z);
+}
+
 /** A joint to take hold of, for an `<svg class="layer">`. */
 export function JointDot({ joint, at, selected, onSelect, onDrag }: JointDotProps) {
   if (at.z > 1) return null;

@@ -8,8 +8,8 @@ from posewright.api.scenes import behavior_names
 from posewright.apps.studio.cast import Cast
 from posewright.apps.studio.drafts import Drafts
 from posewright.apps.studio.folder import Folder
+from posewright.apps.studio.wording import in_page_terms
 from posewright.apps.studio.workers import Workers
-from posewright.apps.studio.world_wording import without_paths
 from posewright.core.errors import PosewrightError
 
 
@@ -32,5 +32,5 @@ class Studio:
         self.cast = Cast(folder, self.workers)
 
     def in_own_terms(self, error: Exception) -> str:
-        """An error's message, with files named as the page names them."""
-        return without_paths(str(error).replace(f"{self.folder.root}{os.sep}", ""))
+        """An error's message, with files named as the page names them, and its controls in place of flags."""
+        return in_page_terms(str(error).replace(f"{self.folder.root}{os.sep}", ""))

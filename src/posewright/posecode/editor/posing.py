@@ -31,10 +31,10 @@ def set_joint(parsed: Parsed, step: int | None, joint: str, degrees: Sequence[fl
     if len(degrees) != 3 or not all(each is None or math.isfinite(each) for each in degrees):
         raise PosewrightError("a joint takes three angles, about X, Y and Z, each a finite number or None")
     pose, wanted = pose_at(parsed, step), dict[int, float]()
-    for axis, (asked, (least, most)) in enumerate(zip(degrees, joint_ranges(joint), strict=True)):
-        now = pose.get((joint, axis), 0.0)
+    for axis, asked in enumerate(degrees):
+        now, (least, most) = pose.get((joint, axis), 0.0), range_in(pose, joint, axis)
         if asked is not None and abs(asked - now) >= 0.5:
-            angle = _sharing_the_hip(pose, joint, axis, min(max(round(asked), least), most))
+            angle = min(max(round(asked), least), most)
             wanted |= {axis: angle} if angle != now else {}
     if not wanted:
         return ()
@@ -60,13 +60,15 @@ def set_joint(parsed: Parsed, step: int | None, joint: str, degrees: Sequence[fl
     return tuple(changes)
 
 
-def _sharing_the_hip(pose: Angles, joint: str, axis: int, angle: float) -> float:
+def range_in(pose: Angles, joint: str, axis: int) -> tuple[float, float]:
+    """As `joint_ranges`, less what the pelvis's hinge and the hips' flexion take from each other in this pose."""
+    least, most = joint_ranges(joint)[axis]
     if (joint, axis) == HINGE:
         flexed = min(pose.get(("hip_left", 0), 0.0), pose.get(("hip_right", 0), 0.0))
-        return min(angle, HINGE_PLUS_HIP_DEGREES + flexed)
+        return least, min(most, HINGE_PLUS_HIP_DEGREES + flexed)
     if joint.startswith("hip_") and axis == 0:
-        return max(angle, pose.get(HINGE, 0.0) - HINGE_PLUS_HIP_DEGREES)
-    return angle
+        return max(least, pose.get(HINGE, 0.0) - HINGE_PLUS_HIP_DEGREES), most
+    return least, most
 
 
 def _line(joint: str, axis: int, angle: float) -> str:

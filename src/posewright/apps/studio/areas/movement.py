@@ -22,6 +22,7 @@ from posewright.apps.studio.exchange import quick
 from posewright.apps.studio.keys import key_of
 from posewright.apps.studio.sources import checked_text, located, source_files
 from posewright.apps.studio.studio import Studio
+from posewright.apps.studio.wording import in_page_terms
 from posewright.core.character import Character
 from posewright.core.errors import PosewrightError, unknown
 from posewright.formats.viewing import ClipData, clip_data
@@ -95,7 +96,7 @@ async def measure(studio: Studio, asked: Performance) -> Measures:
                 status="fail" if verdict.severity(fault) == "fail" else "note",
                 title=verdict.title,
                 message=fault.message,
-                advice=fault.advice,
+                advice=in_page_terms(fault.advice),
                 line=fault.line,
                 frame=fault.frame,
             )

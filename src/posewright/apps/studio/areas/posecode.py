@@ -1,5 +1,6 @@
 """Editor intelligence, for any Posecode text."""
 
+from dataclasses import replace
 from typing import Literal, TypedDict
 
 import msgspec
@@ -10,6 +11,7 @@ from posewright.api.turning import turned
 from posewright.apps.studio.exchange import quick
 from posewright.apps.studio.sources import checked_text
 from posewright.apps.studio.studio import Studio
+from posewright.apps.studio.wording import in_page_terms
 
 
 class Text(msgspec.Struct):
@@ -41,7 +43,8 @@ class Analysis(TypedDict):
 
 def analyse(_: Studio, asked: Text) -> Analysis:
     draft = Draft(asked.text)
-    return {"tokens": draft.tokens(), "diagnostics": draft.diagnostics(), "outline": draft.outline()}
+    diagnostics = tuple(replace(each, repair=in_page_terms(each.repair)) for each in draft.diagnostics())
+    return {"tokens": draft.tokens(), "diagnostics": diagnostics, "outline": draft.outline()}
 
 
 def complete(_: Studio, at: Place) -> tuple[Completion, ...]:

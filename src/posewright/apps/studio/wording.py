@@ -1,0 +1,43 @@
+"""Messages are written for the command line. This puts them in the page's terms: its controls, and no JSON paths."""
+
+import re
+
+from posewright.apps.studio.world_wording import without_paths
+
+# What stands in for advice to use a flag. The advice is left out if its flag is not here, for the page has no control.
+_CONTROLS = {
+    "--allow": "if they are meant to touch, allow the pair under Gates in Character",
+    "--behaviors": "your own behaviours are given to the studio when it starts",
+    "--character unitree_g1": "choose the Unitree G1 as the character",
+    "--clips": "keep the clip in the document's own folder",
+    "--motion": "choose a motion in Character, and run its gates",
+    "--regions": "edit its joints and parts in Character",
+    "--replace": "choose Make a new rig in Character",
+}
+_FLAG = re.compile(r"(?<= )--[a-z][a-z-]*")
+_CLAUSE_START = re.compile(r"(; |, or | \((?=[^()]* --[a-z]))")
+_QUOTED = re.compile(r'"(?!posewright )[^"]*"')  # The user's own words
+
+
+def in_page_terms(message: str) -> str:
+    return "\n".join(_without_flags(line) for line in without_paths(message).split("\n"))
+
+
+def _without_flags(line: str) -> str:
+    first, *rest = _CLAUSE_START.split(line)
+    kept, dropped_joint = [_in_controls(first) or first], None
+    for joint, clause in zip(rest[::2], rest[1::2], strict=True):
+        if reworded := _in_controls(clause):
+            bracketed = joint == " (" and reworded != clause
+            kept += [dropped_joint or ("; " if bracketed else joint), reworded]
+            dropped_joint = None
+        else:
+            dropped_joint = dropped_joint or joint
+    return "".join(kept)
+
+
+def _in_controls(clause: str) -> str | None:
+    own = _QUOTED.sub("", clause)
+    if not _FLAG.search(own):
+        return clause
+    return next((control for flag, control in _CONTROLS.items() if f" {flag}" in own), None)
