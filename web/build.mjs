@@ -4,8 +4,8 @@ import { build } from "vite";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
 const common = { root, configFile: false, logLevel: "warn" };
-// The first with light-dark(). For older ones it would be rewritten, and the theme could not be switched.
-const target = ["chrome123", "firefox120", "safari17.5"];
+// The first with light-dark() and :has(). For older ones it would be rewritten, and the theme could not be switched.
+const target = ["chrome123", "firefox121", "safari17.5"];
 const outDir = "../src/posewright/static";
 
 await build({
