@@ -17,8 +17,8 @@ from tests.apps.studio.writing import BEND
             "it has no hips; choose Make a new rig in Character",
         ),
         ("it is long; take a part, with --from and --to; or split it", "it is long; or split it"),
-        ("no Hop (your own are given with --behaviors FILE.py)", "no Hop; your own behaviours are given to the"),
-        ("a.scene.json:3:5: $.name: must be a text", "a.scene.json, line 3: \"name\" must be a text"),
+        ("no Hop (your own are given with --behaviors FILE.py)", "no Hop (set the instance's Behavior in Scene)"),
+        ("a.scene.json:3:5: $.name: must be a text", 'a.scene.json, line 3: "name" must be a text'),
         ("$: is too large\n$.root.children[0].clip: is empty", 'the document is too large\n"clip" is empty'),
     ],
 )

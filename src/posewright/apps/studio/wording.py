@@ -15,7 +15,7 @@ _CONTROLS = {
     "--replace": "choose Make a new rig in Character",
 }
 _FLAG = re.compile(r"(?<= )--[a-z][a-z-]*")
-_CLAUSE_START = re.compile(r"(; |, or | \((?=[^()]* --[a-z]))")
+_CLAUSE_START = re.compile(r"(; |, or )")
 _QUOTED = re.compile(r'"(?!posewright )[^"]*"')  # The user's own words
 
 
@@ -28,8 +28,7 @@ def _without_flags(line: str) -> str:
     kept, dropped_joint = [_in_controls(first) or first], None
     for joint, clause in zip(rest[::2], rest[1::2], strict=True):
         if reworded := _in_controls(clause):
-            bracketed = joint == " (" and reworded != clause
-            kept += [dropped_joint or ("; " if bracketed else joint), reworded]
+            kept += [dropped_joint or joint, reworded]
             dropped_joint = None
         else:
             dropped_joint = dropped_joint or joint
