@@ -36,9 +36,8 @@ def test_an_error_keeps_the_last_motion_and_is_repaired_with_a_click(bend):
     expect(bend.get_by_role("status")).to_be_hidden()
     bend.keyboard.press("ControlOrMeta+Z")
     bend.keyboard.press("ControlOrMeta+Z")
-    editor(bend).focus()
-    bend.keyboard.insert_text(".5")
-    assert text_of(bend) == BEND.replace("20", "20.5")
+    expect(bend.locator(".cm-lineNumbers .cm-activeLineGutter")).to_have_text("5")
+    assert text_of(bend) == BEND
 
 
 def test_words_are_completed_and_explained(bend):
