@@ -62,14 +62,14 @@ def test_a_model_can_write_check_solve_see_and_export_a_movement(tmp_path):
         assert refused and "line 5" in said
         _, said = await call("solve", source=FAR)
         assert re.search(
-            r"FAIL \(contacts\) on line 6: reach: hand_left ankle_left\n  Measured: .* cm.*\n  Change: ", said
+            r"FAIL \(contacts\) on line 6: reach: hand_left ankle_left\n  Measured: .* cm.*\n  Cause or remedy: ", said
         )
         assert picture_in(await client.call_tool("picture", {"source": "example:squat"})).width > 600
 
         assert not (await call("export", source=FAR, output="moves/far.posecode"))[0]
         assert "moves/far.posecode" in (await call("browse"))[1]
         assert "reach: hand_left" in (await call("browse", document="moves/far.posecode"))[1]
-        assert "missed" in (await call("export", source="moves/far.posecode", output="far.glb"))[1]
+        assert "warning: hand_left ends" in (await call("export", source="moves/far.posecode", output="far.glb"))[1]
         assert pw.probe(tmp_path / "far.glb")["animations"][0]["name"] == "Test"
         refused, said = await call("export", source="gait:walk", output="far.glb")
         assert refused and "overwrite=true" in said

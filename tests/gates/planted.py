@@ -19,7 +19,7 @@ def rest_surface():
     return np.concatenate([part.positions for part in mannequin().parts])
 
 
-def standing(step_frames=10, *, props=(), outcomes=(), imbalance=(0, 0, 0, 0), authored=()):
+def standing(step_frames=10, *, props=()):
     """Two steps and a way home. A test changes the arrays in place before it measures."""
     body, frames, seconds = mannequin(), 3 * step_frames + 1, step_frames / 30
     markers = (
@@ -32,5 +32,5 @@ def standing(step_frames=10, *, props=(), outcomes=(), imbalance=(0, 0, 0, 0), a
     phases = (Phase(step_frames, "linear"),) * 3
     intent = Intent("Standing", 30.0, np.zeros((4, len(JOINTS), 3)), np.zeros((4, 2)), phases, loops=True)
     keys = np.arange(4) * step_frames
-    solution = Solution(clip, np.zeros((frames, len(JOINTS), 3)), keys, outcomes, np.array(imbalance, float))
-    return Subject(body, intent, solution, authored)
+    solution = Solution(clip, np.zeros((frames, len(JOINTS), 3)), keys, ())
+    return Subject(body, intent, solution)

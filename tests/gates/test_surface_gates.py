@@ -64,7 +64,9 @@ def test_skipping_far_patches_misses_no_vertex_in_any_pose():
     clip.offsets[:, ROOT, 1] = 0
     matrices = clip.skeleton.skinning_matrices(clip.offsets, clip.rotations)
     lowest = np.array([min(part.posed(frame)[:, 1].min() for part in subject.character.parts) for frame in matrices])
-    np.testing.assert_allclose(subject.floor.depths.max(axis=1), np.maximum(0, -lowest) * subject.skin.to_cm, atol=1e-6)
+    np.testing.assert_allclose(
+        subject.support.depths.max(axis=1), np.maximum(0, -lowest) * subject.skin.to_cm, atol=1e-6
+    )
 
 
 @pytest.mark.parametrize(("overlap", "status"), [(0.03, "fail"), (-0.001, "pass")])

@@ -10,6 +10,7 @@ from posewright.core.character import Character
 from posewright.core.humanoid import INDEX
 from posewright.core.intent import Intent
 from posewright.core.solution import Solution
+from posewright.gates.subject import Subject
 from posewright.motion.timeline import timeline
 from posewright.posecode import parse
 from posewright.solve.solver import solve
@@ -43,6 +44,10 @@ class Played:
     @property
     def keys(self):
         return self.solution.key_frames
+
+    @cached_property
+    def subject(self):
+        return Subject(self.character, self.intent, self.solution)
 
     @cached_property
     def _world(self):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from posewright.gates.motion.balance import balance
 from tests.solve.solving import FEET, document, play
 
 SQUAT = f"1s settle; hips: flex 80; knees: flex 95; pelvis: hinge 30; shoulders: flex 80; {FEET}"
@@ -26,12 +27,12 @@ def test_pointing_the_feet_lifts_the_heels_over_flat_toes():
 def test_hips_move_over_a_single_standing_foot():
     played = play(document("1s settle; hip_right: flex 80; knee_right: flex 80; pin: foot_left floor"))
     assert played.at("pelvis")[30, 0] > 0.06
-    assert played.solution.imbalance[1] == 0
+    assert balance(played.subject).status == "pass"
 
 
 def test_sitting_back_on_nothing_is_off_balance():
     played = play(document(f"1s settle; hips: flex 90; knees: flex 90; {FEET}"))
-    assert played.solution.imbalance[0] == 0 and played.solution.imbalance[1] > 0.1
+    assert balance(played.subject).worst > 10
 
 
 def test_palms_lie_flat_and_still_through_a_push_up():

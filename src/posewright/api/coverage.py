@@ -203,7 +203,7 @@ class Rehearsal:
             "miss_cm": max((event.miss_cm or 0.0 for event in reached), default=0.0),
             "pin_cm": max((event.pin_cm or 0.0 for event in reached), default=0.0),
             "inside_cm": max(inside, default=0.0),
-            "slide_cm_a_second": float(self._skin.on_floor(clip).drags.sum(axis=0).max()) / max(clip.seconds, 1),
+            "slide_cm_a_second": float(self._skin.support(clip).drags.sum(axis=0).max()) / max(clip.seconds, 1),
         }
         for event in reached:
             faults += [f'"{event.name}" is too hard to reach in its tokens: {event.impossible}'] * bool(

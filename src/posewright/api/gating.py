@@ -49,6 +49,7 @@ def gate(
     expect: File | None = None,
     bone_map: File | None = None,
     height: float | None = None,
+    unseen_support: bool = False,
     progress: Progress | None = None,
 ) -> GateReport:
     """Measure a character's surface and rig, and what a motion does to them. A bare mesh is rigged first.
@@ -59,6 +60,7 @@ def gate(
     phases: where to gate poses, each from 0 to 1. By default, on every frame.
     expect: a TOML file of what the regions, curved parts and pairs should be. A regions file will do.
     height: resize a character that is given by name to this many metres.
+    unseen_support: the body hangs, swims or sits on something that is not in the scene, so it may float.
     """
     phases = None if phases is None else tuple(phases)
     if phases is not None and not (phases and all(0 <= phase <= 1 for phase in phases)):
@@ -71,11 +73,14 @@ def gate(
     body, rigging = _body(character, bone_map, height)
     subject, source = own_animation(body, character, motion) or _subject(body, motion)
     subject = replace(subject, phases=phases, expected=_with_allow_list(expected, rigging))
+    subject = replace(subject, unseen_support=subject.unseen_support or unseen_support)
     options: list[tuple[str, object]] = [("--motion", motion), ("--expect", expect), ("--map", bone_map)]
     options += [("--height", height and f"{height:g}")]
     options += [("--allow", f"{pair.first},{pair.second}") for pair in pairs]
     options += [("--phases", phases and ",".join(f"{phase:g}" for phase in phases))]
-    report = inspect(subject, source, rigging.findings if rigging else None, _command(character, options), progress)
+    command = _command(character, options)
+    command = command and command + " --unseen-support" * subject.unseen_support
+    report = inspect(subject, source, rigging.findings if rigging else None, command, progress)
     moves = (
         motion.inputs if isinstance(motion, Motion) else files_of_source(None if isinstance(motion, Clip) else motion)
     )

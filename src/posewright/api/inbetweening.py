@@ -44,7 +44,7 @@ class Inbetween(Motion):
     def __init__(self, subject: Subject, request: Request, impossible: str | None, own: bytes | None) -> None:
         super().__init__(subject, request, subject.clip)
         self.impossible: str | None = impossible  # Why no person could do it in the time. It is generated anyway.
-        self._own = own
+        self._own, self.on_its_own_skeleton = own, own is not None
 
     def save(self, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
         """As for any motion. Without a character, a .bvh has the first source's skeleton, space and units.
@@ -177,4 +177,4 @@ def _subject(bridge: Bridge, body: Character) -> Subject:
     trace = Trace(
         "inbetween", RATE, poses[:, 3:].reshape(len(poses), -1, 3), poses[:, :3] / bridge.leg, footfalls_of(bearing)
     )
-    return Subject(body, trace, solution_of(trace, body, poses))
+    return Subject(body, trace, solution_of(trace, body, poses), generated=True)

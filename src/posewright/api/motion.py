@@ -1,7 +1,7 @@
 """Solve a source on a character; measure and save the result."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -20,16 +20,23 @@ from posewright.core.looping import looped, require_room
 from posewright.core.report import Report, Verdict
 from posewright.core.trace import Trace, repeated
 from posewright.formats.atomic import write_atomically
-from posewright.gates.motion.contact_misses import contact_misses
+from posewright.gates.motion.contacts import contact_misses
 from posewright.gates.subject import Subject
+from posewright.gates.suite import measure
 from posewright.motion.timeline import authored_lines, timeline
+from posewright.posecode.ir import Document
 from posewright.solve.solver import solve
 
 
 class Motion:
     """A solved motion on its character. `animate` makes one."""
 
-    def __init__(self, subject: Subject, request: Request, clip: Clip) -> None:
+    def __init__(
+        self, subject: Subject, request: Request, clip: Clip, again: Callable[[Document], Subject] | None = None
+    ) -> None:
+        """again: solves an edit of its document as this one was solved."""
+        self._again, self._text = again, request.checked.text if request.checked else ""
+        subject = replace(subject, unseen_support=request.options.unseen_support)
         self.subject: Subject = subject  # One loop as it was solved, which is what a gate takes
         self.source: str = shown_name(request.name)  # What the report's lines refer to
         self.character: Character = subject.character
@@ -50,14 +57,24 @@ class Motion:
 
     @cached_property
     def report(self) -> Report:
-        """Measured over one loop, when first asked for. A motion in place is measured as it was solved, travelling."""
-        from posewright.gates.suite import measure
+        """Measured over one loop, when first asked for. A motion in place is measured as it was solved, travelling.
 
+        Edits that might mend a document's failures are tried, and one that does is that failure's advice.
+        """
+        if self._again is None or self.measured.passed:
+            return self.measured
+        from posewright.api.advice import with_advice
+
+        return with_advice(self.measured, self.subject, self._text, self._again)
+
+    @cached_property
+    def measured(self) -> Report:
+        """The report before any edit is tried, which has the same verdicts and is quicker."""
         return measure(self.subject, self.source)
 
     @property
     def contacts(self) -> Verdict:
-        """How near each contact came. This part of the report costs nothing to ask for."""
+        """How near each contact came: one verdict of the report, without the others."""
         return contact_misses(self.subject)
 
     def save(self, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
@@ -87,6 +104,7 @@ def animate(
     scale: float = 1.0,
     radius: float | None = None,
     csv_fps: float | None = None,
+    unseen_support: bool = False,
     progress: Progress | None = None,
 ) -> Motion:
     """Solve a document, a gait or a clip on a character.
@@ -101,12 +119,13 @@ def animate(
     speed, scale, radius: a gait's metres a second, the size of its joints' swing, and the radius in metres of its
         turn to the left (negative: to the right).
     csv_fps: the rows a second of a G1 .csv, if it is not its form's usual rate.
+    unseen_support: the body hangs, swims or sits on something that is not in the scene, so it may float.
     progress: called with the work done, and the work in all.
     """
     if loops < 1 or loops % 1:
         raise PosewrightError(f"loops must be a whole number of at least 1, not {loops}")
     folder = None if clips is None else Path(clips)
-    options = Options(float(fps), start, end, in_place, folder, speed, scale, radius, csv_fps, name)
+    options = Options(float(fps), start, end, in_place, folder, speed, scale, radius, csv_fps, name, unseen_support)
     # The command reads its sources first, with their options, so that it can refuse one before any work is spent.
     request = source if isinstance(source, Request) else resolve(source, options)
     if request.recording:
@@ -119,12 +138,16 @@ def animate(
         body = _loaded(character)
         return _traced(request, request.trace(body), body, int(loops), progress)
     assert request.checked is not None
-    document = request.checked.document
-    intent = timeline(document, request.options.fps)
-    require_room(sum(phase.frames for phase in intent.phases), int(loops))
     body = _loaded(character)
-    subject = Subject(body, intent, solve(intent, body, true_scale, progress), authored_lines(document))
-    return Motion(subject, request, looped(subject.clip, int(loops)))
+
+    def solved(document: Document, progress: Progress | None = None) -> Subject:
+        intent, unseen = timeline(document, request.options.fps), request.options.unseen_support
+        require_room(sum(phase.frames for phase in intent.phases), int(loops))
+        solution = solve(intent, body, true_scale, progress)
+        return Subject(body, intent, solution, authored_lines(document), unseen_support=unseen)
+
+    subject = solved(request.checked.document, progress)
+    return Motion(subject, request, looped(subject.clip, int(loops)), solved)
 
 
 def save_motions(motions: Sequence[Motion], path: str | os.PathLike[str], progress: Progress | None = None) -> None:

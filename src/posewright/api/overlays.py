@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.humanoid import JOINTS, SIDES
 from posewright.core.signals import runs
-from posewright.core.trace import Trace
+from posewright.gates.brief import ContactInterval
 from posewright.gates.geometry.skin import region_names
-from posewright.gates.motion.contact_misses import LIMIT_CM
+from posewright.gates.motion.contacts import contact_misses
+from posewright.gates.motion.floating import SUPPORTED_CM
 from posewright.gates.subject import Subject
-from posewright.solve.balance import ON_SURFACE
 from posewright.solve.physique import physique_of
 
 OUTLINE_CORNERS = 24
@@ -56,22 +57,23 @@ class Balance:
 
 def contact_spans(subject: Subject) -> list[ContactSpan]:
     """Each contact that was declared; or, for a gait or a clip that declares none, each footfall."""
-    solution, fps, spans = subject.solution, subject.clip.fps, []
-    for outcome in solution.outcomes:
-        contact, miss = outcome.contact, 100 * float(outcome.miss)
-        start, end = (solution.key_frames[outcome.phase : outcome.phase + 2] / fps).tolist()
-        part = contact.effector, _bone_of(subject.character, contact.effector)
-        spans.append(ContactSpan(*part, contact.hold, contact.target, start, end, contact.line, miss, miss > LIMIT_CM))
-    if not spans and isinstance(subject.intent, Trace):
-        for side in SIDES:
-            part = f"foot_{side}", _bone_of(subject.character, f"foot_{side}")
-            falls = runs(subject.intent.bearing(side))
-            spans += [ContactSpan(*part, "footfall", "floor", first / fps, last / fps) for first, last in falls]
-    return spans
+    contacts, clip = subject.brief.contacts, subject.clip
+
+    def span(contact: ContactInterval, *rest: Any) -> ContactSpan:
+        return ContactSpan(contact.part, _bone_of(subject.character, contact.part), *rest)
+
+    verdict, spans = contact_misses(subject), []
+    for contact, reading in zip((each for each in contacts if each.hold != "rest"), verdict.readings, strict=False):
+        step, missed = clip.markers[subject.step_at(contact.last)], verdict.severity(reading) != "pass"
+        spans.append(
+            span(contact, contact.hold, contact.target, step.start, step.end, contact.line, reading.amount, missed)
+        )
+    falls = (each for each in contacts if each.part.startswith("foot"))
+    return spans or [span(each, "footfall", "floor", each.first / clip.fps, each.last / clip.fps) for each in falls]
 
 
 def balance_of(character: Character, clip: Clip) -> Balance:
-    near, (skin, regions) = ON_SURFACE * physique_of(character).scale, _outer_skin(character)
+    near, (skin, regions) = SUPPORTED_CM / 100 * physique_of(character).scale, _outer_skin(character)
     centres, supports = [], []
     soles: dict[str, list[Floats]] = {side: [] for side in SIDES}
     for first in range(0, clip.frame_count, _FRAMES_AT_ONCE):

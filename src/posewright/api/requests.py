@@ -42,6 +42,7 @@ class Options:
     radius: float | None = None
     csv_fps: float | None = None
     name: str | None = None
+    unseen_support: bool = False
 
     @property
     def gait_notes(self) -> tuple[str, ...]:
@@ -141,7 +142,7 @@ def _captured(name: str, options: Options, recording: "Clip | None" = None) -> "
 
     clip = _mimed(recording) if recording else read_clip(name, options.fps if options.fps > 30 else None)
     with naming(name):
-        return trace_of(clip, options.fps, options.start, options.end)
+        return trace_of(clip, options.fps, options.start, options.end, has_floor=is_gltf(name))
 
 
 def _tailoring(trace: "Trace") -> Callable[["Character"], "Trace"]:

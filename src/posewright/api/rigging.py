@@ -13,9 +13,12 @@ from posewright.core.arrays import Ints
 from posewright.core.character import Character, Origin
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.model import Model
+from posewright.core.report import Verdict
 from posewright.formats.atomic import write_atomically
 from posewright.formats.glb import encode_glb
 from posewright.formats.model import read_model
+from posewright.gates.rig.skeleton import skeleton
+from posewright.gates.subject import Subject
 from posewright.gates.writers.rigging import RIG_REPORT_FORMATS
 from posewright.rig.bare import Rigging, rig_bare
 from posewright.rig.bone_names import names_in, renamed
@@ -52,6 +55,11 @@ class Rig:
 
     def __repr__(self) -> str:
         return f"<Rig of {self.character.name}: {len(self.report.joints)} joints>"
+
+    @property
+    def skeleton(self) -> Verdict:
+        """Whether the joints that were found are likely to be this body's."""
+        return skeleton(Subject.playing(self.rigging.character))
 
     def save(self, path: File) -> None:
         """Write the rigged .glb, a .png of its joints and weights, or its regions as .toml, to edit and give back."""

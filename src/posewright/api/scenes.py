@@ -130,9 +130,9 @@ class SceneRun(Motion):
         self.warnings: tuple[str, ...] = warnings_of(self.events, self.clip.seconds)  # What went wrong, in words
 
     @cached_property
-    def report(self) -> Report:
+    def measured(self) -> Report:
         """As any motion's, with a verdict on whether cubes blocked the character."""
-        report = super().report
+        report = super().measured
         return replace(report, verdicts=(*report.verdicts, blockage(self.events, self.clip.seconds)))
 
     def save_events(self, path: File) -> None:
@@ -188,7 +188,7 @@ def recorded(name: str, world: World, frames: list[Frame], poses: Floats) -> Sce
     clip = Clip(name, body.skeleton, RATE, offsets, turns, _markers(events, frames[-1].seconds), world.layout.props())
     bearing, angles = np.array([frame.bearing for frame in frames]), poses[:, 3:].reshape(len(poses), -1, 3)
     trace = Trace(name, RATE, angles, poses[:, :3] / world.actor.leg, footfalls_of(bearing))
-    subject = Subject(body, trace, Solution(clip, angles, np.zeros(1, int), (), np.zeros(0)))
+    subject = Subject(body, trace, Solution(clip, angles, np.zeros(1, int), ()), generated=True)
     return SceneRun(subject, Request(name, Options()), events)
 
 

@@ -70,6 +70,7 @@ class Robot:
     names: tuple[str, ...]  # (hinges,)
     axes: Floats  # (hinges, 3), unit, each in its own bone's space
     limits: Floats  # (hinges, 2), radians: the least and the most
+    speeds: Floats  # (hinges,), radians a second: the most that each motor can do
     true_size: bool = True  # If it was resized, its motion is no reference for the real machine.
 
 

@@ -16,10 +16,14 @@ class Bound:
     limit: float
     unit: str  # Such as cm, degrees, % or loops
     least: bool = False  # The amount must reach the limit, rather than stay under it.
+    fails: float | None = None  # Between the limit and this, few would notice: it is a note, and fails nothing.
 
     def holds(self, amount: float) -> bool:
         """An amount that is not a number holds no bound."""
         return amount >= self.limit if self.least else amount <= self.limit
+
+    def tolerates(self, amount: float) -> bool:
+        return self.fails is not None and Bound(self.fails, self.unit, self.least).holds(amount)
 
 
 @dataclass(frozen=True)
@@ -50,19 +54,21 @@ class Verdict:
     unseen: str  # What the gate did not look at
     advisory: bool = False  # Its faults are worth knowing, but fail nothing.
     least: bool = False  # As in `Bound`
+    fails: float | None = None  # Likewise
     blame: Blame = "motion"
     skipped: bool = False  # There was nothing for it to measure; `unseen` says why.
     coverage: Mapping[str, int | tuple[str, ...]] = field(default_factory=dict)  # The figures and names of `unseen`
     assumptions: tuple[str, ...] = ()  # Its constants that no measurement or source gives
 
     def bound(self, reading: Reading | None = None) -> Bound:
-        return (reading and reading.bound) or Bound(self.limit, self.unit, self.least)
+        return (reading and reading.bound) or Bound(self.limit, self.unit, self.least, self.fails)
 
     def severity(self, reading: Reading) -> str:
         """pass, note or fail."""
         if self.bound(reading).holds(reading.amount):
             return "pass"
-        return "note" if self.advisory or reading.advisory else "fail"
+        slight = self.advisory or reading.advisory or self.bound(reading).tolerates(reading.amount)
+        return "note" if slight else "fail"
 
     @property
     def faults(self) -> tuple[Reading, ...]:

@@ -22,4 +22,3 @@ class Solution:
     angles: Floats  # (frames, joints, 3), radians, in humanoid space
     key_frames: Ints  # (keys,)
     outcomes: tuple[Outcome, ...]
-    imbalance: Floats  # (keys,), metres by which the centre of mass is outside the supports; 0 inside or hanging

@@ -1,5 +1,6 @@
 """What a body is asked to do at every frame: the dense kind of `Intent`, from capture or from a gait."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
@@ -43,6 +44,15 @@ class Checkpoint:
 
 
 @dataclass(frozen=True, eq=False)
+class Interpretation:
+    """What was taken for granted in reading a clip's file, so that a gate can doubt it."""
+
+    places: Mapping[str, Floats]  # By joint: (3,), where the bone that was taken for it lies at rest
+    guessed_rest: Mapping[str, float]  # By joint of the back and neck: the degrees of its turn in a guessed rest pose
+    floor: float | None  # Legs above the file's own floor, if it has one
+
+
+@dataclass(frozen=True, eq=False)
 class Trace:
     """Motion in humanoid space, for no character in particular. Frame i is at i / fps seconds.
 
@@ -60,6 +70,7 @@ class Trace:
     rests: tuple[Rest, ...] = ()
     treadmill: bool = False  # Its source ran on the spot. `path` has the travel that its feet imply.
     checkpoints: tuple[Checkpoint, ...] = ()
+    interpretation: Interpretation | None = None  # If it is from a clip's file
 
     @property
     def frame_count(self) -> int:

@@ -6,12 +6,10 @@ from functools import partial
 
 from posewright.core.report import Closing, Dominance, Report, Step, Verdict
 from posewright.gates.joint_loops import joint_loops
-from posewright.gates.motion.floor_penetration import floor_penetration
 from posewright.gates.motion.gait_direction import gait_direction
 from posewright.gates.motion.pairwise_penetration import pairwise_penetration
 from posewright.gates.motion.prop_penetration import prop_penetration
 from posewright.gates.motion.self_intersection import self_intersection
-from posewright.gates.motion.sliding import sliding
 from posewright.gates.motion.wrap import wrap
 from posewright.gates.rig.carried_items import carried_items
 from posewright.gates.rig.chirality import chirality
@@ -22,7 +20,7 @@ from posewright.gates.rig.swept_arc import swept_arc
 from posewright.gates.rig.turntable import turntable
 from posewright.gates.rig.vertex_region import dominance, vertex_region
 from posewright.gates.subject import Subject
-from posewright.gates.suite import Gate, draw_reading
+from posewright.gates.suite import BRIEF_GATES, MOTION_GATES, RIG_GATES, Gate, applies, draw_reading
 from posewright.rig.findings import Findings
 
 # After the payload, in the order in which faults are best mended: the surface, then the rig, then the motion.
@@ -31,16 +29,18 @@ GATES: tuple[Gate, ...] = (
     joint_loops,
     chirality,
     turntable,
+    *RIG_GATES,
     vertex_region,
     carried_items,
     swept_arc,
     joint_volume,
     self_intersection,
     pairwise_penetration,
-    floor_penetration,
-    sliding,
+    *BRIEF_GATES,
+    *MOTION_GATES,
     wrap,
     gait_direction,
+    prop_penetration,
 )
 
 
@@ -59,18 +59,19 @@ def inspect(
     report = Report(clip.name, source, subject.character.name, clip.frame_count, clip.fps, tuple(verdicts))
     if not can_be_posed(verdicts[0]):
         return replace(report, verdicts=(replace(verdicts[0], unseen="Everything else: this rig cannot be posed."),))
-    gates, poses, each = (*GATES, *[prop_penetration] * bool(clip.props)), 0, len(subject.frames) + 1
+    done, poses, each = 0, 0, len(subject.frames) + 1
 
     def tick() -> None:
         nonlocal poses
         poses += 1
         if progress:
-            progress((len(verdicts) - 1) * each + min(poses, each - 1), len(gates) * each)
+            progress(done * each + min(poses, each - 1), len(GATES) * each)
 
     subject = replace(subject, tick=tick)
-    for gate in gates:
-        verdicts.append(gate(subject))
-        poses = -1
+    for gate in GATES:
+        if applies(gate, verdict := gate(subject), subject):
+            verdicts.append(verdict)
+        done, poses = done + 1, -1
         tick()
     assumed = [f"{v.title}: {assumption}" for v in verdicts if not v.skipped for assumption in v.assumptions]
     regions = (
@@ -95,7 +96,7 @@ def _steps(subject: Subject, rigging: Findings | None, verdicts: list[Verdict], 
         yield Step("Rig", (size, *rigging.measured), rigging.decided, left)
     else:
         decided = "Its skeleton and weights are used as they came; nothing was matched or computed."
-        yield Step("Rig", (size,), (decided,), ("Whether its joints are where the body's would be.",))
+        yield Step("Rig", (size,), (decided,), ("How near its joints are to the body's, beyond the skeleton's gate.",))
     ran = sum(not verdict.skipped for verdict in verdicts)
     played = f"{len(subject.frames):,} of the {clip.frame_count:,} frames of {clip.name}, and on " * bool(
         clip.frame_count

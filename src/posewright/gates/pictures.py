@@ -19,9 +19,9 @@ _WHOLE, _CLOSE, _STILL = (330, 420), (420, 420), (300, 360)
 _RED, _FINE = (226, 32, 38), 3  # Marks are drawn `_FINE` times too large, to smooth them.
 
 
-def picture(subject: Subject, reading: Reading | None) -> bytes:
+def picture(subject: Subject, reading: Reading | None, marked: bool = True) -> bytes:
     """A JPEG. Without a reading, four phases of the motion, or the rest pose from four sides."""
-    panels = _overview(subject) if reading is None else _finding(subject, reading)
+    panels = _overview(subject) if reading is None else _finding(subject, reading, marked)
     file = io.BytesIO()
     Image.fromarray(np.hstack([np.asarray(panel) for panel in panels])).save(file, "JPEG", quality=88, subsampling=0)
     return file.getvalue()
@@ -38,7 +38,7 @@ def _overview(subject: Subject) -> list[Image.Image]:
     return [_drawn(subject, clip, _STILL, camera, np.zeros((0, 3))) for clip, camera in cameras]
 
 
-def _finding(subject: Subject, reading: Reading) -> list[Image.Image]:
+def _finding(subject: Subject, reading: Reading, marked: bool) -> list[Image.Image]:
     clip, posed = _still(subject, reading.frame), subject.mesh.posed(subject.pose(reading.frame))
     points = np.array(reading.marks).reshape(-1, 3) if reading.marks else _named(subject, reading, posed)
     centre = (points.min(axis=0) + points.max(axis=0)) / 2 if len(points) else posed.mean(axis=0)
@@ -47,6 +47,7 @@ def _finding(subject: Subject, reading: Reading) -> list[Image.Image]:
     extent = float(np.ptp(points if len(points) else posed, axis=0).max())
     span = max(1.7 * extent, 0.3 * subject.mesh.height)
     close = Camera(centre, azimuth + 25 * (reading.azimuth is None), 10, whole.distance, span)
+    points = points if marked else points[:0]
     return [_drawn(subject, clip, size, camera, points) for size, camera in ((_WHOLE, whole), (_CLOSE, close))]
 
 

@@ -78,7 +78,9 @@ def authored_lines(document: Document) -> list[dict[tuple[str, int], int]]:
     """For the start and each step: the line that last set each channel, by humanoid joint and axis."""
     lines: list[dict[tuple[str, int], int]] = []
     for targets in (document.start_overrides, *(step.targets for step in document.steps)):
-        own = {(target.joint, target.axis): target.line for target in targets if target.joint in INDEX}
+        # A finger goes by its first knuckle.
+        joints = (each.joint if each.joint in INDEX else each.joint.replace("_", "1_") for each in targets)
+        own = {(joint, target.axis): target.line for joint, target in zip(joints, targets, strict=True)}
         lines.append((lines[-1] if lines else {}) | own)
     return lines
 

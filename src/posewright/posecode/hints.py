@@ -184,6 +184,10 @@ def _ignored(document: Document, lines: _Lines) -> Iterator[Finding]:
     if document.clip is not None:
         repair = "name its folder with --clips; without that, the steps alone make the motion"
         yield lines.last[0, "clip"].finding(1, "a clip is a host's own asset, and is not in the document", repair)
+    for (above, keyword), statement in lines.last.items():
+        if keyword == "repeat" and above and statement.line < document.steps[-1].line:
+            repair = "move it below the last step; to repeat some steps alone, write them out again"
+            yield statement.finding(0, "repeat counts the whole movement, and not only the steps above it", repair)
     if document.start_pose not in UPRIGHT_POSES:
         for (_, keyword), statement in lines.last.items():
             if keyword in ("turn", "travel"):

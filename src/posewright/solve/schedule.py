@@ -198,6 +198,9 @@ def _leading_foot(feet: list[Passage], journey: Floats, sideways: float, turn: f
     if abs(left[1] - right[1]) > 0.01:  # Off a box, the lower foot settles first.
         return int(right[1] < left[1])
     distance = size_of(journey)
+    moves = [size_of(foot.lands.spot - foot.leaves.spot) if foot.leaves and foot.lands else math.inf for foot in feet]
+    if abs(turn) > 0.8 and min(moves) < 0.2 * max(moves) < math.inf:  # One goes round the other while the body turns.
+        return int(moves[1] > moves[0])
     if abs(turn) > 0.8 and distance < 0.3 * abs(turn):
         return int(turn < 0)
     if abs(sideways) > 0.6 * distance > 0.03:

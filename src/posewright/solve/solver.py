@@ -12,7 +12,6 @@ from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.intent import Contact, Intent
 from posewright.core.solution import Outcome, Solution
-from posewright.solve.balance import imbalance
 from posewright.solve.contacts import effector_name, support_for
 from posewright.solve.draft import Draft, Key, Request
 from posewright.solve.fitting import Fitter
@@ -50,8 +49,7 @@ def solve(
     offsets, rotations = bone_tracks(character, poses)
     props = fitter.scenery.props
     clip = Clip(intent.name, character.skeleton, intent.fps, offsets, rotations, intent.markers, props, intent.loops)
-    off_balance = np.array([imbalance(body, fitter.scenery, key) for key in keys])
-    return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), key_frames, outcomes, off_balance)
+    return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), key_frames, outcomes)
 
 
 def _requests(intent: Intent, scale: float, standing: Floats) -> list[Request]:

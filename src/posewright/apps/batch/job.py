@@ -21,6 +21,7 @@ from posewright.core.toml import parse_toml
 from posewright.formats.g1_forms import DEFAULT_FORM, Form
 from posewright.formats.names import distinct
 from posewright.motion.gait.builtin_files import builtin_files
+from posewright.rig.sizing import require_height
 
 VERSION = 1
 MOST_PAIRS = 1_000_000
@@ -36,6 +37,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     in_place: bool = False
     csv_form: Form = DEFAULT_FORM
     csv_fps: float | None = None
+    height: float | None = None
+    unseen_support: bool = False
 
 
 class Job(Settings, frozen=True, kw_only=True):
@@ -52,7 +55,7 @@ class Job(Settings, frozen=True, kw_only=True):
     def settings(self) -> Settings:
         """With the rate settled."""
         fps = usual_fps(self.suffixes, self.csv_form) if self.fps is None else self.fps
-        return Settings(fps, self.loops, self.true_scale, self.in_place, self.csv_form, self.csv_fps)
+        return msgspec.structs.replace(Settings(*(getattr(self, name) for name in Settings.__struct_fields__)), fps=fps)
 
     @property
     def suffixes(self) -> tuple[str, ...]:
@@ -70,6 +73,7 @@ class Job(Settings, frozen=True, kw_only=True):
             raise PosewrightError('name the folder to write to: -o FOLDER, or output = "FOLDER" in a job\'s file')
         if (self.fps is not None and not 1 <= self.fps <= MAX_FPS) or self.loops < 1:
             raise PosewrightError(f"fps must be from 1 to {MAX_FPS:g}, and loops at least 1")
+        require_height(self.height)
         if self.clips is not None and not os.path.isdir(self.clips):  # noqa: PTH112 (Path.is_dir can raise)
             raise PosewrightError(f"the folder of clips, {self.clips}, does not exist; check the path")
 

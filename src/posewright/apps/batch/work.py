@@ -3,7 +3,7 @@
 import hashlib
 import pickle
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -57,7 +57,7 @@ def refused(message: str) -> Product:
 def load(character: str, settings: Settings) -> Body:
     """Read it, and rig it if it is bare."""
     try:
-        pickled = pickle.dumps(pw.load_character(character), pickle.HIGHEST_PROTOCOL)
+        pickled = pickle.dumps(pw.load_character(character, height=settings.height), pickle.HIGHEST_PROTOCOL)
     except Exception as error:
         return Body(_why(error, character))
     return Body("", pickled, hashlib.sha256(pickled).hexdigest())
@@ -87,7 +87,7 @@ def _made(character: "Character", order: Order) -> Product:
     assert settings.fps is not None
     clips = None if order.clips is None else Path(order.clips)
     options = Options(settings.fps, in_place=settings.in_place, clips=clips, csv_fps=settings.csv_fps)
-    request = resolve(order.source, options)
+    request = resolve(order.source, replace(options, unseen_support=settings.unseen_support))
     notes = [Finding("note", note) for note in request.notes]
     motion = pw.animate(request, character, loops=settings.loops, true_scale=settings.true_scale)
     for suffix in order.suffixes:
@@ -102,10 +102,10 @@ def _made(character: "Character", order: Order) -> Product:
     findings = [Finding("warning", each.message, each.line, each.repair) for each in warnings] + notes
     findings += [
         Finding(verdict.severity(fault), fault.message, fault.line, fault.advice, verdict.gate)
-        for verdict in motion.report.verdicts
+        for verdict in motion.measured.verdicts
         for fault in verdict.faults
     ]
-    status = "fail" if not motion.report.passed else "note" if findings else "pass"
+    status = "fail" if not motion.measured.passed else "note" if findings else "pass"
     outcome = Outcome(status, motion.clip.name, motion.frame_count, round(motion.clip.seconds, 3), tuple(findings))
     return Product(outcome, files | {PREVIEW: preview_jpeg(motion, PREVIEW_SIZE)}, refusals)
 

@@ -19,7 +19,6 @@ from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import motion_plan, save_motion, save_together
 from posewright.apps.cli.terminal import show
 from posewright.formats.g1_forms import DEFAULT_FORM, Form
-from posewright.gates.writers.text import fault_lines
 
 
 def animate(
@@ -43,6 +42,7 @@ def animate(
     radius: float | None = None,
     csv_form: Form = DEFAULT_FORM,
     csv_fps: float | None = None,
+    unseen_support: bool = False,
     report: Path | None = None,
 ) -> int:
     """Solve a movement on a character, and save it.
@@ -68,6 +68,7 @@ def animate(
         radius: Walk a gait round a circle of this many metres: to the left, or to the right if negative.
         csv_form: The form of a .csv that is written: motionbricks (a header, usually 120 Hz) or unitree (none, 30 Hz).
         csv_fps: The rows a second of a .csv that is read, if it is not its form's usual rate.
+        unseen_support: The body hangs, swims or sits on something that is not in the scene, so it may float.
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
     sources, suffixes = with_folders_opened(sources), [path.suffix.lower() for path in output]
@@ -91,7 +92,7 @@ def animate(
             if read.errors:
                 return 1
         with working(f"Reading {Path(source).name}"):
-            options = Options(fps, start, end, in_place, clips, speed, scale, radius, csv_fps, name)
+            options = Options(fps, start, end, in_place, clips, speed, scale, radius, csv_fps, name, unseen_support)
             requests.append(resolve(read, options))
         for note in requests[-1].notes:
             show(f"{requests[-1].name}: note: {note}", sys.stderr)
@@ -109,8 +110,6 @@ def animate(
     for request in requests:
         with working("Solving") as advance:
             motions.append(pw.animate(request, body, loops=loops, true_scale=true_scale, progress=advance))
-        for line in fault_lines(motions[-1].contacts, request.name, "warning"):
-            show(line, sys.stderr)
     if len(motions) > 1:
         save_together(motions, output)
     else:

@@ -31,6 +31,7 @@ def batch(
     output: Annotated[str | None, Parameter(alias="-o")] = None,
     character: list[str] | None = None,
     formats: Annotated[list[str] | None, Parameter(name="--format")] = None,
+    height: float | None = None,
     fps: float | None = None,
     loops: int | None = None,
     true_scale: bool = False,
@@ -38,6 +39,7 @@ def batch(
     clips: str | None = None,
     csv_form: Form | None = None,
     csv_fps: float | None = None,
+    unseen_support: bool = False,
     jobs: Annotated[int | None, Parameter(alias="-j", validator=validators.Number(gte=1, lte=1024))] = None,
     scheduler: str | None = None,
     force: bool = False,
@@ -50,6 +52,7 @@ def batch(
         output: The folder to write to: a folder for each character, and index.html.
         character: A built-in name, a mesh file, a folder or a pattern. Repeat it for more. By default, mannequin.
         formats: Any of animate's but pdf, such as glb or glb,gif. By default, glb.
+        height: Resize every character to this many metres. By default each keeps its size.
         fps: Frames a second. By default 30, or with csv among the formats, its form's usual rate.
         loops: How many times each movement is played. By default, once.
         true_scale: Keep props and travel at their written sizes, whatever the body's.
@@ -57,6 +60,7 @@ def batch(
         clips: The folder in which a document's clip "name" is looked for.
         csv_form: The form of each .csv that is written: motionbricks, by default, or unitree.
         csv_fps: The rows a second of G1 .csv sources.
+        unseen_support: The body hangs, swims or sits on something that is not in the scene, so it may float.
         jobs: How many processes to use here. By default, one for each core.
         scheduler: Run on the Dask cluster at this address, such as tcp://HOST:8786.
         force: Also make again what is finished, and replace files that you made or changed yourself.
@@ -64,7 +68,8 @@ def batch(
     job, base = _job(sources)
     given = {"output": output, "fps": fps, "loops": loops, "clips": clips, "csv_form": csv_form, "csv_fps": csv_fps}
     given_too = {"true_scale": true_scale, "in_place": in_place, "formats": tuple(formats or ())}
-    changes = {key: value for key, value in given.items() if value is not None}
+    given_too |= {"unseen_support": unseen_support}
+    changes = {key: value for key, value in (given | {"height": height}).items() if value is not None}
     job = msgspec.structs.replace(job, **changes, **{key: value for key, value in given_too.items() if value})
     if character:
         job = msgspec.structs.replace(job, characters=tuple(_from_here(name, base) for name in character))

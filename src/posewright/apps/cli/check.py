@@ -1,8 +1,9 @@
 """`posewright check`."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from functools import partial
 from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -29,6 +30,7 @@ def check(
     solve: bool = False,
     character: str | None = None,
     height: float | None = None,
+    unseen_support: bool = False,
     behaviors: list[Path] | None = None,
     picture: Path | None = None,
 ) -> int:
@@ -38,15 +40,17 @@ def check(
         files: Each a .posecode, .smart_primitive.json, .scene.json or .route.json file, a folder of Posecode,
             example:NAME, or - for standard input.
         json: Print a line of JSON for each document, with its findings, and for Posecode its IR.
-        solve: Also solve Posecode, and measure contacts, sliding, penetration and balance. Play a primitive, or each
-            of a scene's, from a fan of directions, offsets and speeds.
+        solve: Also solve Posecode, and measure whether the motion is as written. Play a primitive, or each of a
+            scene's, from a fan of directions, offsets and speeds.
         character: The body to solve on. By default the mannequin, or a primitive's rig.
         height: Resize the character to this many metres. By default it keeps its size.
+        unseen_support: The body hangs, swims or sits on something that is not in the scene, so it may float.
         behaviors: A Python file of your own behaviours, as for scene run.
         picture: Draw the approaches from above, as a .png.
     """
-    if (character or height is not None or behaviors or picture) and not solve:
-        raise pw.PosewrightError("--character, --height, --behaviors and --picture apply to solving; add --solve")
+    if (character or height is not None or unseen_support or behaviors or picture) and not solve:
+        options = "--character, --height, --unseen-support, --behaviors and --picture"
+        raise pw.PosewrightError(f"{options} apply to solving; add --solve")
     files = with_folders_opened(files)
     if picture:
         _plan_picture(picture, files, character, behaviors or ())
@@ -54,7 +58,7 @@ def check(
     coverages: list[Coverage] = []
     for file in files:
         if not _is_world(file):
-            passes.append(_passes(file, json, solve, character, height))
+            passes.append(_passes(file, json, partial(_measured, character, height, unseen_support) if solve else None))
             continue
         from posewright.apps.cli.check_world import WorldCheck
 
@@ -96,12 +100,12 @@ def _is_world(file: str) -> bool:
     return names_a_document(file)
 
 
-def _passes(file: str, as_json: bool, solve: bool, character: str | None, height: float | None) -> bool:
+def _passes(file: str, as_json: bool, measure: "Callable[[pw.Checked], Report] | None") -> bool:
     try:
         checked = pw.check(file)
         if not as_json:
             _show_findings(checked)
-        report = _measured(checked, character, height) if solve and not checked.errors else None
+        report = measure(checked) if measure and not checked.errors else None
     except pw.PosewrightError as error:
         complain(str(error))
         if as_json:
@@ -121,12 +125,13 @@ def _show_findings(checked: pw.Checked) -> None:
     show("\n".join([*checked.excerpts(*counts), summary(checked.name, counts)]), sys.stdout)
 
 
-def _measured(checked: pw.Checked, character: str | None, height: float | None) -> "Report":
+def _measured(character: str | None, height: float | None, unseen_support: bool, checked: pw.Checked) -> "Report":
     from posewright.apps.cli.progress import announce_compiling, working
 
     announce_compiling()
     with working("Solving and measuring"):
-        return pw.animate(checked, pw.load_character(character or DEFAULT_CHARACTER, height=height)).report
+        body = pw.load_character(character or DEFAULT_CHARACTER, height=height)
+        return pw.animate(checked, body, unseen_support=unseen_support).report
 
 
 def _print_json(

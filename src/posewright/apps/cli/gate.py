@@ -38,6 +38,7 @@ def gate(
     expect: Path | None = None,
     bone_map: Annotated[Path | None, Parameter(name="--map")] = None,
     height: float | None = None,
+    unseen_support: bool = False,
     json: bool = False,
     report: Path | None = None,
 ) -> int:
@@ -51,6 +52,7 @@ def gate(
         expect: A TOML file of what regions, curved parts and pairs should be. A regions file will do.
         bone_map: A TOML file that overrides how a rigged file's bones are understood.
         height: Resize the character to this many metres. By default it keeps its size.
+        unseen_support: The body hangs, swims or sits on something that is not in the scene, so it may float.
         json: Print the report as JSON.
         report: Also write the report: .json, .md, or .html with a picture of each finding.
     """
@@ -66,6 +68,7 @@ def gate(
             expect=expect,
             bone_map=bone_map,
             height=height,
+            unseen_support=unseen_support,
             progress=advance,
         )
     if json:

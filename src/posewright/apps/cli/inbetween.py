@@ -68,5 +68,6 @@ def inbetween(
     if motion.impossible:
         way_out = "allow more frames, or bring the target nearer"
         show(f"warning: this cannot be met in the time by a person: {motion.impossible}; {way_out}", sys.stderr)
-    save_motion(motion, output, report)
+    # A clip's own skeleton has no skin, and the figure that stands in for one is only for pictures.
+    save_motion(motion, output, report, warn=character is not None or not motion.on_its_own_skeleton)
     return 0

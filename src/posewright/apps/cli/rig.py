@@ -15,6 +15,7 @@ from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import show_notes
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
+from posewright.gates.writers.text import fault_lines
 
 
 def rig(
@@ -59,4 +60,6 @@ def rig(
     if report:
         made.save_report(report)
         show(f"Wrote {report}", sys.stdout)
+    for line in fault_lines(made.skeleton, str(mesh)):
+        show(line, sys.stderr)
     return 0

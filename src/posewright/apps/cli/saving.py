@@ -16,6 +16,7 @@ from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
 from posewright.formats.g1_forms import USUAL_RATES, Form
 from posewright.formats.names import animation_names
+from posewright.gates.writers.text import worst_failures
 from posewright.gates.writers.wording import headline
 
 if TYPE_CHECKING:
@@ -36,9 +37,16 @@ def show_notes(character: "Character") -> None:
 
 
 def save_motion(
-    motion: "pw.Motion", paths: Iterable[Path], report: Path | None = None, csv_form: Form | None = None
+    motion: "pw.Motion",
+    paths: Iterable[Path],
+    report: Path | None = None,
+    csv_form: Form | None = None,
+    warn: bool = True,
 ) -> None:
-    """csv_form: write a .csv in this form, at the motion's own rate. By default, in the usual form and rate."""
+    """csv_form: write a .csv in this form, at the motion's own rate. By default, in the usual form and rate.
+
+    warn: measure it, and print its worst failures.
+    """
     show_notes(motion.character)
     for path in dict.fromkeys(paths):
         holds, fps = f"{counted(motion.frame_count, 'frame')}, {_length(motion)}", motion.clip.fps
@@ -56,6 +64,16 @@ def save_motion(
         with working("Measuring"):
             motion.save_report(report)
         show(f"Wrote {report}. {headline(motion.report)}", sys.stdout)
+    if warn:
+        show_failures(motion, hint=not report)
+
+
+def show_failures(motion: "pw.Motion", hint: bool) -> None:
+    """The worst of them, in a few lines. hint: say how to see the rest."""
+    with working("Measuring"):
+        lines = worst_failures(motion.measured, "--report FILE.html shows" if hint else "the report shows")
+    for line in lines:
+        show(line, sys.stderr)
 
 
 def save_together(motions: "Sequence[pw.Motion]", paths: Iterable[Path]) -> None:
@@ -70,6 +88,8 @@ def save_together(motions: "Sequence[pw.Motion]", paths: Iterable[Path]) -> None
             pw.save_motions(motions, path, advance)
         listed = rows if path.suffix.lower() == ".glb" else []
         show("\n".join([f"Wrote {path} ({len(motions)} motions)", *listed]), sys.stdout)
+    for motion in motions:
+        show_failures(motion, hint=True)
 
 
 def _length(motion: "pw.Motion") -> str:

@@ -23,6 +23,7 @@ from posewright.apps.mcp.folder import Folder
 from posewright.apps.mcp.wording import checked_text, report_text
 from posewright.core.printable import counted
 from posewright.gates.writers.rigging import RIG_REPORT_FORMATS
+from posewright.gates.writers.text import fault_lines, worst_failures
 from posewright.motion.gait.builtin_files import builtin_files
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ Document = Annotated[str, Field(description=_A_DOCUMENT)]
 Source = Annotated[str, Field(description=_A_SOURCE)]
 Body = Annotated[str, Field(description=f"{', '.join(BUILT_IN_CHARACTERS)}, or a mesh file in the folder")]
 Height = Annotated[float | None, Field(description="Resize the character to this many metres")]
+Unseen = Annotated[bool, Field(description="The body hangs, swims or sits on something that is not in the scene")]
 Overwrite = Annotated[bool, Field(description="Replace the file if it exists")]
 
 
@@ -65,12 +67,14 @@ class Tools:
         """Find a document's errors, clamped angles and likely slips, each with its line and repair. It is instant."""
         return checked_text(self._checked(source))
 
-    def solve(self, source: Source, character: Body = DEFAULT_CHARACTER, height: Height = None) -> str:
-        """Solve a movement on a body, and report missed contacts, sliding, penetration, forced angles and balance.
+    def solve(
+        self, source: Source, character: Body = DEFAULT_CHARACTER, height: Height = None, unseen_support: Unseen = False
+    ) -> str:
+        """Solve a movement on a body, and report where it is not the movement that was written, or looks wrong.
 
-        Each finding gives its line, what was measured, and what to change. Mend every FAIL; a NOTE may be left.
+        Each finding gives its line, what was measured, and its cause or a tried edit. Mend every FAIL; a NOTE may stay.
         """
-        motion, checked = self._animated(source, character, height)
+        motion, checked = self._animated(source, character, height, unseen_support=unseen_support)
         findings = [checked_text(checked)] if checked and (checked.warnings or checked.hints) else []
         notes = [f"Note: {note}" for note in motion.notes]
         return "\n\n".join([report_text(motion.report, checked.text if checked else ""), *findings, *notes])
@@ -101,7 +105,7 @@ class Tools:
         suffix = _claim(plan, path, [*MOTION_FORMATS, _DOCUMENT])
         motion, _ = self._animated(source, character, height, fps, loops, suffix)
         self._folder.write(path, MOTION_FORMATS[suffix](motion.character, motion.clip, _unless_cancelled))
-        missed = " Some contacts are missed; solve says which." * bool(motion.contacts.faults)
+        missed = "".join(f"\n{line}" for line in worst_failures(motion.measured, "solve shows"))
         return f"Wrote {path}: {counted(motion.frame_count, 'frame')}, {motion.clip.seconds:.1f} s.{missed}"
 
     def rig(
@@ -122,7 +126,8 @@ class Tools:
         rig = pw.rig_mesh(bare, regions=guidance, replace=replace, height=height)
         drawn = Image(data=RIG_FORMATS[".png"](rig.rigging), format="png")
         self._folder.write(path, RIG_FORMATS[".glb"](rig.rigging))
-        return [f"Wrote {path}.\n\n{RIG_REPORT_FORMATS['.md'](rig.character.name, rig.report)}", drawn]
+        doubts = "".join(f"\n{line}" for line in fault_lines(rig.skeleton, bare.name))
+        return [f"Wrote {path}.{doubts}\n\n{RIG_REPORT_FORMATS['.md'](rig.character.name, rig.report)}", drawn]
 
     def gate(
         self,
@@ -165,13 +170,15 @@ class Tools:
         fps: float = 30,
         loops: int = 1,
         suffix: str = "",
+        unseen_support: bool = False,
     ) -> "tuple[pw.Motion, pw.Checked | None]":
         from posewright.api.motion import seconds_of
 
         source, body = self._folder.source(name), self._folder.character(character)
         checked = self._valid(name) if is_document(source) else None
         stamp = tuple(file.stat().st_mtime_ns for file in files_of_character(body) if os.path.isfile(file))  # noqa: PTH113
-        request, loaded = resolve(checked or source, Options(fps)), _loaded(body, height, stamp)
+        request = resolve(checked or source, Options(fps, unseen_support=unseen_support))
+        loaded = _loaded(body, height, stamp)
         require_filmable([suffix], lambda: seconds_of(request, loaded, loops))
         return pw.animate(request, loaded, loops=loops, progress=_unless_cancelled), checked
 

@@ -44,7 +44,7 @@ def _faults(verdict: Verdict, report: Report, lines: Sequence[str]) -> Iterator[
         bound = verdict.bound(fault)
         figures = f"{amount_of(fault.amount, bound)} against {limit_of(bound)}; {time_of(fault, report.fps)}"
         yield from ("", f"{verdict.severity(fault).upper()} ({verdict.gate}){_where(fault.line, lines)}")
-        yield from (f"  Measured: {fault.message} ({figures})", f"  Change: {fault.advice}")
+        yield from (f"  Measured: {fault.message} ({figures})", f"  Cause or remedy: {fault.advice}")
     if len(faults) > _MOST_FAULTS:
         yield f"  ({len(faults) - _MOST_FAULTS} smaller findings of {verdict.gate} are left out.)"
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from posewright.bodies.g1.links import LINKS, SOLE_DEPTH
+from posewright.bodies.g1.links import LINKS, SOLE_DEPTH, SPEEDS
 from posewright.bodies.g1.shell import shell
 from posewright.core import rotations
 from posewright.core.character import Character, Robot
@@ -40,6 +40,7 @@ def unitree_g1() -> Character:
         names=tuple(f"{link.hinge}_joint" for link in LINKS),
         axes=np.eye(3)[["xyz".index(link.axis) for link in LINKS]][:, FROM_ROBOT_AXES],
         limits=np.array([link.limits for link in LINKS], float),
+        speeds=np.array(SPEEDS),
     )
     mapped = _TRUNK | {f"{joint}_{side}": f"{side}_{hinge}" for side in SIDES for joint, hinge in _LIMBS.items()}
     degrees = {f"left_{hinge}": angle for hinge, angle in _STANCE.items()}

@@ -59,3 +59,8 @@ LINKS = (
     Link("right_wrist_yaw", "right_wrist_pitch", (0.046, 0, 0), "z", (-1.61443, 1.61443)),
 )
 # fmt: on
+
+# Radians a second, by the hinge's name without its side: Unitree's figures for its motors
+_SLOWER = {"hip_pitch": 32, "hip_yaw": 32, "waist_yaw": 32, "hip_roll": 20, "knee": 20}
+_SLOWER |= {"wrist_pitch": 22, "wrist_yaw": 22}
+SPEEDS = tuple(float(_SLOWER.get(link.hinge.removeprefix("left_").removeprefix("right_"), 37)) for link in LINKS)

@@ -6,12 +6,13 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
-from posewright.gates.geometry.mesh import Mesh, Piece, strew, within
+from posewright.gates.geometry.mesh import LIMBS, PARENT_LIMB, Mesh, Piece, strew, within
 from posewright.gates.geometry.skinning import interpolate, skin_points
 from posewright.gates.geometry.solids import Solids
 
 SPACING_CM = 2.2  # Between samples, or more where a large surface would have over about `_MOST_SAMPLES`
 _MOST_SAMPLES = 6_000
+_BESIDE = np.array([[a in (b, PARENT_LIMB[b]) or b == PARENT_LIMB[a] for a in LIMBS] for b in LIMBS])
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +33,51 @@ class CoarseMesh:
     joints: Ints  # (samples,), the humanoid joint that moves each most
     islands: Ints  # (samples,)
     carried: Bools  # (samples,), on something that is held or hung on the body
-    spacing: float  # cm
+    spacing: float  # Metres between samples
 
     @cached_property
     def samples(self) -> Floats:
         """(samples, 3)."""
         return within(self.points, self.corners, self.shares)
+
+    @cached_property
+    def areas(self) -> Floats:
+        """(samples,), square metres: each one's share of its piece, by how many others are in its cell."""
+        cells = _numbered(self.sample_pieces, *np.floor(self.samples / self.spacing).astype(np.int64).T)
+        shares, (a, b, c) = 1 / np.bincount(cells)[cells], self.points[self.faces.T]
+        totals = np.bincount(self.face_pieces, np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2)
+        return np.asarray(shares * (totals / np.bincount(self.sample_pieces, shares))[self.sample_pieces])
+
+    @cached_property
+    def thicknesses(self) -> Floats:
+        """(pieces,), metres: each one's width in the direction in which it is thinnest."""
+        widths = []
+        for piece in range(len(self.pieces)):
+            own = self.samples[self.sample_pieces == piece]
+            thinnest = np.linalg.eigh(np.cov(own.T))[1][:, 0]
+            widths.append(np.ptp(np.quantile(own @ thinnest, (0.05, 0.95))))
+        return np.array(widths)
+
+    @cached_property
+    def bending_edges(self) -> Ints:
+        """(edges, 2), nodes: the edges and seams whose two ends are weighted differently, so that they can stretch."""
+        edges = np.sort(np.c_[self.faces.ravel(), np.roll(self.faces, 1, axis=1).ravel()], axis=1)
+        edges = np.r_[edges[np.unique(_numbered(*edges.T), return_index=True)[1]], self.seams]
+        return np.asarray(
+            edges[_shared(*(each[edges[:, end]] for end in (0, 1) for each in (self.bones, self.weights))) < 0.95]
+        )
+
+    @cached_property
+    def touching(self) -> Ints:
+        """(pairs, 2): samples of different islands that are side by side at rest."""
+        pairs = []
+        for shift in (0.0, 0.5):  # What one grid's walls part, the other joins.
+            cells = _numbered(*np.floor(self.samples / (1.2 * self.spacing) + shift).astype(np.int64).T)
+            order = np.lexsort((self.islands, cells))
+            pairs.append(
+                np.c_[order[:-1], order[1:]][(np.diff(cells[order]) == 0) & (np.diff(self.islands[order]) != 0)]
+            )
+        return np.concatenate(pairs)
 
     def posed(self, matrices: Floats) -> Floats:
         """The nodes (nodes, 3) under one pose's skinning matrices (bones, 3, 4)."""
@@ -67,14 +107,22 @@ def coarse_mesh(mesh: Mesh) -> CoarseMesh:
     """Vertex clustering. Only vertices of one island and one bone merge, so no tear or thin gap is closed."""
     spacing = max(SPACING_CM / mesh.to_cm, float(np.sqrt(mesh.face_areas.sum() / _MOST_SAMPLES)))
     owners = mesh.bones[np.arange(len(mesh.points)), mesh.weights.argmax(axis=1)]
-    groups = _numbered(mesh.islands, owners)
+    far = np.where(_BESIDE[mesh.limbs], 0, mesh.loads)  # Weight on a limb that does not meet the vertex's own
+    groups = _numbered(mesh.islands, owners, np.where(far.max(axis=1) > 0.1, far.argmax(axis=1), -1))
     centres = np.stack([np.bincount(groups, axis) for axis in mesh.points.T], axis=1) / np.bincount(groups)[:, None]
     # A cluster keeps its outermost vertex, so that soles, finger tips and sword points stay where they are.
     order = np.argsort(-np.linalg.norm(mesh.points - centres[groups], axis=1), kind="stable")
     clusters = _numbered(groups, *np.floor(mesh.points / spacing).astype(np.int64).T)
-    kept = order[np.unique(clusters[order], return_index=True)[1]]
-    faces = clusters[mesh.faces]
-    whole = (faces != np.roll(faces, 1, axis=1)).all(axis=1)
+    # An island that is smaller than a cell keeps its largest face.
+    face_islands, largest = mesh.islands[mesh.faces[:, 0]], np.argsort(-mesh.face_areas, kind="stable")
+    largest = largest[np.unique(face_islands[largest], return_index=True)[1]]
+    corners = mesh.faces[
+        largest[~np.isin(face_islands[largest], face_islands[_is_whole(clusters[mesh.faces])])]
+    ].ravel()
+    clusters[corners] = -1 - corners
+    _, first, clusters[order] = np.unique(clusters[order], return_index=True, return_inverse=True)
+    kept, faces = order[first], clusters[mesh.faces]
+    whole = _is_whole(faces)
     used, face_pieces = np.unique(mesh.face_pieces[whole], return_inverse=True)
     faces, (twins, seams) = faces[whole], _seams(mesh, len(kept))
     points, bones, weights = (
@@ -98,8 +146,12 @@ def coarse_mesh(mesh: Mesh) -> CoarseMesh:
         joints=mesh.joint_loads(nearest).argmax(axis=1),
         islands=mesh.islands[nearest],
         carried=mesh.carried[nearest],
-        spacing=spacing * mesh.to_cm,
+        spacing=spacing,
     )
+
+
+def _is_whole(faces: Ints) -> Bools:
+    return np.asarray((faces != np.roll(faces, 1, axis=1)).all(axis=1))
 
 
 def _numbered(*columns: Ints) -> Ints:
@@ -110,13 +162,17 @@ def _numbered(*columns: Ints) -> Ints:
     return numbers
 
 
+def _shared(bones: Ints, weights: Floats, other_bones: Ints, other_weights: Floats) -> Floats:
+    """(n,): how much of their weight two sets of vertices (n, 4) have on the same bones."""
+    same = bones[:, :, None] == other_bones[:, None]
+    return np.asarray(np.minimum(weights, (same * other_weights[:, None]).sum(axis=2)).sum(axis=1))
+
+
 def _seams(mesh: Mesh, first: int) -> tuple[tuple[Floats, Ints, Floats], Ints]:
     """Pairs of further nodes, numbered from `first`, for the welded vertices whose weights differ."""
     parts, nodes = mesh.character.parts, np.concatenate(mesh.surface.part_nodes)
     bones, weights = np.concatenate([part.bones for part in parts]), np.concatenate([part.weights for part in parts])
-    same = bones[:, :, None] == mesh.bones[nodes][:, None]
-    shared = np.minimum(weights, (same * mesh.weights[nodes][:, None]).sum(axis=2)).sum(axis=1)
-    split = np.flatnonzero(shared < 0.9)
+    split = np.flatnonzero(_shared(bones, weights, mesh.bones[nodes], mesh.weights[nodes]) < 0.9)
     split = split[:: len(split) // _MOST_SAMPLES + 1]
     welded = nodes[split]
     twins = (

@@ -1,24 +1,20 @@
 """How much deeper motion puts each piece of a surface inside another than it is at rest."""
 
-import os
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import islice
+from functools import lru_cache
 
 import numpy as np
 
-from posewright.core.arrays import Bools, Floats, Ints
+from posewright.core.arrays import Bools, Floats
 from posewright.core.props import Point
 from posewright.core.report import Allowance
-from posewright.gates.geometry.mesh import Mesh, Piece, marks, within
-from posewright.gates.geometry.solids import Buried, Solids
+from posewright.gates.geometry.coarse import CoarseMesh, coarse_mesh
+from posewright.gates.geometry.mesh import PARENT_LIMB, Mesh, Piece, marks
+from posewright.gates.geometry.solids import Buried
 
 GRAZING, INSIDE = 0.5, 0.65  # Winding numbers. Between the two, a point is in the mouth of an open surface.
-SPACING_CM = 1.4  # Between samples, or more where a large surface would have over about `_MOST_SAMPLES`
 NOTICED_CM = 0.1
-_MOST_SAMPLES = 12_000
-_WORKERS = min(os.cpu_count() or 1, 8)
 
 
 @dataclass(frozen=True)
@@ -31,6 +27,8 @@ class Overlap:
     depth: float  # cm, as on a body 1.75 m tall
     frame: int
     marks: tuple[Point, ...]
+    thickness: float  # cm, of the thinner of the two
+    area: float  # cm² of the piece that are over a quarter as deep
 
 
 @dataclass(frozen=True)
@@ -42,67 +40,75 @@ class Overlaps:
     spacing: float  # cm
 
 
-def find_overlaps(mesh: Mesh, poses: Iterable[tuple[int, Floats]], allowed: Sequence[Allowance]) -> Overlaps:
-    spacing = max(SPACING_CM / mesh.to_cm, float(np.sqrt(mesh.face_areas.sum() / _MOST_SAMPLES)))
-    corners, shares, owners = _samples(mesh, spacing)
-    count, solids = len(mesh.pieces), Solids(mesh.points, mesh.faces, mesh.face_pieces)
-    starts = np.searchsorted(owners, np.arange(count + 1))
+def find_overlaps(
+    mesh: Mesh, poses: Iterable[tuple[int, Floats]], allowed: Sequence[Allowance] = (), body_only: bool = False
+) -> Overlaps:
+    """body_only: leave out creases, and what the body carries."""
+    coarse = coarse_mesh(mesh)
+    count, owners = len(coarse.pieces), coarse.sample_pieces
+    hidden, resting = _at_rest(mesh)
+    wanted = _worth_trying(mesh, tuple(allowed), body_only)
+    worst: dict[int, tuple[float, int, Floats, float]] = {}
+    for frame, matrices in poses:
+        samples, found = _buried(coarse, coarse.posed(matrices), wanted)
+        added = (found.depths - hidden[found.samples]) * mesh.to_cm
+        keys = 2 * (owners[found.samples] * count + found.solids) + (found.windings > INSIDE)
+        for key in np.unique(keys[added > NOTICED_CM]).tolist():
+            depth = float(added[keys == key].max())
+            if key not in worst or depth > worst[key][0] + 1e-6:
+                deep = found.samples[(keys == key) & (added > depth / 4)]
+                worst[key] = depth, frame, samples[deep], float(coarse.areas[deep].sum()) * mesh.to_cm**2
+    overlaps = []
+    for key, (depth, frame, points, area) in worst.items():
+        pair = list(divmod(key // 2, count))
+        piece, solid = (coarse.pieces[index] for index in pair)
+        thinner = float(coarse.thicknesses[pair].min()) * mesh.to_cm
+        overlaps.append(Overlap(piece, solid, bool(key % 2), depth, frame, marks(points), thinner, area))
+    overlaps.sort(key=lambda overlap: -overlap.depth)
+    vertices = len(coarse.points) - coarse.seams.size
+    return Overlaps(tuple(overlaps), resting, len(owners), vertices, coarse.spacing * mesh.to_cm)
 
-    def look(points: Floats, wanted: Bools) -> tuple[Floats, Buried]:
-        samples = np.ascontiguousarray(within(points, corners, shares))
-        return samples, solids.buried(points, samples, starts, wanted, GRAZING)
 
-    _, rest = look(mesh.points, ~np.eye(count, dtype=bool))
-    hidden = np.zeros(len(owners))  # How deep each sample is buried by design
+def is_crease(one: Piece, other: Piece) -> bool:
+    """Whether the two are of one limb, or meet at a joint. An item is no part of the skin that folds there."""
+    if one.thing.carried or other.thing.carried:
+        return one.limb == other.limb
+    return one.limb in (other.limb, PARENT_LIMB[other.limb]) or other.limb == PARENT_LIMB[one.limb]
+
+
+def _buried(coarse: CoarseMesh, nodes: Floats, wanted: Bools) -> tuple[Floats, Buried]:
+    samples, starts = coarse.sampled(nodes), np.searchsorted(coarse.sample_pieces, np.arange(len(coarse.pieces) + 1))
+    return samples, coarse.solids.buried(nodes, samples, starts, wanted, GRAZING)
+
+
+@lru_cache(maxsize=8)
+def _at_rest(mesh: Mesh) -> tuple[Floats, tuple[tuple[Piece, Piece], ...]]:
+    """How deep (samples,) each sample is buried by design, and the pairs that plainly overlap."""
+    coarse = coarse_mesh(mesh)
+    _, rest = _buried(coarse, coarse.points, ~np.eye(len(coarse.pieces), dtype=bool))
+    hidden = np.zeros(len(coarse.corners))
     np.maximum.at(hidden, rest.samples, rest.depths)
     plain = (rest.windings > INSIDE) & (rest.depths * mesh.to_cm > NOTICED_CM)
-    resting = np.unique(np.sort(np.c_[owners[rest.samples], rest.solids][plain], axis=1), axis=0).tolist()
-
-    wanted, poses = _worth_trying(mesh, allowed), iter(poses)
-    worst: dict[int, Overlap] = {}
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        while batch := dict(islice(poses, 2 * _WORKERS)):
-            looks = pool.map(lambda matrices: look(mesh.posed(matrices), wanted), batch.values())
-            for frame, (samples, found) in zip(batch, looks, strict=True):
-                added = (found.depths - hidden[found.samples]) * mesh.to_cm
-                keys = 2 * (owners[found.samples] * count + found.solids) + (found.windings > INSIDE)
-                for key in np.unique(keys[added > NOTICED_CM]).tolist():
-                    depth = float(added[keys == key].max())
-                    if key not in worst or depth > worst[key].depth + 1e-6:
-                        piece, solid = (mesh.pieces[index] for index in divmod(key // 2, count))
-                        where = marks(samples[found.samples[(keys == key) & (added > depth / 4)]])
-                        worst[key] = Overlap(piece, solid, bool(key % 2), depth, frame, where)
-    return Overlaps(
-        tuple(sorted(worst.values(), key=lambda overlap: -overlap.depth)),
-        tuple((mesh.pieces[one], mesh.pieces[other]) for one, other in resting),
-        len(owners),
-        len(np.unique(corners[shares == 1])),
-        spacing * mesh.to_cm,
-    )
+    pairs = np.unique(np.sort(np.c_[coarse.sample_pieces[rest.samples], rest.solids][plain], axis=1), axis=0).tolist()
+    return hidden, tuple((coarse.pieces[one], coarse.pieces[other]) for one, other in pairs)
 
 
-def _samples(mesh: Mesh, spacing: float) -> tuple[Ints, Floats, Ints]:
-    """Three nodes (n, 3), their shares (n, 3) and a piece (n,): vertices where they are dense, and points between."""
-    first = np.unique(mesh.faces.ravel() * len(mesh.pieces) + mesh.face_pieces.repeat(3), return_index=True)[1]
-    strewn, between = mesh.strew(np.arange(len(mesh.faces)), int(2 * mesh.face_areas.sum() / spacing**2) + 1)
-    faces, shares = np.r_[first // 3, strewn], np.r_[np.eye(3)[first % 3], between]
-    cells = np.floor(within(mesh.points, mesh.faces[faces], shares) / spacing).astype(np.int64)
-    cells -= cells.min(axis=0)
-    keys = np.ravel_multi_index((mesh.face_pieces[faces], *cells.T), (len(mesh.pieces), *(cells.max(axis=0) + 1)))
-    kept = np.unique(keys, return_index=True)[1]
-    return mesh.faces[faces[kept]], shares[kept], mesh.face_pieces[faces[kept]]
-
-
-def _worth_trying(mesh: Mesh, allowed: Sequence[Allowance]) -> Bools:
+@lru_cache(maxsize=8)
+def _worth_trying(mesh: Mesh, allowed: tuple[Allowance, ...], body_only: bool) -> Bools:
     """(pieces, pieces): all pairs but the allowed, and those that one bone carries together."""
-    count = len(mesh.pieces)
-    bones = np.where(mesh.weights.max(axis=1) > 0.9999, (mesh.bones * (mesh.weights > 0.5)).sum(axis=1), -1)[mesh.faces]
+    coarse = coarse_mesh(mesh)
+    pieces, count = coarse.pieces, len(coarse.pieces)
+    bones = np.where(coarse.weights.max(axis=1) > 0.9999, (coarse.bones * (coarse.weights > 0.5)).sum(axis=1), -1)
     low, high = np.full(count, len(mesh.places)), np.full(count, -1)
-    np.minimum.at(low, mesh.face_pieces, bones.min(axis=1))
-    np.maximum.at(high, mesh.face_pieces, bones.max(axis=1))
+    np.minimum.at(low, coarse.face_pieces, bones[coarse.faces].min(axis=1))
+    np.maximum.at(high, coarse.face_pieces, bones[coarse.faces].max(axis=1))
     rigid = np.where((low == high) & (low >= 0), low, -1 - np.arange(count))
     wanted: Bools = rigid[:, None] != rigid
+    kept = [mesh.pieces.index(piece) for piece in pieces] if allowed else []
     for allowance in allowed:
-        pairs = np.outer(mesh.called(allowance.first), mesh.called(allowance.second))
+        pairs = np.outer(mesh.called(allowance.first)[kept], mesh.called(allowance.second)[kept])
         wanted &= ~(pairs | pairs.T)
+    if body_only:
+        worn = np.array([not piece.thing.carried for piece in pieces])
+        wanted &= np.outer(worn, worn) & ~np.array([[is_crease(one, other) for other in pieces] for one in pieces])
     return wanted

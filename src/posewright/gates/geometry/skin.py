@@ -1,7 +1,7 @@
 """A character's skinned surface, measured against the floor and props on every frame."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,21 +12,17 @@ from posewright.core.clip import Clip
 from posewright.core.humanoid import SIDES
 from posewright.core.props import Prop
 from posewright.gates.geometry import skin_kernels
+from posewright.gates.geometry.support_kernels import Support, trace_support
+from posewright.gates.geometry.surfaces import surfaces_of
 
 STANDARD_HEIGHT_CM = 175.0
 TOUCHING_CM = 0.5  # A vertex this near the floor, on two frames running, is resting on it.
+NEAR_CM = 3.0  # Skin this near a surface looks as if it could bear on it.
 _FRAMES_AT_ONCE = 1024
 _ENDS = {f"{joint}_{side}": f"{end}_{side}" for joint, end in (("ankle", "foot"), ("wrist", "hand")) for side in SIDES}
+_MIXER = np.sqrt([2.0, 3, 5, 7, 11, 13, 17])  # Unlike rows give unlike sums.
 _ANGLES = np.linspace(0, 2 * np.pi, 32, endpoint=False)
-_DIRECTIONS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
-
-
-@dataclass(frozen=True, eq=False)
-class FloorTrace:
-    """Centimetres, as on a body 1.75 m tall. Regions are a `Skin`'s."""
-
-    depths: Floats  # (frames, regions), below the floor; 0 above it
-    drags: Floats  # (frames, regions), over the floor since the frame before
+DIRECTIONS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
 
 
 class Skin:
@@ -40,6 +36,9 @@ class Skin:
         positions = np.concatenate([part.positions for part in parts]).astype(np.float64)
         bones = np.concatenate([part.bones for part in parts]).astype(np.int64)
         weights = np.concatenate([part.weights for part in parts]).astype(np.float64)
+        # Files split vertices along seams, and each copy would be skinned again.
+        kept = np.unique(np.c_[positions, bones * weights] @ _MIXER, return_index=True)[1]
+        positions, bones, weights = positions[kept], bones[kept], weights[kept]
         owners = bones[np.arange(len(bones)), weights.argmax(axis=1)]
         order = np.argsort(owners, kind="stable")
         positions, bones, weights = positions[order], bones[order], weights[order]
@@ -60,15 +59,15 @@ class Skin:
         patch_regions: Ints = np.array([self.regions.index(names[bone]) for bone in patch_bones], np.int64)
         self._patches = skin_kernels.Patches(positions, bones, weights, starts, spheres, moved_by, patch_regions)
 
-    def on_floor(self, clip: Clip) -> FloorTrace:
-        depths, drags = np.zeros((2, clip.frame_count, len(self.regions)))
+    def support(self, clip: Clip) -> Support:
+        """On the floor and the clip's props, in centimetres as on a body 1.75 m tall."""
+        count, surfaces = clip.frame_count, surfaces_of(clip.props)
+        depths, drags, gaps = (np.full((count, len(self.regions)), far) for far in (0.0, 0.0, np.inf))
+        found = Support(depths, drags, gaps, np.full(count, np.inf), np.full((count, len(DIRECTIONS)), -np.inf))
+        reach = TOUCHING_CM / self.to_cm, NEAR_CM / self.to_cm
         for frames, matrices in _batches(clip):
-            touching = TOUCHING_CM / self.to_cm
-            reaches = np.empty((len(self.regions), len(_DIRECTIONS)))
-            skin_kernels.trace_floor(
-                self._patches, matrices, touching, _DIRECTIONS, reaches, depths[frames], drags[frames]
-            )
-        return FloorTrace(depths * self.to_cm, drags * self.to_cm)
+            trace_support(self._patches, matrices, surfaces, reach, DIRECTIONS, Support(*(a[frames] for a in found)))
+        return Support(*(array * self.to_cm for array in found))
 
     def inside(self, prop: Prop, clip: Clip) -> Floats:
         """(frames, regions): how deep each region is in the prop, in centimetres as on a body 1.75 m tall."""
@@ -84,6 +83,11 @@ class Skin:
             own = matrices if prop.turn is None else rotations.to_matrix(np.array(prop.turn)).T @ matrices
             skin_kernels.trace_prop(self._patches, own, bounds, blocks, rods, depths[frames])
         return depths * self.to_cm
+
+
+@lru_cache(maxsize=8)
+def skin_of(character: Character) -> Skin:
+    return Skin(character)
 
 
 def _batches(clip: Clip) -> Iterator[tuple[slice, Floats]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import kernel, subroutine
 
 # Not Python integers, for Numba would compile a subroutine again for each literal value.
 _X, _Y, _Z = cast(list[int], np.arange(3))
@@ -32,67 +32,27 @@ def _carried(matrices: Floats, frame: int, bone: int, axis: int, points: Floats,
 
 
 @subroutine
-def _skinned(patches: Patches, matrices: Floats, frame: int, vertex: int, axis: int) -> float:
-    total = 0.0
+def skinned(patches: Patches, matrices: Floats, frame: int, vertex: int) -> tuple[float, float, float]:
+    x = y = z = 0.0
     for slot in range(patches.bones.shape[1]):
-        weight = patches.weights[vertex, slot]
+        weight, bone = patches.weights[vertex, slot], patches.bones[vertex, slot]
         if weight > 0:
-            total += weight * _carried(matrices, frame, patches.bones[vertex, slot], axis, patches.positions, vertex)
-    return total
+            x += weight * _carried(matrices, frame, bone, _X, patches.positions, vertex)
+            y += weight * _carried(matrices, frame, bone, _Y, patches.positions, vertex)
+            z += weight * _carried(matrices, frame, bone, _Z, patches.positions, vertex)
+    return x, y, z
 
 
 @subroutine
-def _extent(patches: Patches, matrices: Floats, frame: int, patch: int, axis: int) -> tuple[float, float]:
-    """Bounds on a patch along one axis. A skinned point lies between the places that its bones give it."""
-    low, high = inf, -inf
+def bounds_of(patches: Patches, matrices: Floats, frame: int, patch: int, bounds: Floats) -> None:
+    """Fill bounds (2, 3) on a patch. A skinned point lies between the places that its bones give it."""
+    for axis in range(3):
+        bounds[0, axis], bounds[1, axis] = inf, -inf
     for bone in range(patches.moved_by.shape[1]):
-        if patches.moved_by[patch, bone]:
+        for axis in range(3 if patches.moved_by[patch, bone] else 0):
             centre = _carried(matrices, frame, bone, axis, patches.spheres, patch)
-            low, high = min(low, centre), max(high, centre)
-    return low - patches.spheres[patch, 3], high + patches.spheres[patch, 3]
-
-
-@lean_kernel
-def trace_floor(
-    patches: Patches,
-    matrices: Floats,
-    touching: float,
-    directions: Floats,
-    advances: Floats,
-    depths: Floats,
-    drags: Floats,
-) -> None:
-    """Fill `depths` and `drags` (frames, regions), which start at 0. `advances` (regions, directions) is scratch.
-
-    A region's drag is how far all its touching vertices went in one direction, so rolling and pivoting count as none.
-    directions: (directions, 2), unit, in x and z.
-    """
-    for frame in range(len(matrices)):
-        for region in range(len(advances)):
-            for way in range(len(directions)):
-                advances[region, way] = inf
-        for patch in range(len(patches.regions)):
-            if _extent(patches, matrices, frame, patch, _Y)[0] >= touching:
-                continue
-            region = patches.regions[patch]
-            for vertex in range(patches.starts[patch], patches.starts[patch + 1]):
-                height = _skinned(patches, matrices, frame, vertex, _Y)
-                depths[frame, region] = max(depths[frame, region], -height)
-                if frame and height < touching and _skinned(patches, matrices, frame - 1, vertex, _Y) < touching:
-                    x = _skinned(patches, matrices, frame, vertex, _X) - _skinned(
-                        patches, matrices, frame - 1, vertex, _X
-                    )
-                    z = _skinned(patches, matrices, frame, vertex, _Z) - _skinned(
-                        patches, matrices, frame - 1, vertex, _Z
-                    )
-                    for way in range(len(directions)):
-                        advances[region, way] = min(
-                            advances[region, way], x * directions[way, 0] + z * directions[way, 1]
-                        )
-        for region in range(len(advances)):
-            for way in range(len(directions)):
-                if advances[region, way] < inf:
-                    drags[frame, region] = max(drags[frame, region], advances[region, way])
+            bounds[0, axis] = min(bounds[0, axis], centre - patches.spheres[patch, 3])
+            bounds[1, axis] = max(bounds[1, axis], centre + patches.spheres[patch, 3])
 
 
 @subroutine
@@ -113,7 +73,7 @@ def _depth(x: float, y: float, z: float, blocks: Floats, rods: Floats) -> float:
     return deepest
 
 
-@lean_kernel
+@kernel
 def trace_prop(
     patches: Patches, matrices: Floats, bounds: Floats, blocks: Floats, rods: Floats, depths: Floats
 ) -> None:
@@ -122,17 +82,14 @@ def trace_prop(
     bounds: (2, 3), the prop's least and greatest corner.
     blocks: (n, 6), two corners. rods: (n, 7), two ends and a radius.
     """
+    own = np.empty((2, 3))
     for frame in range(len(matrices)):
         for patch in range(len(patches.regions)):
+            bounds_of(patches, matrices, frame, patch, own)
             apart = False
             for axis in range(3):
-                low, high = _extent(patches, matrices, frame, patch, axis)
-                apart = apart or low > bounds[1, axis] or high < bounds[0, axis]
-            if apart:
-                continue
+                apart = apart or own[0, axis] > bounds[1, axis] or own[1, axis] < bounds[0, axis]
             region = patches.regions[patch]
-            for vertex in range(patches.starts[patch], patches.starts[patch + 1]):
-                x = _skinned(patches, matrices, frame, vertex, _X)
-                y = _skinned(patches, matrices, frame, vertex, _Y)
-                z = _skinned(patches, matrices, frame, vertex, _Z)
+            for vertex in range(patches.starts[patch], 0 if apart else patches.starts[patch + 1]):
+                x, y, z = skinned(patches, matrices, frame, vertex)
                 depths[frame, region] = max(depths[frame, region], _depth(x, y, z, blocks, rods))

@@ -151,3 +151,17 @@ def find_inside(
                         found[count, 3] = _distance(links, corners, boxes, root, x, y, z)
                     count += 1
     return count
+
+
+@lean_kernel
+def find_depths(links: Ints, corners: Floats, boxes: Floats, roots: Ints, points: Floats, depths: Floats) -> None:
+    """Fill depths (points, solids), which starts at 0, with how far each of points (n, 3) is inside each solid."""
+    for point in range(len(points)):
+        x, y, z = points[point, 0], points[point, 1], points[point, 2]
+        for solid in range(len(roots)):
+            root = roots[solid]
+            if (
+                _outside(boxes, root, x, y, z) == 0
+                and abs(_winding(links, corners, boxes, root, x, y, z, _FINE)) > 0.65
+            ):
+                depths[point, solid] = _distance(links, corners, boxes, root, x, y, z)

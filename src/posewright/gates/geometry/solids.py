@@ -43,11 +43,21 @@ class Solids:
 
     def buried(self, points: Floats, samples: Floats, starts: Ints, wanted: Bools, least: float) -> Buried:
         """points: (nodes, 3), posed. The rest is as in `kernels.find_inside`."""
-        corners, boxes = np.empty((len(self._faces), 9)), np.empty((len(self._links), kernels.WIDTH))
-        kernels.refit(points, self._faces, self._links, corners, boxes)
+        corners, boxes = self._refitted(points)
         room, count = -1, 2 * len(samples)
         while count > room:
             room, found = count, np.empty((count, 4))
             count = kernels.find_inside(self._links, corners, boxes, self._roots, samples, starts, wanted, least, found)
         rows = found[:count].T
         return Buried(rows[0].astype(np.int64), rows[1].astype(np.int64), rows[2], rows[3])
+
+    def depths(self, points: Floats, others: Floats) -> Floats:
+        """(others, solids), metres: how far some other points (n, 3) are inside each solid. points: the posed nodes."""
+        depths = np.zeros((len(others), len(self._roots)))
+        kernels.find_depths(self._links, *self._refitted(points), self._roots, others, depths)
+        return depths
+
+    def _refitted(self, points: Floats) -> tuple[Floats, Floats]:
+        corners, boxes = np.empty((len(self._faces), 9)), np.empty((len(self._links), kernels.WIDTH))
+        kernels.refit(points, self._faces, self._links, corners, boxes)
+        return corners, boxes

@@ -56,3 +56,22 @@ def _stored(document: Document, tree: Tree, node: int, primitive: Json, to_world
         world[:, :3, 3],
         np.array([slot_of.get(tree.parent.get(joint), -1) for joint in joints]),
     )
+
+
+def uneven_scale(character: Character) -> tuple[str, float] | None:
+    """The node above a file's humanoid bones that is scaled most unevenly, and by how many percent."""
+    origin = character.origin
+    if origin is None or not origin.own_rig or not isinstance(document := origin.model.source, Document):
+        return None
+    tree = Tree(document)
+    joints = {joint for skin in document.all("skins") for joint in skin["joints"]}
+    names = {character.skeleton.names[bone] for bone in character.bones.values()}
+    above = sorted({tree.parent[j] for j in joints if j in tree.parent and tree.nodes[j].get("name") in names})
+    if not above:
+        return None
+    scales = np.linalg.svd(tree.world[above][:, :3, :3], compute_uv=False)
+    stretches = 100 * (scales[:, 0] / np.maximum(scales[:, 2], 1e-12) - 1)
+    node = above[int(stretches.argmax())]
+    while node in tree.parent and np.ptp(np.abs(tree.nodes[node].get("scale", [1]))) < 1e-4:
+        node = tree.parent[node]
+    return str(tree.nodes[node].get("name", "the armature")), float(stretches.max())

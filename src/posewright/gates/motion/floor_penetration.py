@@ -11,7 +11,7 @@ LIMIT_CM = 0.5
 def floor_penetration(subject: Subject) -> Verdict:
     if not subject.frames:
         return skipped("floor", "Floor penetration", NO_MOTION)
-    advice = "give the lowest part a contact with the floor, or ease the angles that push it down"
-    readings = tuple(deepest_in_each_step(subject, subject.floor.depths, "below the floor", advice))
+    advice = "the pose pushes it down, and no contact holds it on the floor"
+    readings = tuple(deepest_in_each_step(subject, subject.support.depths, "below the floor", advice))
     assumed = (f"skin may sink {LIMIT_CM:g} cm",)
     return Verdict("floor", "Floor penetration", "cm", LIMIT_CM, readings, "Time between frames.", assumptions=assumed)

@@ -1,4 +1,4 @@
-"""How far each part of the body is dragged over the floor."""
+"""How far each part of the body is dragged over the floor, or over the top of a prop or a cube."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -7,14 +7,16 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.clip import Clip
-from posewright.core.intent import Intent
-from posewright.core.report import Reading, Verdict
+from posewright.core.report import Bound, Reading, Verdict
 from posewright.gates.geometry.skin import TOUCHING_CM
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION, skipped
 
 GATE = "sliding", "Sliding"
 LIMIT_CM = 1.0
+FLESH = Bound(LIMIT_CM, "cm", fails=3.0)  # What a body sits or lies on is soft, and hidden under it.
+_SOFT = ("pelvis", "spine", "chest", "hip_left", "hip_right")
+_CAUSE = "it stays in touch while the body moves it, and is neither lifted clear nor held in its place"
 _STRIDE = 0.3  # Legs: the least ground that a cycle must cover to be a gait
 _NOTICED_CM = 0.005
 _BELT_FRAMES = 240  # Enough to hold a few strides
@@ -24,16 +26,17 @@ def sliding(subject: Subject) -> Verdict:
     """One reading a part: summed over a document or a cycle, and otherwise over its worst second."""
     if not subject.clip.frame_count:
         return skipped(*GATE, NO_MOTION)
-    measure = _in_all if isinstance(subject.intent, Intent) or subject.cycles else _in_a_second
+    measure = _in_all if subject.brief.keys or subject.cycles else _in_a_second
     belt = _belt(subject) if subject.intent is None and subject.cycles else None
-    floor = subject.floor if belt is None else subject.skin.on_floor(_carried(subject.clip, belt))
+    floor = subject.support if belt is None else subject.skin.support(_carried(subject.clip, belt))
     dragged = zip(subject.skin.regions, floor.drags.T, strict=True)
     readings = tuple(measure(subject, region, drags) for region, drags in dragged if drags.sum() > _NOTICED_CM)
-    unseen = "Sliding on a prop."
+    readings = tuple(replace(each, bound=FLESH) if each.subject in _SOFT else each for each in readings)
+    unseen = "Sliding along a wall, or round a rod."
     if belt is not None:
         speed = np.linalg.norm(belt) * subject.clip.fps
         unseen += f" It steps on the spot, so it was measured as if the body went at {speed:.2f} m/s."
-    assumed = (f"skin within {TOUCHING_CM:g} cm of the floor rests on it, and may slide {LIMIT_CM:g} cm",)
+    assumed = (f"skin within {TOUCHING_CM:g} cm of a surface rests on it, and may slide {LIMIT_CM:g} cm",)
     return Verdict(*GATE, "cm", LIMIT_CM, readings, unseen, assumptions=assumed)
 
 
@@ -66,10 +69,8 @@ def _carried(clip: Clip, belt: Floats) -> Clip:
     return replace(clip, offsets=clip.offsets + travel)
 
 
-def _advice(subject: Subject) -> str:
-    if isinstance(subject.intent, Intent):
-        return "unless it is meant to slide, lift it in a step of its own, or keep it planted with a contact"
-    return "unless it is meant to slide, lift it clear, or match the body's travel to the stride"
+def _over(subject: Subject) -> str:
+    return "over its support" if subject.clip.props else "over the floor"
 
 
 def _in_all(subject: Subject, region: str, drags: Floats) -> Reading:
@@ -80,8 +81,8 @@ def _in_all(subject: Subject, region: str, drags: Floats) -> Reading:
     line, where = subject.locate(frame)
     most = f"{by_step.max():.1f}"
     share = "" if most == f"{total:.1f}" else f", {most} cm of it"
-    message = f"{region} slides {total:.1f} cm over the floor{share} {where}"
-    return Reading(region, total, frame, line, message, _advice(subject))
+    message = f"{region} slides {total:.1f} cm {_over(subject)}{share} {where}"
+    return Reading(region, total, frame, line, message, _CAUSE)
 
 
 def _in_a_second(subject: Subject, region: str, drags: Floats) -> Reading:
@@ -89,5 +90,5 @@ def _in_a_second(subject: Subject, region: str, drags: Floats) -> Reading:
     sums = np.convolve(drags, np.ones(window), "valid")
     frame = (first := int(sums.argmax())) + int(drags[first : first + window].argmax())
     line, where = subject.locate(frame)
-    message = f"{region} slides {sums.max():.1f} cm over the floor within a second {where}"
-    return Reading(region, float(sums.max()), frame, line, message, _advice(subject))
+    message = f"{region} slides {sums.max():.1f} cm {_over(subject)} within a second {where}"
+    return Reading(region, float(sums.max()), frame, line, message, _CAUSE)

@@ -10,7 +10,7 @@ from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION, skipped
 
 GATE = "wrap", "Pop at the wrap"
-LIMIT_CM = 0.1
+LIMIT_CM, FAILS_CM = 0.1, 1.0
 JOLT = Bound(1.0, "cm")  # By which a joint's step may change more at the wrap than it does anywhere else
 
 
@@ -47,4 +47,6 @@ def wrap(subject: Subject) -> Verdict:
     advice, shown = "leave the last pose at the speed that the first is entered", marks(places[-1, joint])
     readings.append(Reading(names[joint], max(float(excess[joint]), 0), last, line, message, advice, JOLT, marks=shown))
     assumed = (f"a joint's step may change at the wrap by twice its most elsewhere, and {JOLT.limit:g} cm more",)
-    return Verdict(*GATE, "cm", LIMIT_CM, tuple(readings), "Pops inside the cycle.", assumptions=assumed)
+    return Verdict(
+        *GATE, "cm", LIMIT_CM, tuple(readings), "Pops inside the cycle.", fails=FAILS_CM, assumptions=assumed
+    )

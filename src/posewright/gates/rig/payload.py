@@ -53,7 +53,8 @@ def _skeleton(subject: Subject) -> Iterator[Reading]:
         tops[bone] = tops[parents[bone]]
     used = np.concatenate([part.bones[part.weights > 0] for part in subject.character.parts])
     roots = np.unique(tops[used[(used >= 0) & (used < len(tops))]])
-    if len(roots) > 1:
+    # Tools keep control bones at the top, so the body's own joints may hang from several roots.
+    if len(roots) > 1 and not np.isin(roots, tops[list(subject.character.bones.values())]).all():
         message = f"the skin hangs from {len(roots)} roots: {', '.join(skeleton.names[root] for root in roots[:4])}"
         yield Reading("skeleton", len(roots) - 1, None, None, message, "put every bone under one root")
 

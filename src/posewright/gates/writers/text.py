@@ -2,20 +2,51 @@
 
 from collections.abc import Iterator
 
-from posewright.core.printable import columns, printable
-from posewright.core.report import Report, Verdict
-from posewright.gates.writers.wording import Section, closing_sections, headline, in_line_order, summary_row
+from posewright.core.printable import columns, counted, printable
+from posewright.core.report import Reading, Report, Verdict
+from posewright.gates.writers.wording import (
+    Section,
+    closing_sections,
+    excess,
+    headline,
+    in_line_order,
+    summary_row,
+    worst_first,
+)
+
+_MOST_BRIEFLY = 3
 
 
-def fault_lines(verdict: Verdict, source: str, severity: str | None = None) -> list[str]:
-    """Advice that several faults share is given once, after the last of them. severity: by default, each fault's."""
+def fault_lines(verdict: Verdict, source: str) -> list[str]:
+    """Advice that several faults share is given once, after the last of them."""
     faults, lines = in_line_order(verdict.faults), []
     for fault, following in zip(faults, [*faults[1:], None], strict=False):
-        place = f"{source}:{fault.line}" if fault.line else source
-        lines.append(printable(f"{place}: {severity or verdict.severity(fault)}: {fault.message}"))
+        lines.append(_line(fault, source, verdict.severity(fault)))
         if following is None or following.advice != fault.advice:
             lines.append(printable(f"    {fault.advice}"))
     return lines
+
+
+def worst_failures(report: Report, shows: str) -> list[str]:
+    """Three lines at most, each for another measure. shows: what has the rest, such as `the report shows`."""
+    failed = [(verdict, worst_first(verdict)[0]) for verdict in report.verdicts if verdict.status == "fail"]
+    # A fault of the rig is mended first, since it may cause the others.
+    failed.sort(key=lambda each: (each[0].blame == "motion", -excess(*each)))
+    count = sum(verdict.severity(fault) == "fail" for verdict in report.verdicts for fault in verdict.faults)
+    shown = failed[: _MOST_BRIEFLY - (count > min(len(failed), _MOST_BRIEFLY))]
+    lines = [_line(fault, _named(report, v), "warning") for v, fault in shown]
+    more = count - len(shown)
+    return lines + [f"    and {counted(more, 'more failure')}, which {shows}"] * (more > 0)
+
+
+def _line(fault: Reading, source: str, severity: str) -> str:
+    return printable(f"{source}:{fault.line}: " if fault.line else f"{source}: ") + printable(
+        f"{severity}: {fault.message}"
+    )
+
+
+def _named(report: Report, verdict: Verdict) -> str:
+    return report.source if verdict.blame == "motion" else report.character
 
 
 def report_text(report: Report) -> str:
@@ -24,7 +55,7 @@ def report_text(report: Report) -> str:
     unseen = [Section("Not looked at", [f"{verdict.title}: {verdict.unseen}" for verdict in report.verdicts])]
     lines = [line for section in (sections and unseen + sections) for line in _section(section)]
     for verdict in report.verdicts:
-        lines += fault_lines(verdict, report.source if verdict.blame == "motion" else report.character)
+        lines += fault_lines(verdict, _named(report, verdict))
     lines.append(printable(f"{report.source}: {headline(report)}"))
     rows = [summary_row(verdict) for verdict in report.verdicts]
     width = max(len(title) for title, *_ in rows) + 1

@@ -7,7 +7,7 @@ from posewright.core.printable import counted, listed
 from posewright.core.report import Bound, Closing, Reading, Report, Verdict
 
 SUMMARY_HEADINGS = ("Measure", "Worst", "Limit", "Result")
-FAULT_HEADINGS = ("Line", "Time", "Finding", "What to do")
+FAULT_HEADINGS = ("Line", "Time", "Finding", "Cause or remedy")
 BLAMES = {"surface": "A fault of the surface", "rig": "A fault of the rig", "motion": "Seen in motion"}
 TOO_FEW_LOOPS = "A clean bend cannot be reached from this rig without changing the surface topology"
 _SHOWN = 3  # Of a region's bones
@@ -37,17 +37,20 @@ def amount_of(value: float, bound: Bound) -> str:
 
 
 def limit_of(bound: Bound) -> str:
-    return f"{'at least ' * bound.least}{bound.limit:g} {bound.unit}"
+    fails = "" if bound.fails is None else f", failing {'under' if bound.least else 'over'} {bound.fails:g}"
+    return f"{'at least ' * bound.least}{bound.limit:g} {bound.unit}{fails}"
 
 
 def worst_first(verdict: Verdict) -> list[Reading]:
     """Its faults: those that fail, then those that are noted, each with the farthest from its bound first."""
+    return sorted(verdict.faults, key=lambda fault: (verdict.severity(fault), -excess(verdict, fault)))
 
-    def rank(fault: Reading) -> tuple[str, float]:
-        bound = verdict.bound(fault)
-        return verdict.severity(fault), -abs(fault.amount - bound.limit) / (bound.limit or 1)
 
-    return sorted(verdict.faults, key=rank)
+def excess(verdict: Verdict, fault: Reading) -> float:
+    """How far a fault is past the amount at which it fails, as a share of that."""
+    bound = verdict.bound(fault)
+    limit = bound.limit if bound.fails is None else bound.fails
+    return (limit - fault.amount if bound.least else fault.amount - limit) / (limit or 1)
 
 
 def summary_row(verdict: Verdict) -> tuple[str, ...]:
@@ -80,7 +83,7 @@ def phases_gated(report: Report, closing: Closing) -> tuple[str, str]:
     rest = f"The other {report.frame_count - len(closing.frames):,} frames"
     return (
         f"The rest pose, and phases {phases}.",
-        f"{rest}, but for sliding, the wrap and the gait, which need them all.",
+        f"{rest}, but for the gates that follow the motion through time, such as sliding and pops.",
     )
 
 

@@ -53,6 +53,7 @@ class Performer:
     leg: float  # In the file's units
     sole: Floats  # (2, 3), legs: the heel and the ball from the ankle, in the stance
     rest: Skeleton  # Standing, Y up, facing +Z, in the file's units
+    guessed: bool  # The file's rest pose is no body's, so `rest` is made from the motion.
 
     def take(self, clip: Clip) -> Take:
         mapped = list(self.bones.values())
@@ -84,7 +85,8 @@ def performer_of(clip: Clip) -> Performer:
         found = map_skeleton(rest)
     except PosewrightError:
         found = None
-    if found is not None and _stands(rest, found):
+    guessed = found is None or not _stands(rest, found)
+    if found is not None and not guessed:
         rest, own_up, standing = _turned(rest, found.rotation), found.up, found.rotation
     else:  # Some exporters' zero angles lay every bone along one axis. The motion shows the body's pose then.
         rest, found = _posed_by_motion(rest, turns, places)
@@ -103,7 +105,7 @@ def performer_of(clip: Clip) -> Performer:
     upright = standing if up @ own_up > 0.99 else swing(up, _UP) if up[1] > -0.5 else np.array([1.0, 0, 0, 0])
     sole = np.array([[0, -drop, -HEEL_BEHIND * length], [0, -drop, ahead]]) / leg
     trunk = stance_places[found.bones["neck"]] - stance_places[found.bones["pelvis"]]
-    return Performer(found.bones, stance, upright, trunk, leg, sole, rest)
+    return Performer(found.bones, stance, upright, trunk, leg, sole, rest, guessed)
 
 
 def mean_rotation(turns: Floats) -> Floats:

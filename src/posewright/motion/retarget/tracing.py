@@ -5,17 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
-from posewright.core.euler import wrapped
+from posewright.core.euler import to_vector, wrapped
 from posewright.core.limits import MAX_MOTION_SECONDS
 from posewright.core.looping import require_room
 from posewright.core.signals import runs
-from posewright.core.trace import Footfall, Rest, Side, Trace
+from posewright.core.trace import Footfall, Interpretation, Rest, Side, Trace
 from posewright.motion.retarget.angles import angles_of
 from posewright.motion.retarget.contacts import RATE, find_ground, levelled
-from posewright.motion.retarget.performer import performer_of
+from posewright.motion.retarget.performer import Performer, performer_of
 from posewright.motion.retarget.resampling import resampled, without_calibration_pose
 
 # Assumptions: a clip whose last frame is this near to its first is a cycle.
@@ -24,10 +25,12 @@ _CLOSED_HEIGHT = 0.01  # Legs
 _SIDES: tuple[Side, ...] = ("left", "right")
 
 
-def trace_of(clip: Clip, fps: float = 30.0, start: float = 0.0, end: float | None = None) -> Trace:
+def trace_of(
+    clip: Clip, fps: float = 30.0, start: float = 0.0, end: float | None = None, has_floor: bool = False
+) -> Trace:
     """The clip from `start` to `end` seconds, beginning over the origin. It may be in any units, with any axis up.
 
-    The floor and the contacts are found in the whole clip.
+    The floor and the contacts are found in the whole clip. has_floor: its file's zero is meant as the floor.
     """
     start, end = _span(clip, start, end)
     require_room((end - start) * fps, 1)
@@ -72,7 +75,16 @@ def trace_of(clip: Clip, fps: float = 30.0, start: float = 0.0, end: float | Non
         ),
         rests=tuple(Rest(part, *span) for part, mask in ground.resting.items() for span in spans(mask)),
         treadmill=bool(ground.belt.any()),
+        interpretation=_interpretation(clip, performer, ground.level if has_floor else None),
     )
+
+
+def _interpretation(clip: Clip, performer: Performer, floor: float | None) -> Interpretation:
+    rest, places = performer.rest, performer.rest.world()[0]
+    turns = to_vector(rotations.multiply(rest.rotations, rotations.inverse(clip.skeleton.rotations)))
+    back = [joint for joint in ("spine", "chest", "neck", "head") if performer.guessed]
+    guessed = {joint: float(np.degrees(np.linalg.norm(turns[performer.bones[joint]]))) for joint in back}
+    return Interpretation({joint: places[bone] for joint, bone in performer.bones.items()}, guessed, floor)
 
 
 def _span(clip: Clip, start: float, end: float | None) -> tuple[float, float]:

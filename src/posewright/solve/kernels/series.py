@@ -34,10 +34,11 @@ def blend_directions(first: Floats, last: Floats, shares: Floats, between: Float
 
 @lean_kernel
 def roughness_of(series: Floats) -> float:
-    """The largest second difference, along time, of (frames, channels)."""
+    """The largest second difference, along time, of poses (frames, channels). A metre of the root's counts as
+    four radians, since it moves the whole body."""
     largest = 0.0
     for frame in range(len(series) - 2):
         for channel in range(series.shape[1]):
             bend = series[frame, channel] - 2 * series[frame + 1, channel] + series[frame + 2, channel]
-            largest = max(largest, abs(bend))
+            largest = max(largest, abs(bend) * (4 if channel < 3 else 1))
     return largest

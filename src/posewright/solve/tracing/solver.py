@@ -55,7 +55,7 @@ def solve_poses(trace: Trace, character: Character, progress: Progress | None = 
 
 
 def solution_of(trace: Trace, character: Character, poses: Floats, in_place: bool = False) -> Solution:
-    """What `solve_poses` found, on the character's own bones. Balance is not judged: the body is always moving."""
+    """What `solve_poses` found, on the character's own bones."""
     if in_place:
         poses = travel.cycle_in_place(poses) if trace.cycle else travel.in_place(poses, trace.fps)
     gap = poses[-1] - poses[0]
@@ -68,7 +68,7 @@ def solution_of(trace: Trace, character: Character, poses: Floats, in_place: boo
             height = body.lowest_of(effector, body.place(poses[checkpoint.frame]))[Y]
             outcomes.append(Outcome(contact, phase, abs(float(height))))
     key_frames = np.array([0, *(checkpoint.frame for checkpoint in trace.checkpoints)])
-    return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), key_frames, tuple(outcomes), np.zeros(0))
+    return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), key_frames, tuple(outcomes))
 
 
 def _solve(trace: Trace, body: Physique, progress: Progress | None) -> Sketch:

@@ -1,0 +1,114 @@
+"""What a motion was asked to be, in one form for every kind of source. The gates hold the clip to it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.euler import wrapped
+from posewright.core.humanoid import FIRST_FINGER, JOINTS, SIDES
+from posewright.core.intent import Contact, Hold, Intent, Start, Timing
+from posewright.core.signals import runs
+from posewright.core.trace import Interpretation, Trace
+from posewright.gates.geometry.mesh import limb_of, whole_limb
+
+_ALIKE = np.radians(25)  # Two poses whose angles differ by less rest on the same parts: an assumption.
+Lines = Mapping[tuple[str, int], int]  # By joint and axis: the source line that last set that angle
+
+
+@dataclass(frozen=True)
+class ContactInterval:
+    """A part that should be on something from one frame to another, which may be the same."""
+
+    part: str  # An effector, such as `foot_left` or `back`
+    target: str  # The floor, a prop's anchor or a joint
+    hold: Hold | Literal["rest"]  # A rest was found in the source, and not written.
+    first: int
+    last: int  # Inclusive
+    line: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class KeyPose:
+    """A written pose, and the step that leads to it."""
+
+    frame: int
+    angles: Floats  # (joints, 3), radians
+    lines: Lines
+    contacts: tuple[Contact, ...] = ()
+    timing: Timing = "settle"
+    travel: float = 0.0  # Metres since the key before, as for a body 1.75 m tall
+    written: bool = True  # The way back to the start is not.
+
+
+@dataclass(frozen=True, eq=False)
+class Brief:
+    keys: tuple[KeyPose, ...] = ()
+    angles: Floats | None = None  # (frames, joints, 3), radians, where the source has a pose for every frame
+    contacts: tuple[ContactInterval, ...] = ()
+    start: Start | None = None  # How a document begins
+    path: Floats | None = None  # (frames, 3), legs: the hips, beside `angles`
+    interpretation: Interpretation | None = None
+
+
+def brief_of(intent: Intent | Trace | None, authored: Sequence[Lines], generated: bool) -> Brief:
+    """generated: the trace only records what was made, so its angles are nothing to compare with."""
+    if isinstance(intent, Intent):
+        keys = _keys(intent, authored)
+        return Brief(keys, None, _written_contacts(keys), intent.start)
+    if intent is None:
+        return Brief()
+    if generated:
+        return Brief(contacts=_traced_contacts(intent))
+    return Brief((), intent.angles, _traced_contacts(intent), None, intent.path, intent.interpretation)
+
+
+def limb_moved(effector: str) -> str:
+    """`leg_left` for `knee_left`."""
+    kind, _, side = effector.partition("_")
+    return f"leg_{side}" if kind in ("foot", "knee") else f"arm_{side}" if side else "trunk"
+
+
+def _keys(intent: Intent, authored: Sequence[Lines]) -> tuple[KeyPose, ...]:
+    keys = [KeyPose(0, intent.angles[0], authored[0] if authored else {})]
+    for index, phase in enumerate(intent.phases, 1):
+        travel = float(np.linalg.norm(intent.places[index] - intent.places[index - 1]))
+        written = not intent.markers or intent.markers[index - 1].line is not None
+        lines, frame = authored[index] if index < len(authored) else {}, keys[-1].frame + phase.frames
+        keys.append(KeyPose(frame, intent.angles[index], lines, phase.contacts, phase.timing, travel, written))
+    return tuple(keys)
+
+
+def _written_contacts(keys: Sequence[KeyPose]) -> tuple[ContactInterval, ...]:
+    """A contact holds at the end of its step, and all through a step that begins with it too.
+
+    The start pose has those that the first step shares with a last step that ends in much that pose, on limbs that
+    the first step leaves as they are.
+    """
+    last = next(key for key in reversed(keys) if key.written)
+    returns = np.abs(wrapped(last.angles - keys[0].angles)[:FIRST_FINGER]).max() < _ALIKE
+    moved = np.abs(keys[1].angles - keys[0].angles).max(axis=1) > 1e-3
+    busy = {whole_limb(limb_of(joint)) for joint, moves in zip(JOINTS, moved, strict=True) if moves}
+    held = {(each.effector, each.target) for each in last.contacts if returns and limb_moved(each.effector) not in busy}
+    intervals = []
+    for before, key in pairwise(keys):
+        for each in key.contacts:
+            first = before.frame if (each.effector, each.target) in held else key.frame
+            intervals.append(ContactInterval(each.effector, each.target, each.hold, first, key.frame, each.line))
+        held = {(each.effector, each.target) for each in key.contacts}
+    return tuple(intervals)
+
+
+def _traced_contacts(trace: Trace) -> tuple[ContactInterval, ...]:
+    written = [
+        ContactInterval(each.effector, each.target, each.hold, point.frame, point.frame, each.line)
+        for point in trace.checkpoints
+        for each in point.contacts
+    ]
+    during = {f"foot_{side}": trace.bearing(side) for side in SIDES}
+    during |= {part: trace.resting(part) for part in dict.fromkeys(rest.part for rest in trace.rests)}
+    found = (ContactInterval(part, "floor", "rest", *span) for part, mask in during.items() for span in runs(mask))
+    return (*written, *found)

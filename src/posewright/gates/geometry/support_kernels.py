@@ -1,0 +1,119 @@
+"""How the skin meets the floor and the props, frame by frame. World metres."""
+
+from math import inf, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.jit import kernel, subroutine
+from posewright.gates.geometry.skin_kernels import Patches, bounds_of, skinned
+from posewright.gates.geometry.surfaces import FACING_UP, Surfaces
+
+
+class Support(NamedTuple):
+    """Regions are a `Skin`'s. A surface that faces up is the floor, or the top of a box."""
+
+    depths: Floats  # (frames, regions), below the floor; 0 above it
+    drags: Floats  # (frames, regions), along a surface that faces up, since the frame before
+    gaps: Floats  # (frames, regions), above a surface that faces up; infinite if it is not near one
+    holds: Floats  # (frames,), from a rod, or a face of a box that does not face up; likewise
+    extents: Floats  # (frames, directions): how far the skin near a surface that faces up reaches; else -infinity
+
+
+@subroutine
+def _gaps(x: float, y: float, z: float, surfaces: Surfaces, boxes: Floats, count: int) -> tuple[float, float]:
+    """How far a point is above a surface that faces up, and how far from any other. boxes: the `count` to try."""
+    up, other = y, inf
+    for index in range(count):
+        box, gap, rise = int(boxes[index]), -inf, 0.0
+        for axis in range(3):
+            turn = surfaces.turns[box, axis]
+            along = turn[0] * x + turn[1] * y + turn[2] * z - surfaces.centres[box, axis]
+            if abs(along) - surfaces.halves[box, axis] > gap:
+                gap, rise = abs(along) - surfaces.halves[box, axis], turn[1] if along > 0 else -turn[1]
+        if rise > FACING_UP:
+            up = min(up, gap)
+        else:
+            other = min(other, gap)
+    rods = surfaces.rods
+    for rod in range(len(rods)):
+        ax, ay, az = rods[rod, 3] - rods[rod, 0], rods[rod, 4] - rods[rod, 1], rods[rod, 5] - rods[rod, 2]
+        px, py, pz = x - rods[rod, 0], y - rods[rod, 1], z - rods[rod, 2]
+        share = max(0.0, min(1.0, (px * ax + py * ay + pz * az) / (ax * ax + ay * ay + az * az)))
+        px, py, pz = px - share * ax, py - share * ay, pz - share * az
+        other = min(other, sqrt(px * px + py * py + pz * pz) - rods[rod, 6])
+    return up, other
+
+
+@subroutine
+def _boxes_near(bounds: Floats, near: float, surfaces: Surfaces, boxes: Floats) -> int:
+    """Fill `boxes` with those that come within `near` of some bounds (2, 3), and return how many do."""
+    count = 0
+    for box in range(len(surfaces.centres)):
+        apart = False
+        for axis in range(3):
+            middle, reach = -surfaces.centres[box, axis], surfaces.halves[box, axis] + near
+            for world in range(3):
+                middle += surfaces.turns[box, axis, world] * (bounds[0, world] + bounds[1, world]) / 2
+                reach += abs(surfaces.turns[box, axis, world]) * (bounds[1, world] - bounds[0, world]) / 2
+            apart = apart or abs(middle) > reach
+        if not apart:
+            boxes[count] = box
+            count += 1
+    return count
+
+
+@subroutine
+def _rod_near(bounds: Floats, near: float, rods: Floats) -> bool:
+    for rod in range(len(rods)):
+        apart, reach = False, rods[rod, 6] + near
+        for axis in range(3):
+            low, high = min(rods[rod, axis], rods[rod, axis + 3]), max(rods[rod, axis], rods[rod, axis + 3])
+            apart = apart or low - reach > bounds[1, axis] or high + reach < bounds[0, axis]
+        if not apart:
+            return True
+    return False
+
+
+@kernel
+def trace_support(
+    patches: Patches, matrices: Floats, surfaces: Surfaces, reach: tuple[float, float], ways: Floats, found: Support
+) -> None:
+    """Fill `found`, whose arrays start as for a body that is far from everything.
+
+    A region's drag is how far all its touching vertices went in one direction, so rolling and pivoting count as none.
+    reach: the gaps within which skin touches, and is near. ways: (directions, 2), unit, in x and z.
+    """
+    touching, near = reach
+    advances, bounds = np.empty((found.gaps.shape[1], len(ways))), np.empty((2, 3))
+    boxes = np.empty(len(surfaces.centres))
+    for frame in range(len(matrices)):
+        advances.fill(inf)
+        for patch in range(len(patches.regions)):
+            bounds_of(patches, matrices, frame, patch, bounds)
+            count, region = _boxes_near(bounds, near, surfaces, boxes), patches.regions[patch]
+            by_props = count > 0 or _rod_near(bounds, near, surfaces.rods)
+            if not by_props and bounds[0, 1] >= near:
+                continue
+            for vertex in range(patches.starts[patch], patches.starts[patch + 1]):
+                x, y, z = skinned(patches, matrices, frame, vertex)
+                gap, other = _gaps(x, y, z, surfaces, boxes, count) if by_props else (y, inf)
+                if other < near:
+                    found.holds[frame] = min(found.holds[frame], other)
+                if gap >= near:
+                    continue
+                found.gaps[frame, region] = min(found.gaps[frame, region], gap)
+                found.depths[frame, region] = max(found.depths[frame, region], -y)
+                for way in range(len(ways)):
+                    found.extents[frame, way] = max(found.extents[frame, way], x * ways[way, 0] + z * ways[way, 1])
+                if frame and gap < touching:
+                    x0, y0, z0 = skinned(patches, matrices, frame - 1, vertex)
+                    if _gaps(x0, y0, z0, surfaces, boxes, count)[0] < touching:
+                        for way in range(len(ways)):
+                            advance = (x - x0) * ways[way, 0] + (z - z0) * ways[way, 1]
+                            advances[region, way] = min(advances[region, way], advance)
+        for region in range(len(advances)):
+            for way in range(len(ways)):
+                if advances[region, way] < inf:
+                    found.drags[frame, region] = max(found.drags[frame, region], advances[region, way])

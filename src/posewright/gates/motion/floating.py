@@ -1,0 +1,48 @@
+"""Time without support that is not a free fall."""
+
+import numpy as np
+
+from posewright.core.report import Reading, Verdict
+from posewright.core.signals import runs
+from posewright.gates.geometry.mesh import marks
+from posewright.gates.geometry.skin import NEAR_CM
+from posewright.gates.subject import Subject
+from posewright.gates.verdicts import NO_MOTION, UNSEEN_SUPPORT, skipped
+
+GATE = "floating", "Floating"
+LIMIT_SECONDS, FAILS_SECONDS = 0.2, 0.35
+SUPPORTED_CM = 2.0
+GRAVITY = 9.81 / 0.92  # Legs a second squared: a motion keeps its timing on a body of any size.
+_MOST_READINGS = 5
+CAUSE = "if the body hangs, swims or sits on something that is not in the scene, say so with --unseen-support"
+
+
+def floating(subject: Subject) -> Verdict:
+    clip, support = subject.clip, subject.support
+    if not clip.frame_count or subject.unseen_support:
+        return skipped(*GATE, UNSEEN_SUPPORT if clip.frame_count else NO_MOTION)
+    airborne = np.minimum(support.gaps.min(axis=1), support.holds) > min(SUPPORTED_CM, NEAR_CM)
+    rises = subject.parts.centre_of_mass(subject.joints)[:, 1] / subject.parts.leg
+    spans = []
+    for first, last in runs(airborne):
+        # The longest that a free fall could last, between the same two heights and under the same top
+        way = rises[max(first - 1, 0) : last + 2]
+        fall = np.sqrt(2 * (way.max() - way[[0, -1]]) / GRAVITY).sum()
+        spans.append(((last - first) / clip.fps - fall, first, last))
+    readings = tuple(_reading(subject, *span) for span in sorted(spans, reverse=True)[:_MOST_READINGS] if span[0] > 0)
+    assumed = (f"skin within {SUPPORTED_CM:g} cm of a surface is on it, and a leap may hang {FAILS_SECONDS:g} s",)
+    unseen = "How a body that is in the air moves sideways, or turns."
+    return Verdict(*GATE, "s", LIMIT_SECONDS, readings, unseen, fails=FAILS_SECONDS, assumptions=assumed)
+
+
+def _reading(subject: Subject, excess: float, first: int, last: int) -> Reading:
+    frames = np.linspace(first, last, 7).round().astype(int)[1:-1].tolist()
+    skin = subject.parts.coarse.track(subject.parts.limbs >= 0, subject.matrices(frames))
+    lowest = skin[..., 1].min(axis=1)
+    at = int(lowest.argmax())
+    line, where = subject.locate(frames[at])
+    message = f"the body floats {lowest[at] * subject.mesh.to_cm:.0f} cm over the floor {where}: it has no support"
+    message += f" for {(last - first + 1) / subject.clip.fps:.1f} s, which is {excess:.1f} s longer than a free fall"
+    under = skin[at, skin[at, :, 1].argmin()]
+    shown = marks(np.linspace(under, under * (1, 0, 1), 12))
+    return Reading("body", excess, frames[at], line, message, CAUSE, marks=shown)

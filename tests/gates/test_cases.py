@@ -1,0 +1,165 @@
+"""Inputs that once passed and were wrong. Each must be right, or fail with a finding that says what is wrong."""
+
+import io
+import json
+import re
+
+import pytest
+from PIL import Image
+
+import posewright as pw
+from posewright.gates.writers.wording import worst_first
+from tests.apps.command import run
+from tests.posecode.documents import document
+
+
+def failure(report, gate, words):
+    """The finding, which must also have a picture."""
+    verdict = report[gate]
+    found = [
+        each for each in worst_first(verdict) if verdict.severity(each) == "fail" and re.search(words, each.message)
+    ]
+    assert found, [fault.message for each in report.verdicts for fault in each.faults]
+    assert Image.open(io.BytesIO(report.draw(found[0]))).width > 700
+    return found[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "gate", "words"),
+    [
+        ("shin-on-the-other-thigh", "skin", "round shin_left follows thigh_right"),
+        ("saved-mid-stride", "skeleton", "two feet lie differently"),
+        ("two-armatures", "skin", "round forearm_.* follows trunk"),
+        ("robot-expressive", "skeleton", "forearm is 2..% of the upper arm"),
+        ("bare-padded-coat", "skeleton", "shoulder_.* under the top of the shoulder"),
+        ("bare-one-foot-ahead", "skeleton", "face the wrong way"),
+        ("bare-on-base", "skin", "foot_.* and foot_.* tears"),
+        ("twist-bones-beside-the-arm", "skin", "nothing bends at shoulder_"),
+        ("upper-body-beside-lower", "skeleton", "nothing bends at the waist"),
+        ("armature-scaled-unevenly", "skeleton", "Armature is scaled 5.% more along one axis"),
+        ("bare-speck-below", "skeleton", "below the soles"),
+        ("bare-tilted", "skeleton", "leans . degrees forward"),
+    ],
+)
+def test_a_character_that_is_misread_or_badly_bound_fails(shared, name, gate, words):
+    failure(pw.animate("gait:walk", shared / f"cases/characters/{name}.glb").report, gate, words)
+
+
+@pytest.mark.parametrize(
+    "name", ["bare-upright", "rigify-default", "upper-body-beside-lower.right", "twist-bones-beside-the-arm.right"]
+)
+def test_a_sound_character_passes_every_gate(shared, name):
+    report = pw.gate(shared / f"cases/characters/{name}.glb", "gait:walk", phases=[0, 0.25, 0.5, 0.75])
+    assert [verdict.gate for verdict in report.verdicts if verdict.status == "fail"] == []
+
+
+@pytest.mark.parametrize(
+    ("source", "character", "gate", "words"),
+    [
+        ("cases/clips/walk-last-frames-lower.bvh", "soma", "floating", "floats [12]. cm"),
+        ("cases/clips/walk-tilted-camera.bvh", "soma", "floating", "floats [23]. cm"),
+        ("cases/clips/sit-hips-pinned.bvh", "soma", "floating", "no support"),
+        (
+            "cases/clips/foot-rolls-on-its-side.bvh",
+            "mannequin",
+            "pops",
+            "ankle_right changes its speed by [34]. degrees",
+        ),
+        ("cases/clips/arm-windmill.bvh", "unitree_g1", "pops", "wrist_right changes its speed"),
+        ("cases/clips/glance-bones-along-x.bvh", "soma", "source", "head loses a turn of 48 degrees"),
+        ("cases/clips/cheer-upper-body.bvh", "soma", "source", "the clip's .* leg is .*% of the trunk"),
+        ("characters/rigged/knight.glb#Death_A", "mannequin", "balance", "outside the supports"),
+        ("characters/rigged/knight.glb#Sit_Chair_Down", "mannequin", "floating", "floats 3. cm"),
+        ("motion/packs/quaternius-library.glb#Death01", "mannequin", "source", "2. cm lower than the clip's file"),
+        ("motion/packs/quaternius-library.glb#Jump_Start", "mannequin", "floating", "longer than a free fall"),
+        ("motion/packs/quaternius-library.glb#Swim_Fwd_Loop", "mannequin", "source", "cm lower than the clip's file"),
+    ],
+)
+def test_a_clip_that_is_played_wrongly_fails(shared, source, character, gate, words):
+    failure(pw.animate(f"{shared}/{source}", character).report, gate, words)
+
+
+def test_a_robots_hinge_past_its_motors_speed_fails(shared):
+    motion = pw.animate(shared / "cases/clips/arm-windmill.bvh", "unitree_g1", fps=120)
+    failure(motion.report, "pops", "turns at .. rad/s .* its motor's limit is")
+
+
+@pytest.mark.parametrize("name", ["walk-tilted-camera.right", "glance-plain"])
+def test_a_sound_clip_passes(shared, name):
+    assert pw.animate(shared / f"cases/clips/{name}.bvh").report.passed
+
+
+@pytest.mark.parametrize(
+    ("name", "gate", "words"),
+    [
+        ("arms-snag", "jams", "stays 2. cm short"),
+        ("bird-dog", "contacts", "knee_left is 1.* cm from the floor in the start pose"),
+        ("bulgarian-split-squat", "bending", "ankle_right has .. degrees less plantarflex"),
+        ("burpee-headstand", "bending", "shoulder_left has 1.. degrees more flex"),
+        ("downward-dog-feet-walk", "locks", "foot_left is locked, and steps 5. cm"),
+        ("fall-on-the-back", "contacts", "back ends 2.* cm from the floor"),
+        ("floor-press-hips-lift", "locks", "pelvis lifts .* though back is locked"),
+        ("forehand-feet-move", "locks", "foot_right is locked, and steps 3. cm"),
+        ("side-plank", "weight", "rests on its trunk"),
+        ("step-down", "contacts", "foot_right lands 2. cm to one side"),
+        ("sun-salutation", "bending", "Chaturanga"),
+    ],
+)
+def test_another_movement_than_was_written_fails(shared, name, gate, words):
+    failure(pw.animate(shared / f"cases/posecode/{name}.posecode").measured, gate, words)
+
+
+def test_feet_that_brush_each_other_on_the_way_back_pass(shared):
+    assert pw.animate(shared / "cases/posecode/half-turn-way-back.posecode").report.passed
+
+
+def test_a_repeat_between_steps_gets_a_hint(shared):
+    (hint,) = pw.check(shared / "cases/posecode/repeat-between-steps.posecode").hints
+    assert hint.line == 14 and "counts the whole movement" in hint.message
+
+
+@pytest.mark.parametrize("name", ["downward-dog-feet-walk", "bird-dog"])
+def test_advice_when_it_is_followed_gives_a_document_that_passes(shared, name):
+    lines = (shared / f"cases/posecode/{name}.posecode").read_text().splitlines()
+    report = pw.animate("\n".join(lines)).report
+    (advice,) = {
+        each.advice for verdict in report.verdicts for each in verdict.faults if verdict.severity(each) == "fail"
+    }
+    written, line = re.match(r'write "(.*)" on line (\d+): that was tried, and makes the motion pass', advice).groups()
+    lines[int(line) - 1] = written
+    assert pw.animate("\n".join(lines)).report.passed
+
+
+def test_wading_through_a_kerb_fails(shared):
+    scenes = shared / "cases/scenes"
+    failure(pw.run_scene(scenes / "kerb.scene.json", scenes / "ahead.route.json").report, "props", "into the")
+
+
+def test_the_report_says_when_the_body_lacks_a_joint_that_a_line_turns(shared):
+    report = pw.animate(
+        document("fingers: flex 80", "ground-lock: feet"), shared / "characters/rigged/knight.glb"
+    ).report
+    (fault,) = report["bending"].faults
+    assert fault.line == 5 and "has no joint that can turn for" in fault.message and "index_left" in fault.message
+
+
+def test_animate_prints_the_worst_failures_in_three_lines_and_still_succeeds(shared, tmp_path):
+    done = run(tmp_path, "animate", shared / "cases/posecode/side-plank.posecode", "-o", "plank.bvh")
+    *worst, more = done.stderr.splitlines()
+    assert done.returncode == 0 and len(worst) == 2 and all(": warning: " in line for line in worst)
+    assert re.fullmatch(r" +and \d+ more failures, which --report FILE.html shows", more)
+    assert run(tmp_path, "animate", "example:squat", "-o", "squat.bvh").stderr == ""
+
+
+def test_rig_says_that_a_skeleton_is_unlikely_without_being_asked(shared, tmp_path):
+    done = run(tmp_path, "rig", shared / "cases/characters/bare-one-foot-ahead.glb", "-o", "rigged.glb")
+    assert done.returncode == 0 and "fail: foot_left reaches" in done.stderr
+
+
+def test_a_command_can_say_that_its_motion_sits_on_something_unseen(shared, tmp_path):
+    sitting = f"{shared}/characters/rigged/knight.glb#Sit_Chair_Idle"
+    statuses = []
+    for options in ([], ["--unseen-support"]):
+        run(tmp_path, "animate", sitting, "--character", "soma", "-o", "sit.bvh", "--report", "sit.json", *options)
+        statuses.append(json.loads((tmp_path / "sit.json").read_text())["gates"]["balance"]["status"])
+    assert statuses == ["fail", "skip"]
