@@ -264,6 +264,8 @@ def test_a_scheduler_that_does_not_answer_is_named(tmp_path, monkeypatch):
         (["example:squat", "-o", "out", "--format", "glbb"], 'did you mean "glb"'),
         (["example:squat", "-o", "site"], "an index that no batch wrote"),
         (["mannequin/a.bvh", "-o", ".", "--format", "bvh"], "would be written over"),
+        (["example:squat", "-o", "out", "--height", "0"], "height"),
+        (["gait:idle", "-o", "out", "--format", "gif", "--loops", "900", "-j", "1"], "movie"),
         (["job.toml"], "unknown field `source`"),
         (["*.bvh", "-o", "out"], "*.bvh: the file does not exist"),
         (["example:squat", "-o", "out", "--character", "no.glb"], "no.glb: the file does not exist"),

@@ -7,9 +7,42 @@ import posewright as pw
 from posewright.bodies.mannequin import Proportions, build_mannequin
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS
 from posewright.core.ranges import RANGES, axis_of, kind_of
+from posewright.gates.motion.sliding import sliding
 from tests.solve.documents import random_document
 from tests.solve.solving import play
 
+# The seeds whose documents slide by over 1 cm. Take one out when the solver holds its contacts.
+SLIDING = {
+    7,
+    9,
+    10,
+    11,
+    12,
+    19,
+    20,
+    21,
+    26,
+    28,
+    40,
+    43,
+    44,
+    50,
+    53,
+    59,
+    64,
+    67,
+    68,
+    74,
+    80,
+    81,
+    82,
+    83,
+    88,
+    89,
+    92,
+    101,
+}
+SLIDING |= {92, 101, 103, 105, 106}
 EXAMPLES = Path(pw.__file__).parent / "examples"
 
 
@@ -32,8 +65,12 @@ def assert_sound(played):
 
 
 @pytest.mark.parametrize("seed", range(120))
-def test_any_valid_document_stays_finite_above_the_floor_and_in_range(seed):
-    assert_sound(play(random_document(seed)))
+def test_any_valid_document_stays_finite_above_the_floor_and_in_range_and_does_not_slide(seed, request):
+    played = play(random_document(seed))
+    assert_sound(played)
+    if seed in SLIDING:  # Only now, so that the mark excuses nothing but the slide.
+        request.applymarker(pytest.mark.xfail(reason="the solver drags a part in this document"))
+    assert sliding(played.subject).worst <= 1
 
 
 @pytest.mark.parametrize(
@@ -53,6 +90,6 @@ def test_a_document_always_gives_the_same_motion():
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.posecode")))
-def test_each_built_in_example_meets_its_contacts_without_sliding(name):
-    verdicts = {verdict.gate: verdict for verdict in pw.animate(f"example:{name}").report.verdicts}
-    assert {verdicts[gate].status for gate in ("contacts", "sliding", "floor")} <= {"pass", "skip"}
+def test_each_built_in_example_passes_its_report(name):
+    report = pw.animate(f"example:{name}").measured
+    assert report.passed, [fault.message for verdict in report.verdicts for fault in verdict.faults]

@@ -10,6 +10,7 @@ from benchmarks.quality import measure_example
 from posewright.bodies.mannequin import mannequin
 from posewright.core.character import Part
 from posewright.core.skeleton import Skeleton
+from tests.conftest import SHARED
 from tests.solve.solving import FEET, document, play
 
 SQUAT = f"1s settle; hips: flex 90; knees: flex 110; pelvis: hinge 35; shoulders: flex 35; {FEET}"
@@ -21,12 +22,23 @@ def speck(name, points, bone, **fields):
     return Part(name, np.array(points), np.eye(3), np.array([[0, 1, 2]]), bones, weights, **fields)
 
 
-def test_the_reference_examples_hold_on_a_big_headed_artists_rig(shared, tmp_path):
-    character = pw.load_character(shared / "characters" / "rigged" / "kenney.glb")
-    examples = sorted((shared / "posecode" / "examples").glob("*.posecode"))
-    figures = [measure_example(example, character, tmp_path / "clip.glb") for example in examples]
-    assert sum(each["slide_cm"] <= 1.5 and each["sink_cm"] <= 1 for each in figures) >= 70
-    assert max(each["torn_percent"] for each in figures) <= 1
+EXAMPLES = sorted(path.stem for path in (SHARED / "posecode/examples").glob("*.posecode"))
+# By example, the centimetres that it may slide on that rig until the solver holds its contacts
+SLIDING = {"glute-bridge": 3.5, "pirouette": 10, "quarter-turns": 2.5, "seated-forward-fold": 6.5, "walk-cycle": 4.5}
+
+
+@pytest.fixture(scope="module")
+def big_headed(shared):
+    return pw.load_character(shared / "characters" / "rigged" / "kenney.glb")
+
+
+@pytest.mark.parametrize("name", EXAMPLES or ["squat"])
+def test_a_reference_example_holds_on_a_big_headed_artists_rig(shared, big_headed, name, tmp_path, request):
+    figures = measure_example(shared / f"posecode/examples/{name}.posecode", big_headed, tmp_path / "clip.glb")
+    assert figures["sink_cm"] <= 1 and figures["torn_percent"] <= 1 and figures["slide_cm"] <= SLIDING.get(name, 1.5)
+    if name in SLIDING:
+        request.applymarker(pytest.mark.xfail(reason="the solver drags its seat, or a pivoting foot", strict=True))
+    assert figures["slide_cm"] <= 1.5
 
 
 @pytest.mark.parametrize("name", ["knight", "mage"])

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 import posewright as pw
-from posewright.api.outputs import MOTION_FORMATS
+from posewright.api.outputs import MOTION_FORMATS, MOVIE_FORMATS, require_filmable
 from posewright.api.requests import Options, resolve
 from posewright.apps.batch.job import Settings
 from posewright.apps.batch.results import PREVIEW, PREVIEW_SIZE, Finding, Outcome
@@ -80,6 +80,7 @@ def _character(body: Body) -> "Character":
 
 
 def _made(character: "Character", order: Order) -> Product:
+    from posewright.api.motion import seconds_of
     from posewright.api.previews import preview_jpeg
     from posewright.formats.g1_csv import encode_g1_csv
 
@@ -89,6 +90,8 @@ def _made(character: "Character", order: Order) -> Product:
     options = Options(settings.fps, in_place=settings.in_place, clips=clips, csv_fps=settings.csv_fps)
     request = resolve(order.source, replace(options, unseen_support=settings.unseen_support))
     notes = [Finding("note", note) for note in request.notes]
+    if order.suffixes and set(order.suffixes) <= set(MOVIE_FORMATS):  # Beside another format, it costs only its file.
+        require_filmable(order.suffixes, lambda: seconds_of(request, character, settings.loops))
     motion = pw.animate(request, character, loops=settings.loops, true_scale=settings.true_scale)
     for suffix in order.suffixes:
         try:

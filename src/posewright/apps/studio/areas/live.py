@@ -13,7 +13,7 @@ from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from posewright.api.driving import Drive
-from posewright.api.outputs import MOTION_FORMATS, Progress
+from posewright.api.outputs import MOTION_FORMATS, Progress, require_filmable
 from posewright.api.scenes import Runtime, behavior_names, run_scene
 from posewright.apps.studio.areas.files import Nothing
 from posewright.apps.studio.areas.keys import Inputs, key
@@ -136,6 +136,7 @@ async def export(studio: Studio, asked: Export, progress: Progress) -> Pixels:
 def _export(
     progress: Progress, scene: Scene, home: Path, route: Route, body: Character, own: Own, suffix: str
 ) -> bytes:
+    require_filmable([suffix], lambda: route.seconds)
     motion = run_scene(
         scene, route, body, folder=home, behaviors=own.behaviors, locomotion=own.locomotion, progress=progress
     )
