@@ -11,6 +11,11 @@ def endless(progress):
     threading.Event().wait()
 
 
+def brief(progress):
+    progress(os.getpid(), 0)
+    return os.getpid()
+
+
 def dying(_):
     os._exit(1)
 

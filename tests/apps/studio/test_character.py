@@ -22,7 +22,7 @@ from tests.apps.studio.characters import (
     write_files,
 )
 from tests.apps.studio.using import answer_dialog, button, choose, drag, drawn, drop, exported, go_to, middle
-from tests.apps.studio.writing import editor
+from tests.apps.studio.writing import BEND, editor
 
 
 @pytest.fixture
@@ -135,7 +135,9 @@ def test_the_view_follows_the_movement_a_clip_and_the_mesh_as_each_changes(doll,
     doll.get_by_label("Motion").select_option(label="The movement being written")
     expect(doll.get_by_role("region", name="Timeline")).to_contain_text("Reach up")
     go_to(doll, "Movement")
-    editor(doll).fill(NOD)
+    editor(doll).click()
+    doll.keyboard.press("ControlOrMeta+A")
+    doll.keyboard.insert_text(NOD)
     go_to(doll, "Character")
     expect(doll.get_by_role("region", name="Timeline")).to_contain_text("Nod")
     mesh, clip = studio.folder / "doll.glb", studio.folder / "take.bvh"
@@ -218,3 +220,24 @@ def test_saving_a_bad_edit_warns_and_no_bad_file_locks_its_mesh_out(doll, studio
             answer_dialog(doll, "Replace")
         expect(doll.get_by_text("Saved doll.regions.toml")).to_be_visible()
         assert [region.part for region in read_regions(saved).regions] == ["Head"] * (good in (text or ""))
+
+
+def test_movement_follows_a_mesh_on_disk_and_resizes_a_built_in_character(bend, studio):
+    def pelvis_height():
+        button(bend, "Export").click()
+        return float(exported(bend, "Motion capture")[1].partition(b"Frame Time")[2].splitlines()[1].split()[1])
+
+    def solved_on(body):
+        return lambda response: response.url.endswith("/solve") and body in response.request.post_data
+
+    button(bend, "Height…").click()
+    bend.get_by_label("Height, m").fill("1.2")
+    with bend.expect_response(solved_on('"height":1.2')):
+        answer_dialog(bend, "Resize")
+    small = pw.animate(BEND, pw.load_character(height=1.2)).clip
+    assert pelvis_height() == pytest.approx(100 * small.offsets[0, 0, 1], abs=0.01)
+
+    with bend.expect_response(solved_on("doll.glb")):
+        drop(bend, "doll.glb", bare_glb())
+    with bend.expect_response(solved_on("doll.glb")):
+        (studio.folder / "doll.glb").write_bytes(bare_glb(0.7))

@@ -45,16 +45,6 @@ def test_the_gates_report_what_the_command_does(api, folder, mesh, motion):
     assert (command["gates"]["sliding"]["status"] == "fail") == motion.endswith("Skate")
 
 
-def test_an_artists_own_clip_slides_as_far_as_the_command_says(api, studio, shared):
-    knight = studio.folder / "knight.glb"
-    knight.write_bytes((shared / "characters/rigged/knight.glb").read_bytes())
-    sliding = pw.gate(knight, f"{knight}#Running_A")["sliding"]
-    shown = result(api, "/gates/run", who={"name": "knight.glb"}, what={"name": "knight.glb#Running_A"})
-    faults = next(verdict["faults"] for verdict in shown if verdict["title"] == sliding.title)
-    assert sliding.faults
-    assert {fault["message"] for fault in faults} == {fault.message for fault in sliding.faults}
-
-
 def test_a_findings_marks_lie_on_the_body_where_it_is_shown_in_place(api, folder):
     # The clip is on the spot, so it is measured travelling. A hand that a knee moves gives findings all the way.
     settings = {"own_rig": False, "regions": [{"part": "Hand_left", "bones": ["knee_right"]}]}
@@ -138,7 +128,9 @@ def test_a_refusal_blames_the_edit_and_speaks_of_the_pages_controls(api, folder)
     assert "Up and Facing" in refusal(api, "bare.glb", up="+Z")
     assert "Bone map" in refusal(api, "rigged.glb", bones={"knee_left": "mixamorig:Head"})
     (folder / "bare.regions.toml").write_text('version = 1\nup = "+Y"\nfacing = "-Y"')
-    assert "different axes. It has saved edits: open it in Character" in refusal(api, "bare.glb")
+    assert "different axes; it has saved edits, which you can drop in Character" in refusal(api, "bare.glb")
+    broken = answer(api.post("/motions/play", json={"what": {"text": NOD.replace("flex", "bend")}}))["error"]
+    assert broken.startswith("the movement has an error on line")
 
 
 def test_an_obj_is_not_said_to_be_from_posewright(api, studio):

@@ -22,6 +22,7 @@ from tests.apps.studio.characters import (
 from tests.apps.studio.using import answer_dialog, drop_paths, expect_refusal, go_to
 from tests.formats.samples import unpack
 
+VRM_VERSIONS = ["VRM", "VRMC_vrm"]
 TEXTURED = re.compile(r"[1-9]\d* texture")
 
 
@@ -105,13 +106,12 @@ def test_each_kind_of_file_is_answered_and_is_used_once_it_can_be(bench, studio,
     expect(bench.get_by_text('add the line clip "nod"')).to_be_visible()
 
 
-@pytest.mark.parametrize("extension", ["VRM", "VRMC_vrm"])
-def test_a_dropped_vrm_plays_on_its_own_rig_and_is_exported_with_its_bone_list(bench, tmp_path, extension):
+def test_a_dropped_vrm_plays_on_its_own_rig_and_is_exported_with_its_bone_list(bench, tmp_path):
     (tmp_path / "rigged.glb").write_bytes(rigged_glb())
     body = pw.load_character(tmp_path / "rigged.glb")
     vrm = body.origin.model.source.copy()
     nodes = {node.get("name"): index for index, node in enumerate(vrm.all("nodes"))}
-    vrm.json |= {"extensions": {extension: {"humanoid": {}}}, "extensionsUsed": [extension]}
+    vrm.json |= {"extensions": {name: {"humanoid": {}} for name in VRM_VERSIONS}, "extensionsUsed": VRM_VERSIONS}
     declare_rig(vrm, {joint: nodes[body.skeleton.names[bone]] for joint, bone in body.bones.items()})
     drop_paths(bench, *write_files(tmp_path, {"avatar.vrm": vrm.to_glb(), "nod.posecode": NOD.encode()}))
     expect(probe(bench)).to_contain_text("VRM")

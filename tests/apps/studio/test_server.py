@@ -153,6 +153,9 @@ def test_a_worker_reports_is_stopped_by_cancelling_and_is_replaced_when_it_dies(
             await workers.run(jobs.dying, unwatched)
         with pytest.raises(PosewrightError, match="no good"):
             await workers.run(jobs.refusing, unwatched, "no good")
+        with anyio.CancelScope() as scope:  # One that is all but done keeps its process for the next.
+            await workers.run(jobs.brief, lambda pid, _: (told.append(pid), scope.cancel()))
+        assert await workers.run(jobs.brief, unwatched) == told[1]
         workers.close()
 
     anyio.run(main)

@@ -14,7 +14,7 @@ from tests.apps.studio.writing import BEND
     [
         (
             'it has no hips; name its bones with --map, or make a new rig with "posewright rig --replace"',
-            "it has no hips; choose Make a new rig in Character",
+            "it has no hips; name its bones in Character's Bone map, or choose Make a new rig in Character",
         ),
         ("it is long; take a part, with --from and --to; or split it", "it is long; or split it"),
         ("no Hop (your own are given with --behaviors FILE.py)", "no Hop (set the instance's Behavior in Scene)"),

@@ -69,11 +69,12 @@ function Stance() {
       <div class="columns">
         <Field label="Height, m">
           <NumberInput
-            value={height ?? bound.value?.body.height ?? 0}
+            value={height ?? bound.value?.body.height ?? Number.NaN}
             min={0.1}
             max={10}
             step={0.05}
             digits={2}
+            disabled={height === null && !bound.value} // Or the rig's own height would arrive over the typing.
             onChange={(metres) => change({ height: metres })}
           />
         </Field>

@@ -32,8 +32,10 @@ export function News() {
   if (playing.failure.value) {
     return (
       <Banner status="fail">
-        {playing.failure.value.error?.message ?? "Solving was cancelled"}.
-        <Button label="Back to the rest pose" onClick={() => (source.value = REST)} />
+        <div class="way-out">
+          {playing.failure.value.error?.message ?? "Solving was cancelled"}.
+          <Button label="Back to the rest pose" onClick={() => (source.value = REST)} />
+        </div>
       </Banner>
     );
   }
@@ -67,10 +69,10 @@ function NoRig({ why }: { why: string }) {
   if (bound.value) {
     return (
       <Banner status="fail">
-        <span>
+        <div class="way-out">
           {why}.{blame} The last rig is still shown.
-        </span>
-        {dropping || (blaming.busy.value ? <span class="spinner" /> : <Button label="Try again" onClick={rebind} />)}
+          {dropping || (blaming.busy.value ? <span class="spinner" /> : <Button label="Try again" onClick={rebind} />)}
+        </div>
       </Banner>
     );
   }

@@ -49,7 +49,7 @@ export function editsIn(settings: Settings): Edit[] {
     ...regions.map((rule): Edit => {
       const isOther = (each: unknown) => JSON.stringify(each) !== JSON.stringify(rule);
       return {
-        label: `The rule for ${rule.part}`,
+        label: `The rule for ${rule.part}${rule.pieces.length ? ` [${rule.pieces.join(", ")}]` : ""}`,
         dropFrom: (now) => ({ ...now, regions: now.regions.filter(isOther) }),
       };
     }),

@@ -130,6 +130,7 @@ export async function loadSettings(path: string): Promise<void> {
 /** Bring every edit into the rig, and any change on disk. Whether there is then a rig. */
 export async function rebind(): Promise<boolean> {
   takeEdits();
+  if (probing.failure.peek()) probing.current();
   return (await binding.current()) !== null;
 }
 

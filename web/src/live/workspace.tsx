@@ -102,7 +102,9 @@ export const live: Workspace = {
 };
 
 async function takeSceneOrCharacter(files: File[]): Promise<void> {
-  const mesh = (await takeFiles(editor.document, files)).find((name) => hasSuffix(name, session.suffixes.meshes));
+  const mesh = (await takeFiles(editor.document, files, characterName.peek())).find((name) =>
+    hasSuffix(name, session.suffixes.meshes),
+  );
   if (mesh) chosenCharacter.value = mesh;
 }
 

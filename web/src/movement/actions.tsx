@@ -11,7 +11,7 @@ import { Button } from "../ui/controls";
 import { askText, Dialog, showDialog } from "../ui/dialogs";
 import { notify } from "../ui/notices";
 import { chooseExample } from "./gallery";
-import { characterName, nameOf, refusal, script } from "./state";
+import { characterName, nameOf, refusal, script, who } from "./state";
 
 const { suffix } = script.kind;
 
@@ -76,7 +76,7 @@ export async function exportMovement(): Promise<void> {
   const [path, text] = [script.path.peek(), script.value.peek()];
   await exportMotion(path ? stem(path) : nameOf(text), {
     what: { name: path ?? "", text },
-    who: { name: characterName.peek() },
+    who: who.peek(),
   });
 }
 

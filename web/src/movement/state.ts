@@ -52,6 +52,9 @@ export const script = new OpenDocument<string>({
   suggestName: nameOf,
 });
 export const characterName = remembered("movement:character", session.characters[0]);
+/** In metres, of the built-in characters that have been resized */
+export const heights = remembered<Record<string, number | null>>("movement:heights", {});
+export const who = computed(() => ({ name: characterName.value, height: heights.value[characterName.value] ?? null }));
 export const performer = new Performer(new Stage());
 
 export const analysis = signal<Analysis | null>(null);
@@ -61,13 +64,13 @@ export const solved = signal<Solved | null>(null);
 export const refusal = signal<string | null>(null);
 /** The solve has been long enough to say so. */
 export const slow = signal(false);
-export const cast = signal<{ name: string; body: BodyData } | null>(null);
+export const cast = signal<{ name: string; height: number | null; body: BodyData } | null>(null);
 
 const measured = signal<(Measures & { of: Solved }) | null>(null);
 /** Of the solved motion, once they are known */
 export const measures = computed(() => (measured.value?.of === solved.value ? measured.value : null));
 
-let framed = { generation: -1, name: "" };
+let framed = { generation: -1, character: "" };
 let measuring = 0;
 
 const reanalyse = latest(async (text: string) => {
@@ -104,8 +107,9 @@ const solve = latest(async (asked: Performance, body: BodyData, generation: numb
     }
     if (another) performer.playback.rewind();
   });
-  if (another || asked.who.name !== framed.name) performer.frame();
-  if (motion) framed = { generation, name: asked.who.name };
+  const character = JSON.stringify(asked.who);
+  if (another || character !== framed.character) performer.frame();
+  if (motion) framed = { generation, character };
   const shown = solved.peek();
   if (shown && !measures.peek()) measuring = setTimeout(() => measure(shown), MEASURE_AFTER_MS);
 });
@@ -113,8 +117,9 @@ const solve = latest(async (asked: Performance, body: BodyData, generation: numb
 const nextLoad = superseding();
 
 async function loadCharacter(name: string): Promise<void> {
+  const { height } = who.peek();
   try {
-    cast.value = { name, body: await loadBody(name, nextLoad()) };
+    cast.value = { name, height, body: await loadBody(name, nextLoad(), height) };
   } catch (error) {
     if (name === characterName.peek() && reachable.peek())
       characterName.value = cast.peek()?.name ?? session.characters[0];
@@ -128,14 +133,16 @@ function written() {
 
 function solveText(): void {
   const what = written();
-  if (cast.value) solve({ what, who: { name: cast.value.name } }, cast.value.body, script.generation.value);
+  if (!cast.value) return;
+  const { body, ...shown } = cast.value;
+  solve({ what, who: shown }, body, script.generation.value);
 }
 
-/** Follow the text, and the files that it is solved with, until the result is called. The character is fetched afresh, for it may have been rigged anew. */
+/** Follow the text, and the files that it is solved with, until the result is called. */
 export function follow(): () => void {
   const stops = [
     effect(() => {
-      const name = characterName.value;
+      const { name } = who.value;
       if (reachable.value) queueMicrotask(() => loadCharacter(name));
     }),
     effect(solveText),

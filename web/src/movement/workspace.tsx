@@ -12,6 +12,7 @@ import { Timeline } from "../view/Timeline";
 import { Transport, transportCommands } from "../view/Transport";
 import { Caption, Viewport } from "../view/Viewport";
 import { exportMovement, openAddress, openExample, openFile, openLink, share, takeFiles } from "./actions";
+import { HeightButton } from "./HeightButton";
 import { JointCard, JointHandles } from "./JointTools";
 import { mirror, tidy } from "./layout";
 import { currentSection, editorView, onCursor, showLines, showStep } from "./linking";
@@ -73,6 +74,7 @@ function View() {
       <div class="main">
         <div class="view-bar">
           <CharacterPicker value={characterName.value} onChange={(name) => (characterName.value = name)} />
+          <HeightButton />
           <span class="grow" />
           <OverlayButtons />
           <span class="divider" />

@@ -1023,6 +1023,7 @@ export interface What {
 export interface Who {
   name?: string;
   settings?: Settings | null;
+  height?: number | null;
 }
 
 /** posewright.apps.studio.areas.world_documents.Text */

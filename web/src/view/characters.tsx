@@ -6,8 +6,8 @@ import { Select } from "../ui/controls";
 import { spoken } from "../ui/words";
 import type { BodyData } from "./data";
 
-export function loadBody(name: string, abort?: AbortController): Promise<BodyData> {
-  return work(`Loading ${baseName(name)}`, "/characters/load", { name }, abort);
+export function loadBody(name: string, abort?: AbortController, height?: number | null): Promise<BodyData> {
+  return work(`Loading ${baseName(name)}`, "/characters/load", { name, height }, abort);
 }
 
 export function CharacterPicker(props: { value: string; disabled?: boolean; onChange(name: string): unknown }) {

@@ -100,8 +100,9 @@ export function fileMenu<T extends WorldDocument>(document: EditedDocument<T>, e
 export async function takeFiles<T extends WorldDocument>(
   document: EditedDocument<T>,
   files: File[],
+  openMesh?: string,
 ): Promise<string[]> {
-  const names = await upload(files);
+  const names = await upload(files, openMesh);
   const found = names.find((name) => hasSuffix(name, [document.kind.suffix]));
   if (found) await document.open(found);
   return names;

@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -24,13 +24,6 @@ from posewright.formats.viewing import BodyData, body_data
 from posewright.rig.regions import require_two_axes
 
 _KEPT = 6
-# What a refusal advises on the command line, and the control that does the same
-_CONTROLS = {
-    'with --map, or make a new rig with "posewright rig --replace"': "in Character's Bone map, or Make a new rig there",
-    "give its up axis or its joints in a regions file": "set its Up and Facing in Character",
-    "in a bone map": "in Character's Bone map",
-    "in the regions: ": "",
-}
 
 
 class Who(msgspec.Struct, frozen=True):
@@ -38,6 +31,7 @@ class Who(msgspec.Struct, frozen=True):
 
     name: str = DEFAULT_CHARACTER  # A built-in one, or a mesh in the folder
     settings: Settings | None = None  # A mesh's. By default, those that are saved beside it.
+    height: float | None = None  # A built-in one's, in metres
 
 
 @dataclass(frozen=True)
@@ -58,12 +52,12 @@ class Cast:
 
     def key(self, who: Who) -> str:
         """Of all that the character is made from: its mesh, that mesh's side files, and its settings."""
-        return who.name if who.name in BUILT_IN_CHARACTERS else self._keyed(who)[0]
+        return key_of((), who) if who.name in BUILT_IN_CHARACTERS else self._keyed(who)[0]
 
     async def get(self, who: Who, progress: Progress = unwatched) -> Member:
         if who.name in BUILT_IN_CHARACTERS:
             async with self._loading[who.name]:
-                return await to_thread.run_sync(_built_in, who.name)
+                return await to_thread.run_sync(_built_in, who.name, who.height, self.key(who))
         path = self._folder.path(who.name)
         with reading(who.name):
             path.stat()
@@ -87,17 +81,14 @@ class Cast:
                 raise PosewrightError(refusal)  # Those from the page are held to all that a file's would be.
             return await self._workers.run(_load, progress, path, settings, key)
         except PosewrightError as error:
-            message = str(error)
-            for advice, control in _CONTROLS.items():
-                message = message.replace(advice, control)
             if who.settings is None and settings != Settings():
-                message += ". It has saved edits: open it in Character to drop them"
-            raise PosewrightError(message) from error
+                raise PosewrightError(f"{error}; it has saved edits, which you can drop in Character") from error
+            raise
 
 
-@cache
-def _built_in(name: str) -> Member:
-    return Member(load_character(name), name)
+@lru_cache(maxsize=2 * _KEPT)
+def _built_in(name: str, height: float | None, key: str) -> Member:
+    return Member(load_character(name, height=height), key)
 
 
 def _load(_: Progress, path: Path, settings: Settings, key: str) -> Member:

@@ -9,6 +9,7 @@ from posewright.api.examples import PREFIX
 from posewright.api.source_names import is_document
 from posewright.apps.studio.folder import Folder
 from posewright.apps.studio.keys import with_side_files
+from posewright.core.errors import PosewrightError
 
 
 class What(msgspec.Struct, frozen=True):
@@ -35,6 +36,9 @@ def located(folder: Folder, what: What) -> tuple[str | Checked, Path | None]:
             folder.path(what.name)
             return source, None
         checked = check(folder.path(what.name))
+    if checked.errors:
+        first, called = checked.errors[0], what.name if what.text is None else "the movement"
+        raise PosewrightError(f"{called} has an error on line {first.line}: {first.message}; mend it in Movement")
     return checked, _clips(folder, what.name, checked.document.clip)
 
 

@@ -10,9 +10,16 @@ _CONTROLS = {
     "--behaviors": "your own behaviours are given to the studio when it starts",
     "--character unitree_g1": "choose the Unitree G1 as the character",
     "--clips": "keep the clip in the document's own folder",
+    "--map": "name its bones in Character's Bone map",
     "--motion": "choose a motion in Character, and run its gates",
     "--regions": "edit its joints and parts in Character",
     "--replace": "choose Make a new rig in Character",
+}
+# Likewise for a file that the page edits
+_FILES = {
+    "give its up axis or its joints in a regions file": "set its Up and Facing in Character",
+    "in a bone map": "in Character's Bone map",
+    "in the regions: ": "",
 }
 _FLAG = re.compile(r"(?<= )--[a-z][a-z-]*")
 _CLAUSE_START = re.compile(r"(; |, or )")
@@ -20,6 +27,8 @@ _QUOTED = re.compile(r'"(?!posewright )[^"]*"')  # The user's own words
 
 
 def in_page_terms(message: str) -> str:
+    for advice, control in _FILES.items():
+        message = message.replace(advice, control)
     return "\n".join(_without_flags(line) for line in without_paths(message).split("\n"))
 
 

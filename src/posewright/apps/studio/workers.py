@@ -1,5 +1,6 @@
 """Long work, in other processes: it never holds the interpreter that answers the editor, and it can be stopped."""
 
+import asyncio
 import multiprocessing
 import signal
 import traceback
@@ -17,6 +18,7 @@ from posewright.core.errors import PosewrightError
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 MOST_AT_ONCE = 2
+_GRACE_SECONDS = 1.5  # For a cancelled job to finish. A new process takes longer than this to get ready.
 
 
 def unwatched(_done: int, _total: int) -> None:
@@ -40,15 +42,20 @@ class Workers:
         """job: a module's own function. Its arguments and result are pickled. Cancelling the caller ends it."""
         async with self._room:
             worker = self._idle.pop() if self._idle else _Worker()
+            asking = asyncio.ensure_future(worker.ask((job, arguments, keywords), progress))
             try:
-                kind, value = await worker.ask((job, arguments, keywords), progress)
+                kind, value = await asyncio.shield(asking)
             except (EOFError, OSError):
-                worker.stop()
                 raise PosewrightError("the work stopped, perhaps for lack of memory; try again") from None
-            except BaseException:
-                worker.stop()
+            except asyncio.CancelledError:
+                with anyio.CancelScope(shield=True):
+                    await asyncio.wait([asking], timeout=_GRACE_SECONDS)
                 raise
-            self._idle.append(worker)
+            finally:
+                if asking.cancel() or asking.cancelled() or asking.exception():
+                    worker.stop()
+                else:
+                    self._idle.append(worker)
         if kind == "done":
             return cast(Result, value)
         raise PosewrightError(value) if kind == "refused" else RuntimeError(value)

@@ -14,6 +14,7 @@ from posewright.apps.studio.exchange import slow
 from posewright.apps.studio.performing import Performing, performing
 from posewright.apps.studio.sources import What
 from posewright.apps.studio.studio import Studio
+from posewright.apps.studio.wording import in_page_terms
 from posewright.core.arrays import Floats, Pixels
 from posewright.core.errors import unknown
 from posewright.core.report import Allowance, Blame, Reading, Verdict
@@ -84,7 +85,7 @@ def _verdict_data(verdict: Verdict, motion: Motion | None) -> VerdictData:
         Finding(
             status=cast(Status, verdict.severity(fault)),
             message=fault.message,
-            advice=fault.advice.partition(": --allow ")[0],
+            advice=in_page_terms(fault.advice.partition(": --allow ")[0]),
             frame=fault.frame,
             azimuth=fault.azimuth,
             marks=_marks(fault, motion),
