@@ -21,6 +21,7 @@ LIMIT_CM, FAILS_CM = 3.0, 8.0
 LIFT = Bound(1.5, "cm", fails=3.0)
 PLANTED_TURN = np.radians(50)  # The hips twist this far over planted feet.
 _DOWN_CM = 1.5
+_STEP_LEEWAY = 1.5  # Feet that are written to part must also come to rest flat, and under the body.
 _STILL = np.radians(5)
 _MOST_FRAMES = 60
 _STEPS = "ground-lock and pin keep a part in its place; a part that should move takes a reach, or travel"
@@ -64,7 +65,7 @@ def _readings(subject: Subject, before: KeyPose, key: KeyPose, contact: Contact,
         touching = np.minimum(gaps[0], gaps[-1]) < NEAR_CM
         away = np.linalg.norm((skin - skin[0])[:, touching][..., ::2], axis=2).min(axis=1) * to_cm
         moved = float(away.max())
-        asked = _parting(subject, part, key, written)
+        asked = _STEP_LEEWAY * _parting(subject, part, key, written)
         if part not in ("back", "pelvis") and gaps[-1].min() <= _DOWN_CM:
             message = f"{part} is locked, and steps {moved:.0f} cm {where}"
             shown = marks(skin[[0, away.argmax()]][:, touching])
