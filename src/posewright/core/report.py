@@ -1,7 +1,7 @@
 """What was measured on a character and its motion, and what their author can do about it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from posewright.core.props import Point
@@ -77,8 +77,9 @@ class Verdict:
 
     @property
     def worst(self) -> float:
-        """Of the readings that have the verdict's own bound."""
-        amounts = (reading.amount for reading in self.readings if reading.bound is None)
+        """Of the readings that have the verdict's own limit, wherever each of them fails."""
+        own = replace(self.bound(), fails=None)
+        amounts = (each.amount for each in self.readings if replace(self.bound(each), fails=None) == own)
         return (min if self.least else max)(amounts, default=0.0)
 
     @property
