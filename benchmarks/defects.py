@@ -6,6 +6,7 @@
 import io
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -72,7 +73,8 @@ def trials(kinds: Iterable[Kind], name: str, body: Character, twins: dict[tuple[
             alarms = failed(clean(source, body))
             twins[name, source] = bool(alarms)
             for size in range(len(kind.sizes)):
-                yield Trial(kind, name, size, failed(planted(kind, size, source, body)) - alarms)
+                with suppress(pw.PosewrightError):  # A body that cannot play the source at all needs no gate.
+                    yield Trial(kind, name, size, failed(planted(kind, size, source, body)) - alarms)
 
 
 def bodies() -> Iterator[tuple[str, Character]]:
@@ -92,6 +94,9 @@ def rows() -> list[tuple[str, str]]:
         print(
             f"{what}: {each.kind.name}, {each.kind.sizes[each.size]:g}, on {each.body}", *each.failed, file=sys.stderr
         )
+
+    for name, source in (twin for twin, fails in twins.items() if fails):
+        print(f"false alarm: a clean twin on {name}: {source}", file=sys.stderr)
 
     def share(count: int, total: int) -> str:
         return f"{count / total:.1%}: {count:,} of {total:,}"

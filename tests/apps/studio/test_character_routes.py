@@ -45,6 +45,11 @@ def test_the_gates_report_what_the_command_does(api, folder, mesh, motion):
     assert (command["gates"]["sliding"]["status"] == "fail") == motion.endswith("Skate")
 
 
+def test_the_gates_can_be_told_that_a_motion_rests_on_something_unseen(api):
+    asked = {"who": {"name": "rigged.glb"}, "what": {"name": "rigged.glb#Run"}, "unseen_support": True}
+    assert {each["title"]: each["status"] for each in result(api, "/gates/run", **asked)}["Floating"] == "skip"
+
+
 def test_a_findings_marks_lie_on_the_body_where_it_is_shown_in_place(api, folder):
     # The clip is on the spot, so it is measured travelling. A hand that a knee moves gives findings all the way.
     settings = {"own_rig": False, "regions": [{"part": "Hand_left", "bones": ["knee_right"]}]}

@@ -1,9 +1,19 @@
 import { CircleAlert, ShieldCheck, X } from "lucide-preact";
 import type { Allowance, VerdictData as Verdict } from "../server/wire";
-import { Button, Empty, Section, type Status, StatusIcon } from "../ui/controls";
+import { Button, Checkbox, Empty, Section, type Status, StatusIcon } from "../ui/controls";
 import { capitalised, counted, sentence } from "../ui/words";
 import { pointsOf } from "../world/space";
-import { finding, gating, REST, runGates, setAllowed, source, verdicts } from "./playing";
+import {
+  finding,
+  gating,
+  REST,
+  runGates,
+  setAllowed,
+  setUnseenSupport,
+  source,
+  unseenSupport,
+  verdicts,
+} from "./playing";
 import { performer, visit } from "./showing";
 import { bound, settings } from "./state";
 
@@ -32,9 +42,18 @@ export function Gates() {
         </Empty>
       ) : (
         <Empty icon={ShieldCheck} title={busy ? "Measuring…" : "Not measured yet"}>
-          The gates look for holes, collapsed joints, limbs that pass through each other and feet that slide.
+          The gates look for torn skin, unlikely joints, limbs that pass through each other, sliding, floating and pops.
           {source.value === REST && " Choose a motion first, for most faults show only in one."}
         </Empty>
+      )}
+      {source.value !== REST && (
+        <div class="card">
+          <Checkbox
+            label="It hangs, swims or sits on something unseen"
+            checked={unseenSupport.value}
+            onChange={setUnseenSupport}
+          />
+        </div>
       )}
       <Allowed />
     </>

@@ -13,6 +13,7 @@ export function MeshTab() {
   return (
     <>
       <MissingFiles />
+      <Unlikely />
       {found && <Probed found={found} />}
       {found && !settings.value.unreadable && <Stance />}
       <Edits />
@@ -27,6 +28,17 @@ export function MeshTab() {
           </Section>
         ))}
     </>
+  );
+}
+
+function Unlikely() {
+  const lines = bound.value?.rig?.unlikely;
+  if (!lines?.length) return null;
+  return (
+    <Section title="The skeleton looks wrong">
+      <Bullets lines={lines.map(sentence)} />
+      <p class="note">Check Up and Facing below, or move the joints under Joints.</p>
+    </Section>
   );
 }
 

@@ -15,6 +15,8 @@ export const BEING_WRITTEN = "/movement";
 export const source = signal(REST);
 /** For one of the character's own animations, which is otherwise played as it was made */
 export const solveAgain = signal(false);
+/** The body hangs, swims or sits on something that is not in the scene. */
+export const unseenSupport = signal(false);
 export const isOwnAnimation = computed(() => source.value.startsWith(`${mesh.value}#`) && bound.value?.rig === null);
 
 const what = computed(() => {
@@ -33,9 +35,16 @@ export const playing = new Derived({
     work(`Solving ${baseName(what.name) || "the movement"}`, "/motions/play", { who, what }, abort),
 });
 export const gating = new Derived({
-  asked: () => rigged.value && { ...rigged.value, what: what.value, allowed: settings.value.allowed },
+  asked: () =>
+    rigged.value && {
+      ...rigged.value,
+      what: what.value,
+      allowed: settings.value.allowed,
+      unseen_support: unseenSupport.value,
+    },
   inputs: (asked) => ({ what: asked.what }),
-  make: ({ who, what, allowed }, abort) => work("Running the gates", "/gates/run", { who, what, allowed }, abort),
+  make: ({ who, what, allowed, unseen_support }, abort) =>
+    work("Running the gates", "/gates/run", { who, what, allowed, unseen_support }, abort),
   onRequest: true,
 });
 
@@ -58,6 +67,12 @@ effect(() => {
   lastMesh = mesh.value;
 });
 
+// What was said of one motion's support does not excuse the next.
+effect(() => {
+  source.value;
+  untracked(() => (unseenSupport.value = false));
+});
+
 export function followMotion(): () => void {
   const stops = [playing.follow(), gating.follow()];
   return () => {
@@ -77,7 +92,7 @@ export async function subject() {
   const who = await currentRig();
   if (what.peek() && !(await playing.current()))
     throw playing.failure.peek()?.error ?? new Refusal("the motion is not solved yet");
-  return { who, what: what.peek(), allowed: settings.peek().allowed };
+  return { who, what: what.peek(), allowed: settings.peek().allowed, unseen_support: unseenSupport.peek() };
 }
 
 export async function runGates(): Promise<void> {
@@ -85,9 +100,12 @@ export async function runGates(): Promise<void> {
   await gating.current();
 }
 
+export const setAllowed = (allowed: Allowance[]) => withGatesRerun(() => change({ allowed }));
+export const setUnseenSupport = (on: boolean) => withGatesRerun(() => (unseenSupport.value = on));
+
 /** Gates that have been run are run again. */
-export async function setAllowed(allowed: Allowance[]): Promise<void> {
+async function withGatesRerun(edit: () => unknown): Promise<void> {
   const wereRun = verdicts.peek() ?? gating.failure.peek();
-  change({ allowed });
+  edit();
   if (wereRun) await runGates();
 }

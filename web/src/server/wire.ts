@@ -383,6 +383,7 @@ export interface Gating {
   who: Who;
   what?: What | null;
   allowed?: Allowance[];
+  unseen_support?: boolean;
   suffix?: string;
 }
 
@@ -745,6 +746,7 @@ export interface RigData {
   vertexRegions: Int32Array[];
   findings: Findings;
   groups: Record<string, string[]>;
+  unlikely: string[];
 }
 
 /** posewright.apps.studio.areas.rigging.RigExport */

@@ -14,10 +14,13 @@ _CONTROLS = {
     "--motion": "choose a motion in Character, and run its gates",
     "--regions": "edit its joints and parts in Character",
     "--replace": "choose Make a new rig in Character",
+    "--unseen-support": "if it rests on something unseen, tick that under Gates in Character",
 }
 # Likewise for a file that the page edits
 _FILES = {
     "give its up axis or its joints in a regions file": "set its Up and Facing in Character",
+    "place the joint by hand in a regions file, which rig -o regions.toml starts": "move it in Character's Joints",
+    "give the part its bones in a regions file, which rig -o regions.toml starts": "choose its bones in Character's Parts",
     "in a bone map": "in Character's Bone map",
     "in the regions: ": "",
 }

@@ -7,7 +7,7 @@ from posewright.core.arrays import Floats
 from posewright.core.report import Reading, Verdict
 from posewright.gates.geometry.mesh import marks
 from posewright.gates.geometry.skin import DIRECTIONS
-from posewright.gates.motion.floating import CAUSE, GRAVITY, SUPPORTED_CM
+from posewright.gates.motion.floating import GRAVITY, SUPPORTED_CM, UNSEEN
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION, UNSEEN_SUPPORT, skipped
 
@@ -38,7 +38,7 @@ def balance(subject: Subject) -> Verdict:
         (line, where), amount = subject.locate(frame), float(outside[frame - half])
         message = f"the centre of mass stays {amount:.1f} cm outside the supports {where}"
         shown = marks(np.linspace(centre[frame], centre[frame] * (1, 0, 1), 24))
-        cause = _LEANS if amount <= FAILS_CM else f"{_LEANS}; {CAUSE}"
+        cause = _LEANS if amount <= FAILS_CM else f"{_LEANS}; {UNSEEN}"
         readings.append(Reading("centre of mass", amount, frame, line, message, cause, marks=shown))
     unseen = f"Friction, spin, what is carried, a body that leans on a prop, and anything under {WINDOW_SECONDS:g} s."
     assumed = (f"a viewer sees that a body would fall from {FAILS_CM:g} cm outside its supports",)

@@ -14,7 +14,7 @@ LIMIT_SECONDS, FAILS_SECONDS = 0.2, 0.35
 SUPPORTED_CM = 2.0
 GRAVITY = 9.81 / 0.92  # Legs a second squared: a motion keeps its timing on a body of any size.
 _MOST_READINGS = 5
-CAUSE = "if the body hangs, swims or sits on something that is not in the scene, say so with --unseen-support"
+UNSEEN = "for a body that hangs, swims or sits on something that is not in the scene, add --unseen-support"
 
 
 def floating(subject: Subject) -> Verdict:
@@ -45,4 +45,4 @@ def _reading(subject: Subject, excess: float, first: int, last: int) -> Reading:
     message += f" for {(last - first + 1) / subject.clip.fps:.1f} s, which is {excess:.1f} s longer than a free fall"
     under = skin[at, skin[at, :, 1].argmin()]
     shown = marks(np.linspace(under, under * (1, 0, 1), 12))
-    return Reading("body", excess, frames[at], line, message, CAUSE, marks=shown)
+    return Reading("body", excess, frames[at], line, message, f"nothing bears it; {UNSEEN}", marks=shown)

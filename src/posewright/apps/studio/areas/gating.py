@@ -27,6 +27,7 @@ class Gating(msgspec.Struct):
     who: Who
     what: What | None = None  # None gates the rest pose alone.
     allowed: tuple[Allowance, ...] = ()
+    unseen_support: bool = False
     suffix: str = ".html"  # Of the report, when that is what is asked for
 
 
@@ -49,13 +50,13 @@ class VerdictData(TypedDict):
 
 
 async def run_gates(studio: Studio, asked: Gating, progress: Progress) -> list[VerdictData]:
-    return await studio.workers.run(_verdicts, progress, await _subject(studio, asked), asked.allowed)
+    return await studio.workers.run(_verdicts, progress, await _subject(studio, asked), asked)
 
 
 async def export_report(studio: Studio, asked: Gating, progress: Progress) -> Pixels:
     if asked.suffix not in REPORT_FORMATS:
         raise unknown(asked.suffix, REPORT_FORMATS, "format")
-    page = await studio.workers.run(_report, progress, await _subject(studio, asked), asked.allowed, asked.suffix)
+    page = await studio.workers.run(_report, progress, await _subject(studio, asked), asked)
     return np.frombuffer(page.encode(), np.uint8)
 
 
@@ -63,20 +64,18 @@ async def _subject(studio: Studio, asked: Gating) -> Member | Performing:
     return await (studio.cast.get(asked.who) if asked.what is None else performing(studio, asked.who, asked.what))
 
 
-def _gate(
-    progress: Progress, subject: Member | Performing, allowed: tuple[Allowance, ...]
-) -> tuple[GateReport, Motion | None]:
+def _gate(progress: Progress, subject: Member | Performing, asked: Gating) -> tuple[GateReport, Motion | None]:
     member, motion = (subject, None) if isinstance(subject, Member) else (subject.member, subject.motion())
-    pairs = [(each.first, each.second, each.reason) for each in allowed]
-    return gate(member.rig or member.character, motion, allow=pairs, progress=progress), motion
+    pairs, body = [(each.first, each.second, each.reason) for each in asked.allowed], member.rig or member.character
+    return gate(body, motion, allow=pairs, unseen_support=asked.unseen_support, progress=progress), motion
 
 
-def _report(progress: Progress, subject: Member | Performing, allowed: tuple[Allowance, ...], suffix: str) -> str:
-    return REPORT_FORMATS[suffix](_gate(progress, subject, allowed)[0])
+def _report(progress: Progress, subject: Member | Performing, asked: Gating) -> str:
+    return REPORT_FORMATS[asked.suffix](_gate(progress, subject, asked)[0])
 
 
-def _verdicts(progress: Progress, subject: Member | Performing, allowed: tuple[Allowance, ...]) -> list[VerdictData]:
-    report, motion = _gate(progress, subject, allowed)
+def _verdicts(progress: Progress, subject: Member | Performing, asked: Gating) -> list[VerdictData]:
+    report, motion = _gate(progress, subject, asked)
     return [_verdict_data(verdict, motion) for verdict in report.verdicts]
 
 

@@ -58,6 +58,7 @@ class RigData(TypedDict):
     vertexRegions: list[Ints]  # For each part, the index of each vertex's region
     findings: Findings  # Its regions are in the same order.
     groups: dict[str, tuple[str, ...]]
+    unlikely: list[str]  # What makes the skeleton unlikely for a body
 
 
 class Bound(TypedDict):
@@ -102,6 +103,7 @@ def _rig_data(_: Progress, rig: Rig) -> RigData:
         "vertexRegions": vertex_regions(rig.rigging),
         "findings": rig.report,
         "groups": GROUPS,
+        "unlikely": [fault.message for fault in rig.skeleton.faults],
     }
 
 
