@@ -48,11 +48,13 @@ export function Gates() {
       )}
       {source.value !== REST && (
         <div class="card">
-          <Checkbox
-            label="It hangs, swims or sits on something unseen"
-            checked={unseenSupport.value}
-            onChange={setUnseenSupport}
-          />
+          <Section title="Support">
+            <Checkbox
+              label="It hangs, swims or sits on something unseen"
+              checked={unseenSupport.value}
+              onChange={setUnseenSupport}
+            />
+          </Section>
         </div>
       )}
       <Allowed />

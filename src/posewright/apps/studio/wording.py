@@ -20,7 +20,7 @@ _CONTROLS = {
 _FILES = {
     "give its up axis or its joints in a regions file": "set its Up and Facing in Character",
     "place the joint by hand in a regions file, which rig -o regions.toml starts": "move it in Character's Joints",
-    "give the part its bones in a regions file, which rig -o regions.toml starts": "choose its bones in Character's Parts",
+    "give the part its bones in a regions file, which rig -o regions.toml starts": "set its bones under Parts",
     "in a bone map": "in Character's Bone map",
     "in the regions: ": "",
 }

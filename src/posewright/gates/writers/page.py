@@ -81,7 +81,7 @@ def _card(report: Report, verdict: Verdict, fault: Reading, figure: str) -> str:
         f"<h3>{literal(finding)}</h3>{also}"
         f'<p><span class="amount">{wording.amount_of(fault.amount, bound)}</span> '
         f'<span class="aside">against {wording.limit_of(bound)}</span></p>'
-        f"<p><b>What to do:</b> {literal(fault.advice)}</p></div></article>"
+        f"<p><b>Cause or remedy:</b> {literal(fault.advice)}</p></div></article>"
     )
 
 
