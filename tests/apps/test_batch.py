@@ -22,6 +22,7 @@ from posewright.apps.batch.workers import LocalWorkers, Process
 from tests.apps.cluster import dask_cluster, kill
 from tests.apps.command import COMMAND, run
 from tests.posecode.documents import document
+from tests.solve.grounds import height_field
 
 JOB = """version = 1
 sources = ["moves", "gait:walk"]
@@ -162,6 +163,18 @@ def test_a_file_that_the_user_made_or_changed_is_kept_unless_forced(tmp_path):
     assert contents(tmp_path / "out/soma") == {"walk.glb": b"mine", "walk.bvh": b"edited"}
     assert run(tmp_path, *command, "--force").returncode == 0
     assert (tmp_path / "out/soma/walk.bvh").read_text().startswith("HIERARCHY")
+
+
+def test_a_job_is_made_again_when_its_terrain_changes_and_matches_the_command(tmp_path):
+    (tmp_path / "job").mkdir()
+    (tmp_path / "job/job.toml").write_text(
+        'version = 1\nsources = ["gait:walk"]\noutput = "out"\nground = "land.glb"\n'
+    )
+    for grade in (0.1, 0.2):
+        height_field(lambda x, z, grade=grade: grade * z, spacing=1).export(tmp_path / "job/land.glb")
+        assert "Made 1 motion" in run(tmp_path, "batch", "job/job.toml", "-j", "1").stdout
+    assert run(tmp_path, "animate", "gait:walk", "--ground", "job/land.glb", "-o", "own.glb").returncode == 0
+    assert (tmp_path / "own.glb").read_bytes() == (tmp_path / "job/out/mannequin/walk.glb").read_bytes()
 
 
 def test_a_batch_replaces_its_own_file_from_any_earlier_settings(tmp_path):

@@ -80,6 +80,9 @@ def test_a_model_can_write_check_solve_see_and_export_a_movement(tmp_path):
         found = pw.probe(tmp_path / "far.glb")
         assert len(found["animations"]) == 2 and abs(found["height"] - 1.2) < 0.01
 
+        assert not (await call("export", source="gait:walk", output="up.glb", ground="slope:12"))[0]
+        assert b'"ground"' in (tmp_path / "up.glb").read_bytes()
+
         slow = asyncio.create_task(call("export", source="example:squat", output="new/squat.gif", loops=3))
         await call("guide")  # Its answer shows that the server has the earlier call.
         await call("guide")
@@ -126,6 +129,8 @@ def test_nothing_outside_the_folder_is_read_or_written(tmp_path):
                 ("rig", {"mesh": f"{way}/a.glb", "output": "b.glb"}),
                 ("rig", {"mesh": "b.glb", "output": f"{way}/b.glb"}),
                 ("rig", {"mesh": "b.glb", "output": "c.glb", "regions": f"{way}/a.toml"}),
+                ("solve", {"source": "gait:walk", "ground": f"{way}/a.glb"}),
+                ("gate", {"character": "mannequin", "motion": "gait:walk", "ground": f"{way}/a.glb"}),
                 ("gate", {"character": "mannequin", "motion": f"{way}/a.bvh"}),
                 ("gate", {"character": "mannequin", "report": f"{way}/report.md"}),
             ]

@@ -11,6 +11,7 @@ from tests.manual.pages import ROOT
 from tests.motion.gait import tables
 from tests.posecode.documents import document
 from tests.rig.figures import doll, tube
+from tests.solve.grounds import hills
 
 WORLD = ROOT / "src/posewright/examples/world"
 NOD = document("neck: flex 20", "ground-lock: feet", heading='step "Nod" 0.2s settle:')
@@ -31,6 +32,7 @@ def write_stand_ins(folder):
     shutil.copytree(ROOT / "docs", folder / "docs", ignore=shutil.ignore_patterns("*.md", "images"))
     shutil.copytree(WORLD, folder, dirs_exist_ok=True)  # What the three refer to
 
+    (folder / "terrain.glb").write_bytes(hills().export(file_type="glb"))
     (folder / "hero.glb").write_bytes(_armed_doll())
     knight = pw.load_character(folder / "hero.glb")
     pw.save_motions([pw.animate("gait:run", knight, name=name) for name in ("Running_A", "Run")], folder / "knight.glb")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from posewright.api.characters import DEFAULT_CHARACTER, File, is_rigged, load_character
-from posewright.api.inputs import Inputs, files_named, files_of_character, files_of_source
+from posewright.api.inputs import Inputs, files_named, files_of_character, files_of_ground, files_of_source
 from posewright.api.motion import Motion, animate
 from posewright.api.output_plan import OutputPlan
 from posewright.api.outputs import REPORT_FORMATS, Progress
@@ -50,6 +50,7 @@ def gate(
     bone_map: File | None = None,
     height: float | None = None,
     unseen_support: bool = False,
+    ground: File | None = None,
     progress: Progress | None = None,
 ) -> GateReport:
     """Measure a character's surface and rig, and what a motion does to them. A bare mesh is rigged first.
@@ -61,21 +62,27 @@ def gate(
     expect: a TOML file of what the regions, curved parts and pairs should be. A regions file will do.
     height: resize a character that is given by name to this many metres.
     unseen_support: the body hangs, swims or sits on something that is not in the scene, so it may float.
+    ground: what a gait or a clip is solved on, as `animate` takes it.
     """
     phases = None if phases is None else tuple(phases)
     if phases is not None and not (phases and all(0 <= phase <= 1 for phase in phases)):
         raise PosewrightError("phases must each be from 0 to 1, such as 0,0.25,0.5,0.75")
     if phases is not None and motion is None:
         raise PosewrightError("phases are those of a motion; name one, such as --motion gait:walk")
+    if ground is not None and (motion is None or isinstance(motion, Motion | Clip)):
+        raise PosewrightError(
+            "a ground is for a gait or a clip that is still to be solved; name one, such as gait:walk"
+        )
     expected = Expectations() if expect is None else read_expectations(Path(expect))
     pairs = [_allowance(pair) for pair in ([allow] if isinstance(allow, str) else allow)]
     expected = replace(expected, allowed=(*expected.allowed, *pairs))
     body, rigging = _body(character, bone_map, height)
-    subject, source = own_animation(body, character, motion) or _subject(body, motion)
+    own = own_animation(body, character, motion) if ground is None else None
+    subject, source = own or _subject(body, motion, ground)
     subject = replace(subject, phases=phases, expected=_with_allow_list(expected, rigging))
     subject = replace(subject, unseen_support=subject.unseen_support or unseen_support)
     options: list[tuple[str, object]] = [("--motion", motion), ("--expect", expect), ("--map", bone_map)]
-    options += [("--height", height and f"{height:g}")]
+    options += [("--ground", ground), ("--height", height and f"{height:g}")]
     options += [("--allow", f"{pair.first},{pair.second}") for pair in pairs]
     options += [("--phases", phases and ",".join(f"{phase:g}" for phase in phases))]
     command = _command(character, options)
@@ -84,7 +91,9 @@ def gate(
     moves = (
         motion.inputs if isinstance(motion, Motion) else files_of_source(None if isinstance(motion, Clip) else motion)
     )
-    return GateReport(**vars(report), inputs=(*files_of_character(body), *moves, *files_named(expect)))
+    return GateReport(
+        **vars(report), inputs=(*files_of_character(body), *moves, *files_of_ground(ground), *files_named(expect))
+    )
 
 
 def _command(character: object, options: Sequence[tuple[str, object]]) -> str | None:
@@ -139,12 +148,12 @@ def own_animation(
     return as_authored(body, body.origin, read_animation(file, animation[1:] or None, fps)), shown_name(source)
 
 
-def _subject(body: Character, motion: Source | Motion | Clip | None) -> tuple[Subject, str]:
+def _subject(body: Character, motion: Source | Motion | Clip | None, ground: File | None) -> tuple[Subject, str]:
     """With the name that its findings' lines refer to."""
     if motion is None:
         return Subject.playing(body), body.name
     if not isinstance(motion, Motion | Clip):
-        motion = animate(motion, body)
+        motion = animate(motion, body, ground=ground)
     if isinstance(motion, Motion):
         subject, source = replace(motion.subject, character=body), motion.source
     else:

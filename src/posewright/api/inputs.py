@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from posewright.api.characters import BUILT_IN_CHARACTERS, File
 from posewright.api.checking import Checked, check
+from posewright.api.grounds import GroundName, terrain_file
 from posewright.api.source_names import Source, clip_file, file_named, is_document, is_gltf, split_animation
 from posewright.core.errors import PosewrightError
 from posewright.formats.side_names import files_of_model
@@ -41,6 +42,12 @@ def files_of_source(source: Source | Checked | None, clips: Path | None = None) 
         with suppress(PosewrightError):
             return files_of_source(check(source), clips)
     return (file,)
+
+
+def files_of_ground(ground: GroundName | None) -> Inputs:
+    """A terrain's file, with its side files."""
+    file = terrain_file(ground)
+    return () if file is None or not file.name else files_named(*files_of_model(file))
 
 
 def files_of_character(character: "Character | File | None") -> Inputs:

@@ -15,7 +15,7 @@ from posewright.api.requests import Options, Request, resolve
 from posewright.api.source_names import Source, shown_name
 from posewright.core.character import Character
 from posewright.core.clip import Clip
-from posewright.core.errors import PosewrightError
+from posewright.core.errors import PosewrightError, naming
 from posewright.core.looping import looped, require_room
 from posewright.core.report import Report, Verdict
 from posewright.core.trace import Trace, repeated
@@ -57,7 +57,7 @@ class Motion:
 
     @cached_property
     def report(self) -> Report:
-        """Measured over one loop, when first asked for. A motion in place is measured as it was solved, travelling.
+        """Measured when first asked for: over one loop, or all of them on a ground. A motion in place still travels.
 
         Edits that might mend a document's failures are tried, and one that does is that failure's advice.
         """
@@ -105,6 +105,7 @@ def animate(
     radius: float | None = None,
     csv_fps: float | None = None,
     unseen_support: bool = False,
+    ground: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Motion:
     """Solve a document, a gait or a clip on a character.
@@ -120,12 +121,16 @@ def animate(
         turn to the left (negative: to the right).
     csv_fps: the rows a second of a G1 .csv, if it is not its form's usual rate.
     unseen_support: the body hangs, swims or sits on something that is not in the scene, so it may float.
+    ground: what a gait or a clip crosses in place of the level floor: `stairs:RISExTREAD` in metres, `slope:DEGREES`,
+        or a mesh file. A negative rise or angle goes down.
     progress: called with the work done, and the work in all.
     """
     if loops < 1 or loops % 1:
         raise PosewrightError(f"loops must be a whole number of at least 1, not {loops}")
     folder = None if clips is None else Path(clips)
-    options = Options(float(fps), start, end, in_place, folder, speed, scale, radius, csv_fps, name, unseen_support)
+    options = Options(
+        float(fps), start, end, in_place, folder, speed, scale, radius, csv_fps, name, unseen_support, ground
+    )
     # The command reads its sources first, with their options, so that it can refuse one before any work is spent.
     request = source if isinstance(source, Request) else resolve(source, options)
     if request.recording:
@@ -195,11 +200,16 @@ def _loaded(character: Character | str | os.PathLike[str]) -> Character:
 
 def _traced(request: Request, trace: Trace, body: Character, loops: int, progress: Progress | None) -> Motion:
     from posewright.solve.tracing import solution_of, solve_poses
+    from posewright.solve.tracing.on_ground import solve_on_ground
     from posewright.solve.tracing.travel import repeated_poses
 
     if loops > 1 and not trace.cycle:
         raise PosewrightError(f"{request.name} does not end as it begins, so it cannot be looped")
     require_room(trace.frame_count - 1, loops)
+    if request.ground is not None:
+        with naming(request.name):
+            played, solution = solve_on_ground(trace, body, request.ground, loops, progress)
+        return Motion(Subject(body, played, solution), request, solution.clip)
     poses = solve_poses(trace, body, progress)
     subject = Subject(body, trace, solution_of(trace, body, poses))
     clip = subject.clip

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from posewright.api.checking import Checked, check
-from posewright.api.inputs import Inputs, files_of_source
+from posewright.api.grounds import NOT_IN_PLACE, GroundName, read_ground
+from posewright.api.inputs import Inputs, files_of_ground, files_of_source
 from posewright.api.source_names import (
     GAIT_PREFIX,
     Source,
@@ -17,6 +18,7 @@ from posewright.api.source_names import (
     is_gait,
     is_gltf,
     is_robot_csv,
+    shown_name,
     split_animation,
 )
 from posewright.core.errors import PosewrightError, naming
@@ -25,7 +27,9 @@ from posewright.core.limits import MAX_FPS
 if TYPE_CHECKING:
     from posewright.core.character import Character
     from posewright.core.clip import Clip
+    from posewright.core.props import Prop
     from posewright.core.trace import Trace
+    from posewright.solve.environment.grounds import Slope, Stairs
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ class Options:
     csv_fps: float | None = None
     name: str | None = None
     unseen_support: bool = False
+    ground: GroundName | None = None
 
     @property
     def gait_notes(self) -> tuple[str, ...]:
@@ -62,6 +67,7 @@ class Request:
     notes: tuple[str, ...] = ()  # What was asked for and is left out
     recording: "Clip | None" = None  # A robot's own clip, whole, which that robot plays as it is
     inputs: Inputs = ()  # All that was read for it
+    ground: "Stairs | Slope | Prop | None" = None  # In place of the level floor
 
 
 def resolve(source: Source | Checked, options: Options) -> Request:
@@ -77,7 +83,18 @@ def resolve(source: Source | Checked, options: Options) -> Request:
         raise PosewrightError(f"the folder of clips, {options.clips}, {why}")
     if not isinstance(source, Checked) and is_document(source):
         source = check(source)
-    return replace(_read(source, options), inputs=files_of_source(source, options.clips))
+    request = replace(_read(source, options), inputs=files_of_source(source, options.clips))
+    return request if options.ground is None else _on_ground(request, options.ground)
+
+
+def _on_ground(request: Request, ground: GroundName) -> Request:
+    if request.trace is None:
+        way_out = 'leave the ground out, and give the document a "prop box" to step on'
+        raise PosewrightError(f"{shown_name(request.name)}: a ground is for gaits and clips, not Posecode; {way_out}")
+    if request.options.in_place:
+        raise PosewrightError(NOT_IN_PLACE)
+    inputs = (*request.inputs, *files_of_ground(ground))
+    return replace(request, ground=read_ground(ground), recording=None, inputs=inputs)
 
 
 def _read(source: Source | Checked, options: Options) -> Request:

@@ -31,6 +31,11 @@ MAX_BONES = 2_000
 MAX_TEXTURE_PIXELS = 8_192 * 8_192  # A larger texture is kept in the file, but not drawn.
 MAX_DRAWN_PIXELS = 500_000_000  # Of all textures together. Further ones are kept likewise.
 
+# The ground under a gait or a clip
+MAX_TERRAIN_TRIANGLES = 1_000_000
+MAX_TERRAIN_METRES = 100_000.0  # From the origin
+MAX_STAIRS = 2_000  # Treads under one motion
+
 # BVH and G1 CSV
 MAX_CAPTURE_BYTES = 256_000_000  # Of the text, unzipped
 MAX_CAPTURE_FRAMES = 500_000

@@ -8,13 +8,14 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints
 from posewright.core.character import Colour, Part
-from posewright.core.props import Block, Prop, Rod
+from posewright.core.props import GROUND, Block, Prop, Rod, Terrain
 
 _Mesh = tuple[Floats, Floats, Ints]  # Positions (vertices, 3), normals (vertices, 3), faces (triangles, 3)
 
 _WOOD: Colour = (0.52, 0.36, 0.21)
 _STEEL: Colour = (0.13, 0.15, 0.18)
 _COLOURS: dict[str, Colour] = {"wall": (0.66, 0.67, 0.69), "bar": _STEEL, "dip-bars": _STEEL}
+_COLOURS[GROUND] = (0.42, 0.45, 0.41)
 _ROD_SIDES = 20
 _BEVEL = 0.008  # metres: enough for an edge to catch the light
 
@@ -22,12 +23,15 @@ _BEVEL = 0.008  # metres: enough for an edge to catch the light
 def prop_part(prop: Prop) -> Part:
     """A prop's surface in world metres. Its weights are zero, for no bone moves it."""
     meshes = [*map(_block, prop.blocks), *(mesh for rod in prop.rods for mesh in _rod(rod))]
+    if prop.turn is not None:
+        turn = np.array(prop.turn)
+        meshes = [(rotations.rotate(turn, at), rotations.rotate(turn, out), faces) for at, out, faces in meshes]
+    if prop.terrain:
+        meshes.append(_faceted(prop.terrain))
     starts = np.cumsum([0, *(len(mesh[0]) for mesh in meshes)])
     positions = np.concatenate([np.empty((0, 3)), *(mesh[0] for mesh in meshes)])
     normals = np.concatenate([np.empty((0, 3)), *(mesh[1] for mesh in meshes)])
     faces = [mesh[2] + start for mesh, start in zip(meshes, starts, strict=False)]
-    if prop.turn is not None:
-        positions, normals = (rotations.rotate(np.array(prop.turn), each) for each in (positions, normals))
     unbound = np.zeros((len(positions), 4))
     return Part(
         prop.kind,
@@ -38,6 +42,14 @@ def prop_part(prop: Prop) -> Part:
         unbound,
         prop.colour or _COLOURS.get(prop.kind, _WOOD),
     )
+
+
+def _faceted(terrain: Terrain) -> _Mesh:
+    """Each triangle is lit by its own normal, so that the edges which feet must clear can be seen."""
+    corners = terrain.positions[terrain.faces]
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    return corners.reshape(-1, 3), normals.repeat(3, axis=0), np.arange(3 * len(corners)).reshape(-1, 3)
 
 
 def _block(block: Block) -> _Mesh:

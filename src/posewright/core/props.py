@@ -1,8 +1,15 @@
 """Scenery that a body stands on, holds and cannot pass through. World metres."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from posewright.core.arrays import Floats, Ints
 
 Point = tuple[float, float, float]
+
+GROUND = "ground"  # The kind of a prop that a gait or a clip is solved on
 
 
 @dataclass(frozen=True)
@@ -22,10 +29,24 @@ class Rod:
     radius: float
 
 
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """A triangle mesh, which need not be closed. What lies behind its faces is solid."""
+
+    positions: "Floats"  # (vertices, 3)
+    faces: "Ints"  # (triangles, 3), anticlockwise from outside
+
+
 @dataclass(frozen=True)
 class Prop:
-    kind: str  # chair, wall, bar, box or dip-bars; or the name of a scene's cube
+    kind: str  # chair, wall, bar, box, dip-bars or ground; or the name of a scene's cube
     blocks: tuple[Block, ...] = ()
     rods: tuple[Rod, ...] = ()
     turn: tuple[float, float, float, float] | None = None  # About the world's origin, of all of its blocks and rods
     colour: Point | None = None  # Linear RGB. By default it goes by the kind.
+    terrain: Terrain | None = None  # It is in the world as it stands: `turn` does not move it.
+
+
+def floor_under(props: Iterable[Prop]) -> float:
+    """The height of the endless floor: zero, or the lowest point of any terrain that goes below that."""
+    return min([0.0, *(float(prop.terrain.positions[:, 1].min()) for prop in props if prop.terrain)])

@@ -8,6 +8,7 @@ from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.prop_mesh import prop_part
+from posewright.core.props import GROUND
 
 Size = tuple[int, int]  # Width and height, in pixels
 
@@ -80,20 +81,24 @@ def plan_shot(character: Character, clip: Clip, azimuth: float | None = None) ->
     body = _outline(character, matrices)
     height = float(np.ptp(np.concatenate([part.positions[:, 1] for part in character.parts])))
     low = float(np.clip(2 - 2.5 * np.ptp(body[..., 1], axis=1).mean() / max(height, 1e-6), 0, 1))  # 1 when lying
+    on_ground = any(prop.kind == GROUND for prop in clip.props)
+    centres = (body.min(axis=1) + body.max(axis=1)) / 2 * (1, on_ground, 1)
     if azimuth is None:
         azimuth = _best_azimuth(character, clip, matrices, height)
-    centres = (body.min(axis=1) + body.max(axis=1)) / 2 * (1, 0, 1)
+        azimuth = _across_the_climb(azimuth, centres[-1] - centres[0], height)
     path = None
     if np.linalg.norm(np.ptp(centres, axis=0)) > _LONG_TRAVEL * height:
         path = _smooth_path(np.stack([np.interp(np.arange(clip.frame_count), frames, c) for c in centres.T], 1), clip)
         body = body - path[frames, None]
-    points = [body.reshape(-1, 3), body.mean(axis=1) * (1, 0, 1)]  # The floor under a hanging body is in view too.
-    for prop in clip.props if path is None else ():
+    under = body.mean(axis=1)  # The floor under a hanging body is in view too.
+    under[:, 1] = body[..., 1].min(axis=1) - 0.08 * height if on_ground else 0
+    points = [body.reshape(-1, 3), under]
+    for prop in clip.props if path is None and not on_ground else ():
         corners = prop_part(prop).positions
         if prop.kind == "wall":  # A backdrop: it may run out of the picture.
             corners = corners.clip(points[0].min(axis=0) - 0.1 * height, points[0].max(axis=0) + 0.05 * height)
         points.append(corners)
-    return Shot(np.concatenate(points), azimuth, 11 + 9 * low, path)
+    return Shot(np.concatenate(points), azimuth, 11 + 9 * max(low, on_ground), path)
 
 
 def _axes(azimuth: float, elevation: float) -> Floats:
@@ -131,6 +136,14 @@ def _best_azimuth(character: Character, clip: Clip, matrices: Floats, height: fl
     across, _, along = 0.5 * (pose**2).mean(axis=(0, 1)) + 2 * moving.mean(axis=0)
     side = -1 if moving[5:10].sum() > 1.3 * moving[:5].sum() + 1e-6 else 1
     return float(heading + side * (22 + 46 * along / (along + across + 1e-9)))
+
+
+def _across_the_climb(azimuth: float, travel: Floats, height: float) -> float:
+    """Higher ground would hide the feet, so a climb (3,) is seen from its side, and a little from below."""
+    if abs(travel[1]) < 0.05 * height:
+        return azimuth
+    uphill = np.degrees(np.arctan2(travel[0], travel[2])) + 180 * (travel[1] < 0)
+    return float(uphill + 105 * (1 if np.sin(np.radians(azimuth - uphill)) > -1e-6 else -1))
 
 
 def _smooth_path(centres: Floats, clip: Clip) -> Floats:

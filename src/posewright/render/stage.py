@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -12,7 +13,9 @@ from posewright.core.arrays import Floats, Pixels
 from posewright.core.character import Character, Part
 from posewright.core.clip import Clip
 from posewright.core.prop_mesh import prop_part
+from posewright.core.props import GROUND, floor_under
 from posewright.render.camera import Camera, Size, direction
+from posewright.render.ground import in_view
 from posewright.render.raster import SAMPLES, Singles, project, rasterise
 from posewright.render.shading import draw_grid, draw_shadow, draw_surfaces
 from posewright.render.shadows import cast_shadow
@@ -27,8 +30,11 @@ _SHADOW_TEXELS = 170  # Over the picture's height
 
 class Stage:
     def __init__(self, character: Character, clip: Clip, size: Size, camera: Camera) -> None:
-        self.clip, self.size, self.camera = clip, size, camera
         props = [part for part in map(prop_part, clip.props) if len(part.faces)]
+        props = [in_view(part, camera) if part.name == GROUND else part for part in props]
+        self._lift = -floor_under(clip.props)  # All is drawn this much higher, over a floor at zero.
+        camera = replace(camera, target=camera.target + np.array([0, self._lift, 0]))
+        self.clip, self.size, self.camera = clip, size, camera
         in_the_way = [part for part in props if part.name == "wall" and self._hides_the_body(part, character)]
         solid = [part for part in props if part not in in_the_way]
         self._surfaces = pack(character.parts, len(clip.skeleton.names), solid, in_the_way, max(1024, 2 * size[1]))
@@ -81,7 +87,9 @@ class Stage:
     def _draw(self, frame: int, matrices: Floats) -> Pixels:
         surfaces, camera = self._surfaces, self.camera
         posed, target, view = surfaces.posed(matrices), camera.target_at(frame), camera.view(frame, self.size)
-        shadow = cast_shadow(surfaces, posed, self._key, camera.span / _SHADOW_TEXELS, target)
+        posed[:, 1] += self._lift
+        shaded = target - self._key * target[1] / self._key[1]
+        shadow = cast_shadow(surfaces, posed, self._key, camera.span / _SHADOW_TEXELS, shaded)
         lights = np.vstack([camera.eye_at(frame), self._lamps, shadow.place])
         darkness, bare = self._still_floor or self._floor(frame)
         image = bare.copy()

@@ -8,6 +8,7 @@ from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX, JOINTS
 from posewright.solve import joints
 from posewright.solve.capsules import capsule
+from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.kernels.equations import equation_space
 from posewright.solve.kernels.frames import Problem, measure_intrusions, solve_frames
 from posewright.solve.kernels.goals import GOAL, ROWS_A_GOAL
@@ -37,7 +38,13 @@ _NONE = np.zeros((1, len(JOINTS)))
 class Fitter:
     """Fits poses of one body in one scenery. It holds working space, so each thread needs its own."""
 
-    def __init__(self, body: Physique, scenery: Scenery, ranges: tuple[Floats, Floats] | None = None) -> None:
+    def __init__(
+        self,
+        body: Physique,
+        scenery: Scenery,
+        ranges: tuple[Floats, Floats] | None = None,
+        environment: Environment = FLAT_FLOOR,
+    ) -> None:
         """ranges: the least and greatest of each channel (CHANNELS,), in place of the body's own."""
         self.body, self.scenery = body, scenery
         lower, upper = ranges or (body.lower, joints.UPPER)
@@ -47,7 +54,7 @@ class Fitter:
         screws = np.zeros((joints.SOLVED[-1] + 1, 6))
         screws[:3, 3:] = np.eye(3)  # The root slides.
         most_rows = (
-            (len(body.patches) + len(body.held_patches)) * (1 + len(scenery.blocks))
+            (len(body.patches) + len(body.held_patches)) * (2 + len(scenery.blocks))
             + len(pairs)
             + 2 * ROWS_A_GOAL * len(body.effectors)
         )
@@ -65,6 +72,7 @@ class Fitter:
             members=body.members,
             capsules=capsules,
             pairs=pairs,
+            ground=environment.ground,
             blocks=scenery.blocks,
             yielding=_YIELDING,
             chains=_CHAINS,

@@ -8,6 +8,7 @@ from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import SIDES
 from posewright.core.limits import MAX_BONE_FRAMES
+from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.kernels.kinematics import follow_arms, pose_bones
 from posewright.solve.linkage import X, channel, linkage_of
 
@@ -25,7 +26,9 @@ def share_with_clavicles(poses: Floats) -> None:
     follow_arms(np.atleast_2d(poses), _SHOULDERS, _CLAVICLES, CLAVICLE_RISE, CLAVICLE_REACH)
 
 
-def bone_tracks(character: Character, poses: Floats, before: Floats | None = None) -> tuple[Floats, Floats]:
+def bone_tracks(
+    character: Character, poses: Floats, before: Floats | None = None, environment: Environment = FLAT_FLOOR
+) -> tuple[Floats, Floats]:
     """A Clip's offsets and rotations for poses (frames, CHANNELS).
 
     A robot's hinges are fitted to the poses, each frame from the last. To play one span after another, pass as `before`
@@ -35,7 +38,7 @@ def bone_tracks(character: Character, poses: Floats, before: Floats | None = Non
     if character.robot is not None:
         from posewright.solve.robots.fitting import robot_tracks
 
-        return robot_tracks(character, poses, before)
+        return robot_tracks(character, poses, before, environment)
     linkage = linkage_of(character)
     count = len(linkage.bones)
     if len(poses) * count > MAX_BONE_FRAMES:

@@ -80,6 +80,13 @@ def test_an_export_is_the_commands_file(api, folder, mesh, what, suffix):
     assert exported.tobytes() == (folder / f"out{suffix}").read_bytes()
 
 
+def test_a_gait_is_played_on_the_ground_that_is_asked_for(api):
+    clip = result(api, "/motions/play", what={"name": "gait:walk", "ground": "stairs:0.17x0.28"})["clip"]
+    heights = clip["offsets"].reshape(clip["frames"], -1, 3)[:, 0, 1]
+    assert [prop["name"] for prop in clip["props"]] == ["ground"]
+    assert heights[-1] - heights[0] == pytest.approx(0.34, abs=0.02)
+
+
 def test_an_animation_of_its_own_is_shown_and_exported_as_it_was_made(api, folder):
     asked = {"who": {"name": "rigged.glb"}, "what": {"name": "rigged.glb#Skate"}}
     clip = result(api, "/motions/play", **asked)["clip"]

@@ -15,13 +15,22 @@ export const BEING_WRITTEN = "/movement";
 export const source = signal(REST);
 /** For one of the character's own animations, which is otherwise played as it was made */
 export const solveAgain = signal(false);
+export const LEVEL = "";
+/** What a gait or a clip crosses, as `--ground` takes it */
+export const ground = signal(LEVEL);
+/** Posecode has its own props. */
+export const takesGround = computed(
+  () => ![REST, BEING_WRITTEN].includes(source.value) && !/^example:|\.posecode$/i.test(source.value),
+);
 /** The body hangs, swims or sits on something that is not in the scene. */
 export const unseenSupport = signal(false);
 export const isOwnAnimation = computed(() => source.value.startsWith(`${mesh.value}#`) && bound.value?.rig === null);
 
 const what = computed(() => {
   if (source.value === BEING_WRITTEN) return { name: script.path.value ?? "", text: script.value.value };
-  return source.value === REST ? null : { name: source.value, solve_again: isOwnAnimation.value && solveAgain.value };
+  if (source.value === REST) return null;
+  const under = takesGround.value && ground.value !== LEVEL ? { ground: ground.value } : {};
+  return { name: source.value, solve_again: isOwnAnimation.value && solveAgain.value, ...under };
 });
 /** Only a rig that is up to date is played on or gated. */
 const rigged = computed(() =>

@@ -35,11 +35,14 @@ import {
   BEING_WRITTEN,
   chosenFinding,
   followMotion,
+  ground,
   isOwnAnimation,
+  LEVEL,
   motion,
   REST,
   solveAgain,
   source,
+  takesGround,
 } from "./playing";
 import { performer } from "./showing";
 import { binding, bound, edits, followMesh, mesh, needsRebinding, openMesh, probe, rebind, usesOwnRig } from "./state";
@@ -154,7 +157,8 @@ function Bench() {
       <div class="main">
         <div class="view-bar">
           <MotionPicker />
-          {isOwnAnimation.value && (
+          {takesGround.value && <GroundPicker />}
+          {isOwnAnimation.value && ground.value === LEVEL && (
             <Checkbox label="Solve again" checked={solveAgain.value} onChange={(on) => (solveAgain.value = on)} />
           )}
           <span class="grow" />
@@ -186,6 +190,20 @@ function Bench() {
       </SidePanel>
     </>
   );
+}
+
+function GroundPicker() {
+  const options = {
+    "Built in": [
+      { value: LEVEL, label: "Level floor" },
+      { value: "stairs:0.17x0.28", label: "Up stairs" },
+      { value: "stairs:-0.17x0.28", label: "Down stairs" },
+      { value: "slope:12", label: "Up a slope" },
+      { value: "slope:-12", label: "Down a slope" },
+    ],
+    "In this folder": filesOf(session.suffixes.meshes).filter((name) => name !== mesh.value),
+  };
+  return <Select label="Ground" value={ground.value} options={options} onChange={(name) => (ground.value = name)} />;
 }
 
 function MotionPicker() {

@@ -1019,6 +1019,7 @@ export interface What {
   name?: string;
   text?: string | null;
   solve_again?: boolean;
+  ground?: string | null;
 }
 
 /** posewright.apps.studio.cast.Who */

@@ -40,7 +40,7 @@ export class Floor extends Group {
 
   /** It fades out `reach` metres from under `centre`. */
   surround(centre: Vector3, reach: number): void {
-    this.position.set(centre.x, 0, centre.z);
+    this.position.set(centre.x, this.position.y, centre.z);
     this.scale.setScalar(reach);
     this.uniforms.centre.value.copy(centre);
     this.uniforms.reach.value = reach;

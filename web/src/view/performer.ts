@@ -4,7 +4,7 @@ import { type BodyData, type ClipData, markerAt, secondsOf } from "./data";
 import { Figure } from "./figure";
 import { Playback } from "./playback";
 import type { Stage } from "./stage";
-import { propMesh } from "./surfaces";
+import { isGround, propMesh } from "./surfaces";
 
 const FOLLOWED_HEIGHTS = 1.2; // The camera follows a body that ranges over more than this many of its heights.
 
@@ -20,6 +20,10 @@ export class Performer {
 
   constructor(readonly stage: Stage) {
     effect(() => stage.show(...(this.clip.value?.props ?? []).map(propMesh)));
+    effect(() => {
+      const ground = this.clip.value?.props.find(isGround);
+      stage.floor.position.y = ground ? Math.min(new Box3().setFromArray(ground.positions).min.y, 0) : 0;
+    });
     effect(() => this.pose(this.figure.value, this.clip.value, this.playback.time.value));
   }
 
@@ -57,9 +61,9 @@ export class Performer {
     const follows =
       path.getSize(new Vector3()).length() > (clip.loops ? 1 : 0.25) * FOLLOWED_HEIGHTS * figure.body.height;
     if (follows) box = figure.sweep(clip, (each) => each.translate(this.ground(figure).negate()));
-    for (const prop of clip.props)
+    for (const prop of clip.props.filter((each) => !isGround(each)))
       box.union(new Box3().setFromArray(prop.positions).intersect(box.clone().expandByScalar(0.3)));
-    box.min.y = Math.min(box.min.y, 0);
+    box.min.y = this.onGround() ? box.min.y - 0.1 * figure.body.height : Math.min(box.min.y, 0);
     this.stage.frame(box, margin);
     if (follows) this.followed = new Vector3();
     this.pose(figure, clip, this.playback.time.peek());
@@ -79,8 +83,14 @@ export class Performer {
     this.playback.seek(key ?? now);
   }
 
+  private onGround(): boolean {
+    return this.clip.peek()?.props.some(isGround) ?? false;
+  }
+
+  /** What the camera follows: the pelvis, without its height unless the body climbs. */
   private ground(figure: Figure): Vector3 {
-    return figure.place(figure.body.joints.pelvis).setY(0);
+    const pelvis = figure.place(figure.body.joints.pelvis);
+    return this.onGround() ? pelvis : pelvis.setY(0);
   }
 
   private pose(figure: Figure | null, clip: ClipData | null, time: number): void {

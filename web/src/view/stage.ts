@@ -34,7 +34,7 @@ export class Stage {
   /** Counts the frames drawn. What is laid over the canvas reads it, to keep up with the camera. */
   readonly drawn = signal(0);
   private readonly size = new Vector2(1, 1);
-  private readonly floor = new Floor();
+  readonly floor = new Floor();
   private readonly sun = new DirectionalLight(0xfff8ef, 1.4);
   private renderer?: WebGLRenderer;
   private pending = 0;

@@ -55,5 +55,8 @@ export function propMesh(prop: SurfaceData): Mesh {
   const key = prop.colour.join();
   const material = PROP_MATERIALS.get(key) ?? materialOf(prop);
   PROP_MATERIALS.set(key, material);
-  return Object.assign(new Mesh(geometryOf(prop), material), { castShadow: true });
+  return Object.assign(new Mesh(geometryOf(prop), material), { castShadow: true, receiveShadow: isGround(prop) });
 }
+
+/** Stairs, a slope or terrain that the clip was solved on */
+export const isGround = (prop: SurfaceData) => prop.name === "ground";

@@ -12,6 +12,7 @@ import msgspec
 
 from posewright.api.characters import BUILT_IN_CHARACTERS, CHARACTER_SUFFIXES, DEFAULT_CHARACTER
 from posewright.api.examples import example_names
+from posewright.api.grounds import NOT_IN_PLACE, read_ground, terrain_file
 from posewright.api.outputs import MOTION_FORMATS, usual_fps
 from posewright.api.source_names import SOURCE_SUFFIXES, built_in, split_animation
 from posewright.core.errors import PosewrightError, naming, unknown
@@ -50,6 +51,7 @@ class Job(Settings, frozen=True, kw_only=True):
     formats: tuple[str, ...] = ("glb",)
     output: str = ""
     clips: str | None = None
+    ground: str | None = None
 
     @property
     def settings(self) -> Settings:
@@ -76,6 +78,10 @@ class Job(Settings, frozen=True, kw_only=True):
         require_height(self.height)
         if self.clips is not None and not os.path.isdir(self.clips):  # noqa: PTH112 (Path.is_dir can raise)
             raise PosewrightError(f"the folder of clips, {self.clips}, does not exist; check the path")
+        if self.ground is not None:
+            if self.in_place:
+                raise PosewrightError(NOT_IN_PLACE)
+            read_ground(self.ground)
 
 
 def read_job(path: Path) -> tuple[Job, Path]:
@@ -84,6 +90,8 @@ def read_job(path: Path) -> tuple[Job, Path]:
     with naming(path):
         job = parse_toml(text, Job, VERSION)
     placed = {key: str(path.parent / _slashed(value)) for key in ("output", "clips") if (value := getattr(job, key))}
+    if job.ground and terrain_file(job.ground):
+        placed["ground"] = str(path.parent / _slashed(job.ground))
     listed = {key: tuple(map(_slashed, getattr(job, key))) for key in ("sources", "characters")}
     return msgspec.structs.replace(job, **placed, **listed), path.parent
 

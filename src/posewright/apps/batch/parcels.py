@@ -7,6 +7,7 @@ from pathlib import Path
 
 import posewright as pw
 from posewright.api.characters import BUILT_IN_CHARACTERS
+from posewright.api.grounds import terrain_file
 from posewright.api.source_names import built_in, is_document, split_animation
 from posewright.core.errors import naming, unknown
 from posewright.formats.side_files import ModelFiles
@@ -45,6 +46,11 @@ def pack_character(name: str) -> Parcel:
     if name not in BUILT_IN_CHARACTERS and name.isidentifier() and not Path(name).exists():
         raise unknown(name, BUILT_IN_CHARACTERS, "built-in character")
     return Parcel(name, {} if name in BUILT_IN_CHARACTERS else _with_side_files(Path(name), OWN))
+
+
+def pack_ground(name: str) -> Parcel:
+    file = terrain_file(name)
+    return Parcel(name, {} if file is None else _with_side_files(file, OWN))
 
 
 def pack_source(name: str, clips: str | None) -> Parcel:

@@ -35,6 +35,7 @@ class Order:
     clips: str | None  # The folder in which a document's clip is looked for
     settings: Settings
     suffixes: tuple[str, ...]
+    ground: str | None = None
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def _made(character: "Character", order: Order) -> Product:
     assert settings.fps is not None
     clips = None if order.clips is None else Path(order.clips)
     options = Options(settings.fps, in_place=settings.in_place, clips=clips, csv_fps=settings.csv_fps)
-    request = resolve(order.source, replace(options, unseen_support=settings.unseen_support))
+    request = resolve(order.source, replace(options, unseen_support=settings.unseen_support, ground=order.ground))
     notes = [Finding("note", note) for note in request.notes]
     if order.suffixes and set(order.suffixes) <= set(MOVIE_FORMATS):  # Beside another format, it costs only its file.
         require_filmable(order.suffixes, lambda: seconds_of(request, character, settings.loops))

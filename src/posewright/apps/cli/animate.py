@@ -10,7 +10,7 @@ from cyclopts import Parameter
 
 import posewright as pw
 from posewright.api.characters import DEFAULT_CHARACTER, BoneNames
-from posewright.api.inputs import files_named, files_of_source, replaces_its_source
+from posewright.api.inputs import files_named, files_of_ground, files_of_source, replaces_its_source
 from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, require_filmable, usual_fps
 from posewright.api.requests import Options, resolve
 from posewright.api.source_names import is_document
@@ -40,6 +40,7 @@ def animate(
     speed: float | None = None,
     scale: float = 1,
     radius: float | None = None,
+    ground: str | None = None,
     csv_form: Form = DEFAULT_FORM,
     csv_fps: float | None = None,
     unseen_support: bool = False,
@@ -66,6 +67,8 @@ def animate(
         speed: A gait's metres a second. By default, what is natural to the body's legs.
         scale: The size of a gait's swing, for all joints together: 0.7 is gentler.
         radius: Walk a gait round a circle of this many metres: to the left, or to the right if negative.
+        ground: What a gait or a clip crosses: stairs:RISExTREAD in metres, slope:DEGREES, or a mesh file.
+            A negative rise or angle goes down.
         csv_form: The form of a .csv that is written: motionbricks (a header, usually 120 Hz) or unitree (none, 30 Hz).
         csv_fps: The rows a second of a .csv that is read, if it is not its form's usual rate.
         unseen_support: The body hangs, swims or sits on something that is not in the scene, so it may float.
@@ -80,7 +83,9 @@ def animate(
     ]
     inputs = tuple(file for _, _, read in named for file in files_of_source(read, clips))
     loses_a_source = any(replaces_its_source(source, name, files_named(character)) for name, source, _ in named)
-    plan = motion_plan((*inputs, *files_named(bone_map)), character, in_place=not loses_a_source)
+    plan = motion_plan(
+        (*inputs, *files_named(bone_map), *files_of_ground(ground)), character, in_place=not loses_a_source
+    )
     plan.claim_all(output, dict.fromkeys([*MOTION_FORMATS, *SET_FORMATS]))
     plan.claim_all([report], REPORT_FORMATS)
     fps = usual_fps(suffixes, csv_form) if fps is None else fps
@@ -92,7 +97,9 @@ def animate(
             if read.errors:
                 return 1
         with working(f"Reading {Path(source).name}"):
-            options = Options(fps, start, end, in_place, clips, speed, scale, radius, csv_fps, name, unseen_support)
+            options = Options(
+                fps, start, end, in_place, clips, speed, scale, radius, csv_fps, name, unseen_support, ground
+            )
             requests.append(resolve(read, options))
         for note in requests[-1].notes:
             show(f"{requests[-1].name}: note: {note}", sys.stderr)

@@ -37,6 +37,7 @@ def batch(
     true_scale: bool = False,
     in_place: bool = False,
     clips: str | None = None,
+    ground: str | None = None,
     csv_form: Form | None = None,
     csv_fps: float | None = None,
     unseen_support: bool = False,
@@ -58,6 +59,7 @@ def batch(
         true_scale: Keep props and travel at their written sizes, whatever the body's.
         in_place: Take out the travel of gaits and clips.
         clips: The folder in which a document's clip "name" is looked for.
+        ground: What a gait or a clip crosses: stairs:RISExTREAD in metres, slope:DEGREES, or a mesh file.
         csv_form: The form of each .csv that is written: motionbricks, by default, or unitree.
         csv_fps: The rows a second of G1 .csv sources.
         unseen_support: The body hangs, swims or sits on something that is not in the scene, so it may float.
@@ -69,7 +71,7 @@ def batch(
     given = {"output": output, "fps": fps, "loops": loops, "clips": clips, "csv_form": csv_form, "csv_fps": csv_fps}
     given_too = {"true_scale": true_scale, "in_place": in_place, "formats": tuple(formats or ())}
     given_too |= {"unseen_support": unseen_support}
-    changes = {key: value for key, value in (given | {"height": height}).items() if value is not None}
+    changes = {key: value for key, value in (given | {"height": height, "ground": ground}).items() if value is not None}
     job = msgspec.structs.replace(job, **changes, **{key: value for key, value in given_too.items() if value})
     if character:
         job = msgspec.structs.replace(job, characters=tuple(_from_here(name, base) for name in character))

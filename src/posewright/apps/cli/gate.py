@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import posewright as pw
-from posewright.api.inputs import files_named, files_of_character, files_of_source
+from posewright.api.inputs import files_named, files_of_character, files_of_ground, files_of_source
 from posewright.api.output_plan import OutputPlan
 from posewright.api.outputs import REPORT_FORMATS
 from posewright.apps.cli.progress import announce_compiling, working
@@ -33,6 +33,7 @@ def gate(
     /,
     *,
     motion: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    ground: str | None = None,
     allow: list[str] | None = None,
     phases: Annotated[list[str] | None, Parameter(consume_multiple=True, validator=_numbers)] = None,
     expect: Path | None = None,
@@ -47,6 +48,7 @@ def gate(
     Args:
         character: A mesh file, rigged or bare, or a built-in character.
         motion: Any source that animate takes, such as gait:walk. Without one, only the rest pose is gated.
+        ground: What a gait or a clip crosses: stairs:RISExTREAD in metres, slope:DEGREES, or a mesh file.
         allow: Two parts or limbs that may overlap, as A,B or A,B,why. Repeat it for more.
         phases: Where to gate poses, from 0 to 1, such as 0,0.25,0.5,0.75. By default, on every frame.
         expect: A TOML file of what regions, curved parts and pairs should be. A regions file will do.
@@ -57,7 +59,7 @@ def gate(
         report: Also write the report: .json, .md, or .html with a picture of each finding.
     """
     inputs = (*files_of_character(character), *files_of_source(motion), *files_named(expect, bone_map))
-    OutputPlan(inputs).claim_all([report], REPORT_FORMATS)
+    OutputPlan((*inputs, *files_of_ground(ground))).claim_all([report], REPORT_FORMATS)
     announce_compiling()
     with working("Gating") as advance:
         found = pw.gate(
@@ -69,6 +71,7 @@ def gate(
             bone_map=bone_map,
             height=height,
             unseen_support=unseen_support,
+            ground=ground,
             progress=advance,
         )
     if json:

@@ -6,6 +6,7 @@ from pathlib import Path
 from anyio.from_thread import check_cancelled
 
 from posewright.api.characters import BUILT_IN_CHARACTERS
+from posewright.api.grounds import terrain_file
 from posewright.api.source_names import built_in, split_animation
 from posewright.core.errors import PosewrightError
 from posewright.formats.atomic import write_atomically
@@ -49,6 +50,9 @@ class Folder:
 
     def character(self, name: str) -> str | Path:
         return name if name in BUILT_IN_CHARACTERS else self.path(name)
+
+    def ground(self, name: str | None) -> str | Path | None:
+        return name if name is None or terrain_file(name) is None else self.path(name)
 
     def output(self, name: str, overwrite: bool) -> Path:
         path = self.path(name)

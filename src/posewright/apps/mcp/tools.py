@@ -14,7 +14,7 @@ import posewright as pw
 from posewright.api.characters import BUILT_IN_CHARACTERS, CHARACTER_SUFFIXES, DEFAULT_CHARACTER
 from posewright.api.editing import authoring_guide
 from posewright.api.examples import example_names
-from posewright.api.inputs import files_named, files_of_character, files_of_source
+from posewright.api.inputs import files_named, files_of_character, files_of_ground, files_of_source
 from posewright.api.output_plan import OutputPlan, suffix_among
 from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, require_filmable
 from posewright.api.requests import Options, resolve
@@ -37,6 +37,8 @@ Source = Annotated[str, Field(description=_A_SOURCE)]
 Body = Annotated[str, Field(description=f"{', '.join(BUILT_IN_CHARACTERS)}, or a mesh file in the folder")]
 Height = Annotated[float | None, Field(description="Resize the character to this many metres")]
 Unseen = Annotated[bool, Field(description="The body hangs, swims or sits on something that is not in the scene")]
+_A_GROUND = "For a gait or a clip: stairs:RISExTREAD in metres, slope:DEGREES (negative goes down), or a mesh file"
+Ground = Annotated[str | None, Field(description=_A_GROUND)]
 Overwrite = Annotated[bool, Field(description="Replace the file if it exists")]
 
 
@@ -68,20 +70,27 @@ class Tools:
         return checked_text(self._checked(source))
 
     def solve(
-        self, source: Source, character: Body = DEFAULT_CHARACTER, height: Height = None, unseen_support: Unseen = False
+        self,
+        source: Source,
+        character: Body = DEFAULT_CHARACTER,
+        height: Height = None,
+        unseen_support: Unseen = False,
+        ground: Ground = None,
     ) -> str:
         """Solve a movement on a body, and report where it is not the movement that was written, or looks wrong.
 
         Each finding gives its line, what was measured, and its cause or a tried edit. Mend every FAIL; a NOTE may stay.
         """
-        motion, checked = self._animated(source, character, height, unseen_support=unseen_support)
+        motion, checked = self._animated(source, character, height, unseen_support=unseen_support, ground=ground)
         findings = [checked_text(checked)] if checked and (checked.warnings or checked.hints) else []
         notes = [f"Note: {note}" for note in motion.notes]
         return "\n\n".join([report_text(motion.report, checked.text if checked else ""), *findings, *notes])
 
-    def picture(self, source: Source, character: Body = DEFAULT_CHARACTER, height: Height = None) -> list[str | Image]:
+    def picture(
+        self, source: Source, character: Body = DEFAULT_CHARACTER, height: Height = None, ground: Ground = None
+    ) -> list[str | Image]:
         """Draw the solved movement's start and key poses side by side, to see whether it looks as was meant."""
-        motion, _ = self._animated(source, character, height)
+        motion, _ = self._animated(source, character, height, ground=ground)
         drawn = Image(data=MOTION_FORMATS[".png"](motion.character, motion.clip, None), format="png")
         return [f"{motion.clip.name}: {motion.clip.seconds:.1f} s, read from left to right, row by row.", drawn]
 
@@ -94,6 +103,7 @@ class Tools:
         fps: float = 30,
         loops: int = 1,
         overwrite: Overwrite = False,
+        ground: Ground = None,
     ) -> str:
         """Write the solved movement to a file, whose suffix picks the format. A .posecode file keeps the document."""
         path, origin = self._folder.output(output, overwrite), self._folder.source(source)
@@ -101,9 +111,11 @@ class Tools:
             self._folder.write(path, pw.format_document(self._valid(source)).encode())
             return f"Wrote {path}, in the canonical layout."
         own = files_of_character(self._folder.character(character))
-        plan = OutputPlan((*files_of_source(origin), *own), own[0] if own else None)
+        plan = OutputPlan(
+            (*files_of_source(origin), *files_of_ground(self._folder.ground(ground)), *own), own[0] if own else None
+        )
         suffix = _claim(plan, path, [*MOTION_FORMATS, _DOCUMENT])
-        motion, _ = self._animated(source, character, height, fps, loops, suffix)
+        motion, _ = self._animated(source, character, height, fps, loops, suffix, ground=ground)
         self._folder.write(path, MOTION_FORMATS[suffix](motion.character, motion.clip, _unless_cancelled))
         missed = "".join(f"\n{line}" for line in worst_failures(motion.measured, "solve shows"))
         return f"Wrote {path}: {counted(motion.frame_count, 'frame')}, {motion.clip.seconds:.1f} s.{missed}"
@@ -137,14 +149,20 @@ class Tools:
         height: Height = None,
         report: Annotated[str | None, Field(description=f"Also write it in full: {', '.join(REPORT_FORMATS)}")] = None,
         overwrite: Overwrite = False,
+        ground: Ground = None,
     ) -> str:
         """Measure a character's surface and rig, and what a motion does to them: tears, crossings, crushed joints."""
         body, source = self._folder.character(character), None if motion is None else self._folder.source(motion)
         path = None if report is None else self._folder.output(report, overwrite)
+        under = self._folder.ground(ground)
         if path:
-            _claim(OutputPlan((*files_of_character(body), *files_of_source(source))), path, REPORT_FORMATS)
+            _claim(
+                OutputPlan((*files_of_character(body), *files_of_source(source), *files_of_ground(under))),
+                path,
+                REPORT_FORMATS,
+            )
         text = self._valid(motion).text if motion and source and is_document(source) else ""
-        found = pw.gate(body, source, allow=allow or (), height=height, progress=_unless_cancelled)
+        found = pw.gate(body, source, allow=allow or (), height=height, ground=under, progress=_unless_cancelled)
         if path:
             self._folder.write(path, REPORT_FORMATS[path.suffix.lower()](found).encode())
         return report_text(found, text) + f"\n\nWrote {path}." * bool(path)
@@ -171,13 +189,16 @@ class Tools:
         loops: int = 1,
         suffix: str = "",
         unseen_support: bool = False,
+        ground: str | None = None,
     ) -> "tuple[pw.Motion, pw.Checked | None]":
         from posewright.api.motion import seconds_of
 
         source, body = self._folder.source(name), self._folder.character(character)
         checked = self._valid(name) if is_document(source) else None
         stamp = tuple(file.stat().st_mtime_ns for file in files_of_character(body) if os.path.isfile(file))  # noqa: PTH113
-        request = resolve(checked or source, Options(fps, unseen_support=unseen_support))
+        request = resolve(
+            checked or source, Options(fps, unseen_support=unseen_support, ground=self._folder.ground(ground))
+        )
         loaded = _loaded(body, height, stamp)
         require_filmable([suffix], lambda: seconds_of(request, loaded, loops))
         return pw.animate(request, loaded, loops=loops, progress=_unless_cancelled), checked

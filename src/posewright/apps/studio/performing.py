@@ -9,7 +9,7 @@ from posewright.api.motion import Motion, animate, seconds_of
 from posewright.api.outputs import Progress, require_filmable
 from posewright.api.requests import Options, Request, resolve
 from posewright.apps.studio.cast import Member, Who
-from posewright.apps.studio.sources import What, located
+from posewright.apps.studio.sources import What, located, located_ground
 from posewright.apps.studio.studio import Studio
 from posewright.core.looping import looped
 
@@ -23,6 +23,7 @@ class Performing:
     name: str  # The source's, as the page has it
     source: str | Checked
     clips: Path | None
+    ground: str | Path | None
 
     def motion(
         self, progress: Progress | None = None, fps: float | None = None, loops: int = 1, suffix: str = ""
@@ -31,7 +32,7 @@ class Performing:
         character = self.member.character
         if own := own_animation(character, self.mesh, self.source, fps):
             return Motion(own[0], Request(self.name, Options()), looped(own[0].clip, loops))
-        request = resolve(self.source, Options(fps or 30.0, clips=self.clips))
+        request = resolve(self.source, Options(fps or 30.0, clips=self.clips, ground=self.ground))
         require_filmable([suffix], lambda: seconds_of(request, character, loops))
         motion = animate(request, character, loops=loops, progress=progress)
         motion.source = self.name or motion.source
@@ -41,5 +42,6 @@ class Performing:
 async def performing(studio: Studio, who: Who, what: What) -> Performing:
     source, clips = located(studio.folder, what)
     member = await studio.cast.get(who)
-    as_made = not what.solve_again and member.character.origin is not None
-    return Performing(member, studio.folder.path(who.name) if as_made else None, what.name, source, clips)
+    ground = located_ground(studio.folder, what)
+    as_made = not what.solve_again and ground is None and member.character.origin is not None
+    return Performing(member, studio.folder.path(who.name) if as_made else None, what.name, source, clips, ground)

@@ -6,6 +6,7 @@ import msgspec
 
 from posewright.api.checking import Checked, check
 from posewright.api.examples import PREFIX
+from posewright.api.grounds import terrain_file
 from posewright.api.source_names import is_document
 from posewright.apps.studio.folder import Folder
 from posewright.apps.studio.keys import with_side_files
@@ -18,6 +19,7 @@ class What(msgspec.Struct, frozen=True):
     name: str = ""  # `gait:NAME`, `example:NAME`, a file or `FILE.glb#clip`; or, with a text, where that is saved
     text: str | None = None  # Posecode, as it stands in the editor
     solve_again: bool = False  # An animation of the character's own, which is otherwise played as it was made
+    ground: str | None = None  # As `--ground` takes it, with a file named from the folder
 
 
 def checked_text(text: str) -> Checked:
@@ -42,8 +44,17 @@ def located(folder: Folder, what: What) -> tuple[str | Checked, Path | None]:
     return checked, _clips(folder, what.name, checked.document.clip)
 
 
+def located_ground(folder: Folder, what: What) -> str | Path | None:
+    return what.ground if what.ground is None or terrain_file(what.ground) is None else folder.path(what.ground)
+
+
 def source_files(folder: Folder, what: What) -> list[Path]:
     """All that is read for a motion."""
+    terrain = with_side_files(folder, what.ground) if what.ground and terrain_file(what.ground) else []
+    return _own_files(folder, what) + terrain
+
+
+def _own_files(folder: Folder, what: What) -> list[Path]:
     if what.text is None and what.name.startswith((PREFIX, "gait:")):
         return []
     files = with_side_files(folder, what.name) if what.text is None else []

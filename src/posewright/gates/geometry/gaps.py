@@ -5,7 +5,8 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.props import Prop
 from posewright.gates.geometry.body_parts import BodyParts
-from posewright.gates.geometry.surfaces import FACING_UP, Surfaces, surfaces_of
+from posewright.gates.geometry.surfaces import Surfaces, surfaces_of
+from posewright.gates.geometry.terrain_kernels import FACING_UP
 
 PROP_OF = {"seat": "chair", "wall": "wall", "box": "box", "bar": "bar", "bars": "dip-bars"}  # By anchor
 _MOST_POINTS = 250  # Of each of two parts that are compared
@@ -18,7 +19,9 @@ def prop_for(target: str, props: tuple[Prop, ...]) -> Prop | None:
 
 def heights(points: Floats, surfaces: Surfaces, floor: bool = True) -> Floats:
     """(...,), metres: from points (..., 3) to the nearest surface that faces up. It is 0 in or under one."""
-    gaps = points[..., 1].clip(0) if floor else np.full(points.shape[:-1], np.inf)
+    gaps = np.minimum(points[..., 1] - surfaces.floor if floor else np.inf, surfaces.from_terrain(points)[..., 0]).clip(
+        0
+    )
     for turn, centre, half in zip(surfaces.turns, surfaces.centres, surfaces.halves, strict=True):
         own = points @ turn.T - centre
         for axis in np.flatnonzero(np.abs(turn[:, 1]) > FACING_UP):

@@ -8,13 +8,14 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.jit import kernel, subroutine
 from posewright.gates.geometry.skin_kernels import Patches, bounds_of, skinned
-from posewright.gates.geometry.surfaces import FACING_UP, Surfaces
+from posewright.gates.geometry.surfaces import Surfaces
+from posewright.gates.geometry.terrain_kernels import FACING_UP, gaps_at, top_within
 
 
 class Support(NamedTuple):
-    """Regions are a `Skin`'s. A surface that faces up is the floor, or the top of a box."""
+    """Regions are a `Skin`'s. A surface that faces up is the floor, the top of a box, or gentle terrain."""
 
-    depths: Floats  # (frames, regions), below the floor; 0 above it
+    depths: Floats  # (frames, regions), below the floor or inside terrain; 0 above them
     drags: Floats  # (frames, regions), along a surface that faces up, since the frame before
     gaps: Floats  # (frames, regions), above a surface that faces up; infinite if it is not near one
     holds: Floats  # (frames,), from a rod, or a face of a box that does not face up; likewise
@@ -22,9 +23,16 @@ class Support(NamedTuple):
 
 
 @subroutine
-def _gaps(x: float, y: float, z: float, surfaces: Surfaces, boxes: Floats, count: int) -> tuple[float, float]:
-    """How far a point is above a surface that faces up, and how far from any other. boxes: the `count` to try."""
-    up, other = y, inf
+def _gaps(
+    x: float, y: float, z: float, near: float, surfaces: Surfaces, boxes: Floats, count: int
+) -> tuple[float, float, float]:
+    """How far a point is above a surface that faces up, how far from any other, and how deep in floor or terrain.
+
+    boxes: the `count` to try. Terrain that is not `near` may be missed.
+    """
+    up, other = gaps_at(surfaces.terrain, x, y, z, near)
+    up = min(up, y - surfaces.floor)
+    depth = -up
     for index in range(count):
         box, gap, rise = int(boxes[index]), -inf, 0.0
         for axis in range(3):
@@ -43,7 +51,7 @@ def _gaps(x: float, y: float, z: float, surfaces: Surfaces, boxes: Floats, count
         share = max(0.0, min(1.0, (px * ax + py * ay + pz * az) / (ax * ax + ay * ay + az * az)))
         px, py, pz = px - share * ax, py - share * ay, pz - share * az
         other = min(other, sqrt(px * px + py * py + pz * pz) - rods[rod, 6])
-    return up, other
+    return up, other, depth
 
 
 @subroutine
@@ -94,22 +102,25 @@ def trace_support(
             bounds_of(patches, matrices, frame, patch, bounds)
             count, region = _boxes_near(bounds, near, surfaces, boxes), patches.regions[patch]
             by_props = count > 0 or _rod_near(bounds, near, surfaces.rods)
-            if not by_props and bounds[0, 1] >= near:
+            by_props = by_props or bounds[0, 1] < top_within(surfaces.terrain, bounds, near) + near
+            if not by_props and bounds[0, 1] - surfaces.floor >= near:
                 continue
             for vertex in range(patches.starts[patch], patches.starts[patch + 1]):
                 x, y, z = skinned(patches, matrices, frame, vertex)
-                gap, other = _gaps(x, y, z, surfaces, boxes, count) if by_props else (y, inf)
+                gap, other, depth = y - surfaces.floor, inf, surfaces.floor - y
+                if by_props:
+                    gap, other, depth = _gaps(x, y, z, near, surfaces, boxes, count)
                 if other < near:
                     found.holds[frame] = min(found.holds[frame], other)
                 if gap >= near:
                     continue
                 found.gaps[frame, region] = min(found.gaps[frame, region], gap)
-                found.depths[frame, region] = max(found.depths[frame, region], -y)
+                found.depths[frame, region] = max(found.depths[frame, region], depth)
                 for way in range(len(ways)):
                     found.extents[frame, way] = max(found.extents[frame, way], x * ways[way, 0] + z * ways[way, 1])
                 if frame and gap < touching:
                     x0, y0, z0 = skinned(patches, matrices, frame - 1, vertex)
-                    if _gaps(x0, y0, z0, surfaces, boxes, count)[0] < touching:
+                    if _gaps(x0, y0, z0, near, surfaces, boxes, count)[0] < touching:
                         for way in range(len(ways)):
                             advance = (x - x0) * ways[way, 0] + (z - z0) * ways[way, 1]
                             advances[region, way] = min(advances[region, way], advance)

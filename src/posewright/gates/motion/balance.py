@@ -4,6 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from posewright.core.arrays import Floats
+from posewright.core.props import floor_under
 from posewright.core.report import Reading, Verdict
 from posewright.gates.geometry.mesh import marks
 from posewright.gates.geometry.skin import DIRECTIONS
@@ -57,7 +58,9 @@ def _outside(subject: Subject, centre: Floats) -> tuple[Floats, int]:
     speed = np.gradient(centre, axis=0) * fps
     push = (speed[2 * half :] - speed[: -2 * half]) * fps / (2 * half) + (0, GRAVITY * subject.parts.leg, 0)
     middle = windows(centre).mean(axis=2)
-    height = np.minimum(middle[:, 1:2], 1.2 * subject.parts.leg)  # It may stand on something.
+    height = np.minimum(
+        middle[:, 1:2] - floor_under(subject.clip.props), 1.2 * subject.parts.leg
+    )  # It may stand on something.
     lean = height * push / np.maximum(push[:, 1:2], 0.3 * GRAVITY * subject.parts.leg)
     reach = windows(support.extents).max(axis=2)
     # Either may explain it: a body that is still, or one that is pushed as it moves.

@@ -4,8 +4,10 @@ import numpy as np
 
 from posewright.core.report import Reading, Verdict
 from posewright.core.signals import runs
+from posewright.gates.geometry.gaps import heights
 from posewright.gates.geometry.mesh import marks
 from posewright.gates.geometry.skin import NEAR_CM
+from posewright.gates.geometry.surfaces import surfaces_of
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION, UNSEEN_SUPPORT, skipped
 
@@ -38,11 +40,12 @@ def floating(subject: Subject) -> Verdict:
 def _reading(subject: Subject, excess: float, first: int, last: int) -> Reading:
     frames = np.linspace(first, last, 7).round().astype(int)[1:-1].tolist()
     skin = subject.parts.coarse.track(subject.parts.limbs >= 0, subject.matrices(frames))
-    lowest = skin[..., 1].min(axis=1)
+    gaps = heights(skin, surfaces_of(subject.clip.props))
+    lowest = gaps.min(axis=1)
     at = int(lowest.argmax())
     line, where = subject.locate(frames[at])
     message = f"the body floats {lowest[at] * subject.mesh.to_cm:.0f} cm over the floor {where}: it has no support"
     message += f" for {(last - first + 1) / subject.clip.fps:.1f} s, which is {excess:.1f} s longer than a free fall"
-    under = skin[at, skin[at, :, 1].argmin()]
-    shown = marks(np.linspace(under, under * (1, 0, 1), 12))
+    under = skin[at, gaps[at].argmin()]
+    shown = marks(np.linspace(under, under - (0, lowest[at], 0), 12))
     return Reading("body", excess, frames[at], line, message, f"nothing bears it; {UNSEEN}", marks=shown)

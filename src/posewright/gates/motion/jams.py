@@ -7,6 +7,7 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, PARENTS, SIDES
+from posewright.core.props import floor_under
 from posewright.core.report import Reading, Verdict
 from posewright.core.signals import runs
 from posewright.gates.brief import limb_moved
@@ -105,7 +106,7 @@ def _is_clear(subject: Subject, limb: str, matrices: Floats) -> bool:
     skin = coarse.sampled(coarse.posed(matrices))[own]
     if (
         not len(skin)
-        or skin[:, 1].min() < clear
+        or skin[:, 1].min() < floor_under(subject.clip.props) + clear
         or surfaces_of(subject.clip.props).near(skin, 0).distances(skin).min() < clear
     ):
         return False

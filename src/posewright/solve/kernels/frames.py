@@ -7,10 +7,11 @@ import numpy as np
 from posewright.core.arrays import Floats, Ints
 from posewright.core.humanoid import FIRST_FINGER, INDEX
 from posewright.core.jit import lean_kernel, subroutine
+from posewright.solve.environment.queries import Ground
 from posewright.solve.kernels.goals import goal_rows
 from posewright.solve.kernels.kinematics import HINGES_A_LINK, place_links, place_rolls
 from posewright.solve.kernels.least_squares import differentiate, find_step, row_cost
-from posewright.solve.kernels.obstacles import BLOCK, FLOOR, capsule_rows, solid_rows
+from posewright.solve.kernels.obstacles import BLOCK, FLOOR, capsule_rows, ground_rows, solid_rows
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import store, times, vector
 
@@ -42,6 +43,7 @@ class Problem(NamedTuple):
     members: Ints  # The patches of each region, one region after another
     capsules: Records
     pairs: Records
+    ground: Ground
     blocks: Floats  # (blocks, 6), low and high corners
     yielding: Ints  # (links,): for a link of an arm, the arm's top; else 0
     chains: Ints
@@ -63,8 +65,8 @@ def _list_rows(problem: Problem, pose: Floats, goals: Records, clearance: Floats
     place_links(p.hinges, pose, 0, FIRST_FINGER, p.placed, p.screws)
     place_rolls(p.hinges, p.rolls, pose, p.placed)
     fingers_matter = (
-        len(p.blocks) + len(p.held_patches) > 0
-        or min(p.placed[p.wrists[0], 1], p.placed[p.wrists[1], 1]) < p.hand_length
+        len(p.blocks) + len(p.held_patches) + len(p.ground.grid.normals) > 0
+        or min(p.placed[p.wrists[0], 1], p.placed[p.wrists[1], 1]) < p.ground.floor + p.hand_length
     )
     for index in range(len(goals)):
         goal = goals[index]
@@ -76,9 +78,11 @@ def _list_rows(problem: Problem, pose: Floats, goals: Records, clearance: Floats
         patches -= p.finger_patches
         for finger in MIDDLE_FINGERS:  # They carry capsules.
             place_links(p.hinges, pose, finger, finger + 2, p.placed, p.screws)
-    count = solid_rows(p.probes, p.patches[:patches], p.blocks, clearance, p.placed, p.rows, 0)
+    count = solid_rows(p.probes, p.patches[:patches], p.ground.floor, p.blocks, clearance, p.placed, p.rows, 0)
+    count = ground_rows(p.probes, p.patches[:patches], p.ground, clearance, p.placed, p.rows, count)
     own = count
-    count = solid_rows(p.held_probes, p.held_patches, p.blocks, clearance, p.placed, p.rows, count)
+    count = solid_rows(p.held_probes, p.held_patches, p.ground.floor, p.blocks, clearance, p.placed, p.rows, count)
+    count = ground_rows(p.held_probes, p.held_patches, p.ground, clearance, p.placed, p.rows, count)
     for index in range(own, count):  # An arm keeps what it carries off the floor; it bears no weight.
         row = p.rows[index]
         row.other, row.top, row.weight = BLOCK, p.yielding[row.link], HELD_WEIGHT

@@ -6,6 +6,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.jit import subroutine
+from posewright.solve.environment.queries import Ground, distance_at, top_near
 from posewright.solve.kernels.kinematics import altitude, point
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.rows import add_gap
@@ -15,6 +16,7 @@ from posewright.solve.kernels.vectors import Vector, dot, plus, store, times, ve
 FLOOR, BLOCK = -1, -2  # What a row against the floor, or a prop, gives as its other link
 UP = (0.0, 1.0, 0.0)
 WATCHED_GAP = 0.008  # Metres. A part this near to an obstacle is kept from stepping into it.
+DEEPEST = 0.05  # Metres. The way out of the ground is sought this far.
 SOLID_WEIGHT = 350.0
 FLESH_WEIGHT = 25.0  # The body gives way to a contact, and the floor does not.
 
@@ -48,18 +50,47 @@ def _way_out(blocks: Floats, block: int, at: Vector) -> tuple[float, Vector]:
 
 
 @subroutine
+def ground_rows(
+    probes: Records, patches: Records, ground: Ground, clearance: Floats, placed: Floats, rows: Records, count: int
+) -> int:
+    """Add a row for the deepest probe of each patch that nears its link's clearance from the ground's triangles."""
+    for index in range(len(patches) if len(ground.grid.normals) else 0):
+        patch = patches[index]
+        watched, centre = clearance[patch.link] + WATCHED_GAP, point(placed, patch.link, vector(patch.centre))
+        reach = patch.radius + watched
+        if centre[1] - reach > top_near(ground, centre, reach) or distance_at(ground, centre, reach)[0] >= reach:
+            continue
+        least, where, way = watched, centre, UP
+        for probe in range(patch.first, patch.end):
+            at = probe_point(probes, probe, placed)
+            distance, out = distance_at(ground, at, DEEPEST)
+            if distance < least:
+                least, where, way = distance, at, out
+        if least < watched:
+            count = add_gap(rows, count, patch.link, BLOCK, where, way, least - clearance[patch.link], SOLID_WEIGHT)
+    return count
+
+
+@subroutine
 def solid_rows(
-    probes: Records, patches: Records, blocks: Floats, clearance: Floats, placed: Floats, rows: Records, count: int
+    probes: Records,
+    patches: Records,
+    floor: float,
+    blocks: Floats,
+    clearance: Floats,
+    placed: Floats,
+    rows: Records,
+    count: int,
 ) -> int:
     """Add a row for the deepest probe of each patch that nears its link's clearance from the floor or a block."""
     for index in range(len(patches)):
         patch = patches[index]
         link = patch.link
         watched = clearance[link] + WATCHED_GAP
-        if altitude(placed, link, vector(patch.centre)) < patch.radius + watched:
+        if altitude(placed, link, vector(patch.centre)) - floor < patch.radius + watched:
             lowest, least = patch.end, watched
             for probe in range(patch.first, patch.end):
-                height = probe_altitude(probes, probe, placed)
+                height = probe_altitude(probes, probe, placed) - floor
                 if height < least:
                     lowest, least = probe, height
             if least < watched:

@@ -4,6 +4,7 @@ import math
 
 from posewright.core.arrays import Floats
 from posewright.core.jit import subroutine
+from posewright.solve.environment.queries import Ground, height_at, top_near
 from posewright.solve.kernels.kinematics import facing, origin
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import (
@@ -28,15 +29,16 @@ NEAR_FLOOR = 0.03  # Skin that is wanted lower than this is held, the more firml
 UNDERSIDE = 0.012  # A link is held by the mean of its skin that is about this near to its lowest.
 FLOOR_COST = 1e5  # Of a squared metre below it
 FLOOR_GIVE = 0.001
+DEEPEST = 0.1  # Ground that is further above a point is a roof or a riser, and no floor to lift it on to.
 CLEARANCE = 0.007  # Skin that is wanted off the floor stays this far off, where it cannot be taken to slide.
 EXACT = 0.004  # A link's torque is at its greatest from about this error on.
 WOUND_UP = 1.4
 GRIP_RADIUS = 0.03  # A hand or a foot on the floor resists spinning as if it were held this far out.
 
 # A link's row of `wanted`: its place; its underside, in its own space; its lowest height; its hold's further cost on
-# the floor; an elbow's angle.
-WANTED = 13
-_SITE, _LOWEST, _GROUND, BEND = 7, 10, 11, 12
+# the floor; an elbow's angle; its least height over the ground.
+WANTED = 14
+_SITE, _LOWEST, _GROUND, BEND, _GAP = 7, 10, 11, 12, 13
 _UP = (0.0, 1.0, 0.0)
 _NONE = (0.0, 0.0, 0.0)
 
@@ -51,7 +53,14 @@ def _lowest(links: Records, probes: Floats, index: int, up: Vector) -> float:
 
 
 @subroutine
-def want(links: Records, probes: Floats, placed: Floats, wanted: Floats) -> None:
+def _gap(ground: Ground, places: Floats, index: int, beneath: Vector, probe: Vector) -> float:
+    """How far over the ground a point of a link is."""
+    at = plus(point_of(places, index, probe), beneath, 1.0)
+    return at[1] - height_at(ground, at[0], at[2], at[1] + DEEPEST)[0]
+
+
+@subroutine
+def want(links: Records, probes: Floats, ground: Ground, placed: Floats, wanted: Floats) -> None:
     """Where the humanoid pose puts each link, measured from the floor beneath its root."""
     beneath = (placed[0, 0], 0.0, placed[0, 2])
     for index in range(len(links)):
@@ -64,17 +73,19 @@ def want(links: Records, probes: Floats, placed: Floats, wanted: Floats) -> None
             wanted[index, BEND] = 2 * math.atan(dot((x, y, z), vector(link.axis)) / (w + 1e-12))
             q = compose(straight, hinge(vector(link.axis), wanted[index, BEND]))
         put(wanted, index, at, q)
-        wanted[index, _LOWEST], wanted[index, _GROUND] = math.inf, 0.0
-        if link.end == link.first or (link.hold == 0 and at[1] > link.radius + NEAR_FLOOR):
+        top = top_near(ground, plus(at, beneath, 1.0), link.radius)
+        wanted[index, _LOWEST], wanted[index, _GAP], wanted[index, _GROUND] = math.inf, math.inf, 0.0
+        if link.end == link.first or (link.hold == 0 and at[1] - top > link.radius + NEAR_FLOOR):
             continue
-        up, site, total = turn(undo(q), _UP), _NONE, 0.0
-        lowest = _lowest(links, probes, index, up)
+        site, total, gap = _NONE, 0.0, math.inf
         for probe in range(link.first, link.end):
-            share = max(1 - (dot(up, vector(probes[probe])) - lowest) / UNDERSIDE, 0.0) ** 2
+            gap = min(gap, _gap(ground, wanted, index, beneath, vector(probes[probe])))
+        for probe in range(link.first, link.end):
+            share = max(1 - (_gap(ground, wanted, index, beneath, vector(probes[probe])) - gap) / UNDERSIDE, 0.0) ** 2
             site, total = plus(site, vector(probes[probe]), share), total + share
         store(wanted[index, _SITE:], times(site, 1 / total))
-        wanted[index, _LOWEST] = at[1] + lowest
-        wanted[index, _GROUND] = link.ground * min(max(1 - (at[1] + lowest) / NEAR_FLOOR, 0.0), 1.0) ** 6
+        wanted[index, _LOWEST], wanted[index, _GAP] = at[1] + _lowest(links, probes, index, turn(undo(q), _UP)), gap
+        wanted[index, _GROUND] = link.ground * min(max(1 - gap / NEAR_FLOOR, 0.0), 1.0) ** 6
 
 
 @subroutine
@@ -116,7 +127,7 @@ def add_costs(links: Records, probes: Floats, wanted: Floats, places: Floats, co
             at = point_of(places, index, site)
             error = plus(point_of(wanted, index, site), at, -1.0)
             # A link that is tilted otherwise than is wanted comes down on another edge, and that is the one to hold.
-            share = min(max(2 - 2 * wanted[index, _LOWEST] / NEAR_FLOOR, 0.0), 1.0)
+            share = min(max(2 - 2 * wanted[index, _GAP] / NEAR_FLOOR, 0.0), 1.0)
             lowest = places[index, 1] + _lowest(links, probes, index, turn(undo(facing(places, index)), _UP))
             error = (error[0], error[1] + share * (wanted[index, _LOWEST] - lowest - error[1]), error[2])
             hold = min(link.hold, link.pull / (math.sqrt(dot(error, error)) + 1e-9))
@@ -124,15 +135,20 @@ def add_costs(links: Records, probes: Floats, wanted: Floats, places: Floats, co
 
 
 @subroutine
-def add_floor(links: Records, probes: Floats, wanted: Floats, places: Floats, cost: Floats) -> None:
-    """No link comes nearer to the floor than its clearance, or than it is wanted if that is nearer."""
+def add_floor(
+    links: Records, probes: Floats, ground: Ground, beneath: Vector, wanted: Floats, places: Floats, cost: Floats
+) -> None:
+    """No link comes nearer to the ground than its clearance, or than it is wanted if that is nearer.
+
+    beneath: the place in the world from which `places` are measured.
+    """
     for index in range(len(links)):
-        link, floor = links[index], min(wanted[index, _LOWEST], CLEARANCE) - FLOOR_GIVE
-        if places[index, 1] - link.radius < floor:
-            up = turn(undo(facing(places, index)), _UP)
+        link, least = links[index], min(wanted[index, _GAP], CLEARANCE) - FLOOR_GIVE
+        if places[index, 1] - link.radius < least + top_near(
+            ground, plus(origin(places, index), beneath, 1.0), link.radius
+        ):
             for probe in range(link.first, link.end):
-                depth = floor - places[index, 1] - dot(up, vector(probes[probe]))
+                depth = least - _gap(ground, places, index, beneath, vector(probes[probe]))
                 if depth > 0:
-                    add_row(
-                        cost, index, cross(point_of(places, index, vector(probes[probe])), _UP), _UP, FLOOR_COST, depth
-                    )
+                    at = point_of(places, index, vector(probes[probe]))
+                    add_row(cost, index, cross(at, _UP), _UP, FLOOR_COST, depth)

@@ -4,6 +4,7 @@ import math
 
 from posewright.core.arrays import Floats
 from posewright.core.jit import lean_kernel, subroutine
+from posewright.solve.environment.queries import Ground
 from posewright.solve.kernels.kinematics import facing, origin
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import (
@@ -77,6 +78,7 @@ def _bound(
 def fit_frames(
     links: Records,
     probes: Floats,
+    ground: Ground,
     placed: Floats,
     angles: Floats,
     fresh: bool,
@@ -91,8 +93,8 @@ def fit_frames(
     wanted, places, bounds, cost, work = room
     shift, tilt = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0)  # How the last frame's root was off its wanted place
     for frame in range(len(placed)):
-        want(links, probes, placed[frame], wanted)
-        first = fresh and frame == 0
+        want(links, probes, ground, placed[frame], wanted)
+        first, beneath = fresh and frame == 0, (placed[frame, 0, 0], 0.0, placed[frame, 0, 2])
         _bound(links, placed, frame, wanted, angles, bounds, first)
         at, q = plus(origin(wanted, 0), shift, 1.0), compose(tilt, facing(wanted, 0))
         spare = 3 * MOST_ROUNDS * first
@@ -101,7 +103,7 @@ def fit_frames(
             place_below_root(links, angles, places)
             add_costs(links, probes, wanted, places, cost)
             if number > -spare:  # The first round's limbs are still where the last frame left them.
-                add_floor(links, probes, wanted, places, cost)
+                add_floor(links, probes, ground, beneath, wanted, places, cost)
             largest = step(links, places, angles, bounds, cost, work)
             share = min(1.0 if number < WHOLE_ROUNDS else 0.5, LONGEST_STEP / (largest + 1e-12))
             for index in range(1, len(links)):
@@ -114,7 +116,7 @@ def fit_frames(
             if largest < SETTLED and number > -spare:
                 break
         shift, tilt = plus(at, origin(wanted, 0), -1.0), compose(q, undo(facing(wanted, 0)))
-        store(roots[frame], plus(at, (placed[frame, 0, 0], 0.0, placed[frame, 0, 2]), 1.0))
+        store(roots[frame], plus(at, beneath, 1.0))
         for index in range(len(links)):
             link, out = links[index], rotations[frame, index]
             own = compose(quaternion(link.tilt), hinge(vector(link.axis), angles[index])) if index else q

@@ -10,7 +10,7 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.signals import ease, nearness
 from posewright.solve.linkage import X, Y, Z
-from posewright.solve.tracing.banded import SmoothFit
+from posewright.solve.stages.banded import SmoothFit, at_rate
 from posewright.solve.tracing.legs import Knee, clearance, swing_targets
 from posewright.solve.tracing.resting import Resting
 from posewright.solve.tracing.sketch import Sketch
@@ -43,7 +43,7 @@ def fit_carriage(sketch: Sketch, feet: list[Foot], rests: list[Resting], heels: 
     heels: whether a trailing heel may rise or sink.
     """
     costs = np.array([_COSTS[name] for name in ("along", "up", "along", "knee", "knee", "heel", "heel")]).T
-    fit = SmoothFit(len(sketch.poses), costs * (sketch.fps / 30) ** np.array([[0], [2], [4]]))
+    fit = SmoothFit(len(sketch.poses), at_rate(costs, sketch.fps))
     seated = np.zeros(len(sketch.poses))
     for rest in (rest for rest in rests if rest.effector.limb is None):
         seated = np.maximum(seated, nearness(rest.during, SITTING_SECONDS * sketch.fps))
@@ -81,12 +81,13 @@ class _Leg:
         (hips, ankles), _ = sketch.placed(f"hip_{foot.side}", f"ankle_{foot.side}")
         self.apart = (hips - swing_targets(sketch, foot, ankles)) / sketch.leg
         self.steepness = self.apart[:, Y] / np.linalg.norm(self.apart, axis=1)
-        self.room = (hips[:, Y] - foot.depth - clearance(sketch, foot)) / sketch.leg
+        self.room = (hips[:, Y] - foot.surface.floors - foot.depth - clearance(sketch, foot)) / sketch.leg
         self.most_bend = np.where(foot.held, np.inf, self.knee.wanted + CLEARING_BEND)
         self.hangs = ease(3 * self.steepness - 1.2) * (1 - seated)
         self.lever = heel_lever(sketch, foot) / sketch.leg
         trails = (rotations.rotate(foot.turns, np.eye(3)[Z]) * self.apart)[:, ::2].sum(axis=1) > 0.05
         self.heel_is_free = heels & (~foot.held | (foot.pitch > 0.05) | (trails & (foot.pitch > -0.02)))
+        self.heel_is_free &= ~foot.held | (foot.surface.rolls > 0.5)
         self.lowest_heel = np.where(foot.held, -np.clip(foot.pitch, 0, HIGHEST_RAISE), -HIGHEST_RAISE)
 
     def add_rows(self, fit: SmoothFit, moved: Floats) -> None:

@@ -41,7 +41,7 @@ Fields = dict[str, Any]  # Of the GOALs (frames,) of one part: each a constant, 
 def clear(sketch: Sketch, feet: list[Foot], rests: list[Resting], progress: Callable[[int, int], None] | None) -> None:
     """Each pass solves its frames one by one. What it changed is blurred in time, and the next starts from there."""
     body, count = sketch.body, len(sketch.poses)
-    fitter = Fitter(body, scenery_for(body, (), body.scale), _ranges(body))
+    fitter = Fitter(body, scenery_for(body, (), body.scale), _ranges(body), sketch.environment)
     goals = [*(_foot_goals(sketch, foot) for foot in feet), *(rest_goals(sketch, rest) for rest in rests)]
     clearance = _clearances(sketch, feet, rests)
     planned = sketch.poses.copy()

@@ -44,6 +44,10 @@ class Knee:
         growth = -self._swing * np.sin(bend) / (2 * length)
         return length + growth * (angle - self._straight - bend), growth
 
+    def length_bent(self, bend: float) -> Floats:
+        """The length at an angle from straight."""
+        return self.length_at(self._straight + bend)[0]
+
     def angle_for(self, length: Floats) -> Floats:
         cosine = np.clip((length**2 - self._mean) / self._swing, np.cos(DEEPEST_BEND), np.cos(KNEE_RESERVE / 2))
         return np.asarray(self._straight + np.arccos(cosine))
@@ -63,21 +67,32 @@ def clearance(sketch: Sketch, foot: Foot) -> Floats:
 def reach(sketch: Sketch, foot: Foot) -> None:
     """Turn a leg in the sketch so that its foot is where the plan has it. In the air, the knee keeps its angle."""
     hip, knee, ankle = (f"{joint}_{foot.side}" for joint in ("hip", "knee", "ankle"))
-    (_, hips, knees, ankles), (pelvis, thighs, _, _) = sketch.placed("pelvis", hip, knee, ankle)
+    places, turns = sketch.placed("pelvis", hip, knee, ankle)
+    _, hips, knees, ankles = places
     way = swing_targets(sketch, foot, ankles) - hips
     length = np.linalg.norm(ankles - hips, axis=1, keepdims=True)
     swung = hips + way * length / np.linalg.norm(way, axis=1, keepdims=True)
-    swung[:, Y] = np.maximum(swung[:, Y], foot.depth + CLEAR * skim(sketch.body))
+    swung[:, Y] = np.maximum(swung[:, Y], foot.surface.floors + foot.depth + CLEAR * skim(sketch.body))
     # Under hips that are on the floor there is no room, so the foot goes out the way that the knee points.
     cramped = np.maximum(LEAST_FOLD - np.linalg.norm(swung - hips, axis=1, keepdims=True) / length, 0)
     swung += 2 * cramped * (knees - hips) * [1, 0, 1]
     targets = np.where(foot.held[:, None], foot.ankles, swung)
     sketch.angles(knee)[:, X] = Knee(sketch, foot.side).angle_for(np.linalg.norm(targets - hips, axis=1))
+    _aim(sketch, foot, targets - hips, turns[0], turns[1])
+    foot.ankles[:] = targets
 
+
+def aim(sketch: Sketch, foot: Foot, targets: Floats) -> None:
+    """Point a leg, with its knee as it is, at places (frames, 3) for its ankle."""
+    (_, hips), (pelvis, thighs) = sketch.placed("pelvis", f"hip_{foot.side}")
+    _aim(sketch, foot, targets - hips, pelvis, thighs)
+
+
+def _aim(sketch: Sketch, foot: Foot, way: Floats, pelvis: Floats, thighs: Floats) -> None:
+    hip, knee, ankle = (f"{joint}_{foot.side}" for joint in ("hip", "knee", "ankle"))
     at_hip, at_knee, at_ankle = (sketch.body.linkage.stance[INDEX[joint]] for joint in (hip, knee, ankle))
     bends = from_euler(sketch.angles(knee), "XYZ")
     line = at_knee - at_hip + rotations.rotate(bends, at_ankle - at_knee)
-    thighs = rotations.multiply(swing(rotations.rotate(thighs, line), targets - hips), thighs)
+    thighs = rotations.multiply(swing(rotations.rotate(thighs, line), way), thighs)
     sketch.turn(hip, rotations.multiply(rotations.inverse(pelvis), thighs))
     sketch.turn(ankle, rotations.multiply(rotations.inverse(rotations.multiply(thighs, bends)), foot.turns))
-    foot.ankles[:] = targets

@@ -26,18 +26,22 @@ class Resting:
 
     effector: Effector
     during: Bools
-    lowest: Floats  # Its skin's height in the sketch, metres; measured only during and around its rests
+    lowest: Floats  # Its skin's height over the ground in the sketch, metres; only during and around its rests
+    ground: Floats  # The world height of its lowest skin when it touches
 
 
 def resting_of(sketch: Sketch, part: str, during: Bools) -> Resting:
-    effector, lowest = sketch.body.effectors[part], np.zeros(len(during))
+    effector, (lowest, ground) = sketch.body.effectors[part], np.zeros((2, len(during)))
     if effector.kind == "hand":
         _open_hand(sketch, part.removeprefix("hand_"), during)
     near = np.flatnonzero(nearness(during, APPROACH_SECONDS * sketch.fps))
     for first in range(0, len(near), FRAMES_AT_ONCE):
         frames = near[first : first + FRAMES_AT_ONCE]
-        lowest[frames] = sketch.skin(effector, sketch.poses[frames])[:, Y].min(axis=1)
-    return Resting(effector, during, lowest)
+        roots = sketch.poses[frames, :3]
+        skin = sketch.skin(effector, sketch.poses[frames]) - roots[..., None]
+        lowest[frames] = roots[:, Y] - sketch.environment.resting_heights(skin, roots, sketch.leg)
+        ground[frames] = roots[:, Y] + skin[:, Y].min(axis=1) - lowest[frames]
+    return Resting(effector, during, lowest, ground)
 
 
 def _open_hand(sketch: Sketch, side: str, during: Bools) -> None:
@@ -79,6 +83,6 @@ def rest_goals(sketch: Sketch, rest: Resting) -> dict[str, Floats | int]:
         "normal": UP,
         "first": body.starts[effector.region],
         "end": body.starts[effector.region + 1],
-        "level": np.maximum(rest.lowest + shifts[:, Y], 0),
+        "level": rest.ground + np.maximum(rest.lowest + shifts[:, Y], 0),
         "rest": weight,
     }

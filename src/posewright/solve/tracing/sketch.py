@@ -10,6 +10,7 @@ from posewright.core.arrays import Floats
 from posewright.core.euler import euler_near, from_euler
 from posewright.core.humanoid import INDEX, JOINTS, SIDES, euler_order
 from posewright.core.trace import Trace
+from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.skin import INFLUENCES
 from posewright.solve.linkage import Linkage, X, channel
@@ -25,8 +26,15 @@ class Sketch:
     body: Physique
     fps: float
     leg: float  # Metres from the floor to the hips, in the stance
-    wanted: Floats  # (frames, CHANNELS), the trace at the body's size
+    wanted: Floats  # (frames, CHANNELS), the trace at the body's size, and later on its ground
     poses: Floats  # The same, as the plan has edited them so far
+    environment: Environment = FLAT_FLOOR
+    run_up: int = 0  # Frames that are solved before the motion's first
+    is_gait: bool = False  # It repeats, so its arms only swing.
+    sole_roll: float = np.radians(20)  # The most that a sole tilts to one side, to lie on the ground
+
+    def seconds_at(self, frame: int) -> float:
+        return (frame - self.run_up) / self.fps
 
     def angles(self, joint: str) -> Floats:
         """A view (frames, 3) of one joint's channels."""
@@ -50,8 +58,11 @@ class Sketch:
 
     def skin(self, effector: Effector, poses: Floats) -> Floats:
         """An effector's probes (frames, 3, probes) under a span of poses, in the world."""
+        return self.points(probes_of(self.body, effector), poses)
+
+    def points(self, probes: Records, poses: Floats) -> Floats:
+        """As `skin`, for any probes."""
         body = self.body
-        probes = probes_of(body, effector)
         # Skinning is linear in the drivers' matrices, so a whole span is one product.
         rows, slots = np.nonzero(np.arange(INFLUENCES) < probes["count"][:, None])
         drivers, columns = np.unique(probes["drivers"][rows, slots], return_inverse=True)

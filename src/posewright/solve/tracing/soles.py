@@ -10,6 +10,7 @@ from posewright.core.euler import from_euler, from_vector, to_euler, to_vector
 from posewright.core.humanoid import INDEX
 from posewright.core.signals import blur, bridge, distances, ease, runs
 from posewright.solve.linkage import X, Y, Z, channel
+from posewright.solve.physique import UP
 from posewright.solve.supports import ACROSS, skim
 from posewright.solve.surface import stance_pose
 from posewright.solve.tracing.sketch import Sketch
@@ -29,15 +30,30 @@ _FOOT_ORDER = "YZX"  # Yaw, roll, pitch: a foot on tiptoe is then in no gimbal l
 
 
 @dataclass(frozen=True, eq=False)
+class Surface:
+    """The plane that a foot stands on, blended through its swings. Arrays have frames first, or one row for all."""
+
+    tilts: Floats  # (frames, 4), from level
+    normals: Floats  # (frames, 3)
+    levels: Floats  # Metres from the origin, along the normal
+    floors: Floats  # The height that a swinging foot must clear
+    rolls: Floats  # 1 where it bears the foot's ball, and 0 where that overhangs, so that the heel must stay down
+
+
+_LEVEL_FLOOR = Surface(np.array([[0.0, 0.0, 0.0, 1.0]]), UP[None], np.zeros(1), np.zeros(1), np.ones(1))
+
+
+@dataclass(frozen=True, eq=False)
 class Foot:
     """One foot's plan. Every array has frames first, and is in world metres or radians."""
 
     side: str
     rise: Floats  # 0 while it bears weight, growing to 1 as it rises clear of the floor
     turns: Floats  # (frames, 4)
-    pitch: Floats  # Positive with the heel up
+    pitch: Floats  # From its surface, positive with the heel up
     depth: Floats  # From the ankle down to the foot's lowest point
     ankles: Floats  # (frames, 3), where the ankle goes. Until the swings are planned, only where it is held.
+    surface: Surface
 
     @property
     def held(self) -> Bools:
@@ -53,35 +69,42 @@ def plant(sketch: Sketch, side: str, bearing: Bools) -> Foot:
     landing = np.where(bearing, 1 - distances(~bearing)[0], until) / frames
     rise = np.clip(np.minimum(np.where(bearing, 1, 1.01 * since / frames), 0.51 * (1 + landing)), 0, 1)
     (ankles,), (wanted,) = sketch.placed(f"ankle_{side}")
-    return _placed(sketch, side, rise, _levelled(sketch, wanted, rise < 1), ankles)
+    return placed(sketch, side, rise, _levelled(sketch, wanted, rise < 1), ankles, _LEVEL_FLOOR)
 
 
 def with_heel_raised(sketch: Sketch, foot: Foot, further: Floats) -> Foot:
     """The same footfalls, with the foot pitched further (frames,) over its ball."""
     turns = rotations.multiply(foot.turns, rotations.about(ACROSS, further))
-    return _placed(sketch, foot.side, foot.rise, turns, foot.ankles + further[:, None] * heel_lever(sketch, foot))
+    near = foot.ankles + further[:, None] * heel_lever(sketch, foot)
+    return placed(sketch, foot.side, foot.rise, turns, near, foot.surface)
+
+
+def from_ball(sketch: Sketch, side: str) -> Floats:
+    """(3,): from a foot's ball to its ankle, in the stance."""
+    stance, effector = sketch.body.linkage.stance, sketch.body.effectors[f"foot_{side}"]
+    return np.asarray(stance[INDEX[f"ankle_{side}"]] - stance[effector.link] - effector.site)
 
 
 def heel_lever(sketch: Sketch, foot: Foot) -> Floats:
     """(frames, 3): how the ankle moves, in metres a radian, as the foot pitches over its ball."""
-    stance, effector = sketch.body.linkage.stance, sketch.body.effectors[f"foot_{foot.side}"]
-    from_ball = stance[INDEX[f"ankle_{foot.side}"]] - stance[effector.link] - effector.site
-    return rotations.rotate(foot.turns, np.cross(ACROSS, from_ball))
+    return rotations.rotate(foot.turns, np.cross(ACROSS, from_ball(sketch, foot.side)))
 
 
-def _placed(sketch: Sketch, side: str, rise: Floats, turns: Floats, near: Floats) -> Foot:
-    """Each footfall is put where its ankle is, on average, at `near` (frames, 3)."""
+def placed(sketch: Sketch, side: str, rise: Floats, turns: Floats, near: Floats, surface: Surface) -> Foot:
+    """Each footfall is put on its surface, where its ankle is, on average, at `near` (frames, 3)."""
     (_, ankles), (shins, _) = sketch.placed(f"knee_{side}", f"ankle_{side}")
     sketch.turn(f"ankle_{side}", rotations.multiply(rotations.inverse(shins), turns))
-    pitch = to_euler(turns, _FOOT_ORDER)[:, X]
+    pitch = to_euler(rotations.multiply(rotations.inverse(surface.tilts), turns), _FOOT_ORDER)[:, X]
     _lay_toes(sketch, side, pitch, rise < 1)
-    depth, steps = _rolled(sketch, side, ankles)
+    normals = np.broadcast_to(surface.normals, ankles.shape)
+    depth, steps = _rolled(sketch, side, ankles, normals)
     places = np.cumsum(steps, axis=0)
     for first, last in runs(rise < 1):
         span = slice(first, last + 1)
         places[span] += (near[span] - places[span]).mean(axis=0)
-    places[:, Y] = depth + CLEAR * skim(sketch.body) * rise
-    return Foot(side, rise, turns, pitch, depth, places)
+    heights = surface.levels + depth + CLEAR * skim(sketch.body) * rise
+    places += normals * (heights - (places * normals).sum(axis=1))[:, None]
+    return Foot(side, rise, turns, pitch, depth, places, surface)
 
 
 def _levelled(sketch: Sketch, wanted: Floats, held: Bools) -> Floats:
@@ -105,19 +128,20 @@ def _lay_toes(sketch: Sketch, side: str, pitch: Floats, held: Bools) -> None:
     sketch.angles(f"toe_{side}")[:, X] = wanted + change[:, 0]
 
 
-def _rolled(sketch: Sketch, side: str, ankles: Floats) -> tuple[Floats, Floats]:
+def _rolled(sketch: Sketch, side: str, ankles: Floats, normals: Floats) -> tuple[Floats, Floats]:
     """The foot's depth (frames,), and the steps (frames, 3) of its ankle that keep its lowest skin from slipping."""
     depth, steps = np.empty(len(ankles)), np.zeros_like(ankles)
     foot, linkage = sketch.body.effectors[f"foot_{side}"], sketch.body.linkage
     along = sketch.skin(foot, stance_pose(linkage)[None])[0, Z] - linkage.stance[foot.link, Z]
-    from_ball = np.abs(along - foot.site[Z] / 3) / (BALL_WIDTH * np.ptp(along) + 1e-9)
+    off_ball = np.abs(along - foot.site[Z] / 3) / (BALL_WIDTH * np.ptp(along) + 1e-9)
     for span in sketch.spans(overlap=1):
         skin = sketch.skin(foot, sketch.poses[span]) - ankles[span, :, None]
-        depth[span] = -skin[:, Y].min(axis=1)
-        heights = skin[:, Y] + depth[span, None]
+        heights = (normals[span, None] @ skin)[:, 0]
+        depth[span] = -heights.min(axis=1)
+        heights += depth[span, None]
         # Of the skin that touches in both frames, the nearest to the ball stays put: that is where a foot pivots.
         aloft = np.maximum(np.maximum(heights[1:], heights[:-1]) / skim(sketch.body) - TOUCHING, 0)
-        unlikely = 200 * aloft + from_ball
+        unlikely = 200 * aloft + off_ball
         weights = np.exp(np.maximum(unlikely.min(axis=1, keepdims=True) - unlikely, -30))
         weights /= weights.sum(axis=1, keepdims=True)
         steps[span][1:] = -np.einsum("fap,fp->fa", np.diff(skin, axis=0), weights)

@@ -13,10 +13,12 @@ from posewright.core.humanoid import SIDES
 from posewright.core.solution import Outcome, Solution
 from posewright.core.trace import Trace, unrolled
 from posewright.solve.contacts import effector_name
+from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.linkage import Y
-from posewright.solve.physique import Physique, physique_of
+from posewright.solve.physique import UP, physique_of
 from posewright.solve.posing import bone_tracks
 from posewright.solve.tracing import travel
+from posewright.solve.tracing.adaptation import adapt_to_ground
 from posewright.solve.tracing.carriage import fit_carriage
 from posewright.solve.tracing.clearing import clear
 from posewright.solve.tracing.legs import reach
@@ -45,35 +47,40 @@ def solve_poses(trace: Trace, character: Character, progress: Progress | None = 
     """(frames, CHANNELS), travelling."""
     body = physique_of(character)
     if not trace.cycle:
-        return _solve(trace, body, progress).poses
+        return solve_sketch(trace, sketch_of(trace, body), progress).poses
     longest = max((fall.last - fall.first for fall in trace.footfalls), default=0)
     run_up = math.ceil(RUN_UP_SECONDS * trace.fps) + longest
-    sketch = _solve(unrolled(trace, -run_up, trace.frame_count - 1 + run_up), body, progress)
+    longer = unrolled(trace, -run_up, trace.frame_count - 1 + run_up)
+    sketch = solve_sketch(longer, sketch_of(longer, body), progress)
     poses = sketch.poses[run_up:-run_up].copy()
     travel.close(poses, sketch.wanted[run_up:-run_up])
     return poses
 
 
-def solution_of(trace: Trace, character: Character, poses: Floats, in_place: bool = False) -> Solution:
+def solution_of(
+    trace: Trace, character: Character, poses: Floats, in_place: bool = False, environment: Environment = FLAT_FLOOR
+) -> Solution:
     """What `solve_poses` found, on the character's own bones."""
     if in_place:
         poses = travel.cycle_in_place(poses) if trace.cycle else travel.in_place(poses, trace.fps)
     gap = poses[-1] - poses[0]
     loops = trace.cycle and bool(max(np.abs(gap[:3]).max(), np.abs(wrapped(gap)).max()) < _SAME)
-    clip = Clip(trace.name, character.skeleton, trace.fps, *bone_tracks(character, poses), trace.markers, loops=loops)
+    tracks = bone_tracks(character, poses, environment=environment)
+    clip = Clip(trace.name, character.skeleton, trace.fps, *tracks, trace.markers, environment.props, loops)
     body, outcomes = physique_of(character), []
     for phase, checkpoint in enumerate(trace.checkpoints):
         for contact in checkpoint.contacts:
             effector = body.effectors[effector_name(contact)]
-            height = body.lowest_of(effector, body.place(poses[checkpoint.frame]))[Y]
+            lowest = body.lowest_of(effector, body.place(poses[checkpoint.frame]))
+            height = lowest[Y] - environment.under(lowest + UP * body.scale / 4)[0]
             outcomes.append(Outcome(contact, phase, abs(float(height))))
     key_frames = np.array([0, *(checkpoint.frame for checkpoint in trace.checkpoints)])
     return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), key_frames, tuple(outcomes))
 
 
-def _solve(trace: Trace, body: Physique, progress: Progress | None) -> Sketch:
-    sketch = sketch_of(trace, body)
-    feet = [plant(sketch, side, trace.bearing(side)) for side in SIDES]
+def solve_sketch(trace: Trace, sketch: Sketch, progress: Progress | None) -> Sketch:
+    """Run the stages on a trace's sketch, whose poses become the solution."""
+    feet = adapt_to_ground(sketch, [plant(sketch, side, trace.bearing(side)) for side in SIDES])
     rests = [resting_of(sketch, part, trace.resting(part)) for part in sorted({rest.part for rest in trace.rests})]
     raises = fit_carriage(sketch, feet, rests, heels=True)
     feet = [with_heel_raised(sketch, foot, further) for foot, further in zip(feet, raises, strict=True)]

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from posewright.core.arrays import Floats
+from posewright.core.arrays import Bools, Floats
 from posewright.solve.kernels.bands import solve_bands
+
+_MOST_STEPS = 30
 
 
 class SmoothFit:
@@ -38,3 +40,25 @@ class SmoothFit:
         self.values = self._pull.copy()
         solve_bands(self._bands.reshape(len(self._bands), -1), self.values.reshape(-1))
         self._bands[:], self._pull[:] = self._smooth, 0
+
+
+def smooth_envelope(least: Floats, fixed: Bools, costs: Floats) -> Floats:
+    """(frames,): the cheapest curve that is not under `least` (frames,), and is zero where `fixed`.
+
+    costs: (3,), as `SmoothFit` takes them.
+    """
+    fit = SmoothFit(len(least), costs[:, None])
+    firm, active = 1e4 * costs.max(), np.zeros(len(least), bool)
+    for _ in range(_MOST_STEPS):
+        under = ~fixed & (fit.values[:, 0] < least)
+        if (under == active).all():
+            break
+        active = under
+        fit.add(fit.values[:, 0] - least * active, {0: 1.0}, firm * (active | fixed))
+        fit.step()
+    return np.asarray(fit.values[:, 0] * ~fixed)
+
+
+def at_rate(costs: Floats | tuple[float, float, float], fps: float) -> Floats:
+    """Costs (3, ...) that were set at 30 frames a second, for another rate."""
+    return np.asarray((np.transpose(costs) * (fps / 30) ** np.array([0, 2, 4])).T)

@@ -1,0 +1,66 @@
+"""Height, normal and distance queries on arrays. World metres."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.arrays import Bools, Floats
+from posewright.core.props import GROUND, Prop, floor_under
+from posewright.core.triangle_grid import triangle_grid
+from posewright.solve.environment.queries import Ground, fill_distances, fill_heights, fill_resting_heights
+
+_BOX_CORNERS = np.array(list(product((False, True), repeat=3)))  # Whether each is at the high end of x, y and z
+_BOX_SIDES = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
+_BOX_FACES = _BOX_SIDES[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+
+
+class Environment:
+    """The floor, with the boxes and the terrain of some props."""
+
+    def __init__(self, props: Sequence[Prop] = ()) -> None:
+        self.props = tuple(props)
+        corners = np.concatenate([np.zeros((0, 3, 3)), *map(_triangles, props)])
+        self.ground = Ground(floor_under(props), triangle_grid(corners))  # As kernels take it
+        self.bounded = any(prop.kind == GROUND for prop in props)  # The floor round a given ground is no place to walk.
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether there is only the floor, on which every source was made."""
+        return not len(self.ground.grid.normals)
+
+    def under(self, points: Floats) -> tuple[Floats, Floats, Bools]:
+        """The first surface below each point (..., 3): its height, its normal (..., 3), and whether it is walkable."""
+        heights, normals = np.empty(points.shape[:-1]), np.empty(points.shape)
+        fill_heights(self.ground, np.array(points, float).reshape(-1, 3), heights.reshape(-1), normals.reshape(-1, 3))
+        on_floor = normals[..., 1] == 0
+        normals[..., 1] += on_floor
+        return heights, normals, ~(on_floor & self.bounded)
+
+    def distances(self, points: Floats, reach: float) -> Floats:
+        """(...,): from points (..., 3) to the ground, negative inside it, and at most `reach`."""
+        distances = np.empty(points.shape[:-1])
+        fill_distances(self.ground, np.array(points, float).reshape(-1, 3), reach, distances.reshape(-1))
+        return distances
+
+    def resting_heights(self, shapes: Floats, places: Floats, headroom: float) -> Floats:
+        """(frames,): the height of each place (frames, 3) at which its shape would just touch the ground.
+
+        shapes: (frames, 3, points), measured from the places. Surfaces over `headroom` above a place are roofs.
+        """
+        heights = np.empty(len(places))
+        fill_resting_heights(self.ground, np.ascontiguousarray(shapes), np.ascontiguousarray(places), headroom, heights)
+        return heights
+
+
+def _triangles(prop: Prop) -> Floats:
+    """(triangles, 3, 3)."""
+    boxes = np.array([np.where(_BOX_CORNERS, block.high, block.low) for block in prop.blocks]).reshape(-1, 8, 3)
+    if prop.turn is not None:
+        boxes = rotations.rotate(np.array(prop.turn), boxes)
+    terrain = [prop.terrain.positions[prop.terrain.faces]] if prop.terrain else []
+    return np.concatenate([boxes[:, _BOX_FACES].reshape(-1, 3, 3), *terrain])
+
+
+FLAT_FLOOR = Environment()

@@ -1,0 +1,1 @@
+"""Stages of the solver that work on plain arrays, for any kind of source: footsteps, swing and pelvis."""
