@@ -68,8 +68,8 @@ def _kerb(subject: Subject, cm: float) -> Subject:
 
 def _in_the_back(subject: Subject, cm: float) -> tuple[float, float]:
     """The height of the chest, and a place that far in from the skin behind it."""
-    height, trunk = subject.joints.at("chest")[0, 1], subject.mesh.skin_of("trunk")
-    skin = np.concatenate([subject.mesh.posed(pose)[trunk] for _, pose in subject.poses()])
+    height = subject.joints.at("chest")[0, 1]
+    skin = np.concatenate([subject.mesh.posed(pose) for _, pose in subject.poses()])
     return height, skin[np.abs(skin[:, 1] - height) < 4 / subject.mesh.to_cm, 2].min() + cm / subject.mesh.to_cm
 
 
