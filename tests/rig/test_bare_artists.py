@@ -83,3 +83,12 @@ def test_the_neck_is_over_the_shoulders_whatever_hair_hangs_behind(shared, name)
     character = rigged(shared / "characters" / "bare" / f"{name}.glb")
     neck, shoulder = character.skeleton.world()[0][[character.bones["neck"], character.bones["shoulder_left"]]]
     assert abs(neck[2] - shoulder[2]) < 0.6 * shoulder[0]
+
+
+def test_a_jaw_that_is_lower_than_the_heads_joint_turns_with_the_head(shared):
+    character = rigged(shared / "characters" / "crowd" / "valid-m-casual-arms-45.glb")
+    head = character.bones["head"]
+    points = np.concatenate([part.positions for part in character.parts]) - character.skeleton.world()[0][head]
+    weights = np.concatenate([(part.weights * (part.bones == head)).sum(axis=1) for part in character.parts])
+    jaw = (points[:, 2] > 0.09) & (points[:, 1] < -0.03) & (points[:, 1] > -0.08)
+    assert weights[jaw].min() > 0.9

@@ -142,11 +142,24 @@ def _trunk_capsules(body: Body) -> tuple[Floats, Floats]:
 
 
 def _head_capsules(body: Body) -> tuple[Floats, Floats]:
-    """A head has any shape, so every cell of it above its joint is a capsule's centre."""
+    """A head has any shape, so every cell of it above its joint, or its jaw line, is a capsule's centre."""
     volume, head = body.volume, body.anatomy.joints["head"]
     centres = volume.places(np.argwhere(volume.inside))
-    rise = centres[:, 1] - head.place[1]
-    centres = centres[(rise > 0.01) & (np.abs(centres[:, 0]) < head.radius + 1.5 * rise)]
+    jaw, rise = _jaw_line(body), np.maximum(centres[:, 1] - head.place[1], 0)
+    above = centres[:, 1] > np.interp(centres[:, 2], *jaw) + 0.01
+    centres = centres[above & (np.abs(centres[:, 0]) < head.radius + 1.5 * rise)]
     if not len(centres):
         centres = (head.place + 0.01 * unit(body.anatomy.tips["head"] - head.place))[None]
-    return centres, np.minimum(volume.depth[volume.cells(centres)], centres[:, 1] - head.place[1])
+    return centres, np.minimum(volume.depth[volume.cells(centres)], centres[:, 1] - np.interp(centres[:, 2], *jaw))
+
+
+def _jaw_line(body: Body) -> tuple[Floats, Floats]:
+    """The z (2,) and y (2,) of the head's joint, and of the throat: where the profile is deepest under the chin."""
+    volume, head = body.volume, body.anatomy.place("head")
+    y, z = volume.coordinates(1), volume.coordinates(2)
+    rows = np.arange(volume.index(1, head[1]), volume.index(1, body.anatomy.place("shoulder_left")[1]) - 1, -1)
+    fronts = np.where(volume.filled[volume.index(0, 0.0), rows], z, -np.inf).max(axis=1)
+    fronts[fronts <= head[2]] = np.inf  # A gap, as under a doll's head
+    if not np.isfinite(fronts).any():
+        return head[2:], head[1:2]
+    return np.array([head[2], fronts.min()]), np.array([head[1], min(y[rows[fronts.argmin()]], head[1])])
