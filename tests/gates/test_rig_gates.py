@@ -19,7 +19,7 @@ from posewright.gates.rig.rest_pose import rest_pose
 from posewright.gates.rig.swept_arc import swept_arc
 from posewright.gates.rig.vertex_region import vertex_region
 from posewright.gates.subject import Subject
-from tests.gates.defects import X, Y, Z, bone, failures, horn, moving, place, resting, rise, rod, wearing
+from tests.gates.defects import X, Y, Z, bone, failures, horn, moving, place, resting, rise, rod, tube, wearing, without
 
 ARM_SWING, KNEE_LIFT = [("shoulder_right", X, -50 * rise())], [("hip_left", X, -60 * rise())]
 GRIP = place("wrist_right") + np.array([-0.05, -0.07, 0.03])
@@ -195,6 +195,15 @@ def test_a_horn_that_motion_unbends_is_caught_against_the_rest_pose():
 
 
 def test_a_wrung_joint_loses_its_volume_and_a_bent_one_keeps_enough():
-    (fault,) = joint_volume(moving(turns=[("knee_left", Y, 170 * rise())])).faults
+    (fault,) = failures(joint_volume(moving(turns=[("knee_left", Y, 170 * rise())])))
     assert (fault.subject, fault.frame) == ("knee_left", 4)
     assert joint_volume(moving(turns=[("knee_left", X, 120 * rise())])).status == "pass"
+
+
+def test_the_volume_that_a_bend_takes_from_a_limbs_length_is_only_a_note():
+    shoulder, elbow, wrist = (place(f"{joint}_left") for joint in ("shoulder", "elbow", "wrist"))
+    way = (wrist - shoulder) / np.linalg.norm(wrist - shoulder)
+    centres = [shoulder, *(elbow + metres * way for metres in np.linspace(-0.08, 0.08, 9)), wrist]
+    arm = tube("Arm", centres, 0.04, "shoulder_left", "elbow_left", np.r_[0, np.linspace(0, 1, 9), 1])
+    body = wearing(arm, body=without("shoulder_left"))
+    assert joint_volume(moving(body, [("elbow_left", X, -110 * rise())])).status == "note"

@@ -58,6 +58,13 @@ def test_a_reflection_that_kept_its_winding_is_caught():
     assert "inside out at upper_arm_right, forearm_right, hand_right" in fault.message
 
 
+@pytest.mark.parametrize(("ahead", "status"), [(0.02, "note"), (0.2, "fail")])
+def test_a_part_that_is_inside_out_fails_only_in_sight(ahead, status):
+    middle = place("head") + np.array([0, 0.06, ahead])
+    teeth = tube("Teeth", middle + np.outer(np.linspace(-0.025, 0.025, 4), [1, 0, 0]), 0.015, "head")
+    assert chirality(resting(wearing(replace(teeth, faces=teeth.faces[:, ::-1])))).status == status
+
+
 def test_feet_on_the_wrong_legs_pass_the_mirror_and_are_noted_for_their_bias():
     feet = (*copied("ankle_left", "ankle_right", 1, False), *copied("ankle_right", "ankle_left", 1, False))
     assert [

@@ -41,13 +41,20 @@ def _readings(subject: Subject) -> Iterator[Reading]:
         if not len(frames):
             continue
         some = frames[:: len(frames) // 200 + 1]
-        skin = subject.parts.coarse.track(subject.parts.on(part), subject.matrices(some.tolist()))
+        skin = subject.parts.coarse.track(_bearing_skin(subject, part), subject.matrices(some.tolist()))
         down = skin[..., 1] * subject.mesh.to_cm < ON_THE_FLOOR_CM + 0.5
         if down.any():
             at, seconds = int(down.sum(axis=1).argmax()), down.any(axis=1).mean() * len(frames) / subject.clip.fps
             line, where = subject.locate(int(some[at]))
             message = f"the body rests on its {part} {where}, for {seconds:.1f} s in all, and no contact asks for that"
             yield Reading(part, seconds, int(some[at]), line, message, _CAUSE, marks=marks(skin[at, down[at]]))
+
+
+def _bearing_skin(subject: Subject, part: str) -> Bools:
+    """(samples,). What hangs from the trunk to below mid-thigh, such as a cape, bears nothing."""
+    parts = subject.parts
+    above = parts.points[:, 1] > (parts.place("hip_left") + parts.place("knee_left"))[1] / 2
+    return np.asarray(parts.on(part) & above)
 
 
 def _is_lowest(subject: Subject) -> Bools:

@@ -12,6 +12,7 @@ from posewright.core.report import Bound, Reading, Verdict
 from posewright.gates.expectations import ExpectedPair, Selection
 from posewright.gates.geometry.fitting import least_misfit
 from posewright.gates.geometry.mesh import ARM, LEG, LIMBS, Mesh, marks, within
+from posewright.gates.geometry.silhouettes import silhouette
 from posewright.gates.selections import chosen, faces_within
 from posewright.gates.subject import Subject
 
@@ -19,6 +20,7 @@ LIMIT_CM = 0.1  # By which a rotation may fit a pair better than a reflection do
 INVERTED = Bound(75.0, "%")
 WRONG_BIAS = Bound(2.0, "% of its width")
 _CLEARLY = 0.4  # One fit is the explanation when it leaves less than this share of the other's misfit.
+_IN_SIGHT = 0.1  # Of a part's outline. Less of it, such as teeth between the lips, is not noticed.
 _MIRROR = np.array([-1.0, 1.0, 1.0])
 _REFLECT = "make it by negating x alone, and then reverse its triangles"
 _LEFT = re.compile(r"[Ll]eft|LEFT|(?<![A-Za-z])[Ll](?![A-Za-z])|(?<=[a-z])L(?![a-z])")
@@ -93,7 +95,7 @@ def _windings(mesh: Mesh) -> Iterator[Reading]:
     faces = np.concatenate(
         [n[part.faces] for part, n in zip(mesh.character.parts, mesh.surface.part_nodes, strict=True)]
     )
-    inverted: dict[str, list[tuple[float, str, Floats]]] = {}
+    inverted: dict[str, list[tuple[float, str, Ints]]] = {}
     for index, piece in enumerate(mesh.pieces):
         own = mesh.face_pieces == index
         corners, areas = mesh.points[faces[own]], mesh.face_areas[own]
@@ -103,12 +105,26 @@ def _windings(mesh: Mesh) -> Iterator[Reading]:
         # A sheet has no inside to face: its area vectors add up, where those of a limb or a solid cancel.
         if np.linalg.norm(crosses.sum(axis=0)) < areas.sum() and -cones.sum() > 0.05 * areas.sum() ** 1.5:
             share = 100 * float(-cones[cones < 0].sum() / np.abs(cones).sum())
-            inverted.setdefault(piece.thing.name, []).append((share, piece.limb, corners.mean(axis=1)))
+            inverted.setdefault(piece.thing.name, []).append((share, piece.limb, np.flatnonzero(own)))
     for name, found in inverted.items():
-        shares, limbs, points = zip(*found, strict=True)
+        shares, limbs, turned = zip(*found, strict=True)
+        among = np.concatenate(turned)
         message = f"{name} is inside out at {listed(sorted(limbs, key=LIMBS.index))}: {max(shares):.0f}% faces inward"
         advice = "reverse its triangles: a reflection inverts their winding"
-        yield Reading(name, max(shares), None, None, message, advice, INVERTED, marks=marks(np.concatenate(points)))
+        hidden = not INVERTED.holds(max(shares)) and _is_hidden(mesh, among)
+        shown = marks(mesh.points[faces[among]].mean(axis=1))
+        yield Reading(
+            name, max(shares), None, None, message + ", out of sight" * hidden, advice, INVERTED, hidden, shown
+        )
+
+
+def _is_hidden(mesh: Mesh, among: Ints) -> bool:
+    """Whether the rest of the character covers some faces from all four sides."""
+    faces, seen, outline = np.c_[mesh.faces, np.zeros(len(mesh.faces), np.int64)], 0, 0
+    for azimuth in (0, 90, 180, 270):
+        seen += int(np.isin(silhouette(mesh.points, faces, azimuth).faces, among).sum())
+        outline += silhouette(mesh.points, faces[among], azimuth).area
+    return seen < _IN_SIGHT * outline
 
 
 def _spread(mesh: Mesh, faces: Ints) -> Floats:
