@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from posewright.solve.overlap import deepest_overlaps
 
 from posewright.bodies.mannequin import mannequin
 from posewright.core.humanoid import INDEX
 from posewright.core.trace import Footfall, Rest, repeated
-from posewright.solve.overlap import deepest_overlaps
 from posewright.solve.physique import physique_of
 from posewright.solve.posing import pose_clip
 from posewright.solve.tracing import sketch, solve_trace

@@ -17,15 +17,19 @@ TOUR = ["Jump", "Vault", "Bar", "Seat", "Seat"]
 
 
 # The G1's long fingers brush the high box, and the knight is stout for a gym that is scaled to its legs.
-@pytest.mark.parametrize(("character", "deepest"), [(None, 2), ("unitree_g1", 4), ("characters/rigged/knight.glb", 12)])
-def test_any_character_tours_the_gym(request, character, deepest):
+# Its shields, which count as a hand, are held clear of its head and so catch on the bars' posts.
+@pytest.mark.parametrize(
+    ("character", "deepest", "by_hand"), [(None, 2, 2), ("unitree_g1", 4, 4), ("characters/rigged/knight.glb", 12, 16)]
+)
+def test_any_character_tours_the_gym(request, character, deepest, by_hand):
     body = request.getfixturevalue("shared") / character if "/" in (character or "") else character
     played = pw.run_scene("example:gym", "example:gym-tour", body)
     assert [event.instance for event in played.events if event.event == "sequence_finished"] == TOUR
     assert max(event.miss_cm or 0 for event in played.events) < 3
     assert not any(event.impossible for event in played.events)
     assert worst(played, "floor") < 1
-    assert worst(played, "props") < deepest
+    for reading in played.report["props"].readings:
+        assert reading.amount < (by_hand if reading.subject.startswith("hand") else deepest)
 
 
 def test_same_route_gives_the_same_motion():

@@ -7,6 +7,7 @@ import pytest
 from scipy.signal import find_peaks
 
 import posewright as pw
+from posewright.bodies.mannequin import Proportions, build_mannequin
 from posewright.core.character import Part
 from posewright.core.humanoid import INDEX
 from posewright.formats.gait_file import encode_gait
@@ -174,6 +175,22 @@ def test_a_long_blade_is_carried_clear_of_the_floor(mannequin):
     clip = pw.animate("gait:walk", body).clip
     poses = clip.skeleton.skinning_matrices(clip.offsets, clip.rotations)
     assert min(body.parts[-1].posed(pose)[:, 1].min() for pose in poses) > 0.02
+
+
+def test_a_hand_passes_a_wide_hip_and_the_arm_keeps_its_swing(mannequin):
+    body = build_mannequin(Proportions(hip_width=1.2, shoulder_width=0.9))
+    assert pw.animate("gait:sideways-left", body).report["body"].worst < 1
+    slim, wide = (
+        gait_trace(builtin_gait("walk"), each).angles[:, INDEX["shoulder_left"]] for each in (mannequin, body)
+    )
+    assert np.ptp(wide - slim, axis=0) == pytest.approx(0, abs=1e-9)
+    assert 2 < np.degrees(wide - slim)[0, 2] <= 12
+
+
+def test_a_shield_is_carried_clear_of_a_large_head(shared):
+    report = pw.gate(shared / "characters" / "rigged" / "knight.glb", "gait:run", phases=[0.33, 0.83])
+    pairs = report["penetration"].coverage["pairs_over_limit"]
+    assert not [pair for pair in pairs if "Shield" in pair and ("Head" in pair or "Helmet" in pair)]
 
 
 def test_a_gait_with_reversed_signs_is_refused(mannequin, tmp_path):

@@ -1,4 +1,4 @@
-"""What the hands do in a gait: hang loose, or carry something and swing less."""
+"""What the hands do in a gait: hang loose beside the hips, or carry something and swing less."""
 
 from dataclasses import replace
 
@@ -8,7 +8,8 @@ from posewright.core.character import Character
 from posewright.core.hands import GRIP, knuckle_angles
 from posewright.core.humanoid import FINGERS, INDEX, SIDES
 from posewright.core.trace import Trace
-from posewright.motion.gait.carrying import carrying_posture, loads_of
+from posewright.motion.gait.arm_posture import carrying_posture, hanging_posture
+from posewright.motion.gait.carrying import loads_of
 from posewright.motion.retarget.angles import RELAXED_FINGERS
 
 # Assumptions.
@@ -30,4 +31,6 @@ def with_hands(cycle: Trace, character: Character) -> Trace:
             mean = cycle.angles[:-1, arm].mean(axis=0)
             cycle.angles[:, arm] = mean + LADEN_SWING * (cycle.angles[:, arm] - mean)
             cycle.angles[:] += carrying_posture(cycle, character, side, loads)
+        elif cycle.cycle:
+            cycle.angles[:] += hanging_posture(cycle, character, side)
     return cycle
