@@ -44,3 +44,5 @@ class Intent:
     props: tuple[str, ...] = ()  # Kinds, which the solver sizes to the body
     markers: tuple[Marker, ...] = ()  # One for each phase
     loops: bool = False  # The last key is the first again, apart from whole turns.
+    opening: tuple[Contact, ...] = ()  # Those of the first key
+    pitch: float = 0.0  # Radians that the start pose adds to every key's pelvis

@@ -93,6 +93,8 @@ def _written_contacts(keys: Sequence[KeyPose]) -> tuple[ContactInterval, ...]:
     moved = np.abs(keys[1].angles - keys[0].angles).max(axis=1) > 1e-3
     busy = {whole_limb(limb_of(joint)) for joint, moves in zip(JOINTS, moved, strict=True) if moves}
     held = {(each.effector, each.target) for each in last.contacts if returns and limb_moved(each.effector) not in busy}
+    if keys[0].angles[0, 0] > -np.pi / 4:  # Not supine. A locked back lays the body down, with no change of angles.
+        held.discard(("back", "floor"))
     intervals = []
     for before, key in pairwise(keys):
         for each in key.contacts:

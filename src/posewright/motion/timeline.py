@@ -10,7 +10,7 @@ from posewright.core.clip import Marker
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import FINGERS, FIRST_FINGER, INDEX, JOINTS, SIDES
 from posewright.core.intent import Contact, Intent, Phase, Start
-from posewright.posecode.ir import Document, Step
+from posewright.posecode.ir import ContactLine, Document, Step
 from posewright.posecode.joints import start_pose
 
 RETURN_NAME = "Return to start"
@@ -18,6 +18,7 @@ RETURN_NAME = "Return to start"
 _WRITTEN = (*JOINTS[:FIRST_FINGER], *(f"{finger}_{side}" for side in SIDES for finger in FINGERS))
 _ROW = {joint: row for row, joint in enumerate(_WRITTEN)}
 _HIPS = [INDEX["hip_left"], INDEX["hip_right"]]
+_ALIKE = 25.0  # Degrees. Two poses that differ by less rest on the same parts: an assumption.
 
 # Source: the Posecode 0.3 specification.
 _STARTS: dict[str, tuple[Start, float]] = {
@@ -41,7 +42,8 @@ def timeline(document: Document, fps: float) -> Intent:
     steps = list(document.steps)
     whole_turns = 360.0 * math.floor(headings[-1] / 360 + 0.5)
     at_home = np.abs(written[-1] - written[0]).max() < 1e-6 and headings[-1] == whole_turns and not any(places[-1])
-    if not (at_home and _rests_as_at_start(steps[-1], start)):
+    opening = _opening(steps, written)
+    if not (at_home and (opening or _rests_as_at_start(steps[-1], start))):
         steps.append(Step(RETURN_NAME, steps[0].seconds, "settle"))
         written.append(written[0])
         headings.append(whole_turns)
@@ -66,7 +68,20 @@ def timeline(document: Document, fps: float) -> Intent:
         for step, first, last in spans
     )
     markers = tuple(Marker(step.name, a / fps, b / fps, step.cue, step.line or None) for step, a, b in spans)
-    return Intent(document.name, fps, angles, np.array(places), phases, start, document.props, markers, loops=True)
+    opens = tuple(Contact(each.hold, each.effector, each.target, each.line) for each in opening)
+    return Intent(
+        document.name,
+        fps,
+        angles,
+        np.array(places),
+        phases,
+        start,
+        document.props,
+        markers,
+        loops=True,
+        opening=opens,
+        pitch=math.radians(pitch),
+    )
 
 
 def start_of(pose: str) -> tuple[Start, float]:
@@ -100,6 +115,17 @@ def _written_keys(document: Document) -> tuple[list[Floats], list[float], list[t
         headings.append(headings[-1] if step.turn is None else step.turn)
         places.append(step.travel or places[-1])
     return written, headings, places
+
+
+def _opening(steps: list[Step], written: list[Floats]) -> tuple[ContactLine, ...]:
+    """A start pose has no contact lines. It has the last step's, if that ends in much the same pose and the first step
+    keeps a knee or a forearm of them on the floor, as on all fours."""
+    ends, alike = steps[-1].contacts, np.abs(written[-1] - written[0])[:FIRST_FINGER].max() < _ALIKE
+    kept = {(each.effector, each.target) for each in ends} & {
+        (each.effector, each.target) for each in steps[0].contacts
+    }
+    kneels = any(effector.startswith(("knee", "elbow")) for effector, _ in kept)
+    return ends if alike and kneels and all(each.target == "floor" for each in ends) else ()
 
 
 def _rests_as_at_start(step: Step, start: Start) -> bool:

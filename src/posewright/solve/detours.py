@@ -1,11 +1,14 @@
 """Send a limb round what lies on the straight way between its keys, as an arm sweeps out when its owner lies prone."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.ranges import axis_of
 from posewright.solve.fitting import Fitter
 from posewright.solve.joints import JOINT_CHANNELS, LIMBS, within_ranges
+from posewright.solve.kernels.series import roughness_of
 from posewright.solve.linkage import CHANNELS, channel
 from posewright.solve.span import Span
 from posewright.solve.supports import size_of
@@ -15,6 +18,8 @@ BLOCK_DEPTH = 3  # An edge catches a limb that goes only a little way in, so its
 SLIGHT = 0.35  # Radians. A limb that moves less than this has no way to go round...
 CARRIED = 0.15  # ...unless the body carries it this many metres, past a prop.
 PRICE = 0.03  # Metres of depth that one radian of detour must save
+JAMMED = 0.35  # Radians by which a limb ends short of its key
+JAM_PRICE = 0.05  # Radians of that which one radian of detour must save
 
 _SAMPLES = np.array([0.25, 0.5, 0.75])
 # Each is added in full at the middle of the way, in degrees.
@@ -71,3 +76,27 @@ def add_detours(fitter: Fitter, span: Span, free_limbs: list[str]) -> None:
             costs = left + PRICE * span.body.scale * np.linalg.norm(bends, axis=1)
             if costs.min() < 0.7 * depth:
                 span.wanted[:] = within_ranges(span.wanted + swell * bends[costs.argmin()])
+
+
+def solve_without_jams(
+    solved: Callable[[Floats, Floats], Floats], span: Span, history: Floats, free_limbs: list[str]
+) -> Floats:
+    """Solve a span. If a limb is caught short of its key, solve it again by each detour, and keep the best way.
+
+    solved: from wanted poses and a history, which it updates, to poses.
+    """
+
+    def shortfalls(poses: Floats) -> dict[str, float]:
+        return {limb: float(np.abs(poses[-1] - span.after.pose)[JOINT_CHANNELS[limb]].max()) for limb in free_limbs}
+
+    start = history.copy()
+    poses, swell = solved(span.wanted, history), np.sin(np.pi * span.progress)[:, None]
+    best = max(shortfalls(poses).values(), default=0.0)
+    for limb in [limb for limb, short in shortfalls(poses).items() if short > JAMMED]:
+        for bend in _BENDS[limb] if best > JAMMED else ():
+            state = start.copy()
+            trial = solved(within_ranges(span.wanted + swell * bend), state)
+            cost = max(shortfalls(trial).values()) + roughness_of(trial) + JAM_PRICE * float(np.linalg.norm(bend))
+            if cost < best:
+                poses, best, history[:] = trial, cost, state
+    return poses

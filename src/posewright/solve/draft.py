@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from posewright.core.arrays import Floats
+from posewright.core.arrays import Floats, Ints
 from posewright.core.humanoid import INDEX
 from posewright.core.intent import Contact, Start
 from posewright.solve.joints import STIFFNESS
@@ -17,6 +17,7 @@ from posewright.solve.supports import Support, rotation
 FEET, HANDS = ("foot_left", "foot_right"), ("hand_left", "hand_right")
 KNEES, ELBOWS = ("knee_left", "knee_right"), ("elbow_left", "elbow_right")
 TRUNK = ("pelvis", "chest", "back")
+UNMOVED = math.radians(5)  # A joint that is asked to turn less is meant to keep still: an assumption.
 SITTING_THIGH = math.radians(55)
 
 
@@ -28,6 +29,7 @@ class Key:
     margins: Floats  # (2, links)
     low: bool  # It lies, sits on the floor or is on all fours, so its supports decide its tilt.
     settled: float = 0.0  # Radians by which the floor has tilted the pelvis from the pose that was asked for
+    asked: Floats | None = None  # (CHANNELS,), its request's pose
     closes: bool = False  # It ends a loop, so the frames must arrive at it exactly.
 
 
@@ -97,6 +99,12 @@ class Draft:
 
     def before(self, name: str) -> Support | None:
         return self.previous.supports.get(name) if self.previous else None
+
+    def moves(self, channels: Ints) -> bool:
+        """Whether this key is asked to differ from the one before in some channels."""
+        if self.previous is None or self.previous.asked is None:
+            return True
+        return bool(np.abs(self.request.pose - self.previous.asked)[channels].max() > UNMOVED)
 
     def of_kind(self, *kinds: str) -> list[Support]:
         return [support for support in self.supports.values() if support.effector.kind in kinds]

@@ -10,7 +10,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX
 from posewright.solve.draft import ELBOWS, HANDS, TRUNK, Draft, Key
-from posewright.solve.joints import LIMB_CHANNELS, LIMBS
+from posewright.solve.joints import HIP_CHANNELS, LIMB_CHANNELS, LIMBS
 from posewright.solve.linkage import HEADING, PITCH, X, Y, Z, channel
 from posewright.solve.scenery import FLOOR
 from posewright.solve.supports import Support, rotation, size_of
@@ -19,6 +19,7 @@ from posewright.solve.supports import Support, rotation, size_of
 FOOT_GIVE = 0.07
 ONLY_FOOT_GIVE = 0.55  # The one foot that the body travels over
 LYING_FOOT_GIVE = 0.33
+BRACED_FOOT_GIVE = 0.8  # A locked foot across from locked hands: the hips fold, as from a plank to a pike.
 _GIVE = {"hand": 0.35, "elbow": 0.2, "knee": 0.2, "pelvis": 0.3, "chest": math.inf, "head": math.inf}
 WIDEST_PIVOT = math.radians(50)  # Two planted feet step round a turn that is wider.
 SLIGHTEST_PIVOT = math.radians(10)
@@ -138,7 +139,9 @@ def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
     if abs(draft.pose[HEADING] - draft.previous.pose[HEADING]) > WIDEST_PIVOT:  # It turns about its ankles.
         return np.asarray((draft.previous.placed[_ANKLES, :3] - draft.placed[_ANKLES, :3]).mean(0) * FLAT)
     spread = (ways[0][1] - ways[1][1]) / 2
-    if size_of(spread) < _foot_give(draft, ways[0][0]) * draft.body.scale:
+    if size_of(spread) < _foot_give(draft, ways[0][0]) * draft.body.scale or _twists_over_its_feet(
+        draft, [each for each, _ in ways]
+    ):
         return mean
     unrest = []
     for support, _ in ways:
@@ -148,6 +151,11 @@ def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
         unrest.append(np.abs(draft.request.pose[leg] - draft.previous.pose[leg]).sum() + 3 * astray)
     sideways = abs(spread @ draft.leftward) > abs(spread @ draft.forward)
     return mean if sideways and abs(unrest[0] - unrest[1]) < 0.15 else ways[int(np.argmin(unrest))][1]
+
+
+def _twists_over_its_feet(draft: Draft, feet: list[Support]) -> bool:
+    """Whether both feet are locked and the legs keep their angles, so that only a turn could move them."""
+    return all(foot.rank == 2 for foot in feet) and not draft.request.travels and not draft.moves(HIP_CHANNELS)
 
 
 def _overstride(draft: Draft) -> Floats:
@@ -185,12 +193,15 @@ def _give(draft: Draft, support: Support, feet: list[tuple[Support, Floats]]) ->
     if support.effector.kind != "foot":
         return _GIVE[support.effector.kind] if support.rank == 2 or support.style == "roll" else 0.15
     if draft.low or support.style != "sole":
-        return LYING_FOOT_GIVE
+        braced = support.rank == 2 and any(each.rank == 2 for each in draft.of_kind("hand", "elbow"))
+        return BRACED_FOOT_GIVE if braced else LYING_FOOT_GIVE
     others = [each for each in feet if each[0] is not support]
     if support.rank == 2 and not any(each.rank == 2 for each in draft.supports.values() if each is not support):
         return ONLY_FOOT_GIVE
     if others and draft.previous and abs(draft.pose[HEADING] - draft.previous.pose[HEADING]) > WIDEST_PIVOT:
         return -1.0
+    if others and _twists_over_its_feet(draft, [support, others[0][0]]):
+        return math.inf
     own = next(size_of(way) for each, way in feet if each is support)
     if draft.request.travels and others and size_of(others[0][1]) > own + 0.2 * draft.body.scale:
         return 0.25  # A stride or a lunge: one foot makes the journey.

@@ -54,7 +54,8 @@ def solve_key(fitter: Fitter, request: Request, previous: Key | None, home: Key 
     for support in draft.supports.values():
         support.record(draft.placed)
     margins = margins_for(draft.body, list(draft.supports.values()))
-    return Key(draft.pose, draft.placed, draft.supports, margins, draft.low, draft.pose[PITCH] - request.pose[PITCH])
+    settled = draft.pose[PITCH] - request.pose[PITCH]
+    return Key(draft.pose, draft.placed, draft.supports, margins, draft.low, settled, request.pose)
 
 
 def come_home(fitter: Fitter, home: Key, previous: Key, heading: float) -> Key:

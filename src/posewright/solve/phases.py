@@ -5,7 +5,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import JOINTS
 from posewright.solve import schedule, tracks
-from posewright.solve.detours import add_detours
+from posewright.solve.detours import add_detours, solve_without_jams
 from posewright.solve.draft import Key
 from posewright.solve.fitting import Fitter
 from posewright.solve.joints import CLAVICLE_CHANNELS, HIP_CHANNELS, LIMB_CHANNELS, LIMBS, STIFFNESS, TRUNK_CHANNELS
@@ -62,10 +62,15 @@ def solve_phase(
     for column, passage in enumerate(plan.passages):
         tracks.fill(span, passage, goals[:, column], plan.passages)
     led = {each.support.effector.limb for each in plan.passages if each.leaves and each.lands}
-    add_detours(fitter, span, [limb for limb in LIMBS if limb not in led])
+    free = [limb for limb in LIMBS if limb not in led]
+    add_detours(fitter, span, free)
     _follow_with_clavicles(span)
     stiffness = _stiffness(before, after, plan)
-    poses = solve_smoothly(fitter, span.wanted, stiffness, goals, margins, history, fps)
+
+    def solved(wanted: Floats, state: Floats) -> Floats:
+        return solve_smoothly(fitter, wanted, stiffness, goals, margins, state, fps)
+
+    poses = solve_without_jams(solved, span, history, free)
     return close_loop(fitter, poses, after.pose, stiffness, goals, margins, fps) if after.closes else poses
 
 

@@ -6,10 +6,11 @@ Lengths are metres for the standard body, and angles degrees.
 import numpy as np
 
 from posewright.core.arrays import Floats
+from posewright.core.humanoid import SIDES
 from posewright.solve import implied, tilting
 from posewright.solve.contacts import effector_name, imply, support_for
 from posewright.solve.draft import ELBOWS, FEET, HANDS, KNEES, TRUNK, Draft
-from posewright.solve.linkage import PITCH, X, Y
+from posewright.solve.linkage import PITCH, X, Y, channel
 from posewright.solve.physique import UP
 from posewright.solve.scenery import FLOOR, Anchor
 from posewright.solve.supports import Support, size_of
@@ -18,6 +19,7 @@ RAISED = 0.25  # A locked foot that is posed this far above the other is left as
 FREE_TILT = 0.4  # The pelvis's stiffness where the supports decide its tilt
 # How far beyond a limb's length a target may be before the rest of the body stops helping.
 _STRETCH = {"hand": 0.15, "elbow": 0.15, "knee": 0.3, "foot": 0.2}
+_LEGS = np.array([channel(f"{joint}_{side}", X) for joint in ("hip", "knee") for side in SIDES])
 
 
 def rest_on_floor(draft: Draft) -> None:
@@ -96,6 +98,8 @@ def _lower(draft: Draft, seated: bool) -> None:
         if any(support.anchor.normal[Y] > 0.5 for support in fixed):
             return
     names = [support.effector.name for support in holding if support.anchor is FLOOR]
+    if "back" in names and draft.before("pelvis") and not draft.moves(_LEGS):
+        names = ["back"]  # Only legs that are asked to move lift the hips off the floor.
     names = names or [*FEET, *KNEES, *TRUNK, *(HANDS + ELBOWS if draft.request.start == "plank" else ())]
     if not holding and draft.low and draft.request.start != "plank":
         names = list(TRUNK)

@@ -64,16 +64,29 @@ def close_loop(
     lag = end - poses[-1]
     if np.abs(lag).max() > CLOSED:
         count = min(len(poses), math.ceil(CLOSING_SECONDS * fps))
-        guide = within_ranges(poses[-count:] + smoothstep(np.arange(1, count + 1) / count)[:, None] * lag)
+        shares = smoothstep(np.arange(1, count + 1) / count)[:, None]
+        guide = within_ranges(poses[-count:] + shares * lag)
         loosened = goals[-count:].copy()
-        loosened["friction"] = 0  # Or a part that has rolled astray would stay there.
         history = np.zeros((3, len(end)))
         firm = np.maximum(stiffness, FIRM_GUIDE)
-        if goals["friction"][-count:].any():  # What friction held against would otherwise pull the body away at once.
-            firm[[X, Z]] = FIRM**2
+        if loosened["friction"].any():
+            firm[[X, Z]] = FIRM**2  # What friction held against would otherwise pull the body away at once.
+            _steer_rolling(loosened, np.array([fitter.body.place(pose) for pose in (*poses[-count:], end)]), shares)
         poses[-count:] = fitter.frames(guide, firm, loosened, np.ascontiguousarray(margins[:, -count:]), history, 0.0)
     poses[-1] = end
     return poses
+
+
+def _steer_rolling(goals: Records, placed: Floats, shares: Floats) -> None:
+    """Friction would keep a part where it has rolled astray. So it follows its solved path, bent to end in its place.
+
+    goals: (frames, parts). placed: (frames + 1, links, PLACEMENT), the frames and then the end. shares: (frames, 1).
+    """
+    frames, _ = rolling = np.nonzero(goals["friction"])
+    links = goals["link"][rolling]
+    goals["target"][rolling] = placed[frames, links, :3] + shares[frames] * (placed[-1] - placed[-2])[links, :3]
+    goals["site"][rolling], goals["along"][rolling], goals["across"][rolling] = 0, FIRM, 0
+    goals["friction"] = 0
 
 
 def _blur(corrections: Floats, frames: float) -> Floats:

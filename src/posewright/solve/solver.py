@@ -10,7 +10,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
-from posewright.core.intent import Contact, Intent
+from posewright.core.intent import Contact, Intent, Start
 from posewright.core.solution import Outcome, Solution
 from posewright.solve.contacts import effector_name, support_for
 from posewright.solve.draft import Draft, Key, Request
@@ -18,13 +18,14 @@ from posewright.solve.fitting import Fitter
 from posewright.solve.handover import with_handovers
 from posewright.solve.joints import within_ranges
 from posewright.solve.keys import come_home, solve_key
-from posewright.solve.linkage import CHANNELS, HEADING, X, Y, Z
+from posewright.solve.linkage import CHANNELS, HEADING, PITCH, X, Y, Z
 from posewright.solve.phases import solve_phase
 from posewright.solve.physique import physique_of
 from posewright.solve.posing import bone_tracks, share_with_clavicles
 from posewright.solve.scenery import scenery_for
 from posewright.solve.timing import Curve, key_velocities
 
+SUPINE = -math.pi / 2
 LOWEST_RATE = 24.0  # Frames a second. A slower clip is solved at a multiple of its rate, and thinned.
 
 
@@ -56,12 +57,15 @@ def _requests(intent: Intent, scale: float, standing: Floats) -> list[Request]:
     poses = np.empty((len(intent.angles), CHANNELS))
     poses[:, 3:] = intent.angles.reshape(len(poses), -1)
     poses[:, [X, Z]], poses[:, Y] = intent.places * scale, standing[Y]
+    contacts = [intent.opening, *(phase.contacts for phase in intent.phases), ()]
+    travels = [False, *(phase.travels for phase in intent.phases), False]
+    on_back = [any((each.effector, each.target) == ("back", "floor") for each in own) for own in contacts[: len(poses)]]
+    starts: list[Start] = ["lying" if lies else intent.start for lies in on_back]
+    poses[on_back, PITCH] += SUPINE - intent.pitch
     poses = within_ranges(poses)
     share_with_clavicles(poses)
-    contacts = [(), *(phase.contacts for phase in intent.phases), ()]
-    travels = [False, *(phase.travels for phase in intent.phases), False]
     return [
-        Request(pose, contacts[k], contacts[k + 1], travels[k], intent.start, poses[k + 1] if travels[k + 1] else None)
+        Request(pose, contacts[k], contacts[k + 1], travels[k], starts[k], poses[k + 1] if travels[k + 1] else None)
         for k, pose in enumerate(poses)
     ]
 

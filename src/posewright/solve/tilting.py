@@ -24,12 +24,13 @@ _ENDS = {
 
 
 def level(draft: Draft, front: list[str], rear: list[str]) -> bool:
-    """Tilt the body until two sets of effectors are at one height. False if that would turn it over."""
+    """Tilt the body until two sets of effectors are at one height. False if that would turn over a body that
+    was not on them already."""
     for _ in range(2):  # The lowest points move as it tilts.
         ahead, behind = (min(map(draft.base, names), key=lambda at: at[Y]) for names in (front, rear))
         span = float((ahead - behind) @ draft.forward)
         tilt = math.atan2((ahead - behind)[Y] * math.copysign(1, span), abs(span))
-        if abs(tilt) > STEEPEST_LEVELLING:
+        if abs(tilt) > STEEPEST_LEVELLING and not all(map(draft.before, (*front, *rear))):
             return False
         draft.bend(PITCH, draft.pose[PITCH] + tilt)
     return True
