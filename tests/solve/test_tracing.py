@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from posewright.solve.overlap import deepest_overlaps
 
 from posewright.bodies.mannequin import mannequin
 from posewright.core.humanoid import INDEX
 from posewright.core.trace import Footfall, Rest, repeated
+from posewright.solve.fitting import Fitter
 from posewright.solve.physique import physique_of
 from posewright.solve.posing import pose_clip
+from posewright.solve.scenery import scenery_for
 from posewright.solve.tracing import sketch, solve_trace
 from tests.solve.walking import places, skin, slide_and_sink, standing, stride, walked
 
@@ -81,23 +82,25 @@ def test_a_flight_keeps_its_arc_though_the_whole_trace_is_too_high():
     assert skin(clip, 22)[:, 1].min() == pytest.approx(0.3 * 0.92, abs=0.02)
 
 
+def deepest_overlap(angles):
+    """Between the solver's capsules, in metres."""
+    body = physique_of(mannequin())
+    fitter = Fitter(body, scenery_for(body, (), body.scale))
+    poses = (np.concatenate([[0, 2 * body.height, 0], frame.ravel()]) for frame in angles)
+    return max((depth for pose in poses for *_, depth in fitter.intrusions(pose)), default=0)
+
+
 def test_an_arm_that_is_wanted_inside_the_trunk_stays_outside():
     trace = standing(12)
     trace.angles[:, INDEX["shoulder_left"], 2] = -0.15
     solved = solve_trace(trace, mannequin())
-    before, after = (
-        max((depth for *_, depth in deepest_overlaps(each, mannequin())), default=0)
-        for each in (replace(solved, angles=trace.angles), solved)
-    )
-    assert before > 0.04 and after < 0.005
+    assert deepest_overlap(trace.angles) > 0.04 and deepest_overlap(solved.angles) < 0.005
 
 
 def test_an_arm_that_brushes_through_the_hip_for_a_moment_stays_outside():
     trace = standing(21)
     trace.angles[:, INDEX["shoulder_left"], 2] -= 0.33 * np.exp(-(((np.arange(21) - 10) / 1.5) ** 2))
-    assert (
-        max((depth for *_, depth in deepest_overlaps(solve_trace(trace, mannequin()), mannequin())), default=0) < 0.01
-    )
+    assert deepest_overlap(solve_trace(trace, mannequin()).angles) < 0.01
 
 
 def test_angles_beyond_posecodes_ranges_are_kept():
