@@ -29,3 +29,15 @@ def test_a_locked_back_lies_down_from_standing():
     assert max(at(joint)[key, 1] for joint in ("pelvis", "chest", "head")) < 0.2
     assert at("head")[key, 2] < at("pelvis")[key, 2] and at("knee_left")[key, 1] > 0.04
     assert motion.measured["contacts"].status == "pass"
+
+
+def test_a_foot_that_steps_back_off_a_box_reaches_the_floor():
+    subject = pw.animate("example:box-knee-drive").subject
+    heights = [subject.joints.at(f"ankle_{side}")[subject.brief.keys[3].frame, 1] for side in ("left", "right")]
+    assert heights[0] > 0.3 and heights[1] < 0.12
+
+
+def test_a_last_pose_within_a_degree_of_the_start_needs_no_way_back():
+    steps = 'knees: flex 40\n  step "B" 1s settle:\n    knees: flex {}'
+    counts = [pw.animate(document(steps.format(degrees))).frame_count for degrees in (0, 1, 10)]
+    assert counts == [61, 61, 91]

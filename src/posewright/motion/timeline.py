@@ -18,6 +18,7 @@ RETURN_NAME = "Return to start"
 _WRITTEN = (*JOINTS[:FIRST_FINGER], *(f"{finger}_{side}" for side in SIDES for finger in FINGERS))
 _ROW = {joint: row for row, joint in enumerate(_WRITTEN)}
 _HIPS = [INDEX["hip_left"], INDEX["hip_right"]]
+_SAME = 2.5  # Degrees. Nobody would see the way back from a last pose that is this near the first: an assumption.
 _ALIKE = 25.0  # Degrees. Two poses that differ by less rest on the same parts: an assumption.
 
 # Source: the Posecode 0.3 specification.
@@ -41,9 +42,11 @@ def timeline(document: Document, fps: float) -> Intent:
     written, headings, places = _written_keys(document)
     steps = list(document.steps)
     whole_turns = 360.0 * math.floor(headings[-1] / 360 + 0.5)
-    at_home = np.abs(written[-1] - written[0]).max() < 1e-6 and headings[-1] == whole_turns and not any(places[-1])
+    at_home = np.abs(written[-1] - written[0]).max() < _SAME and headings[-1] == whole_turns and not any(places[-1])
     opening = _opening(steps, written)
-    if not (at_home and (opening or _rests_as_at_start(steps[-1], start))):
+    if at_home and (opening or _rests_as_at_start(steps[-1], start)):
+        written[-1] = written[0]
+    else:
         steps.append(Step(RETURN_NAME, steps[0].seconds, "settle"))
         written.append(written[0])
         headings.append(whole_turns)

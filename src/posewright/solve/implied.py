@@ -80,8 +80,9 @@ def _onto_box(draft: Draft, foot: str, box: Anchor) -> None:
     off = (ball - box.nearest(ball)) / draft.body.scale
     apart = math.hypot(off[X], off[Z])
     if support := draft.supports.get(foot):
-        if support.anchor is FLOOR and support.style == "sole" and apart < 0.08:  # It has travelled onto the box.
-            support.anchor = box
+        named = any(each.target == "box" for each in draft.request.contacts)  # Then the floor means the floor.
+        if support.anchor is FLOOR and support.style == "sole" and apart < 0.08 and not (named and support.contact):
+            support.anchor = box  # It has travelled onto the box.
     elif draft.height(foot) > 0.1 and off[Y] < 0.1 and ball[Z] > draft.pose[Z]:
         climbs = any(effector_name(each) == foot and each.target == "box" for each in draft.request.coming)
         if apart < (CLIMB_REACH if climbs else TAP_REACH):

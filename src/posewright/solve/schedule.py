@@ -207,4 +207,4 @@ def _leading_foot(feet: list[Passage], journey: Floats, sideways: float, turn: f
         return int(sideways < 0)
     if abs(lead := (left - right) @ journey) > 0.05 * distance > 0.002:
         return int(lead > 0)
-    return int(turn <= 0)
+    return int(turn < 0.05)  # Not zero, or rounding would choose the foot.

@@ -42,6 +42,9 @@ def contact_misses(subject: Subject) -> Verdict:
 
 def _reading(subject: Subject, contact: ContactInterval) -> Reading:
     parts, props, to_cm = subject.parts, subject.clip.props, subject.mesh.to_cm
+    beside = {each.target for each in subject.brief.contacts if each.last == contact.last}
+    if contact.target == "floor" and "box" in beside:  # A step that names both means two different surfaces.
+        props = ()
     count = min(contact.last - contact.first + 1, _MOST_FRAMES)
     frames = np.linspace(contact.last, contact.first, count).round().astype(int).tolist()
     matrices = subject.matrices(frames)
