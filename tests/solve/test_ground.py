@@ -115,6 +115,10 @@ def test_a_clip_crosses_terrain_below_zero_where_its_file_has_it(terrain, tmp_pa
     assert faults(motion) == []
 
 
+def test_a_swing_that_the_end_of_a_clip_cuts_short_stays_low(shared):
+    assert faults(pw.animate(shared / "motion/cmu/train/16_15.bvh.gz", ground=UP)) == []
+
+
 def test_a_kerb_under_a_roof_is_stepped_on_to_and_off(tmp_path):
     mesh = boxes(((-2, 0, 1), (2, 0.15, 2.2)), ((-2, 2.4, -2), (2, 2.6, 5)))
     motion = pw.animate("gait:walk", ground=saved(mesh, tmp_path), loops=4)

@@ -14,6 +14,7 @@ Size = tuple[int, int]  # Width and height, in pixels
 
 _MARGIN = 0.07  # Of the picture, at each edge
 _LONG_TRAVEL = 1.6  # Body heights. Past it, a still camera would leave the body too small.
+_LONG_CLIMB = 0.6  # The same, on stairs, a slope or terrain
 _FOLLOW_SECONDS = 0.5  # The camera's path is the body's, smoothed over about this long.
 _MOST_FRAMES = 400  # Looked at, spread over the clip
 
@@ -87,7 +88,7 @@ def plan_shot(character: Character, clip: Clip, azimuth: float | None = None) ->
         azimuth = _best_azimuth(character, clip, matrices, height)
         azimuth = _across_the_climb(azimuth, centres[-1] - centres[0], height)
     path = None
-    if np.linalg.norm(np.ptp(centres, axis=0)) > _LONG_TRAVEL * height:
+    if np.linalg.norm(np.ptp(centres, axis=0)) > (_LONG_CLIMB if on_ground else _LONG_TRAVEL) * height:
         path = _smooth_path(np.stack([np.interp(np.arange(clip.frame_count), frames, c) for c in centres.T], 1), clip)
         body = body - path[frames, None]
     under = body.mean(axis=1)  # The floor under a hanging body is in view too.

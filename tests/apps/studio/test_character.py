@@ -241,3 +241,11 @@ def test_movement_follows_a_mesh_on_disk_and_resizes_a_built_in_character(bend, 
         drop(bend, "doll.glb", bare_glb())
     with bend.expect_response(solved_on("doll.glb")):
         (studio.folder / "doll.glb").write_bytes(bare_glb(0.7))
+
+
+def test_a_gait_is_exported_on_the_ground_that_is_chosen(bench):
+    expect(bench.get_by_label("Ground")).to_be_hidden()
+    bench.get_by_label("Motion", exact=True).select_option("gait:walk")
+    bench.get_by_label("Ground").select_option(label="Up stairs")
+    settled(bench)
+    assert b'"prop":"ground"' in exported_motion(bench).read_bytes()

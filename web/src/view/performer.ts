@@ -1,5 +1,5 @@
 import { batch, computed, effect, signal } from "@preact/signals";
-import { Box3, Vector3 } from "three";
+import { Box3, MathUtils, Vector3 } from "three";
 import { type BodyData, type ClipData, markerAt, secondsOf } from "./data";
 import { Figure } from "./figure";
 import { Playback } from "./playback";
@@ -64,6 +64,7 @@ export class Performer {
     for (const prop of clip.props.filter((each) => !isGround(each)))
       box.union(new Box3().setFromArray(prop.positions).intersect(box.clone().expandByScalar(0.3)));
     box.min.y = this.onGround() ? box.min.y - 0.1 * figure.body.height : Math.min(box.min.y, 0);
+    if (this.onGround()) this.lookAcrossTheClimb(figure, clip);
     this.stage.frame(box, margin);
     if (follows) this.followed = new Vector3();
     this.pose(figure, clip, this.playback.time.peek());
@@ -81,6 +82,17 @@ export class Performer {
     const keys = [0, ...(this.clip.peek()?.markers ?? []).map((marker) => marker.end), this.playback.seconds.peek()];
     const key = direction > 0 ? keys.find((each) => each > now + 1e-6) : keys.findLast((each) => each < now - 1e-6);
     this.playback.seek(key ?? now);
+  }
+
+  /** Higher ground would hide the feet, so a climb is seen from its side, and a little from below. */
+  private lookAcrossTheClimb(figure: Figure, clip: ClipData): void {
+    figure.pose(clip, secondsOf(clip));
+    const climb = this.ground(figure).clone();
+    figure.pose(clip, 0);
+    climb.sub(this.ground(figure));
+    if (Math.abs(climb.y) < 0.05 * figure.body.height) return;
+    climb.multiplyScalar(Math.sign(climb.y));
+    this.stage.look({ azimuth: MathUtils.radToDeg(Math.atan2(climb.x, climb.z)) + 105, elevation: 20 });
   }
 
   private onGround(): boolean {

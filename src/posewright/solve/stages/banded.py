@@ -42,21 +42,21 @@ class SmoothFit:
         self._bands[:], self._pull[:] = self._smooth, 0
 
 
-def smooth_envelope(least: Floats, fixed: Bools, costs: Floats) -> Floats:
-    """(frames,): the cheapest curve that is not under `least` (frames,), and is zero where `fixed`.
+def smooth_envelope(least: Floats, costs: Floats, fixed: Bools | bool = False) -> Floats:
+    """(frames,): the cheapest curve that is not under `least` (frames,). Where `fixed`, it is `least` or else zero.
 
     costs: (3,), as `SmoothFit` takes them.
     """
-    fit = SmoothFit(len(least), costs[:, None])
+    fit, least = SmoothFit(len(least), costs[:, None]), np.where(fixed, np.maximum(least, 0), least)
     firm, active = 1e4 * costs.max(), np.zeros(len(least), bool)
-    for _ in range(_MOST_STEPS):
-        under = ~fixed & (fit.values[:, 0] < least)
+    for _ in range(_MOST_STEPS if least.max() > 0 else 0):
+        under = fixed | (fit.values[:, 0] < least)
         if (under == active).all():
             break
         active = under
-        fit.add(fit.values[:, 0] - least * active, {0: 1.0}, firm * (active | fixed))
+        fit.add(fit.values[:, 0] - least, {0: 1.0}, firm * active)
         fit.step()
-    return np.asarray(fit.values[:, 0] * ~fixed)
+    return np.where(fixed, least, fit.values[:, 0])
 
 
 def at_rate(costs: Floats | tuple[float, float, float], fps: float) -> Floats:

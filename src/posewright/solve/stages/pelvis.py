@@ -45,4 +45,4 @@ def pelvis_drop(legs: Floats, longest: Floats, fps: float) -> Floats:
     """
     upright = np.sqrt(np.maximum(longest**2 - (legs[..., ::2] ** 2).sum(axis=2), (longest / 2) ** 2))
     excess = (legs[..., 1] - upright).max(axis=0)
-    return smooth_envelope(excess, np.zeros(len(excess), bool), at_rate(_DROP_COSTS, fps))
+    return smooth_envelope(excess, at_rate(_DROP_COSTS, fps))

@@ -45,11 +45,14 @@ def clear_swings(
     clearance = clearance + EDGE_CLEARANCE * leg * uneven * ease(np.minimum(*distances(held)) / (0.15 * fps))
     leaving, landing = (45.6 * each**2 * (1 - each) ** 4 for each in (phases, 1 - phases))  # Each peaks at 1.
 
+    fixed = held.copy()
+    fixed[[0, -1]] = True  # A swing that is cut short would otherwise go on rising.
+
     best, least_jolts = path.copy(), np.full(len(swings), np.inf)
     for late, early in _TIMINGS:
         trial = path + whole * (early * landing - late * leaving)[:, None]
         short = _touching(environment, trial, skin, leg) + clearance - trial[:, 1]
-        trial[:, 1] += smooth_envelope(short, held, at_rate(_LIFT_COSTS, fps))
+        trial[:, 1] += smooth_envelope(short * ~held, at_rate(_LIFT_COSTS, fps), fixed)
         jolts = np.pad((np.diff(trial, 2, axis=0) ** 2).sum(axis=1), 1)
         for index, span in enumerate(swings):
             if (jolt := jolts[span].sum() * (1 + 2 * (late + early))) < least_jolts[index]:

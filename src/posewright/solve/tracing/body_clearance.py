@@ -16,6 +16,7 @@ from posewright.solve.tracing.sketch import Sketch
 
 # Assumptions.
 CLEARANCE = 0.04  # Legs
+HEADROOM = 0.3  # Legs. A surface that is further above the joint is a roof.
 TRUNK_SHARE, ARM_SHARE = 1.0, 2.0  # The most that each turns, in angles of the slope
 _TRIALS = 9
 _COSTS = (1.0, 100.0, 10_000.0)
@@ -48,12 +49,14 @@ def _clear(sketch: Sketch, joint: str, probes: Records, most: Floats) -> None:
         skin, gaps = sketch.points(probes, sketch.poses[span]) - pivots[span, :, None], []
         for share in shares:
             turned = rotations.to_matrix(from_vector(share * most[span])) @ skin
-            gaps.append(pivots[span, 1] - sketch.environment.resting_heights(turned, pivots[span], 2 * sketch.leg))
+            gaps.append(
+                pivots[span, 1] - sketch.environment.resting_heights(turned, pivots[span], HEADROOM * sketch.leg)
+            )
             if gaps[-1].min() >= CLEARANCE * sketch.leg:
                 break
         needed[span] = shares[np.minimum(gaps, CLEARANCE * sketch.leg).argmax(axis=0)]
     if needed.any():
-        shares = smooth_envelope(needed, np.zeros(len(needed), bool), at_rate(_COSTS, sketch.fps)).clip(0)
+        shares = smooth_envelope(needed, at_rate(_COSTS, sketch.fps)).clip(0)
         turns = rotations.multiply(from_vector(shares[:, None] * most), turns)
         if parent := PARENTS[joint]:
             turns = rotations.multiply(rotations.inverse(sketch.placed(parent)[1][0]), turns)
