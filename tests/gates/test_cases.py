@@ -3,14 +3,17 @@
 import io
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from PIL import Image
 
 import posewright as pw
+from posewright.gates.suite import measure
 from posewright.gates.writers.wording import worst_first
 from tests.apps.command import run
 from tests.posecode.documents import document
+from tests.world.playing import scene_of
 
 
 def failure(report, gate, words):
@@ -134,9 +137,13 @@ def test_advice_when_it_is_followed_gives_a_document_that_passes(shared):
     assert pw.animate("\n".join(lines)).report.passed
 
 
-def test_wading_through_a_kerb_fails(shared):
+def test_a_kerb_is_stepped_on_and_wading_through_it_would_fail(shared):
     scenes = shared / "cases/scenes"
-    failure(pw.run_scene(scenes / "kerb.scene.json", scenes / "ahead.route.json").report, "props", "into the")
+    played = pw.run_scene(scenes / "kerb.scene.json", scenes / "ahead.route.json")
+    assert played.report.passed
+    level = pw.run_scene(scene_of(), scenes / "ahead.route.json").subject
+    wading = replace(level, solution=replace(level.solution, clip=replace(level.clip, props=played.clip.props)))
+    failure(measure(wading, "kerb"), "props", "into the")
 
 
 def test_the_report_says_when_the_body_lacks_a_joint_that_a_line_turns(shared):

@@ -195,10 +195,11 @@ def test_a_bad_ground_is_refused_with_its_cause(options, words):
     [
         (height_field(lambda x, z: 0, ahead=1.5), r"leaves the ground at 1\.\d s"),
         (boxes(((-2, 0, 1), (2, 0.8, 9))), "rises 0.80 m"),
-        (boxes(((-2, 0, 1), (2, 3, 1.1))), "runs into the terrain"),
+        (boxes(((-2, 0, 1), (2, 3, 1.1))), "rises 3.00 m"),
+        (boxes(((-2, 1.1, 1), (2, 1.3, 1.1))), "runs into the terrain"),
         (height_field(lambda x, z: 1.2 * z), "steeper than 40 degrees"),
     ],
-    ids=["edge", "ledge", "wall", "cliff"],
+    ids=["edge", "ledge", "wall", "rail", "cliff"],
 )
 def test_terrain_that_cannot_be_crossed_is_refused_with_the_place(mesh, words, tmp_path):
     with pytest.raises(pw.PosewrightError, match=words):

@@ -100,11 +100,9 @@ def test_toes_stay_out_of_the_stool_when_the_character_is_steered_at_it_on_stand
     assert worst(played, "props") < 0.5
 
 
-@pytest.mark.parametrize("name", ["stairs", "ramp"])
-def test_run_that_ends_blocked_fails(shared, name):
-    cases = shared / "cases" / "scenes"
-    played = pw.run_scene(cases / f"{name}.scene.json", cases / "ahead.route.json")
-    assert [(event.event, event.name) for event in played.events] == [("blocked", "c0")]
+def test_run_that_ends_blocked_by_a_cube_too_high_to_step_on_fails():
+    played = pw.run_scene(scene_of(cube((0, -3, 0.2), (6, 2, 0.4))), Route(seconds=4, commands=(Command(0, AHEAD),)))
+    assert [(event.event, event.name) for event in played.events] == [("blocked", "Cube")]
     assert played.report["blocked"].status == "fail" and not played.report.passed
 
 
@@ -131,8 +129,9 @@ def test_walking_along_a_wall_is_no_blockage():
 
 def test_command_says_which_cube_blocked_the_character(shared, tmp_path):
     cases = shared / "cases" / "scenes"
+    (tmp_path / "on.route.json").write_text('{"seconds": 5, "commands": [{"at": 0, "move": [0, -1], "run": true}]}')
     outputs = ("-o", "run.bvh", "--events", "events.json", "--report", "report.md")
-    done = run(tmp_path, "scene", "run", cases / "stairs.scene.json", "--route", cases / "ahead.route.json", *outputs)
+    done = run(tmp_path, "scene", "run", cases / "ramp.scene.json", "--route", "on.route.json", *outputs)
     assert 'blocked by "c0" until the run ends' in done.stderr and "Failed: blocked by a cube" in done.stdout
     assert [each["event"] for each in json.loads((tmp_path / "events.json").read_text())] == ["blocked"]
 

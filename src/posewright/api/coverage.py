@@ -127,7 +127,7 @@ class Rehearsal:
         while world.seconds < LONGEST and (ended is None or world.seconds < ended + 0.5):
             held = (held + 1) * bool(world.interaction and world.interaction.target is None)
             frames.append(world.step(move, way.run, "forward", held == round(_HOLD * RATE), None))
-            poses.append(world.history[-1])
+            poses.append(world.pose)
             if world.interaction is not None:
                 began, world.auto_interact = began or len(frames), False
                 move = 0j if held else move

@@ -171,7 +171,7 @@ def run_scene(
         # Each command that interacts is a press of its own, so the button comes up between two.
         lifted = before is not None and before is not command and before.interact
         frames.append(runtime.step(command.move, command.run, command.mode, command.interact and not lifted))
-        poses.append(world.history[-1])
+        poses.append(world.pose)
         before = command
         if progress and index % 100 == 0:
             progress(index, count)

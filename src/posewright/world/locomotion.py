@@ -14,6 +14,7 @@ from posewright.world.actor import Actor, Reel
 from posewright.world.blending import BlendSpace, Pace
 from posewright.world.boxes import Box
 from posewright.world.steering import clear_of, way_among
+from posewright.world.steps import Steps
 from posewright.world.targets import POSES, RATE
 
 # Assumptions, in legs and seconds.
@@ -22,7 +23,6 @@ BRAKING = 4.0
 RADIUS = 0.42  # Of the body, with room for its arms and toes
 WIDEST = 1.2  # A stouter body may brush a cube, so that it still fits through a scene that is scaled to its legs.
 ON_COURSE = 0.01  # Radians
-STEPPED_OVER = 0.06  # A cube that is no higher does not stop it.
 FEWEST_FRAMES, USUAL_FRAMES, MOST_FRAMES = frames_of(FEWEST_TOKENS), 26, frames_of(MOST_TOKENS)
 
 
@@ -34,6 +34,7 @@ class Stride:
     velocity: complex
     heading: float
     landing: tuple[int, float] | None  # The foot that lands next, and in how many frames; None if it stands
+    ground: float = 0.0  # The height of what it stands on
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,21 +52,26 @@ class Aim:
         return abs(later.velocity / self.velocity - 1) < ON_COURSE
 
 
-def aim(actor: Actor, space: BlendSpace, cubes: Sequence[Box], now: Stride, wanted: complex, facing: float) -> Aim:
+def aim(
+    actor: Actor, space: BlendSpace, cubes: Sequence[Box], steps: Steps, now: Stride, wanted: complex, facing: float
+) -> Aim:
     """wanted: metres a second. facing: the heading to keep, in a mode that keeps one."""
     change, heading = abs(wanted - now.velocity) / actor.leg, facing if space.keeps_facing else now.heading
     turn = abs(cmath.phase(wanted / cmath.rect(1, heading))) if wanted and not space.keeps_facing else 0.0
     least = min(max(3 * RATE * change / AGILITY, USUAL_FRAMES + 4 * turn), MOST_FRAMES - 8)
     lag, stopping = least / RATE / 3, abs(wanted) / (2 * BRAKING * actor.leg) + 0.35
     radius = min(max(RADIUS * actor.leg, space.girth), WIDEST * actor.leg)
-    way = way_among(cubes, radius, now.place, now.velocity, wanted, lag, MOST_FRAMES / RATE + stopping)
+    way = way_among(cubes, radius, now.place, now.velocity, wanted, lag, MOST_FRAMES / RATE + stopping, steps.can_mount)
+    way = steps.short_of_a_drop(way, now.ground)
     if way.obstacle:  # It goes on only while there is room to stop.
         room = (way.seconds - stopping) * RATE
         if room < FEWEST_FRAMES or abs(way.places[-1] - now.place) < 1.2 * actor.leg:
             if not wanted:
                 return _stop(space, way.places[-1], heading)
             # One who stands with their back to a cube has no room for their toes until they step away from it.
-            place = clear_of(cubes, radius, way.places[-1])
+            place = clear_of(
+                [cube for cube in cubes if not steps.can_mount(cube, way.places[-1])], radius, way.places[-1]
+            )
             stop = _stop(space, place, heading if space.keeps_facing else cmath.phase(wanted))
             return replace(stop, obstacle=way.obstacle)
         least = min(least, room - 8)

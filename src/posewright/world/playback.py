@@ -1,5 +1,6 @@
 """The frames that are ready to be shown: a generated span, or a clip."""
 
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +30,18 @@ class ClipPlayer:
         self._reel, self._loop, self._shown = reel, loop, min(start, len(reel.poses) - 2)
         self._poses = set_down(reel.poses, place_of(history[-1]), history[-1, HEADING], self._shown)
         self._joining: Floats | None = history[-2:]
+
+    def move(self, shift: complex) -> None:
+        """Along the floor, by z + ix. It must have given a span."""
+        self._poses = carried(self._poses, 0, shift)
+
+    def preview(self, frames: int) -> Span:
+        """The next frames of a loop, which are still to be played afterwards."""
+        twin, spans = copy(self), list[Span]()
+        while sum(len(span.poses) for span in spans) < frames and (span := twin.next_span()):
+            spans.append(span)
+        poses, bearing = (np.concatenate([getattr(span, name) for span in spans]) for name in ("poses", "bearing"))
+        return Span(poses[:frames], bearing[:frames])
 
     def next_span(self) -> Span | None:
         """None once it has ended."""

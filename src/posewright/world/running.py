@@ -10,6 +10,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.errors import PosewrightError, unknown
 from posewright.motion.inbetween.ends import Moment
+from posewright.solve.environment import FLAT_FLOOR
 from posewright.solve.linkage import HEADING, Y
 from posewright.solve.placing import carried, place_of
 from posewright.solve.posing import bone_tracks
@@ -18,12 +19,14 @@ from posewright.world.actor import Actor
 from posewright.world.blending import BlendSpace
 from posewright.world.boxes import Box
 from posewright.world.clearing import is_low
+from posewright.world.climbing import Climber
 from posewright.world.documents import Mode, Vector
 from posewright.world.interacting import Event, Interacting, Situation
 from posewright.world.layout import Layout, Site
 from posewright.world.pivot import Approach
 from posewright.world.playback import ClipPlayer, Span
 from posewright.world.steering import clear_of
+from posewright.world.steps import FLUSH, Steps
 from posewright.world.targets import POSES, RATE
 
 # Assumptions, in legs, seconds and frames.
@@ -36,6 +39,7 @@ HEADROOM = (0.35, 0.15)  # One who is this near to being under a cube crouches; 
 STOPPED = 0.1  # One who is this near to where a cube makes them stop is blocked.
 DEAD_ZONE = 0.15  # Of a stick
 TOP_SPEED = 7.0
+LOOK_AHEAD = 30  # Frames after a span, whose footfalls are planned with it on steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +76,16 @@ class World:
         self._pressed = False
         self._visited: set[Site] = set()  # Started on this approach
         self._stop: locomotion.Aim | None = None  # The last aim, if it stops for a cube
+        self._began = 0j  # Where the character was when that aim was taken
         self._blocked: tuple[Box, complex] | None = None  # By which cube, and where
         self._rotations: Floats | None = None
-        self._span, self._next = Span(start, np.ones((1, 2), bool)), 0  # What is ready, and the frame to show next
-        self._tracks = bone_tracks(actor.character, start)
+        self._next = 0  # The frame of the span to show next
+        self._poses: Floats  # The span's, as they are shown
+        self._tracks: tuple[Floats, Floats]
+        self._steps = Steps(layout, actor.leg)
+        self._climber = Climber(actor, self._steps)
+        self._show(Span(start, np.ones((1, 2), bool)))
+        self.pose: Floats = self._poses[0]  # As it was shown. `history` has it as it was made, on a level floor.
 
     def step(self, move: complex, run: bool, mode: Mode, interact: bool, speed: float | None) -> Frame:
         """move: on the floor, at most 1 long. speed: the scene's metres a second, in place of the mode's own."""
@@ -104,6 +114,9 @@ class World:
         index, self._next = self._next, self._next + 1
         pose, self._rotations = self._span.poses[index], self._tracks[1][index]
         self.history.append(pose)
+        self.pose = pose = self._poses[index]
+        if drift := self._climber.advance(self._span, index):
+            self._move(drift)
         left, right = self._span.bearing[index].tolist()
         self.bearing, self.count = (left, right), self.count + 1
         if self.interaction is not None and self._next == len(self._span.poses):
@@ -201,7 +214,7 @@ class World:
         return touched
 
     def _enter(self, pressed: bool) -> None:
-        touched = self._touched()
+        touched = self._touched() if self._climber.is_on_the_floor else {}
         self._visited &= touched.keys()
         automatic = self.auto_interact and bool(self._wanted)
         ready = (site for site in touched if pressed or (automatic and site not in self._visited))
@@ -222,16 +235,17 @@ class World:
         (entrance, top), leg = found, self.actor.leg
         ahead = ((entrance - place) / way).real >= AHEAD * abs(entrance - place)
         cubes = (cube for cube in self._cubes_in_the_way(self.actor.height) if cube.is_between(place, entrance))
+        cubes = (cube for cube in cubes if not self._steps.can_mount(cube, place))
         return [cube for cube in cubes if not (ahead and (is_low(cube, leg) or cube.heights[0] >= top))]
 
     def _cubes_in_the_way(self, height: float) -> list[Box]:
-        """Those near, that a body of this height can neither step over nor pass under."""
-        near, least = self.layout.cubes.near(place_of(self.history[-1])), locomotion.STEPPED_OVER * self.actor.leg
-        return [cube for cube, _ in near if cube.heights[0] < height and cube.heights[1] > least]
+        """Those near, that a body of this height cannot pass under."""
+        near, least = self.layout.cubes.near(place_of(self.history[-1])), FLUSH * self.actor.leg
+        return [cube for cube, _ in near if cube.heights[0] < self._climber.height + height and cube.heights[1] > least]
 
     def _has_no_headroom(self, mode: Mode, move: complex) -> bool:
         """One who is out from under a cube, and is going away from it, may stand."""
-        place, lowest = place_of(self.history[-1]), self.spaces["crouching"].height
+        place, lowest = place_of(self.history[-1]), self._climber.height + self.spaces["crouching"].height
         overhead = (cube for cube in self._cubes_in_the_way(self.spaces[mode].height) if cube.heights[0] >= lowest)
         ways_out = (cube.way_out(place) for cube in overhead)
         return any(gap < self.actor.leg * HEADROOM[(move / out).real > AHEAD] for gap, out in ways_out)
@@ -248,18 +262,25 @@ class World:
 
     def _walk(self, ended: bool) -> None:
         space, history, last = self.spaces[self._mode], np.array(self.history), self._aim
-        if ended and (self._idling or (last and not last.velocity)) and not self._has_changed():
+        # Steps shorten its strides, so it may have stopped short of the cube that it meant to stop at.
+        short = ended and self._climber.is_climbing and self._stop is not None and self._blocked is None
+        if short and self._stop and abs(place_of(history[-1]) - self._began) < STOPPED * self.actor.leg:
+            short, self._stop = False, replace(self._stop, poses=history[-1:])  # It can get no nearer.
+        if ended and (self._idling or (last and not last.velocity)) and not (short or self._has_changed()):
             self._idling = self._idling or ClipPlayer(self.spaces[self._planned[0]].reel, history, True)
             self._aim = None
             self._play(self._idling)
             return
         arrived, actor = last is not None and (ended or self._cycling is not None), self.actor
         now = locomotion.stride_of(history, self._landing(), last.velocity if last and arrived else None)
+        now = replace(now, ground=self._climber.height)
         if self._blocked and self._must_crouch_first(space):  # A crouch leans forward, so it steps back.
             now = replace(now, place=clear_of([self._blocked[0]], space.girth, now.place))
-        aim = locomotion.aim(actor, space, self._cubes_in_the_way(space.height), now, self._wanted, self._facing)
+        aim = locomotion.aim(
+            actor, space, self._cubes_in_the_way(space.height), self._steps, now, self._wanted, self._facing
+        )
         self._planned, self._idling = (self._mode, self._wanted, self.count), None
-        self._stop = aim if aim.obstacle else None
+        self._stop, self._began = aim if aim.obstacle else None, now.place
         if ended and last and last.cycle and last.is_kept_by(aim):
             # Generating would keep only the style's posture. Its own clip has its rhythm too.
             self._cycling = self._cycling or ClipPlayer(last.cycle[0], history, True, last.cycle[1])
@@ -272,7 +293,7 @@ class World:
 
     def _must_crouch_first(self, space: BlendSpace) -> bool:
         """One whom a bar has stopped, and who now crouches, does not go on until their head is under it."""
-        bottom = self._blocked[0].heights[0] if self._blocked else 0.0
+        bottom = self._blocked[0].heights[0] - self._climber.height if self._blocked else 0.0
         return space.height <= bottom < self.actor.height_in(self.history[-1][np.newaxis])
 
     def _play(self, loop: ClipPlayer) -> None:
@@ -291,8 +312,30 @@ class World:
         return int(feet[nearest]), float(frames[nearest])
 
     def _show(self, span: Span) -> None:
-        self._span, self._next = span, 0
-        self._tracks = bone_tracks(self.actor.character, span.poses, self._rotations)
+        self._span, self._next = span, 0  # It is on a level floor.
+        self._poses = self._climber.adapted(span, None if self.interaction else self._following)
+        ground = self._steps.environment if self._climber.is_climbing else FLAT_FLOOR
+        self._tracks = bone_tracks(self.actor.character, self._poses, self._rotations, ground)
+
+    def _following(self) -> Span:
+        """What is expected after the span, if the controls stay as they are."""
+        aim, ending = self._aim, np.r_[np.array(self.history), self._span.poses][-POSES:]
+        if player := self._idling or self._cycling:
+            return player.preview(LOOK_AHEAD)
+        if aim and aim.cycle:
+            return ClipPlayer(aim.cycle[0], ending, True, aim.cycle[1]).preview(LOOK_AHEAD)
+        if aim and aim.velocity:
+            return Span(aim.poses[1:], self._span.bearing[-1:].repeat(POSES - 1, axis=0))
+        return ClipPlayer(self.spaces[self._mode].reel, ending, True).preview(LOOK_AHEAD)
+
+    def _move(self, shift: complex) -> None:
+        """Carry all that was made on the level floor along it."""
+        self.history = deque(carried(np.array(self.history), 0, shift), POSES)
+        self._span = Span(carried(self._span.poses, 0, shift), self._span.bearing)
+        if self._aim:
+            self._aim = replace(self._aim, poses=carried(self._aim.poses, 0, shift))
+        if player := self._idling or self._cycling:
+            player.move(shift)
 
     def _moment(self) -> Moment:
         return self.actor.bridger.moment(np.array(self.history), -1)

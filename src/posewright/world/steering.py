@@ -1,6 +1,6 @@
 """Where a walking character can get to among solid cubes. Places and velocities on the floor are z + ix."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from posewright.world.boxes import Box
@@ -40,11 +40,18 @@ def clear_of(cubes: Sequence[Box], radius: float, place: complex) -> complex:
 
 
 def way_among(
-    cubes: Sequence[Box], radius: float, place: complex, now: complex, wanted: complex, lag: float, seconds: float
+    cubes: Sequence[Box],
+    radius: float,
+    place: complex,
+    now: complex,
+    wanted: complex,
+    lag: float,
+    seconds: float,
+    can_mount: Callable[[Box, complex], bool],
 ) -> Way:
     """The velocity goes from `now` to `wanted`, and so falls `lag` seconds of their difference behind.
 
-    radius: how near to a cube the character's middle may come.
+    radius: how near to a cube the character's middle may come. can_mount: whether a cube is a step, from a place.
     """
     places, sweep = [place], max(abs(now), abs(wanted)) * seconds + radius
     # One who starts nearer than that, as after sitting, may stay so near.
@@ -54,6 +61,7 @@ def way_among(
         step = wanted * TICK + (now - wanted) * lag * (left[0] - left[1])
         ahead = place + step
         close = [(cube, room) for cube, room in near if cube.way_out(ahead)[0] < 2 * radius]
+        close = [(cube, room) for cube, room in close if not can_mount(cube, place)]
         for cube, room in close * 2:  # Twice, for a corner between two
             gap, out = cube.way_out(ahead)
             if gap < room:

@@ -248,4 +248,4 @@ def test_a_gait_is_exported_on_the_ground_that_is_chosen(bench):
     bench.get_by_label("Motion", exact=True).select_option("gait:walk")
     bench.get_by_label("Ground").select_option(label="Up stairs")
     settled(bench)
-    assert b'"prop":"ground"' in exported_motion(bench).read_bytes()
+    assert b'"prop":"ground"' in exported_motion(bench)

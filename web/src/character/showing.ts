@@ -5,7 +5,7 @@ import { Box3, Vector3 } from "three";
 import type { Finding } from "../server/wire";
 import { Performer } from "../view/performer";
 import { Stage, USUAL_ANGLE } from "../view/stage";
-import { chosenFinding, finding, motion, source } from "./playing";
+import { chosenFinding, finding, ground, motion, source } from "./playing";
 import { bound } from "./state";
 
 export const performer = new Performer(new Stage());
@@ -17,7 +17,7 @@ effect(() => {
   untracked(() => {
     performer.show(made?.body ?? null, clip);
     // The camera and the playhead stay where they are when the same motion is only solved again.
-    const shown = JSON.stringify([made?.who.name, made?.body.height.toFixed(2), source.peek()]);
+    const shown = JSON.stringify([made?.who.name, made?.body.height.toFixed(2), source.peek(), ground.peek()]);
     if (!made || (source.peek() && !solved) || shown === framed) return;
     framed = shown;
     performer.playback.rewind();

@@ -11,6 +11,7 @@ import { Footprints } from "./footprints";
 export const RATE = 30;
 const LAG = { usual: 1.5, most: 4 }; // Frames that are held in hand, so that one that comes late is not seen to.
 const CAMERA = { halflife: 0.12, behind: 5.2, above: 2.6, aim: 0.95, fov: 42 }; // Seconds, metres and degrees
+const HEEL_RISE = 0.12; // Metres. A bearing ankle that is no higher is on the floor.
 const USUAL_HEIGHT = 1.85; // Metres
 export const GHOST_COLOURS = { targets: [0.93, 0.55, 0.16], blend: [0.55, 0.4, 0.92] };
 
@@ -45,6 +46,8 @@ export class Player {
   private frames: Frame[] = [];
   /** Where in `frames` it is */
   private cursor = 0;
+  /** Heights in metres: of an ankle as the character first stood, of what it stands on, and of the camera's own floor */
+  private levels: { ankle?: number; ground: number; camera: number } = { ground: 0, camera: 0 };
   private drawn?: { frame: Frame; share: number; views: Views };
 
   constructor(
@@ -96,11 +99,11 @@ export class Player {
       .applyQuaternion(this.scenery.space.quaternion)
       .setY(0)
       .setLength(-CAMERA.behind * this.size);
-    controls.target.y = CAMERA.aim * this.size;
+    controls.target.y = CAMERA.aim * this.size + this.levels.camera;
     camera.position
       .copy(controls.target)
       .add(back)
-      .setY(CAMERA.above * this.size);
+      .setY(CAMERA.above * this.size + this.levels.camera);
     this.scenery.setFieldOfView(CAMERA.fov);
     controls.update();
   }
@@ -123,6 +126,7 @@ export class Player {
         figure.place(body.joints[`toe_${name}`] ?? ankle),
       );
     }
+    this.noteGround(frame);
     this.footprints.visible = views.contacts;
     for (const name of ["targets", "blend"] as const) {
       const poses = views[name] && frame.overlays?.[name];
@@ -133,9 +137,22 @@ export class Player {
     this.scenery.stage.invalidate();
   }
 
+  private noteGround(frame: Frame): void {
+    const down = ["left", "right"].filter((_, side) => frame.bearing[side]);
+    if (!down.length) return;
+    const ankle = Math.min(...down.map((name) => this.figure.place(this.body.joints[`ankle_${name}`]).y));
+    this.levels.ankle ??= ankle;
+    const height = ankle - this.levels.ankle;
+    if (height < HEEL_RISE) this.levels.ground = 0;
+    else if (Math.abs(height - this.levels.ground) > HEEL_RISE) this.levels.ground = height;
+  }
+
   private follow(share: number): void {
     const { stage } = this.scenery;
-    const gap = this.figure.place(this.body.joints.pelvis).sub(stage.controls.target).setY(0);
-    if (gap.length() > 0.002) stage.shift(gap.multiplyScalar(share));
+    const gap = this.figure.place(this.body.joints.pelvis).sub(stage.controls.target);
+    gap.y = (this.levels.ground - this.levels.camera) / 3; // More slowly, to smooth the single steps
+    if (gap.length() <= 0.002) return;
+    stage.shift(gap.multiplyScalar(share));
+    this.levels.camera += gap.y;
   }
 }

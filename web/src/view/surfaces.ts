@@ -55,7 +55,10 @@ export function propMesh(prop: SurfaceData): Mesh {
   const key = prop.colour.join();
   const material = PROP_MATERIALS.get(key) ?? materialOf(prop);
   PROP_MATERIALS.set(key, material);
-  return Object.assign(new Mesh(geometryOf(prop), material), { castShadow: !isGround(prop), receiveShadow: isGround(prop) });
+  return Object.assign(new Mesh(geometryOf(prop), material), {
+    castShadow: !isGround(prop),
+    receiveShadow: isGround(prop),
+  });
 }
 
 /** Stairs, a slope or terrain that the clip was solved on */

@@ -7,7 +7,7 @@ import numpy as np
 
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
-from posewright.core.props import GROUND, Prop, floor_under
+from posewright.core.props import Prop, floor_under
 from posewright.core.triangle_grid import triangle_grid
 from posewright.solve.environment.queries import Ground, fill_distances, fill_heights, fill_resting_heights
 
@@ -19,11 +19,12 @@ _BOX_FACES = _BOX_SIDES[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
 class Environment:
     """The floor, with the boxes and the terrain of some props."""
 
-    def __init__(self, props: Sequence[Prop] = ()) -> None:
+    def __init__(self, props: Sequence[Prop] = (), bounded: bool = True) -> None:
+        """bounded: only the props are walked on, and not the floor round them."""
         self.props = tuple(props)
         corners = np.concatenate([np.zeros((0, 3, 3)), *map(_triangles, props)])
         self.ground = Ground(floor_under(props), triangle_grid(corners))  # As kernels take it
-        self.bounded = any(prop.kind == GROUND for prop in props)  # The floor round a given ground is no place to walk.
+        self.bounded = bounded
 
     @property
     def is_bare(self) -> bool:
@@ -31,7 +32,10 @@ class Environment:
         return not len(self.ground.grid.normals)
 
     def under(self, points: Floats) -> tuple[Floats, Floats, Bools]:
-        """The first surface below each point (..., 3): its height, its normal (..., 3), and whether it is walkable."""
+        """The first surface below each point (..., 3), or the top of the solid that it is in.
+
+        Returns its height, its normal (..., 3), and whether it is walkable.
+        """
         heights, normals = np.empty(points.shape[:-1]), np.empty(points.shape)
         fill_heights(self.ground, np.array(points, float).reshape(-1, 3), heights.reshape(-1), normals.reshape(-1, 3))
         on_floor = normals[..., 1] == 0
@@ -63,4 +67,4 @@ def _triangles(prop: Prop) -> Floats:
     return np.concatenate([boxes[:, _BOX_FACES].reshape(-1, 3, 3), *terrain])
 
 
-FLAT_FLOOR = Environment()
+FLAT_FLOOR = Environment(bounded=False)

@@ -24,30 +24,34 @@ def _cells(at: float, reach: float, cell: float, count: int) -> tuple[int, int]:
 
 
 @subroutine
-def _highest(grid: TriangleGrid, x: float, z: float, ceiling: float) -> tuple[float, int]:
+def _surface(grid: TriangleGrid, x: float, z: float, ceiling: float) -> tuple[float, int]:
     row, column = math.floor((x - grid.x) / grid.cell), math.floor((z - grid.z) / grid.cell)
-    height, found = -math.inf, -1
+    height, found, top, above, roof = -math.inf, -1, math.inf, -1, math.inf
     if 0 <= row < grid.tops.shape[0] and 0 <= column < grid.tops.shape[1]:
         cell = row * grid.tops.shape[1] + column
         for member in range(grid.starts[cell], grid.starts[cell + 1]):
             face = grid.members[member]
             normal, corners = vector(grid.normals[face]), grid.corners[face]
-            covers = normal[1] > 1e-6
+            covers, side = abs(normal[1]) > 1e-6, math.copysign(1.0, normal[1])
             for k in range(3):
                 a, b = corners[k], corners[(k + 1) % 3]
-                covers = covers and (b[2] - a[2]) * (x - a[0]) - (b[0] - a[0]) * (z - a[2]) >= -_SEAM
+                covers = covers and side * ((b[2] - a[2]) * (x - a[0]) - (b[0] - a[0]) * (z - a[2])) >= -_SEAM
             if covers:
                 y = corners[0, 1] - (normal[0] * (x - corners[0, 0]) + normal[2] * (z - corners[0, 2])) / normal[1]
-                if height < y <= ceiling:
+                if side > 0 and height < y <= ceiling:
                     height, found = y, face
-    return height, found
+                elif side > 0 and ceiling < y < top:
+                    top, above = y, face
+                elif side < 0 and ceiling < y:
+                    roof = min(roof, y)
+    return (top, above) if top < roof - 1e-6 else (height, found)
 
 
 @inlined
 def height_at(ground: Ground, x: float, z: float, ceiling: float) -> tuple[float, int]:
-    """The highest surface that faces up and is not over `ceiling`: its height, and its triangle or -1 for the floor."""
+    """The first surface under `ceiling`, or the top of the solid that is there: its height, and its triangle or -1."""
     if len(ground.grid.normals):
-        height, face = _highest(ground.grid, x, z, ceiling)
+        height, face = _surface(ground.grid, x, z, ceiling)
         if height >= ground.floor - 1e-6:
             return height, face
     return ground.floor, -1

@@ -29,7 +29,7 @@ NEAR_FLOOR = 0.03  # Skin that is wanted lower than this is held, the more firml
 UNDERSIDE = 0.012  # A link is held by the mean of its skin that is about this near to its lowest.
 FLOOR_COST = 1e5  # Of a squared metre below it
 FLOOR_GIVE = 0.001
-DEEPEST = 0.1  # Ground that is further above a point is a roof or a riser, and no floor to lift it on to.
+DEEPEST = 0.1  # A point that is further under the ground has gone into a riser, and is not lifted out.
 CLEARANCE = 0.007  # Skin that is wanted off the floor stays this far off, where it cannot be taken to slide.
 EXACT = 0.004  # A link's torque is at its greatest from about this error on.
 WOUND_UP = 1.4
@@ -56,7 +56,8 @@ def _lowest(links: Records, probes: Floats, index: int, up: Vector) -> float:
 def _gap(ground: Ground, places: Floats, index: int, beneath: Vector, probe: Vector) -> float:
     """How far over the ground a point of a link is."""
     at = plus(point_of(places, index, probe), beneath, 1.0)
-    return at[1] - height_at(ground, at[0], at[2], at[1] + DEEPEST)[0]
+    gap = at[1] - height_at(ground, at[0], at[2], at[1])[0]
+    return gap if gap > -DEEPEST or not len(ground.grid.normals) else DEEPEST
 
 
 @subroutine

@@ -41,6 +41,7 @@ class Footprint:
     extent: Floats  # (2, 2): the sole's least and greatest reach from its ball, to the left and forward
     hips: Floats  # Where they pass over it
     way: Floats  # Unit: the way that they are going, or if they are at rest, `forward`
+    place: Floats | None = None  # (3,), of its ball on the ground, if that is settled already
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,24 +67,34 @@ class _Trials:
 
 
 def plan_footsteps(
-    environment: Environment, footprints: Sequence[Footprint], leg: float, most_roll: float
+    environment: Environment, footprints: Sequence[Footprint], leg: float, most_roll: float, refuses: bool = True
 ) -> list[Foothold]:
     """One foothold for each footprint. They are of both feet, in the order in which the hips pass them.
 
     most_roll: the radians that a sole may tilt to one side. Across a steeper slope it stands on its edge.
+    refuses: ground that cannot be crossed is an error. Otherwise the least bad plan is taken.
     """
     shifts, costs = np.zeros((1, 2)), np.zeros(1)
-    heights = np.array([starting_height(environment, footprints[0].ball, leg)])
-    history = []
+    if not (start := environment.under(np.insert(footprints[0].ball, 1, leg)[None]))[2].all():
+        start = environment.under(np.insert(footprints[0].ball, 1, np.inf)[None])  # It is all far above zero.
+    heights, history = start[0], []
     for before, footprint in zip([footprints[0], *footprints], footprints, strict=False):
         way, length, changes = _step_changes(footprint.hips - before.hips, footprint.way, leg)
         parents, changes = np.arange(len(costs)).repeat(len(changes)), np.tile(changes, len(costs))
-        shifts = shifts[parents] + changes[:, None] * way
-        trials = _tried(environment, footprint, shifts, heights[parents], leg, most_roll)
+        starts = before.ball + shifts
+        if footprint.place is None:
+            shifts = shifts[parents] + changes[:, None] * way
+        else:
+            parents, settled = np.zeros(1, int), (footprint.place[::2] - footprint.ball)[None]
+            changes, shifts = (settled - shifts[0]) @ way * (footprint is not before), settled
+        last_heights = heights[parents] if footprint.place is None else footprint.place[1:2]
+        trials = _tried(environment, footprint, shifts, last_heights, leg, most_roll)
         rises = (trials.heights - heights[parents]) * (footprint is not before)
+        peaks = _peaks(environment, starts[parents], footprint.ball + shifts, last_heights + HIGHEST_RISE * leg)
+        climbs = np.maximum(np.abs(rises), peaks - np.minimum(trials.heights, heights[parents]))
         easy = EASY_RISE * leg * np.sqrt(max(length / (WALKING_STEP * leg), 1))
         faults = _faults(trials, rises, leg)
-        costs = costs[parents] + (changes / max(length, leg / 2)) ** 2 + np.minimum((rises / easy) ** 4, 50)
+        costs = costs[parents] + (changes / max(length, leg / 2)) ** 2 + np.minimum((climbs / easy) ** 4, 50)
         costs += 3 * (1 - trials.balls) + 0.3 * trials.cramped + _IMPOSSIBLE * faults.any(axis=0)
         kept = _cheapest(costs, shifts / (_ALIKE * leg))
         shifts, costs, heights = shifts[kept], costs[kept], trials.heights[kept]
@@ -104,16 +115,11 @@ def plan_footsteps(
     for footprint, (shift, height, stretch, slope, rolls, rise, faults, on_ground) in zip(
         footprints, chosen[::-1], strict=True
     ):
-        _refuse(footprint, footprint.ball + shift, rise, faults, on_ground, leg)
+        if refuses:
+            _refuse(footprint, footprint.ball + shift, rise, faults, on_ground, leg)
         normal = np.array([-slope[0], 1, -slope[1]]) / np.sqrt(1 + slope @ slope)
         footholds.append(Foothold(np.array([shift[0], height, shift[1]]), normal, float(stretch), bool(rolls)))
     return footholds
-
-
-def starting_height(environment: Environment, place: Floats, leg: float) -> float:
-    """Of the ground at a place (2,): near or below zero if there is any, as in a room, and otherwise the highest."""
-    heights, _, found = environment.under(np.array([[place[0], ceiling, place[1]] for ceiling in (leg, np.inf)]))
-    return float(heights[0 if found[0] else 1])
 
 
 def _step_changes(step: Floats, way: Floats, leg: float) -> tuple[Floats, float, Floats]:
@@ -128,7 +134,12 @@ def _step_changes(step: Floats, way: Floats, leg: float) -> tuple[Floats, float,
 
 
 def _tried(
-    environment: Environment, footprint: Footprint, shifts: Floats, last_heights: Floats, leg: float, most_roll: float
+    environment: Environment,
+    footprint: Footprint,
+    shifts: Floats,
+    last_heights: Floats,
+    leg: float,
+    most_roll: float,
 ) -> _Trials:
     """The sole is laid along the mean slope under it, and lowered until it, or the room that it needs, touches."""
     (right, heel), (left, toes) = footprint.extent
@@ -138,7 +149,10 @@ def _tried(
     leftward = footprint.forward[::-1] * (1, -1)
     offsets = np.outer(along, footprint.forward) + np.outer(across, leftward)
     points = np.empty((len(shifts), len(offsets), 3))
-    points[..., ::2], points[..., 1] = (footprint.ball + shifts)[:, None] + offsets, last_heights[:, None] + 1.5 * leg
+    points[..., ::2], points[..., 1] = (
+        (footprint.ball + shifts)[:, None] + offsets,
+        last_heights[:, None] + HIGHEST_RISE * leg,
+    )
     heights, normals, found = environment.under(points)
 
     # The bevel of a tread is no slope to stand on, unless there is nothing else.
@@ -161,6 +175,12 @@ def _tried(
     steep = np.linalg.norm(slopes, axis=1) > np.tan(STEEPEST)
     rolls = bears[:, along[:_SOLE] > -0.12 * (toes - heel)].max(axis=1) > 0.25
     return _Trials(height, soles, steep, borne, bears @ _BEARS / _BEARS.sum(), cramped, rolls, on_ground)
+
+
+def _peaks(environment: Environment, starts: Floats, ends: Floats, ceilings: Floats) -> Floats:
+    """(trials,): the highest ground between places (trials, 2), which a step must get over."""
+    between = np.linspace(starts, ends, 7)[1:-1]
+    return np.asarray(environment.under(np.insert(between, 1, ceilings, axis=2))[0].max(axis=0))
 
 
 def _faults(trials: _Trials, rises: Floats, leg: float) -> Bools:

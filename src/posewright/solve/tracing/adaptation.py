@@ -61,7 +61,8 @@ def adapt_to_ground(sketch: Sketch, feet: list[Foot]) -> list[Foot]:
     lengths = np.linalg.norm(hips - [track.ankles for track in tracks], axis=2)
     flexed = [_dorsiflexion(sketch, foot.side) for foot in feet]
     pitches = [_stair_pitch(track, way, sketch.fps) for track in tracks]
-    _require_room(sketch, tracks, hips.mean(axis=0) + shift)
+    if sketch.shown is None:
+        _require_room(sketch, tracks, hips.mean(axis=0) + shift)
     slopes = np.cross(way, UP) * grade[:, None]
     for _ in range(2):  # The first round shows which heels must rise.
         sketch.poses[:] = level
@@ -83,7 +84,8 @@ def _tracks(sketch: Sketch, feet: list[Foot]) -> list[_Track]:
     falls = sorted(((k, *span) for k, foot in enumerate(feet) for span in runs(foot.held)), key=lambda f: f[1] + f[2])
     extents = [_sole_extent(sketch, foot.side) for foot in feet]
     prints = [_footprint(sketch, feet[k], extents[k], hips, first, last) for k, first, last in falls]
-    holds = plan_footsteps(sketch.environment, prints, sketch.leg, sketch.sole_roll)
+    prints = [_kept(sketch, each, *fall) for each, fall in zip(prints, falls, strict=True)]
+    holds = plan_footsteps(sketch.environment, prints, sketch.leg, sketch.sole_roll, refuses=sketch.shown is None)
 
     places = np.array([np.insert(each.ball, Y, 0) + hold.shift for each, hold in zip(prints, holds, strict=True)])
     normals = np.array([hold.normal for hold in holds])
@@ -92,6 +94,8 @@ def _tracks(sketch: Sketch, feet: list[Foot]) -> list[_Track]:
     values = np.zeros((len(feet), len(hips), 12))
     for (k, first, last), hold, place, stair in zip(falls, holds, places, stairs, strict=True):
         values[k, first : last + 1] = np.r_[hold.shift, hold.normal, place, stair, hold.stretch, hold.rolls]
+        if sketch.footholds is not None:
+            sketch.footholds[first : last + 1, k] = place
     guides = [k if foot.held.any() else 1 - k for k, foot in enumerate(feet)]  # In a hop, one foot follows the other.
     return [_track(sketch, foot, values[k], feet[k].held) for foot, k in zip(feet, guides, strict=True)]
 
@@ -141,6 +145,15 @@ def _footprint(sketch: Sketch, foot: Foot, extent: Floats, hips: Floats, first: 
     way = hips[min(last + around, len(hips) - 1)] - hips[max(first - around, 0)]
     way = way / np.linalg.norm(way) if np.linalg.norm(way) > TRAVELS * sketch.leg else forward
     return Footprint(sketch.seconds_at(first), ball, forward, extent, over, way)
+
+
+def _kept(sketch: Sketch, footprint: Footprint, side: int, first: int, last: int) -> Footprint:
+    """A footfall that has been shown stays where it was."""
+    if sketch.shown is None or sketch.footholds is None or first >= len(sketch.shown):
+        return footprint
+    places = sketch.footholds[first : min(last + 1, len(sketch.shown)), side]
+    places = places[np.isfinite(places[:, Y])]
+    return replace(footprint, place=places[-1] if len(places) else np.insert(footprint.ball, Y, 0))
 
 
 def _stair_pitch(track: _Track, way: Floats, fps: float) -> Floats:

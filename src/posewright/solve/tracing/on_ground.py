@@ -21,6 +21,7 @@ from posewright.solve.tracing.solver import RUN_UP_SECONDS, Progress, solution_o
 
 _SHOWN = 0.55  # Legs of stairs or slope that are shown round the feet
 _SPARE = 3.0  # Legs more that are solved on, for strides may lengthen
+_MOST_FRAMES = 400  # In which carried items are looked at
 _TRAVELS = 0.5  # Legs. Under a motion that goes less far, the ground rises the way that the body faces.
 
 
@@ -66,9 +67,13 @@ def _heading(poses: Floats, leg: float) -> float:
 
 
 def _covered(sketch: Sketch, frames: slice, heading: float, margin: float) -> tuple[Floats, Floats]:
-    """The corners (2,), to the left and ahead, of the ground under the hands and the feet."""
+    """The corners (2,), to the left and ahead, of the ground under the hands, what they carry, and the feet."""
     places, _ = sketch.placed("ankle_left", "ankle_right", "wrist_left", "wrist_right")
-    seen = rotations.rotate(rotations.about((0, 1, 0), -heading), places[:, frames].reshape(-1, 3))[:, ::2]
+    points, poses = places[:, frames].reshape(-1, 3), sketch.poses[frames]
+    if len(sketch.body.held_probes):
+        carried = sketch.points(sketch.body.held_probes, poses[:: len(poses) // _MOST_FRAMES + 1])
+        points = np.r_[points, carried.swapaxes(1, 2).reshape(-1, 3)]
+    seen = rotations.rotate(rotations.about((0, 1, 0), -heading), points)[:, ::2]
     return seen.min(axis=0) - margin * np.array([0.6, 1]), seen.max(axis=0) + margin * np.array([0.6, 1])
 
 

@@ -32,6 +32,9 @@ class Sketch:
     run_up: int = 0  # Frames that are solved before the motion's first
     is_gait: bool = False  # It repeats, so its arms only swing.
     sole_roll: float = np.radians(20)  # The most that a sole tilts to one side, to lie on the ground
+    # A scene is solved a span at a time, and must go on whatever the ground is like.
+    shown: Floats | None = None  # (some frames, CHANNELS): what the first poses were shown as
+    footholds: Floats | None = None  # (frames, sides, 3): where each ball is put, or NaN. Those shown are kept.
 
     def seconds_at(self, frame: int) -> float:
         return (frame - self.run_up) / self.fps

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from posewright.solve.tracing import travel
 from posewright.solve.tracing.adaptation import adapt_to_ground
 from posewright.solve.tracing.carriage import fit_carriage
 from posewright.solve.tracing.clearing import clear
+from posewright.solve.tracing.joining import join
 from posewright.solve.tracing.legs import reach
 from posewright.solve.tracing.resting import resting_of
 from posewright.solve.tracing.sketch import Sketch, sketch_of
@@ -87,5 +89,18 @@ def solve_sketch(trace: Trace, sketch: Sketch, progress: Progress | None) -> Ske
     fit_carriage(sketch, feet, rests, heels=False)  # Again, now that the feet have rolled on their own skin
     for foot in feet:
         reach(sketch, foot)
+    join(sketch, feet)
     clear(sketch, feet, rests, progress)
     return sketch
+
+
+def solve_join(trace: Trace, sketch: Sketch) -> Floats:
+    """The sketch's poses, which are solved already, changed only so that they go on from those that were shown."""
+    feet = []
+    for side in SIDES:
+        (ankles,), (turns,) = sketch.placed(f"ankle_{side}")
+        foot = plant(replace(sketch, poses=sketch.poses.copy()), side, trace.bearing(side))
+        feet.append(replace(foot, ankles=ankles, turns=turns))
+    join(sketch, feet)
+    clear(sketch, feet, [], None)
+    return sketch.poses
