@@ -104,6 +104,7 @@ def started(folder, output, *arguments, **environment):
     """The project's job in a process group of its own, once two pairs are made."""
     command = [*COMMAND, "batch", "job.toml", "-o", output, *arguments]
     options = {"env": os.environ | environment, "start_new_session": True, "stderr": subprocess.PIPE, "text": True}
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
     process, deadline = subprocess.Popen(command, cwd=folder, **options), time.monotonic() + PATIENCE
     while len(list((folder / output).glob("*/*.glb"))) < 2:
         assert process.poll() is None and time.monotonic() < deadline, process.stderr.read()

@@ -9,10 +9,13 @@ import pytest
 from PIL import Image
 
 import posewright as pw
+from posewright.gates.motion.contacts import contact_misses
+from posewright.gates.subject import Subject
 from posewright.gates.suite import measure
 from posewright.gates.writers.wording import worst_first
 from tests.apps.command import run
 from tests.posecode.documents import document
+from tests.solve.solving import intent_of, play
 from tests.world.playing import scene_of
 
 
@@ -119,6 +122,13 @@ def test_another_movement_than_was_written_fails(shared, name, gate, words):
 )
 def test_a_movement_that_comes_out_as_written_passes(shared, name):
     assert pw.animate(shared / f"cases/posecode/{name}.posecode").measured.passed
+
+
+def test_a_foot_that_is_sent_to_the_floor_and_stops_on_the_box_fails():
+    text = pw.check("example:box-knee-drive").text
+    on_the_box = play(text.replace("reach: foot_right floor", "reach: foot_right box"))
+    misses = contact_misses(Subject(on_the_box.character, intent_of(text), on_the_box.solution))
+    assert misses.status == "fail" and re.match("foot_right ends 2.* from the floor", worst_first(misses)[0].message)
 
 
 def test_a_repeat_between_steps_gets_a_hint(shared):

@@ -45,7 +45,7 @@ def test_the_gates_report_what_the_command_does(api, folder, mesh, motion):
     assert (command["gates"]["sliding"]["status"] == "fail") == motion.endswith("Skate")
 
 
-def test_the_gates_can_be_told_that_a_motion_rests_on_something_unseen(api):
+def test_the_gates_can_be_told_that_a_motion_rests_on_something_unseen(api, folder):
     asked = {"who": {"name": "rigged.glb"}, "what": {"name": "rigged.glb#Run"}, "unseen_support": True}
     assert {each["title"]: each["status"] for each in result(api, "/gates/run", **asked)}["Floating"] == "skip"
 

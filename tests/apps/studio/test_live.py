@@ -244,8 +244,9 @@ def test_a_controller_drives_records_and_is_unplugged_and_a_wall_is_named(page, 
     page.evaluate("pad.axes = [0, -0.8, 0, 0], pad.down = [7]")
     expect_event(page, "Blocked by Wall")
     expect(page.get_by_text('Blocked by "Wall"')).to_be_visible()
-    page.evaluate("pad.axes = [1, 0, 0, 0], pad.down = [3, 2]")
+    page.evaluate("pad.axes = [0, 0, 0, 0], pad.down = [3, 2]")
     expect(page.get_by_label("Mode", exact=True)).to_have_value("strafing")
+    page.evaluate("pad.axes = [1, 0, 0, 0]")
     expect(readout(page, "Position")).to_have_text(re.compile(r"^-(0\.[6-9]|[1-9])"))  # Facing -Y, its right is -X.
     expect(page.get_by_text('Blocked by "Wall"')).to_have_count(0)
     page.evaluate("pad.connected = false")  # With the stick still over
