@@ -131,6 +131,12 @@ def test_a_foot_that_is_sent_to_the_floor_and_stops_on_the_box_fails():
     assert misses.status == "fail" and re.match("foot_right ends 2.* from the floor", worst_first(misses)[0].message)
 
 
+def test_hold_neutral_is_judged_only_on_the_axes_that_a_joint_has(shared):
+    motion = pw.animate(shared / "posecode/examples/superhero-landing.posecode", shared / "characters/bare/male.glb")
+    knees = [each.message for each in motion.measured["bending"].readings if each.subject.startswith("knee")]
+    assert knees and all(re.search("flex|extend", message) for message in knees)
+
+
 def test_a_repeat_between_steps_gets_a_hint(shared):
     (hint,) = pw.check(shared / "cases/posecode/repeat-between-steps.posecode").hints
     assert hint.line == 14 and "counts the whole movement" in hint.message

@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from posewright.api.characters import DEFAULT_CHARACTER, is_rigged, load_character, notes_on
 from posewright.api.checking import Checked
 from posewright.api.inputs import Inputs, files_of_character, replaces_its_source
@@ -26,6 +28,8 @@ from posewright.gates.suite import measure
 from posewright.motion.timeline import authored_lines, timeline
 from posewright.posecode.ir import Document
 from posewright.solve.solver import solve
+
+SKIMMED_FRAMES = 1000
 
 
 class Motion:
@@ -71,6 +75,12 @@ class Motion:
     def measured(self) -> Report:
         """The report before any edit is tried, which has the same verdicts and is quicker."""
         return measure(self.subject, self.source)
+
+    def skimmed(self) -> Report:
+        """As `measured`, but sooner for a long motion, whose overlaps and tears are sought in only some frames."""
+        if self.subject.clip.frame_count <= SKIMMED_FRAMES:
+            return self.measured
+        return measure(replace(self.subject, phases=np.linspace(0, 1, SKIMMED_FRAMES).tolist()), self.source)
 
     @property
     def contacts(self) -> Verdict:

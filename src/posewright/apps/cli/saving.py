@@ -71,7 +71,8 @@ def save_motion(
 def show_failures(motion: "pw.Motion", hint: bool) -> None:
     """The worst of them, in a few lines. hint: say how to see the rest."""
     with working("Measuring"):
-        lines = worst_failures(motion.measured, "--report FILE.html shows" if hint else "the report shows")
+        report, rest = (motion.skimmed(), "--report FILE.html shows") if hint else (motion.measured, "the report shows")
+        lines = worst_failures(report, rest)
     for line in lines:
         show(line, sys.stderr)
 

@@ -31,7 +31,8 @@ def bending(subject: Subject) -> Verdict:
     worst: dict[tuple[int, str], tuple[float, int, int]] = {}  # By line and joint: the change, its axis and its key
     for index, key in enumerate(keys):
         for (joint, axis), line in key.lines.items():
-            if joint in BODY_JOINTS and joint not in lacking and not _is_overruled(keys, index, joint, axis):
+            shown = joint in BODY_JOINTS and joint not in lacking and _actions(joint, axis)
+            if shown and not _is_overruled(keys, index, joint, axis):
                 change = float(changes[index, INDEX[joint], axis])
                 if (line, joint) not in worst or abs(change) > abs(worst[line, joint][0]):
                     worst[line, joint] = change, axis, index
@@ -66,9 +67,14 @@ def _is_overruled(keys: tuple[KeyPose, ...], index: int, joint: str, axis: int) 
     return bool(holds - {"ground-lock"} and carried) or bool(holds and (kind_of(joint), axis) == ("elbow", 1))
 
 
+def _actions(joint: str, axis: int) -> list[str]:
+    """Empty for an axis that only `hold neutral` sets."""
+    return [action for action in RANGES[kind_of(joint)] if axis_of(joint, action)[0] == axis]
+
+
 def _reading(subject: Subject, line: int, joint: str, change: float, axis: int, index: int) -> Reading:
     frame, written = subject.brief.keys[index].frame, subject.brief.keys[index].angles[INDEX[joint], axis]
-    actions = [action for action in RANGES[kind_of(joint)] if axis_of(joint, action)[0] == axis]
+    actions = _actions(joint, axis)
     action = next((each for each in actions if written * axis_of(joint, each)[1] > 0), actions[0])
     more = "more" if change * axis_of(joint, action)[1] > 0 else "less"
     message = f"{joint} has {abs(change):.0f} degrees {more} {action} than written {subject.locate(frame)[1]}"
