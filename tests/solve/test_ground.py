@@ -10,12 +10,16 @@ import trimesh
 import posewright as pw
 from posewright.api import grounds
 from posewright.core import rotations
+from posewright.core.humanoid import INDEX
 from posewright.core.props import Block, Prop
 from posewright.core.signals import runs
+from posewright.gates.subject import Subject
 from posewright.gates.suite import measure
 from posewright.render.still import render_still
 from posewright.solve.environment import Environment
+from posewright.solve.tracing.on_ground import solve_on_ground
 from tests.solve.grounds import boxes, height_field, hills
+from tests.solve.walking import standing
 
 UP, DOWN = "stairs:0.17x0.28", "stairs:-0.17x0.28"
 
@@ -210,3 +214,13 @@ def test_terrain_past_the_limit_is_refused(terrain, monkeypatch):
     monkeypatch.setattr(grounds, "MAX_TERRAIN_TRIANGLES", 100)
     with pytest.raises(pw.PosewrightError, match="over the limit of 100; decimate"):
         pw.animate("gait:walk", ground=terrain)
+
+
+def test_standing_on_one_foot_can_be_put_on_a_slope():
+    trace, body = standing(12), pw.load_character()
+    trace.angles[:, INDEX["knee_right"], 0] = 1.2
+    played, solution = solve_on_ground(
+        replace(trace, footfalls=trace.footfalls[:1]), body, grounds.read_ground("slope:8"), 1, None
+    )
+    report = measure(Subject(body, played, solution), "stand")
+    assert report["floor"].status == report["floating"].status == "pass"

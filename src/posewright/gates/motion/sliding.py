@@ -7,8 +7,9 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.clip import Clip
+from posewright.core.humanoid import JOINTS
 from posewright.core.report import Bound, Reading, Verdict
-from posewright.gates.geometry.skin import TOUCHING_CM
+from posewright.gates.geometry.skin import TOUCHING_CM, region_names
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION, skipped
 
@@ -31,7 +32,9 @@ def sliding(subject: Subject) -> Verdict:
     floor = subject.support if belt is None else subject.skin.support(_carried(subject.clip, belt))
     dragged = zip(subject.skin.regions, floor.drags.T, strict=True)
     readings = tuple(measure(subject, region, drags) for region, drags in dragged if drags.sum() > _NOTICED_CM)
-    readings = tuple(replace(each, bound=FLESH) if each.subject in _SOFT else each for each in readings)
+    bones = zip(region_names(subject.character), subject.mesh.bone_joints, subject.mesh.loose, strict=True)
+    soft = {region for region, joint, loose in bones if JOINTS[joint] in _SOFT and not loose}
+    readings = tuple(replace(each, bound=FLESH) if each.subject in soft else each for each in readings)
     unseen = "Sliding along a wall, or round a rod."
     if belt is not None:
         speed = np.linalg.norm(belt) * subject.clip.fps

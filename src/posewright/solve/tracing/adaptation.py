@@ -90,7 +90,7 @@ def _tracks(sketch: Sketch, feet: list[Foot]) -> list[_Track]:
     places = np.array([np.insert(each.ball, Y, 0) + hold.shift for each, hold in zip(prints, holds, strict=True)])
     normals = np.array([hold.normal for hold in holds])
     unexplained = (np.diff(places, axis=0) * (normals[1:] + normals[:-1])).sum(axis=1) / (2 * STAIR * sketch.leg)
-    stairs = np.clip(np.r_[unexplained[:1], unexplained], -1, 1)
+    stairs = np.clip(np.r_[unexplained[:1].sum(), unexplained], -1, 1)  # A lone footfall is on no stair.
     values = np.zeros((len(feet), len(hips), 12))
     for (k, first, last), hold, place, stair in zip(falls, holds, places, stairs, strict=True):
         values[k, first : last + 1] = np.r_[hold.shift, hold.normal, place, stair, hold.stretch, hold.rolls]
