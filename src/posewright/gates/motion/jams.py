@@ -19,7 +19,7 @@ from posewright.gates.subject import Subject
 from posewright.gates.verdicts import skipped
 
 GATE = "jams", "Jammed limbs"
-LIMIT_CM, FAILS_CM = 10.0, 20.0  # A broad chest holds a hanging hand 16 cm out, and that looks natural.
+LIMIT_CM, FAILS_CM = 10.0, 18.0  # A broad chest holds a hanging hand 16 cm out, and that looks natural.
 CLEAR_CM = 1.0  # A pose that overlaps by no more is one that the limb could take.
 _MOST_TRIED = 12  # Poses of one limb
 _LIMBS = {f"arm_{side}": ("chest", f"shoulder_{side}", f"wrist_{side}", f"hand_{side}") for side in SIDES}

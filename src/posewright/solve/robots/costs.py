@@ -53,17 +53,16 @@ def _lowest(links: Records, probes: Floats, index: int, up: Vector) -> float:
 
 
 @subroutine
-def _gap(ground: Ground, places: Floats, index: int, beneath: Vector, probe: Vector) -> float:
-    """How far over the ground a point of a link is."""
-    at = plus(point_of(places, index, probe), beneath, 1.0)
+def _gap(ground: Ground, at: Vector) -> float:
+    """How far a point of the world is over ground that is not level. A call costs more than the floor's own sum."""
     gap = at[1] - height_at(ground, at[0], at[2], at[1])[0]
-    return gap if gap > -DEEPEST or not len(ground.grid.normals) else DEEPEST
+    return gap if gap > -DEEPEST else DEEPEST
 
 
 @subroutine
 def want(links: Records, probes: Floats, ground: Ground, placed: Floats, wanted: Floats) -> None:
     """Where the humanoid pose puts each link, measured from the floor beneath its root."""
-    beneath = (placed[0, 0], 0.0, placed[0, 2])
+    beneath, level = (placed[0, 0], 0.0, placed[0, 2]), len(ground.grid.normals) == 0
     for index in range(len(links)):
         link = links[index]
         at = plus(point_of(placed, link.driver, vector(link.from_driver)), beneath, -1.0)
@@ -74,18 +73,23 @@ def want(links: Records, probes: Floats, ground: Ground, placed: Floats, wanted:
             wanted[index, BEND] = 2 * math.atan(dot((x, y, z), vector(link.axis)) / (w + 1e-12))
             q = compose(straight, hinge(vector(link.axis), wanted[index, BEND]))
         put(wanted, index, at, q)
-        top = top_near(ground, plus(at, beneath, 1.0), link.radius)
+        top = ground.floor if level else top_near(ground, plus(at, beneath, 1.0), link.radius)
         wanted[index, _LOWEST], wanted[index, _GAP], wanted[index, _GROUND] = math.inf, math.inf, 0.0
         if link.end == link.first or (link.hold == 0 and at[1] - top > link.radius + NEAR_FLOOR):
             continue
-        site, total, gap = _NONE, 0.0, math.inf
+        up, site, total = turn(undo(q), _UP), _NONE, 0.0
+        lowest = at[1] + _lowest(links, probes, index, up)
+        gap = lowest - top if level else math.inf
+        for probe in range(link.first, link.first if level else link.end):
+            gap = min(gap, _gap(ground, plus(point_of(wanted, index, vector(probes[probe])), beneath, 1.0)))
         for probe in range(link.first, link.end):
-            gap = min(gap, _gap(ground, wanted, index, beneath, vector(probes[probe])))
-        for probe in range(link.first, link.end):
-            share = max(1 - (_gap(ground, wanted, index, beneath, vector(probes[probe])) - gap) / UNDERSIDE, 0.0) ** 2
+            own = at[1] + dot(up, vector(probes[probe])) - top
+            if not level:
+                own = _gap(ground, plus(point_of(wanted, index, vector(probes[probe])), beneath, 1.0))
+            share = max(1 - (own - gap) / UNDERSIDE, 0.0) ** 2
             site, total = plus(site, vector(probes[probe]), share), total + share
         store(wanted[index, _SITE:], times(site, 1 / total))
-        wanted[index, _LOWEST], wanted[index, _GAP] = at[1] + _lowest(links, probes, index, turn(undo(q), _UP)), gap
+        wanted[index, _LOWEST], wanted[index, _GAP] = lowest, gap
         wanted[index, _GROUND] = link.ground * min(max(1 - gap / NEAR_FLOOR, 0.0), 1.0) ** 6
 
 
@@ -143,13 +147,16 @@ def add_floor(
 
     beneath: the place in the world from which `places` are measured.
     """
+    level, floor = len(ground.grid.normals) == 0, ground.floor
     for index in range(len(links)):
         link, least = links[index], min(wanted[index, _GAP], CLEARANCE) - FLOOR_GIVE
-        if places[index, 1] - link.radius < least + top_near(
-            ground, plus(origin(places, index), beneath, 1.0), link.radius
-        ):
+        top = floor if level else top_near(ground, plus(origin(places, index), beneath, 1.0), link.radius)
+        if places[index, 1] - link.radius < least + top:
+            up = turn(undo(facing(places, index)), _UP)
             for probe in range(link.first, link.end):
-                depth = least - _gap(ground, places, index, beneath, vector(probes[probe]))
-                if depth > 0:
-                    at = point_of(places, index, vector(probes[probe]))
-                    add_row(cost, index, cross(at, _UP), _UP, FLOOR_COST, depth)
+                point = vector(probes[probe])
+                gap = places[index, 1] + dot(up, point) - floor
+                if not level:
+                    gap = _gap(ground, plus(point_of(places, index, point), beneath, 1.0))
+                if gap < least:
+                    add_row(cost, index, cross(point_of(places, index, point), _UP), _UP, FLOOR_COST, least - gap)
