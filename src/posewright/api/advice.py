@@ -30,10 +30,11 @@ def with_advice(report: Report, subject: Subject, text: str, solve: Callable[[Do
         if verdict.blame == "motion" and verdict.severity(fault) == "fail"
     }
     trials, advice, tried = min(MOST_TRIALS, MOST_FRAMES // subject.clip.frame_count), dict[Failure, str](), set[Edit]()
+    document = check(text).document
     # Of two failures, the earlier is more often the cause.
     for failure in sorted(failing, key=lambda failure: failure[2]):
         alone = all(gate == failure[0] for gate, _, step in failing if step == failure[2])
-        for edit in _edits(subject, text, failure, failing[failure], alone):
+        for edit in _edits(document, text, failure, failing[failure], alone):
             if failure in advice or len(tried) >= trials:
                 break
             if edit in tried:
@@ -75,10 +76,9 @@ def _trial(text: str, solve: Callable[[Document], Subject]) -> Subject | None:
         return None
 
 
-def _edits(subject: Subject, text: str, failure: Failure, fault: Reading, alone: bool) -> Iterator[Edit]:
+def _edits(document: Document, text: str, failure: Failure, fault: Reading, alone: bool) -> Iterator[Edit]:
     """Those that keep most of the movement come first. alone: no other gate fails in its step."""
     gate, part, index = failure
-    document = check(text).document
     step = None if index < 0 else document.steps[min(index, len(document.steps) - 1)]
     targets = document.start_overrides if step is None else step.targets
     if gate == "bending" and alone:  # Beside other failures, the angle that is shown is seldom the one that was meant.

@@ -13,8 +13,7 @@ from posewright.api.outputs import Progress
 from posewright.api.scenes import Behaviors, SceneRun, actor_for, recorded, spaces_for
 from posewright.core.character import Character
 from posewright.core.errors import PosewrightError
-from posewright.gates.geometry.block_depth import BlockDepth
-from posewright.gates.geometry.mesh import Mesh
+from posewright.gates.geometry.block_depth import block_depth_of
 from posewright.gates.geometry.skin import Skin
 from posewright.world.behaviors import Behavior, Interaction, behavior_for, behaviors_from
 from posewright.world.clearing import is_a_wall
@@ -77,7 +76,7 @@ class Rehearsal:
             behaviors_from(behaviors),
             Skin(self._actor.character),
         )
-        self._depth = BlockDepth(Mesh(self._actor.character), self._skin)
+        self._depth = block_depth_of(self._actor.character)
         self._behavior = behavior or behavior_for(primitive)
         self._authored = primitive.world_transforms(Transform())
         keys = (each.pivot_node_id for each in primitive.sequences if each.pivot_node_id is not None)

@@ -52,6 +52,7 @@ def _terrain(file: Path) -> "Prop":
     import numpy as np
 
     from posewright.core.props import GROUND, Prop, Terrain
+    from posewright.core.triangles import face_normals
     from posewright.formats.model import read_model
 
     parts = read_model(file).parts
@@ -68,7 +69,7 @@ def _terrain(file: Path) -> "Prop":
                 )
             pieces.append(corners)
         corners = np.concatenate([np.zeros((0, 3, 3)), *pieces])
-        areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        areas = face_normals(corners)
         corners, areas = (each[np.linalg.norm(areas, axis=1) > 1e-12] for each in (corners, areas))
         if not areas[:, 1].any():
             raise PosewrightError("it has no surface to stand on; export the terrain with Y up")

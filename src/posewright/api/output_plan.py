@@ -7,6 +7,7 @@ from collections.abc import Collection, Hashable, Iterable
 from itertools import count
 from pathlib import Path
 
+from posewright.api.inputs import Inputs, files_of_character
 from posewright.core.errors import PosewrightError
 from posewright.posecode.spelling import either
 
@@ -55,6 +56,12 @@ class OutputPlan:
         path = next(path for path in free if _identity(path) not in self._inputs.keys() | self._outputs.keys())
         self.claim(path, [suffix])
         return path
+
+
+def motion_plan(inputs: Inputs, character: str | Path | None, in_place: bool = True) -> OutputPlan:
+    """inputs: all but the character's. in_place: whether the motion may be added to the character's own file."""
+    own = files_of_character(character)
+    return OutputPlan((*inputs, *own), own[0] if own and in_place else None)
 
 
 def suffix_among(path: Path, formats: Collection[str]) -> str:

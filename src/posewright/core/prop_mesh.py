@@ -9,6 +9,7 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints
 from posewright.core.character import Colour, Part
 from posewright.core.props import GROUND, Block, Prop, Rod, Terrain
+from posewright.core.triangles import face_normals
 
 _Mesh = tuple[Floats, Floats, Ints]  # Positions (vertices, 3), normals (vertices, 3), faces (triangles, 3)
 
@@ -47,7 +48,7 @@ def prop_part(prop: Prop) -> Part:
 def _faceted(terrain: Terrain) -> _Mesh:
     """Each triangle is lit by its own normal, so that the edges which feet must clear can be seen."""
     corners = terrain.positions[terrain.faces]
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    normals = face_normals(corners)
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     return corners.reshape(-1, 3), normals.repeat(3, axis=0), np.arange(3 * len(corners)).reshape(-1, 3)
 

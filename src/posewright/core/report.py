@@ -22,6 +22,10 @@ class Bound:
         """An amount that is not a number holds no bound."""
         return amount >= self.limit if self.least else amount <= self.limit
 
+    @property
+    def fails_at(self) -> float:
+        return self.limit if self.fails is None else self.fails
+
     def tolerates(self, amount: float) -> bool:
         return self.fails is not None and Bound(self.fails, self.unit, self.least).holds(amount)
 

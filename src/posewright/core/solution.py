@@ -21,4 +21,4 @@ class Solution:
     clip: Clip
     angles: Floats  # (frames, joints, 3), radians, in humanoid space
     key_frames: Ints  # (keys,)
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[Outcome, ...]  # Of key poses only. Transcribing reads them; the gates measure for themselves.

@@ -7,6 +7,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats, Ints
 from posewright.core.props import Terrain
+from posewright.core.triangles import face_normals
 
 _SMALLEST_CELL = 0.05  # Metres
 _ENTRIES_A_TRIANGLE, _SPARE_ENTRIES = 8, 100_000  # The cells grow until the grid fits in this much.
@@ -27,7 +28,7 @@ class TriangleGrid(NamedTuple):
 
 def triangle_grid(corners: Floats) -> TriangleGrid:
     """corners: (triangles, 3, 3), anticlockwise from outside. Triangles with no area are left out."""
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    normals = face_normals(corners)
     sizes = np.linalg.norm(normals, axis=1)
     corners, normals = np.ascontiguousarray(corners[sizes > 0], float), normals[sizes > 0] / sizes[sizes > 0, None]
     if not len(corners):

@@ -49,10 +49,8 @@ class ModelFiles:
         shown, relative, target = repr(name[:80]), name.replace("\\", "/"), self.place_of(name)
         if target is None:
             raise SideFileError(f"it names {shown}, a URL or a network path, which is never opened; {_MOVE_IT}")
-        allowed = [folder for folder in os.environ.get(ALLOWED_FOLDERS, "").split(os.pathsep) if folder]
-        folders = [
-            Path(os.path.realpath(folder)) for folder in [self.path.parent] * (not _ROOT.match(relative)) + allowed
-        ]
+        own = [] if _ROOT.match(relative) else [Path(os.path.realpath(self.path.parent))]
+        folders = [*own, *allowed_folders()]
         home = next((folder for folder in folders if target.is_relative_to(folder)), None)
         if home and _is_hidden(target, home):
             raise HiddenError(f"it names {shown}, a hidden file, which is never read; rename it, in the model too")
@@ -92,6 +90,11 @@ class ModelFiles:
             raise MissingError(f"{called} does not exist; check its name and folder") from error
         except (OSError, ValueError) as error:
             raise SideFileError(f"cannot read {called}: {getattr(error, 'strerror', error)}") from error
+
+
+def allowed_folders() -> list[Path]:
+    """Those that the user lets side files be in, with links followed."""
+    return [Path(os.path.realpath(each)) for each in os.environ.get(ALLOWED_FOLDERS, "").split(os.pathsep) if each]
 
 
 def _is_hidden(file: Path, home: Path) -> bool:

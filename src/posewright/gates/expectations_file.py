@@ -51,7 +51,7 @@ class _Pair(msgspec.Struct, forbid_unknown_fields=True):
     bias: Literal["medial", "lateral"] | None = None
 
 
-class _Allow(msgspec.Struct, forbid_unknown_fields=True):
+class AllowEntry(msgspec.Struct, forbid_unknown_fields=True):
     pair: tuple[str, str]
     reason: str = ""
 
@@ -61,7 +61,7 @@ class _File(CharacterFile):
     region: tuple[_Region, ...] = ()
     arc: tuple[_Arc, ...] = ()
     pair: tuple[_Pair, ...] = ()
-    allow: tuple[_Allow, ...] = ()
+    allow: tuple[AllowEntry, ...] = ()
 
 
 def read_expectations(path: Path) -> Expectations:

@@ -65,13 +65,12 @@ def timeline(document: Document, fps: float) -> Intent:
         Phase(
             last - first,
             step.timing,
-            tuple(Contact(each.hold, each.effector, each.target, each.line) for each in step.contacts),
+            _contacts(step.contacts),
             travels=step.travel is not None,
         )
         for step, first, last in spans
     )
     markers = tuple(Marker(step.name, a / fps, b / fps, step.cue, step.line or None) for step, a, b in spans)
-    opens = tuple(Contact(each.hold, each.effector, each.target, each.line) for each in opening)
     return Intent(
         document.name,
         fps,
@@ -82,7 +81,7 @@ def timeline(document: Document, fps: float) -> Intent:
         document.props,
         markers,
         loops=True,
-        opening=opens,
+        opening=_contacts(opening),
         pitch=math.radians(pitch),
     )
 
@@ -120,14 +119,16 @@ def _written_keys(document: Document) -> tuple[list[Floats], list[float], list[t
     return written, headings, places
 
 
+def _contacts(lines: tuple[ContactLine, ...]) -> tuple[Contact, ...]:
+    return tuple(Contact(each.hold, each.effector, each.target, each.line) for each in lines)
+
+
 def _opening(steps: list[Step], written: list[Floats]) -> tuple[ContactLine, ...]:
     """A start pose has no contact lines. It has the last step's, if that ends in much the same pose and the first step
     keeps a knee or a forearm of them on the floor, as on all fours."""
     ends, alike = steps[-1].contacts, np.abs(written[-1] - written[0])[:FIRST_FINGER].max() < _ALIKE
-    kept = {(each.effector, each.target) for each in ends} & {
-        (each.effector, each.target) for each in steps[0].contacts
-    }
-    kneels = any(effector.startswith(("knee", "elbow")) for effector, _ in kept)
+    first, last = ({(each.effector, each.target) for each in step.contacts} for step in (steps[0], steps[-1]))
+    kneels = any(effector.startswith(("knee", "elbow")) for effector, _ in first & last)
     return ends if alike and kneels and all(each.target == "floor" for each in ends) else ()
 
 

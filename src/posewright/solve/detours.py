@@ -91,8 +91,9 @@ def solve_without_jams(
 
     start = history.copy()
     poses, swell = solved(span.wanted, history), np.sin(np.pi * span.progress)[:, None]
-    best = max(shortfalls(poses).values(), default=0.0)
-    for limb in [limb for limb, short in shortfalls(poses).items() if short > JAMMED]:
+    direct = shortfalls(poses)
+    best = max(direct.values(), default=0.0)
+    for limb in (limb for limb, short in direct.items() if short > JAMMED):
         for bend in _BENDS[limb] if best > JAMMED else ():
             state = start.copy()
             trial = solved(within_ranges(span.wanted + swell * bend), state)

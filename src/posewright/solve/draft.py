@@ -28,9 +28,13 @@ class Key:
     supports: dict[str, Support]  # By effector
     margins: Floats  # (2, links)
     low: bool  # It lies, sits on the floor or is on all fours, so its supports decide its tilt.
-    settled: float = 0.0  # Radians by which the floor has tilted the pelvis from the pose that was asked for
     asked: Floats | None = None  # (CHANNELS,), its request's pose
     closes: bool = False  # It ends a loop, so the frames must arrive at it exactly.
+
+    @property
+    def settled(self) -> float:
+        """Radians by which the floor has tilted the pelvis from the pose that was asked for."""
+        return 0.0 if self.asked is None else float(self.pose[PITCH] - self.asked[PITCH])
 
 
 @dataclass(frozen=True, eq=False)

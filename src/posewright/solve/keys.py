@@ -9,7 +9,7 @@ from posewright.solve import balance, extremities, footing, implied, resting
 from posewright.solve.draft import TRUNK, Draft, Key, Request
 from posewright.solve.fitting import Fitter
 from posewright.solve.joints import CLAVICLE_CHANNELS, LIMB_CHANNELS
-from posewright.solve.linkage import HEADING, PITCH, X, Z
+from posewright.solve.linkage import HEADING, X, Z
 from posewright.solve.posing import share_with_clavicles
 from posewright.solve.scenery import FLOOR
 from posewright.solve.supports import Support, as_goals, drape_goal, key_goal, margins_for, size_of
@@ -54,8 +54,7 @@ def solve_key(fitter: Fitter, request: Request, previous: Key | None, home: Key 
     for support in draft.supports.values():
         support.record(draft.placed)
     margins = margins_for(draft.body, list(draft.supports.values()))
-    settled = draft.pose[PITCH] - request.pose[PITCH]
-    return Key(draft.pose, draft.placed, draft.supports, margins, draft.low, settled, request.pose)
+    return Key(draft.pose, draft.placed, draft.supports, margins, draft.low, request.pose)
 
 
 def come_home(fitter: Fitter, home: Key, previous: Key, heading: float) -> Key:

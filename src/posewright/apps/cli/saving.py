@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 
 import posewright as pw
 from posewright.api.characters import notes_on
-from posewright.api.inputs import Inputs, files_of_character
-from posewright.api.output_plan import OutputPlan
 from posewright.api.outputs import MOTION_FORMATS
 from posewright.apps.cli.progress import working
 from posewright.apps.cli.terminal import show
@@ -23,12 +21,6 @@ if TYPE_CHECKING:
     from posewright.core.character import Character
 
 _STILL = 0.005  # Metres a second
-
-
-def motion_plan(inputs: Inputs, character: str | None, in_place: bool = True) -> OutputPlan:
-    """inputs: all but the character's. in_place: whether the motion may be added to the character's own file."""
-    own = files_of_character(character)
-    return OutputPlan((*inputs, *own), own[0] if own and in_place else None)
 
 
 def show_notes(character: "Character") -> None:

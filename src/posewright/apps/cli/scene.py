@@ -8,9 +8,10 @@ from cyclopts import App, Parameter
 
 import posewright as pw
 from posewright.api.inputs import files_of_document, files_of_runtime
+from posewright.api.output_plan import motion_plan
 from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, require_filmable
 from posewright.apps.cli.progress import announce_compiling, working
-from posewright.apps.cli.saving import motion_plan, save_motion
+from posewright.apps.cli.saving import save_motion
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
 

@@ -15,7 +15,7 @@ from posewright.api.characters import BUILT_IN_CHARACTERS, CHARACTER_SUFFIXES, D
 from posewright.api.editing import authoring_guide
 from posewright.api.examples import example_names
 from posewright.api.inputs import files_named, files_of_character, files_of_ground, files_of_source
-from posewright.api.output_plan import OutputPlan, suffix_among
+from posewright.api.output_plan import OutputPlan, motion_plan, suffix_among
 from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, require_filmable
 from posewright.api.requests import Options, resolve
 from posewright.api.source_names import SOURCE_SUFFIXES, is_document
@@ -110,10 +110,8 @@ class Tools:
         if path.suffix.lower() == _DOCUMENT:  # Its own file may be named, as for `fmt`.
             self._folder.write(path, pw.format_document(self._valid(source)).encode())
             return f"Wrote {path}, in the canonical layout."
-        own = files_of_character(self._folder.character(character))
-        plan = OutputPlan(
-            (*files_of_source(origin), *files_of_ground(self._folder.ground(ground)), *own), own[0] if own else None
-        )
+        inputs = (*files_of_source(origin), *files_of_ground(self._folder.ground(ground)))
+        plan = motion_plan(inputs, self._folder.character(character))
         suffix = _claim(plan, path, [*MOTION_FORMATS, _DOCUMENT])
         motion, _ = self._animated(source, character, height, fps, loops, suffix, ground=ground)
         self._folder.write(path, MOTION_FORMATS[suffix](motion.character, motion.clip, _unless_cancelled))

@@ -10,7 +10,7 @@ import msgspec
 from posewright.api.source_names import split_animation
 from posewright.apps.studio.folder import Folder
 from posewright.core.digests import file_digest
-from posewright.formats.side_files import ALLOWED_FOLDERS
+from posewright.formats.side_files import allowed_folders
 from posewright.formats.side_names import side_file_places
 
 _KEPT = 256
@@ -27,10 +27,7 @@ def side_files(folder: Folder, model: Path) -> dict[str, list[Path]]:
     """Each that a model names, with the places in which it is looked for and may be read."""
     key, found = _side_files.get(model, ("", {}))
     if (now := key_of(_with(model, found))) != key:
-        homes = [
-            folder.root,
-            *(Path(each).resolve() for each in os.getenv(ALLOWED_FOLDERS, "").split(os.pathsep) if each),
-        ]
+        homes = [folder.root, *allowed_folders()]
         found = {
             name: [place for place in places if any(map(place.is_relative_to, homes))]
             for name, places in side_file_places(model).items()

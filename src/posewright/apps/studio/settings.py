@@ -8,12 +8,11 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import msgspec
-
 from posewright.apps.studio.folder import MESHES, Folder
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.report import Allowance
 from posewright.core.toml import parse_toml, quoted
+from posewright.gates.expectations_file import AllowEntry
 from posewright.rig.existing.bone_map import BoneMap, parse_bone_map
 from posewright.rig.regions import VERSION, CharacterFile, Regions, regions_as_written, regions_text
 
@@ -37,14 +36,9 @@ class Settings(Regions):
         return BoneMap(self.bones, self.up, self.facing, self.height, self.held)
 
 
-class _Allow(msgspec.Struct, forbid_unknown_fields=True):
-    pair: tuple[str, str]
-    reason: str = ""
-
-
 class _File(CharacterFile):
     own_rig: bool | None = None
-    allow: tuple[_Allow, ...] = ()
+    allow: tuple[AllowEntry, ...] = ()
 
 
 def parse_settings(text: str, name: str) -> Settings:

@@ -1,16 +1,18 @@
 """The penetration depth of a body and a box: the shortest move that would part them, however thin the box is."""
 
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
 
 from posewright.core import rotations
 from posewright.core.arrays import Floats
+from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.props import Prop
 from posewright.gates.geometry.block_depth_kernels import deepest_overlap
-from posewright.gates.geometry.mesh import Mesh
-from posewright.gates.geometry.skin import Skin, region_names
+from posewright.gates.geometry.mesh import Mesh, mesh_of
+from posewright.gates.geometry.skin import Skin, region_names, skin_of
 
 _FRAMES_AT_ONCE = 256
 # Toward a cube's faces, edges and corners. Any other way out is at most 13% shorter than the best of these.
@@ -52,3 +54,8 @@ class BlockDepth:
                     at = first + frame, self._regions.index(self._names[self._owners[node]])
                     depths[at] = max(depths[at], depth)
         return depths * self._mesh.to_cm
+
+
+@lru_cache(maxsize=8)
+def block_depth_of(character: Character) -> BlockDepth:
+    return BlockDepth(mesh_of(character), skin_of(character))

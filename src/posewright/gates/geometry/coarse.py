@@ -6,13 +6,14 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
-from posewright.gates.geometry.mesh import LIMBS, PARENT_LIMB, Mesh, Piece, strew, within
+from posewright.core.triangles import face_areas
+from posewright.gates.geometry.mesh import LIMBS, Mesh, Piece, limbs_meet, strew, within
 from posewright.gates.geometry.skinning import interpolate, skin_points
 from posewright.gates.geometry.solids import Solids
 
 SPACING_CM = 2.2  # Between samples, or more where a large surface would have over about `_MOST_SAMPLES`
 _MOST_SAMPLES = 6_000
-_BESIDE = np.array([[a in (b, PARENT_LIMB[b]) or b == PARENT_LIMB[a] for a in LIMBS] for b in LIMBS])
+_BESIDE = np.array([[limbs_meet(a, b) for a in LIMBS] for b in LIMBS])
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +45,8 @@ class CoarseMesh:
     def areas(self) -> Floats:
         """(samples,), square metres: each one's share of its piece, by how many others are in its cell."""
         cells = _numbered(self.sample_pieces, *np.floor(self.samples / self.spacing).astype(np.int64).T)
-        shares, (a, b, c) = 1 / np.bincount(cells)[cells], self.points[self.faces.T]
-        totals = np.bincount(self.face_pieces, np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2)
+        shares = 1 / np.bincount(cells)[cells]
+        totals = np.bincount(self.face_pieces, face_areas(self.points[self.faces]))
         return np.asarray(shares * (totals / np.bincount(self.sample_pieces, shares))[self.sample_pieces])
 
     @cached_property
@@ -186,8 +187,7 @@ def _seams(mesh: Mesh, first: int) -> tuple[tuple[Floats, Ints, Floats], Ints]:
 def _samples(points: Floats, faces: Ints, face_pieces: Ints, spacing: float) -> tuple[Ints, Floats, Ints]:
     """Three nodes (n, 3), their shares (n, 3) and a piece (n,): every node, and points between where none is near."""
     first = np.unique(_numbered(faces.ravel(), face_pieces.repeat(3)), return_index=True)[1]
-    a, b, c = points[faces.T]
-    areas = np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2
+    areas = face_areas(points[faces])
     strewn, between = strew(areas, int(2 * areas.sum() / spacing**2) + 1)
     on, shares = np.r_[first // 3, strewn], np.r_[np.eye(3)[first % 3], between]
     cells = np.floor(within(points, faces[on], shares) / spacing).astype(np.int64)

@@ -32,14 +32,13 @@ class LimbAxis:
 @lru_cache(maxsize=8)
 def limb_axes(mesh: Mesh) -> tuple[LimbAxis, ...]:
     coarse, lines = body_parts(mesh).coarse, _lines(mesh)
-    apart = np.array([from_segment(coarse.samples, *line) for line in lines.values()])
+    apart, movers = from_limbs(coarse, lines)
     besides = [
         _beside(coarse, limb, *line, apart.argmin(axis=0) == at) for at, (limb, line) in enumerate(lines.items())
     ]
     radii = np.array(
         [np.quantile(each[own], 0.3) if own.any() else 0 for each, own in zip(apart, besides, strict=True)]
     )
-    movers = np.array([list(lines).index(limb) for limb in LIMBS])[JOINT_LIMBS[coarse.joints]]
     at_home = apart[movers, np.arange(len(movers))] < _OWN_RADII * radii[movers]
     axes = []
     for index, (limb, (start, end)) in enumerate(lines.items()):
@@ -48,6 +47,12 @@ def limb_axes(mesh: Mesh) -> tuple[LimbAxis, ...]:
         across = (coarse.samples[around] - start) @ np.linalg.svd((end - start)[None])[2][1:].T
         axes.append(LimbAxis(limb, start, end, _bones(mesh, limb), around, np.arctan2(*across.T) % (2 * np.pi)))
     return tuple(axes)
+
+
+def from_limbs(coarse: CoarseMesh, lines: dict[str, tuple[Floats, Floats]]) -> tuple[Floats, Ints]:
+    """The distances (lines, samples) from each limb's line, and the line (samples,) of the limb that moves each."""
+    apart = np.array([from_segment(coarse.samples, *line) for line in lines.values()])
+    return apart, np.array([list(lines).index(limb) for limb in LIMBS])[JOINT_LIMBS[coarse.joints]]
 
 
 def _beside(coarse: CoarseMesh, limb: str, start: Floats, end: Floats, nearest: Bools) -> Bools:

@@ -12,6 +12,7 @@ from posewright.core.character import Character
 from posewright.core.errors import unknown
 from posewright.core.humanoid import INDEX, JOINTS, PARENTS, SIDES
 from posewright.core.props import Point
+from posewright.core.triangles import face_areas
 from posewright.gates.geometry.skin import STANDARD_HEIGHT_CM
 from posewright.gates.geometry.skinning import skin_points
 from posewright.rig.names import kind_of
@@ -36,6 +37,13 @@ def whole_limb(limb: str) -> str:
 
 
 PARENT_LIMB = {limb: limb_of(PARENTS[joint] or joint) for limb, joint in TOP_JOINT.items()}
+
+
+def limbs_meet(one: str, other: str) -> bool:
+    """Whether they are one limb, or share a joint."""
+    return one in (other, PARENT_LIMB[other]) or other == PARENT_LIMB[one]
+
+
 JOINT_LIMBS: Ints = np.array([LIMBS.index(limb_of(joint)) for joint in JOINTS])
 
 
@@ -126,8 +134,7 @@ class Mesh:
 
     @cached_property
     def face_areas(self) -> Floats:
-        a, b, c = self.points[self.faces.T]
-        return np.asarray(np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2)
+        return face_areas(self.points[self.faces])
 
     def strew(self, faces: Ints, count: int) -> tuple[Ints, Floats]:
         """Points spread by area, the same each time: the face (count,) of each, and its corners' shares (count, 3)."""

@@ -10,7 +10,7 @@ from posewright.core.arrays import Bools, Floats
 from posewright.core.props import Point
 from posewright.core.report import Allowance
 from posewright.gates.geometry.coarse import CoarseMesh, coarse_mesh
-from posewright.gates.geometry.mesh import PARENT_LIMB, Mesh, Piece, marks
+from posewright.gates.geometry.mesh import Mesh, Piece, limbs_meet, marks
 from posewright.gates.geometry.solids import Buried
 
 GRAZING, INSIDE = 0.5, 0.65  # Winding numbers. Between the two, a point is in the mouth of an open surface.
@@ -73,7 +73,7 @@ def is_crease(one: Piece, other: Piece) -> bool:
     """Whether the two are of one limb, or meet at a joint. An item is no part of the skin that folds there."""
     if one.thing.carried or other.thing.carried:
         return one.limb == other.limb
-    return one.limb in (other.limb, PARENT_LIMB[other.limb]) or other.limb == PARENT_LIMB[one.limb]
+    return limbs_meet(one.limb, other.limb)
 
 
 def _buried(coarse: CoarseMesh, nodes: Floats, wanted: Bools) -> tuple[Floats, Buried]:

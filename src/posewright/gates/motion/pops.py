@@ -13,7 +13,7 @@ from posewright.core.hinges import hinge_angles
 from posewright.core.humanoid import INDEX, PARENTS, SIDES
 from posewright.core.ranges import kind_of
 from posewright.core.report import Bound, Reading, Verdict
-from posewright.gates.geometry.mesh import marks
+from posewright.gates.geometry.mesh import limb_of, marks, whole_limb
 from posewright.gates.geometry.poses import BODY_JOINTS, Poses, poses_from_angles
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION, skipped
@@ -60,9 +60,7 @@ def _pops(subject: Subject, stride: int, advisory: bool) -> Iterator[Reading]:
     worst: dict[str, tuple[float, int, int]] = {}
     for joint in _MEASURED:  # One for each limb
         name, at = BODY_JOINTS[joint], int(excess[:, joint].argmax())
-        limb = (
-            "trunk" if "_" not in name else ("leg" if kind_of(name) in ("hip", "knee", "ankle") else "arm") + name[-5:]
-        )
+        limb = whole_limb(limb_of(name)) if "_" in name else "trunk"
         worst[limb] = max(worst.get(limb, (-np.inf, 0, 0)), (float(excess[at, joint]), at + stride, joint))
     for amount, frame, joint in worst.values():
         (line, where), name = subject.locate(frame), BODY_JOINTS[joint]
@@ -70,13 +68,11 @@ def _pops(subject: Subject, stride: int, advisory: bool) -> Iterator[Reading]:
         shown = marks(joints.places[frame, joint])
         yield Reading(name, max(amount, 0), frame, line, message, _CAUSE, None, advisory, shown)
     hips = (joints.at("hip_left") + joints.at("hip_right"))[:, None] / (2 * subject.parts.leg)
-    jumps = _spikes(hips[stride:] - hips[:-stride], stride)
+    moves = hips[stride:] - hips[:-stride]
+    jumps = _spikes(moves, stride)
     if (path := subject.brief.path) is not None:
-        jumps = np.minimum(
-            jumps,
-            _jolts(hips[stride:] - hips[:-stride], stride)
-            - _widened(_jolts((path[stride:] - path[:-stride])[:, None], stride), stride),
-        )
+        asked = _jolts((path[stride:] - path[:-stride])[:, None], stride)
+        jumps = np.minimum(jumps, _jolts(moves, stride) - _widened(asked, stride))
     jumps = 92 * slow * jumps[:, 0].clip(0)  # Centimetres, for the usual legs
     frame = int(jumps.argmax()) + stride
     line, where = subject.locate(frame)

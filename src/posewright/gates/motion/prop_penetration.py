@@ -8,7 +8,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.props import Prop
 from posewright.core.report import Bound, Reading, Verdict
-from posewright.gates.geometry.block_depth import BlockDepth
+from posewright.gates.geometry.block_depth import block_depth_of
 from posewright.gates.geometry.mesh import LIMBS, TOP_JOINT
 from posewright.gates.geometry.skin import region_names
 from posewright.gates.geometry.surfaces import surfaces_of
@@ -29,7 +29,7 @@ def prop_penetration(subject: Subject) -> Verdict:
 def _readings(subject: Subject, prop: Prop) -> Iterator[Reading]:
     place, cause = f"into the {prop.kind}", f"the {prop.kind} is in the way, and no pose takes the part round it"
     if prop.blocks:
-        depths = BlockDepth(subject.mesh, subject.skin).inside(prop, subject.clip)
+        depths = block_depth_of(subject.character).inside(prop, subject.clip)
         yield from deepest_in_each_step(subject, depths, place, cause)
     if prop.rods:
         for reading in deepest_in_each_step(subject, _in_rods(subject, prop), place, cause):

@@ -6,9 +6,8 @@ import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.report import Bound, Reading, Verdict
-from posewright.gates.geometry.limb_axes import LimbAxis, limb_axes
+from posewright.gates.geometry.limb_axes import LimbAxis, from_limbs, limb_axes
 from posewright.gates.geometry.mesh import JOINT_LIMBS, LIMBS, PARENT_LIMB, TOP_JOINT, marks
-from posewright.gates.geometry.surfaces import from_segment
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import NO_MOTION, skipped
 from posewright.rig.surface import components
@@ -111,8 +110,7 @@ def _come_loose(subject: Subject, samples: Floats, matrices: Floats) -> Iterator
     holds = lengths < 2 * subject.parts.spacing + LEFT_BEHIND.limit / to_cm
     islands: Ints = np.c_[coarse.islands[one], coarse.islands[other]][holds]
     groups = components(islands, int(coarse.islands.max()) + 1)[coarse.islands]
-    apart = np.array([from_segment(coarse.samples, axis.start, axis.end) for axis in axes])  # (limbs, samples)
-    movers = np.array([[axis.limb for axis in axes].index(limb) for limb in LIMBS])[JOINT_LIMBS[coarse.joints]]
+    apart, movers = from_limbs(coarse, {axis.limb: (axis.start, axis.end) for axis in axes})
     to_mover, to_any = np.full((2, groups.max() + 1), np.inf)
     np.minimum.at(to_mover, groups, apart[movers, np.arange(len(movers))])
     np.minimum.at(to_any, groups, apart.min(axis=0))

@@ -62,11 +62,7 @@ def _reading(reading: Reading, verdict: Verdict, report: Report) -> dict[str, An
         "amount": _amount(reading.amount),
         "unit": bound.unit,
         "at_least" if bound.least else "at_most": bound.limit,
-        "fails_at": None
-        if verdict.advisory or reading.advisory
-        else bound.limit
-        if bound.fails is None
-        else bound.fails,
+        "fails_at": None if verdict.advisory or reading.advisory else bound.fails_at,
         "status": verdict.severity(reading),
         "line": reading.line,
         "frame": frame,

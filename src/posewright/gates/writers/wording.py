@@ -49,7 +49,7 @@ def worst_first(verdict: Verdict) -> list[Reading]:
 def excess(verdict: Verdict, fault: Reading) -> float:
     """How far a fault is past the amount at which it fails, as a share of that."""
     bound = verdict.bound(fault)
-    limit = bound.limit if bound.fails is None else bound.fails
+    limit = bound.fails_at
     return (limit - fault.amount if bound.least else fault.amount - limit) / (limit or 1)
 
 

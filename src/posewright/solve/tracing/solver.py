@@ -11,12 +11,10 @@ from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.euler import wrapped
 from posewright.core.humanoid import SIDES
-from posewright.core.solution import Outcome, Solution
+from posewright.core.solution import Solution
 from posewright.core.trace import Trace, unrolled
-from posewright.solve.contacts import effector_name
 from posewright.solve.environment import FLAT_FLOOR, Environment
-from posewright.solve.linkage import Y
-from posewright.solve.physique import UP, physique_of
+from posewright.solve.physique import physique_of
 from posewright.solve.posing import bone_tracks
 from posewright.solve.tracing import travel
 from posewright.solve.tracing.adaptation import adapt_to_ground
@@ -69,15 +67,8 @@ def solution_of(
     loops = trace.cycle and bool(max(np.abs(gap[:3]).max(), np.abs(wrapped(gap)).max()) < _SAME)
     tracks = bone_tracks(character, poses, environment=environment)
     clip = Clip(trace.name, character.skeleton, trace.fps, *tracks, trace.markers, environment.props, loops)
-    body, outcomes = physique_of(character), []
-    for phase, checkpoint in enumerate(trace.checkpoints):
-        for contact in checkpoint.contacts:
-            effector = body.effectors[effector_name(contact)]
-            lowest = body.lowest_of(effector, body.place(poses[checkpoint.frame]))
-            height = lowest[Y] - environment.under(lowest + UP * body.scale / 4)[0]
-            outcomes.append(Outcome(contact, phase, abs(float(height))))
     key_frames = np.array([0, *(checkpoint.frame for checkpoint in trace.checkpoints)])
-    return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), key_frames, tuple(outcomes))
+    return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), key_frames, ())
 
 
 def solve_sketch(trace: Trace, sketch: Sketch, progress: Progress | None) -> Sketch:
