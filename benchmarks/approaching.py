@@ -6,7 +6,7 @@ import numpy as np
 
 import posewright as pw
 from benchmarks.wandering import joints_of, pushes, wander
-from posewright.api.approaches import coverage_of
+from posewright.authoring.approaches import coverage_of
 
 
 def rows() -> Iterator[tuple[str, str]]:

@@ -11,10 +11,10 @@ from posewright.core.arrays import Floats
 from posewright.core.clip import Clip
 from posewright.core.euler import from_vector, to_vector
 from posewright.formats.bvh_reader import read_bvh
-from posewright.motion.inbetween.bridging import Bridger
 from posewright.motion.inbetween.own_skeleton import OwnSkeleton
+from posewright.motion.inbetween.pipeline import Bridger
 from posewright.motion.inbetween.sketching import END
-from posewright.motion.retarget.performer import performer_of
+from posewright.motion.retarget.source_skeleton import source_skeleton_of
 
 FAR = 60.0  # Centimetres of the pelvis's travel
 
@@ -25,8 +25,8 @@ def errors(path: Path, frames: int, stride: int = 10) -> Floats:
     The generator is given the four frames at each end, and the skeleton. The floor and the centimetres are the file's.
     """
     clip = read_bvh(path)
-    performer = performer_of(clip)
-    own = OwnSkeleton(performer, stand_in_for(performer), 0.0)
+    source_skeleton = source_skeleton_of(clip)
+    own = OwnSkeleton(source_skeleton, stand_in_for(source_skeleton), 0.0)
     bridger, truth, rows = Bridger(own.body, own_skin=False), clip.skeleton.world(clip.offsets, clip.rotations)[0], []
     for start in range(END, clip.frame_count - frames - END + 1, stride):
         context, target = _cut(clip, start - END, start), _cut(clip, start + frames, start + frames + END)

@@ -6,7 +6,7 @@ import numpy as np
 
 import posewright as pw
 from benchmarks.requests import requests
-from posewright.motion.inbetween.bridging import Bridger
+from posewright.motion.inbetween.pipeline import Bridger
 
 FRAMES = 40
 

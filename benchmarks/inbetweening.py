@@ -9,8 +9,8 @@ import numpy as np
 import posewright as pw
 from benchmarks import gaps
 from benchmarks.requests import LIMITS, faults, requests
-from posewright.motion.inbetween.bridging import Bridger
 from posewright.motion.inbetween.duration import FEWEST_TOKENS, MOST_TOKENS, frames_of
+from posewright.motion.inbetween.pipeline import Bridger
 
 MOTION = Path(__file__).resolve().parents[2] / "shared" / "motion"
 LENGTHS = [frames_of(tokens) for tokens in range(FEWEST_TOKENS, MOST_TOKENS + 1)]

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from posewright.api.examples import example_text
-from posewright.core.character import Part
+from posewright.core.part import Part
+from posewright.sources.examples import example_text
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

@@ -16,7 +16,8 @@ import posewright as pw
 from benchmarks.clocks import RUNS, command_seconds, seconds_of
 from benchmarks.inputs import SHARED, refined, take
 from benchmarks.rigging import score
-from posewright.core.character import Character, Part
+from posewright.core.character import Character
+from posewright.core.part import Part
 from posewright.formats.gltf.geometry import same_place
 from posewright.formats.model import read_model
 from posewright.rig.bare import rig_bare

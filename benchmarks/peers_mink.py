@@ -13,9 +13,9 @@ from benchmarks.inputs import SHARED
 from posewright.core import rotations
 from posewright.core.character import Character
 from posewright.core.hinges import TO_ROBOT_AXES, hinge_angles
-from posewright.solve.posing import bone_tracks
+from posewright.solve.body.posing import bone_tracks
 from posewright.solve.robots.frames import MOST_ROUNDS, SETTLED
-from posewright.solve.robots.machine import ends_of
+from posewright.solve.robots.robot_model import ends_of
 from posewright.solve.tracing import solve_poses
 
 TOLERANCE = 0.001  # Metres, at the middle of each sole

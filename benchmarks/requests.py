@@ -11,10 +11,10 @@ from posewright.api.end_poses import End, Sampling
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.humanoid import FIRST_FINGER, INDEX, SIDES
-from posewright.motion.inbetween.bridging import Bridge, Bridger
-from posewright.solve.linkage import HEADING
-from posewright.solve.placing import set_down
-from posewright.solve.posing import bone_tracks
+from posewright.motion.inbetween.pipeline import Bridge, Bridger
+from posewright.solve.body.kinematic_tree import HEADING
+from posewright.solve.body.placing import set_down
+from posewright.solve.body.posing import bone_tracks
 from posewright.solve.strides.ranges import LOWER, UPPER
 
 STANDING = """posecode exercise "Stand"
@@ -67,10 +67,10 @@ def requests(body: Character, scale: float, each: int) -> Iterator[Request]:
 
 def faults(body: Character, bridger: Bridger, request: Request, bridge: Bridge) -> dict[str, float]:
     """The figures of LIMITS: centimetres and degrees. `kick` is the ends' acceleration, over what is allowed there."""
-    physique = bridger.strider.body
+    body_model = bridger.strider.body
     poses = np.concatenate([request.context, bridge.poses[1:-1], request.target])
-    placed, to_cm = physique.linkage.place(poses), 175 / physique.height
-    skin, links = np.array([physique.points(each) for each in placed[3:-3]]) * to_cm, physique.probes["link"]
+    placed, to_cm = body_model.tree.place(poses), 175 / body_model.height
+    skin, links = np.array([body_model.points(each) for each in placed[3:-3]]) * to_cm, body_model.probes["link"]
     slides = []
     for side in SIDES:  # As the independent measure has it: a foot that rolls or pivots has a point at rest.
         foot = skin[:, np.isin(links, [INDEX[f"ankle_{side}"], INDEX[f"toe_{side}"]])]

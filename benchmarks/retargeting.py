@@ -16,7 +16,7 @@ from posewright.core.clip import Clip
 from posewright.formats.bvh_reader import read_bvh
 from posewright.gates.motion.floor_penetration import floor_penetration
 from posewright.gates.subject import Subject
-from posewright.motion.retarget.performer import performer_of
+from posewright.motion.retarget.source_skeleton import source_skeleton_of
 
 MOTION = SHARED / "motion"
 TEN_MINUTES = 18_000  # Frames, at the takes' 30 a second
@@ -62,7 +62,7 @@ def limb_error(source: Clip, clip: Clip, character: Character) -> float:
     )
     theirs, bones = (
         source.skeleton.world(source.offsets[frames], source.rotations[frames])[0],
-        performer_of(source).bones,
+        source_skeleton_of(source).bones,
     )
     ours, angles = clip.skeleton.world(clip.offsets, clip.rotations)[0], []
     for top, end in _SEGMENTS:

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 import posewright as pw
-from posewright.api.examples import example_names
 from posewright.core.hinges import hinge_angles
-from posewright.solve.posing import bone_tracks
+from posewright.solve.body.posing import bone_tracks
 from posewright.solve.tracing import solve_poses
+from posewright.sources.examples import example_names
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 SPAN = 24  # Frames: the shortest step that a scene generates

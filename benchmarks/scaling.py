@@ -21,7 +21,7 @@ from posewright.formats.gltf.build import add_part
 from posewright.formats.gltf.document import Document
 from posewright.formats.model import read_model
 from posewright.gates.suite import measure
-from posewright.world.documents import Scene, encode_document, parse_document, read_document
+from posewright.scene.documents import Scene, encode_document, parse_document, read_document
 
 Jobs = dict[str, Callable[[], object]]
 

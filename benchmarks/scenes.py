@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 import posewright as pw
-from posewright.api.primitives import document_file
-from posewright.world.documents import Route, Scene, Transform, read_document
+from posewright.scene.documents import Route, Scene, Transform, read_document
+from posewright.sources.documents import document_file
 
 GYM = document_file("example:gym", Scene)
 INSTANCES, SPACING = 1000, 9.0  # Metres between two copies of the gym

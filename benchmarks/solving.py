@@ -5,7 +5,7 @@ from benchmarks.inputs import SHARED
 from posewright.bodies.mannequin import mannequin
 from posewright.motion.timeline import timeline
 from posewright.posecode import parse
-from posewright.solve.solver import solve
+from posewright.solve.keyframes.solver import solve
 
 EXAMPLES = SHARED / "posecode" / "examples"
 RUNS = 5

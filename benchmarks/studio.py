@@ -18,7 +18,7 @@ import numpy as np
 import psutil
 from playwright.sync_api import CDPSession, Page, sync_playwright
 
-from posewright.api.primitives import document_file
+from posewright.sources.documents import document_file
 from tests.apps.studio.packets import answer, unpacked
 from tests.apps.studio.running import SOFTWARE_GL, Studio, chromium_path, serving
 from tests.apps.studio.using import drawn

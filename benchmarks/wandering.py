@@ -7,7 +7,7 @@ import numpy as np
 
 import posewright as pw
 from posewright.core.humanoid import FIRST_FINGER, JOINTS
-from posewright.world.documents import MODES
+from posewright.scene.documents import MODES
 
 POP_CM = 30.0  # A squared frame, of any joint. An assumption: two and a half times the most in CMU's leaps.
 

@@ -21,9 +21,9 @@ from posewright.formats.bvh_reader import read_bvh
 from posewright.formats.gait_file import SUFFIX, encode_gait
 from posewright.motion.gait.builtin_files import FOLDER
 from posewright.motion.gait.curves import CYCLE, angles_at, channels_of, mirrored, scaled, twin
-from posewright.motion.gait.fitting import HARMONICS, Fit, fit_traces
+from posewright.motion.gait.fitting import HARMONICS, Fit, fit_motions
 from posewright.motion.gait.tables import LEG, fit_table
-from posewright.motion.retarget import trace_of
+from posewright.motion.retarget import dense_motion_of
 
 WALKS = ("16_21", "16_22", "16_47", "16_58")
 SLOW_WALKS = ("16_15", "16_16")
@@ -54,9 +54,11 @@ SIDEWAYS_KNEES, SIDEWAYS_STRADDLE = 18.0, 1.5  # The mean flexion, and the abduc
 def captured(
     motion: Path, name: str, takes: tuple[str, ...], span: tuple[float, ...] = (), harmonics: int = HARMONICS
 ) -> Gait:
-    traces = [trace_of(read_bvh(motion / "cmu" / "train" / f"{take}.bvh.gz"), 30, *span) for take in takes]
+    dense_motions = [
+        dense_motion_of(read_bvh(motion / "cmu" / "train" / f"{take}.bvh.gz"), 30, *span) for take in takes
+    ]
     source = f"{CMU}, take{'s' * (len(takes) > 1)} {', '.join(takes)}."
-    return reported(fit_traces(traces, name, source, harmonics))
+    return reported(fit_motions(dense_motions, name, source, harmonics))
 
 
 def reported(fit: Fit) -> Gait:

@@ -18,7 +18,7 @@ import numpy as np
 from posewright.apps.studio.exchange import TypedRoute
 from posewright.apps.studio.routes import OTHER_ANSWERS, OTHER_REQUESTS, ROUTES
 from posewright.core.arrays import Floats, Ints, Pixels
-from posewright.world.documents.fields import Record
+from posewright.scene.documents.fields import Record
 
 FILE = Path(__file__).parent / "src/server/wire.ts"
 HEADER = (

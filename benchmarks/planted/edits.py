@@ -7,7 +7,8 @@ import numpy as np
 
 from posewright.core import rotations
 from posewright.core.arrays import Floats
-from posewright.core.character import Character, Part
+from posewright.core.character import Character
+from posewright.core.part import Part
 from posewright.core.props import Prop
 from posewright.gates.geometry.mesh import JOINT_LIMBS, LIMBS, mesh_of
 from posewright.gates.subject import Subject

@@ -9,8 +9,6 @@ from posewright.core.version import VERSION
 
 TYPE_CHECKING = False  # Not from `typing`, which is slow to import, and the command cannot yet handle a Ctrl-C.
 if TYPE_CHECKING:
-    from posewright.api.characters import load_character
-    from posewright.api.checking import Checked, check
     from posewright.api.exporting import export_document
     from posewright.api.formatting import format_document
     from posewright.api.gaits import FittedGait, fit_gait
@@ -24,9 +22,11 @@ if TYPE_CHECKING:
     from posewright.api.scenes import Runtime, SceneRun, run_scene
     from posewright.api.transcribing import Transcript, transcribe
     from posewright.core.errors import PosewrightError
-    from posewright.world.behaviors import Behavior, Interaction
-    from posewright.world.interacting import Event
-    from posewright.world.running import Frame
+    from posewright.scene.behaviors import Behavior, Interaction
+    from posewright.scene.runtime.interacting import Event
+    from posewright.scene.runtime.running import Frame
+    from posewright.sources.characters import load_character
+    from posewright.sources.checking import Checked, check
 
 __all__ = [
     "Behavior",
@@ -62,14 +62,14 @@ __all__ = [
 __version__ = VERSION
 
 _HOMES = {
-    "Behavior": "world.behaviors",
-    "Checked": "api.checking",
-    "Event": "world.interacting",
+    "Behavior": "scene.behaviors",
+    "Checked": "sources.checking",
+    "Event": "scene.runtime.interacting",
     "FittedGait": "api.gaits",
-    "Frame": "world.running",
+    "Frame": "scene.runtime.running",
     "GateReport": "api.gating",
     "Inbetween": "api.inbetweening",
-    "Interaction": "world.behaviors",
+    "Interaction": "scene.behaviors",
     "Motion": "api.motion",
     "PosewrightError": "core.errors",
     "Rig": "api.rigging",
@@ -77,14 +77,14 @@ _HOMES = {
     "SceneRun": "api.scenes",
     "Transcript": "api.transcribing",
     "animate": "api.motion",
-    "check": "api.checking",
+    "check": "sources.checking",
     "check_document": "api.primitives",
     "export_document": "api.exporting",
     "fit_gait": "api.gaits",
     "format_document": "api.formatting",
     "gate": "api.gating",
     "inbetween": "api.inbetweening",
-    "load_character": "api.characters",
+    "load_character": "sources.characters",
     "probe": "api.probing",
     "rig_mesh": "api.rigging",
     "run_scene": "api.scenes",

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import posewright as pw
-from posewright.api.overlays import balance_of, contact_spans
-from posewright.solve.physique import physique_of
+from posewright.authoring.overlays import balance_of, contact_spans
+from posewright.solve.body.body_model import body_model_of
 
 
 def balance(source):
@@ -13,7 +13,7 @@ def balance(source):
 
 def test_the_centre_of_mass_is_the_solvers_own():
     motion, found = balance("example:squat")
-    clip, body, frame = motion.clip, physique_of(motion.character), 45
+    clip, body, frame = motion.clip, body_model_of(motion.character), 45
     pelvis = clip.skeleton.world(clip.offsets[frame], clip.rotations[frame])[0][motion.character.bones["pelvis"]]
     placed = body.place(np.r_[pelvis, motion.subject.solution.angles[frame].ravel()])
     np.testing.assert_allclose(found.centres[frame], body.centre_of_mass(placed), atol=0.003)

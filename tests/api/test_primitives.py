@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 
 import posewright as pw
-from posewright.api.examples import example_text
 from posewright.api.exporting import export_document
 from posewright.api.primitives import check_document, load_footage, sample_target
 from posewright.apps.cli import run
 from posewright.core.humanoid import INDEX
 from posewright.formats.bvh_reader import read_bvh
-from posewright.world import documents as docs
-from posewright.world.documents import TargetPose, Transform, primitive_edits, scene_edits
-from posewright.world.targets import placed
+from posewright.scene import documents as docs
+from posewright.scene.documents import TargetPose, Transform, primitive_edits, scene_edits
+from posewright.scene.targets import placed
+from posewright.sources.examples import example_text
 
 LEAP, JOG = "motion/soma/run-and-leap.bvh", "motion/g1/jog-in-an-arc.csv"
 
@@ -34,17 +34,17 @@ def saved(path, rig, *targets):
 def test_unconstrained_roots_are_the_files(shared):
     sample = sample_target(at_frame(LEAP, 78, hips_constrained=False), shared, "soma")
     roots = read_bvh(shared / LEAP).offsets[78:82, 0] / 100
-    assert sample.trace.angles.shape[0] == 4
+    assert sample.dense.angles.shape[0] == 4
     assert sample.roots == pytest.approx(roots, abs=0.015)
     assert sample.speed == pytest.approx(30 * np.linalg.norm(roots[1] - roots[0]), rel=0.02)
-    assert sample.trace.footfalls == ()  # It is over the hurdle.
+    assert sample.dense.footfalls == ()  # It is over the hurdle.
 
 
 def test_constrain_root_shifts_along_the_ground_only(shared):
     free = sample_target(at_frame(LEAP, 60, hips_constrained=False), shared, "soma")
     held = sample_target(TargetPose(1, LEAP, sample_time_seconds=2.0, num_poses_to_use=1), shared, "soma")
     assert held.roots == pytest.approx(free.roots - free.roots[0] * (1, 0, 1))
-    assert held.trace.angles == pytest.approx(free.trace.angles)
+    assert held.dense.angles == pytest.approx(free.dense.angles)
     assert held.speed == 0
 
 
@@ -60,11 +60,11 @@ def test_g1_frames_count_at_the_files_rate_and_land_in_the_scenes_axes(shared):
 )
 def test_placing_moves_and_turns_only_the_root(tmp_path, rig, place, way):
     sample = sample_target(TargetPose(1, "gait:walk"), tmp_path, rig)
-    trace = placed(sample, Transform.from_euler((1, 2, 0), (0, 0, 90)), rig)
-    assert trace.path[0] * sample.leg * (1, 0, 1) == pytest.approx(place, abs=0.04)
-    assert (trace.path[1] - trace.path[0]) * sample.leg * 30 / sample.speed == pytest.approx(way, abs=0.2)
-    assert trace.angles[:, 0] - sample.trace.angles[:, 0] == pytest.approx(np.tile([0, np.pi / 2, 0], (4, 1)))
-    assert np.array_equal(trace.angles[:, 1:], sample.trace.angles[:, 1:])
+    dense = placed(sample, Transform.from_euler((1, 2, 0), (0, 0, 90)), rig)
+    assert dense.path[0] * sample.leg * (1, 0, 1) == pytest.approx(place, abs=0.04)
+    assert (dense.path[1] - dense.path[0]) * sample.leg * 30 / sample.speed == pytest.approx(way, abs=0.2)
+    assert dense.angles[:, 0] - sample.dense.angles[:, 0] == pytest.approx(np.tile([0, np.pi / 2, 0], (4, 1)))
+    assert np.array_equal(dense.angles[:, 1:], sample.dense.angles[:, 1:])
 
 
 def test_gait_walks_on_past_its_end(tmp_path):
@@ -76,11 +76,11 @@ def test_gait_walks_on_past_its_end(tmp_path):
 
 def test_posecode_in_place_is_solved_on_the_rig(tmp_path):
     footage = load_footage(text := example_text("squat"), tmp_path, "soma")
-    sample = sample_target(TargetPose(1, text, footage.trace.markers[0].end), tmp_path, "soma")
+    sample = sample_target(TargetPose(1, text, footage.dense.markers[0].end), tmp_path, "soma")
     assert sample.roots[0, 1] < 0.75
-    assert np.degrees(sample.trace.angles[0, INDEX["knee_left"], 0]) > 80
-    assert [(fall.side, fall.first, fall.last) for fall in sample.trace.footfalls] == [("left", 0, 3), ("right", 0, 3)]
-    assert sample.trace.rests == ()
+    assert np.degrees(sample.dense.angles[0, INDEX["knee_left"], 0]) > 80
+    assert [(fall.side, fall.first, fall.last) for fall in sample.dense.footfalls] == [("left", 0, 3), ("right", 0, 3)]
+    assert sample.dense.rests == ()
 
 
 def test_clip_is_kept_until_its_file_changes(tmp_path):
@@ -88,7 +88,7 @@ def test_clip_is_kept_until_its_file_changes(tmp_path):
     first = load_footage("a.posecode", tmp_path, "soma")
     assert load_footage("a.posecode", tmp_path, "soma") is first
     (tmp_path / "a.posecode").write_text(example_text("star-jump"))
-    assert load_footage("a.posecode", tmp_path, "soma").trace.name == "Star jump"
+    assert load_footage("a.posecode", tmp_path, "soma").dense.name == "Star jump"
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import posewright as pw
-from posewright.api.editing import Draft
-from posewright.api.turning import hinges, is_mirrored, turned
+from posewright.authoring.editing import Draft
+from posewright.authoring.turning import hinges, is_mirrored, turned
 from posewright.core import rotations
 
 POSE = """posecode posture "Pose"

@@ -12,13 +12,13 @@ import psutil
 import pytest
 
 import posewright as pw
-from posewright.api.examples import example_text
-from posewright.api.source_names import SOURCE_SUFFIXES
 from posewright.apps.batch import cluster
 from posewright.apps.batch.job import Job, expand, labels, read_job
 from posewright.apps.batch.parcels import pack_character
 from posewright.apps.batch.running import Batch
 from posewright.apps.batch.workers import LocalWorkers, Process
+from posewright.sources.examples import example_text
+from posewright.sources.names import SOURCE_SUFFIXES
 from tests.apps.cluster import dask_cluster, kill
 from tests.apps.command import COMMAND, run
 from tests.posecode.documents import document

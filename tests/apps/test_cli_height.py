@@ -9,7 +9,7 @@ import posewright as pw
 from posewright.bodies.adventurer import adventurer_glb
 from posewright.formats.gltf.nodes import compose, wrap_scene
 from posewright.formats.model import read_model
-from posewright.rig.sizing import metres_tall
+from posewright.rig.mesh.sizing import metres_tall
 from tests.apps.command import run
 from tests.formats.samples import unpack
 

@@ -7,8 +7,8 @@ from importlib.metadata import version
 import pytest
 
 import posewright
-from posewright.api.examples import example_names
 from posewright.core.limits import MAX_DOCUMENT_BYTES
+from posewright.sources.examples import example_names
 from tests.apps.command import run, spawn
 from tests.posecode.documents import document
 

@@ -10,7 +10,7 @@ from mcp import Client, StdioServerParameters, stdio_client
 from PIL import Image
 
 import posewright as pw
-from posewright.api.editing import authoring_guide
+from posewright.authoring.editing import authoring_guide
 from posewright.posecode import vocabulary
 from tests.apps.command import COMMAND
 from tests.posecode.documents import document

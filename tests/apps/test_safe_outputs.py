@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 import posewright as pw
-from posewright.api.primitives import document_file
 from posewright.bodies.adventurer import adventurer_glb
 from posewright.formats.gltf.references import places
+from posewright.sources.documents import document_file
 from tests.apps.command import run
 from tests.formats.samples import unpack
 from tests.posecode.documents import document

@@ -9,7 +9,7 @@ from posewright.core.humanoid import INDEX
 from posewright.core.skeleton import Skeleton
 from posewright.formats.bvh import encode_bvh
 from posewright.formats.bvh_reader import parse_bvh, read_bvh
-from posewright.motion.retarget import trace_of
+from posewright.motion.retarget import dense_motion_of
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +85,7 @@ def long_form(clip):
 
 def test_long_form_gives_the_same_motion(shared):
     clip = read_bvh(shared / "motion/soma/walk-and-pick-up.bvh")
-    short, long = trace_of(clip), trace_of(parse_bvh(encode_bvh(long_form(clip)).decode()))
+    short, long = dense_motion_of(clip), dense_motion_of(parse_bvh(encode_bvh(long_form(clip)).decode()))
     apart = np.degrees(np.abs(wrapped(long.angles - short.angles))).mean(axis=0).max(axis=1)
     assert long.path == pytest.approx(short.path, abs=1e-3)
     assert long.footfalls == short.footfalls

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 import posewright as pw
-from posewright.api.requests import Options, resolve
-from posewright.api.robots import replayed, save_g1_csv
-from posewright.api.source_names import is_document
+from posewright.api.motion import _replayed
+from posewright.api.robots import save_g1_csv
 from posewright.formats.g1_csv import encode_g1_csv, read_g1_csv
+from posewright.sources.names import is_document
+from posewright.sources.requests import Options, resolve
 
 CLIPS = ("jog-in-an-arc", "pick-and-place", "stumble")
 
@@ -35,7 +36,7 @@ def read(tmp_path, g1, text, encoding="utf-8"):
 @pytest.mark.parametrize("name", CLIPS)
 def test_clip_survives_a_round_trip_through_both_forms(shared, tmp_path, g1, name):
     path = shared / f"motion/g1/{name}.csv"
-    save_g1_csv(replayed(resolve(path, Options(fps=120)), g1), tmp_path / "plain.csv", "unitree", 120)
+    save_g1_csv(_replayed(resolve(path, Options(fps=120)), g1), tmp_path / "plain.csv", "unitree", 120)
     back = encode_g1_csv(g1, read_g1_csv(tmp_path / "plain.csv", g1, 120)).decode()
     assert back.partition("\n")[0] == path.read_text().partition("\n")[0]
     gap = table(back) - table(path.read_text())

@@ -11,7 +11,6 @@ import numpy as np
 import trimesh
 
 import posewright as pw
-from posewright.api.examples import example_names, example_text
 from posewright.formats.bvh import encode_bvh
 from posewright.formats.g1_csv import encode_g1_csv
 from posewright.formats.gait_file import encode_gait
@@ -20,9 +19,10 @@ from posewright.formats.gltf.build import add_part
 from posewright.formats.gltf.document import VERTICES, Document
 from posewright.motion.gait.library import builtin_gait
 from posewright.rig.bare import rig_bare
-from posewright.rig.existing.bone_map import bone_map_text
-from posewright.world import documents
-from posewright.world.documents import primitive_edits, scene_edits
+from posewright.rig.mapping.bone_map import bone_map_text
+from posewright.scene import documents
+from posewright.scene.documents import primitive_edits, scene_edits
+from posewright.sources.examples import example_names, example_text
 from tests.formats.samples import unpack
 from tests.fuzz import mutations
 from tests.rig.figures import doll

@@ -7,7 +7,7 @@ import numpy as np
 from posewright.bodies.mannequin import mannequin
 from posewright.core.clip import Clip, Marker
 from posewright.core.humanoid import JOINTS
-from posewright.core.intent import Intent, Phase
+from posewright.core.keyframes import KeyframeMotion, Phase
 from posewright.core.solution import Solution
 from posewright.gates.subject import Subject
 
@@ -30,7 +30,7 @@ def standing(step_frames=10, *, props=()):
     offsets, turns = (np.tile(rest, (frames, 1, 1)) for rest in (body.skeleton.offsets, body.skeleton.rotations))
     clip = Clip("Standing", body.skeleton, 30.0, offsets, turns, markers, props, loops=True)
     phases = (Phase(step_frames, "linear"),) * 3
-    intent = Intent("Standing", 30.0, np.zeros((4, len(JOINTS), 3)), np.zeros((4, 2)), phases, loops=True)
+    intent = KeyframeMotion("Standing", 30.0, np.zeros((4, len(JOINTS), 3)), np.zeros((4, 2)), phases, loops=True)
     keys = np.arange(4) * step_frames
     solution = Solution(clip, np.zeros((frames, len(JOINTS), 3)), keys, ())
     return Subject(body, intent, solution)

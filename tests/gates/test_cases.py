@@ -15,8 +15,8 @@ from posewright.gates.suite import measure
 from posewright.gates.writers.wording import worst_first
 from tests.apps.command import run
 from tests.posecode.documents import document
+from tests.scene.playing import scene_of
 from tests.solve.solving import intent_of, play
-from tests.world.playing import scene_of
 
 
 def failure(report, gate, words):

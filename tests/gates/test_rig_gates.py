@@ -12,12 +12,12 @@ from posewright.core.skeleton import Skeleton
 from posewright.formats.glb import encode_glb
 from posewright.formats.model import read_model
 from posewright.gates.expectations import Expectations, ExpectedArc, ExpectedRegion, Selection
-from posewright.gates.rig.carried_items import carried_items
-from posewright.gates.rig.joint_volume import joint_volume
-from posewright.gates.rig.payload import payload
-from posewright.gates.rig.rest_pose import rest_pose
-from posewright.gates.rig.swept_arc import swept_arc
-from posewright.gates.rig.vertex_region import vertex_region
+from posewright.gates.shape.swept_arc import swept_arc
+from posewright.gates.skin.carried_items import carried_items
+from posewright.gates.skin.joint_volume import joint_volume
+from posewright.gates.skin.payload import payload
+from posewright.gates.skin.rest_pose import rest_pose
+from posewright.gates.skin.vertex_region import vertex_region
 from posewright.gates.subject import Subject
 from tests.gates.defects import X, Y, Z, bone, failures, horn, moving, place, resting, rise, rod, tube, wearing, without
 

@@ -8,8 +8,8 @@ import pytest
 from posewright.bodies.mannequin import mannequin
 from posewright.gates.expectations import ExpectedPair, Selection
 from posewright.gates.joint_loops import joint_loops
-from posewright.gates.rig.chirality import chirality
-from posewright.gates.rig.turntable import turntable
+from posewright.gates.shape.chirality import chirality
+from posewright.gates.shape.turntable import turntable
 from tests.gates.defects import X, Z, copied, failures, horn, kept, moving, place, resting, rise, tube, wearing, without
 
 MIRROR, HALF_TURN = (-1, 1, 1), (-1, 1, -1)

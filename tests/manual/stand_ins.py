@@ -4,9 +4,9 @@ import gzip
 import shutil
 
 import posewright as pw
-from posewright.api.examples import example_text
 from posewright.formats.gltf.build import add_part
 from posewright.formats.gltf.document import Document
+from posewright.sources.examples import example_text
 from tests.manual.pages import ROOT
 from tests.motion.gait import tables
 from tests.posecode.documents import document

@@ -12,8 +12,8 @@ from posewright.core.humanoid import INDEX
 from posewright.core.skeleton import Skeleton
 from posewright.formats.bvh import encode_bvh
 from posewright.formats.bvh_reader import parse_bvh
-from posewright.motion.retarget import trace_of
-from posewright.solve.tracing import solve_trace
+from posewright.motion.retarget import dense_motion_of
+from posewright.solve.tracing import solve_dense
 from tests.solve.walking import STRIDE_LEGS, places, slide_and_sink, stride, walked
 
 JOINTS = [f"{joint}_{side}" for joint in ("elbow", "wrist", "knee", "ankle") for side in ("left", "right")]
@@ -79,7 +79,7 @@ def pose_error(clip):
     ],
 )
 def test_a_walk_comes_back_as_it_was(disguise):
-    clip = solve_trace(trace_of(disguise(captured())), mannequin()).clip
+    clip = solve_dense(dense_motion_of(disguise(captured())), mannequin()).clip
     assert pose_error(clip) < 0.025
     travel, true = (np.diff(places(each, "pelvis")[[0, -1]], axis=0) for each in (clip, walked()))
     np.testing.assert_allclose(travel, true, atol=0.08)
@@ -88,21 +88,21 @@ def test_a_walk_comes_back_as_it_was(disguise):
 
 @pytest.mark.parametrize("fps", [24, 30, 100])
 def test_footfalls_are_found_where_they_were_planned(fps):
-    trace = trace_of(captured(), fps)
-    phases = np.arange(trace.frame_count) / (trace.frame_count - 1) * 3
+    dense = dense_motion_of(captured(), fps)
+    phases = np.arange(dense.frame_count) / (dense.frame_count - 1) * 3
     for side, lag in (("left", 0), ("right", 0.5)):
-        assert np.mean(trace.bearing(side) == ((phases - lag) % 1 <= 0.6)) > 0.9
-    assert trace.cycle and not trace.treadmill and not trace.rests
+        assert np.mean(dense.bearing(side) == ((phases - lag) % 1 <= 0.6)) > 0.9
+    assert dense.cycle and not dense.treadmill and not dense.rests
 
 
 def test_a_walk_on_the_spot_gets_back_the_travel_that_its_feet_imply():
-    trace = trace_of(solve_trace(stride(), mannequin(), in_place=True).clip)
-    assert trace.treadmill and trace.cycle
-    np.testing.assert_allclose(trace.path[-1] - trace.path[0], [0, 0, STRIDE_LEGS], atol=0.06)
+    dense = dense_motion_of(solve_dense(stride(), mannequin(), in_place=True).clip)
+    assert dense.treadmill and dense.cycle
+    np.testing.assert_allclose(dense.path[-1] - dense.path[0], [0, 0, STRIDE_LEGS], atol=0.06)
 
 
 def test_trimming_keeps_the_frames_asked_for():
-    whole, part = trace_of(captured()), trace_of(captured(), 30, 1.0, 2.5)
+    whole, part = dense_motion_of(captured()), dense_motion_of(captured(), 30, 1.0, 2.5)
     knee = INDEX["knee_left"]
     assert (part.frame_count, part.cycle) == (46, False)
     np.testing.assert_allclose(part.angles[:, knee], whole.angles[30:76, knee], atol=0.01)
@@ -112,7 +112,7 @@ def test_trimming_keeps_the_frames_asked_for():
 @pytest.mark.parametrize(("start", "end"), [(9, None), (-1, None), (2, 1), (float("nan"), None), (0, float("nan"))])
 def test_a_span_outside_the_clip_is_refused(start, end):
     with pytest.raises(PosewrightError, match="start"):
-        trace_of(captured(), 30, start, end)
+        dense_motion_of(captured(), 30, start, end)
 
 
 def test_a_leading_t_pose_and_a_glitching_hand_leave_no_jolt():
@@ -120,7 +120,7 @@ def test_a_leading_t_pose_and_a_glitching_hand_leave_no_jolt():
     clip.rotations[0, clip.skeleton.names.index("shoulder_left")] = rotations.about([0, 0, 1], 1.2)
     clip.rotations[40, clip.skeleton.names.index("wrist_right")] = rotations.about([1, 0, 0], 2.5)
     arms = [INDEX[joint] for joint in ("shoulder_left", "elbow_right", "wrist_right")]
-    assert np.degrees(np.abs(np.diff(trace_of(clip).angles[:, arms], 2, axis=0)).max()) < 20
+    assert np.degrees(np.abs(np.diff(dense_motion_of(clip).angles[:, arms], 2, axis=0)).max()) < 20
 
 
 def test_a_skeleton_that_is_no_humanoid_is_refused_with_the_cause():
@@ -128,4 +128,4 @@ def test_a_skeleton_that_is_no_humanoid_is_refused_with_the_cause():
     snake = Skeleton(tuple("abcdefghijkl"), np.arange(count) - 1, np.ones((count, 3)), clip.skeleton.rotations[:count])
     clip = replace(clip, skeleton=snake, offsets=np.ones((5, count, 3)), rotations=clip.rotations[:5, :count])
     with pytest.raises(PosewrightError, match="humanoid"):
-        trace_of(clip)
+        dense_motion_of(clip)

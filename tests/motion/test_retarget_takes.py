@@ -9,9 +9,9 @@ import posewright as pw
 from benchmarks.retargeting import limb_error
 from posewright.core.humanoid import INDEX
 from posewright.formats.bvh_reader import read_bvh
-from posewright.motion.retarget import trace_of
-from posewright.motion.retarget.tailoring import tailored
-from posewright.solve.tracing import solve_trace
+from posewright.motion.retarget import dense_motion_of
+from posewright.motion.retarget.foot_adaptation import tailored
+from posewright.solve.tracing import solve_dense
 from tests.solve.walking import slide_and_sink
 
 KENNEY = "characters/rigged/kenney.glb"
@@ -64,10 +64,10 @@ def test_an_artists_looping_clip_still_loops_on_another_body(shared):
 
 
 def test_long_feet_on_short_legs_walk_with_calmer_knees_when_tailored(shared):
-    knight, trace = (
+    knight, dense = (
         load(shared / "characters/rigged/knight.glb"),
-        trace_of(read_bvh(shared / "motion/soma/slow-walk.bvh")),
+        dense_motion_of(read_bvh(shared / "motion/soma/slow-walk.bvh")),
     )
     knees = [INDEX["knee_left"], INDEX["knee_right"]]
-    plain, suited = (solve_trace(each, knight).angles[:, knees, 0] for each in (trace, tailored(trace, knight)))
+    plain, suited = (solve_dense(each, knight).angles[:, knees, 0] for each in (dense, tailored(dense, knight)))
     assert np.std(np.diff(suited, 2, axis=0)) < 0.85 * np.std(np.diff(plain, 2, axis=0))

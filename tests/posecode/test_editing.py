@@ -5,13 +5,13 @@ import random
 import pytest
 
 from posewright import PosewrightError, check
-from posewright.api.editing import Draft, joint_ranges
-from posewright.api.examples import example_names, example_text
+from posewright.authoring.editing import Draft, joint_ranges
 from posewright.posecode import meanings, parse, vocabulary
 from posewright.posecode.joints import key_poses
 from posewright.posecode.steps import STEP_KEYWORDS
 from posewright.posecode.vocabulary import DECLARATIONS
 from posewright.posecode.writing import document_text
+from posewright.sources.examples import example_names, example_text
 from tests.posecode.documents import document
 from tests.solve.documents import random_document
 

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import posewright as pw
-from posewright.api.editing import Draft
-from posewright.api.examples import example_names, example_text
 from posewright.api.formatting import format_document
+from posewright.authoring.editing import Draft
 from posewright.core.humanoid import INDEX, JOINTS
 from posewright.motion.timeline import timeline
 from posewright.posecode.syntax import document_lines
+from posewright.sources.examples import example_names, example_text
 from tests.posecode.documents import document
 from tests.solve.documents import random_document
 

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from posewright.api.sources import decode
 from posewright.core.errors import PosewrightError
 from posewright.posecode import parse
 from posewright.posecode.published import published_ir
+from posewright.sources.text import decode
 from tests.posecode.documents import document
 
 CLEAN = document("hips: rotate-out 20 # turn out", "turn: -90", "ground-lock: feet", 'cue "Plié, then rise"')

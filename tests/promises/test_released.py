@@ -15,7 +15,7 @@ import pytest
 
 import posewright as pw
 from posewright.formats.gait_file import encode_gait, read_gait
-from posewright.world.documents import encode_document
+from posewright.scene.documents import encode_document
 from tests.apps.command import run
 from tests.manual.test_reference import options_by_command
 

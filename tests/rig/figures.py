@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from posewright.bodies.mannequin import Proportions, build_mannequin
-from posewright.core.character import Part
+from posewright.core.part import Part
 
 SIDES = {"left": 1, "right": -1}
 LIMB_JOINTS = [f"{joint}_{side}" for joint in ("shoulder", "elbow", "wrist", "hip", "knee", "ankle") for side in SIDES]

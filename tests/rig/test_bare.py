@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from posewright.core import humanoid
 from posewright.core.errors import PosewrightError
 from posewright.rig.bare import rig_bare
-from posewright.rig.orientation import axis_name, orient
+from posewright.rig.mesh.orientation import axis_name, orient
 from tests.rig import figures
 from tests.rig.figures import LIMB_JOINTS, POSES, bare_part, posed, torn_percent, tube
 

@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from posewright import PosewrightError
 from posewright.formats.model import read_model
-from posewright.rig.existing import BoneMap, character_from_rig
+from posewright.rig.mapping import BoneMap, character_from_rig
 from tests.rig.skeletons import moved
 
 UNREAL = "pelvis head upperarm_l lowerarm_l hand_l thigh_l calf_l foot_l ball_l"

@@ -7,10 +7,10 @@ from scipy.spatial.transform import Rotation
 from posewright import PosewrightError
 from posewright.bodies.mannequin import Proportions, build_mannequin
 from posewright.core.skeleton import Skeleton
-from posewright.rig.bone_names import FAMILIES as NAMINGS
-from posewright.rig.bone_names import names_in, renamed
-from posewright.rig.existing import BoneMap, bone_map_text, map_skeleton, parse_bone_map
-from posewright.rig.stance import stance_of
+from posewright.rig.mapping import BoneMap, bone_map_text, map_skeleton, parse_bone_map
+from posewright.rig.skeleton.bone_names import FAMILIES as NAMINGS
+from posewright.rig.skeleton.bone_names import names_in, renamed
+from posewright.rig.skeleton.stance import stance_of
 from tests.rig.skeletons import FAMILIES, bent, family, moved
 
 MIXAMO = FAMILIES["mixamo"]

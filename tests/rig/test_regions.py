@@ -8,7 +8,7 @@ import pytest
 
 from posewright.core.errors import PosewrightError
 from posewright.rig.bare import rig_bare
-from posewright.rig.regions import Region, Regions, parse_regions, read_regions, regions_text
+from posewright.rig.mesh.regions import Region, Regions, parse_regions, read_regions, regions_text
 from tests.rig import figures
 
 V1 = "version = 1\n"

@@ -6,7 +6,7 @@ import pytest
 from posewright.bodies.mannequin import Proportions, build_mannequin, mannequin
 from posewright.core import rotations
 from posewright.core.humanoid import FINGERS, SIDES
-from posewright.rig.stance import stance_of, twists_of
+from posewright.rig.skeleton.stance import stance_of, twists_of
 
 
 def standing(character, stance):

@@ -8,12 +8,12 @@ import numpy as np
 from posewright.bodies.mannequin import mannequin
 from posewright.core.character import Character
 from posewright.core.humanoid import INDEX
-from posewright.core.intent import Intent
+from posewright.core.keyframes import KeyframeMotion
 from posewright.core.solution import Solution
 from posewright.gates.subject import Subject
 from posewright.motion.timeline import timeline
 from posewright.posecode import parse
-from posewright.solve.solver import solve
+from posewright.solve.keyframes.solver import solve
 
 FEET = "ground-lock: feet"
 
@@ -38,7 +38,7 @@ def intent_of(text, fps=30):
 @dataclass
 class Played:
     character: Character
-    intent: Intent
+    intent: KeyframeMotion
     solution: Solution
 
     @property

@@ -8,7 +8,6 @@ import pytest
 import trimesh
 
 import posewright as pw
-from posewright.api import grounds
 from posewright.core import rotations
 from posewright.core.humanoid import INDEX
 from posewright.core.props import Block, Prop
@@ -18,6 +17,7 @@ from posewright.gates.suite import measure
 from posewright.render.still import render_still
 from posewright.solve.environment import Environment
 from posewright.solve.tracing.on_ground import solve_on_ground
+from posewright.sources import grounds
 from tests.solve.grounds import boxes, height_field, hills
 from tests.solve.walking import standing
 
@@ -217,10 +217,10 @@ def test_terrain_past_the_limit_is_refused(terrain, monkeypatch):
 
 
 def test_standing_on_one_foot_can_be_put_on_a_slope():
-    trace, body = standing(12), pw.load_character()
-    trace.angles[:, INDEX["knee_right"], 0] = 1.2
+    dense, body = standing(12), pw.load_character()
+    dense.angles[:, INDEX["knee_right"], 0] = 1.2
     played, solution = solve_on_ground(
-        replace(trace, footfalls=trace.footfalls[:1]), body, grounds.read_ground("slope:8"), 1, None
+        replace(dense, footfalls=dense.footfalls[:1]), body, grounds.read_ground("slope:8"), 1, None
     )
     report = measure(Subject(body, played, solution), "stand")
     assert report["floor"].status == report["floating"].status == "pass"

@@ -8,7 +8,7 @@ import pytest
 import posewright as pw
 from benchmarks.quality import measure_example
 from posewright.bodies.mannequin import mannequin
-from posewright.core.character import Part
+from posewright.core.part import Part
 from posewright.core.skeleton import Skeleton
 from tests.conftest import SHARED
 from tests.solve.solving import FEET, document, play

@@ -6,21 +6,21 @@ import numpy as np
 import pytest
 
 from posewright.bodies.mannequin import mannequin
+from posewright.core.dense_motion import Footfall, Rest, repeated
 from posewright.core.humanoid import INDEX
-from posewright.core.trace import Footfall, Rest, repeated
-from posewright.solve.fitting import Fitter
-from posewright.solve.physique import physique_of
-from posewright.solve.posing import pose_clip
-from posewright.solve.scenery import scenery_for
-from posewright.solve.tracing import sketch, solve_trace
+from posewright.solve.body.body_model import body_model_of
+from posewright.solve.body.posing import pose_clip
+from posewright.solve.environment.props import prop_layout
+from posewright.solve.ik.solver import IKSolver
+from posewright.solve.tracing import sketch, solve_dense
 from tests.solve.walking import places, skin, slide_and_sink, standing, stride, walked
 
 KNEES = [INDEX["knee_left"], INDEX["knee_right"]]
 
 
-def as_it_is(trace):
-    root = sketch.sketch_of(trace, physique_of(mannequin())).wanted[:, :3]
-    return pose_clip(mannequin(), trace.angles, root, trace.fps)
+def as_it_is(dense):
+    root = sketch.sketch_of(dense, body_model_of(mannequin())).wanted[:, :3]
+    return pose_clip(mannequin(), dense.angles, root, dense.fps)
 
 
 def test_a_walk_that_skates_as_written_is_planted():
@@ -31,9 +31,9 @@ def test_a_walk_that_skates_as_written_is_planted():
 
 
 def test_knees_follow_the_walk_without_snapping_or_crouching():
-    trace = stride()
-    knees = np.degrees(solve_trace(trace, mannequin()).angles[:, KNEES, 0])
-    change = knees - np.degrees(trace.angles[:, KNEES, 0])
+    dense = stride()
+    knees = np.degrees(solve_dense(dense, mannequin()).angles[:, KNEES, 0])
+    change = knees - np.degrees(dense.angles[:, KNEES, 0])
     assert np.sqrt(np.mean(change**2)) < 7
     assert np.abs(np.diff(change, 2, axis=0)).max() < 7
 
@@ -41,21 +41,21 @@ def test_knees_follow_the_walk_without_snapping_or_crouching():
 @pytest.mark.parametrize("fps", [24.0, 30.0, 60.0])
 @pytest.mark.parametrize("turn", [0.0, 0.5])
 def test_a_cycle_in_place_ends_as_it_begins(fps, turn):
-    clip = solve_trace(stride(fps, turn), mannequin(), in_place=True).clip
+    clip = solve_dense(stride(fps, turn), mannequin(), in_place=True).clip
     assert clip.loops
     assert np.abs(skin(clip, -1) - skin(clip, 0)).max() < 1e-6
     assert np.ptp(places(clip, "pelvis")[:, ::2], axis=0).max() < 0.06
 
 
 def test_laps_of_a_turning_cycle_go_round_a_circle_without_sliding():
-    clip = solve_trace(repeated(stride(turn=np.pi / 4), 8), mannequin()).clip
+    clip = solve_dense(repeated(stride(turn=np.pi / 4), 8), mannequin()).clip
     assert np.abs(skin(clip, -1) - skin(clip, 0)).max() < 1e-6
     assert np.ptp(places(clip, "pelvis")[:, 0]) > 2.5
     assert slide_and_sink(clip)[0] < 1
 
 
 def test_a_high_frame_rate_does_not_scrape_when_played_at_thirty():
-    clip = solve_trace(repeated(stride(120.0), 2), mannequin()).clip
+    clip = solve_dense(repeated(stride(120.0), 2), mannequin()).clip
     for first in (0, 1, 3):
         thinned = replace(clip, fps=30.0, offsets=clip.offsets[first::4], rotations=clip.rotations[first::4])
         assert slide_and_sink(thinned)[0] < 1
@@ -65,17 +65,17 @@ def test_solving_span_by_span_changes_nothing(monkeypatch):
     whole = walked()
     monkeypatch.setattr(sketch, "FRAMES_AT_ONCE", 37)
     np.testing.assert_allclose(
-        solve_trace(repeated(stride(), 3), mannequin()).clip.rotations, whole.rotations, atol=1e-6
+        solve_dense(repeated(stride(), 3), mannequin()).clip.rotations, whole.rotations, atol=1e-6
     )
 
 
 def test_a_flight_keeps_its_arc_though_the_whole_trace_is_too_high():
-    trace, flight = standing(46), np.arange(16, 30)
-    trace.angles[:, KNEES, 0], trace.angles[:, [INDEX["hip_left"], INDEX["hip_right"]], 0] = 0.6, -0.3
-    trace.angles[:, [INDEX["ankle_left"], INDEX["ankle_right"]], 0] = -0.3
-    trace.path[flight, 1] += 0.3 * (flight - 15) * (30 - flight) / 7.5**2
+    dense, flight = standing(46), np.arange(16, 30)
+    dense.angles[:, KNEES, 0], dense.angles[:, [INDEX["hip_left"], INDEX["hip_right"]], 0] = 0.6, -0.3
+    dense.angles[:, [INDEX["ankle_left"], INDEX["ankle_right"]], 0] = -0.3
+    dense.path[flight, 1] += 0.3 * (flight - 15) * (30 - flight) / 7.5**2
     footfalls = tuple(Footfall(side, *span) for side in ("left", "right") for span in ((0, 15), (30, 45)))
-    clip = solve_trace(replace(trace, footfalls=footfalls), mannequin()).clip
+    clip = solve_dense(replace(dense, footfalls=footfalls), mannequin()).clip
     assert abs(skin(clip, 5)[:, 1].min()) < 0.002 and abs(skin(clip, 40)[:, 1].min()) < 0.002
     falling = np.diff(places(clip, "pelvis")[flight, 1], 2)
     assert np.ptp(falling) < 0.15 * -falling.mean()
@@ -84,59 +84,59 @@ def test_a_flight_keeps_its_arc_though_the_whole_trace_is_too_high():
 
 def deepest_overlap(angles):
     """Between the solver's capsules, in metres."""
-    body = physique_of(mannequin())
-    fitter = Fitter(body, scenery_for(body, (), body.scale))
+    body = body_model_of(mannequin())
+    ik = IKSolver(body, prop_layout(body, (), body.scale))
     poses = (np.concatenate([[0, 2 * body.height, 0], frame.ravel()]) for frame in angles)
-    return max((depth for pose in poses for *_, depth in fitter.intrusions(pose)), default=0)
+    return max((depth for pose in poses for *_, depth in ik.intrusions(pose)), default=0)
 
 
 def test_an_arm_that_is_wanted_inside_the_trunk_stays_outside():
-    trace = standing(12)
-    trace.angles[:, INDEX["shoulder_left"], 2] = -0.15
-    solved = solve_trace(trace, mannequin())
-    assert deepest_overlap(trace.angles) > 0.04 and deepest_overlap(solved.angles) < 0.005
+    dense = standing(12)
+    dense.angles[:, INDEX["shoulder_left"], 2] = -0.15
+    solved = solve_dense(dense, mannequin())
+    assert deepest_overlap(dense.angles) > 0.04 and deepest_overlap(solved.angles) < 0.005
 
 
 def test_an_arm_that_brushes_through_the_hip_for_a_moment_stays_outside():
-    trace = standing(21)
-    trace.angles[:, INDEX["shoulder_left"], 2] -= 0.33 * np.exp(-(((np.arange(21) - 10) / 1.5) ** 2))
-    assert deepest_overlap(solve_trace(trace, mannequin()).angles) < 0.01
+    dense = standing(21)
+    dense.angles[:, INDEX["shoulder_left"], 2] -= 0.33 * np.exp(-(((np.arange(21) - 10) / 1.5) ** 2))
+    assert deepest_overlap(solve_dense(dense, mannequin()).angles) < 0.01
 
 
 def test_angles_beyond_posecodes_ranges_are_kept():
-    trace = replace(standing(5), footfalls=(Footfall("right", 0, 4),))
-    trace.angles[:, INDEX["hip_left"], 2] = np.radians(100)
-    trace.angles[:, INDEX["shoulder_left"], 2] = np.radians(160)
-    assert np.degrees(solve_trace(trace, mannequin()).angles[:, INDEX["hip_left"], 2]) == pytest.approx(100, abs=2)
+    dense = replace(standing(5), footfalls=(Footfall("right", 0, 4),))
+    dense.angles[:, INDEX["hip_left"], 2] = np.radians(100)
+    dense.angles[:, INDEX["shoulder_left"], 2] = np.radians(160)
+    assert np.degrees(solve_dense(dense, mannequin()).angles[:, INDEX["hip_left"], 2]) == pytest.approx(100, abs=2)
 
 
 def test_a_handstand_comes_down_on_flat_palms():
-    trace = replace(standing(20), footfalls=(), rests=(Rest("hand_left", 0, 19), Rest("hand_right", 0, 19)))
-    trace.angles[:, 0, 0], trace.path[:, 1] = np.pi, 1.45
+    dense = replace(standing(20), footfalls=(), rests=(Rest("hand_left", 0, 19), Rest("hand_right", 0, 19)))
+    dense.angles[:, 0, 0], dense.path[:, 1] = np.pi, 1.45
     for side in ("left", "right"):
-        trace.angles[:, INDEX[f"shoulder_{side}"]] = -np.pi, 0, 0
-        trace.angles[:, INDEX[f"elbow_{side}"]] = 0, np.pi / 2 * (1 if side == "right" else -1), 0
-        trace.angles[:, INDEX[f"wrist_{side}"], 1] = trace.angles[:, INDEX[f"elbow_{side}"], 1]
-    clip = solve_trace(trace, mannequin()).clip
+        dense.angles[:, INDEX[f"shoulder_{side}"]] = -np.pi, 0, 0
+        dense.angles[:, INDEX[f"elbow_{side}"]] = 0, np.pi / 2 * (1 if side == "right" else -1), 0
+        dense.angles[:, INDEX[f"wrist_{side}"], 1] = dense.angles[:, INDEX[f"elbow_{side}"], 1]
+    clip = solve_dense(dense, mannequin()).clip
     assert abs(skin(clip, 10)[:, 1].min()) < 0.003
     assert places(clip, "wrist_left")[10, 1] < 0.06
 
 
 @pytest.mark.parametrize("frames", [1, 2, 3])
 def test_the_shortest_traces_stand_on_the_floor(frames):
-    trace = standing(frames)
-    trace.path[:, 1] = 1.1
+    dense = standing(frames)
+    dense.path[:, 1] = 1.1
     for in_place in (False, True):
-        assert abs(skin(solve_trace(trace, mannequin(), in_place).clip, -1)[:, 1].min()) < 0.002
+        assert abs(skin(solve_dense(dense, mannequin(), in_place).clip, -1)[:, 1].min()) < 0.002
 
 
 def test_hips_that_come_down_to_the_floor_push_a_foot_out_ahead():
-    trace = replace(standing(30), footfalls=(), rests=(Rest("pelvis", 0, 29),))
-    trace.path[:, 1] = 0.45
+    dense = replace(standing(30), footfalls=(), rests=(Rest("pelvis", 0, 29),))
+    dense.path[:, 1] = 0.45
     for side in ("left", "right"):
-        trace.angles[:, INDEX[f"hip_{side}"], 0] = np.linspace(-1.0, -1.5, 30)
-        trace.angles[:, INDEX[f"knee_{side}"], 0] = 2.2
-    solution = solve_trace(trace, mannequin())
+        dense.angles[:, INDEX[f"hip_{side}"], 0] = np.linspace(-1.0, -1.5, 30)
+        dense.angles[:, INDEX[f"knee_{side}"], 0] = 2.2
+    solution = solve_dense(dense, mannequin())
     assert places(solution.clip, "pelvis")[:, 1].max() < 0.22
     assert (places(solution.clip, "ankle_left") - places(solution.clip, "hip_left"))[:, 2].min() > 0.15
     assert np.degrees(np.abs(np.diff(solution.angles, 2, axis=0)).max()) < 5

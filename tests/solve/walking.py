@@ -5,12 +5,12 @@ from functools import cache
 import numpy as np
 
 from posewright.bodies.mannequin import mannequin
+from posewright.core.dense_motion import DenseMotion, Footfall, repeated
 from posewright.core.humanoid import INDEX, JOINTS
-from posewright.core.trace import Footfall, Trace, repeated
 from posewright.gates.motion.floor_penetration import floor_penetration
 from posewright.gates.motion.sliding import sliding
 from posewright.gates.subject import Subject
-from posewright.solve.tracing import solve_trace
+from posewright.solve.tracing import solve_dense
 
 STRIDE_SECONDS, STRIDE_LEGS, STANCE = 1.2, 1.35, 0.6
 
@@ -22,7 +22,7 @@ def standing(frames, fps=30.0):
         angles[:, INDEX[f"shoulder_{side}"], 2] = 0.2 * outward
         angles[:, INDEX[f"elbow_{side}"], :2] = -0.3, -1.4 * outward
     footfalls = (Footfall("left", 0, frames - 1), Footfall("right", 0, frames - 1))
-    return Trace("Stand", fps, angles, np.tile([0.0, 1.0, 0.0], (frames, 1)), footfalls)
+    return DenseMotion("Stand", fps, angles, np.tile([0.0, 1.0, 0.0], (frames, 1)), footfalls)
 
 
 def stride(fps=30.0, turn=0.0):
@@ -44,13 +44,13 @@ def stride(fps=30.0, turn=0.0):
     path = np.stack([ground.imag, 0.98 - 0.015 * np.cos(4 * np.pi * (phases - 0.04)), ground.real], axis=1)
     bearing = round(STANCE * frames)
     footfalls = (Footfall("left", 0, bearing), Footfall("right", frames // 2, frames // 2 + bearing))
-    return Trace("Walk", fps, angles, path, footfalls, cycle=True)
+    return DenseMotion("Walk", fps, angles, path, footfalls, cycle=True)
 
 
 @cache
 def walked(strides=3):
     """The mannequin's clip of that walk, solved."""
-    return solve_trace(repeated(stride(), strides), mannequin()).clip
+    return solve_dense(repeated(stride(), strides), mannequin()).clip
 
 
 def slide_and_sink(clip, character=None):

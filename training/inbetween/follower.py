@@ -11,19 +11,19 @@ from torch.nn import functional
 
 from posewright.bodies.mannequin import mannequin
 from posewright.core.arrays import Floats
+from posewright.core.dense_motion import DenseMotion, footfalls_of, unrolled
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import FIRST_FINGER, INDEX, SIDES
 from posewright.core.signals import blur, runs
-from posewright.core.trace import Trace, footfalls_of, unrolled
 from posewright.motion.gait.library import builtin_gait, builtin_names
-from posewright.motion.gait.playing import gait_trace
+from posewright.motion.gait.playing import gait_motion
 from posewright.motion.inbetween import following
-from posewright.motion.inbetween.course import RATE, Course, upright
-from posewright.motion.inbetween.figures import MOVING, YAWS, build_of, figures_of, ground_of
+from posewright.motion.inbetween.features import MOVING, YAWS, build_of, figures_of, ground_of
 from posewright.motion.inbetween.footsteps import Footsteps
 from posewright.motion.inbetween.kernels.tracks import FOOT, lay_track
+from posewright.motion.inbetween.root_trajectory import RATE, Course, upright
 from posewright.motion.inbetween.sketching import LEARNT
-from posewright.solve.linkage import HEADING, Y, linkage_of
+from posewright.solve.body.kinematic_tree import HEADING, Y, kinematic_tree_of
 from posewright.solve.tracing import solve_poses
 from posewright.solve.tracing.sketch import poses_of
 from training.inbetween.fitting import fit
@@ -35,28 +35,28 @@ STRETCH = 240  # Frames that are planned at once
 GAIT_WEIGHT = 0.5  # Of a frame of a gait, against a captured one
 
 
-def on_the_mannequin(trace: Trace) -> Take:
+def on_the_mannequin(dense: DenseMotion) -> Take:
     """Solved, so that every take has the same floor and the same legs."""
-    build, poses = build_of(linkage_of(mannequin())), solve_poses(trace, mannequin())
+    build, poses = build_of(kinematic_tree_of(mannequin())), solve_poses(dense, mannequin())
     return replace(
-        Take.of(trace, build), angles=poses[:, 3:].reshape(len(poses), -1, 3), path=figures_of(poses, build)[:, :3]
+        Take.of(dense, build), angles=poses[:, 3:].reshape(len(poses), -1, 3), path=figures_of(poses, build)[:, :3]
     )
 
 
-def trace_from(take: Take) -> Trace:
-    return Trace("take", RATE, take.angles, take.path, footfalls_of(take.bearing))
+def dense_motion_from(take: Take) -> DenseMotion:
+    return DenseMotion("take", RATE, take.angles, take.path, footfalls_of(take.bearing))
 
 
 def gait_takes() -> Iterator[Take]:
     """Each built-in gait at several speeds, straight and round both ways."""
     for name in builtin_names():
         gait = builtin_gait(name)
-        own = gait_trace(gait, mannequin())
+        own = gait_motion(gait, mannequin())
         speed = np.hypot(*(own.path[-1] - own.path[0])[::2]) * 0.92 / own.seconds
         for share, radius in [(s, r) for s in (0.5, 0.75, 1, 1.2) for r in (None, 1 + speed**2 / 2)]:
             with suppress(PosewrightError):  # Too slow or too tight for that gait
-                trace = gait_trace(gait, mannequin(), speed=share * speed, radius=radius) if gait.travels else own
-                yield on_the_mannequin(unrolled(trace, 0, 100))
+                dense = gait_motion(gait, mannequin(), speed=share * speed, radius=radius) if gait.travels else own
+                yield on_the_mannequin(unrolled(dense, 0, 100))
 
 
 def plan_of(figures: Floats, bearing: np.ndarray) -> tuple[Course, Footsteps]:
@@ -76,9 +76,7 @@ def plan_of(figures: Floats, bearing: np.ndarray) -> tuple[Course, Footsteps]:
 
 def worth(take: Take, figures: Floats, course: Course) -> Floats:
     """(frames,): how much each frame counts. Dancing, climbing and gesturing do not, and standing still little."""
-    placed = take.build.linkage.place(
-        poses_of(take.angles, take.path, take.build.linkage, take.build.leg), FIRST_FINGER
-    )
+    placed = take.build.tree.place(poses_of(take.angles, take.path, take.build.tree, take.build.leg), FIRST_FINGER)
     hands = placed[:, [INDEX[f"wrist_{side}"] for side in SIDES], :3] / take.build.leg - figures[:, None, :3]
     speed, rising = np.abs(np.gradient(course.hips)) * RATE, np.abs(np.gradient(course.height)) * RATE
     lively = blur(np.clip(speed - 1.5, 0, 1) + np.clip(2 * rising - 0.4, 0, 1), 6.0).clip(0, 1)
@@ -115,7 +113,7 @@ class Follower(nn.Module):
 
 
 def train_follower(takes: Sequence[Take], seed: int, steps: int) -> Follower:
-    solved = [(on_the_mannequin(trace_from(take)), 1.0) for take in takes] + [
+    solved = [(on_the_mannequin(dense_motion_from(take)), 1.0) for take in takes] + [
         (each, GAIT_WEIGHT) for each in gait_takes()
     ]
     rows = []

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, PARENTS, SIDES
-from posewright.motion.inbetween.figures import Build
+from posewright.motion.inbetween.features import Build
 
 _SHOULDERS, _ELBOWS, _WRISTS, _HIPS, _KNEES, _ANKLES = (
     [INDEX[f"{joint}_{side}"] for side in SIDES] for joint in ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
@@ -14,7 +14,7 @@ _SHOULDERS, _ELBOWS, _WRISTS, _HIPS, _KNEES, _ANKLES = (
 
 def offsets_of(build: Build) -> np.ndarray:
     """(joints, 3), legs: each joint from its parent, with the clavicles left out and the pelvis from the hips."""
-    stance = build.linkage.stance / build.leg
+    stance = build.tree.stance / build.leg
     parents = [INDEX[PARENTS[joint] or joint] for joint in JOINTS[:FIRST_FINGER]]
     offsets = stance[:FIRST_FINGER] - stance[parents]
     offsets[_SHOULDERS] = stance[_SHOULDERS] - stance[INDEX["chest"]]

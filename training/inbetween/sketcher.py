@@ -10,9 +10,9 @@ from torch.nn import functional
 
 from posewright.core.signals import blur
 from posewright.motion.inbetween import sketching
-from posewright.motion.inbetween.figures import COLUMNS, FEET, MOVING, PITCH, ROLL, YS, ground_of, moved
+from posewright.motion.inbetween.features import COLUMNS, FEET, MOVING, PITCH, ROLL, YS, ground_of, moved
 from posewright.motion.inbetween.sketching import CONTACT_MODES, END, LEARNT, LONGEST, MODES
-from posewright.solve.linkage import HEADING, X, Z
+from posewright.solve.body.kinematic_tree import HEADING, X, Z
 from training.inbetween.fitting import fit
 from training.inbetween.kinematics import offsets_of, positions
 from training.inbetween.takes import Take

@@ -9,15 +9,15 @@ from scipy.interpolate import CubicSpline
 
 from posewright.bodies.stand_in import stand_in
 from posewright.core.arrays import Bools, Floats
+from posewright.core.dense_motion import DenseMotion
 from posewright.core.humanoid import FIRST_FINGER, SIDES
-from posewright.core.trace import Trace
 from posewright.formats.bvh_reader import read_bvh
 from posewright.motion.gait.curves import mirrored
-from posewright.motion.inbetween.figures import Build, build_of, figures_of
-from posewright.motion.retarget import trace_of
-from posewright.motion.retarget.performer import performer_of
-from posewright.solve.linkage import linkage_of
-from posewright.solve.physique import STANDARD_HIP_HEIGHT
+from posewright.motion.inbetween.features import Build, build_of, figures_of
+from posewright.motion.retarget import dense_motion_of
+from posewright.motion.retarget.source_skeleton import source_skeleton_of
+from posewright.solve.body.body_model import STANDARD_HIP_HEIGHT
+from posewright.solve.body.kinematic_tree import kinematic_tree_of
 from posewright.solve.tracing.sketch import poses_of
 
 TEMPOS = (0.8, 0.9, 1.0, 1.11, 1.25)
@@ -31,11 +31,11 @@ class Take:
     build: Build
 
     @classmethod
-    def of(cls, trace: Trace, build: Build) -> "Take":
-        return cls(trace.angles, trace.path, np.stack([trace.bearing(side) for side in SIDES], axis=1), build)
+    def of(cls, dense: DenseMotion, build: Build) -> "Take":
+        return cls(dense.angles, dense.path, np.stack([dense.bearing(side) for side in SIDES], axis=1), build)
 
     def figures(self) -> Floats:
-        return figures_of(poses_of(self.angles, self.path, self.build.linkage, self.build.leg), self.build)
+        return figures_of(poses_of(self.angles, self.path, self.build.tree, self.build.leg), self.build)
 
     def mirrored(self) -> "Take":
         return Take(mirrored(self.angles), self.path * [-1, 1, 1], self.bearing[:, ::-1], self.build)
@@ -54,10 +54,12 @@ class Take:
 
 def read_take(path: Path) -> Take:
     clip = read_bvh(path)
-    performer = performer_of(clip)
-    rest = replace(performer.rest, offsets=performer.rest.offsets * STANDARD_HIP_HEIGHT / performer.leg)
-    body = stand_in(clip.name, rest, performer.bones, STANDARD_HIP_HEIGHT)
-    return Take.of(trace_of(clip), build_of(linkage_of(body)))
+    source_skeleton = source_skeleton_of(clip)
+    rest = replace(
+        source_skeleton.rest, offsets=source_skeleton.rest.offsets * STANDARD_HIP_HEIGHT / source_skeleton.leg
+    )
+    body = stand_in(clip.name, rest, source_skeleton.bones, STANDARD_HIP_HEIGHT)
+    return Take.of(dense_motion_of(clip), build_of(kinematic_tree_of(body)))
 
 
 def takes_in(folder: Path) -> list[Path]:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from posewright.api.checking import check
 from posewright.core.errors import PosewrightError
 from posewright.core.report import Reading, Report, Verdict
 from posewright.gates.subject import Subject
 from posewright.gates.suite import GATES, RIG_GATES
 from posewright.posecode.edits import Edit, angle_edits, contact_edits, detour_edits, edited, timing_edits
 from posewright.posecode.ir import Document
+from posewright.sources.checking import check
 
 MOST_TRIALS = 30  # For one document
 MOST_FRAMES = 6_000  # Of all its trials together

@@ -8,27 +8,27 @@ from pathlib import Path
 import numpy as np
 
 from posewright.api.motion import animate
-from posewright.api.requests import Options, read_clip, resolve
-from posewright.api.source_names import Source, is_bvh, is_document, is_gait
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
+from posewright.core.dense_motion import unrolled
 from posewright.core.errors import PosewrightError, naming
-from posewright.core.trace import unrolled
 from posewright.formats.bvh import encode_bvh
 from posewright.formats.bvh_reader import read_bvh_table
 from posewright.formats.bvh_sequel import encode_sequel
-from posewright.motion.inbetween.course import RATE
+from posewright.motion.inbetween.root_trajectory import RATE
 from posewright.motion.inbetween.sketching import END
-from posewright.motion.retarget import trace_of
+from posewright.motion.retarget import dense_motion_of
 from posewright.motion.retarget.contacts import find_ground
-from posewright.motion.retarget.performer import Performer, performer_of
+from posewright.motion.retarget.foot_adaptation import tailored
 from posewright.motion.retarget.resampling import resampled, without_calibration_pose
-from posewright.motion.retarget.tailoring import tailored
-from posewright.solve.linkage import X, Z
-from posewright.solve.physique import STANDARD_HIP_HEIGHT, physique_of
-from posewright.solve.placing import carried
+from posewright.motion.retarget.source_skeleton import SourceSkeleton, source_skeleton_of
+from posewright.solve.body.body_model import STANDARD_HIP_HEIGHT, body_model_of
+from posewright.solve.body.kinematic_tree import X, Z
+from posewright.solve.body.placing import carried
 from posewright.solve.tracing import solve_poses
+from posewright.sources.names import Source, is_bvh, is_document, is_gait
+from posewright.sources.requests import Options, read_clip, resolve
 
 SHOWS_ITS_FLOOR = 1.5  # Seconds. A shorter clip may be all in the air, so its floor is its file's.
 _BVH_UNIT = 0.01  # Metres
@@ -67,7 +67,7 @@ class End:
         self._request = resolve(source, Options()) if self.clip is None else None
         if self.clip is not None:
             with naming(self.name):
-                self.performer: Performer = performer_of(self.clip)
+                self.source_skeleton: SourceSkeleton = source_skeleton_of(self.clip)
             self._times = sampling.times(self.name, self.clip.seconds)
 
     @cached_property
@@ -85,7 +85,7 @@ class End:
         """Of a clip: its floor's height in its file, in legs."""
         assert self.clip is not None
         survey = resampled(self.clip, np.arange(int(self.clip.seconds * RATE + 1e-6) + 1) / RATE, RATE)
-        level = find_ground(self.performer.take(survey), self.performer.sole).level
+        level = find_ground(self.source_skeleton.take(survey), self.source_skeleton.sole).level
         return 0.0 if -0.15 < level < (0.15 if self.clip.seconds > SHOWS_ITS_FLOOR else 2.0) else level
 
     def encode_sequel(self, clip: Clip) -> bytes:
@@ -98,20 +98,20 @@ class End:
     def solved(self, body: Character, leg: float | None = None) -> Floats:
         """(frames, CHANNELS) on a body. A clip stays where its file has it. leg: the body's, in that file's units."""
         if self.clip is not None:
-            return self._retargeted(self.clip, body, leg or self.performer.leg)
+            return self._retargeted(self.clip, body, leg or self.source_skeleton.leg)
         assert self._request is not None
-        if self._request.trace is not None and (trace := self._request.trace(body)).cycle:
+        if self._request.dense is not None and (dense := self._request.dense(body)).cycle:
             # A gait goes on for ever, so any time has all its frames.
             last = round(
                 (
-                    trace.seconds * self.sampling.leading
+                    dense.seconds * self.sampling.leading
                     if self.sampling.seconds is None
-                    else self.sampling.seconds % trace.seconds
+                    else self.sampling.seconds % dense.seconds
                 )
                 * RATE
             )
             first = last - self.sampling.leading * (self.sampling.count - 1)
-            return solve_poses(unrolled(trace, first - 60, first + 64), body)[60 : 60 + self.sampling.count]
+            return solve_poses(unrolled(dense, first - 60, first + 64), body)[60 : 60 + self.sampling.count]
         solution = animate(self._request, body).subject.solution
         frames = (self.sampling.times(self._request.name, solution.clip.seconds) * RATE).round().astype(int)
         places = body.skeleton.world(solution.clip.offsets[frames], solution.clip.rotations[frames])[0]
@@ -121,12 +121,14 @@ class End:
         lead = min(int(self._times[0] * RATE + 1e-6), int(_MARGIN * RATE))
         start = max(self._times[0] - lead / RATE, 0.0)
         with naming(self.name):
-            trace = tailored(
-                trace_of(clip, RATE, start if start < clip.seconds else 0, self._times[-1] + _MARGIN), body
+            dense = tailored(
+                dense_motion_of(clip, RATE, start if start < clip.seconds else 0, self._times[-1] + _MARGIN), body
             )
-        hips = self.performer.take(self.frames).hips[0]
-        if (lift := hips[1] - self.floor - trace.path[lead, 1]) > 0.15:  # It is all in the air.
-            trace = replace(trace, path=trace.path + np.array([0, lift, 0]), footfalls=(), rests=())
-        poses = solve_poses(replace(trace, cycle=False), body)[lead : lead + len(self._times)]
-        shift = STANDARD_HIP_HEIGHT * physique_of(body).scale * (hips * self.performer.leg / leg - trace.path[lead])
+        hips = self.source_skeleton.take(self.frames).hips[0]
+        if (lift := hips[1] - self.floor - dense.path[lead, 1]) > 0.15:  # It is all in the air.
+            dense = replace(dense, path=dense.path + np.array([0, lift, 0]), footfalls=(), rests=())
+        poses = solve_poses(replace(dense, cycle=False), body)[lead : lead + len(self._times)]
+        shift = (
+            STANDARD_HIP_HEIGHT * body_model_of(body).scale * (hips * self.source_skeleton.leg / leg - dense.path[lead])
+        )
         return carried(poses, 0.0, complex(shift[Z], shift[X]))

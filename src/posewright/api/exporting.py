@@ -6,21 +6,22 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from posewright.api.footage import load_footage, source_of
-from posewright.api.inputs import files_of_document
 from posewright.api.motion import animate
-from posewright.api.output_plan import OutputPlan, suffix_among
-from posewright.api.primitives import SUFFIXES, check_document, document_file
-from posewright.api.source_names import Source, is_gait
+from posewright.api.primitives import check_document
 from posewright.core.errors import PosewrightError
 from posewright.formats.atomic import write_atomically
 from posewright.formats.bvh import encode_bvh
 from posewright.formats.g1_csv import encode_g1_csv
 from posewright.formats.g1_forms import DEFAULT_FORM, USUAL_RATES
-from posewright.world import documents
-from posewright.world.documents import PRIMITIVE_SUFFIX, SCENE_SUFFIX, Primitive, Rig, Scene, TargetPose
-from posewright.world.documents.paths import repointed, with_targets
-from posewright.world.targets import RATE, sample_time
+from posewright.outputs.plan import OutputPlan, suffix_among
+from posewright.scene import documents
+from posewright.scene.documents import PRIMITIVE_SUFFIX, SCENE_SUFFIX, Primitive, Rig, Scene, TargetPose
+from posewright.scene.documents.paths import repointed, with_targets
+from posewright.scene.targets import RATE, sample_time
+from posewright.sources.documents import SUFFIXES, document_file
+from posewright.sources.footage import load_footage, source_of
+from posewright.sources.inputs import files_of_document
+from posewright.sources.names import Source, is_gait
 
 _RATES: dict[Rig, float] = {"soma": RATE, "unitree_g1": USUAL_RATES[DEFAULT_FORM]}
 
@@ -80,7 +81,7 @@ def _baked_primitive(primitive: Primitive, folder: Path, home: Path, beside: Bes
         # A second lap holds the poses that follow a sample at a cycle's end.
         motion = animate(source_of(clip, folder), rig, loops=2 if is_gait(clip) else 1)
         baked = encode_bvh(motion.clip) if rig == "soma" else encode_g1_csv(motion.character, motion.clip)
-        names[clip] = beside(prefix + _word(footage[clip].trace.name), ".bvh" if rig == "soma" else ".csv", baked)
+        names[clip] = beside(prefix + _word(footage[clip].dense.name), ".bvh" if rig == "soma" else ".csv", baked)
         last[clip] = round(motion.clip.seconds * rate)
 
     def pointed(pose: TargetPose) -> TargetPose:

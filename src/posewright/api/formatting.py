@@ -1,9 +1,9 @@
 """Lay a document out in the canonical way. It imports neither NumPy nor Numba."""
 
-from posewright.api.checking import Checked, check
-from posewright.api.source_names import Source
 from posewright.posecode.layout import laid_out
 from posewright.posecode.mirror import mirrored
+from posewright.sources.checking import Checked, check
+from posewright.sources.names import Source
 
 
 def format_document(source: Source | Checked, *, mirror: bool = False) -> str:

@@ -5,11 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from posewright.api.characters import load_character
-from posewright.api.inputs import Inputs, files_of_source
-from posewright.api.output_plan import OutputPlan
-from posewright.api.requests import Options, resolve
-from posewright.api.source_names import is_document, is_gait
 from posewright.core import fourier
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.gait import Channel
@@ -19,11 +14,16 @@ from posewright.core.ranges import kind_of
 from posewright.formats.angle_table import read_angle_table
 from posewright.formats.atomic import write_atomically
 from posewright.formats.gait_file import encode_gait
-from posewright.motion.gait.fitting import HARMONICS, Fit, fit_traces
+from posewright.motion.gait.fitting import HARMONICS, Fit, fit_motions
 from posewright.motion.gait.library import builtin_gait
 from posewright.motion.gait.pace import natural_stride
 from posewright.motion.gait.tables import fit_table
-from posewright.solve.physique import physique_of
+from posewright.outputs.plan import OutputPlan
+from posewright.solve.body.body_model import body_model_of
+from posewright.sources.characters import load_character
+from posewright.sources.inputs import Inputs, files_of_source
+from posewright.sources.names import is_document, is_gait
+from posewright.sources.requests import Options, resolve
 
 GAIT_FORMATS = (".gait.json", ".json")
 _MAIN = [  # The curves that tell most of a gait, by kind of joint
@@ -107,6 +107,6 @@ def fit_gait(
             walk, run = builtin_gait("walk"), builtin_gait("run")
             fit = fit_table(table, walk, run, name, f"Hip, knee and ankle flexion: {file}.", int(harmonics))
         else:
-            assert request is not None and request.trace is not None
-            fit = fit_traces([request.trace(body)], name, f"The strides of {file}.", int(harmonics))
-        return FittedGait(fit, natural_stride(fit.gait, physique_of(body), body.name), files_of_source(source))
+            assert request is not None and request.dense is not None
+            fit = fit_motions([request.dense(body)], name, f"The strides of {file}.", int(harmonics))
+        return FittedGait(fit, natural_stride(fit.gait, body_model_of(body), body.name), files_of_source(source))

@@ -6,13 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from posewright.api.characters import DEFAULT_CHARACTER, File, is_rigged, load_character
-from posewright.api.inputs import Inputs, files_named, files_of_character, files_of_ground, files_of_source
 from posewright.api.motion import Motion, animate
-from posewright.api.output_plan import OutputPlan
-from posewright.api.outputs import REPORT_FORMATS, Progress
-from posewright.api.rigging import Rig, rig_model
-from posewright.api.source_names import Source, shown_name, split_animation
+from posewright.api.rigging import Rig
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError, naming
@@ -24,8 +19,13 @@ from posewright.gates.expectations_file import read_expectations
 from posewright.gates.inspection import inspect
 from posewright.gates.own_clip import as_authored
 from posewright.gates.subject import Subject
-from posewright.rig.bare import Rigging
-from posewright.rig.sizing import require_height
+from posewright.outputs.encoders import REPORT_FORMATS, Progress
+from posewright.outputs.plan import OutputPlan
+from posewright.rig.bare import Rigging, rig_model
+from posewright.rig.mesh.sizing import require_height
+from posewright.sources.characters import DEFAULT_CHARACTER, File, is_rigged, load_character
+from posewright.sources.inputs import Inputs, files_named, files_of_character, files_of_ground, files_of_source
+from posewright.sources.names import Source, shown_name, split_animation
 
 
 @dataclass(frozen=True)

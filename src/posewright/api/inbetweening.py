@@ -7,32 +7,32 @@ from pathlib import Path
 
 import numpy as np
 
-from posewright.api.characters import DEFAULT_CHARACTER, load_character
 from posewright.api.end_poses import End, Sampling
-from posewright.api.inputs import files_named, files_of_source
 from posewright.api.motion import Motion, plan_for
-from posewright.api.outputs import MOTION_FORMATS, Progress
-from posewright.api.requests import Options, Request
-from posewright.api.source_names import Source, is_gait, shown_name
 from posewright.bodies.stand_in import stand_in
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
+from posewright.core.dense_motion import DenseMotion, footfalls_of
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_GAP_FRAMES, MAX_TRAVEL_METRES, MAX_TURN_DEGREES
-from posewright.core.trace import Trace, footfalls_of
 from posewright.formats.atomic import write_atomically
 from posewright.gates.subject import Subject
-from posewright.motion.inbetween.bridging import Bridge, Bridger
-from posewright.motion.inbetween.course import RATE
 from posewright.motion.inbetween.duration import FEWEST_TOKENS, MOST_TOKENS, TOP_SPEED, frames_of
 from posewright.motion.inbetween.network import BUILT_IN, read_weights
 from posewright.motion.inbetween.own_skeleton import OwnSkeleton
+from posewright.motion.inbetween.pipeline import Bridge, Bridger
+from posewright.motion.inbetween.root_trajectory import RATE
 from posewright.motion.inbetween.sketching import END
-from posewright.motion.retarget.performer import Performer
-from posewright.solve.linkage import HEADING
-from posewright.solve.physique import STANDARD_HIP_HEIGHT
-from posewright.solve.placing import carried, place_of, set_down
+from posewright.motion.retarget.source_skeleton import SourceSkeleton
+from posewright.outputs.encoders import MOTION_FORMATS, Progress
+from posewright.solve.body.body_model import STANDARD_HIP_HEIGHT
+from posewright.solve.body.kinematic_tree import HEADING
+from posewright.solve.body.placing import carried, place_of, set_down
 from posewright.solve.tracing import solution_of
+from posewright.sources.characters import DEFAULT_CHARACTER, load_character
+from posewright.sources.inputs import files_named, files_of_source
+from posewright.sources.names import Source, is_gait, shown_name
+from posewright.sources.requests import Options, Request
 
 USUAL_FRAMES = 34
 ABSURD = 2.0  # Times a person's top speed. A request that needs more is a mistake, and is refused.
@@ -91,15 +91,19 @@ def inbetween(
 
     own = None
     if character is None and first.clip:
-        own = OwnSkeleton(first.performer, stand_in_for(first.performer), first.floor)
+        own = OwnSkeleton(first.source_skeleton, stand_in_for(first.source_skeleton), first.floor)
         character = own.body
     body = character if isinstance(character, Character) else load_character(character or DEFAULT_CHARACTER)
     alike = own is not None and _share_a_skeleton(first, last)
     before = own.poses(first.frames) if own else first.solved(body)
-    after = own.poses(last.frames) if own and alike else last.solved(body, first.performer.leg if first.clip else None)
+    after = (
+        own.poses(last.frames)
+        if own and alike
+        else last.solved(body, first.source_skeleton.leg if first.clip else None)
+    )
     given = after
     if (ahead, left, turn) != (None, None, None):
-        heading, size = before[-1, HEADING], _size(first.performer) if own else 1.0
+        heading, size = before[-1, HEADING], _size(first.source_skeleton) if own else 1.0
         place = place_of(before[-1]) + complex(ahead or 0, left or 0) * np.exp(1j * heading) / size
         after = set_down(after, place, heading + math.radians(turn or 0))
     elif is_gait(source) or is_gait(target) or (first.clip is None) != (last.clip is None):
@@ -154,9 +158,9 @@ def _require_reach(before: Floats, after: Floats, frames: int, leg: float) -> No
         )
 
 
-def _size(performer: Performer) -> float:
+def _size(source_skeleton: SourceSkeleton) -> float:
     """Of a performer, against its stand-in. A file whose legs are of no person's length is not in centimetres."""
-    size = performer.leg / STANDARD_HIP_HEIGHT
+    size = source_skeleton.leg / STANDARD_HIP_HEIGHT
     return size if 0.5 < size < 1.5 else 1.0
 
 
@@ -164,17 +168,19 @@ def _share_a_skeleton(first: End, last: End) -> bool:
     if first.clip is None or last.clip is None or first.clip.skeleton.names != last.clip.skeleton.names:
         return False
     ours, theirs = (end.clip.skeleton.offsets[1:] for end in (first, last) if end.clip)
-    return bool(np.abs(ours - theirs).max() < 0.01 * first.performer.leg)
+    return bool(np.abs(ours - theirs).max() < 0.01 * first.source_skeleton.leg)
 
 
-def stand_in_for(performer: Performer) -> Character:
-    rest = replace(performer.rest, offsets=performer.rest.offsets * STANDARD_HIP_HEIGHT / performer.leg)
-    return stand_in("its own skeleton", rest, performer.bones, STANDARD_HIP_HEIGHT)
+def stand_in_for(source_skeleton: SourceSkeleton) -> Character:
+    rest = replace(
+        source_skeleton.rest, offsets=source_skeleton.rest.offsets * STANDARD_HIP_HEIGHT / source_skeleton.leg
+    )
+    return stand_in("its own skeleton", rest, source_skeleton.bones, STANDARD_HIP_HEIGHT)
 
 
 def _subject(bridge: Bridge, body: Character) -> Subject:
     poses, bearing = bridge.poses[1:-1], bridge.bearing[1:-1]
-    trace = Trace(
+    dense = DenseMotion(
         "inbetween", RATE, poses[:, 3:].reshape(len(poses), -1, 3), poses[:, :3] / bridge.leg, footfalls_of(bearing)
     )
-    return Subject(body, trace, solution_of(trace, body, poses), generated=True)
+    return Subject(body, dense, solution_of(dense, body, poses), generated=True)

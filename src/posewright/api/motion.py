@@ -8,26 +8,27 @@ from pathlib import Path
 
 import numpy as np
 
-from posewright.api.characters import DEFAULT_CHARACTER, is_rigged, load_character, notes_on
-from posewright.api.checking import Checked
-from posewright.api.inputs import Inputs, files_of_character, replaces_its_source
-from posewright.api.output_plan import OutputPlan
-from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, Progress
-from posewright.api.requests import Options, Request, resolve
-from posewright.api.source_names import Source, shown_name
 from posewright.core.character import Character
 from posewright.core.clip import Clip
+from posewright.core.dense_motion import DenseMotion, repeated
 from posewright.core.errors import PosewrightError, naming
+from posewright.core.hinges import retimed
 from posewright.core.looping import looped, require_room
 from posewright.core.report import Report, Verdict
-from posewright.core.trace import Trace, repeated
 from posewright.formats.atomic import write_atomically
 from posewright.gates.motion.contacts import contact_misses
 from posewright.gates.subject import Subject
 from posewright.gates.suite import measure
 from posewright.motion.timeline import authored_lines, timeline
+from posewright.outputs.encoders import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, Progress
+from posewright.outputs.plan import OutputPlan
 from posewright.posecode.ir import Document
-from posewright.solve.solver import solve
+from posewright.solve.keyframes.solver import solve
+from posewright.sources.characters import DEFAULT_CHARACTER, is_rigged, load_character, notes_on
+from posewright.sources.checking import Checked
+from posewright.sources.inputs import Inputs, files_of_character, replaces_its_source
+from posewright.sources.names import Source, shown_name
+from posewright.sources.requests import Options, Request, resolve
 
 SKIMMED_FRAMES = 1000
 
@@ -144,14 +145,12 @@ def animate(
     # The command reads its sources first, with their options, so that it can refuse one before any work is spent.
     request = source if isinstance(source, Request) else resolve(source, options)
     if request.recording:
-        from posewright.api.robots import replayed
-
         character = _loaded(character)
-        if own := replayed(request, character, int(loops)):
+        if own := _replayed(request, character, int(loops)):
             return own
-    if request.trace is not None:
+    if request.dense is not None:
         body = _loaded(character)
-        return _traced(request, request.trace(body), body, int(loops), progress)
+        return _solved_dense(request, request.dense(body), body, int(loops), progress)
     assert request.checked is not None
     body = _loaded(character)
 
@@ -197,8 +196,8 @@ def plan_for(motions: Sequence[Motion]) -> OutputPlan:
 
 def seconds_of(request: Request, body: Character, loops: int = 1) -> float:
     """How long a motion will last, without solving it."""
-    if request.trace is not None:
-        return request.trace(body).seconds * loops
+    if request.dense is not None:
+        return request.dense(body).seconds * loops
     assert request.checked is not None
     fps = request.options.fps
     return sum(phase.frames for phase in timeline(request.checked.document, fps).phases) * loops / fps
@@ -208,24 +207,37 @@ def _loaded(character: Character | str | os.PathLike[str]) -> Character:
     return character if isinstance(character, Character) else load_character(character)
 
 
-def _traced(request: Request, trace: Trace, body: Character, loops: int, progress: Progress | None) -> Motion:
+def _solved_dense(
+    request: Request, dense: DenseMotion, body: Character, loops: int, progress: Progress | None
+) -> Motion:
     from posewright.solve.tracing import solution_of, solve_poses
     from posewright.solve.tracing.on_ground import solve_on_ground
     from posewright.solve.tracing.travel import repeated_poses
 
-    if loops > 1 and not trace.cycle:
+    if loops > 1 and not dense.cycle:
         raise PosewrightError(f"{request.name} does not end as it begins, so it cannot be looped")
-    require_room(trace.frame_count - 1, loops)
+    require_room(dense.frame_count - 1, loops)
     if request.ground is not None:
         with naming(request.name):
-            played, solution = solve_on_ground(trace, body, request.ground, loops, progress)
+            played, solution = solve_on_ground(dense, body, request.ground, loops, progress)
         return Motion(Subject(body, played, solution), request, solution.clip)
-    poses = solve_poses(trace, body, progress)
-    subject = Subject(body, trace, solution_of(trace, body, poses))
+    poses = solve_poses(dense, body, progress)
+    subject = Subject(body, dense, solution_of(dense, body, poses))
     clip = subject.clip
-    if request.options.in_place or trace.treadmill:
-        left, _, ahead = ((poses[-1, :3] - poses[0, :3]) / (trace.seconds or 1)).tolist()
-        clip = looped(replace(solution_of(trace, body, poses, in_place=True).clip, velocity=(left, ahead)), loops)
+    if request.options.in_place or dense.treadmill:
+        left, _, ahead = ((poses[-1, :3] - poses[0, :3]) / (dense.seconds or 1)).tolist()
+        clip = looped(replace(solution_of(dense, body, poses, in_place=True).clip, velocity=(left, ahead)), loops)
     elif loops > 1:
-        clip = solution_of(repeated(trace, loops), body, repeated_poses(poses, loops)).clip
+        clip = solution_of(repeated(dense, loops), body, repeated_poses(poses, loops)).clip
     return Motion(subject, request, clip)
+
+
+def _replayed(request: Request, character: Character, loops: int = 1) -> Motion | None:
+    """A robot's own clip on that robot, with nothing solved. None for any other request, which `animate` solves."""
+    recording, options, robot = request.recording, request.options, character.robot
+    if recording is None or robot is None or not robot.true_size or loops != 1 or options.in_place:
+        return None
+    seconds = min(recording.seconds, options.end or recording.seconds) - options.start
+    require_room(seconds * options.fps, 1)
+    clip = retimed(replace(recording, skeleton=character.skeleton), robot, options.fps, options.start, seconds)
+    return Motion(Subject.playing(character, clip), request, clip)

@@ -6,15 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from posewright.api.examples import PREFIX
-from posewright.api.source_names import Source
-from posewright.core.errors import PosewrightError, unknown
+from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_ERRORS, MAX_WORLD_BYTES
 from posewright.core.text import read_text
-from posewright.world.documents import (
-    PRIMITIVE_SUFFIX,
-    ROUTE_SUFFIX,
-    SCENE_SUFFIX,
+from posewright.scene.documents import (
     Document,
     DocumentError,
     Primitive,
@@ -25,19 +20,17 @@ from posewright.world.documents import (
     TargetPose,
     document_from_data,
     doubts,
-    file_of,
 )
-from posewright.world.documents.fields import records
-from posewright.world.documents.files import NOUNS, kind_of
-from posewright.world.documents.json_text import parse_json, with_lines
+from posewright.scene.documents.fields import records
+from posewright.scene.documents.files import NOUNS, kind_of
+from posewright.scene.documents.json_text import parse_json, with_lines
+from posewright.sources.documents import SUFFIXES, document_file
+from posewright.sources.names import Source
 
 if TYPE_CHECKING:
-    from posewright.world.targets import Footage, Sample
+    from posewright.scene.targets import Footage, Sample
 
-SUFFIXES: dict[type[Document], str] = {Primitive: PRIMITIVE_SUFFIX, Scene: SCENE_SUFFIX, Route: ROUTE_SUFFIX}
 KINDS: dict[type, str] = {Primitive: "smart_primitive", Scene: "scene", Route: "route"}
-_EXAMPLES = Path(__file__).parents[1] / "examples"
-
 Finding = tuple[bool, Problem]  # Whether it is an error, and what it is
 
 
@@ -56,39 +49,16 @@ class CheckedDocument:
             raise DocumentError(self.errors, self.name)
 
 
-def names_a_document(source: Source) -> bool:
-    """Whether a name is that of a primitive, a scene or a route: any JSON file but a gait, or a bundled document."""
-    name = os.fspath(source)
-    if isinstance(source, str) and name.startswith(PREFIX):
-        return any(name.removeprefix(PREFIX) in bundled(kind) for kind in SUFFIXES)
-    return "\n" not in name and name.lower().endswith(".json") and not name.lower().endswith(".gait.json")
-
-
-def bundled(kind: type[Document]) -> dict[str, Path]:
-    """The documents that come with Posewright, by the NAME of `example:NAME`."""
-    return {path.name.removesuffix(SUFFIXES[kind]): path for path in sorted(_EXAMPLES.rglob(f"*{SUFFIXES[kind]}"))}
-
-
-def document_file(source: Source, kind: type[Document] | None = None, folder: Path | None = None) -> Path:
-    """The file of a path or of `example:NAME`. folder: that of the document which names it, if one does."""
-    if isinstance(source, str) and source.startswith(PREFIX):
-        known = {name: path for each in ([kind] if kind else SUFFIXES) for name, path in bundled(each).items()}
-        if (name := source.removeprefix(PREFIX)) not in known:
-            raise unknown(name, known, "bundled document")
-        return known[name]
-    return Path(source) if folder is None else file_of(os.fspath(source), folder)
-
-
 def load_footage(clip: str, folder: Path, rig: Rig) -> "Footage":
     """A Target Pose's whole clip: the `Loader` that `world` takes. It is kept until its file changes."""
-    from posewright.api import footage
+    from posewright.sources import footage
 
     return footage.load_footage(clip, folder, rig)
 
 
 def sample_target(target: TargetPose, folder: Path, rig: Rig) -> "Sample":
     """A Target Pose's four poses and its speed. folder: its document's."""
-    from posewright.world import targets
+    from posewright.scene import targets
 
     return targets.sample_target(target, folder, rig, load_footage)
 
@@ -126,7 +96,7 @@ def findings(document: Document, folder: Path) -> tuple[list[Problem], list[Prob
 
 
 def _clip_findings(document: Primitive, folder: Path) -> Iterator[Finding]:
-    from posewright.world.targets import time_fault
+    from posewright.scene.targets import time_fault
 
     for path, target in records(document):
         if not (isinstance(target, TargetPose) and target.clip):

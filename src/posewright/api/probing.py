@@ -6,21 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from posewright.api.characters import File, is_rigged, load_character
-from posewright.api.requests import read_clip
-from posewright.api.source_names import is_robot_csv, names_a_clip
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
 from posewright.core.model import Model
 from posewright.formats.model import read_model
-from posewright.motion.retarget import trace_of
-from posewright.motion.retarget.performer import performer_of
-from posewright.rig.existing import map_model
-from posewright.rig.orientation import axis_name, orient
-from posewright.rig.sizing import likely_units
-from posewright.solve.physique import STANDARD_HEIGHT, STANDARD_HIP_HEIGHT
+from posewright.motion.retarget import dense_motion_of
+from posewright.motion.retarget.source_skeleton import source_skeleton_of
+from posewright.rig.mapping import map_model
+from posewright.rig.mesh.orientation import axis_name, orient
+from posewright.rig.mesh.sizing import likely_units
+from posewright.solve.body.body_model import STANDARD_HEIGHT, STANDARD_HIP_HEIGHT
+from posewright.sources.characters import File, is_rigged, load_character
+from posewright.sources.names import is_robot_csv, names_a_clip
+from posewright.sources.requests import read_clip
 
 VERSION = 1
 
@@ -84,19 +84,21 @@ def _of_clip(clip: Clip) -> dict[str, Any]:
         **dict.fromkeys(("up", "height", "units", "footfalls", "travel", "on_the_spot", "cycle", "unmapped_because")),
     }
     try:
-        performer, trace = performer_of(clip), trace_of(clip)
+        source_skeleton, dense = source_skeleton_of(clip), dense_motion_of(clip)
     except PosewrightError as error:
         return found | {"unmapped_because": str(error)}
-    height = performer.leg * STANDARD_HEIGHT / STANDARD_HIP_HEIGHT  # A skeleton does not show the top of the head.
+    height = (
+        source_skeleton.leg * STANDARD_HEIGHT / STANDARD_HIP_HEIGHT
+    )  # A skeleton does not show the top of the head.
     return found | {
-        "joints": {joint: clip.skeleton.names[bone] for joint, bone in performer.bones.items()},
-        "up": axis_name(rotations.rotate(rotations.inverse(performer.upright), np.array([0.0, 1.0, 0.0]))),
+        "joints": {joint: clip.skeleton.names[bone] for joint, bone in source_skeleton.bones.items()},
+        "up": axis_name(rotations.rotate(rotations.inverse(source_skeleton.upright), np.array([0.0, 1.0, 0.0]))),
         "height": _rounded(height),
         "units": likely_units(height),
-        "footfalls": len(trace.footfalls),
-        "travel": _rounded(performer.leg * float(np.hypot(*(trace.path[-1] - trace.path[0])[::2]))),
-        "on_the_spot": trace.treadmill,
-        "cycle": bool(trace.cycle),
+        "footfalls": len(dense.footfalls),
+        "travel": _rounded(source_skeleton.leg * float(np.hypot(*(dense.path[-1] - dense.path[0])[::2]))),
+        "on_the_spot": dense.treadmill,
+        "cycle": bool(dense.cycle),
     }
 
 

@@ -6,29 +6,27 @@ from pathlib import Path
 
 import numpy as np
 
-from posewright.api.characters import BoneNames, File, is_rigged
-from posewright.api.inputs import files_of_character
-from posewright.api.output_plan import OutputPlan
 from posewright.core.arrays import Ints
-from posewright.core.character import Character, Origin
+from posewright.core.character import Character
 from posewright.core.errors import PosewrightError, naming
-from posewright.core.model import Model
 from posewright.core.report import Verdict
 from posewright.formats.atomic import write_atomically
 from posewright.formats.glb import encode_glb
 from posewright.formats.model import read_model
-from posewright.gates.rig.skeleton import skeleton
+from posewright.gates.shape.skeleton import skeleton
 from posewright.gates.subject import Subject
 from posewright.gates.writers.rigging import RIG_REPORT_FORMATS
-from posewright.rig.bare import Rigging, rig_bare
-from posewright.rig.bone_names import names_in, renamed
-from posewright.rig.existing.mapping import turn_of
+from posewright.outputs.plan import OutputPlan
+from posewright.rig.bare import Rigging, rig_model
 from posewright.rig.findings import Findings
-from posewright.rig.grips import with_grips_kept
-from posewright.rig.pieces import Pieces
-from posewright.rig.regions import Regions, read_regions
-from posewright.rig.sizing import require_height
-from posewright.rig.surface import weld
+from posewright.rig.mesh.pieces import Pieces
+from posewright.rig.mesh.regions import read_regions
+from posewright.rig.mesh.sizing import require_height
+from posewright.rig.mesh.surface import weld
+from posewright.rig.skeleton.bone_names import names_in, renamed
+from posewright.rig.skeleton.grips import with_grips_kept
+from posewright.sources.characters import BoneNames, File, is_rigged
+from posewright.sources.inputs import files_of_character
 
 
 def _picture(rigging: Rigging) -> bytes:
@@ -101,16 +99,6 @@ def rig_mesh(
                 "or add --replace to discard its rig and that rig's animations"
             )
         return Rig(rig_model(model, given, height), bone_names)
-
-
-def rig_model(model: Model, regions: Regions | None = None, height: float | None = None) -> Rigging:
-    """A new rig whose character is saved by editing the model's file."""
-    if not model.parts:
-        raise PosewrightError("it has no triangles, so there is no body to rig")
-    rigging = rig_bare(model.parts, model.name, regions, height)
-    placed = rigging.similarity
-    origin = Origin(model, turn_of(placed.rotation), placed.scale, placed.shift, own_rig=False)
-    return dataclasses.replace(rigging, character=dataclasses.replace(rigging.character, origin=origin))
 
 
 def vertex_regions(rigging: Rigging) -> list[Ints]:

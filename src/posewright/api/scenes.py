@@ -10,34 +10,35 @@ from typing import TypeVar
 
 import numpy as np
 
-from posewright.api.characters import load_character
-from posewright.api.inputs import files_of_document, files_of_runtime
 from posewright.api.motion import Motion, plan_for
-from posewright.api.outputs import Progress
-from posewright.api.primitives import document_file, load_footage
-from posewright.api.requests import Options, Request
-from posewright.api.source_names import Source
+from posewright.api.primitives import load_footage
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip, Marker
+from posewright.core.dense_motion import DenseMotion, footfalls_of
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.report import Report
 from posewright.core.solution import Solution
-from posewright.core.trace import Trace, footfalls_of
 from posewright.formats.atomic import write_atomically
 from posewright.gates.subject import Subject
 from posewright.motion.inbetween.network import BUILT_IN, read_weights
-from posewright.solve.posing import bone_tracks
-from posewright.world import documents
-from posewright.world.actor import Actor
-from posewright.world.behaviors import Behavior, behaviors_from, installed_names
-from posewright.world.blending import DOCUMENTS, BlendSpace, blend_spaces
-from posewright.world.documents import PRIMITIVE_SUFFIX, Mode, Primitive, Rig, Route, Scene
-from posewright.world.interacting import Event
-from posewright.world.layout import Layout, Opener
-from posewright.world.mishaps import blockage, warnings_of
-from posewright.world.running import Frame, World
-from posewright.world.targets import RATE
+from posewright.outputs.encoders import Progress
+from posewright.scene import documents
+from posewright.scene.actor import Actor
+from posewright.scene.behaviors import Behavior, behaviors_from, installed_names
+from posewright.scene.documents import PRIMITIVE_SUFFIX, Mode, Primitive, Rig, Route, Scene
+from posewright.scene.layout import Layout, Opener
+from posewright.scene.locomotion.blending import DOCUMENTS, BlendSpace, blend_spaces
+from posewright.scene.runtime.failures import blockage, warnings_of
+from posewright.scene.runtime.interacting import Event
+from posewright.scene.runtime.running import Frame, World
+from posewright.scene.targets import RATE
+from posewright.solve.body.posing import bone_tracks
+from posewright.sources.characters import load_character
+from posewright.sources.documents import document_file
+from posewright.sources.inputs import files_of_document, files_of_runtime
+from posewright.sources.names import Source
+from posewright.sources.requests import Options, Request
 
 File = str | os.PathLike[str]
 Behaviors = Iterable[str | Path | type[Behavior]]
@@ -187,8 +188,8 @@ def recorded(name: str, world: World, frames: list[Frame], poses: Floats) -> Sce
     offsets, turns = np.array([frame.offsets for frame in frames]), np.array([frame.rotations for frame in frames])
     clip = Clip(name, body.skeleton, RATE, offsets, turns, _markers(events, frames[-1].seconds), world.layout.props())
     bearing, angles = np.array([frame.bearing for frame in frames]), poses[:, 3:].reshape(len(poses), -1, 3)
-    trace = Trace(name, RATE, angles, poses[:, :3] / world.actor.leg, footfalls_of(bearing))
-    subject = Subject(body, trace, Solution(clip, angles, np.zeros(1, int), ()), generated=True)
+    dense = DenseMotion(name, RATE, angles, poses[:, :3] / world.actor.leg, footfalls_of(bearing))
+    subject = Subject(body, dense, Solution(clip, angles, np.zeros(1, int), ()), generated=True)
     return SceneRun(subject, Request(name, Options()), events)
 
 

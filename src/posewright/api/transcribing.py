@@ -7,16 +7,16 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from posewright.api.characters import load_character
-from posewright.api.inputs import Inputs
-from posewright.api.output_plan import OutputPlan
-from posewright.api.outputs import Progress
-from posewright.api.requests import Options, resolve
-from posewright.api.source_names import Source
 from posewright.core.errors import PosewrightError
 from posewright.formats.atomic import write_atomically
+from posewright.outputs.encoders import Progress
+from posewright.outputs.plan import OutputPlan
 from posewright.posecode import parse
 from posewright.posecode.writing import document_text
+from posewright.sources.characters import load_character
+from posewright.sources.inputs import Inputs
+from posewright.sources.names import Source
+from posewright.sources.requests import Options, resolve
 
 if TYPE_CHECKING:
     from posewright.motion.transcribe import Gap, Transcription
@@ -62,23 +62,23 @@ def transcribe(
     steps: write this many, or as near below as the clip allows. By default, as many as it needs, up to four a second.
     csv_fps: the rows a second of a G1 CSV.
     """
-    from posewright.motion.transcribe import transcribe_trace
+    from posewright.motion.transcribe import transcribe_dense
 
     if steps is not None and not 1 <= steps <= MOST_STEPS:
         raise PosewrightError(f"steps must be from 1 to {MOST_STEPS:,}, not {steps}")
     request = resolve(clip, Options(start=start or _UNCLOSED, end=end, csv_fps=csv_fps))
-    if request.trace is None:
+    if request.dense is None:
         raise PosewrightError(
             f'{request.name} is Posecode already; name a clip, such as a .bvh file or "FILE.glb#clip"'
         )
     body = load_character()
-    trace = request.trace(body)
-    if trace.seconds > MOST_SECONDS:
+    dense = request.dense(body)
+    if dense.seconds > MOST_SECONDS:
         message = (
-            f"it lasts {trace.seconds:,.0f} s, and the limit is {MOST_SECONDS:g}; take a part, with --from and --to"
+            f"it lasts {dense.seconds:,.0f} s, and the limit is {MOST_SECONDS:g}; take a part, with --from and --to"
         )
         raise PosewrightError(f"{request.name}: {message}")
-    found = transcribe_trace(trace, body, steps, progress)
+    found = transcribe_dense(dense, body, steps, progress)
     starts = [0.0, *accumulate(step.seconds for step in found.document.steps[:-1])]
     places = [bisect_right(starts, gap.start) - 1 for gap in found.gaps]
     remarks: list[list[str]] = [[] for _ in starts]

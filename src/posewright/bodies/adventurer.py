@@ -12,9 +12,10 @@ import numpy as np
 from posewright.bodies.mannequin import Proportions, build_mannequin
 from posewright.core import hands, rotations
 from posewright.core.arrays import Bools, Floats
-from posewright.core.character import Character, Colour, Part
+from posewright.core.character import Character
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import FINGERS, SIDES
+from posewright.core.part import Colour, Part
 from posewright.formats.atomic import write_atomically
 from posewright.formats.gltf.build import add_part
 from posewright.formats.gltf.document import Document

@@ -9,10 +9,11 @@ from posewright.bodies.mannequin import Proportions, build_mannequin
 from posewright.bodies.unskinning import unskinned
 from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints
-from posewright.core.character import Character, Colour, Part, Twist
+from posewright.core.character import Character, Twist
 from posewright.core.humanoid import FINGERS, INDEX, SIDES
+from posewright.core.part import Colour, Part
 from posewright.core.skeleton import Skeleton
-from posewright.rig.stance import stance_of
+from posewright.rig.skeleton.stance import stance_of
 
 HIPS_HEIGHT = 1.015  # Metres. An assumption: it puts the ankles 7.7 cm up, and the example clips have 6.5 to 8.
 

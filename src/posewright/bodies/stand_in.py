@@ -9,13 +9,14 @@ from posewright.bodies.mannequin import mannequin
 from posewright.bodies.unskinning import unskinned
 from posewright.core import rotations
 from posewright.core.arrays import Floats
-from posewright.core.character import Character, Part
+from posewright.core.character import Character
 from posewright.core.euler import swing
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, PARENTS, SIDES
+from posewright.core.part import Part
 from posewright.core.ranges import kind_of
 from posewright.core.skeleton import Skeleton
-from posewright.rig.stance import stance_of
-from posewright.solve.linkage import X, Y, Z, linkage_of
+from posewright.rig.skeleton.stance import stance_of
+from posewright.solve.body.kinematic_tree import X, Y, Z, kinematic_tree_of
 
 _NEXT = {"shoulder": "elbow", "elbow": "wrist", "hip": "knee", "knee": "ankle"}
 _TRUNK = ("pelvis", "spine", "chest", "neck", "head", "clavicle")
@@ -36,8 +37,8 @@ def stand_in(name: str, skeleton: Skeleton, bones: Mapping[str, int], leg: float
 def _stretched(part: Part, joints: Mapping[str, Floats], bones: Mapping[str, int]) -> Part:
     """One of the mannequin's parts on other joints, in the stance."""
     model = mannequin()
-    linkage = linkage_of(model)
-    links = np.concatenate([np.arange(len(JOINTS)), linkage.rolls["link"]])[linkage.bones["driver"]][part.bones]
+    tree = kinematic_tree_of(model)
+    links = np.concatenate([np.arange(len(JOINTS)), tree.rolls["link"]])[tree.bones["driver"]][part.bones]
     matrices = model.skeleton.skinning_matrices(model.skeleton.offsets, model.stance)
     points = part.posed(matrices)
     normals = np.einsum("vij,vj->vi", matrices[part.bones[:, 0], :, :3], part.normals)
@@ -48,7 +49,7 @@ def _stretched(part: Part, joints: Mapping[str, Floats], bones: Mapping[str, int
             joint = str(PARENTS[joint])
         owners[links == link] = bones[joint]
         weights = (part.weights * (links == link)).sum(axis=1, keepdims=True)
-        moved += weights * _moved(points, joint, linkage.stance, joints)
+        moved += weights * _moved(points, joint, tree.stance, joints)
     return replace(part, positions=moved, normals=normals, bones=owners)
 
 

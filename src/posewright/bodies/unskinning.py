@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from posewright.core.arrays import Floats
-from posewright.core.character import Part
+from posewright.core.part import Part
 
 
 def unskinned(part: Part, matrices: Floats) -> Part:

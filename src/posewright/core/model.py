@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from posewright.core.character import Part
+from posewright.core.part import Part
 from posewright.core.skeleton import Skeleton
 
 

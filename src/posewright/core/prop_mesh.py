@@ -7,7 +7,7 @@ import numpy as np
 
 from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints
-from posewright.core.character import Colour, Part
+from posewright.core.part import Colour, Part
 from posewright.core.props import GROUND, Block, Prop, Rod, Terrain
 from posewright.core.triangles import face_normals
 

@@ -1,10 +1,10 @@
-"""What the solver made of an Intent, and what it could not meet."""
+"""What the solver made of a KeyframeMotion, and what it could not meet."""
 
 from dataclasses import dataclass
 
 from posewright.core.arrays import Floats, Ints
 from posewright.core.clip import Clip
-from posewright.core.intent import Contact
+from posewright.core.keyframes import Contact
 
 
 @dataclass(frozen=True)

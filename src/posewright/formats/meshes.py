@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from posewright.core import srgb
-from posewright.core.character import Part
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_PARTS, MAX_TEXTURE_PIXELS, MAX_TRIANGLES, MAX_VERTICES
+from posewright.core.part import Part
 from posewright.formats.gltf.build import add_part
 from posewright.formats.gltf.document import Document
 from posewright.formats.gltf.geometry import same_place, smooth_normals

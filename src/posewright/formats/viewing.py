@@ -7,8 +7,9 @@ import numpy as np
 from PIL import Image
 
 from posewright.core.arrays import Floats, Ints, Pixels
-from posewright.core.character import Character, Colour, Part
+from posewright.core.character import Character
 from posewright.core.clip import Clip, Marker
+from posewright.core.part import Colour, Part
 from posewright.core.prop_mesh import prop_part
 
 TEXTURE_SIDE = 2048  # Pixels: more than a view shows of any one texture

@@ -8,11 +8,11 @@ from typing import Literal
 import numpy as np
 
 from posewright.core.arrays import Floats
+from posewright.core.dense_motion import DenseMotion, Interpretation
 from posewright.core.euler import wrapped
 from posewright.core.humanoid import FIRST_FINGER, JOINTS, SIDES
-from posewright.core.intent import Contact, Hold, Intent, Start, Timing
+from posewright.core.keyframes import Contact, Hold, KeyframeMotion, Start, Timing
 from posewright.core.signals import runs
-from posewright.core.trace import Interpretation, Trace
 from posewright.gates.geometry.mesh import limb_of, whole_limb
 
 _ALIKE = np.radians(25)  # Two poses whose angles differ by less rest on the same parts: an assumption.
@@ -54,16 +54,16 @@ class Brief:
     interpretation: Interpretation | None = None
 
 
-def brief_of(intent: Intent | Trace | None, authored: Sequence[Lines], generated: bool) -> Brief:
-    """generated: the trace only records what was made, so its angles are nothing to compare with."""
-    if isinstance(intent, Intent):
+def brief_of(intent: KeyframeMotion | DenseMotion | None, authored: Sequence[Lines], generated: bool) -> Brief:
+    """generated: the dense motion only records what was made, so its angles are nothing to compare with."""
+    if isinstance(intent, KeyframeMotion):
         keys = _keys(intent, authored)
         return Brief(keys, None, _written_contacts(keys), intent.start)
     if intent is None:
         return Brief()
     if generated:
-        return Brief(contacts=_traced_contacts(intent))
-    return Brief((), intent.angles, _traced_contacts(intent), None, intent.path, intent.interpretation)
+        return Brief(contacts=_dense_contacts(intent))
+    return Brief((), intent.angles, _dense_contacts(intent), None, intent.path, intent.interpretation)
 
 
 def limb_moved(effector: str) -> str:
@@ -72,7 +72,7 @@ def limb_moved(effector: str) -> str:
     return f"leg_{side}" if kind in ("foot", "knee") else f"arm_{side}" if side else "trunk"
 
 
-def _keys(intent: Intent, authored: Sequence[Lines]) -> tuple[KeyPose, ...]:
+def _keys(intent: KeyframeMotion, authored: Sequence[Lines]) -> tuple[KeyPose, ...]:
     keys = [KeyPose(0, intent.angles[0], authored[0] if authored else {})]
     for index, phase in enumerate(intent.phases, 1):
         travel = float(np.linalg.norm(intent.places[index] - intent.places[index - 1]))
@@ -104,13 +104,13 @@ def _written_contacts(keys: Sequence[KeyPose]) -> tuple[ContactInterval, ...]:
     return tuple(intervals)
 
 
-def _traced_contacts(trace: Trace) -> tuple[ContactInterval, ...]:
+def _dense_contacts(dense: DenseMotion) -> tuple[ContactInterval, ...]:
     written = [
         ContactInterval(each.effector, each.target, each.hold, point.frame, point.frame, each.line)
-        for point in trace.checkpoints
+        for point in dense.checkpoints
         for each in point.contacts
     ]
-    during = {f"foot_{side}": trace.bearing(side) for side in SIDES}
-    during |= {part: trace.resting(part) for part in dict.fromkeys(rest.part for rest in trace.rests)}
+    during = {f"foot_{side}": dense.bearing(side) for side in SIDES}
+    during |= {part: dense.resting(part) for part in dict.fromkeys(rest.part for rest in dense.rests)}
     found = (ContactInterval(part, "floor", "rest", *span) for part, mask in during.items() for span in runs(mask))
     return (*written, *found)

@@ -15,7 +15,7 @@ from posewright.core.report import Allowance
 from posewright.core.text import read_text
 from posewright.core.toml import parse_toml
 from posewright.gates.expectations import Expectations, ExpectedArc, ExpectedPair, ExpectedRegion, Range, Selection
-from posewright.rig.regions import GROUPS, CharacterFile
+from posewright.rig.mesh.regions import GROUPS, CharacterFile
 
 VERSION = 1
 _Positive = Annotated[float, msgspec.Meta(gt=0, le=1e6)]

@@ -11,14 +11,14 @@ from posewright.gates.motion.pairwise_penetration import pairwise_penetration
 from posewright.gates.motion.prop_penetration import prop_penetration
 from posewright.gates.motion.self_intersection import self_intersection
 from posewright.gates.motion.wrap import wrap
-from posewright.gates.rig.carried_items import carried_items
-from posewright.gates.rig.chirality import chirality
-from posewright.gates.rig.joint_volume import joint_volume
-from posewright.gates.rig.payload import can_be_posed, payload
-from posewright.gates.rig.rest_pose import rest_pose
-from posewright.gates.rig.swept_arc import swept_arc
-from posewright.gates.rig.turntable import turntable
-from posewright.gates.rig.vertex_region import dominance, vertex_region
+from posewright.gates.shape.chirality import chirality
+from posewright.gates.shape.swept_arc import swept_arc
+from posewright.gates.shape.turntable import turntable
+from posewright.gates.skin.carried_items import carried_items
+from posewright.gates.skin.joint_volume import joint_volume
+from posewright.gates.skin.payload import can_be_posed, payload
+from posewright.gates.skin.rest_pose import rest_pose
+from posewright.gates.skin.vertex_region import dominance, vertex_region
 from posewright.gates.subject import Subject
 from posewright.gates.suite import BRIEF_GATES, MOTION_GATES, RIG_GATES, Gate, applies, draw_reading
 from posewright.rig.findings import Findings

@@ -4,7 +4,7 @@ import numpy as np
 
 from posewright.core import srgb
 from posewright.core.arrays import Bools, Floats, Ints
-from posewright.core.character import Part
+from posewright.core.part import Part
 from posewright.gates.expectations import Selection
 from posewright.gates.geometry.mesh import Mesh
 

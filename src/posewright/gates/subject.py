@@ -11,10 +11,10 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
+from posewright.core.dense_motion import DenseMotion
 from posewright.core.humanoid import FIRST_FINGER
-from posewright.core.intent import Intent
+from posewright.core.keyframes import KeyframeMotion
 from posewright.core.solution import Solution
-from posewright.core.trace import Trace
 from posewright.gates.brief import Brief, Lines, brief_of
 from posewright.gates.expectations import Expectations
 from posewright.gates.geometry.angles import shown_angles
@@ -35,7 +35,7 @@ class Subject:
     """A character in motion, with the costly measurements that several gates share."""
 
     character: Character
-    intent: Intent | Trace | None  # What was asked for, if the clip was solved
+    intent: KeyframeMotion | DenseMotion | None  # What was asked for, if the clip was solved
     solution: Solution
     authored: Sequence[Lines] = ()  # For each key
     phases: Sequence[float] | None = None  # From 0 to 1: where poses are gated. By default, on every frame.
@@ -59,7 +59,7 @@ class Subject:
     @property
     def cycles(self) -> bool:
         """Whether it is meant to be played over and over, on the spot or travelling."""
-        return self.cycle or self.clip.loops or (isinstance(self.intent, Trace) and self.intent.cycle)
+        return self.cycle or self.clip.loops or (isinstance(self.intent, DenseMotion) and self.intent.cycle)
 
     @cached_property
     def frames(self) -> tuple[int, ...]:

@@ -17,8 +17,8 @@ from posewright.gates.motion.prop_penetration import prop_penetration
 from posewright.gates.motion.sliding import sliding
 from posewright.gates.motion.source import source_reading
 from posewright.gates.motion.weight import unasked_weight
-from posewright.gates.rig.skeleton import skeleton
-from posewright.gates.rig.tears import skin_tears
+from posewright.gates.shape.skeleton import skeleton
+from posewright.gates.skin.tears import skin_tears
 from posewright.gates.subject import Subject
 
 Gate = Callable[[Subject], Verdict]

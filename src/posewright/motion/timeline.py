@@ -1,4 +1,4 @@
-"""A Posecode document as an Intent: one key pose for the start and for each step, and the way home."""
+"""A Posecode document as a KeyframeMotion: one key pose for the start and for each step, and the way home."""
 
 import math
 
@@ -9,7 +9,7 @@ from posewright.core.arrays import Floats
 from posewright.core.clip import Marker
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import FINGERS, FIRST_FINGER, INDEX, JOINTS, SIDES
-from posewright.core.intent import Contact, Intent, Phase, Start
+from posewright.core.keyframes import Contact, KeyframeMotion, Phase, Start
 from posewright.posecode.ir import ContactLine, Document, Step
 from posewright.posecode.joints import start_pose
 
@@ -36,7 +36,7 @@ _RESTS_ON = {
 }
 
 
-def timeline(document: Document, fps: float) -> Intent:
+def timeline(document: Document, fps: float) -> KeyframeMotion:
     """Each key falls on a frame, so a step may be up to one frame longer or shorter than written."""
     start, pitch = start_of(document.start_pose)
     written, headings, places = _written_keys(document)
@@ -71,7 +71,7 @@ def timeline(document: Document, fps: float) -> Intent:
         for step, first, last in spans
     )
     markers = tuple(Marker(step.name, a / fps, b / fps, step.cue, step.line or None) for step, a, b in spans)
-    return Intent(
+    return KeyframeMotion(
         document.name,
         fps,
         angles,

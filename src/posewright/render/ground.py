@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from posewright.core.character import Part
+from posewright.core.part import Part
 from posewright.render.camera import Camera
 
 _REACH = 3.0  # Picture heights from the camera's target

@@ -10,8 +10,9 @@ from typing import TypeVar
 import numpy as np
 
 from posewright.core.arrays import Floats, Pixels
-from posewright.core.character import Character, Part
+from posewright.core.character import Character
 from posewright.core.clip import Clip
+from posewright.core.part import Part
 from posewright.core.prop_mesh import prop_part
 from posewright.core.props import GROUND, floor_under
 from posewright.render.camera import Camera, Size, direction

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from posewright.core.arrays import Floats, Ints, Pixels
-from posewright.core.character import Part
+from posewright.core.part import Part
 from posewright.render.raster import CUT_OUT, SEE_THROUGH, skin
 
 

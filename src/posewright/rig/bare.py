@@ -8,22 +8,25 @@ import numpy as np
 
 from posewright.core import humanoid, rotations
 from posewright.core.arrays import Floats
-from posewright.core.character import Character, Part
+from posewright.core.character import Character, Origin
 from posewright.core.errors import PosewrightError
+from posewright.core.model import Model
+from posewright.core.part import Part
 from posewright.core.skeleton import Skeleton
-from posewright.rig.anatomy import place_by_hand
-from posewright.rig.binding import Binding, bind
-from posewright.rig.body import Body, Similarity, measure_body
-from posewright.rig.chains import ARMS, chain_distances
-from posewright.rig.contacts import part_contacts
 from posewright.rig.findings import Findings, gather
-from posewright.rig.fingers import find_fingers
-from posewright.rig.orientation import AXES, orientations
-from posewright.rig.pieces import Pieces
-from posewright.rig.regions import Regions, regions_text
-from posewright.rig.sizing import metres_tall
-from posewright.rig.stance import stance_of, twists_of
-from posewright.rig.surface import weld
+from posewright.rig.landmarks.anatomy import place_by_hand
+from posewright.rig.landmarks.body import Body, Similarity, measure_body
+from posewright.rig.mapping.mapping import turn_of
+from posewright.rig.mesh.orientation import AXES, orientations
+from posewright.rig.mesh.pieces import Pieces
+from posewright.rig.mesh.regions import Regions, regions_text
+from posewright.rig.mesh.sizing import metres_tall
+from posewright.rig.mesh.surface import weld
+from posewright.rig.skeleton.stance import stance_of, twists_of
+from posewright.rig.skinning.binding import Binding, bind
+from posewright.rig.skinning.chains import ARMS, chain_distances
+from posewright.rig.skinning.contacts import part_contacts
+from posewright.rig.skinning.fingers import find_fingers
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,3 +104,13 @@ def _bound(part: Part, index: int, body: Body, binding: Binding, similarity: Sim
         held=bool(held.any() and held.all()),
         held_vertices=held if held.any() and not held.all() else None,
     )
+
+
+def rig_model(model: Model, regions: Regions | None = None, height: float | None = None) -> Rigging:
+    """A new rig whose character is saved by editing the model's file."""
+    if not model.parts:
+        raise PosewrightError("it has no triangles, so there is no body to rig")
+    rigging = rig_bare(model.parts, model.name, regions, height)
+    placed = rigging.similarity
+    origin = Origin(model, turn_of(placed.rotation), placed.scale, placed.shift, own_rig=False)
+    return replace(rigging, character=replace(rigging.character, origin=origin))

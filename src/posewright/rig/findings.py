@@ -6,11 +6,11 @@ import numpy as np
 
 from posewright.core.arrays import Ints
 from posewright.core.humanoid import SIDES
-from posewright.rig.binding import Binding
-from posewright.rig.body import Body, Similarity
-from posewright.rig.orientation import axis_name
-from posewright.rig.pieces import Pieces
-from posewright.rig.sizing import STANDARD_METRES, body_units
+from posewright.rig.landmarks.body import Body, Similarity
+from posewright.rig.mesh.orientation import axis_name
+from posewright.rig.mesh.pieces import Pieces
+from posewright.rig.mesh.sizing import STANDARD_METRES, body_units
+from posewright.rig.skinning.binding import Binding
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Intent to Clip."""
+"""KeyframeMotion to Clip."""

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 import posewright as pw
 from posewright.bodies.adventurer import adventurer_glb
 from posewright.gates.expectations_file import read_expectations
-from posewright.rig.existing import read_bone_map
-from posewright.rig.regions import read_regions
+from posewright.rig.mapping import read_bone_map
+from posewright.rig.mesh.regions import read_regions
 from tests.apps.studio.characters import (
     NOD,
     bare_glb,

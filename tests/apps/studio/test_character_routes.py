@@ -9,7 +9,7 @@ import posewright as pw
 from posewright.apps.studio.settings import Settings, parse_settings, settings_text
 from posewright.core.report import Allowance
 from posewright.gates.subject import Subject
-from posewright.rig.regions import Region
+from posewright.rig.mesh.regions import Region
 from tests.apps.command import run
 from tests.apps.studio.characters import NOD, bare_glb, bones_of, obj_files, rigged_glb, write_files
 from tests.apps.studio.packets import answer

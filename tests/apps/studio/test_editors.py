@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from posewright.api.primitives import bundled
-from posewright.world.documents import Primitive, Transform, encode_document, new_primitive
-from posewright.world.documents import primitive_edits as edits
+from posewright.scene.documents import Primitive, Transform, encode_document, new_primitive
+from posewright.scene.documents import primitive_edits as edits
+from posewright.sources.documents import bundled
 from tests.apps.studio.authoring import (
     add_instance,
     enter,
@@ -43,7 +43,7 @@ def leap(studio, shared):
 
 
 @pytest.fixture
-def passage(page, studio):
+def transition(page, studio):
     """The file of a small primitive, which is open."""
     document, ids = new_primitive(), {"Root": 1}
     for parent, name, place, kind, settings in (
@@ -130,11 +130,11 @@ def test_a_missing_clip_and_one_for_another_rig_are_shown_on_their_nodes(page, s
     expect(row(page, "leap").get_by_title("gone.bvh is not there")).to_be_visible()
 
 
-def test_the_camera_moves_as_the_table_has_it_and_is_restored(page, passage):
+def test_the_camera_moves_as_the_table_has_it_and_is_restored(page, transition):
     corner = middle(page.get_by_role("img", name="3D view")) + np.array([-190, 200])
 
     def camera():
-        found = saved(page, passage)["editor"]["camera"]
+        found = saved(page, transition)["editor"]["camera"]
         eye, pivot = np.array(found["pos"]), np.array(found["pivot"])
         return {"eye": eye, "pivot": pivot, "distance": np.linalg.norm(eye - pivot), "fov": found["fov"]}
 
@@ -171,13 +171,13 @@ def test_the_camera_moves_as_the_table_has_it_and_is_restored(page, passage):
     place = middle(page.locator(".origin.selected .reach"))
     camera()
     choose(page, "File", "New")
-    open_document(page, passage.name)
+    open_document(page, transition.name)
     expect(row(page, "Exit pose")).to_have_attribute("aria-selected", "true")
     drawn(page)
     assert middle(page.locator(".origin.selected .reach")) == pytest.approx(place, abs=1)
 
 
-def test_a_picked_pose_is_dragged_in_its_parents_axes_as_one_step(page, passage):
+def test_a_picked_pose_is_dragged_in_its_parents_axes_as_one_step(page, transition):
     select(page, "Pivot")
     enter(page, {"Rotation Z": 90})
     row(page, "Exit pose").get_by_role("checkbox").click()
@@ -211,7 +211,7 @@ def test_a_picked_pose_is_dragged_in_its_parents_axes_as_one_step(page, passage)
     expect(field(page, "Translation Y")).to_have_value(was)
 
 
-def test_settings_show_their_effects_and_a_refused_one_is_taken_back(page, passage, console_errors):
+def test_settings_show_their_effects_and_a_refused_one_is_taken_back(page, transition, console_errors):
     expect(pane(page, "Hierarchy").get_by_label("Character")).to_be_disabled()
     select(page, "Entry pose")
     enter(page, {"Fewest tokens": 8, "Most tokens": 7.2})
@@ -233,7 +233,7 @@ def test_settings_show_their_effects_and_a_refused_one_is_taken_back(page, passa
     at_end_of(page, "hips: flex 30")
     page.keyboard.insert_text("\n    shoulders: flex 150")
     expect(bones).not_to_have_attribute("d", starter)
-    assert "shoulders: flex 150" in json.dumps(saved(page, passage))
+    assert "shoulders: flex 150" in json.dumps(saved(page, transition))
 
     steps_of(page, "Walk").first.press("Delete")
     expect(steps_of(page, "Walk")).to_have_text(["Exit pose"])
@@ -247,7 +247,7 @@ def test_settings_show_their_effects_and_a_refused_one_is_taken_back(page, passa
     expect_refusal(console_errors, 422)
 
 
-def test_the_pivot_follows_a_dragged_approach_and_the_fan_lies_on_the_floor(page, passage):
+def test_the_pivot_follows_a_dragged_approach_and_the_fan_lies_on_the_floor(page, transition):
     button(page, "Preview").click()
     expect(readout(page, "Outcome")).to_contain_text("Walk: targets met")
     direction, knob = page.locator(".direction path").first, page.get_by_role("slider", name="Approach direction")
@@ -267,7 +267,7 @@ def test_the_pivot_follows_a_dragged_approach_and_the_fan_lies_on_the_floor(page
     expect(page.locator(".fan > :not(.outside)")).to_have_count(3)
 
 
-def test_a_ring_turns_a_node_in_snapped_steps_as_one_edit(page, passage):
+def test_a_ring_turns_a_node_in_snapped_steps_as_one_edit(page, transition):
     select(page, "Pivot")
     page.keyboard.press("r")
     ring = page.locator(".ring", has_text="Turn about Z").locator(".reach")

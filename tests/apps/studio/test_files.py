@@ -6,7 +6,7 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 import posewright as pw
-from posewright.world.documents import Route
+from posewright.scene.documents import Route
 from tests.apps.command import run
 from tests.apps.studio.using import (
     answer_dialog,
@@ -19,7 +19,7 @@ from tests.apps.studio.using import (
     view_pixels,
 )
 from tests.apps.studio.writing import BEND, at_end_of, editor, open_text, text_of
-from tests.world.playing import cube, scene_of
+from tests.scene.playing import cube, scene_of
 
 MARKUP = "<img src=x onerror=console.error(1)></script><b>bold</b>"
 

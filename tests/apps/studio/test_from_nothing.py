@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import posewright as pw
 from posewright.gates.geometry.skin import Skin
-from posewright.world.documents import read_primitive
+from posewright.scene.documents import read_primitive
 from tests.apps.studio.authoring import (
     add_cube,
     add_instance,

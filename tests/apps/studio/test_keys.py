@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from posewright.api.examples import example_text
-from posewright.world.documents import document_data, encode_document, new_primitive, new_scene
-from posewright.world.documents.primitive_edits import add_component
+from posewright.scene.documents import document_data, encode_document, new_primitive, new_scene
+from posewright.scene.documents.primitive_edits import add_component
+from posewright.sources.examples import example_text
 from tests.apps.studio.packets import answer
 
 WITH_CLIP = example_text("squat").replace("rig humanoid", 'rig humanoid\n  clip "take"')

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed
 
 import posewright as pw
-from posewright.world.documents import Transform, document_data, encode_document, new_scene, read_route, scene_edits
+from posewright.scene.documents import Transform, document_data, encode_document, new_scene, read_route, scene_edits
 from tests.apps.command import run
 from tests.apps.studio.authoring import (
     add_instance,

@@ -11,13 +11,13 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from posewright.api.examples import example_text
-from posewright.api.outputs import MOTION_FORMATS
 from posewright.apps.studio.app import create_app
 from posewright.apps.studio.folder import MAX_TEXT_BYTES, Folder
 from posewright.apps.studio.studio import Own, Studio
 from posewright.apps.studio.workers import Workers, unwatched
 from posewright.core.errors import PosewrightError
+from posewright.outputs.encoders import MOTION_FORMATS
+from posewright.sources.examples import example_text
 from tests.apps.command import run
 from tests.apps.studio import jobs
 from tests.apps.studio.packets import answer, unpacked

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from posewright.world.documents import (
+from posewright.scene.documents import (
     Transform,
     document_data,
     encode_document,

@@ -12,10 +12,10 @@ from posewright.core.humanoid import INDEX
 from posewright.formats.gait_file import read_gait
 from posewright.motion.gait.curves import CYCLE, angles_at
 from posewright.motion.gait.library import builtin_gait, builtin_names
-from posewright.motion.gait.playing import gait_trace
+from posewright.motion.gait.playing import gait_motion
 from posewright.motion.gait.tables import LEG
 from posewright.render.captions import ACCENT
-from posewright.solve.tracing import solve_trace
+from posewright.solve.tracing import solve_dense
 from tests.apps.command import run
 from tests.motion.gait.tables import degrees, text
 from training import fit_gaits
@@ -98,7 +98,7 @@ def test_the_strides_of_a_clip_give_back_the_gait_that_made_it(tmp_path, name, o
     gait = read_gait(tmp_path / "a.gait.json")
     assert (gait.direction, gait.seconds) == (made.direction, pytest.approx(made.seconds, abs=0.04))
     assert gait.stance == pytest.approx(made.stance, abs=0.08)
-    played = solve_trace(gait_trace(made, pw.load_character()), pw.load_character()).angles[:-1]
+    played = solve_dense(gait_motion(made, pw.load_character()), pw.load_character()).angles[:-1]
     joints = [INDEX[f"{joint}_{side}"] for joint in ("hip", "knee", "shoulder") for side in ("left", "right")]
     errors = (angles_at(gait, np.arange(len(played)) / len(played)) - played)[:, joints]
     assert np.degrees(errors.std(axis=0)).max() < 4

@@ -8,11 +8,11 @@ from scipy.signal import find_peaks
 
 import posewright as pw
 from posewright.bodies.mannequin import Proportions, build_mannequin
-from posewright.core.character import Part
 from posewright.core.humanoid import INDEX
+from posewright.core.part import Part
 from posewright.formats.gait_file import encode_gait
 from posewright.motion.gait.library import builtin_gait
-from posewright.motion.gait.playing import gait_trace
+from posewright.motion.gait.playing import gait_motion
 
 WAYS = {
     **dict.fromkeys(("walk", "jog", "run", "crouch"), (0, 1)),
@@ -145,7 +145,7 @@ def test_speed_is_met_by_stride_and_cadence_together(mannequin):
 
 
 def test_one_scale_trims_every_joint_and_the_stride_with_them(mannequin):
-    full, gentle = (gait_trace(builtin_gait("walk"), mannequin, scale=scale) for scale in (1, 0.6))
+    full, gentle = (gait_motion(builtin_gait("walk"), mannequin, scale=scale) for scale in (1, 0.6))
     assert np.ptp(gentle.angles, axis=0) == pytest.approx(0.6 * np.ptp(full.angles, axis=0))
     assert gentle.path[-1, 2] / full.path[-1, 2] == pytest.approx(0.6, abs=0.04)
     assert gentle.path[:, 1].mean() > full.path[:, 1].mean()
@@ -163,7 +163,7 @@ def test_loops_carry_on_round_the_circle_leaning_into_it(mannequin, name, radius
 
 
 def test_a_hand_that_holds_something_swings_less(mannequin):
-    free, laden = (gait_trace(builtin_gait("walk"), body) for body in (mannequin, armed(mannequin, [0, -0.1, 0.2])))
+    free, laden = (gait_motion(builtin_gait("walk"), body) for body in (mannequin, armed(mannequin, [0, -0.1, 0.2])))
     shoulders = [INDEX["shoulder_left"], INDEX["shoulder_right"]]
     left, right = np.ptp(laden.angles[:, shoulders, 0], axis=0) / np.ptp(free.angles[:, shoulders, 0], axis=0)
     assert left == 1 and right < 0.5
@@ -181,7 +181,7 @@ def test_a_hand_passes_a_wide_hip_and_the_arm_keeps_its_swing(mannequin):
     body = build_mannequin(Proportions(hip_width=1.2, shoulder_width=0.9))
     assert pw.animate("gait:sideways-left", body).report["body"].worst < 1
     slim, wide = (
-        gait_trace(builtin_gait("walk"), each).angles[:, INDEX["shoulder_left"]] for each in (mannequin, body)
+        gait_motion(builtin_gait("walk"), each).angles[:, INDEX["shoulder_left"]] for each in (mannequin, body)
     )
     assert np.ptp(wide - slim, axis=0) == pytest.approx(0, abs=1e-9)
     assert 2 < np.degrees(wide - slim)[0, 2] <= 12

@@ -8,10 +8,10 @@ from benchmarks.requests import LIMITS, STANDING, faults, requests
 from posewright.api.end_poses import End, Sampling
 from posewright.core.humanoid import INDEX
 from posewright.core.signals import runs
-from posewright.motion.inbetween.bridging import Bridger
 from posewright.motion.inbetween.duration import frames_of
-from posewright.solve.linkage import HEADING, X, Y, Z
-from posewright.solve.placing import place_of, set_down
+from posewright.motion.inbetween.pipeline import Bridger
+from posewright.solve.body.kinematic_tree import HEADING, X, Y, Z
+from posewright.solve.body.placing import place_of, set_down
 
 LENGTHS = [frames_of(tokens) for tokens in range(6, 17)]
 
@@ -88,7 +88,7 @@ def test_airborne_target_is_reached_by_a_take_off_and_a_ballistic_arc(body, brid
     bridge = between(bridger, leaving(body, "gait:run", 0.05), target, [26])
     first, last = runs(~bridge.bearing.any(axis=1))[-1]
     assert last == len(bridge.poses) - 1 and last - first >= 6
-    placed = bridger.build.linkage.place(bridge.poses[first + 1 : last])
+    placed = bridger.build.tree.place(bridge.poses[first + 1 : last])
     hips = placed[:, [INDEX["hip_left"], INDEX["hip_right"]], Y].mean(axis=1)
     assert -2 * np.polyfit(np.arange(len(hips)) / 30, hips, 2)[0] == pytest.approx(9.81, rel=0.15)
 
@@ -104,16 +104,14 @@ def test_seat_is_turned_to_and_then_sat_on(body, bridger):
 
 def test_crouch_stays_as_low_between_two_crouched_ends(body, bridger):
     context, target = leaving(body, "gait:crouch", 0.1), arriving(body, "gait:crouch", 0.1, 1.0)
-    heads = bridger.build.linkage.place(between(bridger, context, target, [30], by_rule=True).poses)[
-        :, INDEX["head"], Y
-    ]
+    heads = bridger.build.tree.place(between(bridger, context, target, [30], by_rule=True).poses)[:, INDEX["head"], Y]
     assert heads.max() < max(heads[0], heads[-1]) + 0.08
 
 
 @pytest.mark.parametrize("seconds", [0.05, 0.25, 0.45, 0.6])
 def test_runner_who_must_stop_short_steps_on_and_back_and_does_not_topple(body, bridger, seconds):
     bridge = between(bridger, leaving(body, "gait:run", seconds), arriving(body, STANDING, 0.9, 0.3))
-    placed = bridger.build.linkage.place(bridge.poses)[..., Z]
+    placed = bridger.build.tree.place(bridge.poses)[..., Z]
     lean = placed[:, INDEX["pelvis"]] - placed[:, [INDEX["ankle_left"], INDEX["ankle_right"]]].mean(axis=1)
     assert np.abs(np.convolve(lean, np.ones(15) / 15, "valid")).max() < 0.42
 

@@ -5,9 +5,9 @@ import pytest
 
 import posewright as pw
 from posewright.core.hinges import hinge_angles
-from posewright.solve.linkage import X, Z, channel, linkage_of
-from posewright.solve.posing import bone_tracks
-from posewright.solve.surface import stance_pose
+from posewright.solve.body.kinematic_tree import X, Z, channel, kinematic_tree_of
+from posewright.solve.body.posing import bone_tracks
+from posewright.solve.body.skin import stance_pose
 from posewright.solve.tracing import solve_poses
 
 
@@ -21,7 +21,7 @@ def angles_of(g1, turns):
 
 
 def standing(g1, frames):
-    return np.tile(stance_pose(linkage_of(g1)), (frames, 1))
+    return np.tile(stance_pose(kinematic_tree_of(g1)), (frames, 1))
 
 
 def test_short_spans_continue_as_one_long_one(g1):

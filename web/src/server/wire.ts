@@ -82,7 +82,7 @@ export interface Approach {
   sequence?: string | null;
 }
 
-/** posewright.api.overlays.Balance */
+/** posewright.authoring.overlays.Balance */
 export interface Balance {
   centres: Float32Array;
   supports: Float32Array;
@@ -123,7 +123,7 @@ export interface BrowsedClip {
   clip?: ClipData;
 }
 
-/** posewright.world.documents.common.Camera */
+/** posewright.scene.documents.common.Camera */
 export interface Camera {
   pos: [number, number, number];
   pivot: [number, number, number];
@@ -143,7 +143,7 @@ export interface Change {
   text: string;
 }
 
-/** posewright.world.documents.scene.CharacterStart */
+/** posewright.scene.documents.scene.CharacterStart */
 export interface CharacterStart {
   id: number;
   transform: Transform;
@@ -170,7 +170,7 @@ export interface ClipLength {
   fps: number;
 }
 
-/** posewright.world.documents.route.Command */
+/** posewright.scene.documents.route.Command */
 export interface Command {
   at: number;
   move: [number, number];
@@ -189,7 +189,7 @@ export interface Completion {
   text: string;
 }
 
-/** posewright.api.overlays.ContactSpan */
+/** posewright.authoring.overlays.ContactSpan */
 export interface ContactSpan {
   effector: string;
   bone: number;
@@ -202,7 +202,7 @@ export interface ContactSpan {
   missed: boolean;
 }
 
-/** posewright.api.driving.Controls */
+/** posewright.authoring.driving.Controls */
 export interface Controls {
   move?: [number, number];
   run?: boolean;
@@ -211,7 +211,7 @@ export interface Controls {
   presses?: number;
 }
 
-/** posewright.world.documents.scene.Cube */
+/** posewright.scene.documents.scene.Cube */
 export interface Cube {
   id: number;
   name: string;
@@ -233,7 +233,7 @@ export interface Diagnostic {
   fixes: Fix[];
 }
 
-/** posewright.world.documents.scene.Dimensions */
+/** posewright.scene.documents.scene.Dimensions */
 export interface Dimensions {
   width: number;
   depth: number;
@@ -286,7 +286,7 @@ export interface Editing {
   edits: Edit[];
 }
 
-/** posewright.world.interacting.Event */
+/** posewright.scene.runtime.interacting.Event */
 export interface Event {
   at: number;
   event: "sequence_started" | "target_reached" | "sequence_finished" | "blocked" | "unblocked";
@@ -354,7 +354,7 @@ export interface Fix {
   changes: Change[];
 }
 
-/** posewright.api.overlays.Footprint */
+/** posewright.authoring.overlays.Footprint */
 export interface Footprint {
   side: string;
   start: number;
@@ -362,7 +362,7 @@ export interface Footprint {
   outline: Float32Array;
 }
 
-/** posewright.world.documents.components.ForeignComponent */
+/** posewright.scene.documents.components.ForeignComponent */
 export interface ForeignComponent {
   type: string;
   id: number;
@@ -393,7 +393,7 @@ export interface Held {
   home: string;
 }
 
-/** posewright.api.turning.Hinge */
+/** posewright.authoring.turning.Hinge */
 export interface Hinge {
   axis: number;
   direction: [number, number, number];
@@ -429,7 +429,7 @@ export interface Inspection {
   doubts: Problem[];
 }
 
-/** posewright.world.documents.scene.Instance */
+/** posewright.scene.documents.scene.Instance */
 export interface Instance {
   id: number;
   name: string;
@@ -442,7 +442,7 @@ export interface Instance {
   behavior: string | null;
 }
 
-/** posewright.world.documents.components.InteractionBox */
+/** posewright.scene.documents.components.InteractionBox */
 export interface InteractionBox {
   type: "interaction_box";
   id: number;
@@ -555,7 +555,7 @@ export interface Named {
   path: string;
 }
 
-/** posewright.world.documents.primitive.Node */
+/** posewright.scene.documents.primitive.Node */
 export interface Node {
   id: number;
   name: string;
@@ -592,7 +592,7 @@ export interface Performance {
   who?: Who;
 }
 
-/** posewright.world.documents.components.Pivot */
+/** posewright.scene.documents.components.Pivot */
 export interface Pivot {
   type: "pivot";
   id: number;
@@ -659,7 +659,7 @@ export interface PreviewAnswer {
   refusal?: string;
 }
 
-/** posewright.world.documents.primitive.Primitive */
+/** posewright.scene.documents.primitive.Primitive */
 export interface Primitive {
   format: "motionbricks.smart_primitive.authoring";
   schema_version: 1;
@@ -670,7 +670,7 @@ export interface Primitive {
   root: Node;
 }
 
-/** posewright.world.documents.primitive.PrimitiveView */
+/** posewright.scene.documents.primitive.PrimitiveView */
 export interface PrimitiveView {
   camera: Camera;
   selected_node_id: number | null;
@@ -697,7 +697,7 @@ export interface Probe {
   mappable: Record<string, boolean>;
 }
 
-/** posewright.world.documents.problems.Problem */
+/** posewright.scene.documents.problems.Problem */
 export interface Problem {
   path: string;
   message: string;
@@ -712,7 +712,7 @@ export interface Referred {
   targets?: Record<number, Sampled>;
 }
 
-/** posewright.rig.regions.Region */
+/** posewright.rig.mesh.regions.Region */
 export interface Region {
   part: string;
   bones: string[];
@@ -755,7 +755,7 @@ export interface RigExport {
   suffix: string;
 }
 
-/** posewright.world.documents.route.Route */
+/** posewright.scene.documents.route.Route */
 export interface Route {
   version: 1;
   seconds: number;
@@ -789,7 +789,7 @@ export interface Saving {
   path: string;
 }
 
-/** posewright.world.documents.scene.Scene */
+/** posewright.scene.documents.scene.Scene */
 export interface Scene {
   format: "motionbricks.scene";
   schema_version: 1;
@@ -801,7 +801,7 @@ export interface Scene {
   solid_cubes: Cube[];
 }
 
-/** posewright.world.documents.scene.SceneView */
+/** posewright.scene.documents.scene.SceneView */
 export interface SceneView {
   camera: Camera;
   selected_item_id: number | null;
@@ -819,7 +819,7 @@ export interface Section {
   ends_at: number;
 }
 
-/** posewright.world.documents.primitive.Sequence */
+/** posewright.scene.documents.primitive.Sequence */
 export interface Sequence {
   id: number;
   name: string;
@@ -938,7 +938,7 @@ export interface SurfaceData {
   colours: Float32Array | null;
 }
 
-/** posewright.world.documents.components.TargetPose */
+/** posewright.scene.documents.components.TargetPose */
 export interface TargetPose {
   type: "target_pose";
   id: number;
@@ -968,7 +968,7 @@ export interface Token {
   kind: "keyword" | "kind" | "prop" | "pose" | "timing" | "joint" | "action" | "effector" | "target" | "number" | "duration" | "string" | "comment" | "punctuation" | "unknown";
 }
 
-/** posewright.world.documents.transforms.Transform */
+/** posewright.scene.documents.transforms.Transform */
 export interface Transform {
   translation: [number, number, number];
   rotation_xyzw: [number, number, number, number];
@@ -1001,13 +1001,13 @@ export interface VerdictData {
   faults: Finding[];
 }
 
-/** posewright.world.documents.scene.Visibility */
+/** posewright.scene.documents.scene.Visibility */
 export interface Visibility {
   target_poses: boolean;
   interaction_boxes: boolean;
 }
 
-/** posewright.api.coverage.Way */
+/** posewright.authoring.coverage.Way */
 export interface Way {
   degrees: number;
   offset: number;

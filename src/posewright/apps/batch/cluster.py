@@ -13,11 +13,11 @@ from typing import Any
 import distributed
 
 from posewright import __version__
-from posewright.api.source_names import split_animation
 from posewright.apps.batch.job import Settings
 from posewright.apps.batch.parcels import CLIPS, OWN, Parcel
 from posewright.apps.batch.work import Body, Order, Product, load, make, refused
 from posewright.core.errors import PosewrightError
+from posewright.sources.names import split_animation
 
 CONNECT_SECONDS = 15
 

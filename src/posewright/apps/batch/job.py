@@ -10,11 +10,6 @@ from pathlib import Path
 
 import msgspec
 
-from posewright.api.characters import BUILT_IN_CHARACTERS, CHARACTER_SUFFIXES, DEFAULT_CHARACTER
-from posewright.api.examples import example_names
-from posewright.api.grounds import NOT_IN_PLACE, read_ground, terrain_file
-from posewright.api.outputs import MOTION_FORMATS, usual_fps
-from posewright.api.source_names import SOURCE_SUFFIXES, built_in, split_animation
 from posewright.core.errors import PosewrightError, naming, unknown
 from posewright.core.limits import MAX_DOCUMENT_BYTES, MAX_FPS
 from posewright.core.text import read_text
@@ -22,7 +17,12 @@ from posewright.core.toml import parse_toml
 from posewright.formats.g1_forms import DEFAULT_FORM, Form
 from posewright.formats.names import distinct
 from posewright.motion.gait.builtin_files import builtin_files
-from posewright.rig.sizing import require_height
+from posewright.outputs.encoders import MOTION_FORMATS, usual_fps
+from posewright.rig.mesh.sizing import require_height
+from posewright.sources.characters import BUILT_IN_CHARACTERS, CHARACTER_SUFFIXES, DEFAULT_CHARACTER
+from posewright.sources.examples import example_names
+from posewright.sources.grounds import NOT_IN_PLACE, read_ground, terrain_file
+from posewright.sources.names import SOURCE_SUFFIXES, built_in, split_animation
 
 VERSION = 1
 MOST_PAIRS = 1_000_000

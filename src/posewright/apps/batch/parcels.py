@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import posewright as pw
-from posewright.api.characters import BUILT_IN_CHARACTERS
-from posewright.api.grounds import terrain_file
-from posewright.api.source_names import built_in, is_document, split_animation
 from posewright.core.errors import naming, unknown
 from posewright.formats.side_files import ModelFiles
 from posewright.formats.side_names import portable_side_files
+from posewright.sources.characters import BUILT_IN_CHARACTERS
+from posewright.sources.grounds import terrain_file
+from posewright.sources.names import built_in, is_document, split_animation
 
 CLIPS = "clips"  # In an opened parcel, the folder for a document's clip
 OWN = "own"

@@ -13,8 +13,6 @@ import msgspec
 from msgspec.structs import replace
 
 from posewright import __version__
-from posewright.api.characters import CHARACTER_SUFFIXES
-from posewright.api.source_names import SOURCE_SUFFIXES, split_animation
 from posewright.apps.batch.index import index_data, index_page
 from posewright.apps.batch.job import MOST_PAIRS, Job, expand, labels
 from posewright.apps.batch.parcels import Parcel, pack_character, pack_ground, pack_source
@@ -23,6 +21,8 @@ from posewright.apps.batch.store import INDEX_DATA, INDEX_PAGE, RESERVED, Store
 from posewright.apps.batch.work import Order, Product, refused
 from posewright.apps.batch.workers import Workers
 from posewright.core.errors import PosewrightError
+from posewright.sources.characters import CHARACTER_SUFFIXES
+from posewright.sources.names import SOURCE_SUFFIXES, split_animation
 
 _QUEUED_EACH = 4  # Pairs in hand for each worker: enough that none idles, and few enough to bound the memory
 _KEPT = "was not written by this batch, or has been changed since, so it is kept; move it, or add --force to replace it"

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 import posewright as pw
-from posewright.api.outputs import MOTION_FORMATS, MOVIE_FORMATS, require_filmable
-from posewright.api.requests import Options, resolve
 from posewright.apps.batch.job import Settings
 from posewright.apps.batch.results import PREVIEW, PREVIEW_SIZE, Finding, Outcome
+from posewright.outputs.encoders import MOTION_FORMATS, MOVIE_FORMATS, require_filmable
+from posewright.sources.requests import Options, resolve
 
 if TYPE_CHECKING:
     from posewright.core.character import Character
@@ -82,7 +82,7 @@ def _character(body: Body) -> "Character":
 
 def _made(character: "Character", order: Order) -> Product:
     from posewright.api.motion import seconds_of
-    from posewright.api.previews import preview_jpeg
+    from posewright.authoring.previews import preview_jpeg
     from posewright.formats.g1_csv import encode_g1_csv
 
     settings, files, refusals = order.settings, {}, {}

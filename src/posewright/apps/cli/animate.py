@@ -9,17 +9,17 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import posewright as pw
-from posewright.api.characters import DEFAULT_CHARACTER, BoneNames
-from posewright.api.inputs import files_named, files_of_ground, files_of_source, replaces_its_source
-from posewright.api.output_plan import motion_plan
-from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, require_filmable, usual_fps
-from posewright.api.requests import Options, resolve
-from posewright.api.source_names import is_document
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT, with_folders_opened
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import save_motion, save_together
 from posewright.apps.cli.terminal import show
 from posewright.formats.g1_forms import DEFAULT_FORM, Form
+from posewright.outputs.encoders import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, require_filmable, usual_fps
+from posewright.outputs.plan import motion_plan
+from posewright.sources.characters import DEFAULT_CHARACTER, BoneNames
+from posewright.sources.inputs import files_named, files_of_ground, files_of_source, replaces_its_source
+from posewright.sources.names import is_document
+from posewright.sources.requests import Options, resolve
 
 
 def animate(

@@ -9,7 +9,6 @@ from typing import Annotated
 import msgspec
 from cyclopts import Parameter, validators
 
-from posewright.api.characters import BUILT_IN_CHARACTERS
 from posewright.apps.batch.index import STATUSES
 from posewright.apps.batch.job import Job, read_job
 from posewright.apps.batch.results import Outcome, Pair
@@ -22,6 +21,7 @@ from posewright.apps.extras import needing
 from posewright.core.errors import PosewrightError
 from posewright.core.printable import counted
 from posewright.formats.g1_forms import Form
+from posewright.sources.characters import BUILT_IN_CHARACTERS
 
 
 def batch(

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import posewright as pw
-from posewright.api.characters import DEFAULT_CHARACTER
-from posewright.api.examples import PREFIX, example_names
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT, with_folders_opened
 from posewright.apps.cli.terminal import complain, show, summary
 from posewright.posecode import Finding
+from posewright.sources.characters import DEFAULT_CHARACTER
+from posewright.sources.examples import PREFIX, example_names
 
 if TYPE_CHECKING:
-    from posewright.api.approaches import Coverage
+    from posewright.authoring.approaches import Coverage
     from posewright.core.report import Report
 
 JSON_VERSION = 1
@@ -74,15 +74,15 @@ def check(
 
 
 def _plan_picture(picture: Path, files: Sequence[str], character: str | None, behaviors: Sequence[Path]) -> None:
-    from posewright.api.inputs import files_named, files_of_character, files_of_document, files_of_source
-    from posewright.api.output_plan import OutputPlan
+    from posewright.outputs.plan import OutputPlan
+    from posewright.sources.inputs import files_named, files_of_character, files_of_document, files_of_source
 
     read = (each for file in files for each in (files_of_document if _is_world(file) else files_of_source)(file))
     OutputPlan((*read, *files_of_character(character), *files_named(*behaviors))).claim(picture, [".png"])
 
 
 def _draw(coverages: Sequence["Coverage"], picture: Path, quietly: bool) -> None:
-    from posewright.api.approaches import save_picture
+    from posewright.authoring.approaches import save_picture
 
     if not coverages:
         raise pw.PosewrightError(f"{picture} was not drawn, as no primitive was played; --picture shows approaches")
@@ -95,7 +95,7 @@ def _is_world(file: str) -> bool:
     """The name alone settles it for Posecode, which then waits for no further import."""
     if not (file.lower().endswith(".json") or (file.startswith(PREFIX) and file[len(PREFIX) :] not in example_names())):
         return False
-    from posewright.api.primitives import names_a_document
+    from posewright.sources.documents import names_a_document
 
     return names_a_document(file)
 

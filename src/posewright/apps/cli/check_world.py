@@ -10,10 +10,10 @@ import posewright as pw
 from posewright.api.primitives import KINDS, CheckedDocument, check_document
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.terminal import complain, show, summary
-from posewright.world.documents.problems import Problem, located
+from posewright.scene.documents.problems import Problem, located
 
 if TYPE_CHECKING:
-    from posewright.api.approaches import Coverage
+    from posewright.authoring.approaches import Coverage
 
 
 @dataclass
@@ -45,7 +45,7 @@ class WorldCheck:
         return all(each.passed for each in coverages), found | {"coverage": [each.data() for each in coverages]}
 
     def _played(self, checked: CheckedDocument) -> list["Coverage"]:
-        from posewright.api.approaches import coverage_of
+        from posewright.authoring.approaches import coverage_of
 
         announce_compiling()
         with working("Playing each approach") as advance:

@@ -1,8 +1,8 @@
 """`posewright examples`."""
 
 import posewright as pw
-from posewright.api.examples import PREFIX, example_names, example_text
 from posewright.core.printable import columns
+from posewright.sources.examples import PREFIX, example_names, example_text
 
 
 def examples(name: str | None = None, /) -> int:

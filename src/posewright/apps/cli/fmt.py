@@ -10,13 +10,13 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import posewright as pw
-from posewright.api.examples import PREFIX
-from posewright.api.output_plan import writable_suffix
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT, with_folders_opened
 from posewright.apps.cli.terminal import complain, show
 from posewright.core.printable import counted
 from posewright.core.text import reading
 from posewright.formats.atomic import write_atomically
+from posewright.outputs.plan import writable_suffix
+from posewright.sources.examples import PREFIX
 
 
 def fmt(

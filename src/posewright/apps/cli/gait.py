@@ -7,11 +7,11 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 import posewright as pw
-from posewright.api.inputs import files_of_source
-from posewright.api.output_plan import OutputPlan
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.terminal import show
 from posewright.formats.atomic import write_atomically
+from posewright.outputs.plan import OutputPlan
+from posewright.sources.inputs import files_of_source
 
 _DIRECTIONS = {0.0: "forward", 90.0: "to the left", -90.0: "to the right", 180.0: "backward"}
 

@@ -7,13 +7,13 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import posewright as pw
-from posewright.api.inputs import files_named, files_of_character, files_of_ground, files_of_source
-from posewright.api.output_plan import OutputPlan
-from posewright.api.outputs import REPORT_FORMATS
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.terminal import show
 from posewright.gates.writers.data import report_json
 from posewright.gates.writers.text import report_text
+from posewright.outputs.encoders import REPORT_FORMATS
+from posewright.outputs.plan import OutputPlan
+from posewright.sources.inputs import files_named, files_of_character, files_of_ground, files_of_source
 
 
 def _numbers(_: object, words: list[str] | None) -> None:

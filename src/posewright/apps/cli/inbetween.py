@@ -7,13 +7,13 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import posewright as pw
-from posewright.api.inputs import files_named, files_of_source
-from posewright.api.output_plan import motion_plan
-from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import save_motion
 from posewright.apps.cli.terminal import show
+from posewright.outputs.encoders import MOTION_FORMATS, REPORT_FORMATS
+from posewright.outputs.plan import motion_plan
+from posewright.sources.inputs import files_named, files_of_source
 
 
 def inbetween(

@@ -30,7 +30,7 @@ def probe(file: Path, /, *, json: Annotated[bool, _FORM] = False, toml: Annotate
     if json:
         print(dumps(found))
     elif toml:
-        from posewright.rig.existing import bone_map_text
+        from posewright.rig.mapping import bone_map_text
 
         if found["kind"] == "clip":
             raise pw.PosewrightError(f"{file} is a clip, and only a character takes a bone map; leave out --toml")

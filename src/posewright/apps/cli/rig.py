@@ -7,15 +7,15 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import posewright as pw
-from posewright.api.characters import BoneNames
-from posewright.api.inputs import files_named, files_of_character
-from posewright.api.output_plan import OutputPlan
-from posewright.api.outputs import REPORT_FORMATS
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import show_notes
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
 from posewright.gates.writers.text import fault_lines
+from posewright.outputs.encoders import REPORT_FORMATS
+from posewright.outputs.plan import OutputPlan
+from posewright.sources.characters import BoneNames
+from posewright.sources.inputs import files_named, files_of_character
 
 
 def rig(

@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import posewright as pw
-from posewright.api.characters import notes_on
-from posewright.api.outputs import MOTION_FORMATS
 from posewright.apps.cli.progress import working
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
@@ -16,6 +14,8 @@ from posewright.formats.g1_forms import USUAL_RATES, Form
 from posewright.formats.names import animation_names
 from posewright.gates.writers.text import worst_failures
 from posewright.gates.writers.wording import headline
+from posewright.outputs.encoders import MOTION_FORMATS
+from posewright.sources.characters import notes_on
 
 if TYPE_CHECKING:
     from posewright.core.character import Character

@@ -7,13 +7,13 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 import posewright as pw
-from posewright.api.inputs import files_of_document, files_of_runtime
-from posewright.api.output_plan import motion_plan
-from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, require_filmable
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import save_motion
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
+from posewright.outputs.encoders import MOTION_FORMATS, REPORT_FORMATS, require_filmable
+from posewright.outputs.plan import motion_plan
+from posewright.sources.inputs import files_of_document, files_of_runtime
 
 scene = App(name="scene", help="Drive a character through a scene of Smart Primitives.", help_format="plaintext")
 
@@ -48,8 +48,8 @@ def run(
         weights: A file from "make train", in place of the built-in networks.
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
-    from posewright.api.primitives import document_file
-    from posewright.world.documents import Route, Scene, read_route, read_scene
+    from posewright.scene.documents import Route, Scene, read_route, read_scene
+    from posewright.sources.documents import document_file
 
     inputs = (
         files_of_document(scene) + files_of_document(route) + files_of_runtime(behaviors or (), locomotion, weights)

@@ -7,11 +7,11 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from posewright.api import transcribing
-from posewright.api.inputs import files_of_source
-from posewright.api.output_plan import OutputPlan
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
+from posewright.outputs.plan import OutputPlan
+from posewright.sources.inputs import files_of_source
 
 _MOST_NOTES = 20  # The document has them all.
 

@@ -1,1 +1,1 @@
-"""The language server. It translates between the protocol and `api.editing`, and never imports Numba."""
+"""The language server. It translates between the protocol and `authoring.editing`, and never imports Numba."""

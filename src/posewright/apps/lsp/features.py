@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from lsprotocol import types
 
-from posewright.api.editing import Change, Diagnostic, Role
 from posewright.apps.lsp.page import Page
+from posewright.authoring.editing import Change, Diagnostic, Role
 
 SOURCE = "posewright"
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from posewright.api.editing import Change, Draft
+from posewright.authoring.editing import Change, Draft
 from posewright.posecode.editor.changes import newline_of
 from posewright.posecode.syntax import split_lines
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from anyio.from_thread import check_cancelled
 
-from posewright.api.characters import BUILT_IN_CHARACTERS
-from posewright.api.grounds import terrain_file
-from posewright.api.source_names import built_in, split_animation
 from posewright.core.errors import PosewrightError
 from posewright.formats.atomic import write_atomically
+from posewright.sources.characters import BUILT_IN_CHARACTERS
+from posewright.sources.grounds import terrain_file
+from posewright.sources.names import built_in, split_animation
 
 MOST_LISTED = 200
 

@@ -11,20 +11,20 @@ from mcp.server.mcpserver import Image
 from pydantic import Field
 
 import posewright as pw
-from posewright.api.characters import BUILT_IN_CHARACTERS, CHARACTER_SUFFIXES, DEFAULT_CHARACTER
-from posewright.api.editing import authoring_guide
-from posewright.api.examples import example_names
-from posewright.api.inputs import files_named, files_of_character, files_of_ground, files_of_source
-from posewright.api.output_plan import OutputPlan, motion_plan, suffix_among
-from posewright.api.outputs import MOTION_FORMATS, REPORT_FORMATS, require_filmable
-from posewright.api.requests import Options, resolve
-from posewright.api.source_names import SOURCE_SUFFIXES, is_document
 from posewright.apps.mcp.folder import Folder
 from posewright.apps.mcp.wording import checked_text, report_text
+from posewright.authoring.editing import authoring_guide
 from posewright.core.printable import counted
 from posewright.gates.writers.rigging import RIG_REPORT_FORMATS
 from posewright.gates.writers.text import fault_lines, worst_failures
 from posewright.motion.gait.builtin_files import builtin_files
+from posewright.outputs.encoders import MOTION_FORMATS, REPORT_FORMATS, require_filmable
+from posewright.outputs.plan import OutputPlan, motion_plan, suffix_among
+from posewright.sources.characters import BUILT_IN_CHARACTERS, CHARACTER_SUFFIXES, DEFAULT_CHARACTER
+from posewright.sources.examples import example_names
+from posewright.sources.inputs import files_named, files_of_character, files_of_ground, files_of_source
+from posewright.sources.names import SOURCE_SUFFIXES, is_document
+from posewright.sources.requests import Options, resolve
 
 if TYPE_CHECKING:
     from posewright.core.character import Character

@@ -5,12 +5,11 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from posewright.api.authoring import Authored
-from posewright.api.primitives import bundled
 from posewright.apps.studio.folder import CLIPS, ConflictError, Folder
 from posewright.apps.studio.world_files import BUNDLED
+from posewright.authoring.operations import Authored
 from posewright.core.text import reading
-from posewright.world.documents import (
+from posewright.scene.documents import (
     PRIMITIVE_SUFFIX,
     Primitive,
     Scene,
@@ -19,7 +18,8 @@ from posewright.world.documents import (
     read_document,
     read_primitive,
 )
-from posewright.world.documents.paths import with_targets
+from posewright.scene.documents.paths import with_targets
+from posewright.sources.documents import bundled
 
 
 def bundled_clips() -> list[str]:

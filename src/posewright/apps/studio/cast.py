@@ -9,9 +9,7 @@ from pathlib import Path
 import msgspec
 from anyio import to_thread
 
-from posewright.api.characters import BUILT_IN_CHARACTERS, DEFAULT_CHARACTER, is_rigged, load_character
-from posewright.api.outputs import Progress
-from posewright.api.rigging import Rig, rig_model
+from posewright.api.rigging import Rig
 from posewright.apps.studio.folder import Folder
 from posewright.apps.studio.keys import key_of, with_side_files
 from posewright.apps.studio.settings import Settings, parse_settings, saved_settings, settings_text
@@ -21,7 +19,10 @@ from posewright.core.errors import PosewrightError, naming
 from posewright.core.text import reading
 from posewright.formats.model import read_model
 from posewright.formats.viewing import BodyData, body_data
-from posewright.rig.regions import require_two_axes
+from posewright.outputs.encoders import Progress
+from posewright.rig.bare import rig_model
+from posewright.rig.mesh.regions import require_two_axes
+from posewright.sources.characters import BUILT_IN_CHARACTERS, DEFAULT_CHARACTER, is_rigged, load_character
 
 _KEPT = 6
 

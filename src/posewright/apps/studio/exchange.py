@@ -12,11 +12,11 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from posewright.api.outputs import Progress
 from posewright.apps.studio.folder import MAX_TEXT_BYTES
 from posewright.apps.studio.studio import Studio
 from posewright.core.errors import PosewrightError
 from posewright.formats.packet import pack
+from posewright.outputs.encoders import Progress
 
 Body = TypeVar("Body")
 PACKETS = "application/octet-stream"

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import msgspec
 
-from posewright.api.source_names import split_animation
 from posewright.apps.studio.folder import Folder
 from posewright.core.digests import file_digest
 from posewright.formats.side_files import allowed_folders
 from posewright.formats.side_names import side_file_places
+from posewright.sources.names import split_animation
 
 _KEPT = 256
 _side_files: dict[Path, tuple[str, dict[str, list[Path]]]] = {}  # By model, with the key of all that names them

@@ -10,14 +10,14 @@ import msgspec
 import numpy as np
 from anyio import to_thread
 
-from posewright.api.driving import Controls, Drive
 from posewright.api.scenes import Tracks
+from posewright.authoring.driving import Controls, Drive
 from posewright.core.arrays import Floats
 from posewright.formats.packet import pack
-from posewright.world.documents import Command
-from posewright.world.documents.fields import to_data
-from posewright.world.interacting import Event
-from posewright.world.targets import RATE
+from posewright.scene.documents import Command
+from posewright.scene.documents.fields import to_data
+from posewright.scene.runtime.interacting import Event
+from posewright.scene.targets import RATE
 
 KEPT_RUNS = 4
 KEPT_EVENTS = 40

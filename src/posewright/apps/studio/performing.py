@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from posewright.api.checking import Checked
 from posewright.api.gating import own_animation
 from posewright.api.motion import Motion, animate, seconds_of
-from posewright.api.outputs import Progress, require_filmable
-from posewright.api.requests import Options, Request, resolve
 from posewright.apps.studio.cast import Member, Who
 from posewright.apps.studio.sources import What, located, located_ground
 from posewright.apps.studio.studio import Studio
 from posewright.core.looping import looped
+from posewright.outputs.encoders import Progress, require_filmable
+from posewright.sources.checking import Checked
+from posewright.sources.requests import Options, Request, resolve
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from posewright.apps.studio.areas import (
     world_views,
 )
 from posewright.apps.studio.live_runs import Asked, LiveFrame
-from posewright.world.documents import Primitive, Route, Scene
+from posewright.scene.documents import Primitive, Route, Scene
 
 ROUTES: list[BaseRoute] = [
     *files.ROUTES,

@@ -13,8 +13,8 @@ from posewright.core.errors import PosewrightError, naming
 from posewright.core.report import Allowance
 from posewright.core.toml import parse_toml, quoted
 from posewright.gates.expectations_file import AllowEntry
-from posewright.rig.existing.bone_map import BoneMap, parse_bone_map
-from posewright.rig.regions import VERSION, CharacterFile, Regions, regions_as_written, regions_text
+from posewright.rig.mapping.bone_map import BoneMap, parse_bone_map
+from posewright.rig.mesh.regions import VERSION, CharacterFile, Regions, regions_as_written, regions_text
 
 SUFFIX = ".regions.toml"
 

@@ -4,13 +4,13 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from posewright.api.checking import Checked, check
-from posewright.api.examples import PREFIX
-from posewright.api.grounds import terrain_file
-from posewright.api.source_names import is_document
 from posewright.apps.studio.folder import Folder
 from posewright.apps.studio.keys import with_side_files
 from posewright.core.errors import PosewrightError
+from posewright.sources.checking import Checked, check
+from posewright.sources.examples import PREFIX
+from posewright.sources.grounds import terrain_file
+from posewright.sources.names import is_document
 
 
 class What(msgspec.Struct, frozen=True):

@@ -12,8 +12,8 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import anyio
 from anyio import to_thread
 
-from posewright.api.outputs import Progress
 from posewright.core.errors import PosewrightError
+from posewright.outputs.encoders import Progress
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

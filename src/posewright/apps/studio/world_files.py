@@ -6,13 +6,14 @@ from typing import Any
 
 import msgspec
 
-from posewright.api.authoring import Authored
-from posewright.api.examples import PREFIX
-from posewright.api.primitives import document_file, load_footage
+from posewright.api.primitives import load_footage
 from posewright.apps.studio.folder import Folder
+from posewright.authoring.operations import Authored
 from posewright.core.errors import PosewrightError
-from posewright.world.documents import Primitive, Rig, document_from_data, file_of, names_a_file, read_primitive
-from posewright.world.targets import Footage
+from posewright.scene.documents import Primitive, Rig, document_from_data, file_of, names_a_file, read_primitive
+from posewright.scene.targets import Footage
+from posewright.sources.documents import document_file
+from posewright.sources.examples import PREFIX
 
 BUNDLED = Path(__file__).resolve().parents[2] / "examples"
 

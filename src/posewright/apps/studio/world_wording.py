@@ -2,9 +2,9 @@
 
 import re
 
-from posewright.api.footage import OTHER_RIG_ADVICE
-from posewright.world.behaviors import OWN_BEHAVIORS_ADVICE
-from posewright.world.documents import DocumentError
+from posewright.scene.behaviors import OWN_BEHAVIORS_ADVICE
+from posewright.scene.documents import DocumentError
+from posewright.sources.footage import OTHER_RIG_ADVICE
 
 _PATH = re.compile(r"\$((?:\.\w+|\[\d+\])*)")
 _FILE_PROBLEM = re.compile(rf"(?:(?<=\.json):(\d+):\d+: |^|(?<=: )){_PATH.pattern}: ", re.MULTILINE)

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from posewright.core.arrays import Floats, Ints
-from posewright.core.character import Colour, Part
 from posewright.core.hinges import FROM_ROBOT_AXES
+from posewright.core.part import Colour, Part
 
 Ball = tuple[float, float, float, float]
 Cover = tuple[str, str, list[Ball]]  # Its link, its colour and its balls

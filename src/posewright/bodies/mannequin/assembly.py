@@ -16,8 +16,9 @@ from posewright.bodies.mannequin.surface import subdivide
 from posewright.bodies.mannequin.trunk import add_trunk
 from posewright.bodies.mannequin.weights import skin_weights, strongest_four
 from posewright.core.cache import remembered, source_digest
-from posewright.core.character import Character, Part
+from posewright.core.character import Character
 from posewright.core.humanoid import JOINTS
+from posewright.core.part import Part
 
 _SOURCES = source_digest("bodies/mannequin", "core")
 

@@ -8,7 +8,7 @@ import numpy as np
 from posewright.bodies.mannequin import bones
 from posewright.bodies.mannequin.cage import ramp
 from posewright.core.arrays import Floats, Ints
-from posewright.core.character import Colour
+from posewright.core.part import Colour
 
 COLOURS: dict[str, Colour] = {"body": (0.7, 0.52, 0.38), "bright": (0.012, 0.3, 0.36), "dark": (0.026, 0.034, 0.058)}
 _BODY, _BRIGHT, _DARK = range(3)

@@ -6,7 +6,7 @@ import numpy as np
 
 from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints, Pixels
-from posewright.core.character import Part
+from posewright.core.part import Part
 from posewright.core.skeleton import Skeleton
 from posewright.formats.gltf.document import INDICES, VERTICES, Document, Json
 

@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 
 from posewright.core.arrays import Floats, Pixels
-from posewright.core.character import Part
 from posewright.core.limits import MAX_DRAWN_PIXELS, MAX_TEXTURE_PIXELS
+from posewright.core.part import Part
 from posewright.formats.gltf.accessors import floats
 from posewright.formats.gltf.document import Document, Json
 from posewright.formats.gltf.references import damaged, values

@@ -102,12 +102,12 @@ def rotation_of(linear: Floats) -> Floats:
     """The quaternions (..., 4) nearest to matrices (..., 3, 3) that may be scaled. A mirror is taken to be along X."""
     m = np.swapaxes(unit(np.swapaxes(linear, -1, -2)), -1, -2).copy()
     m[..., 0] *= np.where(np.linalg.det(m) < 0, -1, 1)[..., None]
-    trace = np.trace(m, axis1=-2, axis2=-1)
+    dense = np.trace(m, axis1=-2, axis2=-1)
     # For a true rotation this is 4 q qᵀ. Otherwise its leading eigenvector is the nearest q.
     outer = np.empty((*m.shape[:-2], 4, 4))
-    outer[..., :3, :3] = m + np.swapaxes(m, -1, -2) + (1 - trace)[..., None, None] * np.eye(3)
+    outer[..., :3, :3] = m + np.swapaxes(m, -1, -2) + (1 - dense)[..., None, None] * np.eye(3)
     outer[..., 3, :3] = outer[..., :3, 3] = m[..., (2, 0, 1), (1, 2, 0)] - m[..., (1, 2, 0), (2, 0, 1)]
-    outer[..., 3, 3] = 1 + trace
+    outer[..., 3, 3] = 1 + dense
     strongest = np.diagonal(outer, axis1=-2, axis2=-1).argmax(axis=-1)
     turn = np.take_along_axis(outer, strongest[..., None, None], axis=-1)
     return unit((outer @ (outer @ turn))[..., 0])

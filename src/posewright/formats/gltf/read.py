@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
-from posewright.core.character import Part
 from posewright.core.errors import PosewrightError
 from posewright.core.model import Facts, Model, SkinFacts
+from posewright.core.part import Part
 from posewright.formats.gltf.accessors import floats
 from posewright.formats.gltf.animations import animation_facts
 from posewright.formats.gltf.bones import find_bones

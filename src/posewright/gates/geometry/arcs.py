@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
-from posewright.rig.surface import walk
+from posewright.rig.mesh.surface import walk
 
 SLICES = 12
 

@@ -15,8 +15,8 @@ from posewright.core.props import Point
 from posewright.core.triangles import face_areas
 from posewright.gates.geometry.skin import STANDARD_HEIGHT_CM
 from posewright.gates.geometry.skinning import skin_points
-from posewright.rig.names import kind_of
-from posewright.rig.surface import components, weld
+from posewright.rig.mesh.part_names import kind_of
+from posewright.rig.mesh.surface import components, weld
 
 ARM = {"shoulder": "upper_arm", "elbow": "forearm", "wrist": "hand"}  # The limb below each joint
 LEG = {"hip": "thigh", "knee": "shin", "ankle": "foot"}

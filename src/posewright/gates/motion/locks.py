@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from posewright.core.humanoid import INDEX, SIDES
-from posewright.core.intent import Contact
+from posewright.core.keyframes import Contact
 from posewright.core.report import Bound, Reading, Verdict
 from posewright.gates.brief import KeyPose
 from posewright.gates.geometry.gaps import gaps_to

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from posewright.core.dense_motion import Interpretation
 from posewright.core.report import Bound, Reading, Verdict
-from posewright.core.trace import Interpretation
 from posewright.gates.geometry.mesh import marks
-from posewright.gates.rig.proportions import proportions
+from posewright.gates.shape.proportions import proportions
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import skipped
 

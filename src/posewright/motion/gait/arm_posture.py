@@ -13,14 +13,14 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
+from posewright.core.dense_motion import DenseMotion
 from posewright.core.humanoid import FIRST_FINGER, INDEX, SIDES
 from posewright.core.ranges import RANGES, axis_of
-from posewright.core.trace import Trace
 from posewright.motion.gait.carrying import Loads, outermost
-from posewright.solve.joints import LIMBS, links_below
-from posewright.solve.linkage import CHANNELS, X, Y, channel
-from posewright.solve.physique import Physique, physique_of
-from posewright.solve.surface import stance_pose
+from posewright.solve.body.body_model import BodyModel, body_model_of
+from posewright.solve.body.joints import LIMBS, links_below
+from posewright.solve.body.kinematic_tree import CHANNELS, X, Y, channel
+from posewright.solve.body.skin import stance_pose
 from posewright.solve.tracing.sketch import sketch_of
 
 Changes = Mapping[tuple[str, str], tuple[Sequence[int], float]]  # By action: the degrees to try, and what each costs
@@ -43,9 +43,9 @@ _STEPS = np.array([way for way in product(range(-2, 3), repeat=3) if np.gcd.redu
 _NORMALS = (_STEPS / np.linalg.norm(_STEPS, axis=1, keepdims=True)).T  # (3, 98), of a hull's faces
 
 
-def hanging_posture(cycle: Trace, character: Character, side: str) -> Floats:
+def hanging_posture(cycle: DenseMotion, character: Character, side: str) -> Floats:
     """(joints, 3), radians: how much further out an empty arm hangs, for its hand to pass the hip."""
-    body, wrist = physique_of(character), INDEX[f"wrist_{side}"]
+    body, wrist = body_model_of(character), INDEX[f"wrist_{side}"]
     poses = _poses(cycle, body)
     placed = body.place(poses[0])
     skin = body.points(placed)[np.isin(body.probes["link"], list(links_below(f"wrist_{side}")))]
@@ -54,22 +54,22 @@ def hanging_posture(cycle: Trace, character: Character, side: str) -> Floats:
     hand = outermost(_local(placed[wrist], skin))
 
     def penalty(tried: Floats) -> Floats:
-        placed = body.linkage.place(tried, FIRST_FINGER)
+        placed = body.tree.place(tried, FIRST_FINGER)
         return np.asarray(BODY_COST * _intrusion(body, placed, _world(placed[:, wrist], hand), 0.0))
 
     return _best(poses, *_postures(_HANGING, side), penalty)
 
 
-def carrying_posture(cycle: Trace, character: Character, side: str, loads: Loads) -> Floats:
+def carrying_posture(cycle: DenseMotion, character: Character, side: str, loads: Loads) -> Floats:
     """(joints, 3), radians: the least change to the arm's mean angles that best keeps its loads clear."""
-    body = physique_of(character)
+    body = body_model_of(character)
     poses, (changes, costs) = _poses(cycle, body), _postures(_CARRYING, side)
     elbow = channel(f"elbow_{side}", X)
     bend = -np.degrees(poses[:, elbow].mean() + changes[:, elbow])
     possible = (changes[:, elbow] == 0) | ((bend > 5) & (bend < RANGES["elbow"]["flex"] - 30))
 
     def penalty(tried: Floats) -> Floats:
-        placed = body.linkage.place(tried, FIRST_FINGER)
+        placed = body.tree.place(tried, FIRST_FINGER)
         points = np.concatenate([_world(placed[:, link], own) for link, own in loads.items()], axis=1)
         below = np.maximum(FLOOR_CLEARANCE - points[..., Y].min(axis=1) / body.height, 0)
         inside = _intrusion(body, placed, points, BODY_CLEARANCE) + _crowding(body, placed, side)
@@ -78,7 +78,7 @@ def carrying_posture(cycle: Trace, character: Character, side: str, loads: Loads
     return _best(poses, changes[possible], costs[possible], penalty)
 
 
-def _poses(cycle: Trace, body: Physique) -> Floats:
+def _poses(cycle: DenseMotion, body: BodyModel) -> Floats:
     frames = np.arange(_POSES) * (cycle.frame_count - 1) // _POSES
     return sketch_of(replace(cycle, angles=cycle.angles[frames], path=cycle.path[frames]), body).poses
 
@@ -109,7 +109,7 @@ def _best(poses: Floats, changes: Floats, costs: Floats, penalty: Callable[[Floa
     return np.asarray(changes[best, 3:].reshape(-1, 3))
 
 
-def _intrusion(body: Physique, placed: Floats, points: Floats, clearance: float) -> Floats:
+def _intrusion(body: BodyModel, placed: Floats, points: Floats, clearance: float) -> Floats:
     """(poses,), in heights: by how much some points (poses, n, 3) miss their clearance from the hulls."""
     room, shortfalls = clearance * body.height, np.zeros(points.shape[:2])
     for link, (low, high, faces) in _hulls(body).items():
@@ -119,7 +119,7 @@ def _intrusion(body: Physique, placed: Floats, points: Floats, clearance: float)
     return np.asarray(shortfalls.max(axis=1) / body.height)
 
 
-def _crowding(body: Physique, placed: Floats, side: str) -> Floats:
+def _crowding(body: BodyModel, placed: Floats, side: str) -> Floats:
     """(poses,), in heights: how far the arm's capsules are in the body's. The solver would undo such a posture."""
     links, arms = body.capsules["link"], np.concatenate([LIMBS[f"arm_{each}"] for each in SIDES])
     own, rest = np.isin(links, LIMBS[f"arm_{side}"]) & (links < FIRST_FINGER), ~np.isin(links, arms)
@@ -140,11 +140,11 @@ def _crowding(body: Physique, placed: Floats, side: str) -> Floats:
 
 
 @lru_cache(maxsize=16)
-def _hulls(body: Physique) -> dict[int, tuple[Floats, Floats, Floats]]:
+def _hulls(body: BodyModel) -> dict[int, tuple[Floats, Floats, Floats]]:
     """By link, in its space: the low and high corners (3,) of its skin, and how far that reaches along each normal."""
-    skin, hulls = body.points(body.place(stance_pose(body.linkage))), {}
+    skin, hulls = body.points(body.place(stance_pose(body.tree))), {}
     for link in (INDEX[joint] for joint in _SOLID):
-        if len(own := skin[body.probes["link"] == link] - body.linkage.stance[link]):
+        if len(own := skin[body.probes["link"] == link] - body.tree.stance[link]):
             hulls[link] = own.min(axis=0), own.max(axis=0), (own @ _NORMALS).max(axis=0)
     return hulls
 

@@ -7,7 +7,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.humanoid import INDEX
-from posewright.solve.linkage import Y, linkage_of
+from posewright.solve.body.kinematic_tree import Y, kinematic_tree_of
 
 _SPACING = 0.06  # Of the skeleton's height, between the points that stand for an item
 _WAYS = np.array([way for way in product((-1, 0, 1), repeat=3) if any(way)])
@@ -17,7 +17,7 @@ Loads = dict[int, Floats]  # By link: points (n, 3) of the items that it carries
 
 def loads_of(character: Character, side: str) -> Loads:
     """The items, such as a sword or a shield, on one forearm or in its hand."""
-    skeleton, linkage = character.skeleton, linkage_of(character)
+    skeleton, tree = character.skeleton, kinematic_tree_of(character)
     links = np.full(len(skeleton.names), -1)
     ends = {character.bones[f"{joint}_{side}"]: INDEX[f"{joint}_{side}"] for joint in ("elbow", "wrist")}
     for bone, parent in enumerate(skeleton.parents):
@@ -30,8 +30,8 @@ def loads_of(character: Character, side: str) -> Loads:
         owners = np.where(held, links[part.bones[np.arange(len(part.bones)), part.weights.argmax(axis=1)]], -1)
         points = part.posed(skeleton.skinning_matrices(skeleton.offsets, character.stance))
         for link in np.unique(owners[owners >= 0]).tolist():
-            found.setdefault(link, []).append(_outline(points[owners == link] - linkage.stance[link]))
-    spacing = _SPACING * np.ptp(linkage.stance[:, Y])
+            found.setdefault(link, []).append(_outline(points[owners == link] - tree.stance[link]))
+    spacing = _SPACING * np.ptp(tree.stance[:, Y])
     return {link: _thinned(np.concatenate(points), spacing) for link, points in found.items()}
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from posewright.core import fourier
 from posewright.core.arrays import Floats
+from posewright.core.dense_motion import DenseMotion
 from posewright.core.errors import PosewrightError
 from posewright.core.gait import ACTIONS, Channel, Gait
 from posewright.core.ranges import kind_of
-from posewright.core.trace import Trace
 from posewright.motion.gait.curves import channels_of, mirrored
 from posewright.motion.gait.strides import direction_of, steady_strides
 
@@ -47,12 +47,14 @@ def fit_curve(phases: Floats, degrees: Floats, harmonics: int) -> Floats:
     return fourier.fit(phases, degrees, harmonics)
 
 
-def fit_traces(traces: list[Trace], name: str, source: str, harmonics: int = HARMONICS) -> Fit:
+def fit_motions(dense_motions: list[DenseMotion], name: str, source: str, harmonics: int = HARMONICS) -> Fit:
     """Going forward or back, both sides are fitted as one. Going sideways one leg leads, so each keeps its curves."""
-    strides = steady_strides(traces)
+    strides = steady_strides(dense_motions)
     stance, direction = float(np.mean([stride.stance for stride in strides])), direction_of(strides)
     if not 0.1 <= stance < 0.95:
-        raise PosewrightError(f"the feet of {traces[0].name} are down for {stance:.0%} of a stride, which is no gait")
+        raise PosewrightError(
+            f"the feet of {dense_motions[0].name} are down for {stance:.0%} of a stride, which is no gait"
+        )
     phases = np.concatenate([stride.phases + stance * stride.from_lift for stride in strides])
     angles, joints = np.concatenate([stride.angles for stride in strides]), _FITTED
     if direction % 180 == 0:

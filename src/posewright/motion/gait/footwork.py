@@ -6,13 +6,13 @@ import numpy as np
 
 from posewright.core import fourier
 from posewright.core.arrays import Floats
+from posewright.core.dense_motion import DenseMotion
 from posewright.core.errors import PosewrightError
 from posewright.core.gait import Gait
 from posewright.core.humanoid import SIDES
-from posewright.core.trace import Trace
 from posewright.motion.gait.curves import angles_at
-from posewright.solve.linkage import X, Y, Z
-from posewright.solve.physique import STANDARD_HIP_HEIGHT, Physique
+from posewright.solve.body.body_model import STANDARD_HIP_HEIGHT, BodyModel
+from posewright.solve.body.kinematic_tree import X, Y, Z
 from posewright.solve.tracing.sketch import sketch_of
 from posewright.solve.tracing.soles import plant
 
@@ -32,7 +32,7 @@ class Footwork:
     sway: Floats  # (terms, 3): the series of the hips' place, apart from their steady travel
 
 
-def footwork_of(gait: Gait, body: Physique, seconds: float) -> Footwork:
+def footwork_of(gait: Gait, body: BodyModel, seconds: float) -> Footwork:
     """The hips go wherever keeps the bearing feet still. seconds: the cycle's time, for a body of standard size."""
     heights, steps, ankles, says = map(np.array, zip(*(_over(gait, body, side) for side in SIDES), strict=True))
     borne = says.sum(axis=0) > 0
@@ -67,14 +67,14 @@ def verify_signs(gait: Gait, footwork: Footwork, character: str) -> None:
         raise PosewrightError(f'on {character}, the legs of the gait "{gait.name}" {fault}; {way_out}')
 
 
-def _over(gait: Gait, body: Physique, side: str) -> tuple[np.ndarray, ...]:
+def _over(gait: Gait, body: BodyModel, side: str) -> tuple[np.ndarray, ...]:
     """What one planted foot asks at each of `_PHASES`, with places on the floor as z + ix.
 
     The hips' height, their step, the ankle's place from them, and the foot's say against the other's.
     """
     since, lag = np.arange(_SAMPLES + 1) / _SAMPLES, _SAMPLES // 2 * SIDES.index(side)
     angles = angles_at(gait, since + lag / _SAMPLES)
-    sketch = sketch_of(Trace(gait.name, _SAMPLES / gait.seconds, angles, np.zeros((len(since), 3))), body)
+    sketch = sketch_of(DenseMotion(gait.name, _SAMPLES / gait.seconds, angles, np.zeros((len(since), 3))), body)
     (hanging,), _ = sketch.placed(f"ankle_{side}")
     hips = (plant(sketch, side, since <= gait.stance + 1e-9).ankles - hanging) / sketch.leg
     # Weight comes onto a foot and leaves it gradually.

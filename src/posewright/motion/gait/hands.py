@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from posewright.core.character import Character
+from posewright.core.dense_motion import DenseMotion
 from posewright.core.hands import GRIP, knuckle_angles
 from posewright.core.humanoid import FINGERS, INDEX, SIDES
-from posewright.core.trace import Trace
 from posewright.motion.gait.arm_posture import carrying_posture, hanging_posture
 from posewright.motion.gait.carrying import loads_of
 from posewright.motion.retarget.angles import RELAXED_FINGERS
@@ -17,7 +17,7 @@ RUNNERS_GRIP = 0.85  # Of a grip: a loose fist
 LADEN_SWING = 0.35  # The share of its swing that is left to an arm that carries something
 
 
-def with_hands(cycle: Trace, character: Character) -> Trace:
+def with_hands(cycle: DenseMotion, character: Character) -> DenseMotion:
     cycle = replace(cycle, angles=cycle.angles.copy())
     runs = not (cycle.bearing("left") | cycle.bearing("right")).all()
     empty = RUNNERS_GRIP * np.radians(GRIP) if runs else RELAXED_FINGERS

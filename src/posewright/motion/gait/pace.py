@@ -9,8 +9,8 @@ from posewright.core.errors import PosewrightError
 from posewright.core.gait import Gait
 from posewright.motion.gait.curves import scaled
 from posewright.motion.gait.footwork import Footwork, footwork_of, verify_signs
-from posewright.motion.gait.tailoring import leg_of, tailored
-from posewright.solve.physique import Physique
+from posewright.motion.gait.leg_adaptation import leg_of, tailored
+from posewright.solve.body.body_model import BodyModel
 
 # Assumptions.
 SCALES = (0.2, 1.5)  # Outside these, a foot drags or a joint passes its range.
@@ -28,14 +28,14 @@ class Pace:
     frames: int  # In one cycle. They are even, so that the two feet fall alike on them.
 
 
-def natural_stride(gait: Gait, body: Physique, character: str) -> float:
+def natural_stride(gait: Gait, body: BodyModel, character: str) -> float:
     """Metres. Refuses a gait whose legs do not carry the body its way."""
     footwork = footwork_of(tailored(gait, body), body, gait.seconds)
     verify_signs(gait, footwork, character)
     return footwork.stride * leg_of(body)
 
 
-def pace_of(gait: Gait, body: Physique, character: str, fps: float, speed: float | None, scale: float) -> Pace:
+def pace_of(gait: Gait, body: BodyModel, character: str, fps: float, speed: float | None, scale: float) -> Pace:
     """speed: metres a second, of which stride and cadence each make half the change; by default the gait's own."""
     if not SCALES[0] <= scale <= SCALES[1]:
         raise PosewrightError(f"scale must be from {SCALES[0]:g} to {SCALES[1]:g}, not {scale:g}")

@@ -1,4 +1,4 @@
-"""One cycle of a gait on one character, as a Trace."""
+"""One cycle of a gait on one character, as a DenseMotion."""
 
 import math
 
@@ -7,17 +7,17 @@ import numpy as np
 from posewright.core import fourier, rotations
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
+from posewright.core.dense_motion import DenseMotion, Footfall
 from posewright.core.errors import PosewrightError
 from posewright.core.euler import euler_near, from_euler
 from posewright.core.gait import Gait
 from posewright.core.humanoid import INDEX, euler_order
-from posewright.core.trace import Footfall, Trace
 from posewright.motion.gait.curves import angles_at
 from posewright.motion.gait.hands import with_hands
+from posewright.motion.gait.leg_adaptation import leg_of
 from posewright.motion.gait.pace import pace_of
-from posewright.motion.gait.tailoring import leg_of
-from posewright.solve.linkage import X, Y, Z
-from posewright.solve.physique import physique_of
+from posewright.solve.body.body_model import body_model_of
+from posewright.solve.body.kinematic_tree import X, Y, Z
 from posewright.solve.tracing.soles import LIFT_SECONDS
 
 # Assumptions.
@@ -25,16 +25,16 @@ SHARPEST_TURN = math.radians(90)  # In one stride
 STEEPEST_LEAN = math.radians(20)
 
 
-def gait_trace(
+def gait_motion(
     gait: Gait,
     character: Character,
     fps: float = 30.0,
     speed: float | None = None,
     scale: float = 1.0,
     radius: float | None = None,
-) -> Trace:
+) -> DenseMotion:
     """speed: metres a second. scale: of every joint's swing. radius: metres; a positive one turns to the left."""
-    body = physique_of(character)
+    body = body_model_of(character)
     pace, leg = pace_of(gait, body, character.name, fps, speed, scale), leg_of(body)
     phases = np.arange(pace.frames + 1) / pace.frames
     angles, sway = angles_at(pace.gait, phases), fourier.evaluate(pace.footwork.sway, phases)
@@ -56,7 +56,7 @@ def gait_trace(
     down, half = max(round(gait.stance * pace.frames - gait.travels * LIFT_SECONDS * fps / 2), 1), pace.frames // 2
     footfalls = Footfall("left", 0, down), Footfall("right", half, half + down)
     path = np.stack([ground.imag, sway[:, Y], ground.real], axis=1)
-    return with_hands(Trace(gait.name, fps, angles, path, footfalls, cycle=True), character)
+    return with_hands(DenseMotion(gait.name, fps, angles, path, footfalls, cycle=True), character)
 
 
 def _turn(gait: Gait, stride: float, radius: float) -> float:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from posewright.core.arrays import Floats
+from posewright.core.dense_motion import DenseMotion, repeated
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import SIDES
 from posewright.core.signals import runs
-from posewright.core.trace import Trace, repeated
 
 # Assumptions: what is a stride, and when two are of the same gait.
 SHORTEST_STRIDE = 0.15  # Legs
@@ -31,12 +31,12 @@ class Stride:
     from_lift: bool  # It is bounded by feet leaving the floor, not by their coming down.
 
 
-def steady_strides(traces: list[Trace]) -> list[Stride]:
+def steady_strides(dense_motions: list[DenseMotion]) -> list[Stride]:
     """The largest group of strides that are alike. Those of the two feet overlap."""
-    strides = [stride for trace in traces for stride in _strides(trace)]
+    strides = [stride for dense in dense_motions for stride in _strides(dense)]
     if not strides:
         way_out = "it needs three steps in a row, on a flat floor and nearly in a straight line"
-        raise PosewrightError(f"no whole stride was found in {traces[0].name}; {way_out}")
+        raise PosewrightError(f"no whole stride was found in {dense_motions[0].name}; {way_out}")
     seconds = np.array([stride.seconds for stride in strides])
     velocities = np.array([stride.travel for stride in strides]) / seconds
 
@@ -55,29 +55,29 @@ def direction_of(strides: list[Stride]) -> float:
     return degrees if abs(degrees - square) > SQUARE else abs(square) if abs(square) == 180 else square
 
 
-def _strides(trace: Trace) -> list[Stride]:
+def _strides(dense: DenseMotion) -> list[Stride]:
     """A short take may hold a stride from lift to lift and none from strike to strike."""
-    if trace.cycle and trace.seconds < LONGEST_SECONDS:
-        trace = repeated(trace, 2)
-    return max(_between(trace, from_lift=False), _between(trace, from_lift=True), key=len)
+    if dense.cycle and dense.seconds < LONGEST_SECONDS:
+        dense = repeated(dense, 2)
+    return max(_between(dense, from_lift=False), _between(dense, from_lift=True), key=len)
 
 
-def _between(trace: Trace, from_lift: bool) -> list[Stride]:
-    bearing = np.array([trace.bearing(side) for side in SIDES])
+def _between(dense: DenseMotion, from_lift: bool) -> list[Stride]:
+    bearing = np.array([dense.bearing(side) for side in SIDES])
     events = sorted((span[from_lift], foot) for foot in (0, 1) for span in runs(bearing[foot]))
-    events = [(frame, foot) for frame, foot in events if 0 < frame < trace.frame_count - 1]
+    events = [(frame, foot) for frame, foot in events if 0 < frame < dense.frame_count - 1]
     strides = []
     for (first, foot), (middle, other), (last, again) in zip(events, events[1:], events[2:], strict=False):
-        count, headings = last - first, trace.angles[first : last + 1, 0, 1]
+        count, headings = last - first, dense.angles[first : last + 1, 0, 1]
         if foot != again or foot == other or abs(middle - first - count / 2) > MOST_UNEVEN * count:
             continue
         steady = headings[:-1].mean() + (headings[-1] - headings[0]) * (np.arange(count) - (count - 1) / 2) / count
-        gone = trace.path[last] - trace.path[first]
+        gone = dense.path[last] - dense.path[first]
         travel = complex((gone[2] + 1j * gone[0]) * np.exp(-1j * steady.mean()))
-        turn, seconds = abs(headings[-1] - headings[0]), count / trace.fps
+        turn, seconds = abs(headings[-1] - headings[0]), count / dense.fps
         if abs(travel) < SHORTEST_STRIDE or turn > GREATEST_TURN or seconds > LONGEST_SECONDS:
             continue
-        angles = trace.angles[first:last].copy()
+        angles = dense.angles[first:last].copy()
         angles[:, 0, 1] -= steady
         angles -= 2 * np.pi * np.round(angles.mean(axis=0) / (2 * np.pi))
         phases = np.interp(np.arange(first, last), [first, middle, last], [0, 0.5, 1]) + foot / 2

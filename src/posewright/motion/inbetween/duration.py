@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from posewright.core.filters import rate_of
-from posewright.motion.inbetween.course import RATE, Course, plan_course
 from posewright.motion.inbetween.ends import Ends
-from posewright.motion.inbetween.figures import POSE, ground_of
+from posewright.motion.inbetween.features import POSE, ground_of
 from posewright.motion.inbetween.footsteps import plan_footsteps
-from posewright.solve.linkage import HEADING, Y
+from posewright.motion.inbetween.root_trajectory import RATE, Course, plan_course
+from posewright.solve.body.kinematic_tree import HEADING, Y
 
 FRAMES_A_TOKEN, FRAMES_NOT_PLAYED = 4, 6
 FEWEST_TOKENS, MOST_TOKENS = 6, 16

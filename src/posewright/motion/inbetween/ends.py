@@ -7,9 +7,9 @@ import numpy as np
 
 from posewright.core.arrays import Bools, Floats
 from posewright.core.euler import wrapped
-from posewright.motion.inbetween.figures import FEET, MOVING, YAWS, Build, figures_of, ground_of, moved
+from posewright.motion.inbetween.features import FEET, MOVING, YAWS, Build, figures_of, ground_of, moved
 from posewright.motion.inbetween.sketching import END, centred
-from posewright.solve.linkage import HEADING, Y
+from posewright.solve.body.kinematic_tree import HEADING, Y
 
 # Assumptions, in legs and frames.
 STILL = 0.015

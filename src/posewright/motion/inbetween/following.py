@@ -7,14 +7,14 @@ import numpy as np
 
 from posewright.core.arrays import Bools, Floats
 from posewright.core.filters import rate_of, smoothing
-from posewright.motion.inbetween.course import RATE, Course
-from posewright.motion.inbetween.figures import MOVING, USUAL_HALF_WIDTH, XS, YAWS, ZS, ground_of
+from posewright.motion.inbetween.features import MOVING, USUAL_HALF_WIDTH, XS, YAWS, ZS, ground_of
 from posewright.motion.inbetween.footsteps import Footsteps, stride_frames
 from posewright.motion.inbetween.kernels.events import feel_events
 from posewright.motion.inbetween.kernels.schedules import SWING_FRAMES
 from posewright.motion.inbetween.network import Weights, dense, silu
+from posewright.motion.inbetween.root_trajectory import RATE, Course
 from posewright.motion.inbetween.sketching import LEARNT, squashed
-from posewright.solve.linkage import Y
+from posewright.solve.body.kinematic_tree import Y
 
 LAYERS = 3
 

@@ -7,12 +7,12 @@ import numpy as np
 from posewright.core.arrays import Bools, Floats
 from posewright.core.filters import rate_of, smoothing
 from posewright.core.signals import ease, within
-from posewright.motion.inbetween.course import RATE, Course
 from posewright.motion.inbetween.ends import Ends
-from posewright.motion.inbetween.figures import FEET, PITCH, YAWS, ground_of
+from posewright.motion.inbetween.features import FEET, PITCH, YAWS, ground_of
 from posewright.motion.inbetween.kernels.pacing import SPEEDS, STRIDE_FRAMES, pace
 from posewright.motion.inbetween.kernels.schedules import BODY, find_schedule
 from posewright.motion.inbetween.kernels.tracks import FOOT
+from posewright.motion.inbetween.root_trajectory import RATE, Course
 
 # Assumptions.
 LIFTING = 0.005  # A foot rises by this times the square of the frames since it left the floor.

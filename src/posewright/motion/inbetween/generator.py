@@ -1,4 +1,4 @@
-"""From the ends of a gap to a Passage: plan, sketch, follow, and join to both ends."""
+"""From the ends of a gap to a Transition: plan, sketch, follow, and join to both ends."""
 
 from dataclasses import dataclass, replace
 
@@ -7,12 +7,10 @@ import numpy as np
 from posewright.core.arrays import Bools, Floats
 from posewright.core.filters import calming, fading, rate_of, smoothing
 from posewright.core.humanoid import FIRST_FINGER, JOINTS
-from posewright.core.passage import Passage
 from posewright.core.signals import ease, eased, within
-from posewright.motion.inbetween.composure import composed
-from posewright.motion.inbetween.course import RATE, Course, plan_course, upright
+from posewright.core.transition import Transition
 from posewright.motion.inbetween.ends import STILL, Ends, Moment
-from posewright.motion.inbetween.figures import (
+from posewright.motion.inbetween.features import (
     FEET,
     MOVING,
     PITCH,
@@ -31,9 +29,11 @@ from posewright.motion.inbetween.kernels.limbs import to_shoulder_angles, write_
 from posewright.motion.inbetween.kernels.restraint import untwist
 from posewright.motion.inbetween.kernels.schedules import HEEL_BEHIND, NARROWEST
 from posewright.motion.inbetween.network import Weights
+from posewright.motion.inbetween.root_trajectory import RATE, Course, plan_course, upright
 from posewright.motion.inbetween.sketching import LEARNT, LONGEST, plain_guess, sketch
-from posewright.solve.joints import LIMB_CHANNELS, TRUNK_CHANNELS
-from posewright.solve.linkage import HEADING, X, Y, Z
+from posewright.motion.inbetween.stabilize import composed
+from posewright.solve.body.joints import LIMB_CHANNELS, TRUNK_CHANNELS
+from posewright.solve.body.kinematic_tree import HEADING, X, Y, Z
 
 # Assumptions, set on takes that were held out from CMU's training set.
 DOUBTED = -2.0  # The log-odds of a gap's being like a captured one, at which the sketch is not heeded at all
@@ -87,7 +87,7 @@ def plan(weights: Weights, ends: Ends, frames: int, by_rule: bool = False) -> Pl
     return Plan(ends, led, steps, hunch)
 
 
-def passage_of(weights: Weights, planned: Plan, context: Moment, target: Moment, build: Build) -> Passage:
+def transition_of(weights: Weights, planned: Plan, context: Moment, target: Moment, build: Build) -> Transition:
     ends, steps, hunch = planned.ends, planned.steps, planned.hunch
     count, belief = steps.down.shape[1], 1.0 if ends.perched else _agreement(planned)
     figures = np.zeros((count, MOVING)) if hunch is None else hunch.figures
@@ -108,7 +108,7 @@ def passage_of(weights: Weights, planned: Plan, context: Moment, target: Moment,
     angles[:, arms] = shoulders
     feet, floor = np.ascontiguousarray(figures[:, FEET]), ends.floors[0] + share * (ends.floors[1] - ends.floors[0])
     write_ankles(feet, build.ball / build.leg, ankles)
-    return Passage(angles, figures[:, :3], ankles, feet[..., PITCH:], steps.down.T, floor)
+    return Transition(angles, figures[:, :3], ankles, feet[..., PITCH:], steps.down.T, floor)
 
 
 def _stays_over_its_feet(course: Course, steps: Footsteps) -> bool:

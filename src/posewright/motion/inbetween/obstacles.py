@@ -1,4 +1,4 @@
-"""Lift a passage's swinging feet over whatever stands in their way. Lengths are in legs."""
+"""Lift a transition's swinging feet over whatever stands in their way. Lengths are in legs."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,9 +9,9 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.euler import from_euler
 from posewright.core.filters import smoothing
-from posewright.core.passage import Passage
 from posewright.core.signals import ease
-from posewright.solve.linkage import X, Y, Z
+from posewright.core.transition import Transition
+from posewright.solve.body.kinematic_tree import X, Y, Z
 
 Terrain = Callable[[np.ndarray, float], Floats]  # The height of what is within a margin of places, given as z + ix
 
@@ -21,19 +21,19 @@ _FOOT = np.array([[0, -0.08, -0.07], [0, -0.08, 0.07], [0, -0.08, 0.23]])  # Hee
 _EASING_FRAMES = 7
 
 
-def lifted(passage: Passage, terrain: Terrain) -> Passage:
-    points = passage.ankles[:, :, None] + rotations.rotate(from_euler(passage.feet, "YZX")[:, :, None], _FOOT)
+def lifted(transition: Transition, terrain: Terrain) -> Transition:
+    points = transition.ankles[:, :, None] + rotations.rotate(from_euler(transition.feet, "YZX")[:, :, None], _FOOT)
     tops = terrain(points[..., Z] + 1j * points[..., X], MARGIN)
-    lacking = ((tops > 0) * (tops + MARGIN / 2 - points[..., Y])).max(axis=2).clip(0) * ~passage.bearing
+    lacking = ((tops > 0) * (tops + MARGIN / 2 - points[..., Y])).max(axis=2).clip(0) * ~transition.bearing
     if not lacking[1:-1].any():
-        return passage
+        return transition
     steps = np.arange(len(lacking))
     near = 1 - ease(np.abs(steps - steps[:, None]) / _EASING_FRAMES)
     lift = smoothing(len(steps), 0.8) @ (1.05 * (near[:, :, None] * lacking).max(axis=1))
     # It is nothing where the foot is down, or is given.
-    fixed = passage.bearing.copy()
+    fixed = transition.bearing.copy()
     fixed[[0, -1]] = True
     apart = np.where(fixed, np.abs(steps - steps[:, None])[:, :, None], len(steps)).min(axis=1)
-    ankles = passage.ankles.copy()
+    ankles = transition.ankles.copy()
     ankles[..., Y] += lift * ease(apart / 2.5)
-    return replace(passage, ankles=ankles)
+    return replace(transition, ankles=ankles)

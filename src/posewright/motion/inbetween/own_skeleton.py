@@ -15,23 +15,25 @@ from posewright.core.euler import from_vector, to_vector
 from posewright.core.filters import fading
 from posewright.core.signals import ease
 from posewright.motion.retarget.angles import angles_of
-from posewright.motion.retarget.performer import Performer
-from posewright.solve.linkage import linkage_of
-from posewright.solve.physique import STANDARD_HIP_HEIGHT
-from posewright.solve.posing import bone_tracks
+from posewright.motion.retarget.source_skeleton import SourceSkeleton
+from posewright.solve.body.body_model import STANDARD_HIP_HEIGHT
+from posewright.solve.body.kinematic_tree import kinematic_tree_of
+from posewright.solve.body.posing import bone_tracks
 from posewright.solve.tracing.sketch import poses_of
 
 
 @dataclass(frozen=True, eq=False)
 class OwnSkeleton:
-    performer: Performer
+    source_skeleton: SourceSkeleton
     body: Character  # On the performer's bones, with legs of the standard length
     floor: float  # Legs: its height in the file
 
     def poses(self, clip: Clip) -> Floats:
         """(frames, CHANNELS) of the body."""
-        take = self.performer.take(clip)
-        return poses_of(angles_of(take), take.hips - [0, self.floor, 0], linkage_of(self.body), STANDARD_HIP_HEIGHT)
+        take = self.source_skeleton.take(clip)
+        return poses_of(
+            angles_of(take), take.hips - [0, self.floor, 0], kinematic_tree_of(self.body), STANDARD_HIP_HEIGHT
+        )
 
     def restored(self, poses: Floats, context: tuple[Floats, Clip], target: tuple[Floats, Clip] | None) -> Clip:
         """poses: a gap and the frame on either side. context, target: an end's poses, and their frames."""
@@ -52,7 +54,7 @@ class OwnSkeleton:
 
         parents = clip.skeleton.parents
         above = rotations.inverse(np.where(parents[:, None] < 0, rotations.IDENTITY, own[:, parents]))
-        offsets, bone = offset[0] + share * (last_offset[0] - offset[0]), self.performer.bones["pelvis"]
+        offsets, bone = offset[0] + share * (last_offset[0] - offset[0]), self.source_skeleton.bones["pelvis"]
         while bone >= 0:  # Only the pelvis and what carries it are placed. The other bones keep their lengths.
             start = places[:, parents[bone]] if parents[bone] >= 0 else 0
             offsets[:, bone], bone = rotations.rotate(above[:, bone], places[:, bone] - start), parents[bone]
@@ -61,11 +63,11 @@ class OwnSkeleton:
     def _world(self, poses: Floats) -> tuple[Floats, Floats]:
         """The bones in the file's space. Those that carry the pelvis go along with it."""
         places, facings = self.body.skeleton.world(*bone_tracks(self.body, poses))
-        pelvis = bone = self.performer.bones["pelvis"]
+        pelvis = bone = self.source_skeleton.bones["pelvis"]
         while (bone := self.body.skeleton.parents[bone]) >= 0:
             places[:, bone], facings[:, bone] = places[:, pelvis] * [1, 0, 1], rotations.about([0, 1, 0], poses[:, 4])
-        back = rotations.inverse(self.performer.upright)
-        places = (places / STANDARD_HIP_HEIGHT + [0, self.floor, 0]) * self.performer.leg
+        back = rotations.inverse(self.source_skeleton.upright)
+        places = (places / STANDARD_HIP_HEIGHT + [0, self.floor, 0]) * self.source_skeleton.leg
         return rotations.rotate(back, places), rotations.multiply(back, facings)
 
     def _lost(self, poses: Floats, clip: Clip, frames: slice) -> list[Floats]:

@@ -10,9 +10,9 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import SIDES
-from posewright.motion.inbetween.figures import COLUMNS, FEET, MOVING, XS, YS, ZS, ground_of, mirror_image, moved
+from posewright.motion.inbetween.features import COLUMNS, FEET, MOVING, XS, YS, ZS, ground_of, mirror_image, moved
 from posewright.motion.inbetween.network import Weights, dense, dense_pair, silu
-from posewright.solve.linkage import HEADING, X, Y, Z, channel
+from posewright.solve.body.kinematic_tree import HEADING, X, Y, Z, channel
 
 SKETCHERS = ("sketch", "second")  # Alike, but for their seeds
 END = 4  # Frames at each end

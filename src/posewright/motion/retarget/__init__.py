@@ -1,5 +1,5 @@
-"""A clip on any humanoid skeleton, restated as a Trace that any character can follow."""
+"""A clip on any humanoid skeleton, restated as a DenseMotion that any character can follow."""
 
-from posewright.motion.retarget.tracing import trace_of
+from posewright.motion.retarget.from_clip import dense_motion_of
 
-__all__ = ["trace_of"]
+__all__ = ["dense_motion_of"]

@@ -9,8 +9,8 @@ from posewright.core.hands import knuckle_angles
 from posewright.core.humanoid import FINGERS, INDEX, JOINTS, PARENTS, SIDES, euler_order
 from posewright.core.ranges import RANGES, kind_of
 from posewright.core.signals import blur, ease
-from posewright.motion.retarget.performer import Take
-from posewright.solve.posing import share_with_clavicles
+from posewright.motion.retarget.source_skeleton import Take
+from posewright.solve.body.posing import share_with_clavicles
 
 # Assumptions.
 RELAXED_FINGERS = np.radians([14, 16, 20, 24, 28])  # Flexion, thumb first, of a hand whose fingers were not captured

@@ -12,7 +12,7 @@ from posewright.core.arrays import Bools, Floats
 from posewright.core.euler import swing
 from posewright.core.humanoid import SIDES
 from posewright.core.signals import blur, runs
-from posewright.motion.retarget.performer import Take
+from posewright.motion.retarget.source_skeleton import Take
 
 RATE = 30.0  # Contacts are found at this many frames a second, whatever the source's rate and the result's.
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from posewright.core.clip import Marker
-from posewright.core.intent import Contact
-from posewright.core.trace import Checkpoint, Footfall, Rest, Trace
+from posewright.core.dense_motion import Checkpoint, DenseMotion, Footfall, Rest
+from posewright.core.keyframes import Contact
 from posewright.posecode.ir import Document
 
 # Assumptions.
@@ -19,16 +19,16 @@ def unheld(document: Document) -> list[int]:
     return sorted({each.line for step in document.steps for each in step.contacts if each.target != "floor"})
 
 
-def scripted(trace: Trace, document: Document) -> Trace:
+def scripted(dense: DenseMotion, document: Document) -> DenseMotion:
     """The steps are spread over the clip in proportion. Each one's contacts with the floor hold at its end."""
-    last, frames = trace.frame_count - 1, np.arange(trace.frame_count)
+    last, frames = dense.frame_count - 1, np.arange(dense.frame_count)
     seconds = np.array([step.seconds for step in document.steps])
-    lengths, hold = last * seconds / seconds.sum(), round(HOLD_SECONDS * trace.fps)
-    footfalls, rests, checkpoints, markers, before = list(trace.footfalls), list(trace.rests), [], [], 0
+    lengths, hold = last * seconds / seconds.sum(), round(HOLD_SECONDS * dense.fps)
+    footfalls, rests, checkpoints, markers, before = list(dense.footfalls), list(dense.rests), [], [], 0
     for step, length, due in zip(document.steps, lengths, np.cumsum(lengths), strict=True):
         contacts = tuple(Contact(c.hold, c.effector, c.target, c.line) for c in step.contacts if c.target == "floor")
         parts = {part for contact in contacts for part in _parts(contact.effector)}
-        down = {part: trace.bearing(part[5:]) if part.startswith("foot") else trace.resting(part) for part in parts}
+        down = {part: dense.bearing(part[5:]) if part.startswith("foot") else dense.resting(part) for part in parts}
         apart = np.abs(frames - due)
         met = np.sum([*down.values(), 0 * frames], axis=0) * (apart <= LEEWAY * length)
         frame = max(int(np.argmax(met - apart / (last + 1))), before)
@@ -38,10 +38,10 @@ def scripted(trace: Trace, document: Document) -> Trace:
             else:
                 rests.append(Rest(part, frame - hold, frame + hold))
         checkpoints.append(Checkpoint(frame, contacts))
-        markers.append(Marker(step.name, before / trace.fps, frame / trace.fps, step.cue, step.line or None))
+        markers.append(Marker(step.name, before / dense.fps, frame / dense.fps, step.cue, step.line or None))
         before = frame
     return replace(
-        trace,
+        dense,
         name=document.name,
         footfalls=tuple(footfalls),
         rests=tuple(rests),

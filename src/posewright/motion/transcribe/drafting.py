@@ -6,7 +6,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import FINGERS, SIDES
-from posewright.core.intent import Timing
+from posewright.core.keyframes import Timing
 from posewright.core.ranges import kind_of
 from posewright.motion.transcribe.channels import (
     ANGLES,

@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from posewright.core.arrays import Floats
-from posewright.core.intent import Phase, Timing
+from posewright.core.keyframes import Phase, Timing
 from posewright.motion.transcribe.channels import TURN, WEIGHTS
 from posewright.posecode.vocabulary import TIMINGS
-from posewright.solve.timing import Curve, key_velocities
+from posewright.solve.keyframes.timing import Curve, key_velocities
 
 FPS = 30.0
 MOST_STEPS_A_SECOND = 4.0
@@ -157,7 +157,7 @@ def nudges(missed: Floats, keys: Sequence[int]) -> Floats:
 
 
 def key_values(rows: Floats, keys: Sequence[int], timings: Sequence[Timing]) -> Floats:
-    """(keys, WIDTH). A few keys cut a curve's corners, so each is moved out a little, within the trace's own range."""
+    """(keys, WIDTH). A few keys cut a curve's corners, so each is moved out a little, within the source's own range."""
     values = rows[keys]
     spans = [rows[keys[max(index - 1, 0)] : keys[min(index + 1, len(keys) - 1)] + 1] for index in range(len(keys))]
     least, most = (np.array([end(span, axis=0) for span in spans]) for end in (np.min, np.max))

@@ -44,7 +44,7 @@ _NOUNS = ("arm", "elbow", "palm", "wrist", "leg", "knee", "ankle", "hand")
 def named(document: Document, keys: Sequence[int], performance: Performance) -> Document:
     """A step that ends with one of the clip's markers takes its name and cue."""
     poses, steps, heading = key_poses(document), [], 0.0
-    markers = {round(marker.end * performance.trace.fps): marker for marker in performance.trace.markers}
+    markers = {round(marker.end * performance.dense.fps): marker for marker in performance.dense.markers}
     for index, step in enumerate(document.steps):
         first, last = keys[index : index + 2]
         turned = 0.0 if step.turn is None else step.turn - heading

@@ -1,4 +1,4 @@
-"""Each frame of a trace as the nearest pose that Posecode can write.
+"""Each frame of a dense motion as the nearest pose that Posecode can write.
 
 Posecode's pelvis only turns and tips forward, and its joints have narrower ranges than a performer's. So angles are not
 copied: from the pelvis outwards, each limb is fitted to where it points in the world.
@@ -16,7 +16,7 @@ from posewright.core.humanoid import FINGERS, FIRST_FINGER, INDEX, JOINTS, PAREN
 from posewright.core.ranges import kind_of
 from posewright.core.signals import nearness
 from posewright.motion.retarget.angles import FOREARM_ROLL
-from posewright.motion.retarget.performer import TRUNK_SHARES
+from posewright.motion.retarget.source_skeleton import TRUNK_SHARES
 from posewright.motion.transcribe.channels import COLUMN, HINGE, HIP_FLEXION, LEAST, MOST, TURN, WIDTH, columns
 from posewright.motion.transcribe.descent import Residuals, fitted
 
@@ -32,7 +32,7 @@ Turns = dict[str, Floats]  # By joint: (frames, 3, 3), in the world
 @dataclass(frozen=True, eq=False)
 class Poses:
     rows: Floats  # (frames, WIDTH), without travel
-    shortfall: dict[str, Floats]  # By part of the body: (frames,), degrees from where the trace has it
+    shortfall: dict[str, Floats]  # By part of the body: (frames,), degrees from where the dense motion has it
 
 
 def world_turns(angles: Floats) -> Turns:
@@ -148,7 +148,7 @@ def _fingers(rows: Floats, angles: Floats, side: str) -> None:
 
 
 def _bridge_lost_roll(rows: Floats, angles: Floats, side: str) -> None:
-    """A trace stops a forearm's roll at its limit. There the roll is not known, and is taken from either side."""
+    """Retargeting stops a forearm's roll at its limit. There the roll is not known, and is taken from either side."""
     elbow, frames = f"elbow_{side}", np.arange(len(rows))
     lost = angles[:, INDEX[elbow], 1] * (1 if side == "right" else -1) < FOREARM_ROLL[0] + 0.02
     known = ~nearness(lost, 8).astype(bool)
@@ -168,7 +168,7 @@ def _unrolled(above: Floats, segment: Floats) -> Floats:
 
 
 def _limb_guesses(copied: Floats, above: Floats, upper: Floats) -> list[Floats]:
-    """The top joint's angles with the trace's roll and with none, each in both of the ways that Euler angles allow."""
+    """The top joint's angles with the source's roll and with none, each in both of the ways that Euler angles allow."""
     unrolled = _unrolled(above, upper)
     tops = [copied[:, :3], np.pi + copied[:, :3] * [1, -1, 1], unrolled, [np.pi, 0, np.pi] + unrolled * [1, 0, -1]]
     middle = np.radians([-60, 0, 0])

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from posewright.core.character import Character
-from posewright.core.intent import Timing
-from posewright.core.trace import Trace
+from posewright.core.dense_motion import DenseMotion
+from posewright.core.keyframes import Timing
 from posewright.motion.transcribe.channels import FINE
 from posewright.motion.transcribe.drafting import Plan, document_of
 from posewright.motion.transcribe.gaps import Gap, find_gaps
@@ -33,41 +33,41 @@ _Move = Callable[[Trials, Trial], Trial]
 class Transcription:
     document: Document
     gaps: list[Gap]
-    degrees: float  # Between the trace's trunk and limbs and the solved document's, on average
-    heading: float  # Degrees to the left. The document is the trace, turned back by this.
+    degrees: float  # Between the dense motion's trunk and limbs and the solved document's, on average
+    heading: float  # Degrees to the left. The document is the dense motion, turned back by this.
     distance: float  # Metres from its start to its end
 
 
-def transcribe_trace(
-    trace: Trace, body: Character, steps: int | None = None, progress: Callable[[int, int], None] | None = None
+def transcribe_dense(
+    dense: DenseMotion, body: Character, steps: int | None = None, progress: Callable[[int, int], None] | None = None
 ) -> Transcription:
     """trace: at 30 frames a second. body: what documents are tried on. steps: as in `key_frames`."""
-    performance = performance_of(trace if trace.frame_count > SHORTEST_STEP else _held(trace), body)
-    trials, marked = Trials(performance), [] if steps else _marked_keys(performance.trace)
+    performance = performance_of(dense if dense.frame_count > SHORTEST_STEP else _held(dense), body)
+    trials, marked = Trials(performance), [] if steps else _marked_keys(performance.dense)
     best = min((_without_misses(trials, each) for each in trials.first(marked, steps)), key=partial(_merit, trials))
     moves = list(_moves(trials, best.plan, may_prune=not (steps or marked)))
     for done, move in enumerate(moves, 1):
         best = move(trials, best)
         if progress:
             progress(done, len(moves))
-    document = named(document_of(best.plan, trace.name.strip() or "Clip"), best.plan.keys, performance)
+    document = named(document_of(best.plan, dense.name.strip() or "Clip"), best.plan.keys, performance)
     gaps = find_gaps(performance, trials.supports, best.plan, best.poses.shortfall, best.degrees)
     distance = math.hypot(*performance.at("pelvis")[-1, ::2])
     return Transcription(document, gaps, float(best.degrees.mean()), math.degrees(performance.heading), distance)
 
 
-def _held(trace: Trace) -> Trace:
+def _held(dense: DenseMotion) -> DenseMotion:
     """A clip that is too short for a step is one pose, and is held for a second."""
     last, first = int(FPS), np.zeros(int(FPS) + 1, int)
-    footfalls = tuple(replace(each, last=last) for each in trace.footfalls if each.first == 0)
-    rests = tuple(replace(each, last=last) for each in trace.rests if each.first == 0)
-    return Trace(trace.name, FPS, trace.angles[first], trace.path[first], footfalls, rests=rests)
+    footfalls = tuple(replace(each, last=last) for each in dense.footfalls if each.first == 0)
+    rests = tuple(replace(each, last=last) for each in dense.rests if each.first == 0)
+    return DenseMotion(dense.name, FPS, dense.angles[first], dense.path[first], footfalls, rests=rests)
 
 
-def _marked_keys(trace: Trace) -> list[int]:
+def _marked_keys(dense: DenseMotion) -> list[int]:
     """A clip that was solved from a document says where its keys are."""
-    ends = {min(round(marker.end * FPS), trace.frame_count - 1) for marker in trace.markers}
-    return sorted({0, trace.frame_count - 1, *ends}) if len(trace.markers) > 1 else []
+    ends = {min(round(marker.end * FPS), dense.frame_count - 1) for marker in dense.markers}
+    return sorted({0, dense.frame_count - 1, *ends}) if len(dense.markers) > 1 else []
 
 
 def _merit(trials: Trials, trial: Trial) -> float:

@@ -25,7 +25,7 @@ SHORTEST_USE = 3  # Frames
 class Supports:
     def __init__(self, performance: Performance) -> None:
         self.down = {part: performance.down(part) for part in PARTS}
-        self.pitch, heading = pelvis_angles(performance.trace.angles)
+        self.pitch, heading = pelvis_angles(performance.dense.angles)
         self.off_the_floor = ~np.any(list(self.down.values()), axis=0)
         self.on_props = _on_props(performance, self.down, heading)
         self._pelvis = performance.at("pelvis")[:, 1]
@@ -82,7 +82,7 @@ def _on_props(performance: Performance, down: dict[str, Bools], heading: Floats)
     off_the_floor = ~np.any(list(down.values()), axis=0)
     still_hands = np.all([performance.speed(f"wrist_{side}") < AT_REST for side in SIDES], axis=0)
     holding = still_hands & off_the_floor
-    raised = performance.trace.path[:, 1] > 1.04  # Pointed toes that hang just clear seem to stand.
+    raised = performance.dense.path[:, 1] > 1.04  # Pointed toes that hang just clear seem to stand.
     hands = np.minimum(at("wrist_left"), at("wrist_right"))[:, 1]
     forward = np.stack([np.sin(heading), 0 * heading, np.cos(heading)], axis=1)
     feet_ahead = np.min([((at(f"ankle_{side}") - at("chest")) * forward).sum(axis=1) for side in SIDES], axis=0)

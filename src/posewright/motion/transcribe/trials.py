@@ -16,7 +16,7 @@ from posewright.motion.transcribe.keys import FPS, key_frames, key_values, playe
 from posewright.motion.transcribe.performance import Performance
 from posewright.motion.transcribe.posing import Poses, written_poses
 from posewright.motion.transcribe.supports import FEET, Supports
-from posewright.solve.solver import solve
+from posewright.solve.keyframes.solver import solve
 
 # Assumptions. A cost is in degrees of the limbs' error, for each frame.
 HEIGHT_COST, PLACE_COST = 25.0, 6.0  # For a metre of the pelvis's
@@ -55,7 +55,7 @@ class Trials:
         """
         for start in self.supports.starts():
             for pitch in [math.radians(start_of(start)[1]), *[None] * (start != "standing")]:
-                poses = written_poses(self.performance.trace.angles, pitch)
+                poses = written_poses(self.performance.dense.angles, pitch)
                 rows = poses.rows
                 rows[:, TRAVEL] = self._places(rows[:, TURN]) * (start == "standing")
                 keys = keys or key_frames(rows, steps)

@@ -8,11 +8,11 @@ from posewright.core.character import Character
 from posewright.core.euler import wrapped
 from posewright.core.hinges import hinge_angles
 from posewright.core.humanoid import FIRST_FINGER, SIDES
+from posewright.solve.body.kinematic_tree import HEADING, Y, kinematic_tree_of
 from posewright.solve.environment import FLAT_FLOOR, Environment
-from posewright.solve.linkage import HEADING, Y, linkage_of
 from posewright.solve.robots.costs import WANTED
 from posewright.solve.robots.frames import fit_frames
-from posewright.solve.robots.machine import machine_of
+from posewright.solve.robots.robot_model import robot_model_of
 
 _FRAMES_AT_ONCE = 1024  # Bounds the memory for placements.
 _RUN_UP = 30  # Frames
@@ -22,7 +22,7 @@ _SAME = 1e-4  # Metres or radians
 def robot_tracks(
     character: Character, poses: Floats, before: Floats | None = None, environment: Environment = FLAT_FLOOR
 ) -> tuple[Floats, Floats]:
-    """As `solve.posing.bone_tracks`, which calls this for a robot.
+    """As `solve.body.posing.bone_tracks`, which calls this for a robot.
 
     Every hinge stays within its limits. Feet, and whatever is on the floor, are held where the poses put them; hands
     are too, as far as they can reach. What the hinges cannot do, the root and the rest of the body make up for.
@@ -58,13 +58,13 @@ def _is_cycle(poses: Floats) -> bool:
 def _fitted(
     character: Character, poses: Floats, angles: Floats, environment: Environment, fresh: bool
 ) -> tuple[Floats, Floats]:
-    machine, linkage, count = machine_of(character), linkage_of(character), len(angles)
+    machine, tree, count = robot_model_of(character), kinematic_tree_of(character), len(angles)
     wanted, places, bounds = np.zeros((count, WANTED)), np.zeros((count, 7)), np.zeros((3, count))
     room = wanted, places, bounds, np.zeros((count, 7, 6)), np.zeros((count, 4, 6))
     roots, turns = np.empty((len(poses), 3)), np.empty((len(poses), count, 4))
     for first in range(0, len(poses), _FRAMES_AT_ONCE):
         span = slice(first, first + _FRAMES_AT_ONCE)
-        placed = linkage.place(np.ascontiguousarray(poses[span]), FIRST_FINGER)
+        placed = tree.place(np.ascontiguousarray(poses[span]), FIRST_FINGER)
         fit_frames(
             machine.links,
             machine.probes,

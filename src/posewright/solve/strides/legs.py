@@ -1,4 +1,4 @@
-"""Carry the hips of a passage on its feet, and bring each leg to its foot. World metres and radians."""
+"""Carry the hips of a transition on its feet, and bring each leg to its foot. World metres and radians."""
 
 import math
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.jit import lean_kernel, subroutine
-from posewright.solve.joints import KNEE_RESERVE
+from posewright.solve.body.joints import KNEE_RESERVE
 from posewright.solve.kernels.bands import solve_bands
 from posewright.solve.kernels.kinematics import facing, origin
 from posewright.solve.kernels.records import Records

@@ -3,8 +3,8 @@
 import numpy as np
 
 from posewright.core.humanoid import SIDES
-from posewright.solve import joints
-from posewright.solve.linkage import X, Y, Z, channel
+from posewright.solve.body import joints
+from posewright.solve.body.kinematic_tree import X, Y, Z, channel
 
 # Assumptions, in degrees past each end of Posecode's range. That is for slow exercise; a runner's weight and speed
 # take these joints further, as CMU's takes show.

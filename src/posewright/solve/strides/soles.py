@@ -1,4 +1,4 @@
-"""Give each footfall of a passage one place, on which the sole rolls. World metres and radians; times in frames."""
+"""Give each footfall of a transition one place, on which the sole rolls. World metres and radians; times in frames."""
 
 import math
 
@@ -52,13 +52,13 @@ def eased(share: float) -> float:
 
 @subroutine
 def freedom(frame: int, last: int) -> float:
-    """From 0 at the passage's ends, which are given, to 1."""
+    """From 0 at the transition's ends, which are given, to 1."""
     return eased(min(frame, last - frame) / SETTLING)
 
 
 @subroutine
 def gaps(foot: Records, frame: int) -> tuple[int, int]:
-    """Frames since the foot was down, and until it next is. The passage's ends count as down."""
+    """Frames since the foot was down, and until it next is. The transition's ends count as down."""
     since = until = 0
     while frame - since > 0 and not foot[frame - since].down:
         since += 1

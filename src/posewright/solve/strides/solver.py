@@ -1,4 +1,4 @@
-"""The steps from a Passage to poses, in order."""
+"""The steps from a Transition to poses, in order."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,21 +10,21 @@ from posewright.core.arrays import Bools, Floats
 from posewright.core.character import Character
 from posewright.core.filters import smoothing
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES
-from posewright.core.passage import Passage
 from posewright.core.signals import ease
-from posewright.solve import joints
-from posewright.solve.fitting import Fitter
-from posewright.solve.kernels.goals import GOAL
+from posewright.core.transition import Transition
+from posewright.solve.body import joints
+from posewright.solve.body.body_model import UP, body_model_of
+from posewright.solve.body.kinematic_tree import CHANNELS, X, Y, Z, channel
+from posewright.solve.body.skin import points_of, stance_pose
+from posewright.solve.environment.props import prop_layout
+from posewright.solve.ik.solver import IKSolver
+from posewright.solve.ik.tasks import TASK
 from posewright.solve.kernels.records import Records
-from posewright.solve.linkage import CHANNELS, X, Y, Z, channel
-from posewright.solve.physique import UP, physique_of
-from posewright.solve.scenery import scenery_for
+from posewright.solve.keyframes.supports import ACROSS, BEARING, FIRM, LEVEL, skim
 from posewright.solve.strides.legs import LEG, stride
 from posewright.solve.strides.ranges import LOWER, UPPER
 from posewright.solve.strides.soles import SOLE, STEP
-from posewright.solve.supports import ACROSS, BEARING, FIRM, LEVEL, skim
-from posewright.solve.surface import points_of, stance_pose
-from posewright.solve.tracing.clearing import FLESH_GIVE, PLANTED, TRACE_STIFFNESS
+from posewright.solve.tracing.clearing import DENSE_STIFFNESS, FLESH_GIVE, PLANTED
 from posewright.solve.tracing.sketch import poses_of, probes_of
 from posewright.solve.tracing.soles import BALL_WIDTH
 
@@ -46,16 +46,16 @@ class Pin:
 
 
 class Strider:
-    """Solves passages on one body. It holds working space, so each thread needs its own.
+    """Solves transitions on one body. It holds working space, so each thread needs its own.
 
     own_skin: False if the skin only stands in for one that is not known. The arms are then not kept out of it.
     """
 
     def __init__(self, character: Character, own_skin: bool = True) -> None:
-        self.body = body = physique_of(character)
-        self.leg = float(body.linkage.stance[_HIPS, Y].mean() - body.floor)
-        self._bare = replace(body.linkage, rolls=body.linkage.rolls[:0])
-        self._fitter = Fitter(body, scenery_for(body, (), body.scale), (LOWER, UPPER))
+        self.body = body = body_model_of(character)
+        self.leg = float(body.tree.stance[_HIPS, Y].mean() - body.floor)
+        self._bare = replace(body.tree, rolls=body.tree.rolls[:0])
+        self._ik = IKSolver(body, prop_layout(body, (), body.scale), (LOWER, UPPER))
         self._legs = np.array([self._leg(side) for side in SIDES], LEG)
         soles = [self._sole(side) for side in SIDES]
         self._soles = np.stack([np.resize(sole, max(map(len, soles))) for sole in soles])
@@ -68,43 +68,43 @@ class Strider:
         return np.array([self.body.lowest_of(self.body.effectors[f"foot_{side}"], placed)[Y] for side in SIDES])
 
     def intrusions(self, pose: Floats) -> list[tuple[int, int, float]]:
-        """As `Fitter.intrusions`."""
-        return self._fitter.intrusions(pose)
+        """As `IKSolver.intrusions`."""
+        return self._ik.intrusions(pose)
 
-    def solve(self, passage: Passage, pins: Sequence[Pin] = ()) -> tuple[Floats, Bools]:
-        """Poses (frames, CHANNELS), with the passage's first and last; and the feet that bear (frames, sides)."""
-        poses, count = poses_of(passage.angles, passage.path, self._bare, self.leg), len(passage.path)
+    def solve(self, transition: Transition, pins: Sequence[Pin] = ()) -> tuple[Floats, Bools]:
+        """Poses (frames, CHANNELS), with the transition's first and last; and the feet that bear (frames, sides)."""
+        poses, count = poses_of(transition.angles, transition.path, self._bare, self.leg), len(transition.path)
         feet = np.zeros((2, count), STEP)
-        feet["down"], feet["angles"] = passage.bearing.T, passage.feet.swapaxes(0, 1)
-        feet["wanted"], feet["floor"] = self.leg * passage.ankles.swapaxes(0, 1), self.leg * passage.floor
-        feet["wanted_toe"] = passage.angles[:, _TOES, X].T
+        feet["down"], feet["angles"] = transition.bearing.T, transition.feet.swapaxes(0, 1)
+        feet["wanted"], feet["floor"] = self.leg * transition.ankles.swapaxes(0, 1), self.leg * transition.floor
+        feet["wanted_toe"] = transition.angles[:, _TOES, X].T
         placed = self._bare.place(poses, FIRST_FINGER)
         stride(feet, self._soles, self._legs, skim(self.body), poses, placed, np.zeros(count), np.empty((3, count)))
         # A joint that an end has past its range may stay so.
         lower, upper = np.minimum(LOWER, poses[:: count - 1].min(0)), np.maximum(UPPER, poses[:: count - 1].max(0))
-        return self._cleared(np.minimum(np.maximum(poses, lower), upper), feet, passage, pins), feet["down"].T.copy()
+        return self._cleared(np.minimum(np.maximum(poses, lower), upper), feet, transition, pins), feet["down"].T.copy()
 
-    def _cleared(self, poses: Floats, feet: Records, passage: Passage, pins: Sequence[Pin]) -> Floats:
+    def _cleared(self, poses: Floats, feet: Records, transition: Transition, pins: Sequence[Pin]) -> Floats:
         """Out of the floor and out of itself, with the feet still held."""
         count, goals = len(poses), self._goals(poses, feet, pins)
         margins = np.empty((2, count, len(JOINTS)))
-        floor = np.minimum(self.leg * passage.floor, 0)[:, None]
+        floor = np.minimum(self.leg * transition.floor, 0)[:, None]
         margins[0], margins[1] = floor + 3 * BEARING, self._slack
         aloft = ~feet["down"].T & (feet["ankle"][..., Y] - feet["depth"] > 0.8 * skim(self.body)).T
         margins[0][:, _ANKLES + _TOES] += np.tile(aloft, 2) * skim(self.body)
         if floor.min() < 6 * BEARING:  # A captured foot that dips under the floor is planned so.
             margins[0][:, _ANKLES + _TOES] = -self.leg
-        changes = self._fitter.frames(poses, TRACE_STIFFNESS, goals, margins, np.zeros((3, CHANNELS)), 0.0) - poses
+        changes = self._ik.frames(poses, DENSE_STIFFNESS, goals, margins, np.zeros((3, CHANNELS)), 0.0) - poses
         forgiven = 1 - ease(np.arange(count) / min(FORGIVING_FRAMES, count - 1))
         given = np.outer(forgiven, changes[0]) + (0 if pins else np.outer(forgiven[::-1], changes[-1]))
         if np.abs(changes - given).max() > 0.03:  # What began abruptly is spread over time, and solved again.
             eased = poses + smoothing(count, 1.8) @ (changes - given)
-            changes = self._fitter.frames(eased, TRACE_STIFFNESS, goals, margins, np.zeros((3, CHANNELS)), 0.0) - poses
+            changes = self._ik.frames(eased, DENSE_STIFFNESS, goals, margins, np.zeros((3, CHANNELS)), 0.0) - poses
             given = np.outer(forgiven, changes[0]) + (0 if pins else np.outer(forgiven[::-1], changes[-1]))
         return np.asarray(poses + changes - given)
 
     def _goals(self, poses: Floats, feet: Records, pins: Sequence[Pin]) -> Records:
-        goals = np.zeros((len(poses), 2 + len(pins)), GOAL)
+        goals = np.zeros((len(poses), 2 + len(pins)), TASK)
         goals["anchor"], goals["normal"] = -1, UP
         own, turns = goals[:, :2], rotations.to_matrix(feet["turn"].swapaxes(0, 1))
         weights = np.where(feet["down"], PLANTED, SWINGING + 30 * (smoothing(len(poses), 1.5) @ feet["down"].T).T).T

@@ -10,13 +10,13 @@ from posewright.core.errors import PosewrightError
 from posewright.core.euler import from_euler, from_vector, swing
 from posewright.core.humanoid import INDEX, SIDES, euler_order
 from posewright.core.signals import blur, distances, ease, runs
-from posewright.solve.linkage import X, Y, Z
-from posewright.solve.physique import UP
+from posewright.solve.body.body_model import UP
+from posewright.solve.body.kinematic_tree import X, Y, Z
+from posewright.solve.body.skin import stance_pose
+from posewright.solve.keyframes.supports import ACROSS, FORWARD
 from posewright.solve.stages import pelvis
 from posewright.solve.stages.footsteps import HIGHEST_RISE, Footprint, plan_footsteps, too_high, whereabouts
 from posewright.solve.stages.swing import carried, clear_swings, swing_phases
-from posewright.solve.supports import ACROSS, FORWARD
-from posewright.solve.surface import stance_pose
 from posewright.solve.tracing.body_clearance import clear_carried_items, clear_trunk
 from posewright.solve.tracing.legs import Knee, aim, clearance, swing_targets
 from posewright.solve.tracing.sketch import Sketch
@@ -128,8 +128,8 @@ def _track(sketch: Sketch, foot: Foot, values: Floats, known: Bools) -> _Track:
 
 def _sole_extent(sketch: Sketch, side: str) -> Floats:
     body = sketch.body
-    skin = sketch.skin(body.effectors[f"foot_{side}"], stance_pose(body.linkage)[None])[0].T
-    skin = skin - body.place(stance_pose(body.linkage))[INDEX[f"ankle_{side}"], :3] + from_ball(sketch, side)
+    skin = sketch.skin(body.effectors[f"foot_{side}"], stance_pose(body.tree)[None])[0].T
+    skin = skin - body.place(stance_pose(body.tree))[INDEX[f"ankle_{side}"], :3] + from_ball(sketch, side)
     return np.array([skin.min(axis=0), skin.max(axis=0)])[:, ::2]
 
 

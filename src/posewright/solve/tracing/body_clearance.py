@@ -9,7 +9,7 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.euler import from_vector
 from posewright.core.humanoid import INDEX, PARENTS, SIDES
-from posewright.solve.joints import LIMBS
+from posewright.solve.body.joints import LIMBS
 from posewright.solve.kernels.records import Records
 from posewright.solve.stages.banded import at_rate, smooth_envelope
 from posewright.solve.tracing.sketch import Sketch

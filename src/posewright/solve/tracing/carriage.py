@@ -9,7 +9,7 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.signals import ease, nearness
-from posewright.solve.linkage import X, Y, Z
+from posewright.solve.body.kinematic_tree import X, Y, Z
 from posewright.solve.stages.banded import SmoothFit, at_rate
 from posewright.solve.tracing.legs import Knee, clearance, swing_targets
 from posewright.solve.tracing.resting import Resting

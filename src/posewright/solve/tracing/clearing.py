@@ -11,13 +11,13 @@ from posewright.core.euler import euler_near, from_euler, from_vector, to_vector
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES, euler_order
 from posewright.core.ranges import kind_of
 from posewright.core.signals import blur, nearness
-from posewright.solve import joints
-from posewright.solve.fitting import Fitter
-from posewright.solve.kernels.goals import GOAL
-from posewright.solve.linkage import CHANNELS, X, channel
-from posewright.solve.physique import UP, Physique
-from posewright.solve.scenery import scenery_for
-from posewright.solve.supports import ACROSS, BEARING, FIRM, LEVEL, skim
+from posewright.solve.body import joints
+from posewright.solve.body.body_model import UP, BodyModel
+from posewright.solve.body.kinematic_tree import CHANNELS, X, channel
+from posewright.solve.environment.props import prop_layout
+from posewright.solve.ik.solver import IKSolver
+from posewright.solve.ik.tasks import TASK
+from posewright.solve.keyframes.supports import ACROSS, BEARING, FIRM, LEVEL, skim
 from posewright.solve.tracing.resting import Resting, rest_goals
 from posewright.solve.tracing.sketch import Sketch
 from posewright.solve.tracing.soles import CLEAR, Foot
@@ -31,17 +31,17 @@ SWINGING = 1.0
 PASSES = 3
 FLESH_GIVE = 0.004  # Of the body's height: in the last pass, parts may overlap by this much rather than jolt.
 
-TRACE_STIFFNESS = np.concatenate([[ROOT_STIFFNESS] * 3, np.maximum(joints.STIFFNESS[3:], 0.4)])
-TRACE_STIFFNESS[[channel(f"toe_{side}", X) for side in SIDES]] = 3.0
+DENSE_STIFFNESS = np.concatenate([[ROOT_STIFFNESS] * 3, np.maximum(joints.STIFFNESS[3:], 0.4)])
+DENSE_STIFFNESS[[channel(f"toe_{side}", X) for side in SIDES]] = 3.0
 _BALLS = [joint for joint in JOINTS[:FIRST_FINGER] if kind_of(joint) in ("pelvis", "shoulder", "hip")]
 
-Fields = dict[str, Any]  # Of the GOALs (frames,) of one part: each a constant, or an array with frames first
+Fields = dict[str, Any]  # Of the TASKs (frames,) of one part: each a constant, or an array with frames first
 
 
 def clear(sketch: Sketch, feet: list[Foot], rests: list[Resting], progress: Callable[[int, int], None] | None) -> None:
     """Each pass solves its frames one by one. What it changed is blurred in time, and the next starts from there."""
     body, count = sketch.body, len(sketch.poses)
-    fitter = Fitter(body, scenery_for(body, (), body.scale), _ranges(body), sketch.environment)
+    ik = IKSolver(body, prop_layout(body, (), body.scale), _ranges(body), sketch.environment)
     goals = [*(_foot_goals(sketch, foot) for foot in feet), *(rest_goals(sketch, rest) for rest in rests)]
     clearance = _clearances(sketch, feet, rests)
     planned = sketch.poses.copy()
@@ -49,8 +49,8 @@ def clear(sketch: Sketch, feet: list[Foot], rests: list[Resting], progress: Call
         last, history = number == PASSES - 1, np.zeros((3, CHANNELS))
         for span in sketch.spans():
             margins = np.stack([clearance[span], np.full_like(clearance[span], FLESH_GIVE * body.height * last)])
-            sketch.poses[span] = fitter.frames(
-                sketch.poses[span], TRACE_STIFFNESS, _records(goals, span, count), margins, history, 0.0
+            sketch.poses[span] = ik.frames(
+                sketch.poses[span], DENSE_STIFFNESS, _records(goals, span, count), margins, history, 0.0
             )
             if progress:
                 progress(number * count + min(span.stop, count), PASSES * count)
@@ -58,7 +58,7 @@ def clear(sketch: Sketch, feet: list[Foot], rests: list[Resting], progress: Call
             _ease(sketch, planned)
 
 
-def _ranges(body: Physique) -> tuple[Floats, Floats]:
+def _ranges(body: BodyModel) -> tuple[Floats, Floats]:
     """Capture goes beyond Posecode's ranges, so only the hinges keep theirs."""
     lower, upper = np.full(CHANNELS, -np.inf), np.full(CHANNELS, np.inf)
     hinges = [channel(f"{joint}_{side}", X) for joint in ("elbow", "knee", "toe") for side in SIDES]
@@ -84,11 +84,11 @@ def _foot_goals(sketch: Sketch, foot: Foot) -> Fields:
 
 
 def _records(goals: list[Fields], span: slice, count: int) -> np.ndarray:
-    records = np.zeros((len(range(count)[span]), len(goals)), GOAL)
+    records = np.zeros((len(range(count)[span]), len(goals)), TASK)
     records["anchor"] = -1
     for column, fields in enumerate(goals):
         for name, value in fields.items():
-            records[name][:, column] = np.broadcast_to(value, (count, *GOAL[name].shape))[span]
+            records[name][:, column] = np.broadcast_to(value, (count, *TASK[name].shape))[span]
     return records
 
 

@@ -8,7 +8,7 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.euler import from_vector, to_vector, wrapped
 from posewright.core.filters import fading
-from posewright.solve.linkage import X, Z
+from posewright.solve.body.kinematic_tree import X, Z
 from posewright.solve.tracing.sketch import Sketch
 from posewright.solve.tracing.soles import Foot, from_ball
 

@@ -7,9 +7,9 @@ from posewright.core.arrays import Floats
 from posewright.core.euler import from_euler, swing
 from posewright.core.humanoid import INDEX
 from posewright.core.signals import bridge, nearness
-from posewright.solve.joints import KNEE_RESERVE
-from posewright.solve.linkage import X, Y, Z, channel
-from posewright.solve.supports import skim
+from posewright.solve.body.joints import KNEE_RESERVE
+from posewright.solve.body.kinematic_tree import X, Y, Z, channel
+from posewright.solve.keyframes.supports import skim
 from posewright.solve.tracing.sketch import Sketch
 from posewright.solve.tracing.soles import CLEAR, Foot
 
@@ -27,7 +27,7 @@ class Knee:
     """How a leg's length goes with its knee's angle. Arrays are (frames,), in metres and radians."""
 
     def __init__(self, sketch: Sketch, side: str) -> None:
-        hip, knee, ankle = (sketch.body.linkage.stance[INDEX[f"{joint}_{side}"]] for joint in ("hip", "knee", "ankle"))
+        hip, knee, ankle = (sketch.body.tree.stance[INDEX[f"{joint}_{side}"]] for joint in ("hip", "knee", "ankle"))
         angles = sketch.angles(f"knee_{side}")
         thigh, shin = knee - hip, rotations.rotate(from_euler(angles * [0, 1, 1], "XYZ"), ankle - knee)
         # The length squared is mean + swing * cos(angle - straight).
@@ -90,7 +90,7 @@ def aim(sketch: Sketch, foot: Foot, targets: Floats) -> None:
 
 def _aim(sketch: Sketch, foot: Foot, way: Floats, pelvis: Floats, thighs: Floats) -> None:
     hip, knee, ankle = (f"{joint}_{foot.side}" for joint in ("hip", "knee", "ankle"))
-    at_hip, at_knee, at_ankle = (sketch.body.linkage.stance[INDEX[joint]] for joint in (hip, knee, ankle))
+    at_hip, at_knee, at_ankle = (sketch.body.tree.stance[INDEX[joint]] for joint in (hip, knee, ankle))
     bends = from_euler(sketch.angles(knee), "XYZ")
     line = at_knee - at_hip + rotations.rotate(bends, at_ankle - at_knee)
     thighs = rotations.multiply(swing(rotations.rotate(thighs, line), way), thighs)

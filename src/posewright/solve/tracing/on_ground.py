@@ -1,4 +1,4 @@
-"""Solve a Trace on stairs, a slope or terrain."""
+"""Solve a DenseMotion on stairs, a slope or terrain."""
 
 import math
 from dataclasses import replace
@@ -8,13 +8,13 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
+from posewright.core.dense_motion import DenseMotion, repeated, unrolled
 from posewright.core.props import Prop
 from posewright.core.solution import Solution
-from posewright.core.trace import Trace, repeated, unrolled
+from posewright.solve.body.body_model import body_model_of
+from posewright.solve.body.kinematic_tree import HEADING, X, Y, Z
 from posewright.solve.environment import Environment
 from posewright.solve.environment.grounds import Slope, Stairs
-from posewright.solve.linkage import HEADING, X, Y, Z
-from posewright.solve.physique import physique_of
 from posewright.solve.stages.footsteps import HIGHEST_RISE, too_high
 from posewright.solve.tracing.sketch import Sketch, sketch_of
 from posewright.solve.tracing.solver import RUN_UP_SECONDS, Progress, solution_of, solve_sketch
@@ -26,15 +26,19 @@ _TRAVELS = 0.5  # Legs. Under a motion that goes less far, the ground rises the 
 
 
 def solve_on_ground(
-    trace: Trace, character: Character, ground: Stairs | Slope | Prop, loops: int, progress: Progress | None = None
-) -> tuple[Trace, Solution]:
-    """With the trace as it was played: all of its loops, along the path that the ground gave it."""
-    played = replace(repeated(trace, loops) if loops > 1 else trace, cycle=False)
+    dense: DenseMotion,
+    character: Character,
+    ground: Stairs | Slope | Prop,
+    loops: int,
+    progress: Progress | None = None,
+) -> tuple[DenseMotion, Solution]:
+    """With the dense motion as it was played: all of its loops, along the path that the ground gave it."""
+    played = replace(repeated(dense, loops) if loops > 1 else dense, cycle=False)
     endless = not isinstance(ground, Prop)
-    run_up = math.ceil(RUN_UP_SECONDS * trace.fps) if trace.cycle and endless else 0
-    whole = unrolled(trace, -run_up, played.frame_count - 1 + run_up) if run_up else played
+    run_up = math.ceil(RUN_UP_SECONDS * dense.fps) if dense.cycle and endless else 0
+    whole = unrolled(dense, -run_up, played.frame_count - 1 + run_up) if run_up else played
     kept = slice(run_up, run_up + played.frame_count)
-    sketch = replace(sketch_of(whole, physique_of(character)), run_up=run_up, is_gait=trace.cycle)
+    sketch = replace(sketch_of(whole, body_model_of(character)), run_up=run_up, is_gait=dense.cycle)
     if character.robot is not None:
         sketch = replace(sketch, sole_roll=_robot_sole_roll(character))
     level = sketch.wanted[kept, :3].copy()

@@ -8,9 +8,9 @@ from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
 from posewright.core.humanoid import JOINTS
 from posewright.core.signals import blur, bridge, nearness, runs
-from posewright.solve.joints import channels_of, links_below
-from posewright.solve.linkage import X, Y
-from posewright.solve.physique import UP, Effector
+from posewright.solve.body.body_model import UP, Effector
+from posewright.solve.body.joints import channels_of, links_below
+from posewright.solve.body.kinematic_tree import X, Y
 from posewright.solve.tracing.sketch import FRAMES_AT_ONCE, Sketch
 
 # Assumptions.
@@ -64,7 +64,7 @@ def _mostly(holds: Bools, during: Bools) -> Bools:
 
 
 def rest_goals(sketch: Sketch, rest: Resting) -> dict[str, Floats | int]:
-    """The fields of the GOALs (frames,) that bring a part down to the floor and keep it there."""
+    """The fields of the TASKs (frames,) that bring a part down to the floor and keep it there."""
     body, effector, reach = sketch.body, rest.effector, APPROACH_SECONDS * sketch.fps
     (joint,), (turns,) = sketch.placed(JOINTS[effector.link])
     sites = joint + rotations.rotate(turns, effector.site)

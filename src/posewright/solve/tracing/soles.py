@@ -9,10 +9,10 @@ from posewright.core.arrays import Bools, Floats
 from posewright.core.euler import from_euler, from_vector, to_euler, to_vector
 from posewright.core.humanoid import INDEX
 from posewright.core.signals import blur, bridge, distances, ease, runs
-from posewright.solve.linkage import X, Y, Z, channel
-from posewright.solve.physique import UP
-from posewright.solve.supports import ACROSS, skim
-from posewright.solve.surface import stance_pose
+from posewright.solve.body.body_model import UP
+from posewright.solve.body.kinematic_tree import X, Y, Z, channel
+from posewright.solve.body.skin import stance_pose
+from posewright.solve.keyframes.supports import ACROSS, skim
 from posewright.solve.tracing.sketch import Sketch
 
 # Assumptions. A foot that is tilted or turned by less than these is meant to be flat and still.
@@ -81,7 +81,7 @@ def with_heel_raised(sketch: Sketch, foot: Foot, further: Floats) -> Foot:
 
 def from_ball(sketch: Sketch, side: str) -> Floats:
     """(3,): from a foot's ball to its ankle, in the stance."""
-    stance, effector = sketch.body.linkage.stance, sketch.body.effectors[f"foot_{side}"]
+    stance, effector = sketch.body.tree.stance, sketch.body.effectors[f"foot_{side}"]
     return np.asarray(stance[INDEX[f"ankle_{side}"]] - stance[effector.link] - effector.site)
 
 
@@ -131,8 +131,8 @@ def _lay_toes(sketch: Sketch, side: str, pitch: Floats, held: Bools) -> None:
 def _rolled(sketch: Sketch, side: str, ankles: Floats, normals: Floats) -> tuple[Floats, Floats]:
     """The foot's depth (frames,), and the steps (frames, 3) of its ankle that keep its lowest skin from slipping."""
     depth, steps = np.empty(len(ankles)), np.zeros_like(ankles)
-    foot, linkage = sketch.body.effectors[f"foot_{side}"], sketch.body.linkage
-    along = sketch.skin(foot, stance_pose(linkage)[None])[0, Z] - linkage.stance[foot.link, Z]
+    foot, tree = sketch.body.effectors[f"foot_{side}"], sketch.body.tree
+    along = sketch.skin(foot, stance_pose(tree)[None])[0, Z] - tree.stance[foot.link, Z]
     off_ball = np.abs(along - foot.site[Z] / 3) / (BALL_WIDTH * np.ptp(along) + 1e-9)
     for span in sketch.spans(overlap=1):
         skin = sketch.skin(foot, sketch.poses[span]) - ankles[span, :, None]

@@ -1,4 +1,4 @@
-"""The steps from a Trace to a Solution, in order."""
+"""The steps from a DenseMotion to a Solution, in order."""
 
 import math
 from collections.abc import Callable
@@ -9,13 +9,13 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
+from posewright.core.dense_motion import DenseMotion, unrolled
 from posewright.core.euler import wrapped
 from posewright.core.humanoid import SIDES
 from posewright.core.solution import Solution
-from posewright.core.trace import Trace, unrolled
+from posewright.solve.body.body_model import body_model_of
+from posewright.solve.body.posing import bone_tracks
 from posewright.solve.environment import FLAT_FLOOR, Environment
-from posewright.solve.physique import physique_of
-from posewright.solve.posing import bone_tracks
 from posewright.solve.tracing import travel
 from posewright.solve.tracing.adaptation import adapt_to_ground
 from posewright.solve.tracing.carriage import fit_carriage
@@ -33,24 +33,24 @@ _SAME = 1e-4  # Metres or radians
 Progress = Callable[[int, int], None]
 
 
-def solve_trace(
-    trace: Trace, character: Character, in_place: bool = False, progress: Progress | None = None
+def solve_dense(
+    dense: DenseMotion, character: Character, in_place: bool = False, progress: Progress | None = None
 ) -> Solution:
     """in_place: take out the travel afterwards, as on a treadmill. progress: told of the work done, and of all.
 
-    The clip loops if the trace is a cycle that ends where it began. `core.trace.repeated` plays any other again.
+    The clip loops if it is a cycle that ends where it began. `core.dense_motion.repeated` plays any other again.
     """
-    return solution_of(trace, character, solve_poses(trace, character, progress), in_place)
+    return solution_of(dense, character, solve_poses(dense, character, progress), in_place)
 
 
-def solve_poses(trace: Trace, character: Character, progress: Progress | None = None) -> Floats:
+def solve_poses(dense: DenseMotion, character: Character, progress: Progress | None = None) -> Floats:
     """(frames, CHANNELS), travelling."""
-    body = physique_of(character)
-    if not trace.cycle:
-        return solve_sketch(trace, sketch_of(trace, body), progress).poses
-    longest = max((fall.last - fall.first for fall in trace.footfalls), default=0)
-    run_up = math.ceil(RUN_UP_SECONDS * trace.fps) + longest
-    longer = unrolled(trace, -run_up, trace.frame_count - 1 + run_up)
+    body = body_model_of(character)
+    if not dense.cycle:
+        return solve_sketch(dense, sketch_of(dense, body), progress).poses
+    longest = max((fall.last - fall.first for fall in dense.footfalls), default=0)
+    run_up = math.ceil(RUN_UP_SECONDS * dense.fps) + longest
+    longer = unrolled(dense, -run_up, dense.frame_count - 1 + run_up)
     sketch = solve_sketch(longer, sketch_of(longer, body), progress)
     poses = sketch.poses[run_up:-run_up].copy()
     travel.close(poses, sketch.wanted[run_up:-run_up])
@@ -58,23 +58,27 @@ def solve_poses(trace: Trace, character: Character, progress: Progress | None = 
 
 
 def solution_of(
-    trace: Trace, character: Character, poses: Floats, in_place: bool = False, environment: Environment = FLAT_FLOOR
+    dense: DenseMotion,
+    character: Character,
+    poses: Floats,
+    in_place: bool = False,
+    environment: Environment = FLAT_FLOOR,
 ) -> Solution:
     """What `solve_poses` found, on the character's own bones."""
     if in_place:
-        poses = travel.cycle_in_place(poses) if trace.cycle else travel.in_place(poses, trace.fps)
+        poses = travel.cycle_in_place(poses) if dense.cycle else travel.in_place(poses, dense.fps)
     gap = poses[-1] - poses[0]
-    loops = trace.cycle and bool(max(np.abs(gap[:3]).max(), np.abs(wrapped(gap)).max()) < _SAME)
+    loops = dense.cycle and bool(max(np.abs(gap[:3]).max(), np.abs(wrapped(gap)).max()) < _SAME)
     tracks = bone_tracks(character, poses, environment=environment)
-    clip = Clip(trace.name, character.skeleton, trace.fps, *tracks, trace.markers, environment.props, loops)
-    key_frames = np.array([0, *(checkpoint.frame for checkpoint in trace.checkpoints)])
+    clip = Clip(dense.name, character.skeleton, dense.fps, *tracks, dense.markers, environment.props, loops)
+    key_frames = np.array([0, *(checkpoint.frame for checkpoint in dense.checkpoints)])
     return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), key_frames, ())
 
 
-def solve_sketch(trace: Trace, sketch: Sketch, progress: Progress | None) -> Sketch:
-    """Run the stages on a trace's sketch, whose poses become the solution."""
-    feet = adapt_to_ground(sketch, [plant(sketch, side, trace.bearing(side)) for side in SIDES])
-    rests = [resting_of(sketch, part, trace.resting(part)) for part in sorted({rest.part for rest in trace.rests})]
+def solve_sketch(dense: DenseMotion, sketch: Sketch, progress: Progress | None) -> Sketch:
+    """Run the stages on a dense motion's sketch, whose poses become the solution."""
+    feet = adapt_to_ground(sketch, [plant(sketch, side, dense.bearing(side)) for side in SIDES])
+    rests = [resting_of(sketch, part, dense.resting(part)) for part in sorted({rest.part for rest in dense.rests})]
     raises = fit_carriage(sketch, feet, rests, heels=True)
     feet = [with_heel_raised(sketch, foot, further) for foot, further in zip(feet, raises, strict=True)]
     fit_carriage(sketch, feet, rests, heels=False)  # Again, now that the feet have rolled on their own skin
@@ -85,12 +89,12 @@ def solve_sketch(trace: Trace, sketch: Sketch, progress: Progress | None) -> Ske
     return sketch
 
 
-def solve_join(trace: Trace, sketch: Sketch) -> Floats:
+def solve_join(dense: DenseMotion, sketch: Sketch) -> Floats:
     """The sketch's poses, which are solved already, changed only so that they go on from those that were shown."""
     feet = []
     for side in SIDES:
         (ankles,), (turns,) = sketch.placed(f"ankle_{side}")
-        foot = plant(replace(sketch, poses=sketch.poses.copy()), side, trace.bearing(side))
+        foot = plant(replace(sketch, poses=sketch.poses.copy()), side, dense.bearing(side))
         feet.append(replace(foot, ankles=ankles, turns=turns))
     join(sketch, feet)
     clear(sketch, feet, [], None)

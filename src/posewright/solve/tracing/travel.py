@@ -4,7 +4,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.signals import blur
-from posewright.solve.linkage import HEADING, X, Z
+from posewright.solve.body.kinematic_tree import HEADING, X, Z
 
 SWAY_SECONDS = 0.5  # Assumption: the hips' quicker movements are sway, which stays, and the slower ones are travel.
 

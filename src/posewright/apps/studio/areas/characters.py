@@ -6,7 +6,6 @@ from typing import TypedDict
 import msgspec
 from anyio import to_thread
 
-from posewright.api.outputs import Progress
 from posewright.apps.studio.areas.files import Named
 from posewright.apps.studio.cast import Who
 from posewright.apps.studio.exchange import quick, slow
@@ -14,6 +13,7 @@ from posewright.apps.studio.keys import side_files
 from posewright.apps.studio.settings import Settings, parse_settings, settings_name, settings_text, usual_name
 from posewright.apps.studio.studio import Studio
 from posewright.formats.viewing import BodyData
+from posewright.outputs.encoders import Progress
 
 
 class SideFile(TypedDict):

@@ -10,9 +10,6 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from posewright import __version__
-from posewright.api.characters import BUILT_IN_CHARACTERS
-from posewright.api.examples import example_names
-from posewright.api.outputs import MOTION_FORMATS, usual_fps
 from posewright.apps.studio.exchange import PACKETS, bytes_of, quick, studio_of
 from posewright.apps.studio.folder import CLIPS, MAX_TEXT_BYTES, MESHES, SIDE_FILES, TEXTS
 from posewright.apps.studio.studio import Studio
@@ -20,6 +17,9 @@ from posewright.core.limits import MAX_MODEL_BYTES
 from posewright.formats.g1_forms import DEFAULT_FORM
 from posewright.formats.packet import pack
 from posewright.motion.gait.builtin_files import builtin_files
+from posewright.outputs.encoders import MOTION_FORMATS, usual_fps
+from posewright.sources.characters import BUILT_IN_CHARACTERS
+from posewright.sources.examples import example_names
 
 
 class Nothing(msgspec.Struct):

@@ -8,7 +8,6 @@ import numpy as np
 
 from posewright.api.gating import GateReport, gate
 from posewright.api.motion import Motion
-from posewright.api.outputs import REPORT_FORMATS, Progress
 from posewright.apps.studio.cast import Member, Who
 from posewright.apps.studio.exchange import slow
 from posewright.apps.studio.performing import Performing, performing
@@ -18,6 +17,7 @@ from posewright.apps.studio.wording import in_page_terms
 from posewright.core.arrays import Floats, Pixels
 from posewright.core.errors import unknown
 from posewright.core.report import Allowance, Blame, Reading, Verdict
+from posewright.outputs.encoders import REPORT_FORMATS, Progress
 
 Status = Literal["pass", "note", "fail", "skip"]
 _MOST_MARKS = 200  # Of one finding

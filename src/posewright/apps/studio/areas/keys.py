@@ -6,8 +6,6 @@ from pathlib import Path
 
 import msgspec
 
-from posewright.api.primitives import document_file
-from posewright.api.source_names import split_animation
 from posewright.apps.studio.cast import Who
 from posewright.apps.studio.exchange import quick
 from posewright.apps.studio.folder import Folder
@@ -16,7 +14,9 @@ from posewright.apps.studio.sources import What, source_files
 from posewright.apps.studio.studio import Studio
 from posewright.apps.studio.world_files import Held, confine, opened, primitive_of
 from posewright.core.errors import PosewrightError
-from posewright.world.documents import Primitive, Scene, file_of, names_a_file
+from posewright.scene.documents import Primitive, Scene, file_of, names_a_file
+from posewright.sources.documents import document_file
+from posewright.sources.names import split_animation
 
 
 class Inputs(msgspec.Struct, frozen=True):

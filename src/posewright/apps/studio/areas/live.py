@@ -12,8 +12,6 @@ from anyio import to_thread
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from posewright.api.driving import Drive
-from posewright.api.outputs import MOTION_FORMATS, Progress, require_filmable
 from posewright.api.scenes import Runtime, behavior_names, run_scene
 from posewright.apps.studio.areas.files import Nothing
 from posewright.apps.studio.areas.keys import Inputs, key
@@ -23,12 +21,14 @@ from posewright.apps.studio.keys import key_of
 from posewright.apps.studio.live_runs import Asked, Run, Runs
 from posewright.apps.studio.studio import Own, Studio
 from posewright.apps.studio.world_files import Held, confine_clips, opened, primitive_of
+from posewright.authoring.driving import Drive
 from posewright.core.arrays import Pixels
 from posewright.core.character import Character
 from posewright.core.errors import PosewrightError, naming, unknown
 from posewright.formats.packet import pack
-from posewright.world.blending import DOCUMENTS
-from posewright.world.documents import PRIMITIVE_SUFFIX, Route, Scene, encode_document, parse_document, read_primitive
+from posewright.outputs.encoders import MOTION_FORMATS, Progress, require_filmable
+from posewright.scene.documents import PRIMITIVE_SUFFIX, Route, Scene, encode_document, parse_document, read_primitive
+from posewright.scene.locomotion.blending import DOCUMENTS
 
 GONE = 4404  # A WebSocket's closing code: there is no such run, so the page must start another.
 _RUNS = Runs()

@@ -6,18 +6,18 @@ import msgspec
 import numpy as np
 
 from posewright.api.motion import Motion
-from posewright.api.outputs import MOTION_FORMATS, Progress, usual_fps
-from posewright.api.overlays import ContactSpan, contact_spans
 from posewright.apps.studio.cast import Who
 from posewright.apps.studio.exchange import slow
 from posewright.apps.studio.performing import Performing, performing
 from posewright.apps.studio.sources import What
 from posewright.apps.studio.studio import Studio
+from posewright.authoring.overlays import ContactSpan, contact_spans
 from posewright.core.arrays import Pixels
 from posewright.core.errors import PosewrightError, unknown
 from posewright.formats.g1_csv import encode_g1_csv, robot_of
 from posewright.formats.g1_forms import DEFAULT_FORM
 from posewright.formats.viewing import ClipData, clip_data
+from posewright.outputs.encoders import MOTION_FORMATS, Progress, usual_fps
 
 MAX_SHOWN_FRAMES = 18_000  # Ten minutes
 

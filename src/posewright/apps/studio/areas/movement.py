@@ -9,12 +9,7 @@ from typing import Literal, NotRequired, TypedDict, TypeVar
 import numpy as np
 from anyio import to_thread
 
-from posewright.api.checking import Checked, check
-from posewright.api.editing import Draft
-from posewright.api.examples import PREFIX, example_names
 from posewright.api.motion import Motion, animate
-from posewright.api.overlays import Balance, balance_of
-from posewright.api.turning import TURNABLE, Hinge, hinges, is_mirrored
 from posewright.apps.studio.areas.files import Nothing
 from posewright.apps.studio.areas.motions import MAX_SHOWN_FRAMES, MotionData, Performance, motion_data
 from posewright.apps.studio.cast import Who
@@ -23,9 +18,14 @@ from posewright.apps.studio.keys import key_of
 from posewright.apps.studio.sources import checked_text, located, source_files
 from posewright.apps.studio.studio import Studio
 from posewright.apps.studio.wording import in_page_terms
+from posewright.authoring.editing import Draft
+from posewright.authoring.overlays import Balance, balance_of
+from posewright.authoring.turning import TURNABLE, Hinge, hinges, is_mirrored
 from posewright.core.character import Character
 from posewright.core.errors import PosewrightError, unknown
 from posewright.formats.viewing import ClipData, clip_data
+from posewright.sources.checking import Checked, check
+from posewright.sources.examples import PREFIX, example_names
 
 Result = TypeVar("Result")
 FPS = 30

@@ -5,13 +5,13 @@ from typing import Literal, TypedDict
 
 import msgspec
 
-from posewright.api.editing import Completion, Diagnostic, Draft, Hover, Section, Token
 from posewright.api.formatting import format_document
-from posewright.api.turning import turned
 from posewright.apps.studio.exchange import quick
 from posewright.apps.studio.sources import checked_text
 from posewright.apps.studio.studio import Studio
 from posewright.apps.studio.wording import in_page_terms
+from posewright.authoring.editing import Completion, Diagnostic, Draft, Hover, Section, Token
+from posewright.authoring.turning import turned
 
 
 class Text(msgspec.Struct):

@@ -7,18 +7,18 @@ from typing import Annotated, Any, NotRequired, TypedDict
 import msgspec
 import numpy as np
 
-from posewright.api.approaches import Coverage
-from posewright.api.coverage import Rehearsal, Trial, Way, rehearsal_in
-from posewright.api.outputs import Progress
 from posewright.apps.studio.exchange import quick, slow
 from posewright.apps.studio.studio import Studio
 from posewright.apps.studio.world_files import Held, confine_clips, opened
+from posewright.authoring.approaches import Coverage
+from posewright.authoring.coverage import Rehearsal, Trial, Way, rehearsal_in
 from posewright.core.arrays import Floats
 from posewright.core.errors import PosewrightError
 from posewright.formats.viewing import ClipData, clip_data
-from posewright.world.documents import Instance, Primitive, Scene, Transform
-from posewright.world.documents.fields import to_data
-from posewright.world.interacting import Event
+from posewright.outputs.encoders import Progress
+from posewright.scene.documents import Instance, Primitive, Scene, Transform
+from posewright.scene.documents.fields import to_data
+from posewright.scene.runtime.interacting import Event
 
 MOST_OFFSET = 20.0  # Metres
 

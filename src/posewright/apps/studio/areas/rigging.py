@@ -7,7 +7,6 @@ import msgspec
 import numpy as np
 from anyio import to_thread
 
-from posewright.api.outputs import Progress
 from posewright.api.probing import probe
 from posewright.api.rigging import RIG_FORMATS, Rig, vertex_regions
 from posewright.apps.studio.areas.files import Named
@@ -19,9 +18,10 @@ from posewright.core.errors import PosewrightError, unknown
 from posewright.core.humanoid import JOINTS
 from posewright.core.model import AnimationFacts
 from posewright.formats.viewing import BodyData
-from posewright.rig.existing.mapping import is_needed
+from posewright.outputs.encoders import Progress
 from posewright.rig.findings import Findings
-from posewright.rig.regions import GROUPS, Region
+from posewright.rig.mapping.mapping import is_needed
+from posewright.rig.mesh.regions import GROUPS, Region
 
 
 class RigExport(msgspec.Struct):

@@ -8,18 +8,16 @@ from typing import Any, TypedDict
 import msgspec
 from starlette.routing import Route
 
-from posewright.api.authoring import Authored, edited
-from posewright.api.examples import PREFIX
-from posewright.api.primitives import bundled, document_file
 from posewright.apps.studio.areas.files import Nothing
 from posewright.apps.studio.bundled_copies import bundled_clips, opened_copy, with_own_files
 from posewright.apps.studio.exchange import quick
 from posewright.apps.studio.studio import Studio
 from posewright.apps.studio.world_files import BUNDLED, Held, home_name, home_of, opened, primitive_of
 from posewright.apps.studio.world_wording import refused_edit
+from posewright.authoring.operations import Authored, edited
 from posewright.core.errors import PosewrightError
-from posewright.world.behaviors import behavior_for
-from posewright.world.documents import (
+from posewright.scene.behaviors import behavior_for
+from posewright.scene.documents import (
     DocumentError,
     Primitive,
     Scene,
@@ -31,7 +29,9 @@ from posewright.world.documents import (
     relocated,
     scene_edits,
 )
-from posewright.world.documents.scene import DEFAULT_BEHAVIOR
+from posewright.scene.documents.scene import DEFAULT_BEHAVIOR
+from posewright.sources.documents import bundled, document_file
+from posewright.sources.examples import PREFIX
 
 
 class Example(msgspec.Struct):

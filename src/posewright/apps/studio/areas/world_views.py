@@ -5,17 +5,17 @@ from typing import Annotated, Any, TypedDict
 
 import msgspec
 
-from posewright.api.staging import staged_footage, staged_target
 from posewright.apps.studio.areas.motions import MAX_SHOWN_FRAMES
 from posewright.apps.studio.exchange import quick
 from posewright.apps.studio.studio import Studio
 from posewright.apps.studio.world_files import Held, footage_of, home_of, opened, primitive_of
+from posewright.authoring.staging import staged_footage, staged_target
 from posewright.core.arrays import Floats
 from posewright.core.errors import PosewrightError
 from posewright.formats.viewing import ClipData, clip_data
-from posewright.world.documents import Primitive, Rig, Scene, TargetPose, document_data, doubts
-from posewright.world.documents.problems import Problem
-from posewright.world.targets import RATE, Footage
+from posewright.scene.documents import Primitive, Rig, Scene, TargetPose, document_data, doubts
+from posewright.scene.documents.problems import Problem
+from posewright.scene.targets import RATE, Footage
 
 
 class Browsed(msgspec.Struct):

@@ -1,0 +1,1 @@
+"""What the studio, the language server and the MCP server share."""

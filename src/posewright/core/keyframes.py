@@ -1,0 +1,48 @@
+"""What a body is asked to do: wanted poses over time, and the contacts that must hold."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from posewright.core.arrays import Floats
+from posewright.core.clip import Marker
+
+Timing = Literal["flow", "settle", "drive", "snap", "linear"]
+Hold = Literal["ground-lock", "reach", "pin", "grip"]
+Start = Literal["upright", "seated", "lying", "plank"]
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A part of the body that must be on something at the end of a phase."""
+
+    hold: Hold
+    effector: str  # foot_left, hand_left, fist_left, elbow_left, knee_left and their right twins; pelvis; back
+    target: str = "floor"  # Or a prop's anchor, or a humanoid joint whose skin is to be touched.
+    line: int | None = None  # In the source document
+
+
+@dataclass(frozen=True)
+class Phase:
+    """The way from one key pose to the next."""
+
+    frames: int
+    timing: Timing
+    contacts: tuple[Contact, ...] = ()
+    travels: bool = False  # Its key's place on the floor was asked for. Otherwise the supports decide it.
+
+
+@dataclass(frozen=True, eq=False)
+class KeyframeMotion:
+    """Key poses in humanoid space. Phase i leads from key i to key i + 1. The solver finds the root's height."""
+
+    name: str
+    fps: float
+    angles: Floats  # (keys, joints, 3), radians, as `core.humanoid` defines them
+    places: Floats  # (keys, 2), x and z on the floor, in metres for a body 1.75 m tall
+    phases: tuple[Phase, ...]
+    start: Start = "upright"  # How the first key rests
+    props: tuple[str, ...] = ()  # Kinds, which the solver sizes to the body
+    markers: tuple[Marker, ...] = ()  # One for each phase
+    loops: bool = False  # The last key is the first again, apart from whole turns.
+    opening: tuple[Contact, ...] = ()  # Those of the first key
+    pitch: float = 0.0  # Radians that the start pose adds to every key's pelvis

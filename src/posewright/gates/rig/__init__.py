@@ -1,1 +1,0 @@
-"""The gates that judge a skeleton, and how the skin is bound to it."""

@@ -1,0 +1,1 @@
+"""The gates that judge a body's shape and its skeleton."""

@@ -1,0 +1,1 @@
+"""The gates that judge how the skin is bound to its skeleton."""

@@ -1,0 +1,1 @@
+"""Finding a bare mesh's joints."""

@@ -1,0 +1,1 @@
+"""A bare mesh as a surface and as voxels, and which way it stands."""

@@ -1,0 +1,1 @@
+"""Binding a mesh to its joints."""

@@ -1,0 +1,1 @@
+"""Walking and running through a scene, round cubes and over them."""

@@ -1,0 +1,1 @@
+"""Playing a scene, a frame at a time, with its interactions."""

@@ -1,0 +1,155 @@
+"""Props sized and placed to suit a body, and the surfaces on them that a contact can name."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.humanoid import INDEX
+from posewright.core.props import Block, Prop, Rod
+from posewright.solve.body.body_model import UP, BodyModel
+from posewright.solve.body.kinematic_tree import X, Y, Z, channel
+from posewright.solve.body.posing import share_with_clavicles
+from posewright.solve.body.skin import stance_pose
+
+FAR = 1e6
+
+
+@dataclass(frozen=True, eq=False)
+class Anchor:
+    """A flat patch, or a place on a rod. World metres."""
+
+    name: str
+    point: Floats  # (3,), where a body that is pinned to it goes
+    normal: Floats  # (3,)
+    low: Floats  # (3,), the corners of the patch, or the ends of the rod's axis
+    high: Floats
+    rod: Floats | None = None  # (3,), the rod's direction
+
+    @cached_property
+    def level(self) -> float:
+        return float(self.point @ self.normal)
+
+    def nearest(self, point: Floats) -> Floats:
+        return np.minimum(np.maximum(point, self.low), self.high)
+
+
+FLOOR = Anchor("floor", np.zeros(3), UP, np.array([-FAR, 0, -FAR]), np.array([FAR, 0, FAR]))
+
+
+@dataclass(frozen=True, eq=False)
+class PropLayout:
+    props: tuple[Prop, ...]
+    anchors: dict[str, Anchor]
+    blocks: Floats  # (blocks, 6): solids that stand on the floor, thick enough that nothing passes through
+    rods: tuple[Rod, ...]
+
+
+Layout = tuple[Prop, list[Anchor], list[Block]]
+
+
+@lru_cache(maxsize=64)
+def prop_layout(body: BodyModel, kinds: tuple[str, ...], scale: float) -> PropLayout:
+    """scale: of the props, against those for the standard body."""
+    layouts = [_LAYOUTS[kind](body, scale) for kind in dict.fromkeys(kinds)]
+    props = tuple(prop for prop, _, _ in layouts)
+    anchors = {anchor.name: anchor for _, own, _ in layouts for anchor in own}
+    blocks = np.array([(*block.low, *block.high) for _, _, solids in layouts for block in solids], float).reshape(-1, 6)
+    return PropLayout(props, anchors | {"floor": FLOOR}, blocks, tuple(rod for prop in props for rod in prop.rods))
+
+
+def _block(scale: float, x: tuple[float, float], y: tuple[float, float], z: tuple[float, float]) -> Block:
+    return Block((scale * x[0], scale * y[0], scale * z[0]), (scale * x[1], scale * y[1], scale * z[1]))
+
+
+def _top(name: str, block: Block, z: float, rim: float) -> Anchor:
+    low, high = np.add(block.low, rim), np.subtract(block.high, rim)
+    low[Y] = high[Y] = block.high[Y]
+    return Anchor(name, np.array([0, low[Y], z]), UP, low, high)
+
+
+def _rear(body: BodyModel, below: float = np.inf) -> float:
+    """How far back the standing body comes, under some height."""
+    points = body.points(body.place(stance_pose(body.tree)))
+    return float(points[points[:, Y] - body.floor < below, Z].min())
+
+
+def _chair(body: BodyModel, scale: float) -> Layout:
+    """The seat is just behind the calves, and a little lower than the knees, so that the feet stay on the floor."""
+    top = 0.44
+    front = min(-0.15, _rear(body, top * scale) / scale - 0.03)
+    back = min(front - 0.42, -0.44 + _rear(body) / scale - 0.04)
+    half = max(0.23, 2.2 * body.tree.stance[INDEX["hip_left"], X] / scale)
+    seat = _block(scale, (-half, half), (top - 0.04, top), (back - 0.04, front))
+    legs = [
+        _block(scale, (x, x + 0.04), (0, rise), (z, z + 0.04))
+        for x in (-half, half - 0.04)
+        for z, rise in ((front - 0.04, top - 0.04), (back - 0.04, top + 0.24))
+    ]
+    rest = _block(scale, (-half, half), (top + 0.24, top + 0.44), (back - 0.04, back))
+    solids = [
+        _block(scale, (-half, half), (0, top), (back - 0.04, front)),
+        _block(scale, (-half, half), (0, top + 0.44), (back - 0.3, back)),
+    ]
+    return Prop("chair", (seat, rest, *legs)), [_top("seat", seat, (back + 0.19) * scale, 0.03 * scale)], solids
+
+
+def _wall(body: BodyModel, scale: float) -> Layout:
+    face = min(-0.29 * scale, _rear(body) - 0.05 * scale)
+    half, top = 0.9 * scale, max(2.3 * scale, 1.25 * body.height)
+    wall = Block((-half, 0, face - 0.08 * scale), (half, top, face))
+    corners = np.array([[-half, 0, face], [half, top, face]])
+    anchor = Anchor("wall", np.array([0, 0.9 * scale, face]), np.array([0.0, 0, 1]), *corners)
+    return Prop("wall", (wall,)), [anchor], [Block((-FAR, 0, -FAR), (FAR, FAR, face))]
+
+
+def _box(body: BodyModel, scale: float) -> Layout:
+    near = body.foot_front / scale + 0.04
+    box = _block(scale, (-0.28, 0.28), (0, 0.26), (near, near + 0.42))
+    return Prop("box", (box,)), [_top("box", box, (near + 0.2) * scale, 0.05 * scale)], [box]
+
+
+def _grips(name: str, left: Floats, along: Floats, half_length: float, shared: bool) -> list[Anchor]:
+    anchors = []
+    for side, point in (("left", left), ("right", left * [-1, 1, 1])):
+        middle = point * [0, 1, 1] if shared else point
+        ends = middle - half_length * along, middle + half_length * along
+        anchors.append(Anchor(f"{name}_{side}", point, UP, *ends, rod=along))
+    return anchors
+
+
+def _post(x: float, top: float, z: float, radius: float) -> Rod:
+    return Rod((x, 0, z), (x, top, z), 1.3 * radius)
+
+
+def _bar(body: BodyModel, scale: float) -> Layout:
+    """At the height that the body can just reach on tiptoe, so that it needs no leap and hangs clear of the floor."""
+    pose = stance_pose(body.tree)
+    pose[channel("shoulder_left", X)] = -np.pi
+    share_with_clavicles(pose)
+    wrist = body.place(pose)[INDEX["wrist_left"]]
+    height = wrist[Y] - body.grips["hand_left"][Y] - body.floor + 0.4 * body.foot_front
+    height = max(height, body.height + 0.06 * scale) * scale / body.scale
+    grip = np.array([body.tree.stance[INDEX["shoulder_left"], X] * 1.2, height, 0.03 * scale])
+    half, radius = max(0.6 * scale, 2.5 * grip[X]), body.rod_radius
+    bar = Rod((-half, height, grip[Z]), (half, height, grip[Z]), radius)
+    posts = [_post(x, height + 2 * radius, grip[Z], radius) for x in (-half, half)]
+    return Prop("bar", rods=(bar, *posts)), _grips("bar", grip, np.array([1.0, 0, 0]), half, shared=True), []
+
+
+def _dip_bars(body: BodyModel, scale: float) -> Layout:
+    """Just outside the hanging arms, and high enough that a dip with bent knees clears the floor."""
+    points = body.points(body.place(stance_pose(body.tree)))
+    wrist = body.tree.stance[INDEX["wrist_left"]]
+    height = (wrist[Y] + body.grips["hand_left"][Y] - body.floor) * scale / body.scale + 0.16 * scale
+    beside = points[np.abs(points[:, Y] - body.floor - height) < 0.08 * scale, X]
+    grip = np.array([beside.max(initial=wrist[X]) + body.rod_radius + 0.07 * scale, height, 0])
+    half, rods = 0.45 * scale, []
+    for x in (grip[X], -grip[X]):
+        rods.append(Rod((x, height, -half), (x, height, half), body.rod_radius))
+        rods += [_post(x, height + body.rod_radius, z, body.rod_radius) for z in (-half, half)]
+    return Prop("dip-bars", rods=tuple(rods)), _grips("bars", grip, np.array([0.0, 0, 1]), half, shared=False), []
+
+
+_LAYOUTS = {"chair": _chair, "wall": _wall, "box": _box, "bar": _bar, "dip-bars": _dip_bars}

@@ -1,0 +1,1 @@
+"""Inverse kinematics: one bounded least-squares problem for each frame."""

@@ -1,0 +1,1 @@
+"""From key poses and their contacts to a plan for every frame."""

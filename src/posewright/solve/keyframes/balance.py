@@ -1,0 +1,29 @@
+"""The centre of mass over the supports: small shifts that a person makes without being told."""
+
+import numpy as np
+
+from posewright.solve.body.kinematic_tree import X, Z
+from posewright.solve.keyframes.draft import Draft
+
+# Assumptions, in metres for the standard body: the most that the hips move to find balance.
+SIDEWAYS_SHIFT = 0.09
+BACKWARD_SHIFT = 0.16
+SHIFT_STIFFNESS = 60.0
+
+
+def shift_weight(draft: Draft) -> None:
+    """Bring the hips over a single standing foot, and back from a trunk that leans out past the toes."""
+    supports = [support for support in draft.supports.values() if support.style != "touch"]
+    if draft.low or draft.request.travels or not supports or any(support.style != "sole" for support in supports):
+        return
+    body = draft.body
+    balls = np.array([each.position(draft.placed) if each.place is None else each.place for each in supports])
+    over = body.centre_of_mass(draft.placed) - balls
+    forward, widest = draft.forward, SIDEWAYS_SHIFT * body.scale
+    ahead = min(over.dot(forward).tolist()) + 0.1 * body.foot_front
+    shift = -forward * min(1.2 * max(ahead, 0), BACKWARD_SHIFT * body.scale)
+    if len(supports) == 1:
+        shift -= draft.leftward * min(max(over[0].dot(draft.leftward), -widest), widest)
+    if shift.any():
+        draft.wanted[:3] += shift
+        draft.stiffness[[X, Z]] = SHIFT_STIFFNESS

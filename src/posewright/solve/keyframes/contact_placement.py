@@ -1,0 +1,265 @@
+"""Where a key pose stands: which supports keep their places, and where the others go.
+
+Lengths are metres for the standard body.
+"""
+
+import math
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.humanoid import INDEX
+from posewright.solve.body.joints import HIP_CHANNELS, LIMB_CHANNELS, LIMBS
+from posewright.solve.body.kinematic_tree import HEADING, PITCH, X, Y, Z, channel
+from posewright.solve.environment.props import FLOOR
+from posewright.solve.keyframes.draft import ELBOWS, HANDS, TRUNK, Draft, Key
+from posewright.solve.keyframes.supports import Support, rotation, size_of
+
+# How far the pose may want a support from its place before it is moved there, rather than the limb bent to hold it.
+FOOT_GIVE = 0.07
+ONLY_FOOT_GIVE = 0.55  # The one foot that the body travels over
+LYING_FOOT_GIVE = 0.33
+BRACED_FOOT_GIVE = 0.8  # A locked foot across from locked hands: the hips fold, as from a plank to a pike.
+_GIVE = {"hand": 0.35, "elbow": 0.2, "knee": 0.2, "pelvis": 0.3, "chest": math.inf, "head": math.inf}
+WIDEST_PIVOT = math.radians(50)  # Two planted feet step round a turn that is wider.
+SLIGHTEST_PIVOT = math.radians(10)
+BEARING_REACH = 0.25  # From under the hip
+NEAR_HOME = 0.12  # A part that lands this near to its first place lands on it.
+TRAVEL_STIFFNESS = 60.0
+
+_ANKLES = [INDEX["ankle_left"], INDEX["ankle_right"]]
+FLAT = np.array([1.0, 0, 1])
+
+
+def line_up(draft: Draft) -> None:
+    """Slide the pose along the floor, to where it travels or else onto the supports that it already has."""
+    on_props = [each for each in draft.supports.values() if each.anchor is not FLOOR and each.style != "touch"]
+    held_by_floor = any(each.rank == 2 and each.anchor is FLOOR for each in draft.supports.values())
+    if not held_by_floor and any(each.rank == 2 or each.effector.kind == "pelvis" for each in on_props):
+        return
+    carried = [(support, way) for support, way in _ways_back(draft) if support.bears_weight]
+    if draft.previous and _rocks_onto_or_off_shoulders(draft):
+        chest = Support(draft.body.effectors["chest"], "roll", FLOOR, np.zeros(3))
+        draft.shift(_rolled_way(draft, draft.previous.placed, chest) * FLAT)
+    elif draft.request.travels and not draft.low:
+        draft.shift((draft.request.pose[:3] - draft.pose[:3]) * FLAT - draft.forward * _feet_ahead(draft))
+        draft.shift(_overstride(draft))
+    elif carried:
+        foremost = max(_precedence(support) for support, _ in carried)
+        draft.shift(_shared_way(draft, [each for each in carried if _precedence(each[0]) == foremost]))
+    elif draft.previous and (lingering := _lingering(draft, draft.previous)):
+        draft.shift((draft.previous.placed[lingering, :3] - draft.placed[lingering, :3]).mean(0) * FLAT)
+    elif draft.previous and draft.previous.low:
+        draft.shift((draft.previous.pose[:3] - draft.pose[:3]) * FLAT)
+    else:
+        draft.shift((draft.request.pose[:3] - draft.pose[:3]) * FLAT - draft.forward * _feet_ahead(draft))
+
+
+def stand_clear_of_wall(draft: Draft) -> None:
+    """A trunk or leg that would be in the wall brings the whole body forward. Arms give way by themselves."""
+    if wall := draft.layout.anchors.get("wall"):
+        arms = np.isin(draft.body.probes["link"], [*LIMBS["arm_left"], *LIMBS["arm_right"]])
+        depth = wall.level - (draft.body.points(draft.placed)[~arms] @ wall.normal).min()
+        if depth > 0:
+            draft.shift(wall.normal * (depth + 0.008))
+
+
+def choose_places(draft: Draft) -> None:
+    ways = _ways_back(draft)
+    feet = [(support, way) for support, way in ways if support.style == "sole"]
+    for support, way in ways:
+        if size_of(way) <= _give(draft, support, feet) * draft.body.scale:
+            _keep_place(draft, support, way)
+    for support in draft.supports.values():
+        if support.place is None:
+            _choose_new_place(draft, support)
+    if draft.request.travels and not draft.low:
+        draft.stiffness[[X, Z]] = TRAVEL_STIFFNESS
+
+
+def let_move(support: Support) -> None:
+    support.stays, support.place, support.site = False, None, support.effector.site
+
+
+def _rocks_onto_or_off_shoulders(draft: Draft) -> bool:
+    """Whether a lying body's weight leaves its pelvis or comes back to it, with no hands to place it."""
+    changes = ("pelvis" in draft.supports) != (draft.before("pelvis") is not None)
+    on_hands = draft.of_kind("hand", "elbow") or any(draft.before(name) for name in (*HANDS, *ELBOWS))
+    return changes and draft.request.start == "lying" and (not on_hands or bool(draft.of_kind("chest")))
+
+
+def _lingering(draft: Draft, previous: Key) -> list[int]:
+    """The links of old supports that are still near the floor, as the feet are when the knees take over."""
+    floored = (each.effector for each in previous.supports.values() if each.anchor is FLOOR and each.bears_weight)
+    return [effector.link for effector in floored if draft.height(effector.name) < 0.3]
+
+
+def _precedence(support: Support) -> tuple[bool, int, bool]:
+    """Of two equal supports, locked hands stay and the feet come to them; a reaching hand goes to the feet."""
+    arm = support.effector.kind in ("hand", "elbow")
+    return support.effector.kind in TRUNK, support.rank, arm == (support.rank == 2)
+
+
+def _ways_back(draft: Draft) -> list[tuple[Support, Floats]]:
+    """Each support that the key before had too, with the way from where it is posed to where it was."""
+    ways = []
+    for name, support in draft.supports.items():
+        earlier = draft.before(name)
+        if draft.previous and earlier and earlier.place is not None and support.continues(earlier):
+            if support.style == "roll":
+                way = _rolled_way(draft, draft.previous.placed, support)
+            elif support.style in ("touch", "grip"):
+                way = np.zeros(3)
+            else:
+                way = earlier.place - support.position(draft.placed)
+            ways.append((support, way - support.anchor.normal * way.dot(support.anchor.normal)))
+    return ways
+
+
+def _rolled_way(draft: Draft, placed_before: Floats, support: Support) -> Floats:
+    """A part that rolls moves along by its turn times its radius."""
+    link, normal = support.effector.link, support.anchor.normal
+    on_thighs = link == 0 and abs(draft.pose[PITCH]) < 1.2  # Sitting, it is the thighs that lie on the surface.
+    rolling = [INDEX["hip_left"], INDEX["hip_right"]] if on_thighs else [link]
+    turn = np.mean([rotation(draft.placed, each) @ rotation(placed_before, each).T for each in rolling], axis=0)
+    before, now = (placed[rolling, :3].mean(0) for placed in (placed_before, draft.placed))
+    sine = np.array([turn[2, 1] - turn[1, 2], turn[0, 2] - turn[2, 0], turn[1, 0] - turn[0, 1]]) / 2
+    size = size_of(sine)
+    x, y, z = sine * (math.atan2(size, (turn.trace() - 1) / 2) / max(size, 1e-9))
+    radius = (before + now) @ normal / 2 - support.anchor.level
+    rolled = radius * np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]]) @ normal
+    return np.asarray(before + rolled - now)
+
+
+def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
+    """Two feet that cannot both stay share the move if it is even and sideways. Otherwise the quieter one stays."""
+    mean = np.asarray(sum(way for _, way in ways) / len(ways))
+    if len(ways) != 2 or draft.low or ways[0][0].style != "sole" or draft.previous is None:
+        return mean
+    if abs(draft.pose[HEADING] - draft.previous.pose[HEADING]) > WIDEST_PIVOT:  # It turns about its ankles.
+        return np.asarray((draft.previous.placed[_ANKLES, :3] - draft.placed[_ANKLES, :3]).mean(0) * FLAT)
+    spread = (ways[0][1] - ways[1][1]) / 2
+    if size_of(spread) < _foot_give(draft, ways[0][0]) * draft.body.scale or _twists_over_its_feet(
+        draft, [each for each, _ in ways]
+    ):
+        return mean
+    unrest = []
+    for support, _ in ways:
+        leg = LIMB_CHANNELS[str(support.effector.limb)]
+        earlier, first = draft.before(support.effector.name), _at_home(draft, support)
+        astray = size_of(earlier.spot - first.spot) if earlier and first else 0
+        unrest.append(np.abs(draft.request.pose[leg] - draft.previous.pose[leg]).sum() + 3 * astray)
+    sideways = abs(spread @ draft.leftward) > abs(spread @ draft.forward)
+    return mean if sideways and abs(unrest[0] - unrest[1]) < 0.15 else ways[int(np.argmin(unrest))][1]
+
+
+def _twists_over_its_feet(draft: Draft, feet: list[Support]) -> bool:
+    """Whether both feet are locked and the legs keep their angles, so that only a turn could move them."""
+    return all(foot.rank == 2 for foot in feet) and not draft.request.travels and not draft.moves(HIP_CHANNELS)
+
+
+def _overstride(draft: Draft) -> Floats:
+    """A pose that strides further from its one support than it travels, as a lunge may, is not cut short."""
+    pushing = [(each, way) for each, way in _ways_back(draft) if each.rank == 2]
+    if len(pushing) != 1 or draft.previous is None:
+        return np.zeros(3)
+    journey = (draft.pose[:3] - draft.previous.pose[:3]) * FLAT
+    length = size_of(journey)
+    beyond = pushing[0][1] @ journey / max(length, 1e-9)
+    far = min(beyond, length) > 0.15 * draft.body.scale and journey @ draft.forward > 0.7 * length
+    return journey * (beyond / length) if far else np.zeros(3)
+
+
+def _feet_ahead(draft: Draft) -> float:
+    """How far both feet are ahead of the pelvis: travel moves the place where a body stands, even as it squats."""
+    feet = [support for support in draft.supports.values() if support.style == "sole"]
+    if len(feet) < 2 or draft.low:
+        return 0.0
+    stance = draft.body.tree.stance
+    standing = stance[INDEX["ankle_left"], Z] - stance[0, Z]
+    ahead = sorted((draft.placed[each.effector.link - 1, :3] - draft.pose[:3]) @ draft.forward for each in feet)
+    return float(min(max(0, ahead[0] - standing), ahead[1] - standing))
+
+
+def _foot_give(draft: Draft, support: Support) -> float:
+    """Turning a hip out swings a bent shin sideways. Authors mean the hip to take that up, not the foot to move."""
+    side = support.effector.name.removeprefix("foot_")
+    poses = [draft.request.pose, *([draft.previous.pose] if draft.previous else [])]
+    swing = (math.sin(pose[channel(f"knee_{side}", X)]) * math.sin(pose[channel(f"hip_{side}", Y)]) for pose in poses)
+    return FOOT_GIVE + 0.45 * max(map(abs, swing))
+
+
+def _give(draft: Draft, support: Support, feet: list[tuple[Support, Floats]]) -> float:
+    if support.effector.kind != "foot":
+        return _GIVE[support.effector.kind] if support.rank == 2 or support.style == "roll" else 0.15
+    if draft.low or support.style != "sole":
+        braced = support.rank == 2 and any(each.rank == 2 for each in draft.of_kind("hand", "elbow"))
+        return BRACED_FOOT_GIVE if braced else LYING_FOOT_GIVE
+    others = [each for each in feet if each[0] is not support]
+    if support.rank == 2 and not any(each.rank == 2 for each in draft.supports.values() if each is not support):
+        return ONLY_FOOT_GIVE
+    if others and draft.previous and abs(draft.pose[HEADING] - draft.previous.pose[HEADING]) > WIDEST_PIVOT:
+        return -1.0
+    if others and _twists_over_its_feet(draft, [support, others[0][0]]):
+        return math.inf
+    own = next(size_of(way) for each, way in feet if each is support)
+    if draft.request.travels and others and size_of(others[0][1]) > own + 0.2 * draft.body.scale:
+        return 0.25  # A stride or a lunge: one foot makes the journey.
+    if draft.of_kind("knee", "pelvis"):
+        return 0.15
+    return _foot_give(draft, support)
+
+
+def _keep_place(draft: Draft, support: Support, way: Floats) -> None:
+    earlier = draft.before(support.effector.name)
+    assert earlier
+    support.stays = True
+    support.place = support.position(draft.placed) + way if support.style == "roll" else earlier.place
+    if support.style != "sole" or _slight_pivot(support.bearing, earlier.bearing):
+        support.bearing = earlier.bearing
+
+
+def _slight_pivot(bearing: Floats | None, other: Floats | None) -> bool:
+    return bearing is not None and other is not None and float(bearing @ other) > math.cos(SLIGHTEST_PIVOT)
+
+
+def _at_home(draft: Draft, support: Support) -> Support | None:
+    first = draft.home.supports.get(support.effector.name) if draft.home else None
+    return first if support.continues(first) else None
+
+
+def _within_a_stride(draft: Draft, support: Support, at: Floats) -> Floats | None:
+    """A foot that the body is about to travel onto lands near enough to bear it. None if it does so anyway."""
+    bearing_next = [contact.effector for contact in draft.request.coming if contact.hold != "reach"]
+    ahead = draft.request.bound_for
+    if ahead is None or support.style != "sole" or bearing_next != [support.effector.name]:
+        return None
+    x, _, z = draft.body.tree.stance[support.effector.link] - draft.body.tree.stance[0]
+    cosine, sine = math.cos(ahead[HEADING]), math.sin(ahead[HEADING])
+    under = np.array([ahead[X] + cosine * x + sine * z, 0, ahead[Z] + cosine * z - sine * x])
+    off = (at - under) * FLAT
+    excess = size_of(off) / (BEARING_REACH * draft.body.scale)
+    return under + off / excess if excess > 1 else None
+
+
+def _choose_new_place(draft: Draft, support: Support) -> None:
+    """Anywhere on the floor, but for a part that lands near its first place: that saves it a move at the end."""
+    at = support.position(draft.placed)
+    first = _at_home(draft, support)
+    if support.anchor is not FLOOR:
+        support.place = support.anchor.nearest(at)
+        if support.style == "sole":  # With room for the heel
+            support.place[Z] = max(support.place[Z], support.anchor.low[Z] + 0.6 * draft.body.foot_front)
+    elif support.effector.kind in TRUNK:
+        home = first.spot if first and draft.before(support.effector.name) is None else at
+        support.place = home if size_of((home - at) * FLAT) < NEAR_HOME * draft.body.scale else at
+    elif (offset := draft.hand_offsets.get(support.effector.name)) is not None:
+        support.place, support.loose = draft.placed[support.effector.root, :3] + offset, True
+    elif (place := _within_a_stride(draft, support, at)) is not None:
+        support.place = place
+    elif support.style == "sole" and first and first.place is not None:
+        near = NEAR_HOME if draft.before(support.effector.name) is None else FOOT_GIVE
+        if size_of((first.place - at) * FLAT) < near * draft.body.scale * (2 if draft.low else 1):
+            support.place = first.place
+            if _slight_pivot(support.bearing, first.bearing):
+                support.bearing = first.bearing

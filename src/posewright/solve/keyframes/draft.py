@@ -1,0 +1,133 @@
+"""A key pose while it is being worked out, and once it is solved."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from posewright.core.arrays import Floats, Ints
+from posewright.core.humanoid import INDEX
+from posewright.core.keyframes import Contact, Start
+from posewright.solve.body.body_model import BodyModel, Effector
+from posewright.solve.body.joints import STIFFNESS
+from posewright.solve.body.kinematic_tree import HEADING, PITCH, X, Y, channel
+from posewright.solve.environment.props import PropLayout
+from posewright.solve.keyframes.supports import Support, rotation
+
+FEET, HANDS = ("foot_left", "foot_right"), ("hand_left", "hand_right")
+KNEES, ELBOWS = ("knee_left", "knee_right"), ("elbow_left", "elbow_right")
+TRUNK = ("pelvis", "chest", "back")
+UNMOVED = math.radians(5)  # A joint that is asked to turn less is meant to keep still: an assumption.
+SITTING_THIGH = math.radians(55)
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    pose: Floats  # (CHANNELS,)
+    placed: Floats
+    supports: dict[str, Support]  # By effector
+    margins: Floats  # (2, links)
+    low: bool  # It lies, sits on the floor or is on all fours, so its supports decide its tilt.
+    asked: Floats | None = None  # (CHANNELS,), its request's pose
+    closes: bool = False  # It ends a loop, so the frames must arrive at it exactly.
+
+    @property
+    def settled(self) -> float:
+        """Radians by which the floor has tilted the pelvis from the pose that was asked for."""
+        return 0.0 if self.asked is None else float(self.pose[PITCH] - self.asked[PITCH])
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """What the KeyframeMotion asks of one key."""
+
+    pose: Floats  # (CHANNELS,), with the root over the place that travel has reached
+    contacts: tuple[Contact, ...]
+    coming: tuple[Contact, ...]  # The next phase's
+    travels: bool
+    start: Start
+    bound_for: Floats | None = None  # (CHANNELS,), the next key's pose, if it travels
+
+
+@dataclass(eq=False)
+class Draft:
+    body: BodyModel
+    layout: PropLayout
+    request: Request
+    previous: Key | None
+    home: Key | None  # The first key
+    wanted: Floats = field(init=False)  # (CHANNELS,), the pose to stay close to
+    pose: Floats = field(init=False)  # The best so far
+    placed: Floats = field(init=False)  # Its placements
+    stiffness: Floats = field(default_factory=STIFFNESS.copy)
+    supports: dict[str, Support] = field(default_factory=dict)
+    reaching: list[Support] = field(default_factory=list)  # Out of reach: only the limb tries
+    limp: list[Effector] = field(default_factory=list)
+    hand_offsets: dict[str, Floats] = field(default_factory=dict)  # Reaching hands from their shoulders, as posed
+    low: bool = False
+    _lowest: dict[str, Floats] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.wanted = self.request.pose.copy()
+        self.show(self.wanted.copy())
+
+    def show(self, pose: Floats) -> None:
+        self.pose, self.placed, self._lowest = pose, self.body.place(pose), {}
+
+    def bend(self, channels: int | list[int], angles: float | Floats) -> None:
+        """Change the wanted pose itself."""
+        self.wanted[channels] = self.pose[channels] = angles
+        self.show(self.pose)
+
+    def shift(self, by: Floats) -> None:
+        self.pose[:3] += by
+        self.wanted[:3] = self.pose[:3]
+        self.placed[:, :3] += by
+        for point in self._lowest.values():
+            point += by
+
+    def lowest(self, name: str) -> Floats:
+        """The lowest point of an effector's skin."""
+        if name not in self._lowest:
+            self._lowest[name] = self.body.lowest_of(self.body.effectors[name], self.placed)
+        return self._lowest[name]
+
+    def base(self, name: str) -> Floats:
+        """Where an effector will meet the floor. A hand is not laid flat yet, so its wrist stands for it."""
+        effector = self.body.effectors[name]
+        return np.asarray(self.placed[effector.link, :3]) if effector.kind == "hand" else self.lowest(name)
+
+    def height(self, name: str) -> float:
+        """Of an effector above the floor, in metres for the standard body."""
+        return float(self.lowest(name)[Y]) / self.body.scale
+
+    def before(self, name: str) -> Support | None:
+        return self.previous.supports.get(name) if self.previous else None
+
+    def moves(self, channels: Ints) -> bool:
+        """Whether this key is asked to differ from the one before in some channels."""
+        if self.previous is None or self.previous.asked is None:
+            return True
+        return bool(np.abs(self.request.pose - self.previous.asked)[channels].max() > UNMOVED)
+
+    def of_kind(self, *kinds: str) -> list[Support]:
+        return [support for support in self.supports.values() if support.effector.kind in kinds]
+
+    def heel_lift(self, foot: str) -> float:
+        """A foot's pitch in degrees: 0 flat, 90 on its toes, -90 on its heel."""
+        turn = rotation(self.placed, INDEX[foot.replace("foot", "ankle")])
+        return math.degrees(math.atan2(-turn[1, 2], turn[1, 1]))
+
+    @property
+    def hips_bent(self) -> bool:
+        """Whether a thigh is raised toward the horizontal, as in sitting."""
+        flexion = -min(self.pose[channel("hip_left", X)], self.pose[channel("hip_right", X)])
+        return bool(flexion - self.pose[PITCH] > SITTING_THIGH)
+
+    @property
+    def forward(self) -> Floats:
+        return np.array([math.sin(self.pose[HEADING]), 0, math.cos(self.pose[HEADING])])
+
+    @property
+    def leftward(self) -> Floats:
+        return np.array([math.cos(self.pose[HEADING]), 0, -math.sin(self.pose[HEADING])])

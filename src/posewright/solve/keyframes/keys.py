@@ -1,0 +1,155 @@
+"""Solve the key poses in order, giving each support one place for as long as it holds."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.solve.body.joints import CLAVICLE_CHANNELS, LIMB_CHANNELS
+from posewright.solve.body.kinematic_tree import HEADING, X, Z
+from posewright.solve.body.posing import share_with_clavicles
+from posewright.solve.environment.props import FLOOR
+from posewright.solve.ik.solver import IKSolver
+from posewright.solve.keyframes import balance, extremities, resting
+from posewright.solve.keyframes import contact_inference as implied
+from posewright.solve.keyframes import contact_placement as footing
+from posewright.solve.keyframes.draft import TRUNK, Draft, Key, Request
+from posewright.solve.keyframes.supports import Support, as_goals, drape_goal, key_goal, margins_for, size_of
+
+MET = 0.004  # Metres. A support that ends further than this from its goal is asking the impossible.
+STAGES = (0.2, 0.4, 0.6, 0.8, 1.0)
+FROZEN = 1e7
+STRETCHING = 25.0  # The weight of a target that is out of reach
+
+
+def solve_key(ik: IKSolver, request: Request, previous: Key | None, home: Key | None) -> Key:
+    draft = Draft(ik.body, ik.layout, request, previous, home)
+    resting.rest_on_floor(draft)
+    if ik.layout.props:
+        footing.line_up(draft)
+        implied.on_props(draft)
+    resting.give_up_far_targets(draft)
+    extremities.prepare(draft)
+
+    # First the shape alone, with every support free to slide; that shows which of them want to be elsewhere.
+    if previous or draft.low or ik.layout.props:
+        _fit(ik, draft, blocked=False)
+    if _spread_trunk(draft):
+        draft.show(draft.wanted.copy())
+        _fit(ik, draft, blocked=False)
+    _follow_with_clavicles(draft)
+    footing.line_up(draft)
+    footing.stand_clear_of_wall(draft)
+    footing.choose_places(draft)
+    draft.wanted[[X, Z]] = draft.pose[[X, Z]]
+    balance.shift_weight(draft)
+    shape = draft.pose.copy()
+    _fit(ik, draft)
+    if previous and _short(draft):
+        _approach(ik, draft, previous)
+    while _drop_a_wish(draft):
+        draft.show(shape.copy())
+        _fit(ik, draft)
+    if draft.reaching:
+        _stretch(ik, draft)
+
+    for support in draft.supports.values():
+        support.record(draft.placed)
+    margins = margins_for(draft.body, list(draft.supports.values()))
+    return Key(draft.pose, draft.placed, draft.supports, margins, draft.low, request.pose)
+
+
+def come_home(ik: IKSolver, home: Key, previous: Key, heading: float) -> Key:
+    """The first key again, as the last."""
+    pose = home.pose.copy()
+    pose[HEADING] += heading
+    turning = abs(pose[HEADING] - previous.pose[HEADING]) > footing.WIDEST_PIVOT
+    pivots = sum(support.style == "sole" for support in previous.supports.values()) < 2 or not turning
+    supports = {}
+    for name, support in home.supports.items():
+        earlier = previous.supports.get(name)
+        stays = earlier is not None and support.continues(earlier)
+        if earlier and stays and support.effector.kind not in TRUNK:
+            apart = size_of(support.spot - earlier.spot)
+            stays = bool(apart < 0.03 * ik.body.scale if support.style == "roll" else apart < 0.002 and pivots)
+        supports[name] = replace(support, stays=stays)
+    return replace(home, pose=pose, supports=supports, closes=True)
+
+
+def _fit(ik: IKSolver, draft: Draft, blocked: bool = True) -> None:
+    body, supports = draft.body, [each for each in draft.supports.values() if blocked or each.landmark < 0]
+    goals = as_goals([key_goal(body, each) for each in supports] + [drape_goal(body, each) for each in draft.limp])
+    margins = margins_for(body, supports)
+    draft.show(ik.key(draft.wanted, draft.pose, draft.stiffness, goals, margins, blocked))
+
+
+def _follow_with_clavicles(draft: Draft) -> None:
+    if draft.of_kind("hand", "elbow"):
+        share_with_clavicles(draft.pose)
+        draft.wanted[CLAVICLE_CHANNELS] = draft.pose[CLAVICLE_CHANNELS]
+
+
+def _spread_trunk(draft: Draft) -> bool:
+    """Where a belly or a nape keeps the hips or the shoulders off the floor, the whole trunk lies on it instead."""
+    whole = draft.body.effectors["back"]
+    for support in draft.of_kind("pelvis", "chest") if draft.request.start == "lying" else ():
+        if support.shortfall(draft.body, draft.placed) > 0.8 * MET * draft.body.scale:
+            touching = np.union1d(whole.touching, support.effector.touching)
+            support.effector = replace(support.effector, region=whole.region, touching=touching)
+            return True
+    return False
+
+
+def _short(draft: Draft) -> list[Support]:
+    return [
+        each for each in draft.supports.values() if each.shortfall(draft.body, draft.placed) > MET * draft.body.scale
+    ]
+
+
+def _approach(ik: IKSolver, draft: Draft, previous: Key) -> None:
+    """Come at the pose from the key before, in stages. A limb that is posed through the floor then stays above it."""
+    body, direct, short = draft.body, draft.pose, len(_short(draft))
+    staying = [each for each in draft.supports.values() if each.stays]
+    pose = previous.pose
+    for share in STAGES:
+        supports = list(draft.supports.values()) if share == 1 else staying
+        wanted = previous.pose + share * (draft.wanted - previous.pose)
+        goals = as_goals([key_goal(body, each) for each in supports])
+        pose = ik.key(wanted, pose, draft.stiffness, goals, margins_for(body, supports))
+    draft.show(pose)
+    if len(_short(draft)) >= short:
+        draft.show(direct)
+
+
+def _drop_a_wish(draft: Draft) -> bool:
+    """If the supports cannot all be met, give up the least of them: first its place, then the support itself."""
+    short = _short(draft)
+    if not short:
+        return False
+    if all(each.rank == 2 for each in short):  # What places the body gives way last, even to wishes that are met.
+        short = [each for each in draft.supports.values() if each.rank == 1] or short
+    weakest = min(short, key=lambda each: (each.rank, each.effector.limb is None, each.style == "sole"))
+    if weakest.place is not None and weakest.anchor is FLOOR:
+        footing.let_move(weakest)
+    elif len(draft.supports) > 1:
+        del draft.supports[weakest.effector.name]
+        if weakest.contact and weakest.effector.limb:
+            draft.reaching.append(weakest)
+    else:
+        return False
+    return True
+
+
+def _stretch(ik: IKSolver, draft: Draft) -> None:
+    """Point each limb at the target that it cannot reach, with the rest of the body still."""
+    body, wanted = draft.body, draft.pose.copy()
+    stiffness: Floats = np.full_like(draft.stiffness, FROZEN)
+    for support in draft.reaching:
+        limb = LIMB_CHANNELS[str(support.effector.limb)]
+        stiffness[limb] = draft.stiffness[limb]
+        if support.landmark < 0 and support.anchor is not FLOOR:
+            support.place = support.anchor.nearest(draft.placed[support.effector.root, :3])
+        support.bearing = None
+    held = list(draft.supports.values())
+    goals = [key_goal(body, each, STRETCHING) for each in draft.reaching] + [key_goal(body, each) for each in held]
+    draft.show(ik.key(wanted, wanted, stiffness, as_goals(goals), margins_for(body, held)))

@@ -1,0 +1,210 @@
+"""When, within one phase, each support lifts and lands: one after another, so that something always bears the weight.
+
+Times run from 0 to 1 through the phase. Lengths are metres for the standard body.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.humanoid import INDEX
+from posewright.solve.body.joints import JOINT_CHANNELS
+from posewright.solve.body.kinematic_tree import HEADING
+from posewright.solve.keyframes.draft import FEET, Key
+from posewright.solve.keyframes.supports import Support, size_of
+from posewright.solve.keyframes.timing import Curve
+
+# Assumptions about how people step.
+LONGEST_STRIDE = 0.55
+LONGEST_SIDESTEP = 0.42
+WIDEST_STEP_TURN = math.radians(100)
+QUICKEST_SWING = 0.28  # seconds
+SLOWEST_SWING = 0.8
+SHUFFLE_SWING = 0.5  # One that only changes the stance
+FIRST_SETTLING = 0.15  # Of the journey: where a foot that starts in the air comes down, if the other must lead
+FLIGHT = 0.42  # seconds, from the heels' leaving the floor to their return
+
+
+@dataclass(frozen=True)
+class Swing:
+    """A time off the surface, which takes the part from one share of its journey to another."""
+
+    start: float
+    end: float
+    came: float = 0.0
+    comes: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """One effector through one phase. With no swings it holds throughout."""
+
+    leaves: Support | None
+    lands: Support | None
+    swings: tuple[Swing, ...]
+
+    @property
+    def support(self) -> Support:
+        support = self.lands or self.leaves
+        assert support
+        return support
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    passages: list[Passage]
+    stepping: bool = False  # The feet take turns, so the root must be led.
+    flight: Swing | None = None  # They hop together.
+
+
+WHOLE = (Swing(0, 1),)
+
+
+def plan(before: Key, after: Key, curve: Curve, seconds: float, scale: float) -> Schedule:
+    held, changing = [], {}
+    extra = []  # A part that changes its kind of support leaves one and finds the other on its own time.
+    for name in before.supports | after.supports:
+        leaves, lands = before.supports.get(name), after.supports.get(name)
+        if lands and lands.stays:
+            held.append(Passage(leaves, lands, ()))
+        elif leaves and lands and not _steps(leaves, lands):
+            extra += [Passage(leaves, None, WHOLE), Passage(None, lands, WHOLE)]
+        else:
+            changing[name] = Passage(leaves, lands, WHOLE)
+    bearing = {name: passage for name, passage in changing.items() if passage.support.bears_weight}
+    others = held + extra + [passage for name, passage in changing.items() if name not in bearing]
+    steady = any(each.support.bears_weight and each.support.effector.kind != "chest" for each in held)
+    feet = [bearing.get(foot) for foot in FEET]
+
+    if not steady and feet[0] and feet[1] and _take_turns(feet[0], feet[1]):
+        rest = [passage for name, passage in bearing.items() if name not in FEET]
+        gait = _gait(before, after, [feet[0], feet[1]], curve, seconds, scale)
+        return Schedule(others + rest + gait.passages, gait.stepping, gait.flight)
+    passages = list(bearing.values())
+    stepping = any(each.leaves and each.lands and each.support.style == "sole" for each in passages)
+    return Schedule(others + _alternate(before, after, passages, seconds), stepping and not after.low)
+
+
+def hands_over(before: Key, after: Key) -> bool:
+    """Whether the weight passes to other parts, and not just from foot to foot."""
+    old, new = ({name for name, each in key.supports.items() if each.bears_weight} for key in (before, after))
+    if not (old - new and new - old):
+        return False
+    if {"pelvis", "chest"} <= old ^ new:
+        return True
+    steady = any(after.supports[name].stays and name != "chest" for name in old & new)
+    return not steady and not old | new <= set(FEET)
+
+
+def _steps(leaves: Support, lands: Support) -> bool:
+    return leaves.style == lands.style in ("sole", "palm", "fist") and leaves.bears_weight and lands.bears_weight
+
+
+def _take_turns(left: Passage, right: Passage) -> bool:
+    soles = left.support.style == right.support.style == "sole"
+    return soles and bool(left.leaves or right.leaves) and bool(left.lands or right.lands)
+
+
+def _work(before: Key, after: Key, passages: list[Passage]) -> float:
+    """A measure of the time that some limbs need, for equal accelerations."""
+    change = np.abs(after.pose - before.pose)
+    limbs = (passage.support.effector.limb for passage in passages)
+    return math.sqrt(max(change[JOINT_CHANNELS[limb]].max() + 0.2 if limb else 0.8 for limb in limbs))
+
+
+def _share(before: Key, after: Key, first: list[Passage], second: list[Passage]) -> float:
+    one, other = _work(before, after, first), _work(before, after, second)
+    return min(max(one / (one + other), 0.35), 0.65)
+
+
+def _alternate(before: Key, after: Key, passages: list[Passage], seconds: float) -> list[Passage]:
+    """Parts that move to a new place go one at a time if there is time, and none dawdles in the air."""
+    moving = [each for each in passages if each.leaves and each.lands and each.swings is WHOLE]
+    timed = [each for each in passages if each not in moving]
+    turns = len(moving) if seconds >= len(moving) * QUICKEST_SWING else 1
+    for index, passage in enumerate(moving):
+        steep = abs(passage.support.anchor.level - (passage.leaves or passage.support).anchor.level) > 0.01
+        length = min(1 / turns, SLOWEST_SWING * (2 if steep or after.low else 1) / seconds)
+        start = index % turns * length + _slack_before(before, after, turns * length)
+        timed.append(Passage(passage.leaves, passage.lands, (Swing(start, start + length),)))
+    return timed
+
+
+def _slack_before(before: Key, after: Key, length: float) -> float:
+    """Feet move while the body is high: before it sinks, and after it rises."""
+    rise = after.pose[1] - before.pose[1]
+    return (1 - length) * (0.5 if abs(rise) < 0.04 else 1.0 if rise > 0 else 0.0)
+
+
+def _gait(before: Key, after: Key, feet: list[Passage], curve: Curve, seconds: float, scale: float) -> Schedule:
+    heading, turn = before.pose[HEADING], after.pose[HEADING] - before.pose[HEADING]
+    journey = _journey(before, after, feet) / scale
+    sideways = float(journey[0] * math.cos(heading) - journey[2] * math.sin(heading))
+    distance = size_of(journey)
+    strides = math.hypot(sideways / LONGEST_SIDESTEP, math.sqrt(max(distance**2 - sideways**2, 0)) / LONGEST_STRIDE)
+    closing = abs(turn) / WIDEST_STEP_TURN > strides or abs(sideways) > 0.7 * distance
+    needed = math.ceil(max(strides if strides <= 1 else 1.25 * strides, abs(turn) / WIDEST_STEP_TURN, 1) - 1e-6)
+    leading = _leading_foot(feet, journey, sideways, turn)
+    first = next((index for index in (0, 1) if not (feet[index].leaves and feet[1 - index].lands)), leading)
+    planted = all(foot.leaves and foot.lands for foot in feet)
+
+    if planted and seconds < 2 * QUICKEST_SWING:
+        margin = max(0.2, (1 - FLIGHT / seconds) / 2)
+        flight = Swing(margin, 1 - margin)
+        return Schedule([Passage(foot.leaves, foot.lands, (flight,)) for foot in feet], flight=flight)
+    most = max(2, int(seconds / (0.7 * QUICKEST_SWING)))
+    if closing:  # One foot opens and the other closes up to it, so that they never cross.
+        late = int(first != leading and needed > 1)
+        pairs = max(1, min(needed, (most - late) // 2))
+        landings = [FIRST_SETTLING] * late + [(1 + index // 2) / pairs for index in range(2 * pairs)]
+    else:  # A foot lands where the body will be halfway through its stance.
+        count = min(needed + 1, most)
+        landings = [*curve.progress((np.arange(count - 2) + 1.5) / count), 1.0, 1.0]
+    if not feet[(first + len(landings)) % 2].lands:  # A foot that ends in the air must swing last.
+        landings = [*landings[:-2], 0.7, 1.0, 1.0]
+    count = len(landings)
+
+    edges = np.linspace(0, 1, count + 1)
+    if count == 2 and not planted:
+        edges[1] = _share(before, after, [feet[first]], [feet[1 - first]])
+    elif count == 2 and distance < 0.1 and abs(turn) < 0.3:
+        length = min(1.0, 2 * SHUFFLE_SWING / seconds)
+        edges = edges * length + _slack_before(before, after, length)
+    swings: list[list[Swing]] = [[], []]
+    for index in range(count):
+        foot, own = feet[(first + index) % 2], swings[(first + index) % 2]
+        start, end = edges[index], edges[index + 1]
+        spare = max(0.0, end - start - SLOWEST_SWING / seconds) / 2 if foot.leaves and foot.lands else 0.0
+        own.append(Swing(start + spare, end - spare, own[-1].comes if own else 0.0, landings[index]))
+    passages = [Passage(foot.leaves, foot.lands, tuple(own)) for foot, own in zip(feet, swings, strict=True)]
+    return Schedule(passages, stepping=True)
+
+
+def _journey(before: Key, after: Key, feet: list[Passage]) -> Floats:
+    """How far the body's footing moves over the floor."""
+    if all(foot.leaves and foot.lands for foot in feet):
+        links = [INDEX["ankle_left"], INDEX["ankle_right"]]
+        way = (after.placed[links, :3] - before.placed[links, :3]).mean(0)
+    else:
+        way = after.pose[:3] - before.pose[:3]
+    return np.asarray(way * [1, 0, 1])
+
+
+def _leading_foot(feet: list[Passage], journey: Floats, sideways: float, turn: float) -> int:
+    """0 for the left foot, 1 for the right."""
+    left, right = ((foot.leaves or foot.support).spot for foot in feet)
+    if abs(left[1] - right[1]) > 0.01:  # Off a box, the lower foot settles first.
+        return int(right[1] < left[1])
+    distance = size_of(journey)
+    moves = [size_of(foot.lands.spot - foot.leaves.spot) if foot.leaves and foot.lands else math.inf for foot in feet]
+    if abs(turn) > 0.8 and min(moves) < 0.2 * max(moves) < math.inf:  # One goes round the other while the body turns.
+        return int(moves[1] > moves[0])
+    if abs(turn) > 0.8 and distance < 0.3 * abs(turn):
+        return int(turn < 0)
+    if abs(sideways) > 0.6 * distance > 0.03:
+        return int(sideways < 0)
+    if abs(lead := (left - right) @ journey) > 0.05 * distance > 0.002:
+        return int(lead > 0)
+    return int(turn < 0.05)  # Not zero, or rounding would choose the foot.

@@ -1,0 +1,114 @@
+"""Fit key poses to a body: plan the contacts at the keys, solve the frames between, and say what was not met."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.character import Character
+from posewright.core.clip import Clip
+from posewright.core.keyframes import Contact, KeyframeMotion, Start
+from posewright.core.solution import Outcome, Solution
+from posewright.solve.body.body_model import body_model_of
+from posewright.solve.body.joints import within_ranges
+from posewright.solve.body.kinematic_tree import CHANNELS, HEADING, PITCH, X, Y, Z
+from posewright.solve.body.posing import bone_tracks, share_with_clavicles
+from posewright.solve.environment.props import prop_layout
+from posewright.solve.ik.solver import IKSolver
+from posewright.solve.keyframes.contact_transitions import with_handovers
+from posewright.solve.keyframes.contacts import effector_name, support_for
+from posewright.solve.keyframes.draft import Draft, Key, Request
+from posewright.solve.keyframes.keys import come_home, solve_key
+from posewright.solve.keyframes.phases import solve_phase
+from posewright.solve.keyframes.timing import Curve, key_velocities
+
+SUPINE = -math.pi / 2
+LOWEST_RATE = 24.0  # Frames a second. A slower clip is solved at a multiple of its rate, and thinned.
+
+
+def solve(
+    intent: KeyframeMotion,
+    character: Character,
+    true_scale: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> Solution:
+    """true_scale: keep props and travel at their written sizes, whatever the body's. progress: told of each phase."""
+    body = body_model_of(character)
+    scale = 1.0 if true_scale else body.scale
+    ik = IKSolver(body, prop_layout(body, intent.props, scale))
+    requests = _requests(intent, scale, body.tree.stance[0] - [0, body.floor, 0])
+    keys = _solve_keys(ik, requests, intent.loops)
+
+    stride = math.ceil(LOWEST_RATE / intent.fps)
+    poses = np.ascontiguousarray(_solve_frames(ik, intent, keys, stride, progress)[::stride])
+    key_frames = np.cumsum([0, *(phase.frames for phase in intent.phases)])
+    outcomes = tuple(
+        Outcome(contact, phase, miss)
+        for phase, (request, key, frame) in enumerate(zip(requests[1:], keys[1:], key_frames[1:], strict=True))
+        for contact, miss in _misses(ik, request, key, poses[frame])
+    )
+    offsets, rotations = bone_tracks(character, poses)
+    props = ik.layout.props
+    clip = Clip(intent.name, character.skeleton, intent.fps, offsets, rotations, intent.markers, props, intent.loops)
+    return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), key_frames, outcomes)
+
+
+def _requests(intent: KeyframeMotion, scale: float, standing: Floats) -> list[Request]:
+    poses = np.empty((len(intent.angles), CHANNELS))
+    poses[:, 3:] = intent.angles.reshape(len(poses), -1)
+    poses[:, [X, Z]], poses[:, Y] = intent.places * scale, standing[Y]
+    contacts = [intent.opening, *(phase.contacts for phase in intent.phases), ()]
+    travels = [False, *(phase.travels for phase in intent.phases), False]
+    on_back = [any((each.effector, each.target) == ("back", "floor") for each in own) for own in contacts[: len(poses)]]
+    starts: list[Start] = ["lying" if lies else intent.start for lies in on_back]
+    poses[on_back, PITCH] += SUPINE - intent.pitch
+    poses = within_ranges(poses)
+    share_with_clavicles(poses)
+    return [
+        Request(pose, contacts[k], contacts[k + 1], travels[k], starts[k], poses[k + 1] if travels[k + 1] else None)
+        for k, pose in enumerate(poses)
+    ]
+
+
+def _solve_keys(ik: IKSolver, requests: list[Request], loops: bool) -> list[Key]:
+    keys = [solve_key(ik, requests[0], None, None)]
+    for request in requests[1 : len(requests) - loops]:
+        keys.append(solve_key(ik, request, keys[-1], keys[0]))
+    if loops:
+        keys.append(come_home(ik, keys[0], keys[-1], requests[-1].pose[HEADING] - requests[0].pose[HEADING]))
+    return keys
+
+
+def _solve_frames(
+    ik: IKSolver, intent: KeyframeMotion, keys: list[Key], stride: int, progress: Callable[[int, int], None] | None
+) -> Floats:
+    fps = intent.fps * stride
+    phases = [replace(phase, frames=phase.frames * stride) for phase in intent.phases]
+    keys, phases = with_handovers(ik, keys, phases)
+    key_poses = np.array([key.pose for key in keys])
+    velocities = key_velocities(key_poses, phases, intent.loops)
+    history = np.zeros((3, CHANNELS))
+    history[0] = key_poses[0]
+    spans = [key_poses[:1]]
+    for index, (phase, (before, after)) in enumerate(zip(phases, pairwise(keys), strict=True)):
+        curve = Curve(phase, key_poses[index : index + 2], velocities[index : index + 2], fps)
+        spans.append(solve_phase(ik, before, after, curve, phase.frames, fps, history))
+        if progress:
+            progress(index + 1, len(phases))
+    return np.concatenate(spans)
+
+
+def _misses(ik: IKSolver, request: Request, key: Key, pose: Floats) -> list[tuple[Contact, float]]:
+    """How far each declared contact is from its target, in the pose that is shown at the key."""
+    if not request.contacts:
+        return []
+    placed, found = ik.body.place(pose), []
+    for contact in request.contacts:
+        support = key.supports.get(effector_name(contact))
+        if support is None or support.contact is not contact:
+            support = support_for(Draft(ik.body, ik.layout, replace(request, pose=pose), key, None), contact)
+        found.append((contact, support.miss(ik.body, placed)))
+    return found

@@ -1,0 +1,36 @@
+"""One phase while its frames are being planned."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.solve.body.body_model import BodyModel
+from posewright.solve.keyframes.draft import Key
+from posewright.solve.keyframes.timing import Curve, smoothstep
+
+
+@dataclass(frozen=True, eq=False)
+class Span:
+    body: BodyModel
+    blocks: Floats  # As `PropLayout.blocks`
+    before: Key
+    after: Key
+    curve: Curve
+    seconds: float
+    times: Floats  # (frames,), from just after 0 to 1
+    progress: Floats  # (frames,), the curve's
+    wanted: Floats  # (frames, CHANNELS)
+    clearance: Floats  # (frames, links)
+    slack: Floats  # (frames, links)
+
+    def retimed(self, start: float, end: float) -> Floats:
+        """For each frame, the time on the curve of a part that must do all its moving between two times."""
+        share = np.minimum(np.maximum((self.times - start) / (end - start), 0), 1)
+        if end - start > 0.8:
+            return share
+        # In a hurry, the gentlest pace serves better than the phase's own.
+        return np.interp(smoothstep(share), self.curve.progress(_FINE) + 1e-9 * _FINE, _FINE)
+
+
+_FINE = np.linspace(0, 1, 201)

@@ -1,0 +1,177 @@
+"""A support: one part of the body on one thing, at one key pose. And the goal that holds it there."""
+
+import math
+import struct
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.humanoid import JOINTS
+from posewright.core.keyframes import Contact
+from posewright.solve.body.body_model import STANDARD_HEIGHT, BodyModel, Effector
+from posewright.solve.environment.props import FLOOR, Anchor
+from posewright.solve.ik.tasks import TASK
+from posewright.solve.kernels.records import Records
+
+# A sole, palm or fist is laid flat and keeps its place. A rounded part rolls. A touch meets one point.
+Style = Literal["sole", "palm", "fist", "grip", "roll", "touch"]
+
+FIRM = 100.0  # The weight of a held point, per metre: the rest of the pose moves it by about a tenth of a millimetre
+LOOSE = 5.0
+LEVEL = 20.0  # The weight of a held direction, per radian
+SKIM = 0.008  # Metres by which a part that bears no weight stays off the floor, so that it never scrapes
+BEARING = -0.0005  # And the clearance of one that does
+
+ACROSS, DOWN, FORWARD = np.array([1.0, 0, 0]), np.array([0, -1.0, 0]), np.array([0, 0, 1.0])
+
+# By style: the link's direction that faces the surface, and the weight with which a key pose lays it flat.
+_FACES: dict[str, tuple[Floats, float]] = {"sole": (DOWN, 12.0), "palm": (FORWARD, 4.0), "fist": (DOWN, 0.6)}
+# And the link's direction whose bearing is held, with its weight when it first lands.
+_AXES: dict[str, tuple[Floats, float]] = {
+    "sole": (ACROSS, 3.0),
+    "palm": (DOWN, 0.0),
+    "fist": (ACROSS, 0.0),
+    "grip": (ACROSS, 4.0),
+}
+_RANKS = {"reach": 1, "ground-lock": 2, "pin": 2, "grip": 2}
+# Packing a record is several times faster than having NumPy make it from a tuple.
+_GOAL_FIELDS = struct.Struct("".join(TASK[name].base.char * math.prod(TASK[name].shape) for name in TASK.names or ()))
+
+
+@dataclass(eq=False)
+class Support:
+    effector: Effector
+    style: Style
+    anchor: Anchor
+    site: Floats  # (3,), in the effector's link's space
+    contact: Contact | None = None  # None for one that the pose implies
+    landmark: int = -1  # For a touch on the body: the link in whose space the anchor is given
+    place: Floats | None = None  # (3,), where the site goes; None leaves it free along the surface
+    bearing: Floats | None = None  # (3,), where the style's axis points
+    face: Floats | None = None  # (3,), once solved: the link's direction that faces the surface
+    stays: bool = False  # It has not moved since the key before.
+    idle: bool = False  # It only lies there: its limb alone moves it, and the body does not lean on it.
+    loose: bool = False  # Its place is only a preference.
+
+    @property
+    def rank(self) -> int:
+        """2 if it places the body, 1 if only its limb, 0 if nobody asked for it."""
+        return _RANKS[self.contact.hold] if self.contact else 0
+
+    @property
+    def bears_weight(self) -> bool:
+        return self.style != "touch" and not self.idle and self.anchor.normal[1] > 0.5
+
+    @property
+    def spot(self) -> Floats:
+        """Its place, once it has one."""
+        assert self.place is not None
+        return self.place
+
+    @property
+    def axis(self) -> Floats:
+        return _AXES.get(self.style, (ACROSS,))[0]
+
+    def continues(self, earlier: "Support | None") -> bool:
+        return earlier is not None and (earlier.style, earlier.anchor.name) == (self.style, self.anchor.name)
+
+    def position(self, placed: Floats) -> Floats:
+        """The site, in the world."""
+        return world_point(placed, self.effector.link, self.site)
+
+    def record(self, placed: Floats) -> None:
+        """Note where the solved pose has put it."""
+        if self.style != "touch":
+            turn, self.loose = rotation(placed, self.effector.link), False
+            self.place = self.position(placed)
+            self.bearing, self.face = turn.dot(self.axis), -self.anchor.normal.dot(turn)
+
+    def shortfall(self, body: BodyModel, placed: Floats) -> float:
+        """Metres from its goal, the chosen place included."""
+        if self.style == "touch":
+            return self.miss(body, placed)
+        at, normal = self.position(placed), self.anchor.normal
+        height = (at if self.style in ("sole", "grip") else body.lowest_of(self.effector, placed, normal)).dot(normal)
+        if self.place is None or self.loose:
+            return abs(float(height) - self.anchor.level)
+        off = at - self.place
+        return math.hypot(size_of(off - normal * off.dot(normal)), float(height) - self.anchor.level)
+
+    def miss(self, body: BodyModel, placed: Floats) -> float:
+        """Metres from its target."""
+        if self.style == "touch" and self.landmark >= 0:
+            at, target = self.position(placed), world_point(placed, self.landmark, self.anchor.point)
+            return size_of(at - target)
+        at = self.position(placed)
+        if self.style not in ("grip", "touch"):
+            normal = self.anchor.normal
+            at = at + normal * (body.lowest_of(self.effector, placed, normal) - at).dot(normal)
+        return size_of(at - self.anchor.nearest(at))
+
+
+def rotation(placed: Floats, link: int) -> Floats:
+    return placed[link, 7:].reshape(3, 3)
+
+
+def world_point(placed: Floats, link: int, local: Floats) -> Floats:
+    (x, y, z, _, _, _, _, a, b, c, d, e, f, g, h, i), (u, v, w) = placed[link].tolist(), local.tolist()
+    return np.array((x + a * u + b * v + c * w, y + d * u + e * v + f * w, z + g * u + h * v + i * w))
+
+
+def size_of(vector: Floats) -> float:
+    """One vector's length. The planner takes thousands, and for three numbers NumPy's own is ten times slower."""
+    return math.hypot(*vector.tolist())
+
+
+def skim(body: BodyModel) -> float:
+    return SKIM * body.height / STANDARD_HEIGHT
+
+
+def key_goal(body: BodyModel, support: Support, firmness: float = FIRM, level: float | None = None) -> bytes:
+    """A TASK that sets a support down. level: for its skin, in place of its surface's own."""
+    effector, anchor, style = support.effector, support.anchor, support.style
+    by_site = style in ("sole", "grip", "touch")
+    face, flat = _FACES.get(style, (FORWARD, 0.8 if style == "touch" and effector.kind == "hand" else 0.0))
+    axis, aim = _AXES.get(style, (ACROSS, 0.0))
+    if support.stays and style in _AXES:
+        flat, aim = (3 * flat, 2.0) if style == "palm" else (flat, max(aim, 4.0))
+    limb_only = firmness < FIRM or support.idle
+    target = (anchor.point if support.place is None else support.place).tolist()
+    if style == "sole":
+        target[1] = anchor.level
+    bearing, aim = (axis, 0.0) if support.bearing is None else (support.bearing, aim)
+    return _GOAL_FIELDS.pack(
+        *(effector.link, support.landmark, effector.root if limb_only else 0),
+        *(*support.site.tolist(), *target, *anchor.normal.tolist()),
+        *(0.0 if support.place is None else LOOSE if support.loose else firmness, firmness if by_site else 0.0),
+        *(body.starts[effector.region], body.starts[effector.region + 1], anchor.level if level is None else level),
+        *(0.0 if by_site else firmness, 0.0),
+        *(*face.tolist(), flat if firmness == FIRM else 0.0),
+        *(*axis.tolist(), *bearing.tolist(), aim),
+    )
+
+
+def drape_goal(body: BodyModel, effector: Effector) -> bytes:
+    """A TASK that lets a limp part sink toward the floor."""
+    return key_goal(body, Support(effector, "roll", FLOOR, effector.site), firmness=20.0, level=skim(body))
+
+
+def as_goals(goals: list[bytes]) -> Records:
+    return np.frombuffer(bytearray().join(goals), TASK)
+
+
+def margins_for(body: BodyModel, supports: list[Support]) -> Floats:
+    """(2, links): each link's clearance from solids, and its slack against capsules."""
+    margins = np.zeros((2, len(JOINTS)))
+    margins[0] = skim(body)
+    for support in supports:
+        if support.style == "touch":  # Capsules are too rough to let skin meet skin...
+            margins[1, support.effector.touching] = 0.005 * body.scale
+        elif support.style == "grip":  # ...or a hand close on a rod.
+            margins[1, support.effector.link - 1] = 0.015 * body.scale
+            margins[1, support.effector.touching] = 0.07 * body.scale
+        else:
+            margins[0].put(support.effector.touching, BEARING)
+    return margins

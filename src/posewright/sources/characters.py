@@ -1,0 +1,97 @@
+"""From a character's name or file to a Character."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from posewright.core.errors import PosewrightError, naming
+
+if TYPE_CHECKING:
+    from posewright.core.character import Character
+    from posewright.core.model import Model
+    from posewright.rig.mapping import BoneMap
+
+DEFAULT_CHARACTER = "mannequin"
+BUILT_IN_CHARACTERS = ("mannequin", "soma", "unitree_g1")
+CHARACTER_SUFFIXES = (".glb", ".gltf", ".vrm", ".obj", ".ply", ".stl")
+
+File = str | os.PathLike[str]
+BoneNames = Literal["mixamo", "vrm", "unreal"]
+
+
+def load_character(
+    name: File = DEFAULT_CHARACTER,
+    *,
+    bone_map: "File | BoneMap | None" = None,
+    bone_names: BoneNames | None = None,
+    height: float | None = None,
+) -> "Character":
+    """`mannequin`, `soma`, `unitree_g1`, or a .glb, .gltf, .vrm, .obj, .ply or .stl file. A bare mesh is rigged.
+
+    bone_map: a TOML file that overrides how a rigged file's bones are understood.
+    bone_names: another tool's names for the bones of a rig that Posewright makes.
+    height: resize it to this many metres. By default it keeps its size.
+    """
+    from posewright.rig.mesh.sizing import require_height, resized
+    from posewright.rig.skeleton.bone_names import renamed
+    from posewright.rig.skeleton.grips import with_grips_kept
+
+    require_height(height)
+    if isinstance(name, str) and name in BUILT_IN_CHARACTERS:
+        if bone_map is not None:
+            raise PosewrightError(f"a bone map is for a rigged file, and the {name} needs none; name the character")
+        return renamed(_built_in(name) if height is None else resized(_built_in(name), height), bone_names)
+    return with_grips_kept(renamed(_from_file(Path(name), bone_map, height), bone_names))
+
+
+def _built_in(name: str) -> "Character":
+    if name == "soma":
+        from posewright.bodies.soma import soma
+
+        return soma()
+    if name == "unitree_g1":
+        from posewright.bodies.g1 import unitree_g1
+
+        return unitree_g1()
+    from posewright.bodies.mannequin import mannequin
+
+    return mannequin()
+
+
+def _from_file(path: Path, bone_map: "File | BoneMap | None", height: float | None) -> "Character":
+    from posewright.formats.model import read_model
+    from posewright.rig.bare import rig_model
+    from posewright.rig.mapping import character_from_rig, read_bone_map
+    from posewright.rig.mapping.bone_features import NotHumanoidRigError
+    from posewright.rig.mapping.bone_map import BoneMap
+
+    if not path.suffix and not os.path.lexists(path):
+        built_in = ", ".join(f'"{name}"' for name in BUILT_IN_CHARACTERS)
+        raise PosewrightError(f'unknown character "{path}"; name a mesh file, or the built-in {built_in}')
+    override, map_file = (bone_map, None) if isinstance(bone_map, BoneMap) else (None, bone_map)
+    override = override if map_file is None else read_bone_map(Path(map_file))
+    model = read_model(path).also_from(map_file)
+    with naming(path):
+        if not is_rigged(model):
+            if override:
+                raise PosewrightError(
+                    'it has no rig for a bone map; to guide a new one, use "posewright rig --regions"'
+                )
+            return rig_model(model, height=height).character
+        if height is not None:
+            override = replace(override or BoneMap(), height=height)
+        try:
+            return character_from_rig(model, override)
+        except NotHumanoidRigError as error:
+            way_out = 'name its bones with --map, or make a new rig with "posewright rig --replace"'
+            raise PosewrightError(f"{error}. If the body is one, {way_out}") from error
+
+
+def is_rigged(model: "Model") -> bool:
+    return model.skeleton is not None and any(part.weights.any() for part in model.parts)
+
+
+def notes_on(character: "Character") -> tuple[str, ...]:
+    """What its file was read without."""
+    return tuple(f"{character.name}: {note}" for note in character.origin.model.facts.notes) if character.origin else ()

@@ -1,0 +1,67 @@
+"""Read a document, and say all that is wrong with it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from posewright.core.errors import PosewrightError
+from posewright.posecode import Document, Finding, Parsed, parse
+from posewright.posecode.excerpt import excerpt
+from posewright.posecode.published import published_ir
+from posewright.posecode.syntax import split_lines
+from posewright.sources.names import Source, file_named
+from posewright.sources.text import read_source
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A document with its findings. `animate` takes one in place of a source."""
+
+    name: str
+    text: str = field(repr=False)
+    _parsed: Parsed = field(repr=False)
+    file: Path | None = field(default=None, repr=False, compare=False)  # Absolute, if it was read from one
+
+    @property
+    def errors(self) -> tuple[Finding, ...]:
+        return self._parsed.errors
+
+    @property
+    def warnings(self) -> tuple[Finding, ...]:
+        """Angles that were clamped to their range."""
+        return self._parsed.warnings
+
+    @property
+    def hints(self) -> tuple[Finding, ...]:
+        """Where the document is valid but may not say what its author meant."""
+        return self._parsed.hints
+
+    @property
+    def document(self) -> Document:
+        """Raises PosewrightError, with every error, if there are any."""
+        if self._parsed.document is None:
+            raise PosewrightError("\n".join([f"{self.name} is not valid Posecode", *self.excerpts("error")]))
+        return self._parsed.document
+
+    @property
+    def ir(self) -> dict[str, Any] | None:
+        """The published Posecode IR; None if there are errors."""
+        return None if self.errors else published_ir(self.document)
+
+    def excerpts(self, *severities: str) -> Iterator[str]:
+        """The findings as text, in the order of their lines. severities: any of error, warning and hint."""
+        lines = split_lines(self.text)
+        found = [(finding, severity) for severity in severities for finding in getattr(self, f"{severity}s")]
+        for finding, severity in sorted(found, key=lambda pair: pair[0].line):
+            yield excerpt(finding, severity, self.name, lines)
+
+
+def check(source: Source) -> Checked:
+    """Check a Posecode document without solving it.
+
+    source: a path, `example:NAME`, `-` for standard input, or the document's own text.
+    Raises PosewrightError only if it cannot be read as text at all.
+    """
+    name, text = read_source(source)
+    return Checked(name, text, parse(text), file_named(source))

@@ -1,0 +1,188 @@
+"""From the name of a source to what it asks of a body: a document's key poses, or a dense motion of every frame."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from posewright.core.errors import PosewrightError, naming
+from posewright.core.limits import MAX_FPS
+from posewright.sources.checking import Checked, check
+from posewright.sources.grounds import NOT_IN_PLACE, GroundName, read_ground
+from posewright.sources.inputs import Inputs, files_of_ground, files_of_source
+from posewright.sources.names import (
+    GAIT_PREFIX,
+    Source,
+    clip_file,
+    is_bvh,
+    is_document,
+    is_gait,
+    is_gltf,
+    is_robot_csv,
+    shown_name,
+    split_animation,
+)
+
+if TYPE_CHECKING:
+    from posewright.core.character import Character
+    from posewright.core.clip import Clip
+    from posewright.core.dense_motion import DenseMotion
+    from posewright.core.props import Prop
+    from posewright.solve.environment.grounds import Slope, Stairs
+
+
+@dataclass(frozen=True)
+class Options:
+    """What shapes a source before it meets a character. `animate` explains each."""
+
+    fps: float = 30.0
+    start: float = 0.0
+    end: float | None = None
+    in_place: bool = False
+    clips: Path | None = None
+    speed: float | None = None
+    scale: float = 1.0
+    radius: float | None = None
+    csv_fps: float | None = None
+    name: str | None = None
+    unseen_support: bool = False
+    ground: GroundName | None = None
+
+    @property
+    def gait_notes(self) -> tuple[str, ...]:
+        """For a source that is not a gait."""
+        asked = self.speed is not None or self.scale != 1 or self.radius is not None
+        return ("speed, scale and radius are ignored; they are for gaits",) * asked
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """A source that has been read. It has a document, a dense motion or both; with both, the motion is played."""
+
+    name: str
+    options: Options
+    checked: Checked | None = None
+    dense: Callable[["Character"], "DenseMotion"] | None = None  # A source may suit its dense motion to the body.
+    notes: tuple[str, ...] = ()  # What was asked for and is left out
+    recording: "Clip | None" = None  # A robot's own clip, whole, which that robot plays as it is
+    inputs: Inputs = ()  # All that was read for it
+    ground: "Stairs | Slope | Prop | None" = None  # In place of the level floor
+
+
+def resolve(source: Source | Checked, options: Options) -> Request:
+    """Read a source. All that is wrong with it is found here, before any character is loaded."""
+    if not 1 <= options.fps <= MAX_FPS:
+        raise PosewrightError(f"fps must be from 1 to {MAX_FPS:g}, not {options.fps:g}")
+    if options.clips is not None and not os.path.isdir(options.clips):  # noqa: PTH112 (Path.is_dir can raise)
+        why = (
+            "is a file; name the folder that holds it"
+            if os.path.lexists(options.clips)
+            else "does not exist; check the path"
+        )
+        raise PosewrightError(f"the folder of clips, {options.clips}, {why}")
+    if not isinstance(source, Checked) and is_document(source):
+        source = check(source)
+    request = replace(_read(source, options), inputs=files_of_source(source, options.clips))
+    return request if options.ground is None else _on_ground(request, options.ground)
+
+
+def _on_ground(request: Request, ground: GroundName) -> Request:
+    if request.dense is None:
+        way_out = 'leave the ground out, and give the document a "prop box" to step on'
+        raise PosewrightError(f"{shown_name(request.name)}: a ground is for gaits and clips, not Posecode; {way_out}")
+    if request.options.in_place:
+        raise PosewrightError(NOT_IN_PLACE)
+    inputs = (*request.inputs, *files_of_ground(ground))
+    return replace(request, ground=read_ground(ground), recording=None, inputs=inputs)
+
+
+def _read(source: Source | Checked, options: Options) -> Request:
+    if isinstance(source, Checked):
+        return _document(source, options)
+    if is_gait(source):
+        return _gait(os.fspath(source), options)
+    name = os.fspath(source)
+    recording = read_recording(name, options.csv_fps) if is_robot_csv(name) else None
+    dense = _captured(name, options, recording)
+    return Request(name, options, dense=_tailoring(dense), notes=options.gait_notes, recording=recording)
+
+
+def _gait(name: str, options: Options) -> Request:
+    from posewright.formats.gait_file import read_gait
+    from posewright.motion.gait.library import builtin_gait
+    from posewright.motion.gait.playing import gait_motion
+
+    gait = builtin_gait(name[len(GAIT_PREFIX) :]) if name.lower().startswith(GAIT_PREFIX) else read_gait(name)
+    notes = ("a gait is not trimmed; it is played in whole loops",) * bool(options.start or options.end is not None)
+
+    def dense(body: "Character") -> "DenseMotion":
+        return gait_motion(gait, body, options.fps, options.speed, options.scale, options.radius)
+
+    return Request(name, options, dense=dense, notes=notes)
+
+
+def read_clip(name: str, fps: float | None = None) -> "Clip":
+    """In its file's own space and units. fps: the rate at which to sample a glTF animation."""
+    from posewright.formats.bvh_reader import read_bvh
+    from posewright.formats.model import read_animation
+
+    if is_bvh(name):
+        return read_bvh(name)
+    if is_robot_csv(name):
+        return _mimed(read_recording(name))
+    if is_gltf(name):
+        file, animation = split_animation(name)
+        return read_animation(file, animation[1:] if animation else None, fps)
+    raise PosewrightError(
+        f"{name}: {Path(name).suffix} files cannot be read; convert it to .bvh or .glb, with a tool such as Blender"
+    )
+
+
+def read_recording(name: str, fps: float | None = None) -> "Clip":
+    """A G1 CSV, on the G1's own skeleton. fps: its rows a second."""
+    from posewright.bodies.g1 import unitree_g1
+    from posewright.formats.g1_csv import read_g1_csv
+
+    return read_g1_csv(name, unitree_g1(), fps)
+
+
+def _mimed(recording: "Clip") -> "Clip":
+    from posewright.bodies.g1 import unitree_g1
+    from posewright.solve.robots.to_humanoid import mimed
+
+    return mimed(unitree_g1(), recording)
+
+
+def _captured(name: str, options: Options, recording: "Clip | None" = None) -> "DenseMotion":
+    from posewright.motion.retarget import dense_motion_of
+
+    clip = _mimed(recording) if recording else read_clip(name, options.fps if options.fps > 30 else None)
+    with naming(name):
+        return dense_motion_of(clip, options.fps, options.start, options.end, has_floor=is_gltf(name))
+
+
+def _tailoring(dense: "DenseMotion") -> Callable[["Character"], "DenseMotion"]:
+    from posewright.motion.retarget.foot_adaptation import tailored
+
+    return lambda character: tailored(dense, character)
+
+
+def _document(checked: Checked, options: Options) -> Request:
+    name, notes = checked.document.clip, list(options.gait_notes)
+    file = clip_file(options.clips, name) if options.clips is not None and name is not None else None
+    if file is not None:
+        from posewright.motion.retarget.scripted import scripted, unheld
+
+        dense = scripted(_captured(str(file), options), checked.document)
+        notes += [f"line {line}: a clip holds contacts with the floor only" for line in unheld(checked.document)]
+        return Request(checked.name, options, checked, _tailoring(dense), tuple(notes))
+    if name is not None:
+        why = (
+            "no folder of clips is given" if options.clips is None else f"{options.clips} has no .bvh or .glb so named"
+        )
+        notes.append(f'clip "{name}" is ignored, for {why}; the steps make the motion')
+    travels = any(step.travel for step in checked.document.steps)
+    if options.start or options.end is not None or (options.in_place and travels):
+        notes.append("a document's steps are neither trimmed nor held in place; that is for clips")
+    return Request(checked.name, options, checked, notes=tuple(notes))
