@@ -8,7 +8,8 @@ from posewright.core.keyframes import Contact
 from posewright.solve.body.body_model import UP, BodyModel, Effector
 from posewright.solve.environment.props import FLOOR, Anchor
 from posewright.solve.keyframes.draft import Draft
-from posewright.solve.keyframes.supports import FORWARD, Style, Support, rotation, size_of, world_point
+from posewright.solve.keyframes.supports import Style, Support, rotation, size_of, world_point
+from posewright.solve.plan import FORWARD
 
 # A foot pitched beyond these, in degrees, rests on its heel or its instep, and not on its sole.
 ON_HEEL = -55

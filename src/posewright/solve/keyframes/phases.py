@@ -22,8 +22,9 @@ from posewright.solve.keyframes.limb_avoidance import add_detours, solve_without
 from posewright.solve.keyframes.resting import FREE_TILT
 from posewright.solve.keyframes.smoothing import close_loop, solve_smoothly
 from posewright.solve.keyframes.span import Span
-from posewright.solve.keyframes.supports import size_of, skim
+from posewright.solve.keyframes.supports import size_of
 from posewright.solve.keyframes.timing import Curve, smoothstep
+from posewright.solve.plan import clearance_of as skim
 
 LED_ROOT = 25.0  # The root's stiffness where no steady support places it
 PLANTED_HEEL = 3.0

@@ -10,8 +10,8 @@ from posewright.solve.body.kinematic_tree import X, Z
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.series import roughness_of
-from posewright.solve.keyframes.supports import FIRM
 from posewright.solve.keyframes.timing import smoothstep
+from posewright.solve.plan import FIRM
 
 SMOOTHING = 2.0  # At 30 frames a second, a correction that is no longer needed fades in about a tenth of a second.
 ABRUPT = np.radians(6) * 30**2  # A correction's acceleration, per second squared, above which it is eased

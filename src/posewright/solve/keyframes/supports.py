@@ -10,21 +10,18 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import JOINTS
 from posewright.core.keyframes import Contact
-from posewright.solve.body.body_model import STANDARD_HEIGHT, BodyModel, Effector
+from posewright.solve.body.body_model import BodyModel, Effector
 from posewright.solve.environment.props import FLOOR, Anchor
 from posewright.solve.ik.tasks import TASK
 from posewright.solve.kernels.records import Records
+from posewright.solve.plan import ACROSS, DOWN, FIRM, FORWARD
+from posewright.solve.plan import CONTACT_CLEARANCE as BEARING
+from posewright.solve.plan import clearance_of as skim
 
 # A sole, palm or fist is laid flat and keeps its place. A rounded part rolls. A touch meets one point.
 Style = Literal["sole", "palm", "fist", "grip", "roll", "touch"]
 
-FIRM = 100.0  # The weight of a held point, per metre: the rest of the pose moves it by about a tenth of a millimetre
 LOOSE = 5.0
-LEVEL = 20.0  # The weight of a held direction, per radian
-SKIM = 0.008  # Metres by which a part that bears no weight stays off the floor, so that it never scrapes
-BEARING = -0.0005  # And the clearance of one that does
-
-ACROSS, DOWN, FORWARD = np.array([1.0, 0, 0]), np.array([0, -1.0, 0]), np.array([0, 0, 1.0])
 
 # By style: the link's direction that faces the surface, and the weight with which a key pose lays it flat.
 _FACES: dict[str, tuple[Floats, float]] = {"sole": (DOWN, 12.0), "palm": (FORWARD, 4.0), "fist": (DOWN, 0.6)}
@@ -123,10 +120,6 @@ def world_point(placed: Floats, link: int, local: Floats) -> Floats:
 def size_of(vector: Floats) -> float:
     """One vector's length. The planner takes thousands, and for three numbers NumPy's own is ten times slower."""
     return math.hypot(*vector.tolist())
-
-
-def skim(body: BodyModel) -> float:
-    return SKIM * body.height / STANDARD_HEIGHT
 
 
 def key_goal(body: BodyModel, support: Support, firmness: float = FIRM, level: float | None = None) -> bytes:

@@ -12,8 +12,10 @@ from posewright.solve.keyframes.draft import Key
 from posewright.solve.keyframes.headings import blend, point_foot, turning, yaw_change, yaw_of
 from posewright.solve.keyframes.schedule import Passage, Swing
 from posewright.solve.keyframes.span import Span
-from posewright.solve.keyframes.supports import FIRM, Support, size_of, skim
+from posewright.solve.keyframes.supports import Support, size_of
 from posewright.solve.keyframes.timing import smoothstep
+from posewright.solve.plan import FIRM
+from posewright.solve.plan import clearance_of as skim
 
 # A part rises before it moves along, and stops before it comes down, so it never scrapes.
 LIFT_ACCELERATION = 3.2  # Metres a second squared, halved

@@ -8,9 +8,11 @@ from posewright.solve.kernels.records import Records
 from posewright.solve.keyframes.headings import blend, point_foot, turning, yaw_change, yaw_of
 from posewright.solve.keyframes.schedule import Passage
 from posewright.solve.keyframes.span import Span
-from posewright.solve.keyframes.supports import BEARING, FIRM, LEVEL, key_goal
+from posewright.solve.keyframes.supports import key_goal
 from posewright.solve.keyframes.swing_trajectory import approach, guide, retime_limb, step
 from posewright.solve.keyframes.timing import smoothstep
+from posewright.solve.plan import CONTACT_CLEARANCE as BEARING
+from posewright.solve.plan import FIRM, LEVEL
 
 _WHOLE_GOAL = np.dtype((np.void, TASK.itemsize))  # Copied as bytes, which is many times faster than field by field
 

@@ -20,7 +20,9 @@ from posewright.solve.environment.props import prop_layout
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.ik.tasks import TASK
 from posewright.solve.kernels.records import Records
-from posewright.solve.keyframes.supports import ACROSS, BEARING, FIRM, LEVEL, skim
+from posewright.solve.plan import ACROSS, FIRM, LEVEL
+from posewright.solve.plan import CONTACT_CLEARANCE as BEARING
+from posewright.solve.plan import clearance_of as skim
 from posewright.solve.strides.legs import LEG, stride
 from posewright.solve.strides.ranges import LOWER, UPPER
 from posewright.solve.strides.soles import SOLE, STEP

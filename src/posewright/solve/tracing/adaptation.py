@@ -13,7 +13,7 @@ from posewright.core.signals import blur, distances, ease, runs
 from posewright.solve.body.body_model import UP
 from posewright.solve.body.kinematic_tree import X, Y, Z
 from posewright.solve.body.skin import stance_pose
-from posewright.solve.keyframes.supports import ACROSS, FORWARD
+from posewright.solve.plan import ACROSS, FORWARD
 from posewright.solve.stages import pelvis
 from posewright.solve.stages.footsteps import HIGHEST_RISE, Footprint, plan_footsteps, too_high, whereabouts
 from posewright.solve.stages.swing import carried, clear_swings, swing_phases

@@ -17,7 +17,9 @@ from posewright.solve.body.kinematic_tree import CHANNELS, X, channel
 from posewright.solve.environment.props import prop_layout
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.ik.tasks import TASK
-from posewright.solve.keyframes.supports import ACROSS, BEARING, FIRM, LEVEL, skim
+from posewright.solve.plan import ACROSS, FIRM, LEVEL
+from posewright.solve.plan import CONTACT_CLEARANCE as BEARING
+from posewright.solve.plan import clearance_of as skim
 from posewright.solve.tracing.resting import Resting, rest_goals
 from posewright.solve.tracing.sketch import Sketch
 from posewright.solve.tracing.soles import CLEAR, Foot

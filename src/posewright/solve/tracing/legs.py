@@ -9,7 +9,7 @@ from posewright.core.humanoid import INDEX
 from posewright.core.signals import bridge, nearness
 from posewright.solve.body.joints import KNEE_RESERVE
 from posewright.solve.body.kinematic_tree import X, Y, Z, channel
-from posewright.solve.keyframes.supports import skim
+from posewright.solve.plan import clearance_of as skim
 from posewright.solve.tracing.sketch import Sketch
 from posewright.solve.tracing.soles import CLEAR, Foot
 

@@ -12,7 +12,8 @@ from posewright.core.signals import blur, bridge, distances, ease, runs
 from posewright.solve.body.body_model import UP
 from posewright.solve.body.kinematic_tree import X, Y, Z, channel
 from posewright.solve.body.skin import stance_pose
-from posewright.solve.keyframes.supports import ACROSS, skim
+from posewright.solve.plan import ACROSS
+from posewright.solve.plan import clearance_of as skim
 from posewright.solve.tracing.sketch import Sketch
 
 # Assumptions. A foot that is tilted or turned by less than these is meant to be flat and still.

@@ -1,0 +1,93 @@
+"""The plan of a motion: what every source builds, and what the stages of `pipeline` work on. World metres."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from posewright.core.arrays import Bools, Floats
+from posewright.solve.body.body_model import STANDARD_HEIGHT, STANDARD_HIP_HEIGHT, BodyModel
+from posewright.solve.environment import FLAT_FLOOR, Environment
+from posewright.solve.environment.props import PropLayout
+from posewright.solve.kernels.records import Records
+
+FIRM = 100.0  # The weight of a held point, per metre: the rest of the pose moves it by about a tenth of a millimetre
+LEVEL = 20.0  # The weight of a held direction, per radian
+CLEARANCE = 0.008  # Metres by which a part that bears no weight stays off the ground, so that it never scrapes
+CONTACT_CLEARANCE = -0.0005  # And the clearance of one that does
+ACROSS, DOWN, FORWARD = np.array([1.0, 0, 0]), np.array([0, -1.0, 0]), np.array([0, 0, 1.0])
+
+
+def clearance_of(body: BodyModel) -> float:
+    return CLEARANCE * body.height / STANDARD_HEIGHT
+
+
+@dataclass(frozen=True, eq=False)
+class ContactInterval:
+    """Frames in which one part of the body is on one surface."""
+
+    part: str  # A key of `BodyModel.effectors`
+    first: int
+    last: int  # Inclusive
+    kind: Literal["planted", "rolling", "sliding", "grip", "touch"] = "planted"
+    surface: str = "floor"  # The ground, a prop's anchor, or another part
+    place: Floats | None = None  # (3,), of the part's site, if that is settled
+    line: int | None = None  # Of the document that asks for it
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    """A wrist or an ankle that is drawn to a place. The last frame gives way to it, even if that is fixed."""
+
+    joint: str
+    place: Floats  # (3,)
+    strengths: Floats  # (frames,), from 0 to 1
+    arch: float = 0.0  # Metres that it is lifted on the way, so that it comes down on to its place
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a source may choose about the stages."""
+
+    refuses: bool = True  # Footsteps: ground that cannot be crossed is an error. Otherwise the least bad way is taken.
+    sole_roll: float = math.radians(20)  # Footsteps: the most that a sole tilts to one side, to lie on the ground
+    height_only: bool = False  # Pelvis: it keeps its path along the floor, which halves the work.
+    abrupt: float = math.radians(2)  # Smoothing: a correction is rough if its step changes by more, at 30 frames/s.
+    smoothing_passes: int = 2  # The most times that a rough span is blurred and solved again
+    lag: float = 0.0  # IK: the cost of changing a correction at 30 frames/s, as a multiple of the stiffness
+
+
+@dataclass(eq=False)
+class MotionPlan:
+    """Stages edit it in place. One that has `tasks` and `margins` already needs only the last stage."""
+
+    body: BodyModel
+    fps: float
+    reference: Floats  # (frames, CHANNELS), the pose that each frame keeps near to
+    stiffness: Mapping[int, Floats]  # By the first frame of each span: (CHANNELS,), the cost of leaving the reference
+    contacts: tuple[ContactInterval, ...] = ()
+    ranges: tuple[Floats, Floats] | None = None  # (CHANNELS,) each, in place of the body's own
+    fixed: tuple[bool, bool] = (False, False)  # Whether the first frame stays as the reference has it, and the last
+    cycle: bool = False  # The motion repeats.
+    run_up: int = 0  # Frames before the motion's first, which are solved so that it starts in its stride
+    environment: Environment = FLAT_FLOOR
+    props: PropLayout | None = None
+    settings: Settings = field(default_factory=Settings)
+    pins: tuple[Pin, ...] = ()
+    tasks: Records = None  # (frames, contacts) of TASK
+    margins: Floats | None = None  # (2, frames, links): each link's clearance from solids, and slack against capsules
+
+    @property
+    def leg(self) -> float:
+        """Metres from the floor to the hips, in the stance."""
+        return self.body.scale * STANDARD_HIP_HEIGHT
+
+    def in_contact(self, part: str | None = None) -> Bools:
+        """(frames,): whether a part is on a surface or, by default, whether any is."""
+        mask = np.zeros(len(self.reference), bool)
+        for contact in self.contacts:
+            if part in (None, contact.part):
+                mask[contact.first : contact.last + 1] = True
+        return mask
