@@ -13,7 +13,7 @@ from benchmarks.inputs import SHARED
 from posewright.core import rotations
 from posewright.core.character import Character
 from posewright.core.hinges import TO_ROBOT_AXES, hinge_angles
-from posewright.solve.body.posing import bone_tracks
+from posewright.solve.posing import bone_tracks
 from posewright.solve.robots.frames import MOST_ROUNDS, SETTLED
 from posewright.solve.robots.robot_model import ends_of
 from posewright.solve.tracing import solve_poses
@@ -31,7 +31,7 @@ def rows() -> Iterator[tuple[str, str]]:
     sources = ["gait:walk", "gait:run", *sorted((SHARED / "motion/soma").glob("*.bvh"))]
     poses = [solve_poses(pw.animate(source, g1).subject.intent, g1) for source in sources]
     goals, frames = [_goals(g1, model, each) for each in poses], sum(map(len, poses))
-    ours, fitted = _timed(lambda: [bone_tracks(g1, each) for each in poses])
+    ours, fitted = _timed(lambda: [bone_tracks(g1, each, 30) for each in poses])
     fitted = [_configurations(g1, *each) for each in fitted]
     # mink starts each clip from our first frame, and may miss by as much as we did in each frame.
     problems = [
@@ -66,7 +66,7 @@ def _model() -> mujoco.MjModel:
 def _goals(g1: Character, model: mujoco.MjModel, poses: np.ndarray) -> np.ndarray:
     """(frames, sites, 7): each site's quaternion and place, if the robot had a person's ball joints."""
     bones = [ends_of(g1)[joint] for joint in COSTS]
-    places, facings = (each[:, bones] for each in g1.skeleton.world(*bone_tracks(replace(g1, robot=None), poses)))
+    places, facings = (each[:, bones] for each in g1.skeleton.world(*bone_tracks(replace(g1, robot=None), poses, 30)))
     sites = rotations.rotate(facings[..., [*TO_ROBOT_AXES, 3]], np.array([model.site(name).pos for name in COSTS]))
     return np.concatenate([facings[..., _WXYZ], places[..., TO_ROBOT_AXES] + sites], axis=-1)
 

@@ -14,7 +14,7 @@ from posewright.core.humanoid import FIRST_FINGER, INDEX, SIDES
 from posewright.motion.inbetween.pipeline import Bridge, Bridger
 from posewright.solve.body.kinematic_tree import HEADING
 from posewright.solve.body.placing import set_down
-from posewright.solve.body.posing import bone_tracks
+from posewright.solve.posing import bone_tracks
 from posewright.solve.strides.ranges import LOWER, UPPER
 
 STANDING = """posecode exercise "Stand"
@@ -100,7 +100,7 @@ def faults(body: Character, bridger: Bridger, request: Request, bridge: Bridge) 
     speeds = np.linalg.norm(np.diff(poses[:, :3], axis=0), axis=1)[[2, -3]] * to_cm * 0.3
     kicks = np.array([pushes[2:4].max(), pushes[-4:-2].max()])
     kicks /= np.maximum(np.polyval(HARDEST_PUSH, speeds), [pushes[:2].max(), pushes[-2:].max()])
-    (offsets, turns), skeleton = bone_tracks(body, np.array([bridge.poses[-1], request.target[0]])), body.skeleton
+    (offsets, turns), skeleton = bone_tracks(body, np.array([bridge.poses[-1], request.target[0]]), 30), body.skeleton
     places, facings = skeleton.world(offsets, turns)
     return {
         "slide": max(slides),

@@ -8,7 +8,7 @@ import numpy as np
 
 import posewright as pw
 from posewright.core.hinges import hinge_angles
-from posewright.solve.body.posing import bone_tracks
+from posewright.solve.posing import bone_tracks
 from posewright.solve.tracing import solve_poses
 from posewright.sources.examples import example_names
 
@@ -29,7 +29,7 @@ def rows():
     for each in poses * 5:
         before = None
         for first in range(0, len(each), SPAN):
-            before = bone_tracks(g1, each[first : first + SPAN], before)[1][-1]
+            before = bone_tracks(g1, each[first : first + SPAN], 30, before)[1][-1]
     yield (
         f"G1 hinge fit, in spans of {SPAN}",
         f"{1e6 * (time.process_time() - began) / (5 * sum(map(len, poses))):.0f} µs a frame",
@@ -37,7 +37,7 @@ def rows():
 
     ends = [g1.bones["wrist_left"], g1.bones["wrist_right"]]
     hinged, jointed = (
-        np.concatenate([g1.skeleton.world(*bone_tracks(body, each))[0][:, ends] for each in poses])
+        np.concatenate([g1.skeleton.world(*bone_tracks(body, each, 30))[0][:, ends] for each in poses])
         for body in (g1, replace(g1, robot=None))
     )
     misses = 100 * np.linalg.norm(hinged - jointed, axis=2)

@@ -11,7 +11,7 @@ from posewright.core import hands, rotations
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import FINGERS, INDEX, JOINTS, SIDES
 from posewright.core.ranges import RANGES, axis_of
-from posewright.solve.body.posing import pose_clip
+from posewright.solve.posing import pose_clip
 
 BUILDS = {
     "standard": Proportions(),

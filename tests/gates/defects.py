@@ -10,7 +10,7 @@ from posewright.core.humanoid import INDEX, JOINTS
 from posewright.core.part import Part
 from posewright.gates.expectations import Expectations
 from posewright.gates.subject import Subject
-from posewright.solve.body.posing import pose_clip
+from posewright.solve.posing import pose_clip
 
 X, Y, Z = range(3)
 FRAMES = 9  # So that phase 0.25 is frame 2

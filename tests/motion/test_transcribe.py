@@ -10,7 +10,7 @@ from posewright.formats.bvh import encode_bvh
 from posewright.motion.transcribe.channels import COLUMN, WIDTH
 from posewright.motion.transcribe.keys import key_frames, played, timing_modes
 from posewright.motion.transcribe.posing import written_poses
-from posewright.solve.body.posing import pose_clip
+from posewright.solve.posing import pose_clip
 from tests.apps.command import run
 from tests.posecode.documents import document
 

@@ -9,9 +9,9 @@ from posewright.bodies.mannequin import mannequin
 from posewright.core.dense_motion import Footfall, Rest, repeated
 from posewright.core.humanoid import INDEX
 from posewright.solve.body.body_model import body_model_of
-from posewright.solve.body.posing import pose_clip
 from posewright.solve.environment.props import prop_layout
 from posewright.solve.ik.solver import IKSolver
+from posewright.solve.posing import pose_clip
 from posewright.solve.tracing import sketch, solve_dense
 from tests.solve.walking import places, skin, slide_and_sink, standing, stride, walked
 

@@ -33,7 +33,7 @@ from posewright.scene.runtime.failures import blockage, warnings_of
 from posewright.scene.runtime.interacting import Event
 from posewright.scene.runtime.running import Frame, World
 from posewright.scene.targets import RATE
-from posewright.solve.body.posing import bone_tracks
+from posewright.solve.posing import bone_tracks
 from posewright.sources.characters import load_character
 from posewright.sources.documents import document_file
 from posewright.sources.inputs import files_of_document, files_of_runtime
@@ -118,8 +118,10 @@ class Runtime:
     def overlays(self) -> Overlays:
         world = self._world
         aims = (world.interaction.target if world.interaction else None, world.blend)
-        targets, blend = (None if poses is None else bone_tracks(self.character, poses) for poses in aims)
-        return Overlays(bone_tracks(self.character, np.array(world.history)), targets, blend, world.probe().corners)
+        targets, blend = (None if poses is None else bone_tracks(self.character, poses, RATE) for poses in aims)
+        return Overlays(
+            bone_tracks(self.character, np.array(world.history), RATE), targets, blend, world.probe().corners
+        )
 
 
 class SceneRun(Motion):

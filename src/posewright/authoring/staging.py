@@ -14,7 +14,7 @@ from posewright.core.euler import from_euler
 from posewright.core.humanoid import euler_order
 from posewright.scene.documents import Rig, TargetPose
 from posewright.scene.targets import RATE, Footage, excerpt, sample_of, sample_time
-from posewright.solve.body.posing import pose_clip
+from posewright.solve.posing import pose_clip
 from posewright.sources.characters import load_character
 
 TRAJECTORY_FRAMES = 30  # Each side of the sample, at the largest `trajectory_scale`

@@ -16,6 +16,7 @@ from posewright.core.character import Character
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import FINGERS, SIDES
 from posewright.core.part import Colour, Part
+from posewright.core.vectors import unit
 from posewright.formats.atomic import write_atomically
 from posewright.formats.gltf.build import add_part
 from posewright.formats.gltf.document import Document
@@ -118,7 +119,7 @@ def _boot_and_bracer(skin: Floats, at: dict[str, Floats], side: str) -> Iterator
     yield _joined(f"Boot_{side}", _LEATHER, shaft, replace(cuff, colour=(0.32, 0.15, 0.055)))
     forearm = own[np.linalg.norm(own - (elbow + wrist) / 2, axis=1) < 0.15]
     wrap = [(0.025, -0.003), *((0.025 * n, 0.005) for n in range(1, 7)), (0.15, -0.003)]
-    yield _joined(f"Bracer_{side}", _LEATHER, _fitted(forearm, wrist, _unit(elbow - wrist), wrap))
+    yield _joined(f"Bracer_{side}", _LEATHER, _fitted(forearm, wrist, unit(elbow - wrist), wrap))
 
 
 def _sword(body: Character) -> Part:
@@ -153,7 +154,7 @@ def _turned(
 
 def _fitted(skin: Floats, start: Floats, axis: Floats, profile: Sequence[tuple[float, float]]) -> Part:
     """A band drawn taut round the skin. profile: each ring's distance along the axis, and its gap from the skin."""
-    circle, plane = _circle(axis, _unit(_Z - axis[2] * axis))
+    circle, plane = _circle(axis, unit(_Z - axis[2] * axis))
     outwards, rings = circle @ plane, []
     for along, gap in profile:
         near = skin[np.argsort(np.abs((skin - start) @ axis - along))[:400]]
@@ -192,11 +193,7 @@ def _joined(name: str, colour: Colour, *pieces: Part) -> Part:
     positions, normals = (np.concatenate([getattr(p, field) for p in pieces]) for field in ("positions", "normals"))
     colours = np.repeat([colour if p.colour == Part.colour else p.colour for p in pieces], np.diff(starts), axis=0)
     unbound = np.zeros((len(positions), 4))
-    return Part(name, positions, _unit(normals), faces, unbound.astype(np.int64), unbound, (1.0, 1.0, 1.0), colours)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
+    return Part(name, positions, unit(normals), faces, unbound.astype(np.int64), unbound, (1.0, 1.0, 1.0), colours)
 
 
 if __name__ == "__main__":

@@ -6,8 +6,8 @@ import pytest
 import posewright as pw
 from posewright.core.hinges import hinge_angles
 from posewright.solve.body.kinematic_tree import X, Z, channel, kinematic_tree_of
-from posewright.solve.body.posing import bone_tracks
 from posewright.solve.body.skin import stance_pose
+from posewright.solve.posing import bone_tracks
 from posewright.solve.tracing import solve_poses
 
 
@@ -26,10 +26,10 @@ def standing(g1, frames):
 
 def test_short_spans_continue_as_one_long_one(g1):
     poses = solve_poses(pw.animate("gait:run", g1).subject.intent, g1)[:-1]
-    offsets, turns = bone_tracks(g1, poses)
-    spans = [bone_tracks(g1, poses[:3])]
+    offsets, turns = bone_tracks(g1, poses, 30)
+    spans = [bone_tracks(g1, poses[:3], 30)]
     for first in range(3, len(poses), 3):
-        spans.append(bone_tracks(g1, poses[first : first + 3], before=spans[-1][1][-1]))
+        spans.append(bone_tracks(g1, poses[first : first + 3], 30, before=spans[-1][1][-1]))
     assert np.concatenate([span[0] for span in spans]) == pytest.approx(offsets, abs=1e-3)
     assert np.concatenate([span[1] for span in spans]) == pytest.approx(turns, abs=0.01)
 
@@ -45,7 +45,7 @@ def test_loop_ends_exactly_as_it_began(g1, source):
 def test_pelvis_tips_for_a_bend_that_the_waist_cannot_make(g1):
     poses = standing(g1, 20)
     poses[:, channel("spine", X)] = np.radians(np.linspace(0, 70, 20))
-    offsets, turns = bone_tracks(g1, poses)
+    offsets, turns = bone_tracks(g1, poses, 30)
     places, facings = g1.skeleton.world(offsets, turns)
     assert angles_of(g1, turns)["waist_pitch_joint"][-1] == pytest.approx(29.8, abs=0.1)
     assert np.degrees(2 * np.arcsin(facings[-1, g1.bones["chest"], 0])) > 55
@@ -58,7 +58,7 @@ def test_arm_that_goes_up_by_the_side_comes_down_by_the_front(g1):
     poses[:50, channel("shoulder_left", Z)] = ramp
     poses[50:100, channel("shoulder_left", X)] = ramp - np.pi
     poses[50:100, channel("shoulder_left", X) + 1] = np.pi - ramp
-    _, turns = bone_tracks(g1, poses)
+    _, turns = bone_tracks(g1, poses, 30)
     angles = np.degrees(hinge_angles(g1.skeleton, g1.robot, turns))
     assert angles[-1] == pytest.approx(angles[0], abs=3)
     assert np.abs(np.diff(angles, axis=0)).max() < 45
@@ -73,7 +73,7 @@ def test_hands_and_feet_go_where_ball_joints_would_put_them(g1):
 
 def test_wild_poses_stay_finite_and_within_the_limits(g1):
     poses = standing(g1, 300) + np.random.default_rng(0).normal(0, 1.5, standing(g1, 300).shape)
-    offsets, turns = bone_tracks(g1, poses)
+    offsets, turns = bone_tracks(g1, poses, 30)
     angles = hinge_angles(g1.skeleton, g1.robot, turns)
     assert np.abs(offsets[:, 0] - poses[:, :3]).max() < 2
     assert (np.abs(angles - g1.robot.limits.mean(axis=1)) <= np.ptp(g1.robot.limits, axis=1) / 2 + 1e-9).all()

@@ -6,6 +6,7 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.euler import euler_near, from_euler, to_vector
 from posewright.core.humanoid import INDEX, SIDES, euler_order
+from posewright.core.vectors import unit
 from posewright.gates.geometry.poses import BODY_JOINTS, Poses, measured_from
 
 _ARM = ("shoulder", "elbow", "wrist")
@@ -31,8 +32,8 @@ def _arm_angles(stance: Poses, poses: Poses, arms: list[list[int]], near: Floats
     """(frames, sides, 3, 3). An arm's bones share its roll among them, so its angles are fitted to what is seen: where
     the upper arm and the forearm point, and how the hand is turned."""
     to_chest = rotations.inverse(poses.turns[:, None, INDEX["chest"]])
-    bones = _unit(np.diff(stance.places[0, arms], axis=1))  # (sides, 2, 3)
-    seen = rotations.rotate(to_chest[:, :, None], _unit(np.diff(poses.places[:, arms], axis=2)))
+    bones = unit(np.diff(stance.places[0, arms], axis=1))  # (sides, 2, 3)
+    seen = rotations.rotate(to_chest[:, :, None], unit(np.diff(poses.places[:, arms], axis=2)))
     from_hand = rotations.inverse(rotations.multiply(to_chest, poses.turns[:, [arm[2] for arm in arms]]))
     near = near.reshape(*near.shape[:2], 9)
 
@@ -56,7 +57,3 @@ def _arm_angles(stance: Poses, poses: Poses, arms: list[list[int]], near: Floats
             break
     better = np.square(errors(angles)).sum(axis=-1).argmin(axis=0)[..., None]
     return np.asarray(np.where(better, angles[1], angles[0]).reshape(start.shape))
-
-
-def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12))

@@ -14,11 +14,12 @@ from posewright.core.clip import Clip
 from posewright.core.euler import from_vector, to_vector
 from posewright.core.filters import fading
 from posewright.core.signals import ease
+from posewright.motion.inbetween.root_trajectory import RATE
 from posewright.motion.retarget.angles import angles_of
 from posewright.motion.retarget.source_skeleton import SourceSkeleton
 from posewright.solve.body.body_model import STANDARD_HIP_HEIGHT
 from posewright.solve.body.kinematic_tree import kinematic_tree_of
-from posewright.solve.body.posing import bone_tracks
+from posewright.solve.posing import bone_tracks
 from posewright.solve.tracing.sketch import poses_of
 
 
@@ -62,7 +63,7 @@ class OwnSkeleton:
 
     def _world(self, poses: Floats) -> tuple[Floats, Floats]:
         """The bones in the file's space. Those that carry the pelvis go along with it."""
-        places, facings = self.body.skeleton.world(*bone_tracks(self.body, poses))
+        places, facings = self.body.skeleton.world(*bone_tracks(self.body, poses, RATE))
         pelvis = bone = self.source_skeleton.bones["pelvis"]
         while (bone := self.body.skeleton.parents[bone]) >= 0:
             places[:, bone], facings[:, bone] = places[:, pelvis] * [1, 0, 1], rotations.about([0, 1, 0], poses[:, 4])

@@ -6,6 +6,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.clip import Clip
+from posewright.core.vectors import unit
 
 # Assumptions.
 HARSHEST = np.radians(32) * 30**2  # Per second squared. A joint that seems to accelerate harder is a glitch.
@@ -38,7 +39,7 @@ def resampled(clip: Clip, times: Floats, fps: float) -> Clip:
             frames = np.clip(before + step, 0, clip.frame_count - 1)
             offsets += weight / 2 * clip.offsets[frames]
             turns += weight * _facing(clip.rotations[frames], base)
-    return replace(clip, fps=fps, offsets=offsets, rotations=_calmed(_unit(turns), HARSHEST / fps**2))
+    return replace(clip, fps=fps, offsets=offsets, rotations=_calmed(unit(turns), HARSHEST / fps**2))
 
 
 def _calmed(turns: Floats, limit: float) -> Floats:
@@ -48,11 +49,11 @@ def _calmed(turns: Floats, limit: float) -> Floats:
     for _ in range(_CALMING_ROUNDS):
         frames, bones = np.nonzero(suspects)
         own = turns[frames, bones]
-        between = _unit(_facing(turns[frames - 1, bones], own) + _facing(turns[frames + 1, bones], own))
+        between = unit(_facing(turns[frames - 1, bones], own) + _facing(turns[frames + 1, bones], own))
         change = 4 * np.linalg.norm(between - own, axis=1)
         harsh = change > limit
         frames, bones, share = frames[harsh], bones[harsh], np.minimum(1 - 0.9 * limit / change[harsh], 0.6)
-        turns[frames, bones] = _unit(own[harsh] + share[:, None] * (between - own)[harsh])
+        turns[frames, bones] = unit(own[harsh] + share[:, None] * (between - own)[harsh])
         suspects[:] = False
         for step in (-1, 0, 1):
             suspects[frames + step, bones] = True
@@ -63,7 +64,3 @@ def _calmed(turns: Floats, limit: float) -> Floats:
 def _facing(turns: Floats, others: Floats) -> Floats:
     """The same rotations, each with the sign that puts it nearer to its other."""
     return np.asarray(turns * np.copysign(1, np.einsum("...i,...i", turns, others))[..., None])
-
-
-def _unit(turns: Floats) -> Floats:
-    return np.asarray(turns / np.sqrt(np.einsum("...i,...i", turns, turns) + 1e-30)[..., None])

@@ -26,8 +26,8 @@ from posewright.scene.runtime.interacting import Event, Interacting, Situation
 from posewright.scene.targets import POSES, RATE
 from posewright.solve.body.kinematic_tree import HEADING, Y
 from posewright.solve.body.placing import carried, place_of
-from posewright.solve.body.posing import bone_tracks
 from posewright.solve.environment import FLAT_FLOOR
+from posewright.solve.posing import bone_tracks
 
 # Assumptions, in legs, seconds and frames.
 PROBE_LENGTH, PROBE_SECONDS, PROBE_WIDTH = 0.6, 0.3, 0.55  # It grows by the way that is gone in those seconds.
@@ -315,7 +315,7 @@ class World:
         self._span, self._next = span, 0  # It is on a level floor.
         self._poses = self._climber.adapted(span, None if self.interaction else self._following)
         ground = self._steps.environment if self._climber.is_climbing else FLAT_FLOOR
-        self._tracks = bone_tracks(self.actor.character, self._poses, self._rotations, ground)
+        self._tracks = bone_tracks(self.actor.character, self._poses, RATE, self._rotations, ground)
 
     def _following(self) -> Span:
         """What is expected after the span, if the controls stay as they are."""

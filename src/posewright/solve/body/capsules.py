@@ -11,8 +11,20 @@ from posewright.core.ranges import kind_of
 from posewright.solve.body.joints import links_below
 from posewright.solve.body.kinematic_tree import KinematicTree, Y
 from posewright.solve.body.skin import Surface
-from posewright.solve.ik.obstacles import CAPSULE, PAIR
 from posewright.solve.kernels.records import Records
+
+CAPSULE = np.dtype(
+    [
+        ("link", "i8"),  # Negative for a rod in the world
+        ("start", "f8", 3),  # In the link's space
+        ("end", "f8", 3),
+        ("start_radius", "f8"),
+        ("end_radius", "f8"),
+        ("bound", "f8"),  # The radius of a sphere about its middle that holds it
+    ]
+)
+
+PAIR = np.dtype([("one", "u4"), ("other", "u4"), ("allowed", "f8")])  # Capsules, and by how much they may overlap
 
 Capsule = tuple[int, Floats, Floats, float, float, float]
 

@@ -10,6 +10,7 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, PARENTS, euler_order
+from posewright.core.vectors import unit
 from posewright.solve.kernels.kinematics import BONE, HINGE, PLACEMENT, ROLL, place_poses, track_link
 from posewright.solve.kernels.records import Records
 
@@ -132,15 +133,15 @@ def _rolls(character: Character, stance: Floats, to_rest: Floats) -> Records:
     for index, twist in enumerate(character.twists):
         kind, side = twist.joint.split("_")
         end = f"{'wrist' if kind == 'elbow' else 'elbow'}_{side}"
-        axis = _unit(stance[INDEX[end]] - stance[INDEX[twist.joint]])
+        axis = unit(stance[INDEX[end]] - stance[INDEX[twist.joint]])
         above = character.bones.get(str(PARENTS[twist.joint]), character.bones["chest"])
         at_rest = rotations.multiply(rotations.inverse(to_rest[above]), to_rest[character.bones[twist.joint]])
         if kind == "elbow":
             axis = -axis  # Upwards, as the channel's own axis is.
             unswing, own, usual = rotations.IDENTITY, channel(twist.joint, Y), 0.0
         else:
-            middle = _unit(rotations.rotate(at_rest, axis) + np.array([0.9 if side == "left" else -0.9, 0, 0.45]))
-            unswing, own = _unit(np.append(np.cross(middle, axis), 1 + middle @ axis)), -1
+            middle = unit(rotations.rotate(at_rest, axis) + np.array([0.9 if side == "left" else -0.9, 0, 0.45]))
+            unswing, own = unit(np.append(np.cross(middle, axis), 1 + middle @ axis)), -1
             usual = _roll(rotations.multiply(unswing, rotations.about([1, 0, 0], -USUAL_FLEXION)), axis)
         rest = math.remainder(_roll(rotations.multiply(unswing, at_rest), axis) - usual, math.tau)
         unroll = rotations.about(axis, -usual)
@@ -150,7 +151,3 @@ def _rolls(character: Character, stance: Floats, to_rest: Floats) -> Records:
 
 def _roll(rotation: Floats, axis: Floats) -> float:
     return 2 * math.atan2(rotation[:3] @ axis, rotation[3])
-
-
-def _unit(vector: Floats) -> Floats:
-    return np.asarray(vector / np.linalg.norm(vector))

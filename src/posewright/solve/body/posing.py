@@ -1,22 +1,16 @@
-"""Poses in humanoid space, played on a character's own bones."""
+"""The channels of a humanoid pose that only follow others."""
 
 import numpy as np
 
 from posewright.core.arrays import Floats
-from posewright.core.character import Character
-from posewright.core.clip import Clip
-from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import SIDES
-from posewright.core.limits import MAX_BONE_FRAMES
-from posewright.solve.body.kinematic_tree import X, channel, kinematic_tree_of
-from posewright.solve.environment import FLAT_FLOOR, Environment
-from posewright.solve.kernels.kinematics import follow_arms, pose_bones
+from posewright.solve.body.kinematic_tree import X, channel
+from posewright.solve.kernels.kinematics import follow_arms
 
 # Assumptions: how far the clavicle rises under an arm held overhead, and comes forward behind one held in front.
 CLAVICLE_RISE = np.radians(24)
 CLAVICLE_REACH = np.radians(9)
 
-_FRAMES_AT_ONCE = 32  # Their placements stay in the processor's cache.
 _SHOULDERS = np.array([channel(f"shoulder_{side}", X) for side in SIDES])
 _CLAVICLES = np.array([channel(f"clavicle_{side}", X) for side in SIDES])
 
@@ -24,37 +18,3 @@ _CLAVICLES = np.array([channel(f"clavicle_{side}", X) for side in SIDES])
 def share_with_clavicles(poses: Floats) -> None:
     """Set the clavicles of poses (frames, CHANNELS), or of one pose, to follow the arms."""
     follow_arms(np.atleast_2d(poses), _SHOULDERS, _CLAVICLES, CLAVICLE_RISE, CLAVICLE_REACH)
-
-
-def bone_tracks(
-    character: Character, poses: Floats, before: Floats | None = None, environment: Environment = FLAT_FLOOR
-) -> tuple[Floats, Floats]:
-    """A Clip's offsets and rotations for poses (frames, CHANNELS).
-
-    A robot's hinges are fitted to the poses, each frame from the last. To play one span after another, pass as `before`
-    the rotations (bones, 4) of the frame that was shown just before these: that is all the state there is, so a span
-    can be cut off anywhere. Other characters need none.
-    """
-    if character.robot is not None:
-        from posewright.solve.robots.fitting import robot_tracks
-
-        return robot_tracks(character, poses, before, environment)
-    tree = kinematic_tree_of(character)
-    count = len(tree.bones)
-    if len(poses) * count > MAX_BONE_FRAMES:
-        raise PosewrightError(
-            f"{len(poses):,} frames are over the limit of {MAX_BONE_FRAMES // count:,} for {count} bones; "
-            "shorten the motion, or use a lower frame rate"
-        )
-    offsets, rotations = np.empty((len(poses), count, 3)), np.empty((len(poses), count, 4))
-    for first in range(0, len(poses), _FRAMES_AT_ONCE):
-        span = slice(first, first + _FRAMES_AT_ONCE)
-        pose_bones(tree.bones, tree.place(poses[span]), np.empty((count, 7)), offsets[span], rotations[span])
-    return offsets, rotations
-
-
-def pose_clip(character: Character, angles: Floats, root: Floats, fps: float = 30.0) -> Clip:
-    """Play angles (frames, joints, 3) as they are, with the pelvis at root (frames, 3). Nothing is solved."""
-    poses = np.concatenate([root, angles.reshape(len(angles), -1)], axis=1, dtype=float)
-    share_with_clavicles(poses)
-    return Clip(character.name, character.skeleton, fps, *bone_tracks(character, poses))

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from posewright.core.arrays import Floats
 from posewright.core.jit import subroutine
 from posewright.solve.environment.queries import Ground, distance_at, top_near
@@ -19,19 +17,6 @@ WATCHED_GAP = 0.008  # Metres. A part this near to an obstacle is kept from step
 DEEPEST = 0.05  # Metres. The way out of the ground is sought this far.
 SOLID_WEIGHT = 350.0
 FLESH_WEIGHT = 25.0  # The body gives way to a contact, and the floor does not.
-
-CAPSULE = np.dtype(
-    [
-        ("link", "i8"),  # BLOCK for a rod in the world
-        ("start", "f8", 3),  # In the link's space
-        ("end", "f8", 3),
-        ("start_radius", "f8"),
-        ("end_radius", "f8"),
-        ("bound", "f8"),  # The radius of a sphere about its middle that holds it
-    ]
-)
-
-PAIR = np.dtype([("one", "u4"), ("other", "u4"), ("allowed", "f8")])  # Capsules, and by how much they may overlap
 
 
 @subroutine

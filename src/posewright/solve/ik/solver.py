@@ -8,14 +8,14 @@ from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX, JOINTS
 from posewright.solve.body import joints
 from posewright.solve.body.body_model import BodyModel
-from posewright.solve.body.capsules import capsule
+from posewright.solve.body.capsules import CAPSULE, PAIR, capsule
 from posewright.solve.body.kinematic_tree import CHANNELS
 from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.environment.props import PropLayout
 from posewright.solve.ik.equations import equation_space
 from posewright.solve.ik.frames import Problem, measure_intrusions, solve_frames
 from posewright.solve.ik.least_squares import UNKNOWN
-from posewright.solve.ik.obstacles import BLOCK, CAPSULE, PAIR
+from posewright.solve.ik.obstacles import BLOCK
 from posewright.solve.ik.residuals import ROW
 from posewright.solve.ik.tasks import ROWS_A_GOAL, TASK
 from posewright.solve.kernels.kinematics import PLACEMENT

@@ -15,7 +15,7 @@ from posewright.core.solution import Outcome, Solution
 from posewright.solve.body.body_model import body_model_of
 from posewright.solve.body.joints import within_ranges
 from posewright.solve.body.kinematic_tree import CHANNELS, HEADING, PITCH, X, Y, Z
-from posewright.solve.body.posing import bone_tracks, share_with_clavicles
+from posewright.solve.body.posing import share_with_clavicles
 from posewright.solve.environment.props import prop_layout
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.keyframes.contact_transitions import with_handovers
@@ -24,6 +24,7 @@ from posewright.solve.keyframes.draft import Draft, Key, Request
 from posewright.solve.keyframes.keys import come_home, solve_key
 from posewright.solve.keyframes.phases import solve_phase
 from posewright.solve.keyframes.timing import Curve, key_velocities
+from posewright.solve.posing import bone_tracks
 
 SUPINE = -math.pi / 2
 LOWEST_RATE = 24.0  # Frames a second. A slower clip is solved at a multiple of its rate, and thinned.
@@ -50,7 +51,7 @@ def solve(
         for phase, (request, key, frame) in enumerate(zip(requests[1:], keys[1:], key_frames[1:], strict=True))
         for contact, miss in _misses(ik, request, key, poses[frame])
     )
-    offsets, rotations = bone_tracks(character, poses)
+    offsets, rotations = bone_tracks(character, poses, intent.fps)
     props = ik.layout.props
     clip = Clip(intent.name, character.skeleton, intent.fps, offsets, rotations, intent.markers, props, intent.loops)
     return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), key_frames, outcomes)

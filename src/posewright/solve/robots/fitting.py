@@ -22,7 +22,7 @@ _SAME = 1e-4  # Metres or radians
 def robot_tracks(
     character: Character, poses: Floats, before: Floats | None = None, environment: Environment = FLAT_FLOOR
 ) -> tuple[Floats, Floats]:
-    """As `solve.body.posing.bone_tracks`, which calls this for a robot.
+    """As `solve.posing.bone_tracks`, which calls this for a robot.
 
     Every hinge stays within its limits. Feet, and whatever is on the floor, are held where the poses put them; hands
     are too, as far as they can reach. What the hinges cannot do, the root and the rest of the body make up for.

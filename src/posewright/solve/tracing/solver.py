@@ -14,8 +14,8 @@ from posewright.core.euler import wrapped
 from posewright.core.humanoid import SIDES
 from posewright.core.solution import Solution
 from posewright.solve.body.body_model import body_model_of
-from posewright.solve.body.posing import bone_tracks
 from posewright.solve.environment import FLAT_FLOOR, Environment
+from posewright.solve.posing import bone_tracks
 from posewright.solve.tracing import travel
 from posewright.solve.tracing.adaptation import adapt_to_ground
 from posewright.solve.tracing.carriage import fit_carriage
@@ -69,7 +69,7 @@ def solution_of(
         poses = travel.cycle_in_place(poses) if dense.cycle else travel.in_place(poses, dense.fps)
     gap = poses[-1] - poses[0]
     loops = dense.cycle and bool(max(np.abs(gap[:3]).max(), np.abs(wrapped(gap)).max()) < _SAME)
-    tracks = bone_tracks(character, poses, environment=environment)
+    tracks = bone_tracks(character, poses, dense.fps, environment=environment)
     clip = Clip(dense.name, character.skeleton, dense.fps, *tracks, dense.markers, environment.props, loops)
     key_frames = np.array([0, *(checkpoint.frame for checkpoint in dense.checkpoints)])
     return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), key_frames, ())
