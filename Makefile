@@ -3,8 +3,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 VALIDATOR := tests/validator/node_modules/.package-lock.json
 NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm
-FRONT_END := src/posewright/static/player.js
-WEB_TOOLS := web/node_modules/.bin/biome
+# The last file that the build writes, so that one which failed half way is not taken for done
+FRONT_END := src/posewright/static/studio/index.html
+WEB_TOOLS := web/node_modules/.installed-dev
 
 .PHONY: demo setup test test-lowest lint bench train web
 .NOTPARALLEL:
@@ -65,9 +66,10 @@ $(VALIDATOR): tests/validator/package-lock.json | .venv/installed-test
 		|| echo "The glTF validator could not be installed."
 
 # Installing the package builds the front end. This builds it again after an edit.
-$(FRONT_END): $(shell find web/src web/public -type f) web/index.html web/build.mjs web/package-lock.json | $(WEB_TOOLS)
+$(FRONT_END): $(shell find web/src web/public -type f) web/index.html web/build.mjs $(WEB_TOOLS)
 	$(NPM) run --silent --prefix web build
 
-$(WEB_TOOLS): web/package-lock.json | .venv/installed-test
+# `npm ci` empties node_modules, so an install of the package that leaves out the tools takes this mark away too.
+$(WEB_TOOLS): web/package.json web/package-lock.json | .venv/installed-test
 	$(NPM) ci --prefix web --ignore-scripts --no-audit --no-fund
 	@touch $@

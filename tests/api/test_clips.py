@@ -87,7 +87,7 @@ def test_the_command_trims_reports_and_gathers_several_sources(folder, tmp_path)
         (["stroll.bvh", "stroll.bvh"], "into a .glb or a .pdf only"),
         (["stroll.bvh", "--from", "60"], "stroll.bvh: it lasts 3.60 s"),
         (["gone.bvh"], "gone.bvh does not exist"),
-        (["take.fbx"], "convert it to .bvh or .glb"),
+        (["take.dae"], "convert it to .bvh or .glb"),
         (["example:squat", "--clips", "nowhere"], "nowhere, does not exist"),
         (["example:squat", "--clips", "stroll.bvh"], "stroll.bvh, is a file"),
     ],

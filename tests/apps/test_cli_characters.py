@@ -22,7 +22,7 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("characters")
     (folder / "bare.glb").write_bytes(adventurer_glb())
     (folder / "lump.obj").write_text(TETRAHEDRON)
-    (folder / "hero.fbx").write_bytes(b"Kaydara FBX Binary  \0")
+    (folder / "hero.blend").write_bytes(b"BLENDER-v304")
     (folder / "map.toml").write_text('version = 1\n[bones]\nhead = "hed"')
     done = run(folder, "rig", "bare.glb", "-o", "rigged.glb", "-o", "rig.png", "-o", "rig.toml", "--report", "rig.json")
     assert done.returncode == 0, done.stderr
@@ -118,7 +118,7 @@ def test_travel_scales_with_the_body_unless_true_scale_is_given(folder):
     [
         ("rig rigged.glb", 1, "--replace"),
         ("rig lump.obj", 1, "lump.obj: "),
-        ("rig hero.fbx", 1, "Blender"),
+        ("rig hero.blend", 1, "Blender"),
         ("rig bare.glb --regions none.toml", 1, "none.toml"),
         ("rig bare.glb -o out.fbx", 1, "suffix"),
         ("rig bare.glb --bone-names maya", 2, "mixamo"),

@@ -67,7 +67,7 @@ def test_a_bad_option_is_refused_before_anything_is_written(tmp_path, options, c
         ("animate lab.csv -o out.glb", "posewright gait fit"),
         ("animate walk -o out.glb", '"gait:walk"'),
         ("animate squat.posecode -o out.glb", '"example:squat"'),
-        ("animate take.fbx -o out.glb", "Blender"),
+        ("animate take.dae -o out.glb", "Blender"),
         ("animate example:squat --character take.bvh -o out.glb", "as the source"),
         ("check take.bvh", "posewright gate --motion"),
         ("check gait:walk", "posewright gate --motion"),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import DracoPy
+import meshopt
 import numpy as np
 import trimesh
 
@@ -23,6 +24,7 @@ from posewright.rig.mapping.bone_map import bone_map_text
 from posewright.scene import documents
 from posewright.scene.documents import primitive_edits, scene_edits
 from posewright.sources.examples import example_names, example_text
+from tests.formats.fbx_text import fbx_text
 from tests.formats.samples import unpack
 from tests.fuzz import mutations
 from tests.rig.figures import doll
@@ -76,6 +78,26 @@ def rigged_glb():
     document = unpack(encode_glb(character, [_walk(character).clip]))
     for node in document.all("nodes"):
         node["scale"] = [1.0] * 3
+    return document.to_glb()
+
+
+@cache
+def _fbx():
+    character = _rigging().character
+    return fbx_text(character, [_walk(character).clip], saved_at=3, image="skin.png", morph=np.ones(3))
+
+
+@cache
+def _meshopt():
+    document = Document()
+    add_part(document, doll().merged().parts[0])
+    for accessor in document.all("accessors"):
+        view, count = document.all("bufferViews")[accessor["bufferView"]], accessor["count"]
+        stride, mode = view["byteLength"] // count, "TRIANGLES" if accessor["type"] == "SCALAR" else "ATTRIBUTES"
+        rows = np.frombuffer(document.view(accessor["bufferView"]), "u2" if mode == "TRIANGLES" else "3f4")
+        packed = meshopt.encode_gltf_buffer(rows, mode)
+        place = {"buffer": 0, "byteOffset": document.add_bytes(packed), "byteLength": len(packed)}
+        view["extensions"] = {"EXT_meshopt_compression": place | {"byteStride": stride, "count": count, "mode": mode}}
     return document.to_glb()
 
 
@@ -207,6 +229,8 @@ TARGETS = {
         mutations.of_glb,
         ("probe {} --json", "animate {} -o out.glb", "rig {} --replace -o out.glb", "probe {}#walk", *_WEARS),
     ),
+    "text fbx": Target(".fbx", _always(_fbx), mutations.of_text, ("probe {} --json", "animate {} -o out.glb", *_WEARS)),
+    "meshopt": Target(".glb", _always(_meshopt), mutations.of_glb, _RIGS),
     "obj": Target(".obj", _always(_mesh, "obj"), mutations.of_text, _RIGS + _WEARS),
     "ply": Target(".ply", _always(_mesh, "ply"), mutations.of_bytes, _RIGS),
     "text ply": Target(".ply", _always(_mesh, "ply", encoding="ascii"), mutations.of_text, _RIGS),

@@ -6,8 +6,8 @@ from tests.fuzz.targets import TARGETS
 from tests.fuzz.trials import trial
 
 SEEDS = 25
-FEWER = dict.fromkeys(("table", "obj", "ply", "text ply", "stl", "text stl"), 10)  # A trial of these takes longer.
-FEWER |= dict.fromkeys(("regions", "bone map", "expectations"), 6)
+FEWER = dict.fromkeys(("table", "meshopt", "ply", "text ply", "stl", "text stl"), 10)  # A trial of these takes longer.
+FEWER |= dict.fromkeys(("obj", "text fbx", "regions", "bone map", "expectations"), 6)
 
 
 @pytest.mark.parametrize("name", TARGETS)

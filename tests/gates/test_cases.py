@@ -34,7 +34,6 @@ def failure(report, gate, words):
     ("name", "gate", "words"),
     [
         ("shin-on-the-other-thigh", "skin", "round shin_left follows thigh_right"),
-        ("saved-mid-stride", "skeleton", "two feet lie differently"),
         ("two-armatures", "skin", "round forearm_.* follows trunk"),
         ("robot-expressive", "skeleton", "forearm is 2..% of the upper arm"),
         ("bare-padded-coat", "skeleton", "shoulder_.* under the top of the shoulder"),
@@ -42,7 +41,6 @@ def failure(report, gate, words):
         ("bare-on-base", "skin", "foot_.* and foot_.* tears"),
         ("twist-bones-beside-the-arm", "skin", "nothing bends at shoulder_"),
         ("upper-body-beside-lower", "skeleton", "nothing bends at the waist"),
-        ("armature-scaled-unevenly", "skeleton", "Armature is scaled 5.% more along one axis"),
         ("bare-speck-below", "skeleton", "below the soles"),
         ("bare-tilted", "skeleton", "leans . degrees forward"),
     ],

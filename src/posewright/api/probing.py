@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from posewright.core.arrays import Floats
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
 from posewright.core.model import Model
-from posewright.formats.model import read_model
+from posewright.formats.model import holds_a_mesh, read_model
 from posewright.motion.retarget import dense_motion_of
 from posewright.motion.retarget.source_skeleton import source_skeleton_of
 from posewright.rig.mapping import map_model
@@ -29,11 +30,11 @@ def probe(path: File) -> dict[str, Any]:
     """What a file holds, as data that JSON can hold.
 
     For a character: its parts, bounds, likely units, up and facing, skins and animations.
-    For a .bvh file, a G1 CSV or `FILE.glb#clip`: its length, skeleton, likely units and up, footfalls and travel.
+    For a clip, or a file of motion alone: its length, skeleton, likely units and up, footfalls and travel.
     """
     if is_robot_csv(os.fspath(path)):
         return _of_recording(os.fspath(path))
-    if names_a_clip(path):
+    if names_a_clip(path) or not holds_a_mesh(Path(path)):
         return _of_clip(read_clip(os.fspath(path)))
     model = read_model(path)
     facts = {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(model.facts).items()}

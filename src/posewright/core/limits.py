@@ -20,7 +20,9 @@ MAX_MOVIE_SECONDS = 600.0
 
 # Characters
 MAX_MODEL_BYTES = 512_000_000  # A character's file and its side files together
-MAX_DECODED_BYTES = 1_500_000_000  # Of a glTF's arrays, once Draco and sparse data are filled out, for each use
+MAX_DECODED_BYTES = 1_500_000_000  # Of a glTF's arrays, once packed and sparse data are filled out, for each use
+MAX_READING_SECONDS = 600  # Of the process that reads an FBX or OBJ file
+MAX_READING_BYTES = 8_000_000_000  # Of its memory
 MAX_GLTF_VALUES = 10_000_000  # In its JSON
 MAX_GLTF_DEPTH = 100
 MAX_VERTICES = 5_000_000

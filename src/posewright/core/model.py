@@ -26,7 +26,7 @@ class AnimationFacts:
 class Facts:
     """What a file holds besides its surface and skeleton."""
 
-    format: str  # glb, gltf, vrm, obj, ply or stl
+    format: str  # glb, gltf, vrm, fbx, obj, ply or stl
     generator: str = ""
     skins: tuple[SkinFacts, ...] = ()
     animations: tuple[AnimationFacts, ...] = ()

@@ -8,13 +8,18 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from posewright.core.errors import PosewrightError
+from posewright.core.text import decoded
 from posewright.formats.side_files import ModelFiles, OutsideError, SideFileError, as_utf8
+from posewright.formats.ufbx_messages import Request
+from posewright.formats.ufbx_process import ask
 
-_LIBRARY = re.compile(rb"mtllib[ \t]+([^\r\n]*)")
-_PLY_TEXTURE = re.compile(rb"comment[ \t]+TextureFile[ \t]+([^\r\n]*)", re.IGNORECASE)
-_COLOUR_MAP = re.compile(rb"\bmap_Kd[ \t]+([^\r\n]*)", re.IGNORECASE)
-_ANY_MAP = re.compile(rb"\b(?:map_\w+|bump|disp|decal|norm|refl)[ \t]+([^\r\n]*)", re.IGNORECASE)
-_MOST_WORDS = 20  # Of a texture's options and its name
+FBX_OPENINGS = (b"Kaydara FBX", b"; FBX")
+
+_LIBRARY = re.compile(r"mtllib[ \t]+([^\r\n]*)")
+_PLY_TEXTURE = re.compile(r"comment[ \t]+TextureFile[ \t]+([^\r\n]*)", re.IGNORECASE)
+_COLOUR_MAP = re.compile(r"\bmap_Kd[ \t]+([^\r\n]*)", re.IGNORECASE)
+_ANY_MAP = re.compile(r"\b(?:map_\w+|bump|disp|decal|norm|refl)[ \t]+([^\r\n]*)", re.IGNORECASE)
+_OPTIONS = re.compile(r"(?:-(?:imfchan|type)\s+\w+\s+|-[a-z]+\s+(?:(?:on|off|[-+.\d][-+.\deE]*)\s+)+)*", re.IGNORECASE)
 
 
 def files_of_model(path: Path) -> list[Path]:
@@ -56,13 +61,31 @@ def portable_side_files(files: ModelFiles) -> dict[str, bytes]:
 def spellings(name: str, library: str = "") -> list[str]:
     """Where a mesh's side file may be, from the mesh's folder, likeliest first. library: the .mtl file that names it.
 
-    Options may come before a texture's name, which may have spaces. Exporters often write a folder that is long gone.
+    Exporters often write a folder that is long gone.
     """
-    words = name.replace("\\", "/").split(" ")
-    names = [" ".join(words[first:]) for first in range(min(len(words), _MOST_WORDS) if name.startswith("-") else 1)]
-    folder = PurePosixPath(library).parent
-    ways = ((str(folder / each) if folder.parts else each, each, PurePosixPath(each).name) for each in names)
-    return list(dict.fromkeys(spelling for way in ways for spelling in way))
+    name, folder = name.replace("\\", "/"), PurePosixPath(library).parent
+    return list(dict.fromkeys((str(folder / name) if folder.parts else name, name, PurePosixPath(name).name)))
+
+
+def fbx_spellings(name: str, model: Path) -> list[str]:
+    """Where an FBX file's texture may be, likeliest first. Shops and the FBX SDK each have a folder for them."""
+    path = PurePosixPath(name.replace("\\", "/"))
+    folders = ("", f"{model.stem}.fbm", "textures", "Textures")
+    return list(dict.fromkeys([str(path), *(str(PurePosixPath(folder, path.name)) for folder in folders)]))
+
+
+def fbx_request(data: bytes, images_only: bool = False) -> Request:
+    return Request("fbx", data if data.startswith(FBX_OPENINGS[0]) else decoded(data).encode(), b"", images_only)
+
+
+def libraries_of(text: str, model: Path) -> list[list[str]]:
+    """For each .mtl file that an OBJ names, where it may be. It is often renamed together with the OBJ."""
+    names = (name for line in _lines(_LIBRARY, text) for name in re.split(r"(?i)(?<=\.mtl)\s+", line))
+    return [list(dict.fromkeys([*spellings(name), f"{model.stem}.mtl"])) for name in dict.fromkeys(names)]
+
+
+def ply_textures(header: bytes) -> list[str]:
+    return _lines(_PLY_TEXTURE, decoded(header))
 
 
 def uri_name(uri: str) -> str | None:
@@ -71,27 +94,31 @@ def uri_name(uri: str) -> str | None:
     return None if uri[:5].lower() == "data:" else unquote(uri)
 
 
-def _named(files: ModelFiles, maps: re.Pattern[bytes]) -> Iterator[list[str]]:
+def _named(files: ModelFiles, maps: re.Pattern[str]) -> Iterator[list[str]]:
     """For each side file, the names under which it may be."""
     data, suffix = ModelFiles(files.path).main(), files.path.suffix.lower()
     if data.startswith(b"glTF"):
         yield from ([name] for name in _gltf_names(data[20 : 20 + int.from_bytes(data[12:16], "little")]))
+    elif suffix == ".fbx" or data.startswith(FBX_OPENINGS):
+        request = fbx_request(data, images_only=True)
+        if b"RelativeFilename" in request.data or b"FileName" in request.data:  # Most clips have no texture.
+            yield from (fbx_spellings(image.name, files.path) for image in ask(request).images)
     elif suffix == ".ply":
-        yield from map(spellings, _lines(_PLY_TEXTURE, as_utf8(data.partition(b"end_header")[0])))
+        yield from map(spellings, ply_textures(data.partition(b"end_header")[0]))
     elif suffix == ".obj":
-        for choices in map(spellings, _lines(_LIBRARY, as_utf8(data))):
+        for choices in libraries_of(decoded(data), files.path):
             yield choices
             for library in choices:
                 with suppress(SideFileError):
-                    text = as_utf8(files.beside(library))
-                    yield from (spellings(name, library) for name in _lines(maps, text))
+                    text = decoded(files.beside(library))
+                    yield from (spellings(_OPTIONS.sub("", name, 1), library) for name in _lines(maps, text))
                     break
     elif suffix != ".stl":
         yield from ([name] for name in _gltf_names(data))
 
 
-def _lines(pattern: re.Pattern[bytes], text: bytes) -> list[str]:
-    return list(dict.fromkeys(re.sub(r"\s#.*", "", rest.decode()).strip() for rest in pattern.findall(text)))
+def _lines(pattern: re.Pattern[str], text: str) -> list[str]:
+    return list(dict.fromkeys(re.sub(r"\s#(?!\d).*", "", rest).strip() for rest in pattern.findall(text)))
 
 
 def _gltf_names(text: bytes) -> list[str]:

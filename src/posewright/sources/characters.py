@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 DEFAULT_CHARACTER = "mannequin"
 BUILT_IN_CHARACTERS = ("mannequin", "soma", "unitree_g1")
-CHARACTER_SUFFIXES = (".glb", ".gltf", ".vrm", ".obj", ".ply", ".stl")
+CHARACTER_SUFFIXES = (".glb", ".gltf", ".vrm", ".fbx", ".obj", ".ply", ".stl")
 
 File = str | os.PathLike[str]
 BoneNames = Literal["mixamo", "vrm", "unreal"]
@@ -27,7 +27,7 @@ def load_character(
     bone_names: BoneNames | None = None,
     height: float | None = None,
 ) -> "Character":
-    """`mannequin`, `soma`, `unitree_g1`, or a .glb, .gltf, .vrm, .obj, .ply or .stl file. A bare mesh is rigged.
+    """`mannequin`, `soma`, `unitree_g1`, or a .glb, .gltf, .vrm, .fbx, .obj, .ply or .stl file. A bare one is rigged.
 
     bone_map: a TOML file that overrides how a rigged file's bones are understood.
     bone_names: another tool's names for the bones of a rig that Posewright makes.

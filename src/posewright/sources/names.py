@@ -15,8 +15,8 @@ SOURCE_SUFFIXES = (".posecode", *BVH_SUFFIXES, ".gait.json")  # A .glb is more o
 GAIT_PREFIX = "gait:"
 
 _BUILT_IN = re.compile(r"(example|gait):([^\n]*)")
-_GLTF = re.compile(r"(.*\.(?:glb|gltf|vrm|vrma))(#.*)?", re.IGNORECASE)
-_UNREADABLE = (".fbx", ".dae", ".amc", ".c3d")
+_ANIMATED = re.compile(r"(.*\.(?:glb|gltf|vrm|vrma|fbx))(#.*)?", re.IGNORECASE)
+_UNREADABLE = (".dae", ".amc", ".c3d")
 _ROBOT_HEADER = re.compile(r"root[\W_]*translate", re.IGNORECASE)
 _WIDE = 30  # Cells. No table of a stride's angles has so many without a header to name them.
 
@@ -29,7 +29,7 @@ def built_in(name: str) -> tuple[str, str] | None:
 
 def split_animation(name: str) -> tuple[str, str]:
     """("moves.glb", "#Run"). The second is empty for any other kind of name."""
-    found = _GLTF.fullmatch(name)
+    found = _ANIMATED.fullmatch(name)
     return (found[1], found[2] or "") if found else (name, "")
 
 
@@ -57,7 +57,7 @@ def shown_name(source: Source) -> str:
 
 def clip_file(folder: Path, name: str) -> Path | None:
     """A document's `clip "name"`. It is only compared with the folder's own names, so it cannot lead elsewhere."""
-    spellings = [(name + suffix).casefold() for suffix in (*BVH_SUFFIXES, ".glb", ".gltf")]
+    spellings = [(name + suffix).casefold() for suffix in (*BVH_SUFFIXES, ".glb", ".gltf", ".fbx", ".vrma")]
     if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir can raise)
         return None
     with reading(folder):
@@ -72,9 +72,9 @@ def is_document(source: Source) -> bool:
 
 
 def names_a_clip(source: Source) -> bool:
-    """Whether a name is that of one clip and no character: a BVH file, a G1 CSV, or `FILE.glb#clip`."""
+    """Whether a name is that of one clip and no character: a BVH file, a G1 CSV, a .vrma or `FILE.glb#clip`."""
     name = os.fspath(source)
-    return is_bvh(name) or is_robot_csv(name) or bool(split_animation(name)[1])
+    return is_bvh(name) or is_robot_csv(name) or _ends_in(name, (".vrma",)) or bool(split_animation(name)[1])
 
 
 def is_bvh(name: str) -> bool:
@@ -82,7 +82,8 @@ def is_bvh(name: str) -> bool:
 
 
 def is_gltf(name: str) -> bool:
-    return _GLTF.fullmatch(name) is not None
+    """Whether it is read as a glTF document, with named animations. An FBX file is."""
+    return _ANIMATED.fullmatch(name) is not None
 
 
 def is_gait(source: Source) -> bool:

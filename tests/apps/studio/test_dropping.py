@@ -86,11 +86,11 @@ def test_a_folder_and_a_zip_keep_their_subfolders_and_nothing_stops_them(bench, 
 def test_each_kind_of_file_is_answered_and_is_used_once_it_can_be(bench, studio, tmp_path):
     pw.animate(NOD).save(tmp_path / "nod.bvh")
     regions = b'version = 1\n[[region]]\npart = "Head"\nrigid = "neck"'
-    files = {"photo.png": obj_files()["maps/skin.png"], "hero.fbx": b"FBX", "hero.glb": bare_glb()}
+    files = {"photo.png": obj_files()["maps/skin.png"], "hero.blend": b"BLENDER", "hero.glb": bare_glb()}
     write_files(tmp_path, files | {"rules.toml": regions, "prices.csv": b"item,price\nhat,3"})
     for name, answer in [
         ("photo.png", "no open mesh names it"),
-        ("hero.fbx", "open it in Blender"),
+        ("hero.blend", "open it in Blender"),
         ("nod.bvh", "will play once you open a mesh"),
     ]:
         drop_paths(bench, tmp_path / name)

@@ -2,7 +2,7 @@
 
 import { chooseFile } from "../documents/choosing";
 import { chooseFormat, exportFile, exportMotion } from "../documents/exporting";
-import { browse, slug, upload } from "../documents/transfer";
+import { browse, meshAmong, slug, upload } from "../documents/transfer";
 import { characterName } from "../movement/state";
 import { baseName, filesOf, hasSuffix, session, stem } from "../server/session";
 import { shownWorkspace } from "../shell/navigation";
@@ -34,10 +34,11 @@ export async function addSideFiles(): Promise<void> {
 /** A mesh is opened. Side files, regions and a motion are for that one, or else for the one that is open. */
 export async function takeFiles(files: File[]): Promise<void> {
   const names = await upload(files, mesh.peek());
-  const first = (suffixes: string[]) => names.find((name) => hasSuffix(name, suffixes));
-  const [regions, played] = [first([".toml"]), first(MOTIONS)];
+  const dropped = await meshAmong(names);
+  const first = (suffixes: string[]) => names.find((name) => name !== dropped && hasSuffix(name, suffixes));
+  const [regions, played] = [first([".toml"]), first(dropped ? MOTIONS : [...MOTIONS, ...meshes])];
   const isFor = (name: string) => [stem(name), baseName(name)].some((each) => regions === `${each}.regions.toml`);
-  const wanted = first(meshes) ?? (mesh.peek() ? undefined : filesOf(meshes).find(isFor));
+  const wanted = dropped ?? (mesh.peek() ? undefined : filesOf(meshes).find(isFor));
   if (wanted && !(await openMesh(wanted))) return;
   if (played) source.value = played;
   if (!mesh.peek()) {

@@ -10,7 +10,7 @@ import { unzipped } from "./gathering";
 import { placeSideFiles } from "./sideFiles";
 
 const { meshes, clips, texts, sideFiles } = session.suffixes;
-const CONVERTIBLE = [".fbx", ".blend", ".dae", ".abc", ".usd", ".usda", ".usdc", ".usdz", ".3ds"];
+const CONVERTIBLE = [".blend", ".dae", ".abc", ".usd", ".usda", ".usdc", ".usdz", ".3ds"];
 const OTHER_ARCHIVES = [".rar", ".7z", ".tar", ".tgz", ".tar.gz"];
 const MOST_NAMED = 3;
 
@@ -48,6 +48,12 @@ export async function upload(given: File[], openMesh?: string | null): Promise<s
   if (copier.refusals.length) notify(`${copier.refusals.slice(0, MOST_NAMED).join(". ")}.`, "fail");
   if (copier.names.length) notify(`Copied ${listed(copier.names)}`);
   return copier.names;
+}
+
+/** The first of some files that holds a mesh. A glTF or FBX file may hold only motion. */
+export async function meshAmong(names: string[]): Promise<string | undefined> {
+  for (const path of names.filter((name) => hasSuffix(name, meshes)))
+    if (await call("/characters/holds-mesh", { path })) return path;
 }
 
 /** A material names textures in its turn, so the meshes are asked until they want no more. The unused ones' names. */

@@ -1,11 +1,11 @@
 import { useComputed } from "@preact/signals";
 import { Circle, Download, FolderOpen, Gamepad2, Pause, Play, RotateCcw, Square, Unplug } from "lucide-preact";
 import { useEffect } from "preact/hooks";
+import { meshAmong } from "../documents/transfer";
 import { editor as primitiveEditor } from "../primitive/state";
 import { isPlayedOnceSaved } from "../scene/instances";
 import { editor, items } from "../scene/state";
 import { lookAtDisk } from "../server/keys";
-import { hasSuffix, session } from "../server/session";
 import { shownWorkspace } from "../shell/navigation";
 import { saveCommands, type Workspace } from "../shell/workspace";
 import { Banner, Button, Empty } from "../ui/controls";
@@ -102,9 +102,7 @@ export const live: Workspace = {
 };
 
 async function takeSceneOrCharacter(files: File[]): Promise<void> {
-  const mesh = (await takeFiles(editor.document, files, characterName.peek())).find((name) =>
-    hasSuffix(name, session.suffixes.meshes),
-  );
+  const mesh = await meshAmong(await takeFiles(editor.document, files, characterName.peek()));
   if (mesh) chosenCharacter.value = mesh;
 }
 

@@ -2,7 +2,7 @@
 
 import { chooseFile } from "../documents/choosing";
 import { exportMotion } from "../documents/exporting";
-import { upload } from "../documents/transfer";
+import { meshAmong, upload } from "../documents/transfer";
 import { documentIn, linkTo } from "../posecode/links";
 import { Refusal } from "../server/client";
 import { hasSuffix, session, stem } from "../server/session";
@@ -82,11 +82,14 @@ export async function exportMovement(): Promise<void> {
 
 export async function takeFiles(files: File[]): Promise<void> {
   const names = await upload(files, characterName.peek());
-  characterName.value = names.find((name) => hasSuffix(name, session.suffixes.meshes)) ?? characterName.peek();
+  const mesh = await meshAmong(names);
+  characterName.value = mesh ?? characterName.peek();
   const document = names.find((name) => hasSuffix(name, [suffix]));
   if (document) await script.open(document);
-  const clip = names.find((name) => hasSuffix(name, session.suffixes.clips));
+  const clip = names.find((name) => name !== mesh && hasSuffix(name, session.suffixes.clips));
   if (!clip || document) return;
-  const line = /\.bvh(\.gz)?$/i.test(clip) ? `, or add the line clip "${stem(clip.replace(/\.gz$/i, ""))}" here` : "";
+  const line = /\.(bvh(\.gz)?|fbx|vrma)$/i.test(clip)
+    ? `, or add the line clip "${stem(clip.replace(/\.gz$/i, ""))}" here`
+    : "";
   notify(`${clip} is in the folder. To play it, pick it as the motion in Character${line}.`, "note");
 }

@@ -1,6 +1,7 @@
 // Generated from the Python types by `npm run --prefix web wire`. Do not edit it: run that, after a merge too.
 
 export interface Routes {
+  "/characters/holds-mesh": { slow: false; request: Named; answer: boolean };
   "/characters/load": { slow: true; request: Who; answer: BodyData };
   "/characters/parse": { slow: false; request: SettingsText; answer: Settings };
   "/characters/print": { slow: false; request: SettingsOf; answer: string };

@@ -15,6 +15,7 @@ export const routes: Record<string, Route> = {
     suffixes: { meshes: [".glb", ".obj"], clips: [".bvh"], sideFiles: [".png", ".mtl"], texts: [".posecode", ".toml"] },
     maxUploadBytes: 1e6,
   }),
+  "/characters/holds-mesh": () => true,
   "/files/list": () => [],
   "/drafts/list": () => [],
   "/drafts/change": () => null,

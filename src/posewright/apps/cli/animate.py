@@ -50,8 +50,9 @@ def animate(
     """Solve a movement on a character, and save it.
 
     Args:
-        sources: A .posecode, .gait.json, .bvh, .bvh.gz or G1 .csv file, FILE.glb#clip, gait:NAME, example:NAME, or -
-            for standard input. Several, or a folder of Posecode, go into one .glb or .pdf. NAME=SOURCE gives a name.
+        sources: A .posecode, .gait.json, .bvh, .bvh.gz, .fbx or G1 .csv file, FILE.glb#clip, FILE.fbx#take, gait:NAME,
+            example:NAME, or - for standard input. Several, or a folder of Posecode, go into one .glb or .pdf.
+            NAME=SOURCE gives a name.
         output: A file to write: .glb, .bvh, .gif, .mp4, .png for a sheet of key poses, .pdf for a handout,
             .html for a player, or .csv for unitree_g1. Repeat it for more.
         character: The body to move: mannequin, soma, unitree_g1, or a mesh file, rigged or bare.

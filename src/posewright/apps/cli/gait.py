@@ -32,7 +32,7 @@ def fit(
     """Fit a Fourier series to each joint angle, print the residuals, and plot the fit.
 
     Args:
-        source: A CSV table of hip, knee and ankle angles over one cycle, or a clip: .bvh, .bvh.gz or FILE.glb#clip.
+        source: A CSV table of hip, knee and ankle angles over one cycle, or a clip: .bvh, .fbx or FILE.glb#clip.
         output: The gait file to write: NAME.gait.json.
         plot: The .png to draw the fit in. By default, NAME.gait.png beside the gait, or the next free name.
         harmonics: How many each series has.

@@ -20,7 +20,8 @@ def probe(file: Path, /, *, json: Annotated[bool, _FORM] = False, toml: Annotate
     """Say what a character's or a clip's file holds.
 
     Args:
-        file: A .glb, .gltf, .vrm, .obj, .ply or .stl file; or a clip: .bvh, .bvh.gz, a G1 .csv or FILE.glb#clip.
+        file: A .glb, .gltf, .vrm, .fbx, .obj, .ply or .stl file; or a clip: .bvh, .bvh.gz, .vrma, a G1 .csv,
+            FILE.glb#clip or FILE.fbx#take.
         json: Print it all as JSON.
         toml: Print a rigged file's bone map, to edit and give to "animate --map".
     """

@@ -32,7 +32,7 @@ def rig(
     """Measure a bare mesh's joints, and bind its skin to them.
 
     Args:
-        mesh: A humanoid in a .glb, .gltf, .vrm, .obj, .ply or .stl file.
+        mesh: A humanoid in a .glb, .gltf, .vrm, .fbx, .obj, .ply or .stl file.
         output: A file to write: the rigged .glb, a .png of joints and weights, or the regions as .toml. Repeat it for
             more.
         height: Resize the character to this many metres. By default it keeps its size.

@@ -29,7 +29,7 @@ def transcribe(
     """Turn a clip into a short Posecode document, and say which spans it cannot represent.
 
     Args:
-        clip: A .bvh or .bvh.gz file, FILE.glb#clip, or any other clip or gait that animate takes.
+        clip: A .bvh, .bvh.gz or .fbx file, FILE.glb#clip, or any other clip or gait that animate takes.
         output: The .posecode file to write. By default, the document is printed.
         start: The second of the clip at which to begin.
         end: The second of the clip at which to stop.

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 _DOCUMENT = ".posecode"
 _A_DOCUMENT = "A Posecode document's own text, a .posecode file in the folder, or example:NAME"
-_A_SOURCE = f"{_A_DOCUMENT}; or gait:NAME, a .bvh or G1 .csv file, or FILE.glb#clip"
+_A_SOURCE = f"{_A_DOCUMENT}; or gait:NAME, a .bvh or G1 .csv file, FILE.glb#clip or FILE.fbx#take"
 Document = Annotated[str, Field(description=_A_DOCUMENT)]
 Source = Annotated[str, Field(description=_A_SOURCE)]
 Body = Annotated[str, Field(description=f"{', '.join(BUILT_IN_CHARACTERS)}, or a mesh file in the folder")]

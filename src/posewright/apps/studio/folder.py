@@ -8,10 +8,10 @@ from pathlib import Path, PureWindowsPath
 from posewright.core.errors import PosewrightError
 from posewright.core.text import decoded, reading
 from posewright.formats.atomic import write_atomically
-from posewright.formats.model import GLTF_KINDS, MESH_KINDS
+from posewright.formats.model import KINDS
 
-MESHES = tuple(f".{kind}" for kind in GLTF_KINDS + MESH_KINDS)
-CLIPS = (".bvh", ".bvh.gz", ".csv", ".gait.json")
+MESHES = tuple(f".{kind}" for kind in KINDS)
+CLIPS = (".bvh", ".bvh.gz", ".csv", ".gait.json", ".fbx", ".vrma")
 TEXTS = (".posecode", ".toml", ".json")
 SIDE_FILES = (
     ".bin",
@@ -27,6 +27,8 @@ SIDE_FILES = (
     ".bmp",
     ".tif",
     ".tiff",
+    ".psd",
+    ".gif",
 )
 MAX_TEXT_BYTES = 4_000_000
 _MOST_ENTRIES = 20_000  # That a listing looks at, so that a home folder opens quickly

@@ -12,7 +12,7 @@ from posewright.core.limits import MAX_BONE_FRAMES, MAX_FPS, MAX_FRAMES
 from posewright.core.model import AnimationFacts
 from posewright.formats.gltf.accessors import floats
 from posewright.formats.gltf.bones import find_bones
-from posewright.formats.gltf.build import unit
+from posewright.formats.gltf.build import nonzero_unit
 from posewright.formats.gltf.document import Document, Json
 from posewright.formats.gltf.nodes import AT_REST, Tree, as_fields, compose, local_matrix, rigid_pose
 from posewright.formats.gltf.references import damaged, values
@@ -83,7 +83,9 @@ def _choose(names: list[str], wanted: str | None) -> int:
         raise PosewrightError("it has no animations; export it with them")
     if not wanted:
         return 0
-    for spellings, spelling in ((names, wanted), ([name.casefold() for name in names], wanted.casefold())):
+    folded = [name.casefold() for name in names]
+    actions = [name.rpartition("|")[2] for name in folded]  # Blender writes "Armature|Run".
+    for spellings, spelling in ((names, wanted), (folded, wanted.casefold()), (actions, wanted.casefold())):
         if spelling in spellings:
             return spellings.index(spelling)
     import difflib
@@ -112,7 +114,7 @@ def _sample(document: Document, sampler: Json, path: str, times: Floats) -> Floa
     start, end = stored[before], stored[after]
     if path != "rotation":
         return np.asarray(start + t * (end - start))
-    start, end = unit(start), unit(end)
+    start, end = nonzero_unit(start), nonzero_unit(end)
     cosine = (start * end).sum(axis=1, keepdims=True)
     angle = np.maximum(np.arccos(np.abs(cosine).clip(0, 1)), 1e-6)
-    return unit(np.sin((1 - t) * angle) * start + np.sin(t * angle) * np.where(cosine < 0, -end, end))
+    return nonzero_unit(np.sin((1 - t) * angle) * start + np.sin(t * angle) * np.where(cosine < 0, -end, end))

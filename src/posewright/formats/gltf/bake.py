@@ -4,11 +4,9 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.formats.gltf.accessors import floats
-from posewright.formats.gltf.build import add_indices, unit
+from posewright.formats.gltf.build import add_changes, add_indices, nonzero_unit
 from posewright.formats.gltf.document import VERTICES, Document, Json
 from posewright.formats.gltf.geometry import TRIANGLES, Placed
-
-_SPARSE_BELOW = 0.5  # A morph target that moves a smaller share of the vertices is stored as a list of changes.
 
 
 def bake(document: Document, primitive: Json, placed: Placed, placement: Floats, positions: Floats) -> None:
@@ -19,7 +17,7 @@ def bake(document: Document, primitive: Json, placed: Placed, placement: Floats,
     attributes = {
         key: index for key, index in primitive["attributes"].items() if not key.startswith(("JOINTS_", "WEIGHTS_"))
     }
-    turn = unit(placement[:3, :3]).T
+    turn = nonzero_unit(placement[:3, :3]).T
 
     def read(index: int, what: str, width: int = 3) -> Floats:
         return floats(document, index, what, width, count=len(positions))
@@ -35,25 +33,10 @@ def bake(document: Document, primitive: Json, placed: Placed, placement: Floats,
             moved = carry[key](local[:, :3]) @ turn
             lengths[key] = np.maximum(np.linalg.norm(moved, axis=1, keepdims=True), 1e-30)
             handedness = np.where((local[:, 3:] < 0) != placed.mirrored, -1.0, 1.0)
-            attributes[key] = document.add_accessor(np.c_[unit(moved), handedness], VERTICES)
+            attributes[key] = document.add_accessor(np.c_[nonzero_unit(moved), handedness], VERTICES)
     for target in primitive.get("targets", []):
         for key in (key for key in lengths if key in target):
-            target[key] = _add_changes(document, carry[key](read(target[key], "morph targets")) @ turn / lengths[key])
+            target[key] = add_changes(document, carry[key](read(target[key], "morph targets")) @ turn / lengths[key])
     if placed.mirrored and len(placed.faces):
         primitive.update(indices=add_indices(document, placed.faces), mode=TRIANGLES)
     primitive["attributes"] = attributes
-
-
-def _add_changes(document: Document, changes: Floats) -> int:
-    """changes: (vertices, 3). A face's many targets each move few of a body's vertices, so most are sparse."""
-    moved = np.flatnonzero(changes.any(axis=1))
-    if len(moved) > _SPARSE_BELOW * len(changes):
-        return document.add_accessor(changes, VERTICES, bounds=True)
-    singles = changes.astype("<f4")
-    accessor: Json = {"componentType": 5126, "type": "VEC3", "count": len(changes)}
-    accessor |= {"min": singles.min(axis=0).tolist(), "max": singles.max(axis=0).tolist()}
-    if len(moved):
-        indices = {"bufferView": document.add_view(moved.astype("<u4").tobytes()), "componentType": 5125}
-        values = {"bufferView": document.add_view(singles[moved].tobytes())}
-        accessor["sparse"] = {"count": len(moved), "indices": indices, "values": values}
-    return document.add("accessors", accessor)

@@ -8,13 +8,16 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints, Pixels
 from posewright.core.part import Part
 from posewright.core.skeleton import Skeleton
+from posewright.core.vectors import unit
 from posewright.formats.gltf.document import INDICES, VERTICES, Document, Json
+
+_SPARSE_BELOW = 0.5  # A morph target that moves a smaller share of the vertices is stored as a list of changes.
 
 
 def add_skeleton(document: Document, skeleton: Skeleton) -> tuple[list[int], int]:
     """Add a skeleton to the scene, and a skin bound at its rest pose. Returns each bone's node, and the skin."""
     nodes = [
-        document.add("nodes", {"name": name, "translation": offset.tolist(), "rotation": unit(turn).tolist()})
+        document.add("nodes", {"name": name, "translation": offset.tolist(), "rotation": nonzero_unit(turn).tolist()})
         for name, offset, turn in zip(skeleton.names, skeleton.offsets, skeleton.rotations, strict=True)
     ]
     roots = []
@@ -28,7 +31,7 @@ def add_skeleton(document: Document, skeleton: Skeleton) -> tuple[list[int], int
     document.roots.append(top)
     places, facings = skeleton.world()
     unbind = np.tile(np.eye(4), (len(nodes), 1, 1))
-    unbind[:, :3, :3] = rotations.to_matrix(rotations.inverse(unit(facings)))
+    unbind[:, :3, :3] = rotations.to_matrix(rotations.inverse(nonzero_unit(facings)))
     unbind[:, :3, 3] = -np.einsum("bij,bj->bi", unbind[:, :3, :3], places)
     matrices = document.add_accessor(unbind.transpose(0, 2, 1))
     return nodes, document.add("skins", {"joints": list(nodes), "skeleton": top, "inverseBindMatrices": matrices})
@@ -38,7 +41,7 @@ def add_part(document: Document, part: Part, skin: int | None = None) -> None:
     """Add a part to the scene as a node, a mesh and a material of its own. Normals of zero are left out."""
     attributes = {"POSITION": document.add_accessor(part.positions.astype(float), VERTICES, bounds=True)}
     if part.normals.any():
-        attributes["NORMAL"] = document.add_accessor(unit(part.normals), VERTICES)
+        attributes["NORMAL"] = document.add_accessor(nonzero_unit(part.normals), VERTICES)
     if part.vertex_colours is not None:
         attributes["COLOR_0"] = document.add_accessor(part.vertex_colours.clip(0.0, 1.0), VERTICES)
     if part.uvs is not None:
@@ -77,10 +80,25 @@ def add_weights(document: Document, bones: Ints, weights: Floats) -> dict[str, i
     }
 
 
-def unit(vectors: Floats) -> Floats:
-    """Rows scaled to length one. A row of zeros becomes the last axis."""
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.asarray(np.where(lengths < 1e-30, np.eye(vectors.shape[-1])[-1], vectors / np.maximum(lengths, 1e-30)))
+def add_changes(document: Document, changes: Floats) -> int:
+    """changes: (vertices, 3). A face's many targets each move few of a body's vertices, so most are sparse."""
+    moved = np.flatnonzero(changes.any(axis=1))
+    if len(moved) > _SPARSE_BELOW * len(changes):
+        return document.add_accessor(changes, VERTICES, bounds=True)
+    singles = changes.astype("<f4")
+    accessor: Json = {"componentType": 5126, "type": "VEC3", "count": len(changes)}
+    accessor |= {"min": singles.min(axis=0).tolist(), "max": singles.max(axis=0).tolist()}
+    if len(moved):
+        indices = {"bufferView": document.add_view(moved.astype("<u4").tobytes()), "componentType": 5125}
+        values = {"bufferView": document.add_view(singles[moved].tobytes())}
+        accessor["sparse"] = {"count": len(moved), "indices": indices, "values": values}
+    return document.add("accessors", accessor)
+
+
+def nonzero_unit(vectors: Floats) -> Floats:
+    """Rows of length one. glTF allows no normal or rotation of zero, so that becomes the last axis."""
+    rows = unit(np.asarray(vectors, float))
+    return np.asarray(np.where((rows * rows).sum(axis=-1, keepdims=True) < 0.5, np.eye(rows.shape[-1])[-1], rows))
 
 
 def _material(document: Document, part: Part) -> Json:

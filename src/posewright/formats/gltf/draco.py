@@ -3,7 +3,7 @@
 import numpy as np
 
 from posewright.core.limits import MAX_DECODED_BYTES
-from posewright.formats.gltf.build import add_indices, unit
+from posewright.formats.gltf.build import add_indices, nonzero_unit
 from posewright.formats.gltf.document import COMPONENTS, VERTICES, Document, Json
 from posewright.formats.gltf.references import damaged
 from posewright.formats.gltf.sizes import within
@@ -41,7 +41,7 @@ def _unpack(document: Document, primitive: Json, packed: Json) -> None:
             raise damaged(f"the Draco mesh's {name} holds NaN or has the wrong shape")
         if values.dtype.kind == "f":  # Compression rounds, and glTF wants these exact.
             if name in ("NORMAL", "TANGENT"):
-                values = np.c_[unit(values[:, :3]), np.where(values[:, 3:] < 0, -1.0, 1.0)]
+                values = np.c_[nonzero_unit(values[:, :3]), np.where(values[:, 3:] < 0, -1.0, 1.0)]
             elif name == "WEIGHTS_0" and "WEIGHTS_1" not in decoded:
                 values = values / np.maximum(values.sum(axis=1, keepdims=True), 1e-12)
             elif name.startswith("COLOR"):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
-from posewright.formats.gltf.accessors import floats, integers
-from posewright.formats.gltf.build import unit
+from posewright.formats.gltf.accessors import floats, integers, stored
+from posewright.formats.gltf.build import nonzero_unit
 from posewright.formats.gltf.document import Document, Json
 from posewright.formats.gltf.nodes import Tree
 from posewright.formats.gltf.references import damaged
@@ -53,7 +53,7 @@ def place(document: Document, tree: Tree, index: int, primitive: Json) -> Placed
         if weight and "POSITION" in target:
             morphed = morphed + weight * floats(document, target["POSITION"], "morph targets", 3, count=len(local))
     if "skin" in node and "JOINTS_0" in attributes and "WEIGHTS_0" in attributes:
-        matrices, nodes, weights = _skinned(document, tree, document.all("skins")[node["skin"]], attributes, len(local))
+        matrices, nodes, weights = _skinned(document, tree, document.all("skins")[node["skin"]], attributes)
     else:
         matrices, nodes, weights = (
             tree.world[index, None, :3],
@@ -100,27 +100,40 @@ def smooth_normals(positions: Floats, faces: Ints) -> Floats:
     group = same_place(positions)
     corners = group[faces].ravel()
     sums = np.array([np.bincount(corners, np.repeat(axis, 3), len(group)) for axis in areas.T], float)
-    return unit(sums.T[group])
+    return nonzero_unit(sums.T[group])
 
 
-def _skinned(document: Document, tree: Tree, skin: Json, attributes: Json, count: int) -> tuple[Floats, Ints, Floats]:
-    """Each vertex's matrix (vertices, 3, 4), and the nodes and weights that it is blended from."""
-    joints = np.array(skin["joints"])
-    bound = tree.world[joints]
-    if "inverseBindMatrices" in skin:
-        unbind = floats(document, skin["inverseBindMatrices"], "inverse bind matrices", 16)
-        if len(unbind) < len(joints):
-            raise damaged("a skin has fewer inverse bind matrices than joints")
-        bound = bound @ unbind[: len(joints)].reshape(-1, 4, 4).transpose(0, 2, 1)
+def inverse_binds(document: Document, skin: Json) -> Floats:
+    """(joints, 4, 4), from a mesh's space to each joint's."""
+    count = len(skin["joints"])
+    if "inverseBindMatrices" not in skin:
+        return np.tile(np.eye(4), (count, 1, 1))
+    unbind = floats(document, skin["inverseBindMatrices"], "inverse bind matrices", 16)
+    if len(unbind) < count:
+        raise damaged("a skin has fewer inverse bind matrices than joints")
+    return unbind[:count].reshape(-1, 4, 4).transpose(0, 2, 1)
+
+
+def influences(document: Document, attributes: Json, joints: int) -> tuple[Ints, Floats]:
+    """Slots in a skin of so many joints, and weights that sum to 1. Both are (vertices, influences)."""
+    count = len(stored(document, attributes["POSITION"]))
     sets = [n for n in range(len(attributes)) if f"JOINTS_{n}" in attributes and f"WEIGHTS_{n}" in attributes]
     slots = np.hstack([integers(document, attributes[f"JOINTS_{n}"], "joint indices", 4, count) for n in sets])
     weights = np.hstack([floats(document, attributes[f"WEIGHTS_{n}"], "weights", 4, count=count) for n in sets]).clip(0)
     weights[weights.sum(axis=1) == 0, 0] = 1
     weights /= weights.sum(axis=1, keepdims=True)
     slots[weights == 0] = 0
-    if slots.max() >= len(joints):
-        raise damaged(f"joint index {slots.max()} is out of range, for its skin has {len(joints)} joints")
-    matrices = np.zeros((count, 3, 4))
+    if slots.max() >= joints:
+        raise damaged(f"joint index {slots.max()} is out of range, for its skin has {joints} joints")
+    return slots, weights
+
+
+def _skinned(document: Document, tree: Tree, skin: Json, attributes: Json) -> tuple[Floats, Ints, Floats]:
+    """Each vertex's matrix (vertices, 3, 4), and the nodes and weights that it is blended from."""
+    joints = np.array(skin["joints"])
+    bound = tree.world[joints] @ inverse_binds(document, skin)
+    slots, weights = influences(document, attributes, len(joints))
+    matrices = np.zeros((len(slots), 3, 4))
     for slot, weight in zip(slots.T, weights.T, strict=True):
         matrices += weight[:, None, None] * bound[slot, :3]
     return matrices, joints[slots], weights

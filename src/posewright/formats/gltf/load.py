@@ -7,7 +7,7 @@ import msgspec
 
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_NODES
-from posewright.formats.gltf import draco, pointers, schema, visibility
+from posewright.formats.gltf import draco, meshopt, pointers, schema, visibility
 from posewright.formats.gltf.document import BINARY_CHUNK, JSON_CHUNK, Document, Json
 from posewright.formats.gltf.embedding import embed_buffers, embed_images
 from posewright.formats.gltf.nodes import Tree
@@ -19,11 +19,12 @@ from posewright.formats.side_files import ModelFiles, as_utf8
 _READABLE = (
     *(draco.EXTENSION, "KHR_mesh_quantization", pointers.EXTENSION, visibility.EXTENSION, "KHR_xmp", "VRM"),
     *("KHR_materials_", "KHR_texture_", "KHR_lights_", "EXT_texture_", "EXT_lights_", "MSFT_texture_"),
+    *meshopt.EXTENSIONS,
 )
-_MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 
 
-def load(data: bytes, files: ModelFiles) -> Document:
+def load(data: bytes, files: ModelFiles) -> tuple[Document, tuple[str, ...]]:
+    """With its data decompressed, and the extensions that the file used."""
     text, packed = _chunks(data) if data[:4] == b"glTF" else (data, None)
     document = Document(_parse(text))
     within(len(document.all("nodes")), MAX_NODES, "nodes", "export the character alone")
@@ -31,10 +32,13 @@ def load(data: bytes, files: ModelFiles) -> Document:
     check_references(document)
     _complete_scene(document)
     check_sizes(document)
-    _drop_meshopt(document)
+    extensions = tuple(document.json.get("extensionsUsed", ()))
+    packings = meshopt.point_at_packed_data(document)
     embed_buffers(document, packed, files)
+    meshopt.decompress(document, packings)
     embed_images(document, files)
-    return document
+    draco.decompress(document)
+    return document, extensions
 
 
 def _chunks(data: bytes) -> tuple[bytes, bytes | None]:
@@ -73,7 +77,6 @@ def _parse(text: bytes) -> Json:
         if not name.startswith(_READABLE):
             raise PosewrightError(
                 f"it needs the extension {name[:60]}, which cannot be read; export it without that extension"
-                + (", or run `npx @gltf-transform/cli copy IN.glb OUT.glb`" if name in _MESHOPT else "")
             )
     return root
 
@@ -112,11 +115,3 @@ def _complete_scene(document: Document) -> None:
     joints = {joint for skin in skins for joint in document.json["skins"][skin]["joints"]}
     missing = tree.with_ancestors(joints - set(tree.shown))
     document.roots[:] = [node for node in (*tree.shown, *sorted(missing)) if node not in tree.parent]
-
-
-def _drop_meshopt(document: Document) -> None:
-    """Where it is optional, the plain data are there too, and they are what is kept."""
-    for name in _MESHOPT:
-        for view in document.all("bufferViews"):
-            view.get("extensions", {}).pop(name, None)
-        document.drop_extension(name)

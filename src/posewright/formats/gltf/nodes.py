@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from posewright.core import rotations
-from posewright.core.arrays import Floats, Ints
+from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.character import Origin
-from posewright.formats.gltf.build import unit
+from posewright.formats.gltf.build import nonzero_unit
 from posewright.formats.gltf.document import Document, Json
 from posewright.formats.gltf.references import damaged, values
 
@@ -85,7 +85,7 @@ def local_matrix(node: Json) -> Floats:
 
 def compose(translation: Floats, rotation: Floats, scale: Floats) -> Floats:
     """Matrices (..., 4, 4) from (..., 3), (..., 4) and (..., 3)."""
-    linear = rotations.to_matrix(unit(rotation)) * scale[..., None, :]
+    linear = rotations.to_matrix(nonzero_unit(rotation)) * scale[..., None, :]
     matrices = np.zeros((*np.broadcast_shapes(linear.shape[:-2], translation.shape[:-1]), 4, 4))
     matrices[..., :3, :3], matrices[..., :3, 3], matrices[..., 3, 3] = linear, translation, 1
     return matrices
@@ -98,9 +98,22 @@ def as_fields(matrix: Floats) -> Json:
     return {"translation": matrix[:3, 3].tolist(), "rotation": turn.tolist(), "scale": scale.tolist()}
 
 
+def set_fields(node: Json, matrix: Floats) -> None:
+    """Give a node a transform (4, 4), in the form that an animation can move."""
+    node.pop("matrix", None)
+    node.update(as_fields(matrix))
+
+
+def is_invertible(matrices: Floats) -> Bools:
+    """(...), of transforms (..., 4, 4). A scale of zero, which hides a part, is not."""
+    lengths = np.linalg.svd(matrices[..., :3, :3], compute_uv=False)
+    affine = np.abs(matrices[..., 3, :] - (0, 0, 0, 1)).max(axis=-1) < 1e-4
+    return np.asarray(affine & (lengths[..., 2] > np.maximum(1e-4 * lengths[..., 0], 1e-9)) & (lengths[..., 0] < 1e9))
+
+
 def rotation_of(linear: Floats) -> Floats:
     """The quaternions (..., 4) nearest to matrices (..., 3, 3) that may be scaled. A mirror is taken to be along X."""
-    m = np.swapaxes(unit(np.swapaxes(linear, -1, -2)), -1, -2).copy()
+    m = np.swapaxes(nonzero_unit(np.swapaxes(linear, -1, -2)), -1, -2).copy()
     m[..., 0] *= np.where(np.linalg.det(m) < 0, -1, 1)[..., None]
     dense = np.trace(m, axis1=-2, axis2=-1)
     # For a true rotation this is 4 q qᵀ. Otherwise its leading eigenvector is the nearest q.
@@ -110,7 +123,7 @@ def rotation_of(linear: Floats) -> Floats:
     outer[..., 3, 3] = 1 + dense
     strongest = np.diagonal(outer, axis1=-2, axis2=-1).argmax(axis=-1)
     turn = np.take_along_axis(outer, strongest[..., None, None], axis=-1)
-    return unit((outer @ (outer @ turn))[..., 0])
+    return nonzero_unit((outer @ (outer @ turn))[..., 0])
 
 
 def rigid_pose(world: Floats, parents: Ints) -> tuple[Floats, Floats]:

@@ -11,7 +11,7 @@ from posewright.core.part import Part
 from posewright.formats.gltf.accessors import floats
 from posewright.formats.gltf.animations import animation_facts
 from posewright.formats.gltf.bones import find_bones
-from posewright.formats.gltf.build import unit
+from posewright.formats.gltf.build import nonzero_unit
 from posewright.formats.gltf.document import Document, Json
 from posewright.formats.gltf.geometry import Placed, place, primitives_of, smooth_normals
 from posewright.formats.gltf.looks import Looks
@@ -38,7 +38,9 @@ def to_model(document: Document, name: str, kind: str, extensions: tuple[str, ..
     skins = document.all("skins")
     facts = Facts(
         kind,
-        document.json["asset"].get("generator", "") if kind in ("glb", "gltf", "vrm") else "",  # Else it is ours.
+        document.json["asset"].get("generator", "")
+        if kind in ("glb", "gltf", "vrm", "fbx")
+        else "",  # Else it is ours.
         tuple(SkinFacts(skin.get("name") or f"skin{index}", len(skin["joints"])) for index, skin in enumerate(skins)),
         animation_facts(document),
         extensions,
@@ -55,7 +57,7 @@ def _normals(document: Document, primitive: Json, placed: Placed) -> Floats:
     if "NORMAL" not in primitive["attributes"]:
         return smooth_normals(placed.positions, placed.faces)
     local = floats(document, primitive["attributes"]["NORMAL"], "normals", 3, count=len(placed.positions))
-    return unit(placed.normals(local))
+    return nonzero_unit(placed.normals(local))
 
 
 def _strongest(placed: Placed, carrier: Ints) -> tuple[Ints, Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.clip import Clip
 from posewright.formats.gltf.accessors import floats
-from posewright.formats.gltf.build import unit
+from posewright.formats.gltf.build import nonzero_unit
 from posewright.formats.gltf.channels import animations_of
 from posewright.formats.gltf.document import Document, Json
 from posewright.formats.gltf.nodes import AT_REST
@@ -87,7 +87,7 @@ def _key(channel: Json) -> Key:
 
 
 def _tracks(nodes: Sequence[int], shifts: Floats, turns: Floats) -> dict[Key, Floats]:
-    turns = unit(turns)
+    turns = nonzero_unit(turns)
     flips = np.where((turns[1:] * turns[:-1]).sum(axis=-1, keepdims=True) < 0, -1.0, 1.0)
     turns[1:] *= np.cumprod(flips, axis=0)  # Neighbouring keys on the same side, for players that blend linearly
     paths = (("translation", shifts), ("rotation", turns))

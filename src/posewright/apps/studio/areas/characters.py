@@ -12,6 +12,8 @@ from posewright.apps.studio.exchange import quick, slow
 from posewright.apps.studio.keys import side_files
 from posewright.apps.studio.settings import Settings, parse_settings, settings_name, settings_text, usual_name
 from posewright.apps.studio.studio import Studio
+from posewright.core.errors import PosewrightError
+from posewright.formats.model import holds_a_mesh
 from posewright.formats.viewing import BodyData
 from posewright.outputs.encoders import Progress
 
@@ -58,6 +60,15 @@ def list_side_files(studio: Studio, asked: Named) -> list[SideFile]:
     ]
 
 
+def holds_mesh(studio: Studio, asked: Named) -> bool:
+    """A file that cannot be read does, so that opening it says what is wrong."""
+    path = studio.folder.path(asked.path)
+    try:
+        return holds_a_mesh(path)
+    except PosewrightError:
+        return True
+
+
 def settings_file(studio: Studio, asked: Named) -> SettingsFile:
     path, usual = settings_name(studio.folder, asked.path), usual_name(asked.path)
     exists = studio.folder.revision(path) is not None
@@ -75,6 +86,7 @@ def print_(_: Studio, asked: SettingsOf) -> str:
 ROUTES = [
     slow("/characters/load", Who, load),
     quick("/characters/side-files", Named, list_side_files),
+    quick("/characters/holds-mesh", Named, holds_mesh),
     quick("/characters/settings-file", Named, settings_file),
     quick("/characters/parse", SettingsText, parse),
     quick("/characters/print", SettingsOf, print_),
