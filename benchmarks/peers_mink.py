@@ -13,8 +13,9 @@ from benchmarks.inputs import SHARED
 from posewright.core import rotations
 from posewright.core.character import Character
 from posewright.core.hinges import TO_ROBOT_AXES, hinge_angles
+from posewright.solve.ik.frames import CONVERGED
+from posewright.solve.ik.solver import FRAME_ROUNDS
 from posewright.solve.posing import bone_tracks
-from posewright.solve.robots.frames import MOST_ROUNDS, SETTLED
 from posewright.solve.robots.robot_model import ends_of
 from posewright.solve.tracing import solve_poses
 
@@ -83,11 +84,11 @@ def _follow(model: mujoco.MjModel, goals: np.ndarray, start: np.ndarray, toleran
     for goal, tolerance in zip(goals, tolerances, strict=True):
         for task, place in zip(frames, goal, strict=True):
             task.set_target(mink.SE3(place))
-        for _ in range(MOST_ROUNDS):
+        for _ in range(FRAME_ROUNDS):
             step = mink.solve_ik(state, frames, 1.0, "daqp", damping=0.05, limits=limits)
             state.integrate_inplace(step, 1.0)
             miss = np.linalg.norm(state.data.site_xpos[soles] - goal[-2:, 4:], axis=1).max()
-            if miss < tolerance or np.abs(step).max() < SETTLED:
+            if miss < tolerance or np.abs(step).max() < CONVERGED:
                 break
         found.append(state.q)
     return np.array(found)

@@ -10,6 +10,7 @@ from PIL import Image
 
 import posewright as pw
 from posewright.gates.motion.contacts import contact_misses
+from posewright.gates.motion.pops import pops
 from posewright.gates.subject import Subject
 from posewright.gates.suite import measure
 from posewright.gates.writers.wording import worst_first
@@ -69,7 +70,6 @@ def test_a_sound_character_passes_every_gate(shared, name):
             "pops",
             "ankle_right changes its speed by [34]. degrees",
         ),
-        ("cases/clips/arm-windmill.bvh", "unitree_g1", "pops", "wrist_right changes its speed"),
         ("cases/clips/glance-bones-along-x.bvh", "soma", "source", "head loses a turn of 48 degrees"),
         ("cases/clips/cheer-upper-body.bvh", "soma", "source", "the clip's .* leg is .*% of the trunk"),
         ("characters/rigged/knight.glb#Death_A", "mannequin", "balance", "outside the supports"),
@@ -83,9 +83,18 @@ def test_a_clip_that_is_played_wrongly_fails(shared, source, character, gate, wo
     failure(pw.animate(f"{shared}/{source}", character).report, gate, words)
 
 
-def test_a_robots_hinge_past_its_motors_speed_fails(shared):
-    motion = pw.animate(shared / "cases/clips/arm-windmill.bvh", "unitree_g1", fps=120)
-    failure(motion.report, "pops", "turns at .. rad/s .* its motor's limit is")
+@pytest.mark.parametrize("fps", [30, 120])
+def test_a_robots_arm_unwinds_within_its_motors_speed_and_with_no_snap(shared, fps):
+    motion = pw.animate(shared / "cases/clips/arm-windmill.bvh", "unitree_g1", fps=fps)
+    assert motion.measured["pops"].status == "pass"
+
+
+def test_a_robots_hinge_past_its_motors_speed_fails():
+    motion = pw.animate("gait:run", "unitree_g1")
+    hurried = Subject.playing(motion.character, replace(motion.clip, fps=3 * motion.clip.fps))
+    (worst, *_) = (reading for reading in pops(hurried).readings if reading.subject.endswith("_joint"))
+    assert pops(hurried).status == "fail"
+    assert re.search("knee_joint turns at .. rad/s .* its motor's limit is 20", worst.message)
 
 
 @pytest.mark.parametrize("name", ["walk-tilted-camera.right", "glance-plain"])

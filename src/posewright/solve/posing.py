@@ -11,6 +11,7 @@ from posewright.solve.body.kinematic_tree import kinematic_tree_of
 from posewright.solve.body.posing import share_with_clavicles
 from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.kernels.kinematics import pose_bones
+from posewright.solve.robots.fitting import fit_robot
 
 _FRAMES_AT_ONCE = 32  # Their placements stay in the processor's cache.
 
@@ -24,17 +25,14 @@ def bone_tracks(
     the rotations (bones, 4) of the frame that was shown just before these: that is all the state there is, so a span
     can be cut off anywhere. Other characters need none.
     """
-    if character.robot is not None:
-        from posewright.solve.robots.fitting import robot_tracks
-
-        return robot_tracks(character, poses, before, environment)
-    tree = kinematic_tree_of(character)
-    count = len(tree.bones)
+    tree, count = kinematic_tree_of(character), len(character.skeleton.names)
     if len(poses) * count > MAX_BONE_FRAMES:
         raise PosewrightError(
             f"{len(poses):,} frames are over the limit of {MAX_BONE_FRAMES // count:,} for {count} bones; "
             "shorten the motion, or use a lower frame rate"
         )
+    if character.robot is not None:
+        tree, poses = fit_robot(character, poses, fps, before, environment)
     offsets, rotations = np.empty((len(poses), count, 3)), np.empty((len(poses), count, 4))
     for first in range(0, len(poses), _FRAMES_AT_ONCE):
         span = slice(first, first + _FRAMES_AT_ONCE)

@@ -61,7 +61,7 @@ def test_arm_that_goes_up_by_the_side_comes_down_by_the_front(g1):
     _, turns = bone_tracks(g1, poses, 30)
     angles = np.degrees(hinge_angles(g1.skeleton, g1.robot, turns))
     assert angles[-1] == pytest.approx(angles[0], abs=3)
-    assert np.abs(np.diff(angles, axis=0)).max() < 45
+    assert np.abs(np.diff(angles, axis=0)).max() < 25
 
 
 def test_hands_and_feet_go_where_ball_joints_would_put_them(g1):
@@ -71,9 +71,10 @@ def test_hands_and_feet_go_where_ball_joints_would_put_them(g1):
     assert np.linalg.norm(hinged - jointed, axis=2).max() < 0.005
 
 
-def test_wild_poses_stay_finite_and_within_the_limits(g1):
+def test_wild_poses_stay_finite_and_within_the_ranges_and_speeds(g1):
     poses = standing(g1, 300) + np.random.default_rng(0).normal(0, 1.5, standing(g1, 300).shape)
     offsets, turns = bone_tracks(g1, poses, 30)
     angles = hinge_angles(g1.skeleton, g1.robot, turns)
-    assert np.abs(offsets[:, 0] - poses[:, :3]).max() < 2
+    assert np.abs(offsets[:, 0] - poses[:, :3])[:, ::2].max() < 2
+    assert (30 * np.abs(np.diff(angles, axis=0)) <= g1.robot.speeds).all()
     assert (np.abs(angles - g1.robot.limits.mean(axis=1)) <= np.ptp(g1.robot.limits, axis=1) / 2 + 1e-9).all()

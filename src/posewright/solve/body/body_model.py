@@ -1,4 +1,4 @@
-"""All that the solver knows of a body, measured once from its skeleton and skin."""
+"""A humanoid body as the planners know it, measured once from its skeleton and skin."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -13,19 +13,20 @@ from posewright.core.character import Character
 from posewright.core.hands import GRIP_RADIUS
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES
 from posewright.core.ranges import kind_of
+from posewright.solve.body.articulated import ArticulatedBody
 from posewright.solve.body.capsules import fit_capsules
-from posewright.solve.body.joints import LIMBS, links_below, working_lower
+from posewright.solve.body.joints import LIMBS, UPPER, links_below, working_lower
 from posewright.solve.body.kinematic_tree import KinematicTree, X, Y, Z, kinematic_tree_of
 from posewright.solve.body.skin import Surface, carried_vertices, measure_surface, points_of
 from posewright.solve.body.skin_samples import choose_probes
+from posewright.solve.kernels.kinematics import mass_centre
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.skin import lowest_point
-from posewright.solve.kernels.stability import mass_centre
 
 STANDARD_HEIGHT = 1.75  # Metres. Lengths in the solver's rules are for such a body, and scale with `BodyModel.scale`.
 STANDARD_HIP_HEIGHT = 0.92
 UP = np.array([0.0, 1.0, 0.0])
-_SOURCES = source_digest("solve/body", "solve/ik", "solve/kernels", "core")
+_SOURCES = source_digest("solve/body", "solve/kernels", "core")
 
 # Assumptions: each link's share of the body's mass. Where it lies is measured.
 _MASS_SHARES = {"pelvis": 0.13, "spine": 0.14, "chest": 0.22, "neck": 0.015, "head": 0.065}
@@ -47,29 +48,18 @@ class Effector:
     reach: float  # Metres from there
 
 
-@dataclass(frozen=True, eq=False)
-class BodyModel:
-    tree: KinematicTree
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BodyModel(ArticulatedBody):
     height: float  # metres
     scale: float  # Of the legs, against the standard body's: strides, seats and tolerances go with it
     floor: float  # The soles' height in the stance
-    lower: Floats  # (CHANNELS,), the low ends of the ranges as the solver uses them
-    probes: Records
-    patches: Records
-    held_probes: Records  # Of what the arms carry
-    held_patches: Records
-    members: Ints  # The patches of each effector's region, one region after another...
-    starts: Ints  # ...and where each starts
-    capsules: Records
-    pairs: Records
+    starts: Ints  # Where each effector's region starts in `members`
     effectors: dict[str, Effector]
     grips: dict[str, Floats]  # By hand: (3,), where the axis of a held rod is, in the wrist's space
     knuckles: dict[str, Floats]  # By hand: (3,), the front of a fist, in the wrist's space
     rod_radius: float
     hand_length: float
     foot_front: float  # Metres from the ankle to the tip of the toes
-    masses: Floats  # (links before the fingers,), summing to 1
-    mass_centres: Floats  # (links before the fingers, 3), in each link's space
 
     def place(self, pose: Floats) -> Floats:
         """One pose's placements."""
@@ -78,11 +68,6 @@ class BodyModel:
     def points(self, placed: Floats) -> Floats:
         """(probes, 3), in the world."""
         return points_of(self.probes, placed)
-
-    @cached_property
-    def finger_patches(self) -> int:
-        """How many of the patches, which are the last, lie on fingers."""
-        return int((self.patches["link"] >= FIRST_FINGER).sum())
 
     def lowest_of(self, effector: Effector, placed: Floats, up: Floats = UP) -> Floats:
         """The point of an effector's skin that is least far along `up`."""
@@ -121,7 +106,8 @@ def _measure(character: Character) -> BodyModel:
     feet = _skin_of(surface, tree, "ankle_left", "ankle_right")
     floor = float(feet[:, Y].min())
     probes, patches = choose_probes(surface.vertices, tree, height)
-    in_hand = surface.carried[np.isin(surface.carried["link"], [*LIMBS["arm_left"], *LIMBS["arm_right"]])]
+    arms = LIMBS["arm_left"], LIMBS["arm_right"]
+    in_hand = surface.carried[np.isin(surface.carried["link"], arms)]
     held_probes, held_patches = choose_probes(in_hand, tree, height)
     hands = {f"hand_{side}": _hand(character, surface, tree, side) for side in SIDES}
     hand_length = float(np.linalg.norm(_skin_of(surface, tree, "wrist_left") - _at(tree, "wrist_left"), axis=1).max())
@@ -137,6 +123,8 @@ def _measure(character: Character) -> BodyModel:
         scale=(_at(tree, "hip_left")[Y] - floor) / STANDARD_HIP_HEIGHT,
         floor=floor,
         lower=working_lower(tree),
+        upper=UPPER,
+        arms=arms,
         probes=probes,
         patches=patches,
         held_probes=held_probes,

@@ -74,19 +74,6 @@ def working_lower(tree: KinematicTree) -> Floats:
     return np.asarray(lower)
 
 
-def chains() -> Ints:
-    """(links, longest + 1): for each link, the positions in SOLVED of the channels that move it, then -1."""
-    position = {int(solved): index for index, solved in enumerate(SOLVED)}
-    lists: dict[str | None, list[int]] = {None: [0, 1, 2]}
-    for joint, parent in PARENTS.items():
-        own = (channel(joint, axis) for axis in (X, Y, Z))
-        lists[joint] = lists[parent] + [position[one] for one in own if one in position]
-    table = np.full((len(JOINTS), max(map(len, lists.values())) + 1), -1)
-    for link, joint in enumerate(JOINTS):
-        table[link, : len(lists[joint])] = lists[joint]
-    return table
-
-
 def links_below(joint: str) -> Ints:
     """A joint's link and all that hang from it."""
     found = [joint]

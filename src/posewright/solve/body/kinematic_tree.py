@@ -1,17 +1,18 @@
-"""A character's skeleton as the solver sees it: one link for each humanoid joint, each a short list of hinges."""
+"""Trees of hinges, and a character's: one link for each humanoid joint, each with three Euler hinges."""
 
 import math
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from posewright.core import rotations
-from posewright.core.arrays import Floats
+from posewright.core.arrays import Floats, Ints
 from posewright.core.character import Character
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, PARENTS, euler_order
 from posewright.core.vectors import unit
-from posewright.solve.kernels.kinematics import BONE, HINGE, PLACEMENT, ROLL, place_poses, track_link
+from posewright.solve.kernels.kinematics import BONE, HINGE, LINK, PLACEMENT, ROLL, place_poses
 from posewright.solve.kernels.records import Records
 
 CHANNELS = 3 + 3 * len(JOINTS)
@@ -25,27 +26,51 @@ def channel(joint: str, axis: int) -> int:
 
 
 PITCH, HEADING = channel("pelvis", X), channel("pelvis", Y)
-_NO_SCREWS = np.empty((0, 6))
 
 
 @dataclass(frozen=True, eq=False)
 class KinematicTree:
-    stance: Floats  # (joints, 3), world metres in the reference stance
+    stance: Floats  # (links, 3), world metres, with every angle at zero
+    links: Records
     hinges: Records
     rolls: Records
     bones: Records
 
-    def place(self, poses: Floats, links: int = len(JOINTS)) -> Floats:
-        """Placements (frames, links and rolls, PLACEMENT) of poses (frames, CHANNELS), up to the link `links`."""
-        placed = np.empty((len(poses), len(JOINTS) + len(self.rolls), PLACEMENT))
-        place_poses(self.hinges, self.rolls, poses, links, placed, _NO_SCREWS)
+    def place(self, poses: Floats, links: int | None = None) -> Floats:
+        """Placements (frames, links and rolls, PLACEMENT) of poses (frames, channels), up to the link `links`."""
+        placed = np.empty((len(poses), len(self.links) + len(self.rolls), PLACEMENT))
+        place_poses(self.links, self.hinges, self.rolls, poses, np.arange(links or len(self.links)), placed)
         return placed
 
     def track(self, poses: Floats, link: int) -> Floats:
         """One link's placements (frames, PLACEMENT), at a fraction of the cost of all."""
-        track = np.empty((len(poses), PLACEMENT))
-        track_link(self.hinges, poses, link, np.empty((link + 1, PLACEMENT)), track)
-        return track
+        placed = np.empty((len(poses), link + 1, PLACEMENT))
+        place_poses(self.links, self.hinges, self.rolls[:0], poses, self.chains[link], placed)
+        return placed[:, link].copy()
+
+    @cached_property
+    def chains(self) -> list[Ints]:
+        """For each link, the links from the root down to it."""
+        chains: list[list[int]] = []
+        for link, parent in enumerate(self.links["parent"].tolist()):
+            chains.append([*(chains[parent] if parent >= 0 else []), link])
+        return [np.array(chain) for chain in chains]
+
+
+def tree_of_hinges(parents: Ints, stance: Floats, axes: Sequence[Floats]) -> KinematicTree:
+    """Any tree. A pose's channels are the root's position, and then the hinges in the order of `axes`.
+
+    parents: (links,), each before its children; the first is the root, with -1. stance: (links, 3), their origins.
+    axes: for each link (hinges, 3), outermost first, in the stance. A fixed link has none.
+    """
+    if parents[0] != -1 or not all(0 <= parent < link for link, parent in enumerate(parents[1:], 1)):
+        raise ValueError("the first link must be the only root, and each link must come after its parent")
+    ends = np.cumsum([0, *map(len, axes)])
+    links, hinges = np.zeros(len(parents), LINK), np.zeros(ends[-1], HINGE)
+    links["parent"] = links["facing"] = parents
+    links["offset"], links["first"], links["end"] = stance - stance[np.maximum(parents, 0)], ends[:-1], ends[1:]
+    hinges["channel"], hinges["axis"], hinges["unknown"] = 3 + np.arange(ends[-1]), unit(np.concatenate(axes)), -1
+    return KinematicTree(stance, links, hinges, np.zeros(0, ROLL), np.zeros(0, BONE))
 
 
 @lru_cache(maxsize=16)
@@ -65,7 +90,7 @@ def kinematic_tree_of(character: Character) -> KinematicTree:
     for bone, parent in enumerate(skeleton.parents):
         driver = drivers.setdefault(bone, drivers.get(parent, -1))
         bones[bone] = (parent, driver, places[bone] - origins[driver], facings[bone])
-    return KinematicTree(stance, _hinges(stance), _rolls(character, stance, to_rest), bones)
+    return replace(_humanoid_tree(stance), rolls=_rolls(character, stance, to_rest), bones=bones)
 
 
 def _adopted(character: Character, drivers: dict[int, int], stance: Floats, places: Floats) -> dict[int, int]:
@@ -116,15 +141,13 @@ def _sole_front(character: Character, ankle: str) -> Floats:
     return np.array([sole[:, X].mean(), sole[:, Y].min(), sole[:, Z].max()])
 
 
-def _hinges(stance: Floats) -> Records:
-    hinges = []
-    for joint, parent in PARENTS.items():
-        above = -1 if parent is None else INDEX[parent]
-        measured_from = INDEX["chest"] if joint.startswith("shoulder") else above
-        offset = stance[INDEX[joint]] - stance[max(above, 0)]
-        for slot, axis in enumerate(map("XYZ".index, euler_order(joint))):
-            hinges.append((above, measured_from, channel(joint, axis), offset * (slot == 0), np.eye(3)[axis]))
-    return np.array(hinges, HINGE)
+def _humanoid_tree(stance: Floats) -> KinematicTree:
+    orders = np.array([list(map("XYZ".index, euler_order(joint))) for joint in JOINTS])
+    parents = np.array([-1 if parent is None else INDEX[parent] for parent in PARENTS.values()])
+    tree = tree_of_hinges(parents, stance, list(np.eye(3)[orders]))
+    tree.hinges["channel"] = (3 + 3 * np.arange(len(JOINTS))[:, None] + orders).ravel()
+    tree.links["facing"][[INDEX["shoulder_left"], INDEX["shoulder_right"]]] = INDEX["chest"]
+    return tree
 
 
 def _rolls(character: Character, stance: Floats, to_rest: Floats) -> Records:

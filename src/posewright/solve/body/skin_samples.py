@@ -10,7 +10,7 @@ from posewright.solve.body.kinematic_tree import KinematicTree, X, Y, Z, channel
 from posewright.solve.body.posing import share_with_clavicles
 from posewright.solve.body.skin import points_of, stance_pose
 from posewright.solve.kernels.records import Records
-from posewright.solve.kernels.skin import PATCH
+from posewright.solve.kernels.skin import PATCH, PROBE
 
 # As shares of the body's height:
 HULL_TOLERANCE = 0.001  # How far the skin may stand out beyond its probes
@@ -51,12 +51,30 @@ def choose_probes(vertices: Records, tree: KinematicTree, height: float) -> tupl
             distinct, firsts = np.unique(cells, return_index=True)
             picks = np.concatenate([picks, firsts[~np.isin(distinct, cells[picks])]])
         for group in _neighbourhoods(local[0], picks):
-            points = local[:, group].reshape(-1, 3)
-            centre = (points.min(0) + points.max(0)) / 2
-            radius = np.linalg.norm(points - centre, axis=1).max() + PATCH_MARGIN * height
-            patches.append((link, len(chosen), len(chosen) + len(group), centre, radius))
+            sphere = _bounding_sphere(local[:, group].reshape(-1, 3), PATCH_MARGIN * height)
+            patches.append((link, len(chosen), len(chosen) + len(group), *sphere))
             chosen.extend(own[group])
     return vertices[np.array(chosen, int)], np.array(patches, PATCH)
+
+
+def rigid_probes(points: Floats, links: Ints) -> tuple[Records, Records]:
+    """The same for a skin whose points (points, 3) each lie in one link's space. A link has one patch."""
+    chosen: list[int] = []
+    patches = []
+    for link in np.unique(links):
+        own = np.flatnonzero(links == link)
+        own = own[_outermost(points[None, own], HULL_TOLERANCE / 2, _FEW)]
+        patches.append((link, len(chosen), len(chosen) + len(own), *_bounding_sphere(points[own], 0.0)))
+        chosen.extend(own)
+    probes = np.zeros(len(chosen), PROBE)
+    probes["link"] = probes["drivers"][:, 0] = links[chosen]
+    probes["count"], probes["weights"][:, 0], probes["points"][:, :3] = 1, 1, points[chosen]
+    return probes, np.array(patches, PATCH)
+
+
+def _bounding_sphere(points: Floats, margin: float) -> tuple[Floats, float]:
+    centre = (points.min(0) + points.max(0)) / 2
+    return centre, np.linalg.norm(points - centre, axis=1).max() + margin
 
 
 def _directions(count: int) -> Floats:

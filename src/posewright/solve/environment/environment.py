@@ -10,10 +10,13 @@ from posewright.core.arrays import Bools, Floats
 from posewright.core.props import Prop, floor_under
 from posewright.core.triangle_grid import triangle_grid
 from posewright.solve.environment.queries import Ground, fill_distances, fill_heights, fill_resting_heights
+from posewright.solve.kernels.records import Records
 
 _BOX_CORNERS = np.array(list(product((False, True), repeat=3)))  # Whether each is at the high end of x, y and z
 _BOX_SIDES = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
-_BOX_FACES = _BOX_SIDES[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+
+# Its three axes in the world; where its faces are along them; and the height of its highest corner
+BOX = np.dtype([("axes", "f8", 9), ("low", "f8", 3), ("high", "f8", 3), ("top", "f8")])
 
 
 class Environment:
@@ -22,8 +25,11 @@ class Environment:
     def __init__(self, props: Sequence[Prop] = (), bounded: bool = True) -> None:
         """bounded: only the props are walked on, and not the floor round them."""
         self.props = tuple(props)
-        corners = np.concatenate([np.zeros((0, 3, 3)), *map(_triangles, props)])
-        self.ground = Ground(floor_under(props), triangle_grid(corners))  # As kernels take it
+        floor = floor_under(props)
+        boxes, sides = _boxes(props, floor)
+        meshes = [prop.terrain.positions[prop.terrain.faces] for prop in props if prop.terrain]
+        triangles = np.concatenate([sides[:, :, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3), *meshes])
+        self.ground = Ground(floor, triangle_grid(triangles), boxes, bool(meshes))  # As kernels take it
         self.bounded = bounded
 
     @property
@@ -58,13 +64,17 @@ class Environment:
         return heights
 
 
-def _triangles(prop: Prop) -> Floats:
-    """(triangles, 3, 3)."""
-    boxes = np.array([np.where(_BOX_CORNERS, block.high, block.low) for block in prop.blocks]).reshape(-1, 8, 3)
-    if prop.turn is not None:
-        boxes = rotations.rotate(np.array(prop.turn), boxes)
-    terrain = [prop.terrain.positions[prop.terrain.faces]] if prop.terrain else []
-    return np.concatenate([boxes[:, _BOX_FACES].reshape(-1, 3, 3), *terrain])
+def _boxes(props: Sequence[Prop], floor: float) -> tuple[Records, Floats]:
+    """The props' blocks as BOX records, and the corners of their sides (boxes, 6, 4, 3)."""
+    rows = [(*each.low, *each.high, *(prop.turn or rotations.IDENTITY)) for prop in props for each in prop.blocks]
+    low, high, turns = np.split(np.array(rows, float).reshape(-1, 10), [3, 6], axis=1)
+    sides = rotations.rotate(turns[:, None], np.where(_BOX_CORNERS, high[:, None], low[:, None]))[:, _BOX_SIDES]
+    boxes = np.zeros(len(rows), BOX)
+    boxes["axes"] = rotations.to_matrix(rotations.inverse(turns)).reshape(-1, 9)
+    boxes["top"] = sides[..., 1].max(axis=(1, 2))
+    buried = sides[..., 1].max(axis=2) < floor + 1e-6  # Such a side is no way out.
+    boxes["low"], boxes["high"] = np.where(buried[:, ::2], -np.inf, low), np.where(buried[:, 1::2], np.inf, high)
+    return boxes[~buried.all(axis=1)], sides
 
 
 FLAT_FLOOR = Environment(bounded=False)

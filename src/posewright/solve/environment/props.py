@@ -42,7 +42,7 @@ FLOOR = Anchor("floor", np.zeros(3), UP, np.array([-FAR, 0, -FAR]), np.array([FA
 class PropLayout:
     props: tuple[Prop, ...]
     anchors: dict[str, Anchor]
-    blocks: Floats  # (blocks, 6): solids that stand on the floor, thick enough that nothing passes through
+    blocks: Floats  # (blocks, 6): low and high corners of solids that stand on the floor, too thick to pass through
     rods: tuple[Rod, ...]
 
 
@@ -101,7 +101,7 @@ def _wall(body: BodyModel, scale: float) -> Layout:
     wall = Block((-half, 0, face - 0.08 * scale), (half, top, face))
     corners = np.array([[-half, 0, face], [half, top, face]])
     anchor = Anchor("wall", np.array([0, 0.9 * scale, face]), np.array([0.0, 0, 1]), *corners)
-    return Prop("wall", (wall,)), [anchor], [Block((-FAR, 0, -FAR), (FAR, FAR, face))]
+    return Prop("wall", (wall,)), [anchor], [Block((-top, 0, face - top), (top, 2 * top, face))]
 
 
 def _box(body: BodyModel, scale: float) -> Layout:

@@ -6,15 +6,17 @@ from typing import NamedTuple
 from posewright.core.arrays import Floats
 from posewright.core.jit import inlined, lean_kernel, subroutine
 from posewright.core.triangle_grid import TriangleGrid
-from posewright.solve.kernels.vectors import Vector, cross, dot, plus, store, times, vector
+from posewright.solve.kernels.records import Records
+from posewright.solve.kernels.vectors import UPWARD, Vector, cross, dot, plus, store, times, vector
 
-_UP = (0.0, 1.0, 0.0)
 _SEAM = 1e-9  # Square metres: neighbouring triangles overlap by this much, so that no ray slips between them.
 
 
 class Ground(NamedTuple):
     floor: float  # The height of an endless level plane
     grid: TriangleGrid  # All that stands on it
+    boxes: Records  # The boxes among that, as solids: a point is found however deep it is, and far sooner
+    has_mesh: bool  # Whether there is more than boxes
 
 
 @inlined
@@ -86,7 +88,7 @@ def _from_triangle(corners: Floats, normal: Vector, at: Vector) -> Vector:
 @subroutine
 def distance_at(ground: Ground, at: Vector, reach: float) -> tuple[float, Vector]:
     """The distance to the nearest triangle, negative behind it, and the way out. It is `reach` if none is nearer."""
-    grid, least, squarest, away = ground.grid, reach, 0.0, _UP
+    grid, least, squarest, away = ground.grid, reach, 0.0, UPWARD
     first_row, end_row = _cells(at[0] - grid.x, reach, grid.cell, grid.tops.shape[0])
     first_column, end_column = _cells(at[2] - grid.z, reach, grid.cell, grid.tops.shape[1])
     for row in range(first_row, end_row):
@@ -104,6 +106,18 @@ def distance_at(ground: Ground, at: Vector, reach: float) -> tuple[float, Vector
                     least, squarest = distance, over
                     away = times(off, math.copysign(1 / distance, over)) if distance > 1e-7 else normal
     return (-least if squarest < 0 else least), away
+
+
+@inlined
+def box_distance(box: Records, at: Vector) -> tuple[float, Vector]:
+    """A point's greatest height over any face of a box, which is negative inside it, and that face's normal."""
+    distance, normal = -math.inf, UPWARD
+    for k in range(3):
+        axis = box.axes[3 * k], box.axes[3 * k + 1], box.axes[3 * k + 2]
+        under, over = box.low[k] - dot(axis, at), dot(axis, at) - box.high[k]
+        if max(under, over) > distance:
+            distance, normal = max(under, over), times(axis, 1.0 if over >= under else -1.0)
+    return distance, normal
 
 
 @lean_kernel

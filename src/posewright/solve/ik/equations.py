@@ -1,103 +1,104 @@
-"""The normal equations: symmetric, sparse in the pattern of the body's tree, and kept as their lower triangle.
+"""The normal equations, factorised along a tree of the unknowns (Featherstone's LTDL).
 
-A set of unknowns is the bits of one integer. Work goes a block of columns at a time, so what lies just above the
-diagonal is rubbish, and is never used.
+An unknown is coupled only with its ancestors and descendants in that elimination tree. So its row of a matrix holds
+the right-hand side, then one number for each ancestor, and then the diagonal; what lies past that is never used. A row
+of the Jacobian is laid out as that of its last unknown, with minus the error as its right-hand side.
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from posewright.core.arrays import Floats
+from posewright.core.arrays import Floats, Ints
 from posewright.core.jit import inlined, subroutine
-from posewright.solve.ik.simd import LANES, add_lanes, set_lanes
+from posewright.solve.ik.simd import add_row, set_row
 from posewright.solve.kernels.records import Records
 
-MOST_UNKNOWNS = 60
-AT_LIMIT = 1e8
+AT_LIMIT = 1e8  # The stiffness that holds an unknown at a bound
 
-
-def equation_space(unknowns: int) -> Floats:
-    """Working space for a `hessian` or a `factor`. The matrix is followed by a row of scratch and one of zeros."""
-    assert unknowns <= MOST_UNKNOWNS
-    return np.zeros((unknowns + 2, unknowns + -unknowns % LANES))
+UNKNOWN = np.dtype(
+    [
+        ("channel", "u8"),
+        ("link", "i8"),
+        ("parent", "i8"),  # The nearest unknown that moves its hinge, or -1
+        ("lower", "f8"),  # Its range
+        ("upper", "f8"),
+        ("speed", "f8"),  # The most that it may change in a second
+        ("least", "f8"),  # Its bounds in this frame
+        ("most", "f8"),
+        ("low", "f8"),  # The least and greatest step that stay within them
+        ("high", "f8"),
+        ("stiffness", "f8"),
+        ("pull", "f8"),  # Minus the cost's gradient
+        ("step", "f8"),
+        ("last_step", "f8"),
+        ("best", "f8"),  # Its value in the cheapest pose so far
+        ("stop", "i8"),  # -1 or 1 while it is held at a bound
+        ("above", "i8"),  # Its parent in the elimination tree, which is the body's own until a residual joins two limbs
+        ("column", "u8"),  # Its depth in that tree, from 1
+        ("coupled", "i8"),  # Whether any residual depends on it
+        ("pivot", "f8"),
+    ]
+)
 
 
 @subroutine
-def _first(bits: int) -> tuple[int, int]:
-    """The first unknown of a set, and the set without it."""
-    return trailing_zeros(bits) & 63, bits & (bits - 1)
-
-
-@subroutine
-def _first_block(bits: int) -> tuple[int, int]:
-    """The start of the first block of columns that holds any of a set, and the set without that block."""
-    column = trailing_zeros(bits) & (64 - LANES)
-    return column, bits & ~(((1 << LANES) - 1) << column)
+def join(unknowns: Records, one: int, other: int) -> int:
+    """Merge two unknowns' ways to the root of the elimination tree into one. Returns the lower end of it."""
+    last = max(one, other)
+    while one != other and min(one, other) >= 0:
+        unknown, other = unknowns[max(one, other)], min(one, other)
+        one, unknown.above = unknown.above, max(unknown.above, other)
+    return last
 
 
 @inlined
-def clear(unknowns: Records, hessian: Floats) -> None:
-    """Take all rows out."""
-    zeros = len(unknowns) + 1
+def arrange(unknowns: Records, paths: Ints, hessian: Floats) -> None:
+    """Once the tree is joined, clear the matrix, and list in `paths` the unknown in each column of each row."""
+    changed = False
     for k in range(len(unknowns)):
-        columns, unknowns[k].coupled = unknowns[k].coupled, 0
-        while columns:
-            column, columns = _first_block(columns)
-            set_lanes(hessian, k, hessian, zeros, column, 1.0)
+        unknown = unknowns[k]
+        changed |= paths[k, 0] != unknown.above
+        if changed:
+            unknown.column = unknowns[unknown.above].column + np.uint64(1) if unknown.above >= 0 else np.uint64(1)
+            for column in range(1, np.int64(unknown.column)):
+                paths[k, column] = paths[unknown.above, column]
+            paths[k, 0], paths[k, unknown.column] = unknown.above, k
+        set_row(hessian, k, hessian, len(unknowns), unknown.column, 1.0)
 
 
 @inlined
-def toggle(row: Records, unknowns: Records, hessian: Floats) -> None:
-    """Put a row into the equations, or take it out. Its unknowns are in rising order."""
-    weight, row.active = (-row.weight if row.active else row.weight), 1 - row.active
-    scratch, columns, first = len(unknowns), 0, 0
-    for a in range(row.terms):
-        i, weighted = row.unknowns[a], weight * row.slopes[a]
-        columns |= 1 << i
-        unknowns[i].coupled |= columns
-        unknowns[i].pull -= weighted * row.error
-        hessian[scratch, i] = weighted
-    while columns:
-        column, columns = _first_block(columns)
-        while row.unknowns[first] < column:
-            first += 1
-        for a in range(first, row.terms):
-            add_lanes(hessian, row.unknowns[np.uint64(a)], hessian, scratch, column, row.slopes[np.uint64(a)])
-        set_lanes(hessian, scratch, hessian, scratch + 1, column, 1.0)
+def add_residual(slopes: Floats, weight: float, path: Ints, columns: int, hessian: Floats) -> None:
+    """slopes: a matrix whose only row is the residual's. A negative weight takes it out again."""
+    for column in range(1, columns + 1):
+        slope = slopes[0, np.uint64(column)]
+        if slope != 0:
+            add_row(hessian, path[np.uint64(column)], slopes, 0, column, weight * slope)
 
 
 @subroutine
-def eliminate(unknowns: Records, hessian: Floats, factor: Floats) -> None:
-    """Solve for the step. Leaves are eliminated first, so the zeros between limbs stay zeros and are never visited."""
-    size = len(unknowns)
-    for k in range(size):
+def eliminate(unknowns: Records, paths: Ints, hessian: Floats, factor: Floats) -> None:
+    """Solve for the step. Leaves are eliminated first, so nothing fills in between limbs."""
+    for k in range(len(unknowns)):
         unknown = unknowns[k]
-        unknown.filled, unknown.step, unknown.pivot = unknown.coupled & ~(1 << k), unknown.pull, unknown.stiffness
+        unknown.coupled, unknown.pivot, unknown.step = hessian[k, unknown.column] != 0, unknown.stiffness, unknown.pull
         if unknown.coupled:
-            for column in range(0, k + 1, LANES):
-                set_lanes(factor, k, hessian, k, column, 1.0)
             if unknown.stop:
                 unknown.pivot += AT_LIMIT
                 unknown.step += AT_LIMIT * (unknown.low if unknown.stop < 0 else unknown.high)
-    for back in range(size):
-        k = (size - 1 - back) & 63
+            set_row(factor, k, hessian, k, unknown.column, 1.0)
+            factor[k, 0] += unknown.step
+    for back in range(len(unknowns)):
+        k = np.uint64(len(unknowns) - 1 - back)
+        unknown, row, path = unknowns[k], factor[k], paths[k]
+        if unknown.coupled:
+            unknown.pivot, unknown.step = unknown.pivot + row[unknown.column], row[0]
+            inverse, depth = 1 / unknown.pivot, np.int64(unknown.column)
+            for up in range(1, depth):
+                column = np.uint64(depth - up)
+                if row[column] != 0:
+                    add_row(factor, path[column], factor, k, column, -inverse * row[column])
+    for k in range(len(unknowns)):
         unknown = unknowns[k]
-        unknown.pivot = inverse = 1 / (unknown.pivot + (factor[k, k] if unknown.coupled else 0.0))
-        step, columns = unknown.step, unknown.filled
-        neighbours = columns
-        while neighbours:
-            i, neighbours = _first(neighbours)
-            unknowns[i].filled |= columns & ((1 << i) - 1)
-            unknowns[i].step -= factor[k, i] * inverse * step
-        while columns:
-            neighbours = columns
-            column, columns = _first_block(columns)
-            while neighbours:
-                i, neighbours = _first(neighbours)
-                add_lanes(factor, i, factor, k, column, -inverse * factor[k, i])
-    for k in range(size):
-        step, neighbours = unknowns[k].step, unknowns[k].filled
-        while neighbours:
-            i, neighbours = _first(neighbours)
-            step -= factor[k, i] * unknowns[i].step
-        unknowns[k].step = step * unknowns[k].pivot
+        step, inverse = unknown.step, 1 / unknown.pivot
+        for before in range(np.int64(unknown.column) - 1 if unknown.coupled else 0):
+            step -= factor[k, before + 1] * unknowns[np.uint64(paths[k, before + 1])].step
+        unknown.step = step * inverse

@@ -1,17 +1,15 @@
 """The frame solver: one bounded least-squares problem a frame, started from the frame before."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
-from posewright.core.humanoid import FIRST_FINGER, INDEX
 from posewright.core.jit import lean_kernel, subroutine
-from posewright.solve.environment.queries import Ground
-from posewright.solve.ik.least_squares import differentiate, find_step, row_cost
-from posewright.solve.ik.obstacles import BLOCK, FLOOR, capsule_rows, ground_rows, solid_rows
-from posewright.solve.ik.tasks import goal_rows
-from posewright.solve.kernels.kinematics import HINGES_A_LINK, place_links, place_rolls
+from posewright.solve.ik.least_squares import cost_of, find_step
+from posewright.solve.ik.obstacles import BLOCK, FLOOR, capsule_residuals, floor_residuals, solid_residuals
+from posewright.solve.ik.problem import MOST_TASKS, Problem
+from posewright.solve.ik.residuals import CENTRE_OF_MASS
+from posewright.solve.ik.tasks import RESIDUALS_A_TASK, task_residuals
+from posewright.solve.kernels.kinematics import mass_centre, place_links, place_rolls
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import store, times, vector
 
@@ -19,8 +17,7 @@ CONVERGED = 7e-3  # Radians or metres. The error left is of the order of its squ
 CLOSELY = 7e-4  # ...but a key is held for long, and what rolling leaves unsolved adds up.
 TOLERATED_DEPTH = 0.001  # Metres
 HELD_WEIGHT = 60.0
-HOLDING = 50.0  # A goal of this weight ties its arm to the world.
-MIDDLE_FINGERS = (INDEX["middle1_left"], INDEX["middle1_right"])
+HOLDING = 50.0  # A task of this weight ties its arm to the world.
 STUCK = 0.003  # Metres
 LONGEST_STEP = 0.3
 LONGEST_GUESS = 0.1
@@ -28,114 +25,108 @@ TOLERATED_RISE = 0.5  # In the cost. A good step along a curved constraint raise
 MOMENTUM = 0.45  # How much of a correction's last change is expected again; about critical damping.
 
 
-class Problem(NamedTuple):
-    """A body in its scenery, with the space to work in."""
-
-    hinges: Records
-    rolls: Records
-    probes: Records
-    patches: Records  # Fingers' last
-    finger_patches: int
-    held_probes: Records
-    held_patches: Records
-    wrists: Ints  # (2,), links
-    hand_length: float
-    members: Ints  # The patches of each region, one region after another
-    capsules: Records
-    pairs: Records
-    ground: Ground
-    blocks: Floats  # (blocks, 6), low and high corners
-    yielding: Ints  # (links,): for a link of an arm, the arm's top; else 0
-    chains: Ints
-    lower: Floats  # (CHANNELS,)
-    upper: Floats
-    unknowns: Records
-    rows: Records
-    placed: Floats
-    before: Floats
-    screws: Floats
-    ends: Floats
-    hessian: Floats  # This and the next from `equation_space`
-    factor: Floats
-
-
 @subroutine
-def _list_rows(problem: Problem, pose: Floats, goals: Records, clearance: Floats, slack: Floats) -> int:
-    p = problem
-    place_links(p.hinges, pose, 0, FIRST_FINGER, p.placed, p.screws)
-    place_rolls(p.hinges, p.rolls, pose, p.placed)
-    fingers_matter = (
-        len(p.blocks) + len(p.held_patches) + len(p.ground.grid.normals) > 0
-        or min(p.placed[p.wrists[0], 1], p.placed[p.wrists[1], 1]) < p.ground.floor + p.hand_length
-    )
-    for index in range(len(goals)):
-        goal = goals[index]
-        fingers_matter |= (goal.link == p.wrists[0] or goal.link == p.wrists[1]) and goal.rest + goal.friction > 0
-    patches = len(p.patches)
-    if fingers_matter:
-        place_links(p.hinges, pose, FIRST_FINGER, len(p.hinges) // HINGES_A_LINK, p.placed, p.screws)
-    else:
-        patches -= p.finger_patches
-        for finger in MIDDLE_FINGERS:  # They carry capsules.
-            place_links(p.hinges, pose, finger, finger + 2, p.placed, p.screws)
-    count = solid_rows(p.probes, p.patches[:patches], p.ground.floor, p.blocks, clearance, p.placed, p.rows, 0)
-    count = ground_rows(p.probes, p.patches[:patches], p.ground, clearance, p.placed, p.rows, count)
-    own = count
-    count = solid_rows(p.held_probes, p.held_patches, p.ground.floor, p.blocks, clearance, p.placed, p.rows, count)
-    count = ground_rows(p.held_probes, p.held_patches, p.ground, clearance, p.placed, p.rows, count)
+def _list_residuals(p: Problem, pose: Floats, tasks: Records, clearance: Floats, slack: Floats) -> int:
+    place_links(p.links, p.hinges, pose, p.main_links, p.placed, p.screws)
+    place_rolls(p.links, p.rolls, pose, p.placed)
+    centre, lowest = (0.0, 0.0, 0.0), np.inf
+    for link in range(p.first_follower):
+        lowest = min(lowest, p.placed[link, 1] - p.reaches[link])
+    solids = len(p.ground.grid.normals) > 0
+    followers_matter = solids or len(p.held_patches) > 0 or lowest < p.ground.floor
+    for index in range(len(tasks)):
+        task = tasks[index]
+        followers_matter |= max(task.link, task.anchor) >= p.first_follower
+        for member in range(task.first, task.end if task.rest + task.friction > 0 else 0):
+            followers_matter |= p.members[member] >= p.main_patches
+        if task.link == CENTRE_OF_MASS:
+            centre = mass_centre(p.placed, p.masses, p.mass_centres)
+    if followers_matter:
+        place_links(p.links, p.hinges, pose, p.every_link[p.first_follower :], p.placed, p.screws)
+
+    found, count, own = p.residuals[: len(p.residuals) - RESIDUALS_A_TASK * len(tasks)], 0, 0
+    skin = p.patches[: len(p.patches) if followers_matter else p.main_patches]
+    for held in range(2 if len(p.held_patches) else 1):
+        probes, patches = (p.held_probes, p.held_patches) if held else (p.probes, skin)
+        count = floor_residuals(probes, patches, p.ground.floor, clearance, p.placed, found, count)
+        if solids:
+            count = solid_residuals(probes, patches, p.ground, p.extent, clearance, p.placed, found, count)
+        own = own if held else count
     for index in range(own, count):  # An arm keeps what it carries off the floor; it bears no weight.
-        row = p.rows[index]
-        row.other, row.top, row.weight = BLOCK, p.yielding[row.link], HELD_WEIGHT
-    count = capsule_rows(p.capsules, p.pairs, slack, p.placed, p.ends, p.rows, count)
-    return goal_rows(goals, p.probes, p.patches, p.members, p.placed, p.before, p.rows, count)
+        residual = found[index]
+        residual.other, residual.top, residual.weight = BLOCK, p.arms[residual.link], HELD_WEIGHT
+    count = capsule_residuals(p.capsules, p.pairs, slack, p.placed, p.ends, found, count)
+    return task_residuals(tasks, centre, p.probes, p.patches, p.members, p.placed, p.before, p.residuals, count)
 
 
 @subroutine
-def _leave_to_limbs(rows: Records, count: int, yielding: Ints, goals: Records) -> bool:
+def _is_held(arm: int, arms: Ints, tasks: Records) -> bool:
+    held = False
+    for index in range(len(tasks)):
+        task = tasks[index]
+        held |= task.link >= 0 and arms[task.link] == arm and task.top == 0 and task.across + task.rest > HOLDING
+    return held
+
+
+@subroutine
+def _leave_to_arms(residuals: Records, count: int, arms: Ints, tasks: Records) -> bool:
     """A free arm that meets an obstacle gives way by itself. Returns whether one is still inside."""
-    stuck, held = False, 0
-    for index in range(len(goals)):
-        goal = goals[index]
-        if goal.top == 0 and goal.across + goal.rest > HOLDING:
-            held |= 1 << yielding[goal.link]
+    stuck = False
     for index in range(count):
-        row = rows[index]
-        arm, other_arm = yielding[row.link], yielding[row.other] if row.other >= 0 else 0
-        if row.one_sided and row.top == 0 and (arm > 0) != (other_arm > 0) and not held >> (arm + other_arm) & 1:
+        residual = residuals[index]
+        if not residual.one_sided or residual.top > 0:
+            continue
+        arm, other_arm = arms[residual.link], arms[residual.other] if residual.other >= 0 else 0
+        if (arm > 0) != (other_arm > 0) and not _is_held(arm + other_arm, arms, tasks):
             if other_arm > 0:
-                row.link = row.other
-                store(row.force, times(vector(row.force), -1.0))
-                store(row.moment, times(vector(row.moment), -1.0))
-            row.other, row.top = (BLOCK if row.other >= 0 else row.other), arm + other_arm
-            stuck |= row.error < -STUCK
+                residual.link = residual.other
+                store(residual.force, times(vector(residual.force), -1.0))
+                store(residual.moment, times(vector(residual.moment), -1.0))
+            residual.other, residual.top = (BLOCK if residual.other >= 0 else residual.other), arm + other_arm
+            stuck |= residual.error < -STUCK
     return stuck
 
 
 @subroutine
-def _pull_to_wanted(
-    p: Problem, pose: Floats, want: Floats, stiffness: Floats, history: Floats, smoothing: float, damping: float
+def _start_frame(unknowns: Records, pose: Floats, reference: Floats, history: Floats, seconds: float) -> None:
+    """Set each unknown's bounds, and guess the pose. A range stretches to the reference, and a speed limit does not."""
+    for channel in range(len(reference)):
+        pose[channel] = reference[channel]
+    for k in range(len(unknowns)):
+        unknown = unknowns[k]
+        c = unknown.channel
+        slowest, fastest = history[0, c] - unknown.speed * seconds, history[0, c] + unknown.speed * seconds
+        unknown.least = min(max(min(unknown.lower, reference[c]), slowest), fastest)
+        unknown.most = min(max(max(unknown.upper, reference[c]), slowest), fastest)
+        guess = reference[c] + history[1, c] + min(max(history[1, c] - history[2, c], -LONGEST_GUESS), LONGEST_GUESS)
+        pose[c], unknown.last_step = min(max(guess, unknown.least), unknown.most), 0.0
+
+
+@subroutine
+def _pull_to_reference(
+    unknowns: Records, pose: Floats, reference: Floats, stiffness: Floats, history: Floats, smoothing: float
 ) -> float:
-    """Start the normal equations with the wanted pose, smoothness and the ranges. Returns the cost of the first two."""
+    """Start the normal equations with the reference pose, smoothness and the bounds. Returns their cost."""
     cost = 0.0
-    for k in range(len(p.unknowns)):
-        unknown = p.unknowns[k]
+    for k in range(len(unknowns)):
+        unknown = unknowns[k]
         c = unknown.channel
         expected = history[1, c] + MOMENTUM * (history[1, c] - history[2, c])
-        off, weight = want[c] + expected * smoothing / (1 + smoothing) - pose[c], stiffness[c] * (1 + smoothing)
-        unknown.pull, unknown.stiffness = weight * off, weight + damping
-        unknown.low, unknown.high = min(p.lower[c], want[c]) - pose[c], max(p.upper[c], want[c]) - pose[c]
+        off, weight = reference[c] + expected * smoothing / (1 + smoothing) - pose[c], stiffness[c] * (1 + smoothing)
+        unknown.pull, unknown.stiffness = weight * off, weight
+        unknown.low, unknown.high = unknown.least - pose[c], unknown.most - pose[c]
         cost += weight * off * off
     return cost
 
 
 @subroutine
-def _sunk(rows: Records, count: int, clearance: Floats) -> float:
+def _sunk(residuals: Records, count: int, clearance: Floats) -> float:
     """Metres by which the body is deeper in the floor than is tolerated."""
     depth = 0.0
     for index in range(count):
-        row = rows[index]
-        if row.one_sided and row.other == FLOOR:
-            depth = max(depth, -row.error - clearance[row.link] - TOLERATED_DEPTH)
+        residual = residuals[index]
+        if residual.one_sided and residual.other == FLOOR:
+            depth = max(depth, -residual.error - clearance[residual.link] - TOLERATED_DEPTH)
     return depth
 
 
@@ -161,50 +152,41 @@ def _fall_back(unknowns: Records, pose: Floats, kept: float) -> None:
 
 @lean_kernel
 def solve_frames(
-    problem: Problem,
-    wanted: Floats,
+    p: Problem,
+    references: Floats,
     stiffness: Floats,
-    goals: Records,
+    tasks: Records,
     clearance: Floats,
     slack: Floats,
     history: Floats,
+    seconds: float,
     smoothing: float,
     softness: float,
     rounds: int,
     poses: Floats,
-) -> int:
-    """Fill `poses` (frames, CHANNELS) with the poses nearest to `wanted` that meet the goals and clear the obstacles.
+) -> None:
+    """Fill `poses` as `FrameSolver.frames` says, in at most so many rounds each. seconds: of a frame.
 
-    stiffness: (CHANNELS,), the cost of leaving the wanted pose.
-    goals: (frames, goals). clearance and slack: (frames, links), metres.
-    history: (3, CHANNELS): the last pose, and the last two corrections to the wanted pose. It is kept up to date.
-    smoothing: the cost of changing a correction, as a multiple of the stiffness.
     softness: the first round's share of the residuals' weight; starting softly finds the nearer solution.
-    With no rounds, it only lists the rows. Returns how many rows the last pose had.
     """
-    p, unknowns, count = problem, problem.unknowns, 0
-    for frame in range(len(wanted)):
-        pose, want = poses[frame], wanted[frame]
+    if tasks.shape[1] > MOST_TASKS:
+        raise ValueError("a frame has more than MOST_TASKS tasks")
+    unknowns, count = p.unknowns, 0
+    for frame in range(len(references)):
+        pose, reference = poses[frame], references[frame]
         rubs = False
-        for index in range(goals.shape[1]):
-            rubs |= goals[frame, index].friction > 0
+        for index in range(tasks.shape[1]):
+            rubs |= tasks[frame, index].friction > 0
         if rubs:
-            place_links(p.hinges, history[0], 0, len(p.hinges) // HINGES_A_LINK, p.before, p.screws[:0])
-            place_rolls(p.hinges, p.rolls, history[0], p.before)
-        for channel in range(len(want)):
-            pose[channel] = want[channel]
-        for k in range(len(unknowns)):
-            c = unknowns[k].channel
-            guess = want[c] + history[1, c] + min(max(history[1, c] - history[2, c], -LONGEST_GUESS), LONGEST_GUESS)
-            pose[c] = min(max(guess, min(p.lower[c], want[c])), max(p.upper[c], want[c]))
-            unknowns[k].last_step = 0.0
+            place_links(p.links, p.hinges, history[0], p.every_link, p.before, p.screws)
+            place_rolls(p.links, p.rolls, history[0], p.before)
+        _start_frame(unknowns, pose, reference, history, seconds)
 
-        scale, damping, least_cost, limbs_alone = softness, 0.0, np.inf, True
+        scale, damping, least_cost, arms_alone = softness, 0.0, np.inf, True
         for done in range(rounds + 1):
-            count = _list_rows(p, pose, goals[frame], clearance[frame], slack[frame])
-            if rounds == 0:
-                break
-            cost = _pull_to_wanted(p, pose, want, stiffness, history, smoothing, damping) + row_cost(p.rows, count)
+            count = _list_residuals(p, pose, tasks[frame], clearance[frame], slack[frame])
+            cost = _pull_to_reference(unknowns, pose, reference, stiffness, history, smoothing)
+            cost += cost_of(p.residuals, count)
             if cost <= least_cost or scale < 1:
                 least_cost = cost if scale == 1 else np.inf
                 for k in range(len(unknowns)):
@@ -215,42 +197,43 @@ def solve_frames(
                 continue
             if done == rounds:
                 break
-            stuck = limbs_alone and _leave_to_limbs(p.rows, count, p.yielding, goals[frame])
-            differentiate(p.rows, count, scale, p.chains, p.screws, unknowns)
-            largest = find_step(p.rows, count, unknowns, p.hessian, p.factor)
+            stuck = arms_alone and _leave_to_arms(p.residuals, count, p.arms, tasks[frame])
+            largest = find_step(p, count, scale, damping)
             overshot = _take_step(unknowns, pose, min(1.0, LONGEST_STEP / (largest + 1e-12)))
             settled = largest * min(1 + damping, 5.0) < (CLOSELY if rubs or softness < 1 else CONVERGED) and scale == 1
             if stuck and (settled or done >= rounds // 3):
-                limbs_alone = False
+                arms_alone = False
             elif settled:
                 break
             damping = 3 * damping + 0.5 if overshot and scale == 1 else damping / 2
             scale = min(1.0, 4.1 * scale)
 
-        if rounds > 0 and (done == rounds or _sunk(p.rows, count, clearance[frame]) > 0):
+        if p.floats and (done == rounds or _sunk(p.residuals, count, clearance[frame]) > 0):
             # Whatever else has to give, nothing is left in the floor.
-            count = _list_rows(p, pose, goals[frame], clearance[frame], slack[frame])
-            pose[1] += _sunk(p.rows, count, clearance[frame])
-        for channel in range(len(want)):
+            count = _list_residuals(p, pose, tasks[frame], clearance[frame], slack[frame])
+            pose[1] += _sunk(p.residuals, count, clearance[frame])
+        for channel in range(len(reference)):
             history[0, channel], history[2, channel] = pose[channel], history[1, channel]
-            history[1, channel] = pose[channel] - want[channel]
-            if done == rounds > 0:  # An unfinished solve is no trend to follow.
+            history[1, channel] = pose[channel] - reference[channel]
+            if done == rounds:  # An unfinished solve is no trend to follow.
                 history[2, channel] = history[1, channel]
-    return count
 
 
 @lean_kernel
 def measure_intrusions(
-    problem: Problem, poses: Floats, no_goals: Records, no_margin: Floats, weights: Floats, depths: Floats
-) -> None:
-    """Raise `depths` (poses, links) to how deep each link is in anything.
+    p: Problem, poses: Floats, no_tasks: Records, no_margin: Floats, weights: Floats, depths: Floats
+) -> int:
+    """Raise `depths` (poses, links) to how deep each link is in anything. Returns the last pose's count of residuals.
 
     weights: (3,), what a metre counts for in a prop, in the floor and in the body.
     """
+    count = 0
     for frame in range(len(poses)):
-        for index in range(_list_rows(problem, poses[frame], no_goals, no_margin, no_margin)):
-            row = problem.rows[index]
-            depth = -row.error * weights[0 if row.other == BLOCK else 1 if row.other == FLOOR else 2]
-            for link in (row.link, row.other):
+        count = _list_residuals(p, poses[frame], no_tasks, no_margin, no_margin)
+        for index in range(count):
+            residual = p.residuals[index]
+            depth = -residual.error * weights[0 if residual.other == BLOCK else 1 if residual.other == FLOOR else 2]
+            for link in (residual.link, residual.other):
                 if link >= 0:
                     depths[frame, link] = max(depths[frame, link], depth)
+    return count

@@ -1,112 +1,121 @@
-"""One Gauss-Newton step from a list of rows, within the joints' ranges and on the right side of every obstacle."""
+"""One Gauss-Newton step from a list of residuals, within the bounds and on the right side of every obstacle."""
 
 import numpy as np
 
-from posewright.core.arrays import Floats, Ints
+from posewright.core.arrays import Floats
 from posewright.core.jit import inlined, subroutine
-from posewright.solve.ik.equations import clear, eliminate, toggle
+from posewright.solve.ik.equations import add_residual, arrange, eliminate, join
+from posewright.solve.ik.problem import Problem
+from posewright.solve.ik.residuals import CENTRE_OF_MASS
+from posewright.solve.ik.simd import add_row, set_row
+from posewright.solve.kernels.kinematics import point
 from posewright.solve.kernels.records import Records
-from posewright.solve.kernels.vectors import dot, vector
+from posewright.solve.kernels.vectors import Vector, cross, dot, times, vector
 
 ACTIVE_SET_ROUNDS = 8
 NEGLIGIBLE = 1e-5
 
-UNKNOWN = np.dtype(
-    [
-        ("channel", "u2"),
-        ("low", "f8"),  # The least and greatest step that stay in range
-        ("high", "f8"),
-        ("stiffness", "f8"),
-        ("pull", "f8"),  # Minus the cost's gradient
-        ("step", "f8"),
-        ("last_step", "f8"),
-        ("best", "f8"),  # Its value in the cheapest pose so far
-        ("stop", "i8"),  # -1 or 1 while it is held at an end of its range
-        ("coupled", "i8"),  # A bit for itself and each earlier unknown that shares a row with it. 0 if it is in none.
-        ("filled", "i8"),  # The earlier ones, with those that elimination adds
-        ("pivot", "f8"),  # Elimination's working space
-    ],
-    align=True,
-)
-
 
 @subroutine
-def row_cost(rows: Records, count: int) -> float:
-    """Squared weighted errors, growing only linearly past 1, so that one impossible wish cannot wreck the rest."""
+def cost_of(residuals: Records, count: int) -> float:
+    """Squared weighted errors, growing only linearly when large, so that an impossible task cannot wreck the rest."""
     cost = 0.0
     for index in range(count):
-        row = rows[index]
-        error = row.weight * (max(-row.error, 0.0) if row.one_sided else abs(row.error))
-        cost += error * error if error < 1 else 2 * error - 1
+        residual = residuals[index]
+        error = max(-residual.error, 0.0) if residual.one_sided else abs(residual.error)
+        if error * residual.weight > 0:
+            pull = min(residual.weight**2 * error, residual.most or residual.weight)
+            cost += pull * (2 * error - pull / residual.weight**2)
     return cost
 
 
 @inlined
-def _add_term(row: Records, unknown: int, sign: float, screws: Floats, unknowns: Records) -> None:
-    channel, term = unknowns[np.uint64(unknown)].channel, np.uint64(row.terms)
-    if row.top == 0 or channel >= 3 + 3 * row.top:
-        axis = screws[channel, 0], screws[channel, 1], screws[channel, 2]
-        drift = screws[channel, 3], screws[channel, 4], screws[channel, 5]
-        row.slopes[term] = sign * (dot(axis, vector(row.moment)) + dot(drift, vector(row.force)))
-        row.unknowns[term] = unknown
-        row.terms += 1
+def _add_slopes(p: Problem, link: int, other: int, top: int, force: Vector, moment: Vector) -> None:
+    """For the unknowns that move a link. Those that move the other too change nothing between them."""
+    own, others, length = p.chains[link], p.chains[other], p.lengths[link]
+    for back in range(length):
+        place = np.uint64(length - 1 - back)
+        k = np.uint64(own[place])
+        if own[place] == others[place] or p.unknowns[k].link < top:
+            break
+        p.slopes[0, p.unknowns[k].column] += _power(p.screws, k, force, moment)
 
 
-@subroutine
-def differentiate(rows: Records, count: int, scale: float, chains: Ints, screws: Floats, unknowns: Records) -> None:
-    """Fill each row's slopes. chains[link] lists the unknowns that move a link, root first, ending in -1."""
-    for index in range(count):
-        row = rows[index]
-        row.terms = row.active = 0
-        link, other, along, against = np.uint64(row.link), row.other, 0, 0
-        while other >= 0 and chains[other, against] >= 0:  # The two chains are merged, in order.
-            own, others = chains[link, along], chains[other, against]
-            if 0 <= own < others:
-                _add_term(row, own, 1.0, screws, unknowns)
-                along += 1
-            elif own == others:  # What moves both links changes nothing between them.
-                along, against = along + 1, against + 1
-            else:
-                _add_term(row, others, -1.0, screws, unknowns)
-                against += 1
-        while chains[link, np.uint64(along)] >= 0:
-            _add_term(row, chains[link, np.uint64(along)], 1.0, screws, unknowns)
-            along += 1
-        row.weight *= scale * row.weight / max(row.weight * (-row.error if row.one_sided else abs(row.error)), 1.0)
+@inlined
+def _power(twists: Floats, k: int | np.uint64, force: Vector, moment: Vector) -> float:
+    turning, drift = (twists[k, 0], twists[k, 1], twists[k, 2]), (twists[k, 3], twists[k, 4], twists[k, 5])
+    return dot(turning, moment) + dot(drift, force)
 
 
-@subroutine
-def find_step(rows: Records, count: int, unknowns: Records, hessian: Floats, factor: Floats) -> float:
-    """Set each unknown's step. Returns the largest.
+@inlined
+def _tip(p: Problem, link: int) -> int:
+    """The last unknown that moves a link, or -1."""
+    return int(p.chains[link, p.lengths[link] - 1]) if link >= 0 else -1
 
-    Range limits and one-sided rows act only while the step presses on them, which takes a few rounds to find out.
+
+@inlined
+def _toggle(p: Problem, residual: Records, scale: float) -> None:
+    """Put a residual into the normal equations, or take it out."""
+    columns = np.int64(p.unknowns[residual.last].column) if residual.last >= 0 else 0
+    set_row(p.slopes, 0, p.hessian, len(p.unknowns), columns, 1.0)
+    link, other, top, p.slopes[0, 0] = residual.link, max(residual.other, -1), residual.top, -residual.error
+    force, moment = vector(residual.force), vector(residual.moment)
+    _add_slopes(p, link, other, top, force, moment)
+    _add_slopes(p, other, link, top, times(force, -1.0), times(moment, -1.0))
+    for each in range(len(p.masses) if link == CENTRE_OF_MASS else 0):
+        at, share = point(p.placed, each, vector(p.mass_centres[each])), times(force, p.masses[each])
+        _add_slopes(p, each, -1, top, share, cross(at, share))
+    error = max(-residual.error if residual.one_sided else abs(residual.error), 1e-30)
+    weight = scale * min(residual.weight**2, (residual.most or residual.weight) / error)
+    add_residual(p.slopes, -weight if residual.active else weight, p.paths[residual.last], int(columns), p.hessian)
+    residual.active = 1 - residual.active
+
+
+@inlined
+def _gap_after_step(p: Problem, residual: Records) -> float:
+    force, moment, tip = vector(residual.force), vector(residual.moment), _tip(p, residual.link)
+    still = tip if residual.top else _tip(p, residual.other)  # An arm that gives way alone does so to the world.
+    while residual.top and still >= 0 and p.unknowns[still].link >= residual.top:
+        still = p.unknowns[still].parent
+    return float(residual.error + _power(p.twists, tip, force, moment) - _power(p.twists, still, force, moment))
+
+
+@inlined
+def find_step(p: Problem, count: int, scale: float, damping: float) -> float:
+    """Set each unknown's step. Returns the largest. scale: of the residuals' cost.
+
+    Bounds and one-sided residuals act only while the step presses on them, which takes a few rounds to find out.
     """
-    if min(len(hessian), len(factor)) <= len(unknowns):
-        raise ValueError("hessian and factor must come from equation_space")
+    unknowns, residuals, settled = p.unknowns, p.residuals, False
+    for k in range(len(unknowns)):
+        unknowns[k].above, unknowns[k].stiffness = unknowns[k].parent, unknowns[k].stiffness + damping
     for index in range(count):
-        if not rows[index].one_sided or rows[index].error < 0:
-            toggle(rows[index], unknowns, hessian)
-    for _ in range(ACTIVE_SET_ROUNDS):
-        eliminate(unknowns, hessian, factor)
+        residual = residuals[index]
+        residual.last, residual.active = join(unknowns, _tip(p, residual.link), _tip(p, residual.other)), 0
+        for link in range(len(p.masses) if residual.link == CENTRE_OF_MASS else 0):
+            residual.last = join(unknowns, residual.last, _tip(p, link))
+    arrange(unknowns, p.paths, p.hessian)
+    for done in range(ACTIVE_SET_ROUNDS):
+        for index in range(count):
+            residual, acts = residuals[index], True
+            if residual.one_sided:
+                gap = _gap_after_step(p, residual) if done else residual.error
+                acts = gap < (-10 * NEGLIGIBLE if done and not residual.active else 0)
+            if acts != residual.active:
+                _toggle(p, residual, scale)
+                settled = False
+        if settled:
+            break
+        eliminate(unknowns, p.paths, p.hessian, p.factor)
         settled = True
         for k in range(len(unknowns)):
             unknown = unknowns[k]
+            set_row(p.twists, k, p.twists, unknown.parent if unknown.parent >= 0 else len(unknowns), 0, 1.0)
+            add_row(p.twists, k, p.screws, k, 0, unknown.step)
             under, over = unknown.low - unknown.step, unknown.step - unknown.high
             stop = -1 if under > 0 else 1 if over > 0 else 0
             if unknown.coupled and stop != unknown.stop and (stop == 0 or max(under, over) > NEGLIGIBLE):
                 unknown.stop, settled = stop, False
-        for index in range(count):
-            row = rows[index]
-            if row.one_sided:
-                error = row.error
-                for a in range(row.terms):
-                    error += row.slopes[a] * unknowns[row.unknowns[a]].step
-                if error > 0 if row.active else error < -10 * NEGLIGIBLE:
-                    toggle(row, unknowns, hessian)
-                    settled = False
-        if settled:
-            break
-    clear(unknowns, hessian)
     largest = 0.0
     for k in range(len(unknowns)):
         unknown = unknowns[k]

@@ -3,96 +3,77 @@
 import math
 
 from posewright.core.arrays import Floats
-from posewright.core.jit import subroutine
-from posewright.solve.environment.queries import Ground, distance_at, top_near
+from posewright.core.jit import inlined, subroutine
+from posewright.solve.environment.queries import Ground, box_distance, distance_at, top_near
 from posewright.solve.ik.residuals import add_gap
-from posewright.solve.kernels.kinematics import altitude, point
+from posewright.solve.kernels.kinematics import altitude, origin, point
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.skin import probe_altitude, probe_point
-from posewright.solve.kernels.vectors import Vector, dot, plus, store, times, vector
+from posewright.solve.kernels.vectors import UPWARD, Vector, dot, plus, store, times, vector
 
-FLOOR, BLOCK = -1, -2  # What a row against the floor, or a prop, gives as its other link
-UP = (0.0, 1.0, 0.0)
+FLOOR, BLOCK = -1, -2  # What a residual against the floor, or a prop, gives as its other link
 WATCHED_GAP = 0.008  # Metres. A part this near to an obstacle is kept from stepping into it.
-DEEPEST = 0.05  # Metres. The way out of the ground is sought this far.
+DEEPEST = 0.05  # Metres. The way out of a mesh is sought this far.
 SOLID_WEIGHT = 350.0
 FLESH_WEIGHT = 25.0  # The body gives way to a contact, and the floor does not.
 
 
 @subroutine
-def _way_out(blocks: Floats, block: int, at: Vector) -> tuple[float, Vector]:
-    """How deep a point is in a block (low and high corners), and the shortest way out that is not downward."""
-    depth, out = blocks[block, 4] - at[1], UP
-    if at[0] - blocks[block, 0] < depth:
-        depth, out = at[0] - blocks[block, 0], (-1.0, 0.0, 0.0)
-    if blocks[block, 3] - at[0] < depth:
-        depth, out = blocks[block, 3] - at[0], (1.0, 0.0, 0.0)
-    if at[2] - blocks[block, 2] < depth:
-        depth, out = at[2] - blocks[block, 2], (0.0, 0.0, -1.0)
-    if blocks[block, 5] - at[2] < depth:
-        depth, out = blocks[block, 5] - at[2], (0.0, 0.0, 1.0)
-    return depth, out
-
-
-@subroutine
-def ground_rows(
-    probes: Records, patches: Records, ground: Ground, clearance: Floats, placed: Floats, rows: Records, count: int
+def floor_residuals(
+    probes: Records, patches: Records, floor: float, clearance: Floats, placed: Floats, residuals: Records, count: int
 ) -> int:
-    """Add a row for the deepest probe of each patch that nears its link's clearance from the ground's triangles."""
-    for index in range(len(patches) if len(ground.grid.normals) else 0):
+    """Add a residual for the lowest probe of each patch that nears its link's clearance from the floor."""
+    for index in range(len(patches)):
         patch = patches[index]
-        watched, centre = clearance[patch.link] + WATCHED_GAP, point(placed, patch.link, vector(patch.centre))
-        reach = patch.radius + watched
-        if centre[1] - reach > top_near(ground, centre, reach) or distance_at(ground, centre, reach)[0] >= reach:
-            continue
-        least, where, way = watched, centre, UP
-        for probe in range(patch.first, patch.end):
-            at = probe_point(probes, probe, placed)
-            distance, out = distance_at(ground, at, DEEPEST)
-            if distance < least:
-                least, where, way = distance, at, out
-        if least < watched:
-            count = add_gap(rows, count, patch.link, BLOCK, where, way, least - clearance[patch.link], SOLID_WEIGHT)
+        link, least = patch.link, floor + clearance[patch.link]
+        if altitude(placed, link, vector(patch.centre)) < least + patch.radius + WATCHED_GAP:
+            lowest, gap = patch.end, WATCHED_GAP
+            for probe in range(patch.first, patch.end):
+                height = probe_altitude(probes, probe, placed) - least
+                if height < gap:
+                    lowest, gap = probe, height
+            if gap < WATCHED_GAP:
+                at = probe_point(probes, lowest, placed)
+                count = add_gap(residuals, count, link, FLOOR, at, UPWARD, gap, SOLID_WEIGHT)
     return count
 
 
+@inlined
+def _distance(ground: Ground, solid: int, at: Vector, reach: float) -> tuple[float, Vector]:
+    return box_distance(ground.boxes[solid], at) if solid >= 0 else distance_at(ground, at, reach)
+
+
 @subroutine
-def solid_rows(
+def solid_residuals(
     probes: Records,
     patches: Records,
-    floor: float,
-    blocks: Floats,
+    ground: Ground,
+    extent: float,
     clearance: Floats,
     placed: Floats,
-    rows: Records,
+    residuals: Records,
     count: int,
 ) -> int:
-    """Add a row for the deepest probe of each patch that nears its link's clearance from the floor or a block."""
-    for index in range(len(patches)):
-        patch = patches[index]
-        link = patch.link
-        watched = clearance[link] + WATCHED_GAP
-        if altitude(placed, link, vector(patch.centre)) - floor < patch.radius + watched:
-            lowest, least = patch.end, watched
-            for probe in range(patch.first, patch.end):
-                height = probe_altitude(probes, probe, placed) - floor
-                if height < least:
-                    lowest, least = probe, height
-            if least < watched:
-                at = probe_point(probes, lowest, placed)
-                count = add_gap(rows, count, link, FLOOR, at, UP, least - clearance[link], SOLID_WEIGHT)
-        for block in range(len(blocks)):
-            centre = point(placed, link, vector(patch.centre))
-            if _way_out(blocks, block, centre)[0] < -patch.radius - watched:
+    """Likewise, for the ground's mesh and each of its boxes. No patch is further than `extent` from the root."""
+    for solid in range(-1 if ground.has_mesh else 0, len(ground.boxes)):
+        if solid >= 0 and box_distance(ground.boxes[solid], origin(placed, 0))[0] > extent:
+            continue
+        for index in range(len(patches)):
+            patch = patches[index]
+            watched, centre = clearance[patch.link] + WATCHED_GAP, point(placed, patch.link, vector(patch.centre))
+            reach = patch.radius + watched
+            top = ground.boxes[solid].top if solid >= 0 else top_near(ground, centre, reach)
+            if centre[1] - reach > top or _distance(ground, solid, centre, reach)[0] >= reach:
                 continue
-            deepest, where, way = -watched, centre, centre
+            least, where, way = watched, centre, UPWARD
             for probe in range(patch.first, patch.end):
                 at = probe_point(probes, probe, placed)
-                depth, out = _way_out(blocks, block, at)
-                if depth > deepest:
-                    deepest, where, way = depth, at, out
-            if deepest > -watched:
-                count = add_gap(rows, count, link, BLOCK, where, way, -deepest - clearance[link], SOLID_WEIGHT)
+                distance, out = _distance(ground, solid, at, DEEPEST)
+                if distance < least:
+                    least, where, way = distance, at, out
+            if least < watched:
+                gap = least - clearance[patch.link]
+                count = add_gap(residuals, count, patch.link, BLOCK, where, way, gap, SOLID_WEIGHT)
     return count
 
 
@@ -108,10 +89,10 @@ def _nearest(apart: Vector, one: Vector, other: Vector) -> tuple[float, float]:
 
 
 @subroutine
-def capsule_rows(
-    capsules: Records, pairs: Records, slack: Floats, placed: Floats, ends: Floats, rows: Records, count: int
+def capsule_residuals(
+    capsules: Records, pairs: Records, slack: Floats, placed: Floats, ends: Floats, residuals: Records, count: int
 ) -> int:
-    """Add a row for each pair that nearly overlaps, beyond its links' slack. `ends` (capsules, 3, 3) is scratch."""
+    """Add a residual for each pair that nearly overlaps, beyond its links' slack. ends: scratch (capsules, 3, 3)."""
     for index in range(len(capsules)):
         capsule = capsules[index]
         start, end = vector(capsule.start), vector(capsule.end)
@@ -132,8 +113,8 @@ def capsule_rows(
         reach = one.start_radius + s * (one.end_radius - one.start_radius)
         reach += other.start_radius + t * (other.end_radius - other.start_radius)
         reach -= pairs[index].allowed + max(slack[one.link], slack[other.link] if other.link >= 0 else 0.0)
-        distance = math.sqrt(dot(apart, apart))
-        if 1e-9 < distance < reach + WATCHED_GAP:
+        if reach > -WATCHED_GAP and 1e-18 < dot(apart, apart) < (reach + WATCHED_GAP) ** 2:
+            distance = math.sqrt(dot(apart, apart))
             at, out = plus(vector(ends[i, 0]), vector(span), s), times(apart, 1 / distance)
-            count = add_gap(rows, count, one.link, other.link, at, out, distance - reach, FLESH_WEIGHT)
+            count = add_gap(residuals, count, one.link, other.link, at, out, distance - reach, FLESH_WEIGHT)
     return count

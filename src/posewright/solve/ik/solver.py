@@ -1,24 +1,20 @@
-"""The compiled frame solver, as the planner calls it."""
+"""The compiled frame solver, as the planners call it."""
 
 from functools import lru_cache
 
 import numpy as np
 
 from posewright.core.arrays import Floats
-from posewright.core.humanoid import INDEX, JOINTS
-from posewright.solve.body import joints
+from posewright.core.props import Block, Prop
+from posewright.solve.body.articulated import ArticulatedBody
 from posewright.solve.body.body_model import BodyModel
 from posewright.solve.body.capsules import CAPSULE, PAIR, capsule
-from posewright.solve.body.kinematic_tree import CHANNELS
 from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.environment.props import PropLayout
-from posewright.solve.ik.equations import equation_space
-from posewright.solve.ik.frames import Problem, measure_intrusions, solve_frames
-from posewright.solve.ik.least_squares import UNKNOWN
+from posewright.solve.ik.frames import measure_intrusions, solve_frames
 from posewright.solve.ik.obstacles import BLOCK
-from posewright.solve.ik.residuals import ROW
-from posewright.solve.ik.tasks import ROWS_A_GOAL, TASK
-from posewright.solve.kernels.kinematics import PLACEMENT
+from posewright.solve.ik.problem import Problem, problem_of
+from posewright.solve.ik.tasks import TASK
 from posewright.solve.kernels.records import Records
 
 FRAME_ROUNDS = 14
@@ -26,17 +22,74 @@ KEY_ROUNDS = 60
 KEY_SOFTNESS = 0.004
 ROD_MARGIN = 0.008  # Of the body's height: capsules lie a little inside the skin.
 
-_CHAINS = joints.chains()
-_YIELDING = np.zeros(len(JOINTS), int)
-for _arm in (joints.LIMBS["arm_left"], joints.LIMBS["arm_right"]):
-    _YIELDING[_arm] = _arm[0]
-_WRISTS = np.array([INDEX["wrist_left"], INDEX["wrist_right"]])
-_NO_GOALS = np.zeros((1, 0), TASK)
-_NONE = np.zeros((1, len(JOINTS)))
+
+class FrameSolver:
+    """Fits poses of any tree of hinges in an environment. It holds working space, so each thread needs its own."""
+
+    def __init__(
+        self, body: ArticulatedBody, environment: Environment = FLAT_FLOOR, ranges: tuple[Floats, Floats] | None = None
+    ) -> None:
+        """ranges: the least and greatest (channels,) of each solved channel, in place of the body's own."""
+        self._problem = self._problem_in(body, environment)
+        self._in_the_open = self._problem._replace(pairs=body.pairs[:0], ground=environment.ground)
+        unknowns, (lower, upper) = self._problem.unknowns, ranges or (body.lower, body.upper)
+        unknowns["lower"], unknowns["upper"] = lower[unknowns["channel"]], upper[unknowns["channel"]]
+
+    def _problem_in(self, body: ArticulatedBody, environment: Environment) -> Problem:
+        return problem_of(body, environment.ground, body.capsules, body.pairs)
+
+    def key(
+        self, reference: Floats, start: Floats, stiffness: Floats, tasks: Records, margins: Floats, blocked: bool = True
+    ) -> Floats:
+        """One pose, as in `frames`, but searched for from `start`, and more thoroughly.
+
+        blocked: whether the props and the body itself are in the way. The environment always is.
+        """
+        history, problem = np.empty((3, len(start))), self._problem if blocked else self._in_the_open
+        history[:] = start - reference
+        pose, frame = np.empty((1, len(start))), (reference[None], stiffness, tasks[None], margins[:1], margins[1:])
+        solve_frames(problem, *frame, history, np.inf, 0.0, KEY_SOFTNESS, KEY_ROUNDS, pose)
+        return np.asarray(pose[0])
+
+    def frames(
+        self,
+        references: Floats,
+        stiffness: Floats,
+        tasks: Records,
+        margins: Floats,
+        history: Floats,
+        smoothing: float,
+        fps: float | None = None,
+    ) -> Floats:
+        """The poses (frames, channels) nearest to `references` that meet the tasks and clear the obstacles.
+
+        stiffness: (channels,), the cost of leaving the reference. tasks: (frames, tasks), of TASK.
+        margins: (2, frames, links), metres: each link's clearance from solids, and its slack against capsules.
+        history: (3, channels): the last pose, and the last two corrections to the reference. It is kept up to date.
+        smoothing: the cost of changing a correction, as a multiple of the stiffness.
+        fps: with it, no channel changes faster than the body's `speeds`, from the last pose on.
+        """
+        poses, span = np.empty(references.shape), (references, stiffness, tasks, margins[0], margins[1])
+        solve_frames(self._problem, *span, history, 1 / fps if fps else np.inf, smoothing, 1.0, FRAME_ROUNDS, poses)
+        return poses
+
+    def depths(self, poses: Floats, in_props: float, in_floor: float) -> Floats:
+        """(poses, links), how deep each link is in anything. A metre in the body counts 1, and the others as given."""
+        return self._measure(poses, np.array([in_props, in_floor, 1.0]))[0]
+
+    def intrusions(self, pose: Floats) -> list[tuple[int, int, float]]:
+        """Each link that is inside something: the other link, or FLOOR or BLOCK, and the depth in metres."""
+        found = self._problem.residuals[: self._measure(pose[None], np.ones(3))[1]]
+        return [(link, other, -error) for link, other, error in found[["link", "other", "error"]].tolist() if error < 0]
+
+    def _measure(self, poses: Floats, weights: Floats) -> tuple[Floats, int]:
+        no_margin = np.zeros(len(self._problem.links))
+        depths = np.zeros((len(poses), len(no_margin)))
+        return depths, measure_intrusions(self._problem, poses, np.zeros(0, TASK), no_margin, weights, depths)
 
 
-class IKSolver:
-    """Fits poses of one body in one scenery. It holds working space, so each thread needs its own."""
+class IKSolver(FrameSolver):
+    """The frame solver for a humanoid body among its props."""
 
     def __init__(
         self,
@@ -45,119 +98,18 @@ class IKSolver:
         ranges: tuple[Floats, Floats] | None = None,
         environment: Environment = FLAT_FLOOR,
     ) -> None:
-        """ranges: the least and greatest of each channel (CHANNELS,), in place of the body's own."""
         self.body, self.layout = body, layout
-        lower, upper = ranges or (body.lower, joints.UPPER)
-        capsules, pairs = _with_rods(body, layout)
-        unknowns = np.zeros(len(joints.SOLVED), UNKNOWN)
-        unknowns["channel"] = joints.SOLVED
-        screws = np.zeros((joints.SOLVED[-1] + 1, 6))
-        screws[:3, 3:] = np.eye(3)  # The root slides.
-        most_rows = (
-            (len(body.patches) + len(body.held_patches)) * (2 + len(layout.blocks))
-            + len(pairs)
-            + 2 * ROWS_A_GOAL * len(body.effectors)
-        )
-        placements = len(JOINTS) + len(body.tree.rolls), PLACEMENT
-        self._among_props = Problem(
-            hinges=body.tree.hinges,
-            rolls=body.tree.rolls,
-            probes=body.probes,
-            patches=body.patches,
-            finger_patches=body.finger_patches,
-            held_probes=body.held_probes,
-            held_patches=body.held_patches,
-            wrists=_WRISTS,
-            hand_length=1.2 * body.hand_length,
-            members=body.members,
-            capsules=capsules,
-            pairs=pairs,
-            ground=environment.ground,
-            blocks=layout.blocks,
-            yielding=_YIELDING,
-            chains=_CHAINS,
-            lower=lower,
-            upper=upper,
-            unknowns=unknowns,
-            rows=np.empty(most_rows, ROW),
-            placed=np.zeros(placements),
-            before=np.zeros(placements),
-            screws=screws,
-            ends=np.empty((len(capsules), 3, 3)),
-            hessian=equation_space(len(unknowns)),
-            factor=equation_space(len(unknowns)),
-        )
-        self._in_the_open = self._among_props._replace(pairs=body.pairs[:0], blocks=layout.blocks[:0])
+        super().__init__(body, environment, ranges)
 
-    def key(
-        self,
-        wanted: Floats,
-        start: Floats,
-        stiffness: Floats,
-        goals: Records,
-        margins: Floats,
-        blocked: bool = True,
-    ) -> Floats:
-        """The pose nearest to `wanted` that meets the goals, searched for from `start`.
+    def _problem_in(self, body: ArticulatedBody, environment: Environment) -> Problem:
+        ground = (_with_blocks(environment, self.layout) if len(self.layout.blocks) else environment).ground
+        return problem_of(body, ground, *_with_rods(self.body, self.layout))
 
-        blocked: whether the props and the body itself are in the way. The floor always is.
-        margins: (2, links), each link's clearance from solids and slack against capsules.
-        """
-        history, pose = np.empty((3, CHANNELS)), np.empty((1, CHANNELS))
-        history[:] = start - wanted
-        problem = self._among_props if blocked else self._in_the_open
-        clearance, slack = margins[:1], margins[1:]
-        solve_frames(
-            problem,
-            wanted[None],
-            stiffness,
-            goals[None],
-            clearance,
-            slack,
-            history,
-            0.0,
-            KEY_SOFTNESS,
-            KEY_ROUNDS,
-            pose,
-        )
-        return np.asarray(pose[0])
 
-    def frames(
-        self, wanted: Floats, stiffness: Floats, goals: Records, margins: Floats, history: Floats, smoothing: float
-    ) -> Floats:
-        """Solve a span (frames, CHANNELS) on from `history`, which is updated. margins: (2, frames, links)."""
-        poses = np.empty_like(wanted)
-        solve_frames(
-            self._among_props,
-            wanted,
-            stiffness,
-            goals,
-            margins[0],
-            margins[1],
-            history,
-            smoothing,
-            1.0,
-            FRAME_ROUNDS,
-            poses,
-        )
-        return poses
-
-    def depths(self, poses: Floats, in_props: float, in_floor: float) -> Floats:
-        """(poses, links), how deep each link is in anything. A metre in the body counts 1, and the others as given."""
-        depths, weights = np.zeros((len(poses), len(JOINTS))), np.array([in_props, in_floor, 1.0])
-        measure_intrusions(self._among_props, poses, _NO_GOALS[0], _NONE[0], weights, depths)
-        return depths
-
-    def intrusions(self, pose: Floats) -> list[tuple[int, int, float]]:
-        """Each link that is inside something: the other link, or FLOOR or BLOCK, and the depth in metres."""
-        history, unchanged = np.zeros((3, CHANNELS)), np.empty((1, CHANNELS))
-        problem = self._among_props
-        count = solve_frames(
-            problem, pose[None], joints.STIFFNESS, _NO_GOALS, _NONE, _NONE, history, 0.0, 1.0, 0, unchanged
-        )
-        rows = problem.rows[:count]
-        found = zip(rows["link"].tolist(), rows["other"].tolist(), rows["error"].tolist(), strict=True)
-        return [(link, other, -error) for link, other, error in found if error < 0]
+@lru_cache(maxsize=16)
+def _with_blocks(environment: Environment, layout: PropLayout) -> Environment:
+    blocks = tuple(Block(tuple(corners[:3]), tuple(corners[3:])) for corners in layout.blocks.tolist())
+    return Environment([*environment.props, Prop("props", blocks)])
 
 
 @lru_cache(maxsize=64)

@@ -1,21 +1,25 @@
-"""Residuals that hold a part of the body to something."""
+"""Tasks, which hold a part of the body to something, and their residuals.
+
+To hold the centre of mass, give a task the `link` CENTRE_OF_MASS, an `anchor` of -1, a `target` and a `normal`. With a
+normal that points up, `along` weighs its place over the floor, and `across` its height. Its other weights stay zero.
+"""
 
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
 from posewright.core.jit import subroutine
-from posewright.solve.ik.residuals import add_shift, add_turn
+from posewright.solve.ik.residuals import CENTRE_OF_MASS, add_shift, add_turn
 from posewright.solve.kernels.kinematics import direction, point
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.skin import lowest_probe, patch_bottom, probe_height, probe_point
 from posewright.solve.kernels.vectors import Vector, cross, dot, plus, tangents, times, vector
 
-ROWS_A_GOAL = 10
+RESIDUALS_A_TASK = 10
 TOUCHING = 0.005  # Metres above its lowest point, within which skin is taken to touch
 
 TASK = np.dtype(  # Each weight switches its own part on.
     [
-        ("link", "i8"),
+        ("link", "i8"),  # Or CENTRE_OF_MASS
         ("anchor", "i8"),  # The link in whose space the targets are given, or -1 for the world
         ("top", "i8"),  # The highest link that may move to meet it: 0 for the whole body, or the top of a limb
         ("site", "f8", 3),  # A point of the link...
@@ -33,16 +37,18 @@ TASK = np.dtype(  # Each weight switches its own part on.
         ("axis", "f8", 3),  # A second direction of the link...
         ("bearing", "f8", 3),  # ...and where it should point
         ("aim", "f8"),  # Its weight
+        ("force", "f8"),  # The hardest that it pulls on a place or a height, or 0 for that one's weight
+        ("torque", "f8"),  # Likewise, on a direction
     ]
 )
 
 
 @subroutine
-def _align(rows: Records, count: int, link: int, other: int, now: Vector, wanted: Vector, weight: float) -> int:
+def _align(residuals: Records, count: int, link: int, other: int, now: Vector, wanted: Vector, weight: float) -> int:
     off = cross(wanted, now)
     first, second = tangents(wanted)
-    count = add_turn(rows, count, link, other, first, dot(off, first), weight)
-    return add_turn(rows, count, link, other, second, dot(off, second), weight)
+    count = add_turn(residuals, count, link, other, first, dot(off, first), weight)
+    return add_turn(residuals, count, link, other, second, dot(off, second), weight)
 
 
 @subroutine
@@ -64,46 +70,50 @@ def _slip(
 
 
 @subroutine
-def goal_rows(
-    goals: Records,
+def task_residuals(
+    tasks: Records,
+    mass_centre: Vector,
     probes: Records,
     patches: Records,
     members: Ints,
     placed: Floats,
     before: Floats,
-    rows: Records,
+    residuals: Records,
     count: int,
 ) -> int:
-    """Add the rows of one frame's goals. `before` holds the previous frame's placements."""
-    for index in range(len(goals)):
-        goal, own = goals[index], count
-        link, anchor = goal.link, goal.anchor
-        target, normal = vector(goal.target), vector(goal.normal)
+    """Add the residuals of one frame's tasks. `before` holds the previous frame's placements."""
+    for index in range(len(tasks)):
+        task, own = tasks[index], count
+        if task.along + task.across + task.rest + task.friction + task.flat + task.aim == 0:
+            continue
+        link, anchor = task.link, task.anchor
+        target, normal = vector(task.target), vector(task.normal)
         if anchor >= 0:
             target, normal = point(placed, anchor, target), direction(placed, anchor, normal)
         first, second = tangents(normal)
-        at = point(placed, link, vector(goal.site))
+        at = mass_centre if link == CENTRE_OF_MASS else point(placed, link, vector(task.site))
         off = plus(at, target, -1.0)
-        if goal.along > 0:
-            count = add_shift(rows, count, link, anchor, at, first, dot(off, first), goal.along)
-            count = add_shift(rows, count, link, anchor, at, second, dot(off, second), goal.along)
-        if goal.across > 0:
-            count = add_shift(rows, count, link, anchor, at, normal, dot(off, normal), goal.across)
-        if goal.rest > 0 or goal.friction > 0:
-            region = members[goal.first : goal.end]
+        if task.along > 0:
+            count = add_shift(residuals, count, link, anchor, at, first, dot(off, first), task.along)
+            count = add_shift(residuals, count, link, anchor, at, second, dot(off, second), task.along)
+        if task.across > 0:
+            count = add_shift(residuals, count, link, anchor, at, normal, dot(off, normal), task.across)
+        if task.rest > 0 or task.friction > 0:
+            region = members[task.first : task.end]
             lowest = lowest_probe(probes, patches, region, placed, normal)
             at, owner = probe_point(probes, lowest, placed), probes[lowest].link if link > 0 else 0
-            count = add_shift(rows, count, owner, anchor, at, normal, dot(at, normal) - goal.level, goal.rest)
-            if goal.friction > 0:
+            count = add_shift(residuals, count, owner, anchor, at, normal, dot(at, normal) - task.level, task.rest)
+            if task.friction > 0:
                 at, off = _slip(probes, patches, region, placed, before, normal)
-                count = add_shift(rows, count, owner, anchor, at, first, dot(off, first), goal.friction)
-                count = add_shift(rows, count, owner, anchor, at, second, dot(off, second), goal.friction)
-        if goal.flat > 0:
-            inward = (-normal[0], -normal[1], -normal[2])
-            count = _align(rows, count, link, anchor, direction(placed, link, vector(goal.face)), inward, goal.flat)
-        if goal.aim > 0:
-            now = direction(placed, link, vector(goal.axis))
-            count = _align(rows, count, link, anchor, now, vector(goal.bearing), goal.aim)
-        for row in range(own, count):
-            rows[row].top = goal.top
+                count = add_shift(residuals, count, owner, anchor, at, first, dot(off, first), task.friction)
+                count = add_shift(residuals, count, owner, anchor, at, second, dot(off, second), task.friction)
+        places = count
+        if task.flat > 0:
+            now = direction(placed, link, vector(task.face))
+            count = _align(residuals, count, link, anchor, now, times(normal, -1.0), task.flat)
+        if task.aim > 0:
+            now = direction(placed, link, vector(task.axis))
+            count = _align(residuals, count, link, anchor, now, vector(task.bearing), task.aim)
+        for each in range(own, count):
+            residuals[each].top, residuals[each].most = task.top, task.force if each < places else task.torque
     return count

@@ -1,7 +1,8 @@
 """Forward kinematics.
 
-A pose is one flat array of channels: the root's position, then three angles for each humanoid joint. A placement is
-one row of `PLACEMENT` numbers: a world position, a quaternion, and the same rotation as a row-major matrix.
+A pose is one flat array of channels: the root's position, then an angle for each hinge. A placement is one row of
+`PLACEMENT` numbers: a world position, a quaternion, and the same rotation as a row-major matrix. Every link's space has
+the world's axes in the stance, where all angles are zero.
 """
 
 import math
@@ -27,19 +28,19 @@ from posewright.solve.kernels.vectors import (
 )
 
 PLACEMENT = 16
-HINGES_A_LINK = 3
 ROLL_FADE = 1.1  # radians
 
-HINGE = np.dtype(
+LINK = np.dtype(  # Parents come first.
     [
-        ("parent", "i8"),  # The link that carries this hinge's link, or -1
-        ("facing", "i8"),  # The link that its angles are measured from, or -1
-        ("channel", "u4"),
-        ("offset", "f8", 3),  # Metres from the hinge before, in the stance
-        ("axis", "f8", 3),  # Unit, in the stance
-    ],
-    align=True,
+        ("parent", "i8"),  # -1 for the root
+        ("facing", "i8"),  # The link that its angles are measured from: its parent, or one above unsolved hinges
+        ("offset", "f8", 3),  # Metres from the parent, in the stance
+        ("first", "u8"),  # Its hinges, outermost first, which meet at its origin. A fixed link has none.
+        ("end", "u8"),
+    ]
 )
+
+HINGE = np.dtype([("channel", "u8"), ("axis", "f8", 3), ("unknown", "i8")])  # `unknown` is -1 outside the IK solver.
 
 ROLL = np.dtype(  # A link's copy that takes only a share of the link's roll about its own length
     [
@@ -95,7 +96,7 @@ def altitude(placed: Floats, link: int, v: Vector) -> float:
 
 
 @subroutine
-def _place(placed: Floats, link: int, at: Vector, q: Quaternion) -> None:
+def put(placed: Floats, link: int, at: Vector, q: Quaternion) -> None:
     x, y, z, w = q
     placed[link, 0], placed[link, 1], placed[link, 2] = at
     placed[link, 3], placed[link, 4], placed[link, 5], placed[link, 6] = q
@@ -111,24 +112,22 @@ def _place(placed: Floats, link: int, at: Vector, q: Quaternion) -> None:
 
 
 @subroutine
-def place_links(hinges: Records, pose: Floats, first: int, end: int, placed: Floats, screws: Floats) -> None:
-    """Fill `placed` for links first to end, and `screws` (any first channels, 6) with each axis and its moment."""
-    for link in range(first, end):
-        top = hinges[HINGES_A_LINK * link]
-        at = vector(pose) if top.parent < 0 else point(placed, top.parent, vector(top.offset))
-        q = (0.0, 0.0, 0.0, 1.0) if top.facing < 0 else facing(placed, top.facing)
-        for slot in range(HINGES_A_LINK):
-            this = hinges[HINGES_A_LINK * link + slot]
-            if slot > 0 and vector(this.offset) != (0.0, 0.0, 0.0):
-                at = plus(at, turn(q, vector(this.offset)), 1.0)
-            channel = this.channel
-            if channel < len(screws):
-                axis = turn(q, vector(this.axis))
-                screws[channel, 0], screws[channel, 1], screws[channel, 2] = axis
-                screws[channel, 3], screws[channel, 4], screws[channel, 5] = cross(at, axis)
-            if pose[channel] != 0:
-                q = compose(q, hinge(vector(this.axis), pose[channel]))
-        _place(placed, link, at, q)
+def place_links(links: Records, hinges: Records, pose: Floats, chosen: Ints, placed: Floats, screws: Floats) -> None:
+    """Fill `placed` for the chosen links, and `screws` (unknowns, 6) with each solved hinge's axis and its moment."""
+    for number in range(len(chosen)):
+        index = chosen[number]
+        link, at, q = links[index], vector(pose), (0.0, 0.0, 0.0, 1.0)
+        if link.parent >= 0:
+            at, q = point(placed, link.parent, vector(link.offset)), facing(placed, link.facing)
+        for slot in range(link.first, link.end):
+            this = hinges[slot]
+            if this.unknown >= 0:
+                axis, k = turn(q, vector(this.axis)), np.uint64(this.unknown)
+                screws[k, 0], screws[k, 1], screws[k, 2] = axis
+                screws[k, 3], screws[k, 4], screws[k, 5] = cross(at, axis)
+            if pose[this.channel] != 0:
+                q = compose(q, hinge(vector(this.axis), pose[this.channel]))
+        put(placed, index, at, q)
 
 
 @inlined
@@ -142,7 +141,7 @@ def _roll_of(roll: Records, local: Quaternion) -> float:
 
 
 @subroutine
-def place_rolls(hinges: Records, rolls: Records, pose: Floats, placed: Floats) -> None:
+def place_rolls(links: Records, rolls: Records, pose: Floats, placed: Floats) -> None:
     """Fill the rows of `placed` that follow the links'."""
     measured, whole = -1, 0.0  # A link's copies are neighbours, and its roll is measured once for them all.
     for index in range(len(rolls)):
@@ -153,33 +152,18 @@ def place_rolls(hinges: Records, rolls: Records, pose: Floats, placed: Floats) -
             angle = roll.share * (own + pose[roll.further]) - own
         else:
             if roll.link != measured:
-                local = compose(undo(facing(placed, hinges[HINGES_A_LINK * roll.link].parent)), q)
+                local = compose(undo(facing(placed, links[roll.link].parent)), q)
                 measured, whole = roll.link, _roll_of(roll, local)
             angle = (roll.share - 1) * (whole - roll.rest)
-        row = len(hinges) // HINGES_A_LINK + index
-        _place(placed, row, origin(placed, roll.link), compose(q, hinge(axis, angle)))
+        put(placed, len(links) + index, origin(placed, roll.link), compose(q, hinge(axis, angle)))
 
 
 @lean_kernel
-def place_poses(hinges: Records, rolls: Records, poses: Floats, links: int, placed: Floats, screws: Floats) -> None:
-    """Fill `placed` (frames, placements, PLACEMENT) for the first `links` links and the rolls."""
+def place_poses(links: Records, hinges: Records, rolls: Records, poses: Floats, chosen: Ints, placed: Floats) -> None:
+    """Fill `placed` (frames, placements, PLACEMENT) for the chosen links and the rolls."""
     for frame in range(len(poses)):
-        place_links(hinges, poses[frame], 0, links, placed[frame], screws)
-        place_rolls(hinges, rolls, poses[frame], placed[frame])
-
-
-@lean_kernel
-def track_link(hinges: Records, poses: Floats, link: int, placed: Floats, track: Floats) -> None:
-    """Fill `track` (frames, PLACEMENT) for one link. `placed` is scratch space."""
-    carriers, above = 0, link
-    while above >= 0:
-        carriers, above = carriers | 1 << above, hinges[HINGES_A_LINK * above].parent
-    for frame in range(len(poses)):
-        for each in range(link + 1):
-            if carriers >> each & 1:
-                place_links(hinges, poses[frame], each, each + 1, placed, placed[:0])
-        for column in range(PLACEMENT):
-            track[frame, column] = placed[link, column]
+        place_links(links, hinges, poses[frame], chosen, placed[frame], placed[frame, :0])
+        place_rolls(links, rolls, poses[frame], placed[frame])
 
 
 @lean_kernel
@@ -212,3 +196,12 @@ def pose_bones(bones: Records, placed: Floats, world: Floats, offsets: Floats, r
             store(offsets[frame, index], at)
             out = rotations[frame, index]
             out[0], out[1], out[2], out[3] = q
+
+
+@lean_kernel
+def mass_centre(placed: Floats, masses: Floats, centres: Floats) -> Vector:
+    """masses: (first links,), summing to 1. centres: (first links, 3), in each link's space."""
+    total = (0.0, 0.0, 0.0)
+    for link in range(len(masses)):
+        total = plus(total, point(placed, link, vector(centres[link])), masses[link])
+    return total

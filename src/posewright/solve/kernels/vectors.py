@@ -8,6 +8,8 @@ from posewright.core.jit import subroutine
 Vector = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]
 
+UPWARD = (0.0, 1.0, 0.0)
+
 
 @subroutine
 def wrapped(angle: float) -> float:

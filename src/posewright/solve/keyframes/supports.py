@@ -142,7 +142,7 @@ def key_goal(body: BodyModel, support: Support, firmness: float = FIRM, level: f
         *(body.starts[effector.region], body.starts[effector.region + 1], anchor.level if level is None else level),
         *(0.0 if by_site else firmness, 0.0),
         *(*face.tolist(), flat if firmness == FIRM else 0.0),
-        *(*axis.tolist(), *bearing.tolist(), aim),
+        *(*axis.tolist(), *bearing.tolist(), aim, 0.0, 0.0),
     )
 
 

@@ -1,4 +1,4 @@
-"""From poses in humanoid space to a robot's own bones."""
+"""From poses in humanoid space to poses of a robot's own hinges."""
 
 import numpy as np
 
@@ -7,43 +7,37 @@ from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.euler import wrapped
 from posewright.core.hinges import hinge_angles
-from posewright.core.humanoid import FIRST_FINGER, SIDES
-from posewright.solve.body.kinematic_tree import HEADING, Y, kinematic_tree_of
-from posewright.solve.environment import FLAT_FLOOR, Environment
-from posewright.solve.robots.costs import WANTED
-from posewright.solve.robots.frames import fit_frames
-from posewright.solve.robots.robot_model import robot_model_of
+from posewright.core.humanoid import FIRST_FINGER
+from posewright.solve.body.kinematic_tree import HEADING, KinematicTree, Y, kinematic_tree_of
+from posewright.solve.environment import Environment
+from posewright.solve.ik.solver import FrameSolver
+from posewright.solve.ik.tasks import TASK
+from posewright.solve.kernels.kinematics import PLACEMENT
+from posewright.solve.robots.robot_model import FIRST_HINGE, robot_model_of
+from posewright.solve.robots.targets import fill_targets
 
-_FRAMES_AT_ONCE = 1024  # Bounds the memory for placements.
-_RUN_UP = 30  # Frames
-_SAME = 1e-4  # Metres or radians
+_FRAMES_AT_ONCE = 128  # Bounds the memory for placements and tasks.
+_RUN_UP_SECONDS = 1.0
 
 
-def robot_tracks(
-    character: Character, poses: Floats, before: Floats | None = None, environment: Environment = FLAT_FLOOR
-) -> tuple[Floats, Floats]:
-    """As `solve.posing.bone_tracks`, which calls this for a robot.
+def fit_robot(
+    character: Character, poses: Floats, fps: float, before: Floats | None, environment: Environment
+) -> tuple[KinematicTree, Floats]:
+    """A robot's own tree, and its poses (frames, channels) for a humanoid's. `solve.posing.bone_tracks` calls this.
 
-    Every hinge stays within its limits. Feet, and whatever is on the floor, are held where the poses put them; hands
-    are too, as far as they can reach. What the hinges cannot do, the root and the rest of the body make up for.
+    Every hinge stays within its range and its motor's speed. Feet, and whatever is on the ground, are held where the
+    poses put them; hands are too, as far as they can reach. The root and the rest of the body make up for the hinges.
     """
-    skeleton, robot = character.skeleton, character.robot
-    assert robot is not None
-    angles, cycle = np.zeros(len(skeleton.names)), before is None and _is_cycle(poses)
-    for knee in (character.bones[f"knee_{side}"] for side in SIDES):  # From straight, it may fold the wrong way.
-        angles[knee] = robot.limits[knee - 1].mean() / 3
-    if before is not None:
-        angles[1 : 1 + len(robot.names)] = np.clip(hinge_angles(skeleton, robot, before), *robot.limits.T)
-    elif cycle:  # Each frame leans a little on the last, so the first needs the end of the lap before it.
-        _fitted(character, poses[-_RUN_UP:-1], angles, environment, fresh=True)
-    roots, turns = _fitted(character, poses, angles, environment, fresh=before is None and not cycle)
-    if cycle and np.abs(turns[-1, 1:] - turns[0, 1:]).max() < 0.01:
+    if before is not None or not _is_cycle(poses):
+        return robot_model_of(character).body.tree, _fitted(character, poses, fps, before, environment)
+    # A joint may be changing between its solutions as the lap ends, so the first frame needs the lap before it.
+    run_up = poses[-1 - round(_RUN_UP_SECONDS * fps) : -1]
+    fitted = _fitted(character, np.r_[run_up, poses], fps, None, environment)[len(run_up) :]
+    if np.abs(fitted[-1] - fitted[0])[FIRST_HINGE:].max() < 0.02:
         lap = rotations.about([0, 1, 0], poses[-1, HEADING] - poses[0, HEADING])
-        roots[-1] = poses[-1, :3] + rotations.rotate(lap, roots[0] - poses[0, :3])
-        turns[-1, 0], turns[-1, 1:] = rotations.multiply(lap, turns[0, 0]), turns[0, 1:]
-    offsets = np.tile(skeleton.offsets, (len(poses), 1, 1))
-    offsets[:, 0] = roots
-    return offsets, turns
+        fitted[-1, :3] = poses[-1, :3] + rotations.rotate(lap, fitted[0, :3] - poses[0, :3])
+        fitted[-1, 6:] = fitted[0, 6:]
+    return robot_model_of(character).body.tree, fitted
 
 
 def _is_cycle(poses: Floats) -> bool:
@@ -52,28 +46,26 @@ def _is_cycle(poses: Floats) -> bool:
         return False
     gap = wrapped(poses[-1] - poses[0])
     gap[HEADING] = 0
-    return bool(max(abs(gap[Y]), np.abs(gap[3:]).max()) < _SAME)
+    return bool(max(abs(gap[Y]), np.abs(gap[3:]).max()) < 1e-4)
 
 
-def _fitted(
-    character: Character, poses: Floats, angles: Floats, environment: Environment, fresh: bool
-) -> tuple[Floats, Floats]:
-    machine, tree, count = robot_model_of(character), kinematic_tree_of(character), len(angles)
-    wanted, places, bounds = np.zeros((count, WANTED)), np.zeros((count, 7)), np.zeros((3, count))
-    room = wanted, places, bounds, np.zeros((count, 7, 6)), np.zeros((count, 4, 6))
-    roots, turns = np.empty((len(poses), 3)), np.empty((len(poses), count, 4))
+def _fitted(character: Character, poses: Floats, fps: float, before: Floats | None, environment: Environment) -> Floats:
+    model, humanoid = robot_model_of(character), kinematic_tree_of(character)
+    body, joints = model.body, model.joints.copy()
+    ik, fitted = FrameSolver(body, environment), np.zeros((len(poses), len(body.lower)))
+    fitted[:, :6], history = poses[:, :6], np.zeros((3, len(body.lower)))
+    if before is not None and character.robot:
+        history[0, FIRST_HINGE:] = hinge_angles(character.skeleton, character.robot, before)
+        joints["angles"] = history[0, joints["channels"]] * (joints["lower"] < joints["upper"])
+        joints["fresh"], joints["resumed"] = False, True
+    space = model.links, joints, body.probes["points"][:, :4].copy(), np.empty((len(model.links), PLACEMENT))
     for first in range(0, len(poses), _FRAMES_AT_ONCE):
         span = slice(first, first + _FRAMES_AT_ONCE)
-        placed = tree.place(np.ascontiguousarray(poses[span]), FIRST_FINGER)
-        fit_frames(
-            machine.links,
-            machine.probes,
-            environment.ground,
-            placed,
-            angles,
-            fresh and not first,
-            room,
-            roots[span],
-            turns[span],
-        )
-    return roots, turns
+        placed, references = humanoid.place(np.ascontiguousarray(poses[span]), FIRST_FINGER), fitted[span]
+        tasks, margins = np.zeros((len(placed), model.tasks), TASK), np.zeros((2, len(placed), len(model.links)))
+        fill_targets(space, environment.ground, placed, 1 / fps, references, tasks, margins[0])
+        if not first and before is None:  # The first pose may be any, however far the hinges have to go.
+            ik.frames(references[:1], model.stiffness, tasks[:1], margins[:, :1], history, 0.0)
+            history[2] = history[1]
+        fitted[span] = ik.frames(references, model.stiffness, tasks, margins, history, 0.0, fps)
+    return fitted

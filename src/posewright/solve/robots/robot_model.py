@@ -1,44 +1,98 @@
-"""A robot as the fit sees it: its links, what each should follow, and how strongly."""
+"""A robot as the IK solver sees it, with the map from a humanoid's joints to its hinges."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
-from posewright.core.humanoid import JOINTS
+from posewright.core.humanoid import SIDES
 from posewright.core.ranges import kind_of
-from posewright.solve.body.kinematic_tree import kinematic_tree_of
+from posewright.solve.body.articulated import ArticulatedBody
+from posewright.solve.body.kinematic_tree import X, Y, Z, kinematic_tree_of, tree_of_hinges
+from posewright.solve.body.skin_samples import rigid_probes
+from posewright.solve.kernels.kinematics import BONE
 from posewright.solve.kernels.records import Records
-from posewright.solve.robots.links import ELBOW, HIP, LINK, SHOULDER, WRIST
 
-# Assumptions, by the humanoid joint that a link ends. Only their ratios count.
-# The cost of a squared radian about the stance's X, Y and Z. A foot keeps its heading, but pitches and rolls less than
-# is wanted rather than have the whole body make up for the ankle's limits.
-_TURN = {"pelvis": (6, 6, 12), "chest": (10, 10, 10), "hip": (1, 0.5, 1), "knee": (1, 0.5, 1), "ankle": (0.2, 4, 0.5)}
-_TURN |= {"shoulder": (0.3, 0.3, 0.3), "elbow": (0.3, 0.1, 0.3), "wrist": (0.3, 0.3, 0.3)}
-# The costs of a squared metre: at the link's origin; at its underside; and there again when that is on the floor.
-_PLACE = {"pelvis": (100, 0, 5e3), "chest": (0, 0, 2e3), "knee": (0, 0, 1e4), "ankle": (0, 2e4, 1e5)}
-_PLACE |= {"hip": (0, 0, 3e3), "wrist": (0, 3e3, 5e4)}
-_ELBOW_ON_FLOOR = 1e4
-# A hand pulls on the body no harder than this: enough to hang from a bar, but not to lean after what is out of reach.
-_HAND_PULL = 1.5
-# Hands and feet are turned exactly as is wanted, unless that takes more than this torque: in the air, and on the floor.
-_TORQUE = {"ankle": (0.08, 0.2), "wrist": (0.25, 3.0)}
-_STEADINESS = 0.01  # A squared radian from the last frame, for three hinges that can line up
-_GUIDANCE = 0.1  # A squared radian from the angle that is wanted of an elbow or a wrist, so that neither winds up
+# A robot's pose is its root's position; the pelvis's three angles as the humanoid has them, which are not solved; three
+# small ones on top of those, which therefore never meet gimbal lock; and then its hinges.
+FIRST_HINGE = 9
+SPEED_MARGIN = 0.98  # Of a motor's speed, so that rounding in a file does not take it past
 
-_DIRECTIONS = np.array([way for way in product((-1, -0.2, 0, 0.2, 1), repeat=3) if 1 in np.abs(way)], float)
-_PROBE_SPACING = 0.004  # Metres
+
+class Part(NamedTuple):
+    """How the link that turns as a human part does is held. Weights are a TASK's."""
+
+    stiffness: float  # Of the hinges that lead to it
+    grounded: float = 0.0  # The weight of its place when it is on the ground...
+    hold: float = 0.0  # ...and anywhere
+    approach: float = 0.03  # Metres. From this height down, it is held less by its origin and more by its underside.
+    flat: float = 0.0
+    aim: float = 0.0
+    force: float = 0.0  # Off the ground
+    torque: tuple[float, float] = (0.0, 0.0)  # Off the ground, and on it
+    tolerance: float = np.inf  # Radians that its joint may fall short, with the limb's targets left where they are
+
+
+# Assumptions. A foot keeps its place and heading, but tilts less than its target rather than have the whole body make
+# up for the ankle's limits. A hand pulls hard enough to hang from a bar, but not to lean after what is out of reach.
+ROOT_STIFFNESS = 100, 100, 100, 0, 0, 0, 5, 6, 12
+PARTS = {
+    "pelvis": Part(0, grounded=70),
+    "chest": Part(0.3, grounded=45, flat=3.3, aim=2.3),
+    "hip": Part(0.3, grounded=55),
+    "knee": Part(1, grounded=100),
+    "ankle": Part(0.01, grounded=320, hold=140, approach=np.inf, flat=7, torque=(0.15, 0.3)),
+    "shoulder": Part(0.3, tolerance=0.3),
+    "elbow": Part(0.6, grounded=100),
+    "wrist": Part(0.1, 220, hold=55, approach=0.25, flat=7, aim=5, force=1.5, torque=(0.25, 3), tolerance=0.6),
+}
+
+ROBOT_LINK = np.dtype(
+    [
+        ("parent", "i8"),
+        ("driver", "i8"),  # The humanoid link that gives its target...
+        ("from_driver", "f8", 3),  # ...and its place and rotation in that link's space
+        ("in_stance", "f8", 4),
+        ("patch", "i8"),  # Its skin, which is one patch or none
+        *((name, "i8") for name in ("first", "end")),
+        ("centre", "f8", 3),
+        ("radius", "f8"),
+        ("task", "i8"),  # Its first column among the tasks, or -1
+        *((name, "f8") for name in ("grounded", "hold", "approach", "flat", "aim", "force")),
+        ("torque", "f8", 2),
+    ]
+)
+
+JOINT = np.dtype(  # Up to three hinges in a row. With fewer, the first slots are idle.
+    [
+        ("link", "i8"),  # After its last hinge...
+        ("parent", "i8"),  # ...and before its first
+        ("pivot", "i8"),  # The one at the human joint's place
+        ("hinges", "i8"),
+        ("channels", "i8", 3),
+        *((name, "f8", 3) for name in ("a", "b", "c", "lower", "upper")),  # Their axes and ranges
+        ("tolerance", "f8"),
+        ("angles", "f8", 3),  # The solution that it follows, even out of range
+        ("offset", "f8", 3),  # From that to the one that it is easing away from
+        ("progress", "f8"),  # Of that change, which ends at 1
+        ("fresh", "?"),  # There was no frame before.
+        ("resumed", "?"),  # `angles` are as they were shown, perhaps in the middle of a change.
+    ],
+    align=True,
+)
 
 
 @dataclass(frozen=True, eq=False)
 class RobotModel:
-    links: Records  # (bones,) of LINK
-    probes: Floats  # (probes, 3), each in its link's space: the corners of its skin
+    body: ArticulatedBody  # One link for each bone
+    stiffness: Floats  # (channels,)
+    links: Records  # of ROBOT_LINK
+    joints: Records  # of JOINT, parents first
+    tasks: int  # In a frame
 
 
 def ends_of(character: Character) -> dict[str, int]:
@@ -54,47 +108,59 @@ def ends_of(character: Character) -> dict[str, int]:
 
 @lru_cache(maxsize=4)
 def robot_model_of(character: Character) -> RobotModel:
-    skeleton, robot, driven = character.skeleton, character.robot, kinematic_tree_of(character).bones
+    body, driven = _body_of(character), kinematic_tree_of(character).bones
+    links, joints = np.zeros(len(driven), ROBOT_LINK), []
+    links["parent"], links["driver"], links["from_driver"] = driven["parent"], driven["driver"], driven["offset"]
+    links["in_stance"] = rotations.multiply(driven["rotation"], rotations.inverse(body.tree.bones["rotation"]))
+    links["task"], links["patch"][body.patches["link"]] = -1, body.members
+    for name in ("first", "end", "centre", "radius"):
+        links[name][body.patches["link"]] = body.patches[name]
+    # An elbow is one hinge, and the forearm's roll belongs to the wrist.
+    ends = ends_of(character) | {name: bone for name, bone in character.bones.items() if kind_of(name) == "elbow"}
+    parts = {bone: name for name, bone in ends.items() if kind_of(name) in PARTS}
+    stiffness, tasks = np.r_[ROOT_STIFFNESS, np.ones(len(body.lower) - FIRST_HINGE)], 0
+    for bone, name in sorted(parts.items()):
+        part = PARTS[kind_of(name)]
+        links[list(Part._fields[1:-1])][bone] = part[1:-1]
+        if part.grounded:
+            links["task"][bone], tasks = tasks, tasks + 1 + (part.hold > 0 and not part.aim)
+        if bone:
+            chain = body.tree.chains[bone]
+            own = chain[chain > max(set(chain[:-1]) & set(parts))]
+            stiffness[own - 1 + FIRST_HINGE] = part.stiffness
+            joints.append(_joint(body, own[-3:].tolist(), character.bones[name], part.tolerance))
+    return RobotModel(body, stiffness, links, np.array(joints, JOINT), tasks)
+
+
+def _joint(body: ArticulatedBody, bones: list[int], pivot: int, tolerance: float) -> tuple[object, ...]:
+    idle = 3 - len(bones)
+    channels = np.array(bones[:1] * idle + bones) - 1 + FIRST_HINGE
+    ranges = (np.r_[np.zeros(idle), each[channels[idle:]]] for each in (body.lower, body.upper))
+    parent, axes = body.tree.links["parent"][bones[0]], body.tree.hinges["axis"][channels - 3]
+    return bones[-1], parent, pivot, len(bones), channels, *axes, *ranges, tolerance, 0, 0, np.inf, True, False
+
+
+def _body_of(character: Character) -> ArticulatedBody:
+    skeleton, robot = character.skeleton, character.robot
     assert robot is not None
-    links, hinged = np.zeros(len(skeleton.names), LINK), slice(1, 1 + len(robot.names))
-    links["parent"], links["offset"], links["tilt"] = skeleton.parents, skeleton.offsets, skeleton.rotations
-    links["axis"] = 1, 0, 0
-    links["axis"][hinged], links["lower"][hinged], links["upper"][hinged] = robot.axes, *robot.limits.T
-    links["driver"], links["from_driver"], links["in_stance"] = driven["driver"], driven["offset"], driven["rotation"]
-    links["pull"] = np.inf
-    for joint, bone in ends_of(character).items():
-        kind, link = kind_of(joint), links[bone]
-        if JOINTS[link["driver"]] == joint:
-            link["turn"] = _TURN.get(kind, 0)
-            link["place"], link["hold"], link["ground"] = _PLACE.get(kind, (0, 0, 0))
-            link["torque"] = _TORQUE.get(kind, 0)
-        if kind == "wrist":
-            link["role"], link["pull"] = WRIST, _HAND_PULL
-            links["steadiness"][bone - 2 : bone + 1] = _GUIDANCE
-        elif kind == "elbow":
-            hinge = links[character.bones[joint]]
-            hinge["role"], hinge["ground"], hinge["steadiness"] = ELBOW, _ELBOW_ON_FLOOR, _GUIDANCE
-        elif kind in ("shoulder", "hip"):
-            link["role"] = SHOULDER if kind == "shoulder" else HIP
-            links["steadiness"][bone - 2 : bone + 1] = _STEADINESS
-    corners = _corners(character)
-    links["end"] = np.cumsum([len(each) for each in corners])
-    links["first"] = links["end"] - [len(each) for each in corners]
-    links["radius"] = [np.linalg.norm(each, axis=1).max(initial=0) for each in corners]
-    return RobotModel(links, np.concatenate(corners))
-
-
-def _corners(character: Character) -> list[Floats]:
-    """For each bone, the outermost points (n, 3) of its skin, in its own space."""
-    points = np.concatenate([part.positions for part in character.parts])
+    (places, facings), count = skeleton.world(), len(skeleton.names)
+    axes = [np.eye(3)[[Y, Z, X, X, Y, Z]], *rotations.rotate(facings[1 : 1 + len(robot.axes)], robot.axes)[:, None]]
+    tree = tree_of_hinges(skeleton.parents, places, axes + [np.zeros((0, 3))] * (count - len(axes)))
+    tree.hinges["channel"][:3] = 3 + Y, 3 + Z, 3 + X
+    bones = np.zeros(count, BONE)
+    bones["parent"], bones["driver"], bones["rotation"] = skeleton.parents, np.arange(count), facings
     owners = np.concatenate([part.bones[:, 0] for part in character.parts])
-    corners = []
-    for bone, (place, facing) in enumerate(zip(*character.skeleton.world(), strict=True)):
-        own = rotations.rotate(rotations.inverse(facing), points[owners == bone] - place)
-        if len(own):
-            own = own[np.unique((own @ _DIRECTIONS.T).argmax(axis=0))]
-            own = own[np.argsort(own[:, 1], kind="stable")]  # Of near neighbours, the lowest is kept.
-            near = np.linalg.norm(own[:, None] - own, axis=2) < _PROBE_SPACING
-            own = own[~np.tril(near, -1).any(axis=1)]
-        corners.append(own)
-    return corners
+    skin = np.concatenate([part.positions for part in character.parts])
+    probes, patches = rigid_probes(skin - places[owners], owners)
+    free, ends = np.where(ROOT_STIFFNESS, np.inf, 0), ends_of(character)
+    hands = (tree.chains[ends[f"wrist_{side}"]] for side in SIDES)
+    return ArticulatedBody(
+        tree=replace(tree, bones=bones),
+        lower=np.r_[-free, robot.limits[:, 0]],
+        upper=np.r_[free, robot.limits[:, 1]],
+        speeds=np.r_[np.full(FIRST_HINGE, np.inf), SPEED_MARGIN * robot.speeds],
+        probes=probes,
+        patches=patches,
+        members=np.arange(len(patches)),
+        arms=tuple(np.setdiff1d(chain, tree.chains[ends["chest"]]) for chain in hands),
+    )

@@ -1,0 +1,94 @@
+"""What a humanoid's poses ask of a robot: its reference poses, its tasks and its clearances from the ground."""
+
+import math
+
+from posewright.core.arrays import Floats
+from posewright.core.jit import inlined, lean_kernel, subroutine
+from posewright.solve.environment.queries import Ground, height_at, top_near
+from posewright.solve.kernels.kinematics import facing, point, put
+from posewright.solve.kernels.records import Records
+from posewright.solve.kernels.vectors import UPWARD, Vector, compose, plus, quaternion, store, times, turn, undo, vector
+from posewright.solve.robots.hinge_map import map_joint
+
+# Assumptions, in metres.
+NEAR_GROUND = 0.03  # Skin that is lower than this is held, the more firmly the lower it is.
+UNDERSIDE = 0.012  # A link is held by the mean of its skin that is about this near to its lowest.
+CLEARANCE = 0.007  # Skin that is off the ground stays this far off, where it cannot be taken to slide.
+GIVE = 0.001
+RISER = 0.1  # A point that is further under the ground has gone into a riser, and does not bear on it.
+
+
+@inlined
+def _gap(ground: Ground, at: Vector) -> float:
+    gap = at[1] - height_at(ground, at[0], at[2], at[1])[0]
+    return gap if gap > -RISER or at[1] < ground.floor else RISER
+
+
+@subroutine
+def _underside(link: Records, index: int, skin: Floats, ground: Ground, targets: Floats) -> tuple[float, float, Vector]:
+    """A link's least height over the ground, the height of its lowest point, and its underside in its own space."""
+    gap, lowest, site, total = math.inf, math.inf, (0.0, 0.0, 0.0), 1e-12
+    centre = point(targets, index, vector(link.centre))
+    if centre[1] - link.radius - top_near(ground, centre, link.radius) < max(link.approach, NEAR_GROUND):
+        for probe in range(link.first, link.end):
+            at = point(targets, index, vector(skin[probe]))
+            skin[probe, 3] = _gap(ground, at)
+            gap, lowest = min(gap, skin[probe, 3]), min(lowest, at[1])
+        for probe in range(link.first, link.end):
+            share = max(1 - (skin[probe, 3] - gap) / UNDERSIDE, 0.0) ** 2
+            site, total = plus(site, vector(skin[probe]), share), total + share
+    return gap, lowest, times(site, 1 / total)
+
+
+@subroutine
+def _fill_tasks(link: Records, index: int, skin: Floats, ground: Ground, targets: Floats, tasks: Records) -> float:
+    """Fill a link's tasks, and return its clearance."""
+    gap, lowest, site = _underside(link, index, skin, ground, targets)
+    lift = max(ground.floor - GIVE - lowest, 0.0)
+    if link.task >= 0:
+        task, back = tasks[link.task], undo(facing(targets, index))
+        nearness = min(max(1 - gap / NEAR_GROUND, 0.0), 1.0)
+        site = times(site, min(2 - 2 * gap / link.approach, 1.0) if gap < link.approach else 0.0)
+        # A link that cannot be tilted as its target is comes down on another edge, so its lowest point is what is held.
+        resting, grounded = min(2 * nearness, 1.0), link.grounded * nearness**3
+        weight, (aloft, down) = math.hypot(link.hold, grounded), (link.torque[0], link.torque[1])
+        task.force, task.torque = link.force + grounded if link.force else 0.0, aloft + (down - aloft) * nearness**6
+        task.across, task.rest, task.level = weight * (1 - resting), weight * resting, lowest + lift
+        task.first, task.end, task.flat, task.aim = link.patch, link.patch + 1, link.flat, link.aim
+        sideways = turn(back, (1.0, 0.0, 0.0))
+        store(task.face, turn(back, times(UPWARD, -1.0)))
+        store(task.axis, sideways)
+        store(task.bearing, (1.0, 0.0, 0.0))
+        for second in range(2 if link.hold and not link.aim else 1):  # A second site holds a foot's heading.
+            task, own = tasks[link.task + second], plus(site, sideways, second * NEAR_GROUND)
+            task.link, task.anchor, task.along = index, -1, weight
+            store(task.site, own)
+            store(task.target, plus(point(targets, index, own), UPWARD, lift))
+            store(task.normal, UPWARD)
+    return min(gap + lift, CLEARANCE) - GIVE
+
+
+@lean_kernel
+def fill_targets(
+    model: tuple[Records, Records, Floats, Floats],
+    ground: Ground,
+    placed: Floats,
+    seconds: float,
+    poses: Floats,
+    tasks: Records,
+    clearance: Floats,
+) -> None:
+    """Fill the hinges of `poses` (frames, channels), `tasks` (frames, tasks) and `clearance` (frames, links).
+
+    model: a RobotModel's links, joints and skin, and room for its placements. placed: the humanoid's placements.
+    """
+    links, joints, skin, targets = model
+    for frame in range(len(placed)):
+        for index in range(len(links)):
+            link = links[index]
+            at = point(placed[frame], link.driver, vector(link.from_driver))
+            put(targets, index, at, compose(facing(placed[frame], link.driver), quaternion(link.in_stance)))
+        for index in range(len(joints)):
+            map_joint(joints[index], links, seconds, targets, poses[frame])
+        for index in range(len(links)):
+            clearance[frame, index] = _fill_tasks(links[index], index, skin, ground, targets, tasks[frame])
