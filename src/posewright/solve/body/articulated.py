@@ -24,7 +24,7 @@ class ArticulatedBody:
     mass_centres: Floats = field(default_factory=partial(np.zeros, (0, 3)))  # (first links, 3), in each link's space
     probes: Records = field(default_factory=partial(np.zeros, 0, PROBE))  # Its skin...
     patches: Records = field(default_factory=partial(np.zeros, 0, PATCH))  # ...in the order of their links
-    members: Ints = field(default_factory=partial(np.zeros, 0, int))  # The patches of tasks' regions, one after another
+    members: Ints = field(default_factory=partial(np.arange, 0))  # The patches of tasks' regions, one after another
     held_probes: Records = field(default_factory=partial(np.zeros, 0, PROBE))  # Of what it carries
     held_patches: Records = field(default_factory=partial(np.zeros, 0, PATCH))
     capsules: Records = field(default_factory=partial(np.zeros, 0, CAPSULE))

@@ -87,15 +87,15 @@ def eliminate(unknowns: Records, paths: Ints, hessian: Floats, factor: Floats) -
             set_row(factor, k, hessian, k, unknown.column, 1.0)
             factor[k, 0] += unknown.step
     for back in range(len(unknowns)):
-        k = np.uint64(len(unknowns) - 1 - back)
-        unknown, row, path = unknowns[k], factor[k], paths[k]
+        last = np.uint64(len(unknowns) - 1 - back)
+        unknown, row, path = unknowns[last], factor[last], paths[last]
         if unknown.coupled:
             unknown.pivot, unknown.step = unknown.pivot + row[unknown.column], row[0]
             inverse, depth = 1 / unknown.pivot, np.int64(unknown.column)
             for up in range(1, depth):
                 column = np.uint64(depth - up)
                 if row[column] != 0:
-                    add_row(factor, path[column], factor, k, column, -inverse * row[column])
+                    add_row(factor, path[column], factor, last, column, -inverse * row[column])
     for k in range(len(unknowns)):
         unknown = unknowns[k]
         step, inverse = unknown.step, 1 / unknown.pivot

@@ -98,7 +98,7 @@ def _structure(body: ArticulatedBody) -> dict[str, Any]:
     unknowns = np.zeros(solved.sum(), UNKNOWN)
     unknowns["channel"], unknowns["link"] = channels[solved], owners[solved]
     unknowns["speed"] = np.inf if body.speeds is None else body.speeds[channels[solved]]
-    moving = [np.flatnonzero(np.isin(unknowns["link"], chain)) for chain in [*chains, []]]
+    moving = [np.flatnonzero(np.isin(unknowns["link"], chain)) for chain in [*chains, np.arange(0)]]
     table = np.full((len(moving), max(map(len, moving)) + 1), -1)
     for row, own in zip(table, moving, strict=True):
         row[: len(own)], unknowns["parent"][own] = own, np.r_[-1, own][:-1]

@@ -25,7 +25,7 @@ def matrix(rows: int, columns: int) -> Floats:
     return space[start : start + rows * width].reshape(rows, width)
 
 
-def _operation(adds: bool) -> Callable[[Floats, int, Floats, int, int, float], None]:
+def _operation(adds: bool) -> Callable[[Floats, int, Floats, Any, Any, float], None]:
     """Its arguments are a target and its row, a source and its row, the last column that matters, and a scale."""
     block = ir.VectorType(ir.DoubleType(), LANES)
 
