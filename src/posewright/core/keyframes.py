@@ -8,7 +8,6 @@ from posewright.core.clip import Marker
 
 Timing = Literal["flow", "settle", "drive", "snap", "linear"]
 Hold = Literal["ground-lock", "reach", "pin", "grip"]
-Start = Literal["upright", "seated", "lying", "plank"]
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class KeyframeMotion:
     angles: Floats  # (keys, joints, 3), radians, as `core.humanoid` defines them
     places: Floats  # (keys, 2), x and z on the floor, in metres for a body 1.75 m tall
     phases: tuple[Phase, ...]
-    start: Start = "upright"  # How the first key rests
+    rests_on: tuple[str, ...] = ()  # The parts that bear the start pose, as a step's supports do for the next
     props: tuple[str, ...] = ()  # Kinds, which the solver sizes to the body
     markers: tuple[Marker, ...] = ()  # One for each phase
     loops: bool = False  # The last key is the first again, apart from whole turns.

@@ -11,7 +11,7 @@ from posewright.core.arrays import Floats
 from posewright.core.dense_motion import DenseMotion, Interpretation
 from posewright.core.euler import wrapped
 from posewright.core.humanoid import FIRST_FINGER, JOINTS, SIDES
-from posewright.core.keyframes import Contact, Hold, KeyframeMotion, Start, Timing
+from posewright.core.keyframes import Contact, Hold, KeyframeMotion, Timing
 from posewright.core.signals import runs
 from posewright.gates.geometry.mesh import limb_of, whole_limb
 
@@ -49,7 +49,7 @@ class Brief:
     keys: tuple[KeyPose, ...] = ()
     angles: Floats | None = None  # (frames, joints, 3), radians, where the source has a pose for every frame
     contacts: tuple[ContactInterval, ...] = ()
-    start: Start | None = None  # How a document begins
+    rests_on: tuple[str, ...] = ()  # What bears a document's start pose
     path: Floats | None = None  # (frames, 3), legs: the hips, beside `angles`
     interpretation: Interpretation | None = None
 
@@ -58,12 +58,12 @@ def brief_of(intent: KeyframeMotion | DenseMotion | None, authored: Sequence[Lin
     """generated: the dense motion only records what was made, so its angles are nothing to compare with."""
     if isinstance(intent, KeyframeMotion):
         keys = _keys(intent, authored)
-        return Brief(keys, None, _written_contacts(keys), intent.start)
+        return Brief(keys, None, _written_contacts(keys), intent.rests_on)
     if intent is None:
         return Brief()
     if generated:
         return Brief(contacts=_dense_contacts(intent))
-    return Brief((), intent.angles, _dense_contacts(intent), None, intent.path, intent.interpretation)
+    return Brief((), intent.angles, _dense_contacts(intent), (), intent.path, intent.interpretation)
 
 
 def limb_moved(effector: str) -> str:

@@ -9,7 +9,7 @@ from posewright.core.arrays import Floats
 from posewright.core.clip import Marker
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import FINGERS, FIRST_FINGER, INDEX, JOINTS, SIDES
-from posewright.core.keyframes import Contact, KeyframeMotion, Phase, Start
+from posewright.core.keyframes import Contact, KeyframeMotion, Phase
 from posewright.posecode.ir import ContactLine, Document, Step
 from posewright.posecode.joints import start_pose
 
@@ -19,35 +19,30 @@ _WRITTEN = (*JOINTS[:FIRST_FINGER], *(f"{finger}_{side}" for side in SIDES for f
 _ROW = {joint: row for row, joint in enumerate(_WRITTEN)}
 _HIPS = [INDEX["hip_left"], INDEX["hip_right"]]
 _SAME = 2.5  # Degrees. Nobody would see the way back from a last pose that is this near the first: an assumption.
+_GETTING_UP = 2.0  # Seconds, at least, for a way back that gets up from the floor: an assumption
 _ALIKE = 25.0  # Degrees. Two poses that differ by less rest on the same parts: an assumption.
 
 # Source: the Posecode 0.3 specification.
-_STARTS: dict[str, tuple[Start, float]] = {
-    "seated": ("seated", 0),
-    "plank": ("plank", 72),
-    "prone": ("lying", 90),
-    "supine": ("lying", -90),
-}
-_RESTS_ON = {
-    "upright": ("foot",),
-    "seated": ("foot", "pelvis"),
-    "plank": ("foot", "hand"),
-    "lying": ("foot", "pelvis", "back"),
+_STARTS: dict[str, tuple[tuple[str, ...], float]] = {
+    "seated": (("pelvis",), 0),
+    "plank": (("hand_left", "hand_right"), 72),
+    "prone": (("pelvis", "back"), 90),
+    "supine": (("pelvis", "back"), -90),
 }
 
 
 def timeline(document: Document, fps: float) -> KeyframeMotion:
     """Each key falls on a frame, so a step may be up to one frame longer or shorter than written."""
-    start, pitch = start_of(document.start_pose)
+    rests_on, pitch = start_of(document.start_pose)
     written, headings, places = _written_keys(document)
     steps = list(document.steps)
     whole_turns = 360.0 * math.floor(headings[-1] / 360 + 0.5)
     at_home = np.abs(written[-1] - written[0]).max() < _SAME and headings[-1] == whole_turns and not any(places[-1])
     opening = _opening(steps, written)
-    if at_home and (opening or _rests_as_at_start(steps[-1], start)):
+    if at_home and (opening or _rests_as_at_start(steps[-1], rests_on)):
         written[-1] = written[0]
     else:
-        steps.append(Step(RETURN_NAME, steps[0].seconds, "settle"))
+        steps.append(Step(RETURN_NAME, max(steps[0].seconds, _GETTING_UP * _lies_down(steps[-1], rests_on)), "settle"))
         written.append(written[0])
         headings.append(whole_turns)
         places.append(places[0])
@@ -55,6 +50,7 @@ def timeline(document: Document, fps: float) -> KeyframeMotion:
     keys = np.array(written)
     for key, step in zip(keys[1:-1], steps, strict=False):
         _shape_hands(key, step)
+        _unfold_plank(key, step)
     angles = _humanoid_angles(np.radians(keys))
     angles[:, 0, 0] += math.radians(pitch)
     angles[:, 0, 1] = np.radians(headings)
@@ -77,7 +73,7 @@ def timeline(document: Document, fps: float) -> KeyframeMotion:
         angles,
         np.array(places),
         phases,
-        start,
+        rests_on,
         document.props,
         markers,
         loops=True,
@@ -86,9 +82,10 @@ def timeline(document: Document, fps: float) -> KeyframeMotion:
     )
 
 
-def start_of(pose: str) -> tuple[Start, float]:
-    """How a start pose rests, and its pitch in degrees."""
-    return _STARTS.get(pose, ("upright", 0))
+def start_of(pose: str) -> tuple[tuple[str, ...], float]:
+    """The parts that a start pose rests on, and its pitch in degrees."""
+    parts, pitch = _STARTS.get(pose, ((), 0))
+    return ("foot_left", "foot_right", *parts), pitch
 
 
 def authored_lines(document: Document) -> list[dict[tuple[str, int], int]]:
@@ -132,8 +129,26 @@ def _opening(steps: list[Step], written: list[Floats]) -> tuple[ContactLine, ...
     return ends if alike and kneels and all(each.target == "floor" for each in ends) else ()
 
 
-def _rests_as_at_start(step: Step, start: Start) -> bool:
-    return all(contact.target == "floor" and contact.effector.startswith(_RESTS_ON[start]) for contact in step.contacts)
+def _rests_as_at_start(step: Step, rests_on: tuple[str, ...]) -> bool:
+    return all(contact.target == "floor" and contact.effector in rests_on for contact in step.contacts)
+
+
+def _lies_down(step: Step, rests_on: tuple[str, ...]) -> bool:
+    down = any(each.effector in ("back", "pelvis") and each.target == "floor" for each in step.contacts)
+    return down and "pelvis" not in rests_on
+
+
+def _unfold_plank(key: Floats, step: Step) -> None:
+    """On hands and feet, a hinge folds the body into a pike, if the arms are raised to bear it. If they are not, the
+    body would land on its head. The hinge then means the slope of a plank, which the contacts give it anyway."""
+    parts = {each.effector.partition("_")[0]: each.hold for each in step.contacts if each.target == "floor"}
+    if "foot" in parts and "ground-lock" in (parts.get("hand"), parts.get("elbow")):
+        hips, knees, shoulders = (
+            -key[[INDEX[f"{joint}_{side}"] for side in SIDES], 0].mean() for joint in ("hip", "knee", "shoulder")
+        )
+        fold = key[: INDEX["neck"], 0].sum() + hips
+        if -knees < 30 and shoulders - 35 < fold < 90:
+            key[0, 0] = 0
 
 
 def _shape_hands(key: Floats, step: Step) -> None:

@@ -62,6 +62,11 @@ def _is_overruled(keys: tuple[KeyPose, ...], index: int, joint: str, axis: int) 
     A contact also turns the palm to its surface, which takes more pronation than Posecode can write.
     """
     key, limb = keys[index], whole_limb(limb_of(joint))
+    if joint == "pelvis":  # A hinge is a fold at the hips. The tilt of a body that is off its feet is its contacts'.
+        return any(
+            each.target == "floor" and each.hold != "reach" and not each.effector.startswith(("foot", "knee"))
+            for each in key.contacts
+        )
     holds = {each.hold for each in key.contacts if limb_moved(each.effector) == limb}
     carried = index > 0 and keys[index - 1].lines.get((joint, axis)) == key.lines[joint, axis]
     return bool(holds - {"ground-lock"} and carried) or bool(holds and (kind_of(joint), axis) == ("elbow", 1))

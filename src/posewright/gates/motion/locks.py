@@ -22,6 +22,7 @@ LIFT = Bound(1.5, "cm", fails=3.0)
 PLANTED_TURN = np.radians(50)  # The hips twist this far over planted feet.
 _DOWN_CM = 1.5
 _STEP_LEEWAY = 1.5  # Feet that are written to part must also come to rest flat, and under the body.
+_LEAP_CM = 70.0  # No fold of the hips takes up so great a change between hands and feet.
 _STILL = np.radians(5)
 _MOST_FRAMES = 60
 _STEPS = "ground-lock and pin keep a part in its place; a part that should move takes a reach, or travel"
@@ -92,10 +93,15 @@ def _lies_on_its_heel(subject: Subject, part: str, frame: int) -> bool:
 
 
 def _parting(subject: Subject, part: str, key: KeyPose, written: Poses) -> float:
-    """Centimetres by which the written angles move two locked feet from each other, so that they must step."""
+    """Centimetres by which the written angles move locked feet apart, or far from the hands, so that they step."""
     feet = {each.effector for each in key.contacts if each.hold != "reach" and each.effector.startswith("foot")}
     if part not in feet or len(feet) < 2:
         return 0.0
+    ankle, wrist = (written.at(part.replace("foot", joint)) for joint in ("ankle", "wrist"))
+    from_hands = np.linalg.norm(ankle - wrist, axis=1)
+    leap = float(abs(from_hands[1] - from_hands[0])) * subject.mesh.to_cm
+    if leap > _LEAP_CM and any(each.effector.startswith("hand") and each.target == "floor" for each in key.contacts):
+        return leap
     apart = written.at("ankle_left") - written.at("ankle_right")
     heading = np.arctan2(*written.turned("pelvis", (1, 0, 0))[:, [2, 0]].T)
     level = (apart[:, 0] + 1j * apart[:, 2]) * np.exp(-1j * heading)

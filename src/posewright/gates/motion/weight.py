@@ -66,7 +66,7 @@ def _is_lowest(subject: Subject) -> Bools:
 def _asked(subject: Subject, parts: tuple[str, ...]) -> Bools:
     """(frames,): whether one of some parts should be down, or is on its way down or up."""
     brief, asked = subject.brief, np.zeros(subject.clip.frame_count, bool)
-    if brief.start in ("lying", "seated") and parts == _TRUNK:
+    if "pelvis" in brief.rests_on and parts == _TRUNK:
         return ~asked
     for contact in brief.contacts:
         asked[contact.first : contact.last + 1] |= contact.part in parts

@@ -9,8 +9,8 @@ from posewright.solve.body.body_model import UP
 from posewright.solve.body.joints import STIFFNESS, UPPER, within_ranges
 from posewright.solve.body.kinematic_tree import PITCH, X, Y, Z, channel
 from posewright.solve.environment.props import FLOOR, Anchor
-from posewright.solve.keyframes.contacts import effector_name, imply
-from posewright.solve.keyframes.draft import ELBOWS, FEET, HANDS, KNEES, TRUNK, Draft
+from posewright.solve.keyframes.contacts import imply
+from posewright.solve.keyframes.draft import ELBOWS, FEET, HANDS, KNEES, TRUNK, Draft, effector_name
 
 TOUCHING = 0.025  # A part this near to the floor is on it...
 LYING_ON = 0.05  # ...or this near, in a body that lies...
@@ -47,7 +47,7 @@ def when_upright(draft: Draft) -> None:
 
 
 def when_low(draft: Draft) -> None:
-    plank = draft.request.start == "plank"
+    plank = draft.propped
     _lay_trunk(draft)
     on_toes = plank and not draft.of_kind("knee")
     if not (plank and draft.of_kind("foot")):
@@ -92,7 +92,7 @@ def _onto_box(draft: Draft, foot: str, box: Anchor) -> None:
 def _lay_trunk(draft: Draft) -> None:
     """One part of the trunk rolls on the floor. Two could not both do so while the spine between them bends."""
     locked = draft.supports.pop("back", None)
-    propped = draft.request.start == "plank" or draft.of_kind("hand", "elbow")
+    propped = draft.propped or draft.of_kind("hand", "elbow")
     if not draft.of_kind(*TRUNK):
         lifted = propped or any(support.rank == 2 for support in draft.supports.values())
         if draft.height("pelvis") < (LYING_ON if lifted else 0.2):
@@ -100,9 +100,15 @@ def _lay_trunk(draft: Draft) -> None:
         elif locked or draft.height("chest") < (LYING_ON if propped else 0.3):
             imply(draft, "chest")
     if "pelvis" in draft.supports and not any(each.rank == 2 for each in draft.of_kind("hand", "elbow")):
-        draft.stiffness[PITCH] = STIFFNESS[PITCH]
+        draft.stiffness[draft.posture.tilting] = STIFFNESS[PITCH]
         draft.stiffness[[channel("hip_left", Z), channel("hip_right", Z)]] = SEATED_SPREAD
-        if draft.previous and draft.request.start == "lying" and abs(tilt := draft.previous.settled) < SETTLING:
+        if (
+            draft.previous
+            and draft.previous.posture == draft.posture
+            and draft.was_lying
+            and not draft.posture.roll
+            and abs(tilt := draft.previous.settled) < SETTLING
+        ):
             # It keeps the small tilt that the floor gave it, rather than rock for nothing.
             channels = [PITCH, channel("hip_left", X), channel("hip_right", X)]
             draft.bend(channels, draft.pose[channels] + [tilt, -tilt, -tilt])

@@ -10,7 +10,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX
 from posewright.solve.body.joints import HIP_CHANNELS, LIMB_CHANNELS, LIMBS
-from posewright.solve.body.kinematic_tree import HEADING, PITCH, X, Y, Z, channel
+from posewright.solve.body.kinematic_tree import HEADING, X, Y, Z, channel
 from posewright.solve.environment.props import FLOOR
 from posewright.solve.keyframes.draft import ELBOWS, HANDS, TRUNK, Draft, Key
 from posewright.solve.keyframes.supports import Support, rotation, size_of
@@ -68,7 +68,7 @@ def choose_places(draft: Draft) -> None:
     ways = _ways_back(draft)
     feet = [(support, way) for support, way in ways if support.style == "sole"]
     for support, way in ways:
-        if size_of(way) <= _give(draft, support, feet) * draft.body.scale:
+        if size_of(way) <= _give(draft, support, way, feet) * draft.body.scale:
             _keep_place(draft, support, way)
     for support in draft.supports.values():
         if support.place is None:
@@ -85,7 +85,7 @@ def _rocks_onto_or_off_shoulders(draft: Draft) -> bool:
     """Whether a lying body's weight leaves its pelvis or comes back to it, with no hands to place it."""
     changes = ("pelvis" in draft.supports) != (draft.before("pelvis") is not None)
     on_hands = draft.of_kind("hand", "elbow") or any(draft.before(name) for name in (*HANDS, *ELBOWS))
-    return changes and draft.request.start == "lying" and (not on_hands or bool(draft.of_kind("chest")))
+    return changes and draft.was_lying and (not on_hands or bool(draft.of_kind("chest")))
 
 
 def _lingering(draft: Draft, previous: Key) -> list[int]:
@@ -106,7 +106,7 @@ def _ways_back(draft: Draft) -> list[tuple[Support, Floats]]:
     for name, support in draft.supports.items():
         earlier = draft.before(name)
         if draft.previous and earlier and earlier.place is not None and support.continues(earlier):
-            if support.style == "roll":
+            if "roll" in (support.style, earlier.style):
                 way = _rolled_way(draft, draft.previous.placed, support)
             elif support.style in ("touch", "grip"):
                 way = np.zeros(3)
@@ -119,7 +119,7 @@ def _ways_back(draft: Draft) -> list[tuple[Support, Floats]]:
 def _rolled_way(draft: Draft, placed_before: Floats, support: Support) -> Floats:
     """A part that rolls moves along by its turn times its radius."""
     link, normal = support.effector.link, support.anchor.normal
-    on_thighs = link == 0 and abs(draft.pose[PITCH]) < 1.2  # Sitting, it is the thighs that lie on the surface.
+    on_thighs = link == 0 and not draft.posture.lies  # Sitting, it is the thighs that lie on the surface.
     rolling = [INDEX["hip_left"], INDEX["hip_right"]] if on_thighs else [link]
     turn = np.mean([rotation(draft.placed, each) @ rotation(placed_before, each).T for each in rolling], axis=0)
     before, now = (placed[rolling, :3].mean(0) for placed in (placed_before, draft.placed))
@@ -136,7 +136,7 @@ def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
     mean = np.asarray(sum(way for _, way in ways) / len(ways))
     if len(ways) != 2 or draft.low or ways[0][0].style != "sole" or draft.previous is None:
         return mean
-    if abs(draft.pose[HEADING] - draft.previous.pose[HEADING]) > WIDEST_PIVOT:  # It turns about its ankles.
+    if abs(draft.heading - draft.previous.heading) > WIDEST_PIVOT:  # It turns about its ankles.
         return np.asarray((draft.previous.placed[_ANKLES, :3] - draft.placed[_ANKLES, :3]).mean(0) * FLAT)
     spread = (ways[0][1] - ways[1][1]) / 2
     if size_of(spread) < _foot_give(draft, ways[0][0]) * draft.body.scale or _twists_over_its_feet(
@@ -189,16 +189,17 @@ def _foot_give(draft: Draft, support: Support) -> float:
     return FOOT_GIVE + 0.45 * max(map(abs, swing))
 
 
-def _give(draft: Draft, support: Support, feet: list[tuple[Support, Floats]]) -> float:
+def _give(draft: Draft, support: Support, way: Floats, feet: list[tuple[Support, Floats]]) -> float:
     if support.effector.kind != "foot":
         return _GIVE[support.effector.kind] if support.rank == 2 or support.style == "roll" else 0.15
     if draft.low or support.style != "sole":
         braced = support.rank == 2 and any(each.rank == 2 for each in draft.of_kind("hand", "elbow"))
-        return BRACED_FOOT_GIVE if braced else LYING_FOOT_GIVE
+        inward = way @ (draft.pose[:3] - support.position(draft.placed)) < 0  # The pose wants it nearer the hands.
+        return BRACED_FOOT_GIVE if braced and inward else LYING_FOOT_GIVE
     others = [each for each in feet if each[0] is not support]
     if support.rank == 2 and not any(each.rank == 2 for each in draft.supports.values() if each is not support):
         return ONLY_FOOT_GIVE
-    if others and draft.previous and abs(draft.pose[HEADING] - draft.previous.pose[HEADING]) > WIDEST_PIVOT:
+    if others and draft.previous and abs(draft.heading - draft.previous.heading) > WIDEST_PIVOT:
         return -1.0
     if others and _twists_over_its_feet(draft, [support, others[0][0]]):
         return math.inf
@@ -214,8 +215,16 @@ def _keep_place(draft: Draft, support: Support, way: Floats) -> None:
     earlier = draft.before(support.effector.name)
     assert earlier
     support.stays = True
-    support.place = support.position(draft.placed) + way if support.style == "roll" else earlier.place
-    if support.style != "sole" or _slight_pivot(support.bearing, earlier.bearing):
+    rolls, first = "roll" in (support.style, earlier.style), _at_home(draft, support)
+    support.place = support.position(draft.placed) + way if rolls else earlier.place
+    if rolls and support.style == "sole":
+        if (
+            first
+            and first.style == "sole"
+            and size_of((first.spot - support.spot) * FLAT) < FOOT_GIVE * draft.body.scale
+        ):
+            support.place = first.place
+    elif support.style != "sole" or _slight_pivot(support.bearing, earlier.bearing):
         support.bearing = earlier.bearing
 
 
@@ -237,9 +246,21 @@ def _within_a_stride(draft: Draft, support: Support, at: Floats) -> Floats | Non
     x, _, z = draft.body.tree.stance[support.effector.link] - draft.body.tree.stance[0]
     cosine, sine = math.cos(ahead[HEADING]), math.sin(ahead[HEADING])
     under = np.array([ahead[X] + cosine * x + sine * z, 0, ahead[Z] + cosine * z - sine * x])
+    if support.anchor is not FLOOR:
+        return under
     off = (at - under) * FLAT
     excess = size_of(off) / (BEARING_REACH * draft.body.scale)
     return under + off / excess if excess > 1 else None
+
+
+def _clear_of_blocks(draft: Draft, support: Support, at: Floats) -> Floats | None:
+    """A foot whose place on the floor is under a block goes on past it, or stops short. None if it is clear."""
+    heel, toes = 0.9 * draft.body.foot_front, 0.45 * draft.body.foot_front
+    for low, high in draft.layout.blocks.reshape(-1, 2, 3) if support.effector.kind == "foot" else ():
+        ends = low[Z] - toes, high[Z] + heel + high[Y] / 4  # The calf passes over its edge.
+        if low[X] < at[X] < high[X] and low[Z] < at[Z] < ends[1] and draft.forward[Z] > 0.7:
+            return np.array([at[X], at[Y], min(ends, key=lambda z: abs(z - at[Z]))])
+    return None
 
 
 def _choose_new_place(draft: Draft, support: Support) -> None:
@@ -247,19 +268,23 @@ def _choose_new_place(draft: Draft, support: Support) -> None:
     at = support.position(draft.placed)
     first = _at_home(draft, support)
     if support.anchor is not FLOOR:
-        support.place = support.anchor.nearest(at)
+        place = _within_a_stride(draft, support, at)
+        support.place = support.anchor.nearest(at if place is None else place)
         if support.style == "sole":  # With room for the heel
             support.place[Z] = max(support.place[Z], support.anchor.low[Z] + 0.6 * draft.body.foot_front)
+    elif (place := _clear_of_blocks(draft, support, at)) is not None:
+        support.place, draft.displaced = place, True
     elif support.effector.kind in TRUNK:
         home = first.spot if first and draft.before(support.effector.name) is None else at
         support.place = home if size_of((home - at) * FLAT) < NEAR_HOME * draft.body.scale else at
     elif (offset := draft.hand_offsets.get(support.effector.name)) is not None:
         support.place, support.loose = draft.placed[support.effector.root, :3] + offset, True
     elif (place := _within_a_stride(draft, support, at)) is not None:
-        support.place = place
+        support.place, support.loose = place, True
     elif support.style == "sole" and first and first.place is not None:
         near = NEAR_HOME if draft.before(support.effector.name) is None else FOOT_GIVE
-        if size_of((first.place - at) * FLAT) < near * draft.body.scale * (2 if draft.low else 1):
+        near = 2 * NEAR_HOME if draft.of_kind("hand") and not draft.low else near * (1 + draft.low)
+        if size_of((first.place - at) * FLAT) < near * draft.body.scale:
             support.place = first.place
             if _slight_pivot(support.bearing, first.bearing):
                 support.bearing = first.bearing

@@ -67,7 +67,8 @@ def _both(ik: IKSolver, before: Key, after: Key, in_place: bool) -> Key | None:
     # Limbs that land are as they will be, and those that leave as they were. The trunk goes with what bears it.
     wanted = (before.pose + after.pose) / 2
     sitting_down = "pelvis" in landing and "pelvis" not in leaving
-    wanted[TRUNK_CHANNELS] = (after if sitting_down else before).pose[TRUNK_CHANNELS]
+    bearer = after if sitting_down else before
+    wanted[TRUNK_CHANNELS] = bearer.pose[TRUNK_CHANNELS]
     for limb in LIMBS:
         for key, own in ((before, leaving), (after, landing))[:: 1 if in_place else -1]:
             if any(each.effector.limb == limb for each in own.values()):
@@ -93,7 +94,7 @@ def _both(ik: IKSolver, before: Key, after: Key, in_place: bool) -> Key | None:
         support.record(placed)
         if support.style != "roll" and place is not None:
             support.place = place
-    return Key(pose, placed, supports, margins, before.low or after.low)
+    return Key(pose, placed, supports, margins, before.low or after.low, bearer.posture)
 
 
 def _unplaced(support: Support) -> Support:

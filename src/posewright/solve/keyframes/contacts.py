@@ -7,18 +7,13 @@ from posewright.core.humanoid import FIRST_FINGER, INDEX, PARENTS
 from posewright.core.keyframes import Contact
 from posewright.solve.body.body_model import UP, BodyModel, Effector
 from posewright.solve.environment.props import FLOOR, Anchor
-from posewright.solve.keyframes.draft import Draft
+from posewright.solve.keyframes.draft import Draft, effector_name
 from posewright.solve.keyframes.supports import Style, Support, rotation, size_of, world_point
 from posewright.solve.plan import FORWARD
 
 # A foot pitched beyond these, in degrees, rests on its heel or its instep, and not on its sole.
 ON_HEEL = -55
-ON_INSTEP = 135
-ON_INSTEP_LYING = 60
-
-
-def effector_name(contact: Contact) -> str:
-    return contact.effector.replace("fist", "hand")
+ON_INSTEP = {"lying": 60, "reaching": 110, "bearing": 135}
 
 
 def support_for(draft: Draft, contact: Contact) -> Support:
@@ -51,8 +46,15 @@ def _support_on(draft: Draft, effector: Effector, anchor: Anchor, contact: Conta
     elif effector.kind == "hand":
         style = "palm"
     elif effector.kind == "foot" and anchor.normal[1] > 0.5:
-        on_toes = not draft.low or draft.request.start == "plank" or (contact and contact.hold != "reach")
-        if ON_HEEL < draft.heel_lift(effector.name) < (ON_INSTEP if on_toes else ON_INSTEP_LYING):
+        use = (
+            "bearing"
+            if contact and contact.hold != "reach"
+            else "lying"
+            if draft.low and not draft.propped
+            else "reaching"
+        )
+        on_its_side = abs(rotation(draft.placed, effector.link)[1, 0]) > 0.8
+        if not on_its_side and ON_HEEL < draft.heel_lift(effector.name) < ON_INSTEP[use]:
             style = "sole"
     return Support(effector, style, anchor, site, contact)
 

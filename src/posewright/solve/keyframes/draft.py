@@ -1,24 +1,33 @@
 """A key pose while it is being worked out, and once it is solved."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
 from posewright.core.humanoid import INDEX
-from posewright.core.keyframes import Contact, Start
+from posewright.core.keyframes import Contact
 from posewright.solve.body.body_model import BodyModel, Effector
 from posewright.solve.body.joints import STIFFNESS
 from posewright.solve.body.kinematic_tree import HEADING, PITCH, X, Y, channel
 from posewright.solve.environment.props import PropLayout
+from posewright.solve.keyframes.orientation import Posture, rolled
 from posewright.solve.keyframes.supports import Support, rotation
 
 FEET, HANDS = ("foot_left", "foot_right"), ("hand_left", "hand_right")
 KNEES, ELBOWS = ("knee_left", "knee_right"), ("elbow_left", "elbow_right")
-TRUNK = ("pelvis", "chest", "back")
+ARMS, TRUNK = (*HANDS, *ELBOWS), ("pelvis", "chest", "back")
 UNMOVED = math.radians(5)  # A joint that is asked to turn less is meant to keep still: an assumption.
+# Metres beyond a limb's length that a target may be, before the rest of the body stops helping: assumptions.
+STRETCH = {"hand": 0.15, "elbow": 0.15, "knee": 0.3, "foot": 0.2}
 SITTING_THIGH = math.radians(55)
+
+
+def effector_name(contact: Contact) -> str:
+    return contact.effector.replace("fist", "hand")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,24 +37,33 @@ class Key:
     supports: dict[str, Support]  # By effector
     margins: Floats  # (2, links)
     low: bool  # It lies, sits on the floor or is on all fours, so its supports decide its tilt.
+    posture: Posture
     asked: Floats | None = None  # (CHANNELS,), its request's pose
     closes: bool = False  # It ends a loop, so the frames must arrive at it exactly.
+
+    @cached_property
+    def unrolled(self) -> Floats:
+        """Its pose without its posture's roll: what is interpolated."""
+        return rolled(self.pose, -self.posture.roll)
+
+    @property
+    def heading(self) -> float:
+        return float(self.unrolled[HEADING])
 
     @property
     def settled(self) -> float:
         """Radians by which the floor has tilted the pelvis from the pose that was asked for."""
-        return 0.0 if self.asked is None else float(self.pose[PITCH] - self.asked[PITCH])
+        return 0.0 if self.asked is None else float(self.unrolled[PITCH] - self.asked[PITCH] - self.posture.pitch)
 
 
 @dataclass(frozen=True, eq=False)
 class Request:
     """What the KeyframeMotion asks of one key."""
 
-    pose: Floats  # (CHANNELS,), with the root over the place that travel has reached
+    pose: Floats  # (CHANNELS,), upright, with the root over the place that travel has reached
     contacts: tuple[Contact, ...]
     coming: tuple[Contact, ...]  # The next phase's
     travels: bool
-    start: Start
     bound_for: Floats | None = None  # (CHANNELS,), the next key's pose, if it travels
 
 
@@ -56,6 +74,8 @@ class Draft:
     request: Request
     previous: Key | None
     home: Key | None  # The first key
+    posture: Posture  # The key before's, until `choose_posture` changes it
+    rested_on: Collection[str]  # The parts that bore the key before
     wanted: Floats = field(init=False)  # (CHANNELS,), the pose to stay close to
     pose: Floats = field(init=False)  # The best so far
     placed: Floats = field(init=False)  # Its placements
@@ -65,11 +85,36 @@ class Draft:
     limp: list[Effector] = field(default_factory=list)
     hand_offsets: dict[str, Floats] = field(default_factory=dict)  # Reaching hands from their shoulders, as posed
     low: bool = False
+    displaced: bool = False  # A part has been given a place on the far side of a block.
+    propped: bool = False  # It lies on its limbs, with its trunk off the floor.
     _lowest: dict[str, Floats] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.wanted = self.request.pose.copy()
-        self.show(self.wanted.copy())
+        self._tilt = math.nan
+        self.take(self.posture)
+
+    def take(self, posture: Posture, tilt: float = 0.0) -> None:
+        """Start again from the pose that was asked for, in a posture, and tilted forward by radians."""
+        if (posture, tilt) != (self.posture, self._tilt):
+            self.posture, self._tilt, pose = posture, tilt, self.request.pose.copy()
+            pose[PITCH] = posture.pitch + tilt
+            self.wanted = rolled(pose, posture.roll)
+            self.wanted[PITCH] += self.request.pose[PITCH]
+            self.show(self.wanted.copy())
+
+    def named(self, target: str, holding: bool = False) -> list[str]:
+        """The parts that the step puts on something. holding: only those that place the body."""
+        own = (each for each in self.request.contacts if each.target == target)
+        return [effector_name(each) for each in own if not holding or each.hold != "reach"]
+
+    @property
+    def was_propped(self) -> bool:
+        """Whether the body lay on its limbs, with its trunk off the floor."""
+        return self.posture.lies and any(name in ARMS for name in self.rested_on) and not self.was_lying
+
+    @property
+    def was_lying(self) -> bool:
+        return self.posture.lies and any(name in TRUNK for name in self.rested_on)
 
     def show(self, pose: Floats) -> None:
         self.pose, self.placed, self._lowest = pose, self.body.place(pose), {}
@@ -125,9 +170,13 @@ class Draft:
         return bool(flexion - self.pose[PITCH] > SITTING_THIGH)
 
     @property
+    def heading(self) -> float:
+        return float(self.request.pose[HEADING])
+
+    @property
     def forward(self) -> Floats:
-        return np.array([math.sin(self.pose[HEADING]), 0, math.cos(self.pose[HEADING])])
+        return np.array([math.sin(self.heading), 0, math.cos(self.heading)])
 
     @property
     def leftward(self) -> Floats:
-        return np.array([math.cos(self.pose[HEADING]), 0, -math.sin(self.pose[HEADING])])
+        return np.array([math.cos(self.heading), 0, -math.sin(self.heading)])

@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
+from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX, SIDES
 from posewright.solve.body.body_model import UP
 from posewright.solve.body.joints import LOWER, UPPER
 from posewright.solve.body.kinematic_tree import X, Y, Z, channel
 from posewright.solve.environment.props import FLOOR
 from posewright.solve.keyframes.contact_placement import FLAT
-from posewright.solve.keyframes.draft import Draft
+from posewright.solve.keyframes.draft import HANDS, Draft
 from posewright.solve.keyframes.supports import Support, rotation, size_of
 
 HEEL_STIFFNESS = 25.0  # Of the toes' joint, where the heel's height is meant; the leg gives way instead
@@ -66,7 +67,7 @@ def _give_at_elbow(draft: Draft, support: Support) -> None:
         draft.pose[shoulder + Z] += SPLAY * (1 if effector.name.endswith("left") else -1)
         if (end - draft.pose[:3]) @ draft.forward > AHEAD * draft.body.scale:  # Leaning forward, it slides forward.
             draft.pose[shoulder] = max(draft.pose[shoulder] - SPLAY, LOWER[shoulder])
-    if 0 < room < needed and support.rank == 1 and draft.pose[elbow] > -0.5:
+    if 0 < room < needed and (support.rank == 1 or not draft.low) and draft.pose[elbow] > -0.5:
         bend = math.acos(room / needed)
         draft.pose[[shoulder, elbow]] = min(draft.pose[shoulder] + bend / 2, UPPER[shoulder]), -bend
 
@@ -84,8 +85,8 @@ def _set_heel(draft: Draft, support: Support) -> None:
     behind = (draft.placed[INDEX[f"ankle_{other}"], :3] - draft.placed[ankle, :3]) @ draft.forward
     trailing = behind > TRAILING * draft.body.scale and (draft.request.travels or lift > 25)
     rising = pointing > 15 or pointing > 0.6 * lift > 0
-    if draft.low:
-        raised, meant = lift > 35, False
+    if draft.low or {*HANDS} <= {*draft.named("floor")}:
+        raised, meant = lift > 30, False
     elif support.anchor.name == "box" and support.rank < 2:  # A tap, or a foot about to be stood on
         raised, meant = not any(each.target == "box" for each in draft.request.coming), False
     else:
@@ -113,8 +114,8 @@ def _roll_hand(draft: Draft, support: Support) -> None:
         x, _, z = rod @ unrolled
         along = (cosines * x - sines * z)[:, 0]
         overhand = math.radians(30) if written > math.radians(45) else 0
-        best = int((0.3 * np.abs(_ROLLS[:, 0] - written - overhand) - 3 * np.abs(along)).argmin())
-        support.bearing = rod * math.copysign(1, along[best])
+        cost = (0.3 * np.abs(_ROLLS[:, 0] - written - overhand) - 3 * np.abs(along))[:, None]
+        support.bearing = rod * math.copysign(1, along[cost.argmin()])
         if unrolled[1, 1] > 0.3:  # The forearm comes down to the rod.
             draft.wanted[bend] = draft.pose[bend] = PRESSING_WRIST
     else:
@@ -128,9 +129,15 @@ def _roll_hand(draft: Draft, support: Support) -> None:
         fingers = -np.sin(_BENDS) * (sines * fx + cosines * fz) - np.cos(_BENDS) * fy
         cost = 3 * away - 0.8 * fingers + (0.25 if draft.previous else 0.1) * np.abs(_ROLLS - written)
         cost += 3 * np.maximum(min(written, 0) - _ROLLS, 0)  # No real forearm supinates past palms forward.
-        best, best_bend = map(int, np.unravel_index(cost.argmin(), cost.shape))
-        draft.wanted[bend] = draft.pose[bend] = _BENDS[0, best_bend]
+        draft.wanted[bend] = draft.pose[bend] = _least(cost, _BENDS)
     draft.stiffness[_wrist(support)] = PALM_STIFFNESS
-    total = sign * _ROLLS[best, 0]
+    total = sign * _least(cost, _ROLLS)
     draft.wanted[roll] = draft.pose[roll] = min(max(total, LOWER[roll]), UPPER[roll])
     draft.wanted[further] = draft.pose[further] = total - draft.pose[roll]
+
+
+def _least(cost: Floats, angles: Floats) -> float:
+    """The angle at which a cost (rolls, bends) is least. It lies between the samples, and so moves smoothly."""
+    near = np.abs(_ROLLS - _ROLLS[cost.min(axis=1).argmin()]) < 0.7
+    weights = np.exp(12 * (cost.min() - cost)) * near
+    return float((weights * angles).sum() / weights.sum())

@@ -27,14 +27,15 @@ def yaw_of(support: Support) -> float:
 
 
 def yaw_change(span: Span, first: Support, last: Support) -> float:
-    turn = float(span.after.pose[HEADING] - span.before.pose[HEADING])
+    turn = float(span.after.heading - span.before.heading)
     return turn + math.remainder(yaw_of(last) - yaw_of(first) - turn, math.tau)
 
 
 def turning(span: Span) -> Floats:
     """How far the body has come round, from 0 to 1."""
-    first, last = span.before.pose[HEADING], span.after.pose[HEADING]
-    return np.asarray((span.wanted[:, HEADING] - first) / (last - first)) if abs(last - first) > 0.2 else span.progress
+    first, last = span.before.heading, span.after.heading
+    turns = abs(last - first) > 0.2 and not any(span.curve.rolls)
+    return np.asarray((span.wanted[:, HEADING] - first) / (last - first)) if turns else span.progress
 
 
 def point_foot(goal: Records, yaw: Floats) -> None:

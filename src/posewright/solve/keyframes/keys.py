@@ -10,10 +10,8 @@ from posewright.solve.body.kinematic_tree import HEADING, X, Z
 from posewright.solve.body.posing import share_with_clavicles
 from posewright.solve.environment.props import FLOOR
 from posewright.solve.ik.solver import IKSolver
-from posewright.solve.keyframes import balance, extremities, resting
-from posewright.solve.keyframes import contact_inference as implied
-from posewright.solve.keyframes import contact_placement as footing
-from posewright.solve.keyframes.draft import TRUNK, Draft, Key, Request
+from posewright.solve.keyframes import balance, contact_inference, contact_placement, extremities, placement
+from posewright.solve.keyframes.draft import TRUNK, Draft, Key
 from posewright.solve.keyframes.supports import Support, as_goals, drape_goal, key_goal, margins_for, size_of
 
 MET = 0.004  # Metres. A support that ends further than this from its goal is asking the impossible.
@@ -22,27 +20,29 @@ FROZEN = 1e7
 STRETCHING = 25.0  # The weight of a target that is out of reach
 
 
-def solve_key(ik: IKSolver, request: Request, previous: Key | None, home: Key | None) -> Key:
-    draft = Draft(ik.body, ik.layout, request, previous, home)
-    resting.rest_on_floor(draft)
+def solve_key(ik: IKSolver, draft: Draft) -> Key:
+    previous = draft.previous
+    placement.rest_on_floor(draft)
     if ik.layout.props:
-        footing.line_up(draft)
-        implied.on_props(draft)
-    resting.give_up_far_targets(draft)
+        contact_placement.line_up(draft)
+        contact_inference.on_props(draft)
+    placement.give_up_far_targets(draft)
     extremities.prepare(draft)
 
     # First the shape alone, with every support free to slide; that shows which of them want to be elsewhere.
     if previous or draft.low or ik.layout.props:
-        _fit(ik, draft, blocked=False)
+        _fit_shape(ik, draft)
     if _spread_trunk(draft):
         draft.show(draft.wanted.copy())
         _fit(ik, draft, blocked=False)
     _follow_with_clavicles(draft)
-    footing.line_up(draft)
-    footing.stand_clear_of_wall(draft)
-    footing.choose_places(draft)
+    contact_placement.line_up(draft)
+    contact_placement.stand_clear_of_wall(draft)
+    contact_placement.choose_places(draft)
     draft.wanted[[X, Z]] = draft.pose[[X, Z]]
     balance.shift_weight(draft)
+    if draft.displaced:
+        _fit(ik, draft, blocked=False)
     shape = draft.pose.copy()
     _fit(ik, draft)
     if previous and _short(draft):
@@ -56,14 +56,14 @@ def solve_key(ik: IKSolver, request: Request, previous: Key | None, home: Key | 
     for support in draft.supports.values():
         support.record(draft.placed)
     margins = margins_for(draft.body, list(draft.supports.values()))
-    return Key(draft.pose, draft.placed, draft.supports, margins, draft.low, request.pose)
+    return Key(draft.pose, draft.placed, draft.supports, margins, draft.low, draft.posture, draft.request.pose)
 
 
 def come_home(ik: IKSolver, home: Key, previous: Key, heading: float) -> Key:
     """The first key again, as the last."""
     pose = home.pose.copy()
     pose[HEADING] += heading
-    turning = abs(pose[HEADING] - previous.pose[HEADING]) > footing.WIDEST_PIVOT
+    turning = abs(pose[HEADING] - previous.heading) > contact_placement.WIDEST_PIVOT
     pivots = sum(support.style == "sole" for support in previous.supports.values()) < 2 or not turning
     supports = {}
     for name, support in home.supports.items():
@@ -74,6 +74,16 @@ def come_home(ik: IKSolver, home: Key, previous: Key, heading: float) -> Key:
             stays = bool(apart < 0.03 * ik.body.scale if support.style == "roll" else apart < 0.002 and pivots)
         supports[name] = replace(support, stays=stays)
     return replace(home, pose=pose, supports=supports, closes=True)
+
+
+def _fit_shape(ik: IKSolver, draft: Draft) -> None:
+    """Two locked feet keep the stance that is written. A leg that is too long would otherwise swing out, not bend."""
+    feet = [each for each in draft.of_kind("foot") if each.rank == 2 and each.style == "sole" and not draft.low]
+    for foot in feet if len(feet) == 2 else ():
+        foot.place, foot.loose = foot.position(draft.placed), True
+    _fit(ik, draft, blocked=False)
+    for foot in feet:
+        foot.place, foot.loose = None, False
 
 
 def _fit(ik: IKSolver, draft: Draft, blocked: bool = True) -> None:
@@ -92,8 +102,8 @@ def _follow_with_clavicles(draft: Draft) -> None:
 def _spread_trunk(draft: Draft) -> bool:
     """Where a belly or a nape keeps the hips or the shoulders off the floor, the whole trunk lies on it instead."""
     whole = draft.body.effectors["back"]
-    for support in draft.of_kind("pelvis", "chest") if draft.request.start == "lying" else ():
-        if support.shortfall(draft.body, draft.placed) > 0.8 * MET * draft.body.scale:
+    for support in draft.of_kind("pelvis", "chest") if draft.posture.lies else ():
+        if support.shortfall(draft.body, draft.placed) > 2 * MET * draft.body.scale:
             touching = np.union1d(whole.touching, support.effector.touching)
             support.effector = replace(support.effector, region=whole.region, touching=touching)
             return True
@@ -130,7 +140,7 @@ def _drop_a_wish(draft: Draft) -> bool:
         short = [each for each in draft.supports.values() if each.rank == 1] or short
     weakest = min(short, key=lambda each: (each.rank, each.effector.limb is None, each.style == "sole"))
     if weakest.place is not None and weakest.anchor is FLOOR:
-        footing.let_move(weakest)
+        contact_placement.let_move(weakest)
     elif len(draft.supports) > 1:
         del draft.supports[weakest.effector.name]
         if weakest.contact and weakest.effector.limb:

@@ -12,20 +12,20 @@ from posewright.solve.ik.solver import IKSolver
 from posewright.solve.kernels.series import roughness_of
 from posewright.solve.keyframes.span import Span
 from posewright.solve.keyframes.supports import size_of
+from posewright.solve.keyframes.timing import smoothstep
 
-DEEP = 0.06  # Metres for the standard body. The frame solver slides a limb past anything shallower.
+# Assumptions.
+SHALLOW = 0.06  # Metres for the standard body. The frame solver slides a limb past so much.
 BLOCK_DEPTH = 3  # An edge catches a limb that goes only a little way in, so its depth counts for more.
-SLIGHT = 0.35  # Radians. A limb that moves less than this has no way to go round...
-CARRIED = 0.15  # ...unless the body carries it this many metres, past a prop.
 PRICE = 0.03  # Metres of depth that one radian of detour must save
 JAMMED = 0.35  # Radians by which a limb ends short of its key
-JAM_PRICE = 0.05  # Radians of that which one radian of detour must save
 
-_SAMPLES = np.array([0.25, 0.5, 0.75])
-# Each is added in full at the middle of the way, in degrees.
+_SAMPLES = np.array([0.2, 0.35, 0.5, 0.65, 0.8])
+_SIZES = np.array([0.0, 0.35, 0.7, 1.0, 1.4])
+# Degrees at the middle of the way. A leg goes over a block by the first.
 _DETOURS = {
     "arm": (
-        *({("shoulder", "abduct"): degrees} for degrees in (30, 60, 90)),
+        {("shoulder", "abduct"): 65},
         {("shoulder", "flex"): 35},
         {("shoulder", "extend"): 35},
         {("elbow", "flex"): 70},
@@ -33,11 +33,10 @@ _DETOURS = {
         {("shoulder", "flex"): 30, ("shoulder", "abduct"): 30},
     ),
     "leg": (
-        {("knee", "flex"): 50},
+        {("hip", "extend"): 15, ("knee", "flex"): 55},
         {("hip", "flex"): 30, ("knee", "flex"): 60},
         {("hip", "flex"): 30},
         {("hip", "extend"): 25},
-        {("hip", "extend"): 35, ("knee", "flex"): 40},
         {("hip", "abduct"): 25},
     ),
 }
@@ -56,26 +55,31 @@ def _bends(limb: str) -> Floats:
 _BENDS = {limb: _bends(limb) for limb in LIMBS}
 
 
-def add_detours(ik: IKSolver, span: Span, free_limbs: list[str]) -> None:
-    moves = np.abs(span.after.pose - span.before.pose) > SLIGHT
-    carried = len(span.blocks) > 0 and size_of(span.after.pose[:3] - span.before.pose[:3]) > CARRIED * span.body.scale
+def plan_detours(ik: IKSolver, span: Span, free_limbs: list[str]) -> None:
+    """Fill `span.detours`. The ways round are blended by their costs, so that small edits change little."""
+    moves, scale = np.abs(span.after.pose - span.before.pose) > JAMMED, span.body.scale
+    carried = len(span.blocks) > 0 and size_of(span.after.pose[:3] - span.before.pose[:3]) > 0.15 * scale
     limbs = [limb for limb in free_limbs if carried or moves[JOINT_CHANNELS[limb]].any()]
     if not limbs:
         return
     frames = np.minimum(np.searchsorted(span.progress, _SAMPLES), len(span.times) - 1)
     in_floor = float(span.after.low)  # The floor under a standing body is for its steps to clear.
-    depths = ik.depths(span.wanted[frames], BLOCK_DEPTH, in_floor).max(0)
-    if depths.max() <= DEEP * span.body.scale:
-        return
-    swell = np.sin(np.pi * span.progress)[:, None]
-    for limb in limbs:
-        bends, depth = _BENDS[limb], depths[LIMBS[limb]].max()
-        if depth > DEEP * span.body.scale:
-            trials = within_ranges(span.wanted[frames] + swell[frames] * bends[:, None]).reshape(-1, CHANNELS)
-            left = ik.depths(trials, BLOCK_DEPTH, in_floor)[:, LIMBS[limb]].reshape(len(bends), -1).max(1)
-            costs = left + PRICE * span.body.scale * np.linalg.norm(bends, axis=1)
-            if costs.min() < 0.7 * depth:
-                span.wanted[:] = within_ranges(span.wanted + swell * bends[costs.argmin()])
+    depths, swell = ik.depths(span.wanted[frames], BLOCK_DEPTH, in_floor).max(0), np.sin(np.pi * span.progress)[:, None]
+    for limb in (limb for limb in limbs if depths[LIMBS[limb]].max() > SHALLOW * scale):
+        bends = _BENDS[limb]
+        if (
+            limb.startswith("leg")
+            and ik.depths(span.wanted[frames], 1, 0)[:, LIMBS[limb]].max() < depths[LIMBS[limb]].max() * 0.99
+            and not in_floor
+        ):
+            bends = bends[:1]
+        trials = within_ranges(span.wanted[frames] + swell[frames] * (bends[:, None] * _SIZES[:, None])[:, :, None])
+        left = ik.depths(trials.reshape(-1, CHANNELS), BLOCK_DEPTH, in_floor)[:, LIMBS[limb]] / scale
+        costs = left.reshape(len(bends), len(_SIZES), -1).max(2).clip(SHALLOW / 2)
+        costs += PRICE * np.outer(np.linalg.norm(bends, axis=1), _SIZES)
+        weights = np.exp((costs.min() - costs) / (PRICE / 4))
+        worth = smoothstep(np.array([costs[0, 0] / SHALLOW - 1, 3 * (0.85 - costs.min() / costs[0, 0])])).min()
+        span.detours[:] += worth * swell * (weights @ _SIZES @ bends / weights.sum())
 
 
 def solve_without_jams(
@@ -97,7 +101,7 @@ def solve_without_jams(
         for bend in _BENDS[limb] if best > JAMMED else ():
             state = start.copy()
             trial = solved(within_ranges(span.wanted + swell * bend), state)
-            cost = max(shortfalls(trial).values()) + roughness_of(trial) + JAM_PRICE * float(np.linalg.norm(bend))
+            cost = max(shortfalls(trial).values()) + roughness_of(trial) + 0.05 * float(np.linalg.norm(bend))
             if cost < best:
                 poses, best, history[:] = trial, cost, state
     return poses

@@ -11,15 +11,16 @@ from posewright.solve.body.joints import (
     LIMBS,
     STIFFNESS,
     TRUNK_CHANNELS,
+    within_ranges,
 )
-from posewright.solve.body.kinematic_tree import HEADING, PITCH, X, Y, Z, channel
+from posewright.solve.body.kinematic_tree import CHANNELS, HEADING, PITCH, X, Y, Z, channel
 from posewright.solve.body.posing import share_with_clavicles
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.ik.tasks import TASK
 from posewright.solve.keyframes import schedule, tracks
 from posewright.solve.keyframes.draft import Key
-from posewright.solve.keyframes.limb_avoidance import add_detours, solve_without_jams
-from posewright.solve.keyframes.resting import FREE_TILT
+from posewright.solve.keyframes.limb_avoidance import plan_detours, solve_without_jams
+from posewright.solve.keyframes.placement import FREE_TILT
 from posewright.solve.keyframes.smoothing import close_loop, solve_smoothly
 from posewright.solve.keyframes.span import Span
 from posewright.solve.keyframes.supports import size_of
@@ -55,7 +56,9 @@ def solve_phase(
         times,
         curve.progress(times),
         curve.at(times),
-        *margins,
+        margins[0],
+        margins[1],
+        np.zeros((frames, CHANNELS)),
     )
     margins[0] = skim(body)
     margins[1] = kept = np.minimum(before.margins[1], after.margins[1])
@@ -66,14 +69,18 @@ def solve_phase(
     plan = schedule.plan(before, after, curve, span.seconds, body.scale)
     if plan.flight:
         _hop(span, plan.flight)
+    led = {each.support.effector.limb for each in plan.passages if each.leaves and each.lands}
+    free = [limb for limb in LIMBS if limb not in led]
+    plan_detours(ik, span, free)
     goals = np.empty((frames, len(plan.passages)), TASK)
     for column, passage in enumerate(plan.passages):
         tracks.fill(span, passage, goals[:, column], plan.passages)
-    led = {each.support.effector.limb for each in plan.passages if each.leaves and each.lands}
-    free = [limb for limb in LIMBS if limb not in led]
-    add_detours(ik, span, free)
+    if span.detours.any():
+        span.wanted[:] = within_ranges(span.wanted + span.detours)
     _follow_with_clavicles(span)
     stiffness = _stiffness(before, after, plan)
+    if len(span.blocks) and not after.low:  # A leg that meets a block gives way, and the body keeps to its path.
+        stiffness[[X, Z]] = LED_ROOT
 
     def solved(wanted: Floats, state: Floats) -> Floats:
         return solve_smoothly(ik, wanted, stiffness, goals, margins, state, fps)
@@ -105,7 +112,7 @@ def _hop(span: Span, flight: schedule.Swing) -> None:
 def _stiffness(before: Key, after: Key, plan: schedule.Schedule) -> Floats:
     stiffness = _EVEN_STIFFNESS.copy()
     if (before.low or after.low) and "pelvis" not in before.supports | after.supports:
-        stiffness[PITCH] = 2 * FREE_TILT
+        stiffness[[PITCH, PITCH + Z]] = 2 * FREE_TILT, 8
     if plan.stepping or plan.flight:
         stiffness[[X, Z]] = LED_ROOT
         stiffness[_TOES] = 0.4
@@ -113,6 +120,9 @@ def _stiffness(before: Key, after: Key, plan: schedule.Schedule) -> Floats:
         stiffness[_TOES] = PLANTED_HEEL
     if "pelvis" in before.supports and "pelvis" in after.supports:  # A thigh that stirs drags its skin on the floor.
         stiffness[HIP_CHANNELS] *= 8
+    for each in plan.passages:  # A leg that is too long bends, and does not buckle sideways.
+        if each.support.effector.kind in ("foot", "knee") and not (each.leaves and each.lands):
+            stiffness[LIMB_CHANNELS[str(each.support.effector.limb)][1:3]] = 4
     if plan.flight:
         stiffness[Y] = 10 * LED_ROOT
     return stiffness

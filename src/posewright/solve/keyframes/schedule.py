@@ -11,7 +11,6 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX
 from posewright.solve.body.joints import JOINT_CHANNELS
-from posewright.solve.body.kinematic_tree import HEADING
 from posewright.solve.keyframes.draft import FEET, Key
 from posewright.solve.keyframes.supports import Support, size_of
 from posewright.solve.keyframes.timing import Curve
@@ -139,7 +138,7 @@ def _slack_before(before: Key, after: Key, length: float) -> float:
 
 
 def _gait(before: Key, after: Key, feet: list[Passage], curve: Curve, seconds: float, scale: float) -> Schedule:
-    heading, turn = before.pose[HEADING], after.pose[HEADING] - before.pose[HEADING]
+    heading, turn = before.heading, after.heading - before.heading
     journey = _journey(before, after, feet) / scale
     sideways = float(journey[0] * math.cos(heading) - journey[2] * math.sin(heading))
     distance = size_of(journey)

@@ -10,7 +10,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
-from posewright.core.keyframes import Contact, KeyframeMotion, Start
+from posewright.core.keyframes import Contact, KeyframeMotion
 from posewright.core.solution import Outcome, Solution
 from posewright.solve.body.body_model import body_model_of
 from posewright.solve.body.joints import within_ranges
@@ -19,14 +19,14 @@ from posewright.solve.body.posing import share_with_clavicles
 from posewright.solve.environment.props import prop_layout
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.keyframes.contact_transitions import with_handovers
-from posewright.solve.keyframes.contacts import effector_name, support_for
-from posewright.solve.keyframes.draft import Draft, Key, Request
+from posewright.solve.keyframes.contacts import support_for
+from posewright.solve.keyframes.draft import Draft, Key, Request, effector_name
 from posewright.solve.keyframes.keys import come_home, solve_key
+from posewright.solve.keyframes.orientation import Posture
 from posewright.solve.keyframes.phases import solve_phase
 from posewright.solve.keyframes.timing import Curve, key_velocities
 from posewright.solve.posing import bone_tracks
 
-SUPINE = -math.pi / 2
 LOWEST_RATE = 24.0  # Frames a second. A slower clip is solved at a multiple of its rate, and thinned.
 
 
@@ -41,7 +41,7 @@ def solve(
     scale = 1.0 if true_scale else body.scale
     ik = IKSolver(body, prop_layout(body, intent.props, scale))
     requests = _requests(intent, scale, body.tree.stance[0] - [0, body.floor, 0])
-    keys = _solve_keys(ik, requests, intent.loops)
+    keys = _solve_keys(ik, intent, requests)
 
     stride = math.ceil(LOWEST_RATE / intent.fps)
     poses = np.ascontiguousarray(_solve_frames(ik, intent, keys, stride, progress)[::stride])
@@ -63,22 +63,21 @@ def _requests(intent: KeyframeMotion, scale: float, standing: Floats) -> list[Re
     poses[:, [X, Z]], poses[:, Y] = intent.places * scale, standing[Y]
     contacts = [intent.opening, *(phase.contacts for phase in intent.phases), ()]
     travels = [False, *(phase.travels for phase in intent.phases), False]
-    on_back = [any((each.effector, each.target) == ("back", "floor") for each in own) for own in contacts[: len(poses)]]
-    starts: list[Start] = ["lying" if lies else intent.start for lies in on_back]
-    poses[on_back, PITCH] += SUPINE - intent.pitch
+    poses[:, PITCH] -= intent.pitch
     poses = within_ranges(poses)
     share_with_clavicles(poses)
     return [
-        Request(pose, contacts[k], contacts[k + 1], travels[k], starts[k], poses[k + 1] if travels[k + 1] else None)
+        Request(pose, contacts[k], contacts[k + 1], travels[k], poses[k + 1] if travels[k + 1] else None)
         for k, pose in enumerate(poses)
     ]
 
 
-def _solve_keys(ik: IKSolver, requests: list[Request], loops: bool) -> list[Key]:
-    keys = [solve_key(ik, requests[0], None, None)]
-    for request in requests[1 : len(requests) - loops]:
-        keys.append(solve_key(ik, request, keys[-1], keys[0]))
-    if loops:
+def _solve_keys(ik: IKSolver, intent: KeyframeMotion, requests: list[Request]) -> list[Key]:
+    keys = [solve_key(ik, Draft(ik.body, ik.layout, requests[0], None, None, Posture(intent.pitch), intent.rests_on))]
+    for request in requests[1 : len(requests) - intent.loops]:
+        rested_on = [name for name, support in keys[-1].supports.items() if support.bears_weight]
+        keys.append(solve_key(ik, Draft(ik.body, ik.layout, request, keys[-1], keys[0], keys[-1].posture, rested_on)))
+    if intent.loops:
         keys.append(come_home(ik, keys[0], keys[-1], requests[-1].pose[HEADING] - requests[0].pose[HEADING]))
     return keys
 
@@ -89,13 +88,19 @@ def _solve_frames(
     fps = intent.fps * stride
     phases = [replace(phase, frames=phase.frames * stride) for phase in intent.phases]
     keys, phases = with_handovers(ik, keys, phases)
-    key_poses = np.array([key.pose for key in keys])
+    key_poses = np.array([key.unrolled for key in keys])
     velocities = key_velocities(key_poses, phases, intent.loops)
     history = np.zeros((3, CHANNELS))
-    history[0] = key_poses[0]
-    spans = [key_poses[:1]]
+    history[0] = keys[0].pose
+    spans = [keys[0].pose[None]]
     for index, (phase, (before, after)) in enumerate(zip(phases, pairwise(keys), strict=True)):
-        curve = Curve(phase, key_poses[index : index + 2], velocities[index : index + 2], fps)
+        curve = Curve(
+            phase,
+            key_poses[index : index + 2],
+            velocities[index : index + 2],
+            fps,
+            (before.posture.roll, after.posture.roll),
+        )
         spans.append(solve_phase(ik, before, after, curve, phase.frames, fps, history))
         if progress:
             progress(index + 1, len(phases))
@@ -110,6 +115,8 @@ def _misses(ik: IKSolver, request: Request, key: Key, pose: Floats) -> list[tupl
     for contact in request.contacts:
         support = key.supports.get(effector_name(contact))
         if support is None or support.contact is not contact:
-            support = support_for(Draft(ik.body, ik.layout, replace(request, pose=pose), key, None), contact)
+            support = support_for(
+                Draft(ik.body, ik.layout, replace(request, pose=pose), key, None, Posture(), ()), contact
+            )
         found.append((contact, support.miss(ik.body, placed)))
     return found

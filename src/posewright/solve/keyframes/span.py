@@ -23,6 +23,7 @@ class Span:
     wanted: Floats  # (frames, CHANNELS)
     clearance: Floats  # (frames, links)
     slack: Floats  # (frames, links)
+    detours: Floats  # (frames, CHANNELS), added to `wanted` once the limbs have been timed
 
     def retimed(self, start: float, end: float) -> Floats:
         """For each frame, the time on the curve of a part that must do all its moving between two times."""

@@ -72,7 +72,10 @@ class Support:
         return _AXES.get(self.style, (ACROSS,))[0]
 
     def continues(self, earlier: "Support | None") -> bool:
-        return earlier is not None and (earlier.style, earlier.anchor.name) == (self.style, self.anchor.name)
+        """Whether it may keep an earlier support's place. A foot may roll on to its sole, or off it."""
+        if earlier is None or earlier.anchor.name != self.anchor.name:
+            return False
+        return earlier.style == self.style or (self.rank > 0 and {earlier.style, self.style} == {"sole", "roll"})
 
     def position(self, placed: Floats) -> Floats:
         """The site, in the world."""

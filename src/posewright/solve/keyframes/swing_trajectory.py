@@ -6,7 +6,7 @@ import numpy as np
 
 from posewright.core.arrays import Bools, Floats
 from posewright.solve.body.joints import LIMB_CHANNELS, TRUNK_CHANNELS
-from posewright.solve.body.kinematic_tree import HEADING, Y, Z
+from posewright.solve.body.kinematic_tree import Y, Z
 from posewright.solve.kernels.records import Records
 from posewright.solve.keyframes.draft import Key
 from posewright.solve.keyframes.headings import blend, point_foot, turning, yaw_change, yaw_of
@@ -53,7 +53,12 @@ def guide(span: Span, passage: Passage, goal: Records) -> Floats:
     goal["target"], goal["face"], goal["bearing"] = support.spot + way, -normal @ turns, turns @ support.axis
     apart = np.linalg.norm(way, axis=1) / (FIRM_WITHIN * scale)
     aloft = lift > 0
-    _loosen(goal, support, aloft, to_free_end**2 / (1 + 0.5 * apart**2), SWING_WEIGHT / 2 * (support.style == "grip"))
+    least = np.full(len(lift), SWING_WEIGHT / 2 * (support.style == "grip"))
+    if support.style == "sole":  # A foot that its own path takes through the floor would stick there, and then leap.
+        least += SWING_WEIGHT * to_free_end * smoothstep(-height / (FIRM_WITHIN * scale) + 1)
+    _loosen(goal, support, aloft, to_free_end**2 / (1 + 0.5 * apart**2), 0.0 if support.style == "sole" else least)
+    if support.style == "sole":
+        goal["along"] = np.maximum(goal["along"], least)
     if support.style == "roll":
         goal["along"] = np.minimum(goal["along"], ROLL_GUIDE)
         goal["friction"] = FIRM * (lift < skim(span.body)) * (apart < 1)
@@ -129,7 +134,7 @@ def retime_limb(span: Span, passage: Passage) -> tuple[Floats, Floats]:
     if effector.limb or effector.kind == "pelvis":
         channels = LIMB_CHANNELS[effector.limb] if effector.limb else TRUNK_CHANNELS
         span.wanted[:, channels] = own[:, channels]
-    return times, own
+    return times, own + span.detours
 
 
 def _lift(span: Span, passage: Passage, index: int, height: float) -> Floats:
@@ -170,7 +175,7 @@ def _in_air(support: Support, key: Key) -> Support:
 
 def _round_the_body(span: Span, start: Floats, end: Floats, along: Floats) -> Floats:
     first, last = span.before.pose, span.after.pose
-    turn = last[HEADING] - first[HEADING]
+    turn = span.after.heading - span.before.heading
     # On the floor's plane, z + ix turns by multiplication.
     hips = [complex(pose[2], pose[0]) for pose in (first, last)]
     out = complex(start[2], start[0]) - hips[0], (complex(end[2], end[0]) - hips[1]) * np.exp(-1j * turn)

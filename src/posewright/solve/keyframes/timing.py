@@ -7,6 +7,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.keyframes import Phase
 from posewright.solve.kernels.series import ease, quartic_basis
+from posewright.solve.keyframes.orientation import rolled
 
 SNAP_SHARE = 0.5  # A snap arrives in this share of its time, and then stands still...
 SNAP_ACCELERATION = np.radians(19_000)  # ...unless that takes more than this, per second squared (an assumption).
@@ -37,9 +38,12 @@ def key_velocities(keys: Floats, phases: Sequence[Phase], loops: bool) -> Floats
 class Curve:
     """Channels on their way from one key to the next."""
 
-    def __init__(self, phase: Phase, ends: Floats, velocities: Floats, fps: float) -> None:
-        """ends, velocities: (2, channels). The first three channels are a position, and the rest angles."""
-        self._active = 1.0
+    def __init__(self, phase: Phase, ends: Floats, velocities: Floats, fps: float, rolls: tuple[float, float]) -> None:
+        """ends, velocities: (2, channels). The first three channels are a position, and the rest angles.
+
+        rolls: of the body about its spine at each end, which `ends` are without.
+        """
+        self._active, self.rolls = 1.0, rolls
         if phase.timing == "snap":
             needed = fps * np.sqrt(9 * np.abs(ends[1, 3:] - ends[0, 3:]).max() / SNAP_ACCELERATION)
             self._active = min(1.0, max(SNAP_SHARE, needed / phase.frames))
@@ -48,7 +52,8 @@ class Curve:
 
     def at(self, times: Floats) -> Floats:
         """(times, channels), for times from 0 to 1."""
-        return np.asarray(self._basis(times).dot(self._controls))
+        poses, (first, last) = np.asarray(self._basis(times).dot(self._controls)), self.rolls
+        return rolled(poses, first + (last - first) * self.progress(times)) if first or last else poses
 
     def progress(self, times: Floats) -> Floats:
         """How far a channel that starts and ends at rest has come, from 0 to 1."""

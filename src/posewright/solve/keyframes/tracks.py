@@ -63,9 +63,13 @@ def _climbs(span: Span, passage: Passage) -> bool:
 def _hold(span: Span, passage: Passage, goal: Records) -> None:
     support = passage.support
     first, last = passage.leaves or support, support
+    if first.style != last.style:
+        support = first if first.style == "roll" else last
     goal.view(_WHOLE_GOAL)[:] = key_goal(span.body, support)
     if support.style == "roll":
         goal["along"], goal["friction"] = 0, 2 * FIRM
+        if last.style == "sole":  # It rolls on to a place that is fixed.
+            goal["target"], goal["along"] = last.spot, 4 * FIRM * span.progress**8
     elif support.style == "sole":
         goal["flat"] = goal["aim"] = LEVEL
         if not passage.swings and passage.leaves:
