@@ -56,6 +56,7 @@ class Settings:
     height_only: bool = False  # Pelvis: it keeps its path along the floor, which halves the work.
     abrupt: float = math.radians(2)  # Smoothing: a correction is rough if its step changes by more, at 30 frames/s.
     smoothing_passes: int = 2  # The most times that a rough span is blurred and solved again
+    slip_passes: int = 0  # The most times that parts which slip are lifted, and solved again
     lag: float = 0.0  # IK: the cost of changing a correction at 30 frames/s, as a multiple of the stiffness
 
 

@@ -26,6 +26,7 @@ _TRIAL_POSES = (
     {("hip", X): -120, ("knee", X): 130, ("elbow", X): -135, ("toe", X): -75, ("ankle", X): 45, ("elbow", Y): 80}
     | {("shoulder", Z): -150, ("spine", X): 45, ("chest", X): 25, ("neck", X): 40}
     | {(f"{finger}{knuckle}", X): -80 for finger in ("index", "middle", "ring", "pinky") for knuckle in (1, 2, 3)},
+    {("spine", X): -30, ("spine", Y): 30, ("spine", Z): 35, ("chest", X): -20, ("hip", X): 20, ("shoulder", X): -170},
 )
 
 

@@ -12,6 +12,7 @@ from posewright.solve.body.body_model import UP, BodyModel
 from posewright.solve.body.kinematic_tree import X, Y, Z, channel
 from posewright.solve.body.posing import share_with_clavicles
 from posewright.solve.body.skin import stance_pose
+from posewright.solve.environment.environment import Environment
 
 FAR = 1e6
 
@@ -44,6 +45,10 @@ class PropLayout:
     anchors: dict[str, Anchor]
     blocks: Floats  # (blocks, 6): low and high corners of solids that stand on the floor, too thick to pass through
     rods: tuple[Rod, ...]
+
+    @cached_property
+    def environment(self) -> Environment:
+        return Environment(self.props, bounded=False)
 
 
 Layout = tuple[Prop, list[Anchor], list[Block]]

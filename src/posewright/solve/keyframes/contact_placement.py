@@ -8,11 +8,11 @@ import math
 import numpy as np
 
 from posewright.core.arrays import Floats
-from posewright.core.humanoid import INDEX
-from posewright.solve.body.joints import HIP_CHANNELS, LIMB_CHANNELS, LIMBS
-from posewright.solve.body.kinematic_tree import HEADING, X, Y, Z, channel
+from posewright.core.humanoid import INDEX, SIDES
+from posewright.solve.body.joints import LIMB_CHANNELS, LIMBS
+from posewright.solve.body.kinematic_tree import HEADING, X, Y, Z
 from posewright.solve.environment.props import FLOOR
-from posewright.solve.keyframes.draft import ELBOWS, HANDS, TRUNK, Draft, Key
+from posewright.solve.keyframes.draft import ELBOWS, HANDS, TRUNK, UNMOVED, Draft, Key
 from posewright.solve.keyframes.supports import Support, rotation, size_of
 
 # How far the pose may want a support from its place before it is moved there, rather than the limb bent to hold it.
@@ -139,9 +139,7 @@ def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
     if abs(draft.heading - draft.previous.heading) > WIDEST_PIVOT:  # It turns about its ankles.
         return np.asarray((draft.previous.placed[_ANKLES, :3] - draft.placed[_ANKLES, :3]).mean(0) * FLAT)
     spread = (ways[0][1] - ways[1][1]) / 2
-    if size_of(spread) < _foot_give(draft, ways[0][0]) * draft.body.scale or _twists_over_its_feet(
-        draft, [each for each, _ in ways]
-    ):
+    if size_of(spread) < FOOT_GIVE * draft.body.scale or _keeps_its_stance(draft, [each for each, _ in ways]):
         return mean
     unrest = []
     for support, _ in ways:
@@ -153,9 +151,17 @@ def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
     return mean if sideways and abs(unrest[0] - unrest[1]) < 0.15 else ways[int(np.argmin(unrest))][1]
 
 
-def _twists_over_its_feet(draft: Draft, feet: list[Support]) -> bool:
-    """Whether both feet are locked and the legs keep their angles, so that only a turn could move them."""
-    return all(foot.rank == 2 for foot in feet) and not draft.request.travels and not draft.moves(HIP_CHANNELS)
+def _keeps_its_stance(draft: Draft, feet: list[Support]) -> bool:
+    """Whether both feet are locked, and the step neither spreads the legs nor moves one without the other."""
+    if (
+        draft.request.travels
+        or any(foot.rank < 2 for foot in feet)
+        or not draft.previous
+        or draft.previous.asked is None
+    ):
+        return False
+    left, right = ((draft.request.pose - draft.previous.asked)[LIMB_CHANNELS[f"leg_{side}"]] for side in SIDES)
+    return bool(max(abs(left[Z]), abs(right[Z]), abs(left[X] - right[X]), abs(left[3] - right[3])) < UNMOVED)
 
 
 def _overstride(draft: Draft) -> Floats:
@@ -181,14 +187,6 @@ def _feet_ahead(draft: Draft) -> float:
     return float(min(max(0, ahead[0] - standing), ahead[1] - standing))
 
 
-def _foot_give(draft: Draft, support: Support) -> float:
-    """Turning a hip out swings a bent shin sideways. Authors mean the hip to take that up, not the foot to move."""
-    side = support.effector.name.removeprefix("foot_")
-    poses = [draft.request.pose, *([draft.previous.pose] if draft.previous else [])]
-    swing = (math.sin(pose[channel(f"knee_{side}", X)]) * math.sin(pose[channel(f"hip_{side}", Y)]) for pose in poses)
-    return FOOT_GIVE + 0.45 * max(map(abs, swing))
-
-
 def _give(draft: Draft, support: Support, way: Floats, feet: list[tuple[Support, Floats]]) -> float:
     if support.effector.kind != "foot":
         return _GIVE[support.effector.kind] if support.rank == 2 or support.style == "roll" else 0.15
@@ -201,14 +199,14 @@ def _give(draft: Draft, support: Support, way: Floats, feet: list[tuple[Support,
         return ONLY_FOOT_GIVE
     if others and draft.previous and abs(draft.heading - draft.previous.heading) > WIDEST_PIVOT:
         return -1.0
-    if others and _twists_over_its_feet(draft, [support, others[0][0]]):
+    if others and size_of(way + others[0][1]) < FOOT_GIVE and _keeps_its_stance(draft, [support, others[0][0]]):
         return math.inf
     own = next(size_of(way) for each, way in feet if each is support)
     if draft.request.travels and others and size_of(others[0][1]) > own + 0.2 * draft.body.scale:
         return 0.25  # A stride or a lunge: one foot makes the journey.
     if draft.of_kind("knee", "pelvis"):
         return 0.15
-    return _foot_give(draft, support)
+    return FOOT_GIVE
 
 
 def _keep_place(draft: Draft, support: Support, way: Floats) -> None:
@@ -272,6 +270,8 @@ def _choose_new_place(draft: Draft, support: Support) -> None:
         support.place = support.anchor.nearest(at if place is None else place)
         if support.style == "sole":  # With room for the heel
             support.place[Z] = max(support.place[Z], support.anchor.low[Z] + 0.6 * draft.body.foot_front)
+        elif support.effector.kind == "foot":  # On its instep, with the shin clear of the edge
+            support.place[Z] = max(support.place[Z], support.anchor.high[Z] - 0.5 * draft.body.foot_front)
     elif (place := _clear_of_blocks(draft, support, at)) is not None:
         support.place, draft.displaced = place, True
     elif support.effector.kind in TRUNK:

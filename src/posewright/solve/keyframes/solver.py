@@ -22,10 +22,14 @@ from posewright.solve.keyframes.contact_transitions import with_handovers
 from posewright.solve.keyframes.contacts import support_for
 from posewright.solve.keyframes.draft import Draft, Key, Request, effector_name
 from posewright.solve.keyframes.keys import come_home, solve_key
+from posewright.solve.keyframes.limb_avoidance import free_jammed_limbs
 from posewright.solve.keyframes.orientation import Posture
-from posewright.solve.keyframes.phases import solve_phase
+from posewright.solve.keyframes.phases import plan_phase
 from posewright.solve.keyframes.timing import Curve, key_velocities
+from posewright.solve.keyframes.to_plan import motion_plan
 from posewright.solve.posing import bone_tracks
+from posewright.solve.stages.flight import plan_flights
+from posewright.solve.stages.full_body import Progress, first_pass, solve_full_body
 
 LOWEST_RATE = 24.0  # Frames a second. A slower clip is solved at a multiple of its rate, and thinned.
 
@@ -83,28 +87,25 @@ def _solve_keys(ik: IKSolver, intent: KeyframeMotion, requests: list[Request]) -
 
 
 def _solve_frames(
-    ik: IKSolver, intent: KeyframeMotion, keys: list[Key], stride: int, progress: Callable[[int, int], None] | None
+    ik: IKSolver, intent: KeyframeMotion, keys: list[Key], stride: int, progress: Progress | None
 ) -> Floats:
     fps = intent.fps * stride
     phases = [replace(phase, frames=phase.frames * stride) for phase in intent.phases]
     keys, phases = with_handovers(ik, keys, phases)
-    key_poses = np.array([key.unrolled for key in keys])
-    velocities = key_velocities(key_poses, phases, intent.loops)
-    history = np.zeros((3, CHANNELS))
-    history[0] = keys[0].pose
-    spans = [keys[0].pose[None]]
+    ends = np.array([key.unrolled for key in keys])
+    velocities, spans = key_velocities(ends, phases, intent.loops), []
     for index, (phase, (before, after)) in enumerate(zip(phases, pairwise(keys), strict=True)):
-        curve = Curve(
-            phase,
-            key_poses[index : index + 2],
-            velocities[index : index + 2],
-            fps,
-            (before.posture.roll, after.posture.roll),
-        )
-        spans.append(solve_phase(ik, before, after, curve, phase.frames, fps, history))
-        if progress:
-            progress(index + 1, len(phases))
-    return np.concatenate(spans)
+        own = slice(index, index + 2)
+        curve = Curve(phase, ends[own], velocities[own], fps, (before.posture.roll, after.posture.roll))
+        spans.append(plan_phase(ik, before, after, curve, phase.frames, fps))
+    plan = motion_plan(ik, spans, fps, intent.loops)
+    plan_flights(plan)
+    poses = first_pass(plan, ik, progress)
+    for _ in range(3):  # A limb that is freed may then be caught on its way back.
+        if not free_jammed_limbs(ik, plan, spans, poses):
+            break
+        poses = first_pass(plan, ik, None)
+    return solve_full_body(plan, ik, poses=poses)
 
 
 def _misses(ik: IKSolver, request: Request, key: Key, pose: Floats) -> list[tuple[Contact, float]]:

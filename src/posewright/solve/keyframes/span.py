@@ -1,16 +1,19 @@
 """One phase while its frames are being planned."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.solve.body.body_model import BodyModel
+from posewright.solve.kernels.records import Records
 from posewright.solve.keyframes.draft import Key
+from posewright.solve.keyframes.schedule import Passage
 from posewright.solve.keyframes.timing import Curve, smoothstep
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Span:
     body: BodyModel
     blocks: Floats  # As `PropLayout.blocks`
@@ -21,9 +24,13 @@ class Span:
     times: Floats  # (frames,), from just after 0 to 1
     progress: Floats  # (frames,), the curve's
     wanted: Floats  # (frames, CHANNELS)
-    clearance: Floats  # (frames, links)
-    slack: Floats  # (frames, links)
+    margins: Floats  # (2, frames, links), as a `MotionPlan` has them
     detours: Floats  # (frames, CHANNELS), added to `wanted` once the limbs have been timed
+
+    free_limbs: Sequence[str] = ()  # Those that no support leads all the way
+    passages: Sequence[Passage] = ()
+    tasks: Records = None  # (frames, passages) of TASK
+    stiffness: Floats = field(init=False)  # (CHANNELS,)
 
     def retimed(self, start: float, end: float) -> Floats:
         """For each frame, the time on the curve of a part that must do all its moving between two times."""

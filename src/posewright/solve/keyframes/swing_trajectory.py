@@ -58,6 +58,7 @@ def guide(span: Span, passage: Passage, goal: Records) -> Floats:
         least += SWING_WEIGHT * to_free_end * smoothstep(-height / (FIRM_WITHIN * scale) + 1)
     _loosen(goal, support, aloft, to_free_end**2 / (1 + 0.5 * apart**2), 0.0 if support.style == "sole" else least)
     if support.style == "sole":
+        goal["top"][goal["along"] < least] = effector.root
         goal["along"] = np.maximum(goal["along"], least)
     if support.style == "roll":
         goal["along"] = np.minimum(goal["along"], ROLL_GUIDE)
@@ -77,7 +78,10 @@ def step(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
         lead, share = _lead(span, swing), swing.comes - swing.came
         through = (span.times - swing.start - lead) / (swing.end - swing.start - 2 * lead)
         # Onto a box the foot rises first, and off it the foot comes down last.
-        late, early = (0.3 * (sign * climb > 0.05 * scale) for sign in (1, -1))
+        late, early = (
+            min(max(math.dist(start[::2], end[::2]) / scale, 0.3), 0.42) * (sign * climb > 0.05 * scale)
+            for sign in (1, -1)
+        )
         along += share * smoothstep((through - late) / (1 - late - early))
         opens, closes = max(swing.start - lead, 0), min(swing.end + lead, 1)  # A foot may pivot before it lifts.
         turned += share * smoothstep((span.times - opens) / (closes - opens))

@@ -26,7 +26,7 @@ def fill(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
             approach(span, passage, goal)
         return
     if not passage.swings and support.style != "grip":
-        span.clearance[:, support.effector.touching] = BEARING
+        span.margins[0][:, support.effector.touching] = BEARING
     elif passage.swings:
         climbs = _climbs(span, passage)
         if climbs:
@@ -34,12 +34,12 @@ def fill(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
         if support.style == "grip":  # Fingers slide over a rod where the hand's capsule would catch on it.
             near = span.progress if passage.lands else 1 - span.progress
             slack = (span.after if passage.lands else span.before).margins[1, support.effector.touching]
-            span.slack[:, support.effector.touching] = slack * smoothstep(4 * near)[:, None]
+            span.margins[1][:, support.effector.touching] = slack * smoothstep(4 * near)[:, None]
         steps = (passage.leaves and passage.lands) or len(passage.swings) > 1 or climbs
         lift = step(span, passage, goal, others) if steps else guide(span, passage, goal)
         if support.style != "grip":
             links = support.effector.touching
-            span.clearance[:, links] = np.minimum(span.clearance[:, links], (BEARING + 1.1 * lift)[:, None])
+            span.margins[0][:, links] = np.minimum(span.margins[0][:, links], (BEARING + 1.1 * lift)[:, None])
 
 
 def _climbs(span: Span, passage: Passage) -> bool:

@@ -8,21 +8,24 @@ from itertools import pairwise
 
 import numpy as np
 
-from posewright.core.arrays import Floats, Ints
+from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.filters import fading
 from posewright.core.humanoid import FIRST_FINGER, SIDES
 from posewright.core.jit import lean_kernel
-from posewright.core.signals import blur, nearness, runs, within
-from posewright.solve.body.joints import UPPER
+from posewright.core.signals import blur, ease, nearness, runs, within
+from posewright.solve.body.joints import UPPER, within_ranges
 from posewright.solve.body.kinematic_tree import CHANNELS, X, channel
 from posewright.solve.environment.props import prop_layout
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.kernels.vectors import compose, store, undo, vector
-from posewright.solve.plan import MotionPlan
+from posewright.solve.plan import FIRM, LEVEL, MotionPlan
 from posewright.solve.stages.ball_joints import rotation_at, rotation_of, set_rotation, vector_of
+from posewright.solve.stages.flight import hold_flights
+from posewright.solve.stages.slip import lift_slipping_parts
 
 # Assumptions.
 BLUR_SECONDS = 0.06
+CLOSING_SECONDS = 0.35
 SETTLING_SECONDS = 0.25  # In which a fixed frame's own pose gives way to the solved ones
 FLESH_TOLERANCE = 0.004  # Of the body's height: each further pass lets parts overlap by this much more, not jolt.
 
@@ -32,31 +35,111 @@ _BALLS = np.array([channel(f"{joint}_{side}", X) for joint in ("shoulder", "hip"
 Progress = Callable[[int, int], None]  # Told of the work done, and of all
 
 
-def solve_full_body(plan: MotionPlan, ik: IKSolver | None = None, progress: Progress | None = None) -> Floats:
-    """Poses (frames, CHANNELS) for a plan that has its tasks and margins. ik: one for that plan, if one is at hand."""
+def solve_full_body(
+    plan: MotionPlan, ik: IKSolver | None = None, progress: Progress | None = None, poses: Floats | None = None
+) -> Floats:
+    """Poses (frames, CHANNELS) for a plan that has its tasks and margins. ik: one for that plan, if one is at hand.
+
+    poses: its `first_pass`, if that has been made.
+    """
     body, count = plan.body, len(plan.reference)
     ik = ik or IKSolver(body, plan.props or prop_layout(body, (), body.scale), plan.ranges, plan.environment)
-    history = np.zeros((3, CHANNELS))
-    history[0] = plan.reference[0]
-    poses = _solved(plan, ik, 0, plan.reference, np.zeros(count), history, progress)
+    poses = first_pass(plan, ik, progress) if poses is None else poses
+    rolling = _fix_rolling_paths(plan, poses)
     guides = plan.reference.copy()
     for number in range(plan.settings.smoothing_passes if count > 2 else 0):
         if not _smooth(plan, ik, guides, poses, number * FLESH_TOLERANCE * body.height):
             break
+    if plan.cycle and plan.fixed[1]:
+        _close(plan, ik, poses, rolling)
     # What a fixed frame has wrong, such as a hand in a thigh, is put right gradually.
     for way, fixed in ((1, plan.fixed[0]), (-1, plan.fixed[1] and not plan.pins)):
         if fixed and count > 1:
             frames = min(round(SETTLING_SECONDS * plan.fps), count - 1) + 1
             poses[::way][:frames] -= np.outer(fading(frames, frames)[0], poses[::way][0] - plan.reference[::way][0])
+    if plan.settings.slip_passes:
+        hold_flights(plan, poses)
+    for _ in range(plan.settings.slip_passes):
+        if not _lift(plan, ik, poses):
+            break
     return poses
 
 
+def first_pass(plan: MotionPlan, ik: IKSolver, progress: Progress | None) -> Floats:
+    history = np.zeros((3, CHANNELS))
+    history[0] = plan.reference[0]
+    return _solved(plan, ik, 0, plan.reference, np.zeros(len(plan.reference)), history, progress)
+
+
+def _fix_rolling_paths(plan: MotionPlan, poses: Floats) -> Bools:
+    """Friction holds a part to where it was a frame ago. It now keeps to the path that this gave, so that any span
+    can be solved again by itself. Returns which tasks (frames, contacts) those are."""
+    rolling = plan.tasks["friction"] >= FIRM
+    _follow(plan, poses, rolling)
+    for name, value in (("site", 0), ("along", 2 * FIRM), ("across", 0), ("friction", 0), ("flat", LEVEL / 2)):
+        plan.tasks[name][rolling] = value
+    return np.asarray(rolling)
+
+
+def _follow(plan: MotionPlan, poses: Floats, which: Bools) -> None:
+    """Aim some tasks (frames, contacts) at where their links are."""
+    for link in np.unique(plan.tasks["link"][which]).tolist():
+        frames, columns = np.nonzero(which & (plan.tasks["link"] == link))
+        placed = plan.body.tree.track(poses[frames], link)
+        plan.tasks["target"][frames, columns] = placed[:, :3]
+        plan.tasks["face"][frames, columns] = -(
+            plan.tasks["normal"][frames, columns, None] @ placed[:, 7:].reshape(-1, 3, 3)
+        )[:, 0]
+
+
+def _close(plan: MotionPlan, ik: IKSolver, poses: Floats, rolling: Bools) -> None:
+    """Take up what still lags at a cycle's end, so that the last pose is the reference's."""
+    lag, count = (
+        plan.reference[-1] - poses[-1],
+        min(round(CLOSING_SECONDS * plan.fps), len(poses) - max(plan.stiffness)),
+    )
+    if np.abs(lag).max() > 1e-3:
+        first = len(poses) - count
+        poses[first:] = within_ranges(poses[first:] + ease(np.arange(1, count + 1) / count)[:, None] * lag)
+        _follow(plan, poses, rolling & (np.arange(len(poses)) >= first)[:, None])
+        plan.stiffness = {**plan.stiffness, first: np.maximum(plan.stiffness[max(plan.stiffness)], 1)}
+        _solve_again(plan, ik, poses, slice(first, None), poses[first:].copy())
+
+
+def _solve_again(plan: MotionPlan, ik: IKSolver, poses: Floats, span: slice, guides: Floats) -> None:
+    history = np.zeros((3, CHANNELS))
+    history[0] = poses[span.start - 1]
+    poses[span] = _solved(plan, ik, span.start, guides, np.zeros(len(guides)), history, None, lags=False)
+
+
+def _lift(plan: MotionPlan, ik: IKSolver, poses: Floats) -> bool:
+    """Solve again, from the poses as they are, wherever a part is to be lifted. Returns whether any was."""
+    lifted = (
+        lift_slipping_parts(plan, plan.props.environment.ground if plan.props else plan.environment.ground, poses) > 0
+    )
+    for first, last in runs(lifted):
+        span = slice(first, last + 1)
+        before = poses[span].copy()
+        _solve_again(plan, ik, poses, span, before)
+        fade = np.sqrt(np.sin(np.linspace(0, np.pi, len(before) + 2)[1:-1, None]))
+        eased = fade * blur(poses[span] - before, BLUR_SECONDS * plan.fps)
+        _solve_again(plan, ik, poses, span, within_ranges(before + eased))
+    return bool(lifted.any())
+
+
 def _solved(
-    plan: MotionPlan, ik: IKSolver, first: int, guides: Floats, slack: Floats, history: Floats, told: Progress | None
+    plan: MotionPlan,
+    ik: IKSolver,
+    first: int,
+    guides: Floats,
+    slack: Floats,
+    history: Floats,
+    told: Progress | None,
+    lags: bool = True,
 ) -> Floats:
     """The frames from `first` on, as near to `guides` as may be. slack: (guides,), metres more than the plan's."""
     assert plan.margins is not None
-    end, poses, lag = first + len(guides), np.empty_like(guides), plan.settings.lag * (plan.fps / 30) ** 2
+    end, poses, lag = first + len(guides), np.empty_like(guides), lags * plan.settings.lag * (plan.fps / 30) ** 2
     cuts = sorted({*range(first, end, FRAMES_AT_ONCE), *(at for at in plan.stiffness if first < at < end), end})
     for start, stop in pairwise(cuts):
         own, margins = slice(start - first, stop - first), plan.margins[:, start:stop].copy()
