@@ -105,20 +105,21 @@ def test_a_sound_clip_passes(shared, name):
 @pytest.mark.parametrize(
     ("name", "gate", "words"),
     [
-        ("bulgarian-split-squat", "bending", "ankle_right has .. degrees less plantarflex"),
-        ("burpee-headstand", "bending", "shoulder_left has 8. degrees more flex"),
-        ("side-plank", "weight", "rests on its trunk"),
-        ("step-down", "contacts", "foot_right lands 2. cm to one side"),
-        ("sun-salutation", "bending", "Chaturanga"),
+        ("step-down", "bending", "hip_left has 3. degrees more flex"),
+        ("sun-salutation", "bending", "shoulder_.* has 4. degrees more flex .*Chaturanga"),
     ],
 )
-def test_another_movement_than_was_written_fails(shared, name, gate, words):
+def test_an_angle_that_the_contacts_do_not_allow_fails(shared, name, gate, words):
     failure(pw.animate(shared / f"cases/posecode/{name}.posecode").measured, gate, words)
 
 
 @pytest.mark.parametrize(
     "name",
     [
+        "bulgarian-split-squat",
+        "burpee-headstand",
+        "fall-on-the-back",
+        "side-plank",
         "half-turn-way-back",
         "arms-snag",
         "bird-dog",
@@ -152,10 +153,8 @@ def test_a_repeat_between_steps_gets_a_hint(shared):
 def test_advice_when_it_is_followed_gives_a_document_that_passes(shared):
     lines = (shared / "cases/posecode/step-down.posecode").read_text().splitlines()
     report = pw.animate("\n".join(lines)).report
-    (advice,) = {
-        each.advice for verdict in report.verdicts for each in verdict.faults if verdict.severity(each) == "fail"
-    }
-    written, line = re.match(r'write "(.*)" on line (\d+): that was tried, and makes the motion pass', advice).groups()
+    (advice,) = {each.advice for verdict in report.verdicts for each in verdict.faults if "motion pass" in each.advice}
+    written, line = re.search(r'write "(.*)" on line (\d+): that was tried, and makes the motion pass', advice).groups()
     lines[int(line) - 1] = written
     assert pw.animate("\n".join(lines)).report.passed
 
@@ -177,8 +176,10 @@ def test_the_report_says_when_the_body_lacks_a_joint_that_a_line_turns(shared):
     assert fault.line == 5 and "has no joint that can turn for" in fault.message and "index_left" in fault.message
 
 
-def test_animate_prints_the_worst_failures_in_three_lines_and_still_succeeds(shared, tmp_path):
-    done = run(tmp_path, "animate", shared / "cases/posecode/side-plank.posecode", "-o", "plank.bvh")
+def test_animate_prints_the_worst_failures_in_three_lines_and_still_succeeds(tmp_path):
+    far = "reach: hand_left bar", "reach: hand_right wall", "reach: foot_left seat"
+    (tmp_path / "wild.posecode").write_text(document(*far, top="prop bar\n  prop wall\n  prop chair"))
+    done = run(tmp_path, "animate", tmp_path / "wild.posecode", "-o", "wild.bvh")
     *worst, more = done.stderr.splitlines()
     assert done.returncode == 0 and len(worst) == 2 and all(": warning: " in line for line in worst)
     assert re.fullmatch(r" +and \d+ more failures, which --report FILE.html shows", more)

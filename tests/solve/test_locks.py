@@ -25,7 +25,7 @@ def test_a_plank_folds_into_a_pike_between_locked_hands_and_feet(hips):
 
 def test_a_locked_back_lies_down_from_standing():
     motion = pw.animate(document("knees: flex 20", "ground-lock: back"))
-    at, key = motion.subject.joints.at, motion.frame_count // 2
+    at, key = motion.subject.joints.at, motion.subject.solution.key_frames[1]
     assert max(at(joint)[key, 1] for joint in ("pelvis", "chest", "head")) < 0.2
     assert at("head")[key, 2] < at("pelvis")[key, 2] and at("knee_left")[key, 1] > 0.04
     assert motion.measured["contacts"].status == "pass"

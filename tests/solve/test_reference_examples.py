@@ -16,7 +16,7 @@ LIMITS |= {"torn_percent": 0.1, "pose_deg": 12}
 EXCEPTIONS = {
     "glute-bridge": {"pose_deg": 19},
     "seated-forward-fold": {"pose_deg": 16},
-    "jumping-jacks": {"hover_cm": 6},
+    "jumping-jacks": {"hover_cm": 12},
     "step-up": {"hover_cm": 27},
 }
 

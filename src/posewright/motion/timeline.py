@@ -19,14 +19,14 @@ _WRITTEN = (*JOINTS[:FIRST_FINGER], *(f"{finger}_{side}" for side in SIDES for f
 _ROW = {joint: row for row, joint in enumerate(_WRITTEN)}
 _HIPS = [INDEX["hip_left"], INDEX["hip_right"]]
 _SAME = 2.5  # Degrees. Nobody would see the way back from a last pose that is this near the first: an assumption.
-_GETTING_UP = 2.0  # Seconds, at least, for a way back that gets up from the floor: an assumption
+_GETTING_UP = 3.0  # Seconds, at least, for a way back that gets up from the floor: an assumption
 _ALIKE = 25.0  # Degrees. Two poses that differ by less rest on the same parts: an assumption.
 
 # Source: the Posecode 0.3 specification.
 _STARTS: dict[str, tuple[tuple[str, ...], float]] = {
     "seated": (("pelvis",), 0),
     "plank": (("hand_left", "hand_right"), 72),
-    "prone": (("pelvis", "back"), 90),
+    "prone": (("pelvis",), 90),
     "supine": (("pelvis", "back"), -90),
 }
 

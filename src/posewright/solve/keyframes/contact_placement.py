@@ -11,9 +11,10 @@ from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX, SIDES
 from posewright.solve.body.joints import LIMB_CHANNELS, LIMBS
 from posewright.solve.body.kinematic_tree import HEADING, X, Y, Z
-from posewright.solve.environment.props import FLOOR
+from posewright.solve.environment.props import FAR, FLOOR
 from posewright.solve.keyframes.draft import ELBOWS, HANDS, TRUNK, UNMOVED, Draft, Key
 from posewright.solve.keyframes.supports import Support, rotation, size_of
+from posewright.solve.plan import CLEARANCE, FORWARD
 
 # How far the pose may want a support from its place before it is moved there, rather than the limb bent to hold it.
 FOOT_GIVE = 0.07
@@ -55,13 +56,18 @@ def line_up(draft: Draft) -> None:
         draft.shift((draft.request.pose[:3] - draft.pose[:3]) * FLAT - draft.forward * _feet_ahead(draft))
 
 
-def stand_clear_of_wall(draft: Draft) -> None:
-    """A trunk or leg that would be in the wall brings the whole body forward. Arms give way by themselves."""
-    if wall := draft.layout.anchors.get("wall"):
-        arms = np.isin(draft.body.probes["link"], [*LIMBS["arm_left"], *LIMBS["arm_right"]])
-        depth = wall.level - (draft.body.points(draft.placed)[~arms] @ wall.normal).min()
-        if depth > 0:
-            draft.shift(wall.normal * (depth + 0.008))
+def keep_clear_of_props(draft: Draft) -> None:
+    """A trunk or a leg that would be in the wall moves the whole body forward. A start pose on the floor moves forward
+    or back, as little as takes it out of every block."""
+    starts_low, wall = draft.low and not draft.previous, draft.layout.anchors.get("wall")
+    if not (wall or (starts_low and len(draft.layout.blocks))):
+        return
+    arms = np.isin(draft.body.probes["link"], [*LIMBS["arm_left"], *LIMBS["arm_right"]])
+    z = draft.body.points(draft.placed)[~arms | starts_low, Z]
+    blocked = draft.layout.blocks[:, [Z, 3 + Z]] if starts_low else np.array([[-FAR, wall.level if wall else -FAR]])
+    blocked = blocked - (z.max() + CLEARANCE, z.min() - CLEARANCE)  # The shifts that are not allowed
+    free = [by for by in (0.0, *blocked.ravel()) if not ((blocked[:, 0] < by) & (by < blocked[:, 1])).any()]
+    draft.shift(FORWARD * min(free, key=abs))
 
 
 def choose_places(draft: Draft) -> None:
@@ -236,7 +242,7 @@ def _at_home(draft: Draft, support: Support) -> Support | None:
 
 
 def _within_a_stride(draft: Draft, support: Support, at: Floats) -> Floats | None:
-    """A foot that the body is about to travel onto lands near enough to bear it. None if it does so anyway."""
+    """A foot that the body is about to travel onto lands near enough to bear it."""
     bearing_next = [contact.effector for contact in draft.request.coming if contact.hold != "reach"]
     ahead = draft.request.bound_for
     if ahead is None or support.style != "sole" or bearing_next != [support.effector.name]:
@@ -247,8 +253,7 @@ def _within_a_stride(draft: Draft, support: Support, at: Floats) -> Floats | Non
     if support.anchor is not FLOOR:
         return under
     off = (at - under) * FLAT
-    excess = size_of(off) / (BEARING_REACH * draft.body.scale)
-    return under + off / excess if excess > 1 else None
+    return np.asarray(under + off / max(size_of(off) / (BEARING_REACH * draft.body.scale), 1))
 
 
 def _clear_of_blocks(draft: Draft, support: Support, at: Floats) -> Floats | None:
@@ -279,12 +284,12 @@ def _choose_new_place(draft: Draft, support: Support) -> None:
         support.place = home if size_of((home - at) * FLAT) < NEAR_HOME * draft.body.scale else at
     elif (offset := draft.hand_offsets.get(support.effector.name)) is not None:
         support.place, support.loose = draft.placed[support.effector.root, :3] + offset, True
-    elif (place := _within_a_stride(draft, support, at)) is not None:
-        support.place, support.loose = place, True
-    elif support.style == "sole" and first and first.place is not None:
-        near = NEAR_HOME if draft.before(support.effector.name) is None else FOOT_GIVE
-        near = 2 * NEAR_HOME if draft.of_kind("hand") and not draft.low else near * (1 + draft.low)
-        if size_of((first.place - at) * FLAT) < near * draft.body.scale:
-            support.place = first.place
+    elif support.style == "sole":
+        if (place := _within_a_stride(draft, support, at)) is not None:
+            support.place, support.loose, at = place, True, place
+        near = (NEAR_HOME if draft.before(support.effector.name) is None else FOOT_GIVE) * (1 + draft.low)
+        near = 2 * NEAR_HOME if draft.of_kind("hand") and not draft.low else near
+        if first and size_of((first.spot - at) * FLAT) < near * draft.body.scale:
+            support.place, support.loose = first.place, False
             if _slight_pivot(support.bearing, first.bearing):
                 support.bearing = first.bearing

@@ -10,9 +10,9 @@ import numpy as np
 
 from posewright.core.keyframes import Phase
 from posewright.solve.body.joints import LIMB_CHANNELS, LIMBS, SOLVED, STIFFNESS, TRUNK_CHANNELS
-from posewright.solve.body.kinematic_tree import X, Y, Z
+from posewright.solve.body.kinematic_tree import PITCH, X, Y, Z
 from posewright.solve.ik.solver import IKSolver
-from posewright.solve.keyframes.draft import Key
+from posewright.solve.keyframes.draft import ARMS, Key
 from posewright.solve.keyframes.schedule import hands_over
 from posewright.solve.keyframes.supports import Support, as_goals, key_goal, margins_for
 
@@ -30,6 +30,8 @@ def with_handovers(ik: IKSolver, keys: list[Key], phases: list[Phase]) -> tuple[
         both = None
         if phase.frames >= FEWEST_FRAMES and hands_over(before, after):
             both = _both(ik, before, after, in_place=True) or _both(ik, before, after, in_place=False)
+        elif phase.frames >= 3 * FEWEST_FRAMES and _walks_on_its_arms(before, after):
+            both = _both(ik, before, after, in_place=True, first_leg="leg_left")
         if both is None:
             all_keys.append(after)
             all_phases.append(phase)
@@ -39,11 +41,20 @@ def with_handovers(ik: IKSolver, keys: list[Key], phases: list[Phase]) -> tuple[
         staying = {
             name: replace(each, stays=each.style == "roll" or each.place is both.supports[name].place)
             for name, each in after.supports.items()
-            if name in both.supports
+            if name in both.supports and each.style == both.supports[name].style
         }
         all_keys += [both, replace(after, supports=after.supports | staying)]
         all_phases += [replace(phase, frames=frames, timing="flow"), replace(phase, frames=phase.frames - frames)]
     return all_keys, all_phases
+
+
+def _walks_on_its_arms(before: Key, after: Key) -> bool:
+    """Whether both legs change their supports while only the arms keep theirs. They then go one at a time."""
+    held = {name for name, each in after.supports.items() if each.stays and each.bears_weight}
+    legs = [
+        {each.effector.limb for each in key.supports.values()} >= {"leg_left", "leg_right"} for key in (before, after)
+    ]
+    return bool(held) and held <= set(ARMS) and all(legs)
 
 
 def _effort(key: Key, both: Key) -> float:
@@ -52,14 +63,20 @@ def _effort(key: Key, both: Key) -> float:
     return math.sqrt(np.abs(key.pose - both.pose)[SOLVED].max() + 0.01 + 1.5 * regrips)
 
 
-def _both(ik: IKSolver, before: Key, after: Key, in_place: bool) -> Key | None:
-    """in_place: whether feet land where they will stay, rather than wherever they can and then step on."""
+def _both(ik: IKSolver, before: Key, after: Key, in_place: bool, first_leg: str = "") -> Key | None:
+    """in_place: whether feet land where they will stay, rather than wherever they can and then step on.
+
+    first_leg: only this one has landed, and the other has yet to leave.
+    """
     body = ik.body
     landing = {name: replace(each) for name, each in after.supports.items() if each.bears_weight}
     for name, support in landing.items():
         if not in_place and support.style == "sole" and name not in before.supports:
             support.place = None
     leaving = {name: replace(each, stays=True) for name, each in before.supports.items() if each.bears_weight}
+    if first_leg:
+        landing = {name: each for name, each in landing.items() if name in ARMS or each.effector.limb == first_leg}
+        leaving = {name: each for name, each in leaving.items() if each.effector.limb != first_leg}
     supports = leaving | landing
     if "chest" in supports and "pelvis" in supports:  # Lying flat, the chest is wherever the pelvis puts it.
         supports["chest"].place = None
@@ -68,7 +85,8 @@ def _both(ik: IKSolver, before: Key, after: Key, in_place: bool) -> Key | None:
     wanted = (before.pose + after.pose) / 2
     sitting_down = "pelvis" in landing and "pelvis" not in leaving
     bearer = after if sitting_down else before
-    wanted[TRUNK_CHANNELS] = bearer.pose[TRUNK_CHANNELS]
+    if not first_leg or before.posture.roll != after.posture.roll:
+        wanted[TRUNK_CHANNELS] = bearer.pose[TRUNK_CHANNELS]
     for limb in LIMBS:
         for key, own in ((before, leaving), (after, landing))[:: 1 if in_place else -1]:
             if any(each.effector.limb == limb for each in own.values()):
@@ -79,9 +97,9 @@ def _both(ik: IKSolver, before: Key, after: Key, in_place: bool) -> Key | None:
             wanted[fingers] = (after if name in leaving else before).pose[fingers]
     stiffness = STIFFNESS.copy()
     stiffness[TRUNK_CHANNELS] *= 4
-    stiffness[[X, Y, Z]] = STILL_ROOT
+    stiffness[[X, Y, Z, PITCH]] = 1 if first_leg else (STILL_ROOT, STILL_ROOT, STILL_ROOT, stiffness[PITCH])
 
-    goals = as_goals([key_goal(body, _unplaced(each)) for each in supports.values()])
+    goals = as_goals([key_goal(body, each if first_leg else _unplaced(each)) for each in supports.values()])
     margins = margins_for(body, list(supports.values()))
     pose = ik.key(wanted, wanted, stiffness, goals, margins)
     placed = body.place(pose)

@@ -65,6 +65,7 @@ class Request:
     coming: tuple[Contact, ...]  # The next phase's
     travels: bool
     bound_for: Floats | None = None  # (CHANNELS,), the next key's pose, if it travels
+    posture: Posture | None = None  # If its contacts are not to decide that
 
 
 @dataclass(eq=False)

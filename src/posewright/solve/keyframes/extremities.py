@@ -86,7 +86,7 @@ def _set_heel(draft: Draft, support: Support) -> None:
     trailing = behind > TRAILING * draft.body.scale and (draft.request.travels or lift > 25)
     rising = pointing > 15 or pointing > 0.6 * lift > 0
     if draft.low or {*HANDS} <= {*draft.named("floor")}:
-        raised, meant = lift > 30, False
+        raised, meant = lift > (35 if draft.low else 30), False
     elif support.anchor.name == "box" and support.rank < 2:  # A tap, or a foot about to be stood on
         raised, meant = not any(each.target == "box" for each in draft.request.coming), False
     else:

@@ -37,7 +37,7 @@ def solve_key(ik: IKSolver, draft: Draft) -> Key:
         _fit(ik, draft, blocked=False)
     _follow_with_clavicles(draft)
     contact_placement.line_up(draft)
-    contact_placement.stand_clear_of_wall(draft)
+    contact_placement.keep_clear_of_props(draft)
     contact_placement.choose_places(draft)
     draft.wanted[[X, Z]] = draft.pose[[X, Z]]
     balance.shift_weight(draft)
@@ -71,7 +71,9 @@ def come_home(ik: IKSolver, home: Key, previous: Key, heading: float) -> Key:
         stays = earlier is not None and support.continues(earlier)
         if earlier and stays and support.effector.kind not in TRUNK:
             apart = size_of(support.spot - earlier.spot)
-            stays = bool(apart < 0.03 * ik.body.scale if support.style == "roll" else apart < 0.002 and pivots)
+            stays = bool(
+                apart < 0.07 * ik.body.scale if "roll" in (support.style, earlier.style) else apart < 0.002 and pivots
+            )
         supports[name] = replace(support, stays=stays)
     return replace(home, pose=pose, supports=supports, closes=True)
 

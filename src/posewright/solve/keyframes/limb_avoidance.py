@@ -19,7 +19,7 @@ BLOCK_DEPTH = 3  # An edge catches a limb that goes only a little way in, so its
 PRICE = 0.03  # Metres of depth that one radian of detour must save
 JAMMED = 0.35  # Radians by which a limb ends short of its key
 
-_SAMPLES = np.array([0.2, 0.35, 0.5, 0.65, 0.8])
+_SAMPLES = np.linspace(0.15, 0.85, 7)
 _SHOULDERS = [channel("shoulder_left", 0), channel("shoulder_right", 0)]
 _SIZES = np.array([0.0, 0.35, 0.7, 1.0, 1.4])
 # Degrees at the middle of the way. A leg goes over a block by the first.
@@ -35,7 +35,7 @@ _DETOURS = {
     "leg": (
         {("hip", "extend"): 15, ("knee", "flex"): 55},
         {("hip", "flex"): 30, ("knee", "flex"): 60},
-        {("hip", "flex"): 30},
+        {("hip", "flex"): 30, ("knee", "extend"): 20},
         {("hip", "extend"): 25},
         {("hip", "abduct"): 25},
     ),
@@ -83,7 +83,7 @@ def _detour(ik: IKSolver, poses: Floats, swell: Floats, limb: str, in_floor: flo
     left = ik.depths(trials.reshape(-1, CHANNELS), BLOCK_DEPTH, in_floor)[:, LIMBS[limb]] / ik.body.scale
     costs = left.reshape(len(bends), len(_SIZES), -1).max(2).clip(shallow / 2)
     costs += PRICE * np.outer(np.linalg.norm(bends, axis=1), _SIZES)
-    weights = np.exp((costs.min() - costs) / (PRICE / 4))
+    weights = np.exp((costs.min() - costs) / (PRICE / 6))
     worth = smoothstep(np.array([costs[0, 0] / shallow - 1, 3 * (0.85 - costs.min() / costs[0, 0])])).min()
     return np.asarray(worth * (weights @ _SIZES @ bends / weights.sum()))
 
@@ -92,23 +92,25 @@ def free_jammed_limbs(ik: IKSolver, plan: MotionPlan, spans: list[Span], poses: 
     """Where a limb is caught short of its key, edit the plan to take the best detour. Returns whether any was."""
     edited, end = False, 1
     for span in spans:
-        first, end = end - 1, end + len(span.times)
-
-        def shortfalls(pose: Floats, span: Span = span) -> list[float]:
-            return [float(np.abs(pose - span.after.pose)[JOINT_CHANNELS[limb]].max()) for limb in span.free_limbs]
-
-        if np.abs(poses[end - 1] - span.after.pose).max() < JAMMED:
+        first, end = end, end + len(span.times)
+        direct = _shortfalls(poses[end - 1], span)
+        if (best := max(direct.values())) < JAMMED or span.hops:
             continue
-        swell, direct = np.sin(np.pi * span.progress)[:, None], shortfalls(poses[end - 1])
-        best = max(direct, default=0.0)
-        for bend in (
-            bend for limb, short in zip(span.free_limbs, direct, strict=True) if short > JAMMED for bend in _BENDS[limb]
-        ):
-            if best > JAMMED:
-                wanted, history = within_ranges(span.wanted + swell * bend), np.zeros((3, CHANNELS))
-                history[0] = span.before.pose
-                trial = ik.frames(wanted, span.stiffness, span.tasks, span.margins, history, plan.settings.lag)
-                cost = max(shortfalls(trial[-1])) + roughness_of(trial) + 0.05 * float(np.linalg.norm(bend))
-                if cost < best:
-                    best, edited, plan.reference[first + 1 : end] = cost, True, wanted
+        swell = np.sin(np.pi * span.progress)[:, None]
+        ways = [(bend, 0.0) for limb in span.free_limbs if direct[limb] > JAMMED for bend in _BENDS[limb]]
+        for bend, slack in (*ways, (np.zeros(CHANNELS), SHALLOW["arm"] * span.body.scale)):  # At last it brushes past.
+            wanted, history = within_ranges(span.wanted + swell * bend), np.zeros((3, CHANNELS))
+            history[0], margins = span.before.pose, span.margins + np.array([0, slack])[:, None, None] * swell
+            trial = ik.frames(wanted, span.stiffness, span.tasks, margins, history, plan.settings.lag)
+            cost = max(_shortfalls(trial[-1], span).values()) + roughness_of(trial) + 0.05 * np.linalg.norm(bend)
+            if cost < best and plan.margins is not None:
+                best, edited, plan.reference[first:end], plan.margins[:, first:end] = cost, True, wanted, margins
+            if best < JAMMED:
+                break
     return edited
+
+
+def _shortfalls(pose: Floats, span: Span) -> dict[str, float]:
+    """Radians by which each limb is off its key."""
+    off = np.abs(pose - span.after.pose)
+    return {limb: float(off[channels].max()) for limb, channels in JOINT_CHANNELS.items()}

@@ -71,7 +71,7 @@ def plan_phase(ik: IKSolver, before: Key, after: Key, curve: Curve, frames: int,
     if span.detours.any():
         span.wanted[:] = within_ranges(span.wanted + span.detours)
     _follow_with_clavicles(span)
-    span.stiffness, span.passages = _stiffness(span, plan), plan.passages
+    span.stiffness, span.passages, span.hops = _stiffness(span, plan), plan.passages, bool(plan.flight)
     return span
 
 
@@ -100,6 +100,8 @@ def _stiffness(span: Span, plan: schedule.Schedule) -> Floats:
         stiffness[[X, Z]] = LED_ROOT  # A leg that meets something gives way, and the body keeps to its path.
     if (before.low or after.low) and "pelvis" not in before.supports | after.supports:
         stiffness[PITCH] = 2 * FREE_TILT
+        if any(each.swings and each.support.effector.kind == "knee" for each in plan.passages):
+            stiffness[PITCH + Z] = 4  # A thigh cannot shorten, so the hip rises to lift a knee.
     if plan.stepping or plan.flight:
         stiffness[[X, Z]] = LED_ROOT
         stiffness[_TOES] = 0.4
@@ -110,6 +112,8 @@ def _stiffness(span: Span, plan: schedule.Schedule) -> Floats:
     for each in plan.passages:  # A leg that is too long bends, and does not buckle sideways.
         if each.support.effector.kind in ("foot", "knee") and not (each.leaves and each.lands):
             stiffness[LIMB_CHANNELS[str(each.support.effector.limb)][1:3]] = 4
+    if span.climbs:
+        stiffness[[X, Y, Z]] = 4 * LED_ROOT
     if plan.flight:
         stiffness[[X, Y, Z]] = 40 * LED_ROOT
     return stiffness

@@ -27,15 +27,22 @@ _TILTS = np.radians(np.arange(-74.0, 75.0, 2.0))
 
 def choose_posture(draft: Draft) -> None:
     """Keep the posture that the body has, unless another suits the step's contacts much better. Then tilt it."""
-    if not (draft.posture.lies or _was_down(draft) or set(draft.named("floor", holding=True)) & {*ARMS, *TRUNK}):
+    if not (
+        draft.request.posture
+        or draft.posture.lies
+        or _was_down(draft)
+        or set(draft.named("floor", holding=True)) & {*ARMS, *TRUNK}
+    ):
         return  # Muscles keep a body upright on its feet, its knees or a seat.
     trials: list[tuple[float, Posture, float | None]] = []
     for posture in _candidates(draft):
         if not trials or trials[0][0] > CHANGE_COST:
             draft.take(posture)
             misfit, tilt = _rest(draft)
-            trials.append((misfit + CHANGE_COST * bool(trials), posture, tilt))
+            trials.append((misfit + CHANGE_COST * (1 + _was_down(draft)) * bool(trials), posture, tilt))
     _, posture, tilt = min(trials, key=lambda trial: trial[0])
+    if tilt and not posture.lies and abs(tilt) > math.pi / 4:  # It has come to lie.
+        posture, tilt = Posture(math.copysign(math.pi / 2, tilt)), tilt - math.copysign(math.pi / 2, tilt)
     draft.take(posture, tilt or 0.0)
     draft.low = tilt is not None
 
@@ -51,6 +58,8 @@ def limbs_that_prop(draft: Draft) -> list[list[str]]:
 def _candidates(draft: Draft) -> list[Posture]:
     """The present posture first. A body that lies already rolls over, and one that is upright falls."""
     own, holding = draft.posture, draft.named("floor", holding=True)
+    if draft.request.posture:
+        return [draft.request.posture]
     pitch = math.copysign(math.pi / 2, own.pitch if own.lies else 1)
     prone = Posture(pitch, math.pi * (pitch < 0))
     supine = Posture(pitch, math.pi * (pitch > 0)) if own.lies else Posture(-pitch)
@@ -89,12 +98,17 @@ def _rest(draft: Draft) -> tuple[float, float | None]:
         feet = np.min([heights[name] for name in props[1]], axis=0)
         if max(heights[name][middle] for name in props[0]) - feet[middle] < STRETCH["hand"]:
             floor, props = feet, []  # It can stand, and bend to put its hands down.
-    stands = not (draft.posture.lies or props or on_trunk or (_was_down(draft) and gap("trunk") < 0.05))
+    stands = not (
+        draft.posture.lies
+        or props
+        or on_trunk
+        or (_was_down(draft) and gap("trunk") < 0.05 and not draft.request.posture)
+    )
     if stands:
         tilt = 0.0
         overhang = max(floor[[middle - 1, middle + 1]].max() - floor[middle], 0) / (_TILTS[1] - _TILTS[0])
     lies_unasked = gap("trunk") < 0.02 and not (on_trunk or _was_down(draft))
-    misfit = max(map(gap, holding), default=0.0) + overhang + LYING_COST * lies_unasked + 0.05 * abs(tilt)
+    misfit = sum(map(gap, holding)) / max(len(holding), 1) + overhang + LYING_COST * lies_unasked + 0.05 * abs(tilt)
     return misfit, None if stands else tilt
 
 

@@ -4,14 +4,14 @@ Times run from 0 to 1 through the phase. Lengths are metres for the standard bod
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX
 from posewright.solve.body.joints import JOINT_CHANNELS
-from posewright.solve.keyframes.draft import ARMS, FEET, Key
+from posewright.solve.keyframes.draft import FEET, Key
 from posewright.solve.keyframes.supports import Support, size_of
 from posewright.solve.keyframes.timing import Curve
 
@@ -23,7 +23,7 @@ QUICKEST_SWING = 0.28  # seconds
 SLOWEST_SWING = 0.8
 SHUFFLE_SWING = 0.5  # One that only changes the stance
 FIRST_SETTLING = 0.15  # Of the journey: where a foot that starts in the air comes down, if the other must lead
-FLIGHT = 0.24  # seconds, from the heels' leaving the floor to their return
+FLIGHT = 0.3  # seconds, from the heels' leaving the floor to their return
 
 
 @dataclass(frozen=True)
@@ -81,18 +81,6 @@ def plan(before: Key, after: Key, curve: Curve, seconds: float, scale: float) ->
         rest = [passage for name, passage in bearing.items() if name not in FEET]
         gait = _gait(before, after, [feet[0], feet[1]], curve, seconds, scale)
         return Schedule(others + rest + gait.passages, gait.stepping, gait.flight)
-    legs = [each for each in (*extra, *bearing.values()) if each.support.effector.kind in ("foot", "knee")]
-    on_arms = all(each.support.effector.name in ARMS for each in held)
-    if (
-        after.low
-        and steady
-        and on_arms
-        and seconds >= 2 * QUICKEST_SWING
-        and len({each.support.effector.limb for each in legs}) == 2
-    ):
-        halves = {"leg_left": Swing(0, 0.5), "leg_right": Swing(0.5, 1)}  # Arms alone cannot bear the body for long.
-        timed = [replace(each, swings=(halves[str(each.support.effector.limb)],)) for each in legs]
-        return Schedule([each for each in (*others, *bearing.values()) if each not in legs] + timed)
     passages = list(bearing.values())
     stepping = any(each.leaves and each.lands and each.support.style == "sole" for each in passages)
     return Schedule(others + _alternate(before, after, passages, seconds), stepping and not after.low)

@@ -10,7 +10,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
-from posewright.core.keyframes import Contact, KeyframeMotion
+from posewright.core.keyframes import Contact, KeyframeMotion, Phase
 from posewright.core.solution import Outcome, Solution
 from posewright.solve.body.body_model import body_model_of
 from posewright.solve.body.joints import within_ranges
@@ -21,6 +21,7 @@ from posewright.solve.ik.solver import IKSolver
 from posewright.solve.keyframes.contact_transitions import with_handovers
 from posewright.solve.keyframes.contacts import support_for
 from posewright.solve.keyframes.draft import Draft, Key, Request, effector_name
+from posewright.solve.keyframes.getting_up import poses_between
 from posewright.solve.keyframes.keys import come_home, solve_key
 from posewright.solve.keyframes.limb_avoidance import free_jammed_limbs
 from posewright.solve.keyframes.orientation import Posture
@@ -45,10 +46,11 @@ def solve(
     scale = 1.0 if true_scale else body.scale
     ik = IKSolver(body, prop_layout(body, intent.props, scale))
     requests = _requests(intent, scale, body.tree.stance[0] - [0, body.floor, 0])
-    keys = _solve_keys(ik, intent, requests)
-
     stride = math.ceil(LOWEST_RATE / intent.fps)
-    poses = np.ascontiguousarray(_solve_frames(ik, intent, keys, stride, progress)[::stride])
+    keys, all_keys, phases = _solve_keys(ik, intent, requests, stride)
+    poses = np.ascontiguousarray(
+        _solve_frames(ik, all_keys, phases, intent.fps * stride, intent.loops, progress)[::stride]
+    )
     key_frames = np.cumsum([0, *(phase.frames for phase in intent.phases)])
     outcomes = tuple(
         Outcome(contact, phase, miss)
@@ -76,29 +78,43 @@ def _requests(intent: KeyframeMotion, scale: float, standing: Floats) -> list[Re
     ]
 
 
-def _solve_keys(ik: IKSolver, intent: KeyframeMotion, requests: list[Request]) -> list[Key]:
-    keys = [solve_key(ik, Draft(ik.body, ik.layout, requests[0], None, None, Posture(intent.pitch), intent.rests_on))]
-    for request in requests[1 : len(requests) - intent.loops]:
-        rested_on = [name for name, support in keys[-1].supports.items() if support.bears_weight]
-        keys.append(solve_key(ik, Draft(ik.body, ik.layout, request, keys[-1], keys[0], keys[-1].posture, rested_on)))
-    if intent.loops:
-        keys.append(come_home(ik, keys[0], keys[-1], requests[-1].pose[HEADING] - requests[0].pose[HEADING]))
-    return keys
+def _solve_keys(
+    ik: IKSolver, intent: KeyframeMotion, requests: list[Request], stride: int
+) -> tuple[list[Key], list[Key], list[Phase]]:
+    """The keys that were asked for; and all the keys, with the phases between them at `stride` times the rate."""
+    home = solve_key(ik, Draft(ik.body, ik.layout, requests[0], None, None, Posture(intent.pitch), intent.rests_on))
+
+    def after(previous: Key, request: Request) -> Key:
+        if intent.loops and request is requests[-1]:
+            return come_home(ik, home, previous, request.pose[HEADING] - requests[0].pose[HEADING])
+        rested_on = [name for name, support in previous.supports.items() if support.bears_weight]
+        return solve_key(ik, Draft(ik.body, ik.layout, request, previous, home, previous.posture, rested_on))
+
+    asked, keys, phases = [home], [home], []
+    for request, phase in zip(requests[1:], intent.phases, strict=True):
+        key = after(keys[-1], request)
+        for between in (extra := poses_between(keys[-1], key, phase.frames / intent.fps)):
+            keys.append(after(keys[-1], between))
+            phases.append(Phase(phase.frames * stride // (len(extra) + 1), "flow"))
+        asked.append(after(keys[-1], request) if extra else key)
+        keys.append(asked[-1])
+        phases.append(
+            replace(phase, frames=phase.frames * stride - len(extra) * (phase.frames * stride // (len(extra) + 1)))
+        )
+    return asked, keys, phases
 
 
 def _solve_frames(
-    ik: IKSolver, intent: KeyframeMotion, keys: list[Key], stride: int, progress: Progress | None
+    ik: IKSolver, keys: list[Key], phases: list[Phase], fps: float, loops: bool, progress: Progress | None
 ) -> Floats:
-    fps = intent.fps * stride
-    phases = [replace(phase, frames=phase.frames * stride) for phase in intent.phases]
     keys, phases = with_handovers(ik, keys, phases)
     ends = np.array([key.unrolled for key in keys])
-    velocities, spans = key_velocities(ends, phases, intent.loops), []
+    velocities, spans = key_velocities(ends, phases, loops), []
     for index, (phase, (before, after)) in enumerate(zip(phases, pairwise(keys), strict=True)):
         own = slice(index, index + 2)
         curve = Curve(phase, ends[own], velocities[own], fps, (before.posture.roll, after.posture.roll))
         spans.append(plan_phase(ik, before, after, curve, phase.frames, fps))
-    plan = motion_plan(ik, spans, fps, intent.loops)
+    plan = motion_plan(ik, spans, fps, loops)
     plan_flights(plan)
     poses = first_pass(plan, ik, progress)
     for _ in range(3):  # A limb that is freed may then be caught on its way back.

@@ -29,6 +29,8 @@ class Span:
 
     free_limbs: Sequence[str] = ()  # Those that no support leads all the way
     passages: Sequence[Passage] = ()
+    hops: bool = False
+    climbs: bool = False
     tasks: Records = None  # (frames, passages) of TASK
     stiffness: Floats = field(init=False)  # (CHANNELS,)
 

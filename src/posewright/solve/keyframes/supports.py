@@ -75,7 +75,9 @@ class Support:
         """Whether it may keep an earlier support's place. A foot may roll on to its sole, or off it."""
         if earlier is None or earlier.anchor.name != self.anchor.name:
             return False
-        return earlier.style == self.style or (self.rank > 0 and {earlier.style, self.style} == {"sole", "roll"})
+        return earlier.style == self.style or (
+            self.rank + earlier.rank > 0 and {earlier.style, self.style} == {"sole", "roll"}
+        )
 
     def position(self, placed: Floats) -> Floats:
         """The site, in the world."""

@@ -53,11 +53,9 @@ def guide(span: Span, passage: Passage, goal: Records) -> Floats:
     goal["target"], goal["face"], goal["bearing"] = support.spot + way, -normal @ turns, turns @ support.axis
     apart = np.linalg.norm(way, axis=1) / (FIRM_WITHIN * scale)
     aloft = lift > 0
-    least = np.full(len(lift), SWING_WEIGHT / 2 * (support.style == "grip"))
+    _loosen(goal, support, aloft, to_free_end**2 / (1 + 0.5 * apart**2), SWING_WEIGHT / 2 * (support.style == "grip"))
     if support.style == "sole":  # A foot that its own path takes through the floor would stick there, and then leap.
-        least += SWING_WEIGHT * to_free_end * smoothstep(-height / (FIRM_WITHIN * scale) + 1)
-    _loosen(goal, support, aloft, to_free_end**2 / (1 + 0.5 * apart**2), 0.0 if support.style == "sole" else least)
-    if support.style == "sole":
+        least = SWING_WEIGHT * to_free_end * smoothstep(1 - height / (FIRM_WITHIN * scale))
         goal["top"][goal["along"] < least] = effector.root
         goal["along"] = np.maximum(goal["along"], least)
     if support.style == "roll":
@@ -72,7 +70,7 @@ def step(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
     first = passage.leaves or _in_air(support, span.before)
     last = passage.lands or _in_air(support, span.after)
     start, end = first.spot, last.spot
-    climb = end[Y] - start[Y]
+    climb, rise = end[Y] - start[Y], span.after.pose[Y] - span.before.pose[Y]
     along, turned, up, lift = np.zeros((4, len(span.times)))
     for index, swing in enumerate(passage.swings):
         lead, share = _lead(span, swing), swing.comes - swing.came
@@ -90,6 +88,11 @@ def step(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
             up += smoothstep((through - 1.3 * early) / (1 - 1.3 * (late + early)))
         elif passage.leaves and passage.lands:
             up += share * smoothstep(through)
+        if (
+            passage.leaves and passage.lands and abs(climb) > 0.05 * scale
+        ):  # The hips stay within the lower foot's reach.
+            hips = np.interp(smoothstep(through), (0, 1), (span.before.pose[Y], span.after.pose[Y]))
+            span.wanted[:, Y], span.climbs = np.minimum(span.wanted[:, Y], hips), True
         height = min(STEP_LIFT * scale, LOW_LIFT * scale + 0.12 * share * size_of(end - start))
         fades = smoothstep(3 * (through if index == 0 and not passage.leaves else 1 - through)) if ends_aloft else 1
         lift += _lift(span, passage, index, height) * fades

@@ -38,7 +38,9 @@ def key_velocities(keys: Floats, phases: Sequence[Phase], loops: bool) -> Floats
 class Curve:
     """Channels on their way from one key to the next."""
 
-    def __init__(self, phase: Phase, ends: Floats, velocities: Floats, fps: float, rolls: tuple[float, float]) -> None:
+    def __init__(
+        self, phase: Phase, ends: Floats, velocities: Floats, fps: float, rolls: tuple[float, float] = (0.0, 0.0)
+    ) -> None:
         """ends, velocities: (2, channels). The first three channels are a position, and the rest angles.
 
         rolls: of the body about its spine at each end, which `ends` are without.

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Literal
 
 import numpy as np
 
@@ -46,9 +47,13 @@ def _intervals(span: Span, start: int) -> Iterator[ContactInterval]:
             passage.support,
             [0.0, *(end for swing in passage.swings for end in (swing.start, swing.end)), 1],
         )
+        if not passage.lands and not span.hops:  # It is not leapt from, so it may brush its surface until it is clear.
+            yield ContactInterval(
+                support.effector.name, start, start + len(span.times) - 1, "sliding", support.anchor.name
+            )
         stances = list(zip(edges[::2], edges[1::2], strict=True))
         for since, until in stances[not passage.leaves : len(stances) - (not passage.lands)]:
             first, last = start - 1 + int(since * len(span.times)), start - 1 + math.ceil(until * len(span.times))
-            kind = "rolling" if support.style == "roll" else "planted"
+            kind: Literal["rolling", "planted"] = "rolling" if support.style == "roll" else "planted"
             line = support.contact.line if support.contact else None
             yield ContactInterval(support.effector.name, first, last, kind, support.anchor.name, line=line)

@@ -10,10 +10,7 @@ from posewright.solve.plan import MotionPlan
 from posewright.solve.stages.banded import SmoothFit, at_rate
 
 GRAVITY = 9.81  # For the standard body. It scales with the legs, so that a motion keeps its timing on any body.
-# Assumptions.
-LONGEST_FLIGHT = 0.6  # Seconds. A longer gap between contacts is a slow change of support, and no leap.
-CROUCH = 0.035  # Metres for the standard body: a leap leaves and lands on knees that are bent by so much.
-_COSTS = (1.0, 0.0, 12.0)
+_COSTS = (1.0, 0.0, 12.0)  # Of the crouch before a flight and after it, as `SmoothFit` takes them: assumptions
 
 
 def plan_flights(plan: MotionPlan) -> None:
@@ -27,7 +24,7 @@ def plan_flights(plan: MotionPlan) -> None:
     for first, last in runs(airborne):
         span = slice(first - 1, last + 2)
         centres = _centres(plan, plan.reference[span])
-        shifts[span], held[span] = _parabola(plan, centres) - centres - (0, CROUCH * plan.body.scale, 0), True
+        shifts[span], held[span] = _parabola(plan, centres) - centres, True
     shifts[[0, -1]] = 0
     for axis in range(3):
         fit.add(-shifts[:, axis], {axis: 1.0}, 1e6 * held)
@@ -46,7 +43,7 @@ def hold_flights(plan: MotionPlan, poses: Floats) -> None:
 def _airborne(plan: MotionPlan) -> Bools:
     airborne = ~plan.in_contact()
     for first, last in runs(airborne):
-        airborne[first : last + 1] = first > 0 and last < len(airborne) - 1 and last - first < LONGEST_FLIGHT * plan.fps
+        airborne[first : last + 1] = first > 0 and last < len(airborne) - 1
     return airborne
 
 

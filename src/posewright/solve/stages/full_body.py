@@ -162,6 +162,10 @@ def _smooth(plan: MotionPlan, ik: IKSolver, guides: Floats, poses: Floats, slack
     if not (rough := roughness * (plan.fps / 30) ** 2 > plan.settings.abrupt).any():
         return False
     shares = np.minimum(1.5 * nearness(rough, 4.5 * width), 1)
+    if slack and plan.settings.lag:  # A path through the air may give a little.
+        loose = (plan.tasks["across"] < FIRM / 4) & (plan.tasks["across"] > 0) & (shares > 0)[:, None]
+        for weight in ("along", "across", "flat", "aim"):
+            plan.tasks[weight][loose] *= 0.5
     blurred = _corrections(reference, guides)
     blurred += shares[:, None] * (blur(corrections, width, keep_slope=True) - blurred)
     lower, upper = plan.ranges or (plan.body.lower, UPPER)

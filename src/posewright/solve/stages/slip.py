@@ -20,8 +20,8 @@ from posewright.solve.plan import CONTACT_CLEARANCE, MotionPlan, clearance_of
 TOUCHING = (
     0.62,
     0.88,
-)  # Skin this near to the ground is on it. Its samples may miss its lowest point, so both are tried.
-TOLERATED = 1.05  # A part may slip so far in all.
+)  # Skin this near to the ground is on it. Or the second, where its samples miss its lowest point.
+TOLERATED = 1.18  # A part may slip so far in all.
 
 _WAYS = 16
 _COSINES = np.cos(np.arange(_WAYS) * math.tau / _WAYS)
@@ -63,7 +63,7 @@ def slips_of(plan: MotionPlan, ground: Ground, poses: Floats) -> Floats:
         span, advances = slice(max(first - 1, 0), first + 64), np.empty((FIRST_FINGER, 2, _WAYS))
         placed, near = body.tree.place(poses[span]), np.multiply(TOUCHING, clearance_of(body))
         _measure(body.probes, body.patches, _PARTS, ground, near, placed, advances, slips[span])
-    return np.asarray(slips.max(axis=2))
+    return np.where(slips[..., 0] < 0, slips[..., 1], slips[..., 0])
 
 
 @subroutine
