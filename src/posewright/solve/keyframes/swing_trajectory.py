@@ -76,10 +76,8 @@ def step(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
         lead, share = _lead(span, swing), swing.comes - swing.came
         through = (span.times - swing.start - lead) / (swing.end - swing.start - 2 * lead)
         # Onto a box the foot rises first, and off it the foot comes down last.
-        late, early = (
-            min(max(math.dist(start[::2], end[::2]) / scale, 0.3), 0.42) * (sign * climb > 0.05 * scale)
-            for sign in (1, -1)
-        )
+        wait = min(max(math.dist(start[::2], end[::2]) / scale, 0.3), 0.42) if passage.leaves and passage.lands else 0.3
+        late, early = (wait * (sign * climb > 0.05 * scale) for sign in (1, -1))
         along += share * smoothstep((through - late) / (1 - late - early))
         opens, closes = max(swing.start - lead, 0), min(swing.end + lead, 1)  # A foot may pivot before it lifts.
         turned += share * smoothstep((span.times - opens) / (closes - opens))
@@ -88,9 +86,8 @@ def step(span: Span, passage: Passage, goal: Records, others: list[Passage]) -> 
             up += smoothstep((through - 1.3 * early) / (1 - 1.3 * (late + early)))
         elif passage.leaves and passage.lands:
             up += share * smoothstep(through)
-        if (
-            passage.leaves and passage.lands and abs(climb) > 0.05 * scale
-        ):  # The hips stay within the lower foot's reach.
+        if passage.leaves and passage.lands and min(abs(climb), abs(rise)) > 0.05 * scale:
+            # The hips stay within the lower foot's reach.
             hips = np.interp(smoothstep(through), (0, 1), (span.before.pose[Y], span.after.pose[Y]))
             span.wanted[:, Y], span.climbs = np.minimum(span.wanted[:, Y], hips), True
         height = min(STEP_LIFT * scale, LOW_LIFT * scale + 0.12 * share * size_of(end - start))

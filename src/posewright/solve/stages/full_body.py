@@ -58,6 +58,7 @@ def solve_full_body(
             frames = min(round(SETTLING_SECONDS * plan.fps), count - 1) + 1
             poses[::way][:frames] -= np.outer(fading(frames, frames)[0], poses[::way][0] - plan.reference[::way][0])
     if plan.settings.slip_passes:
+        poses = within_ranges(poses)
         hold_flights(plan, poses)
     for _ in range(plan.settings.slip_passes):
         if not _lift(plan, ik, poses):

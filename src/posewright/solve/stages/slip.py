@@ -63,6 +63,7 @@ def slips_of(plan: MotionPlan, ground: Ground, poses: Floats) -> Floats:
         span, advances = slice(max(first - 1, 0), first + 64), np.empty((FIRST_FINGER, 2, _WAYS))
         placed, near = body.tree.place(poses[span]), np.multiply(TOUCHING, clearance_of(body))
         _measure(body.probes, body.patches, _PARTS, ground, near, placed, advances, slips[span])
+    slips[:, _SEAT, 1] = -1  # It is round, and well sampled.
     return np.where(slips[..., 0] < 0, slips[..., 1], slips[..., 0])
 
 
