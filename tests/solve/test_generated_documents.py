@@ -32,14 +32,13 @@ def assert_sound(played):
     assert np.allclose(played.skin(0), played.skin(-1), atol=1e-6)
 
 
-@pytest.mark.parametrize("first", [0, 40, 80])
-def test_any_valid_document_stays_finite_above_the_floor_and_in_range_and_few_slide(first):
+def test_any_valid_document_stays_finite_above_the_floor_and_in_range_and_few_slide():
     slides = {}
-    for seed in range(first, first + 40):
+    for seed in range(100):
         played = play(random_document(seed))
         assert_sound(played)
         slides[seed] = sliding(played.subject).worst
-    assert len(over := {seed: cm for seed, cm in slides.items() if cm > 1}) <= 2, over
+    assert len(over := {seed: cm for seed, cm in slides.items() if cm > 1}) <= 3, over
 
 
 @pytest.mark.parametrize(

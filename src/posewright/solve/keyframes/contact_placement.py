@@ -257,11 +257,16 @@ def _within_a_stride(draft: Draft, support: Support, at: Floats) -> Floats | Non
 
 
 def _clear_of_blocks(draft: Draft, support: Support, at: Floats) -> Floats | None:
-    """A foot whose place on the floor is under a block goes on past it, or stops short. None if it is clear."""
+    """A foot whose place on the floor is under a low block goes on past it, or stops short. None if it is clear."""
     heel, toes = 0.9 * draft.body.foot_front, 0.45 * draft.body.foot_front
     for low, high in draft.layout.blocks.reshape(-1, 2, 3) if support.effector.kind == "foot" else ():
         ends = low[Z] - toes, high[Z] + heel + high[Y] / 4  # The calf passes over its edge.
-        if low[X] < at[X] < high[X] and low[Z] < at[Z] < ends[1] and draft.forward[Z] > 0.7:
+        if (
+            low[X] < at[X] < high[X]
+            and low[Z] < at[Z] < ends[1]
+            and draft.forward[Z] > 0.7
+            and high[Y] < 0.4 * draft.body.scale
+        ):
             return np.array([at[X], at[Y], min(ends, key=lambda z: abs(z - at[Z]))])
     return None
 
