@@ -15,7 +15,7 @@ from posewright.core.model import Model
 from posewright.formats.model import holds_a_mesh, read_model
 from posewright.motion.retarget import dense_motion_of
 from posewright.motion.retarget.source_skeleton import source_skeleton_of
-from posewright.rig.mapping import map_model
+from posewright.rig.mapping import body_tree_of
 from posewright.rig.mesh.orientation import axis_name, orient
 from posewright.rig.mesh.sizing import likely_units
 from posewright.solve.body.body_model import STANDARD_HEIGHT, STANDARD_HIP_HEIGHT
@@ -109,8 +109,8 @@ def _bearings(model: Model) -> dict[str, Any]:
     refusal, found = None, None
     if model.skeleton is not None:
         try:
-            found = map_model(model)
-            joints = {joint: model.skeleton.names[bone] for joint, bone in found.bones.items()}
+            tree = body_tree_of(model)
+            found, joints = tree.found, tree.joints
         except PosewrightError as error:
             refusal = str(error)
     try:

@@ -23,8 +23,9 @@ class Origin:
     """The file that a character came from, which is edited when the character is saved.
 
     A point p of the model is at `scale * rotate(rotation, p) + shift` on the character. With `own_rig`, the character's
-    skeleton is the model's, bone for bone, with its roots moved likewise. Otherwise the rig is new, and the character's
-    parts are the model's, one for one, with the same vertex order.
+    skeleton has the model's bones, by the same names and moved likewise, but hung as a body's are, which the file's
+    need not be. Otherwise the rig is new, and the character's parts are the model's, one for one, with the same vertex
+    order.
     """
 
     model: Model
@@ -61,3 +62,4 @@ class Character:
     twists: tuple[Twist, ...] = ()
     origin: Origin | None = None
     robot: Robot | None = None  # Its clips then move only these hinges, within their limits.
+    stand_ins: tuple[str, ...] = ()  # Wrists and ankles that its file has no bone for. Theirs move no skin.

@@ -34,3 +34,11 @@ class Skeleton:
         places, facings = self.world(offsets, turns)
         change = rotations.to_matrix(rotations.multiply(facings, rotations.inverse(rest_facings)))
         return np.concatenate([change, places[..., None] - change @ rest_places[..., None]], axis=-1)
+
+
+def local_pose(parents: Ints, places: Floats, facings: Floats) -> tuple[Floats, Floats]:
+    """Offsets (..., bones, 3) and rotations (..., bones, 4) in the parents' spaces, from those in the world."""
+    is_root = parents[:, None] < 0
+    back = rotations.inverse(np.where(is_root, rotations.IDENTITY, facings[..., parents, :]))
+    offsets = rotations.rotate(back, places - np.where(is_root, 0, places[..., parents, :]))
+    return offsets, rotations.multiply(back, facings)

@@ -6,7 +6,7 @@ from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
-from posewright.formats.gltf import build
+from posewright.formats.gltf import build, vrm
 from posewright.formats.gltf.bones import find_bones
 from posewright.formats.gltf.channels import animations_of
 from posewright.formats.gltf.document import Document
@@ -26,21 +26,26 @@ def encode_glb(character: Character, clips: Sequence[Clip] = ()) -> bytes:
     for clip in clips:
         if clip.skeleton.names != character.skeleton.names:
             raise PosewrightError(f'"{clip.name}" was made for another skeleton; animate it on {character.name} first')
+    source = character.origin.model.source if character.origin else None
+    if isinstance(source, Document) and vrm.faces_backwards(source):
+        character, clips = vrm.turned_round(character, clips)
     origin = character.origin
     to_nodes: ToNodes = _as_it_is
-    if origin is None or not isinstance(origin.model.source, Document):
+    if origin is None or not isinstance(source, Document):
         document = Document()
         nodes, skin = build.add_skeleton(document, character.skeleton)
         for part in character.parts:
             build.add_part(document, part, skin)
     else:
-        document = origin.model.source.copy()
+        document = source.copy()
         make_room(document, clips)
         kept_bones = set(find_bones(document, Tree(document)).nodes) if origin.own_rig else set()
         drop_unused_props(document, animations_of(document, kept_bones))
         if origin.own_rig:
             nodes, to_nodes = keep_rig(document, character, origin)
         else:
+            if vrm.humanoid_nodes(document):
+                character, clips = vrm.with_world_axes(character, clips)
             nodes = replace_rig(document, character, origin)
         tidy(document)
     add_clips(document, clips, nodes, to_nodes)

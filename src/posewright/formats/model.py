@@ -1,6 +1,7 @@
 """Characters and their clips, from files."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -45,16 +46,31 @@ def read_animation(path: str | os.PathLike[str], name: str | None = None, fps: f
     By default it is the first. The file needs no mesh. Unless `fps` is given, a clip that Posewright wrote keeps its
     rate and any other gets 30.
     """
+    return _animation(Path(path), name, fps)[0]
+
+
+def read_animation_with_skin(
+    path: str | os.PathLike[str], name: str | None = None, fps: float | None = None
+) -> tuple[Clip, Model | None]:
+    """As `read_animation`, with the body that it moves if the file has one. That has no colours or textures."""
+    clip, document = _animation(Path(path), name, fps)
+    with suppress(PosewrightError):  # The clip is of use without it.
+        return clip, to_model(document, Path(path).stem, "glb", (), (), painted=False)
+    return clip, None
+
+
+def _animation(path: Path, name: str | None, fps: float | None) -> tuple[Clip, Document]:
     if fps is not None and not 0 < fps <= MAX_FPS:
         raise PosewrightError(f"the frame rate must be above 0 and at most {MAX_FPS:g}, not {fps:g}")
-    files = ModelFiles(Path(path))
+    files = ModelFiles(path)
     with naming(files.path):
         data = files.main()
         if (kind := _kind(files.path, data)) in _MESH_READERS:
             raise PosewrightError(f"{kind.upper()} files hold no animations; use a .glb, an .fbx or a .bvh")
-        clip = to_clip(_document(data, kind, files, with_materials=False)[0], name, fps)
+        document, _ = _document(data, kind, files, with_materials=False)
+        clip = to_clip(document, name, fps)
     # A download of one motion is named for it, and its take for the tool, such as "Take 001".
-    return replace(clip, name=files.path.stem) if kind in ("fbx", "vrma") and not name else clip
+    return replace(clip, name=files.path.stem) if kind in ("fbx", "vrma") and not name else clip, document
 
 
 def holds_a_mesh(path: Path) -> bool:

@@ -69,7 +69,8 @@ class ModelFiles:
         relative = name.replace("\\", "/")
         if _URL_OR_SHARE.match(relative) or "\0" in relative:
             return None
-        return Path(os.path.realpath(self.path.parent / relative))
+        start = Path(os.sep) if _ROOT.match(relative) else self.path.parent  # C:/art is no folder of the model's.
+        return Path(os.path.realpath(start / relative))
 
     def count(self, size: int) -> None:
         """Take bytes from what the limit leaves."""

@@ -125,7 +125,8 @@ def _gait(name: str, options: Options) -> Request:
 def read_clip(name: str, fps: float | None = None) -> "Clip":
     """In its file's own space and units. fps: the rate at which to sample a glTF animation."""
     from posewright.formats.bvh_reader import read_bvh
-    from posewright.formats.model import read_animation
+    from posewright.formats.model import read_animation_with_skin
+    from posewright.rig.mapping.body_tree import on_body_tree
 
     if is_bvh(name):
         return read_bvh(name)
@@ -133,7 +134,7 @@ def read_clip(name: str, fps: float | None = None) -> "Clip":
         return _mimed(read_recording(name))
     if is_gltf(name):
         file, animation = split_animation(name)
-        return read_animation(file, animation[1:] if animation else None, fps)
+        return on_body_tree(*read_animation_with_skin(file, animation[1:] or None, fps))
     raise PosewrightError(
         f"{name}: {Path(name).suffix} files cannot be read; convert it to .bvh or .glb, with a tool such as Blender"
     )

@@ -20,6 +20,7 @@ from tests.apps.studio.characters import (
     write_files,
 )
 from tests.apps.studio.using import answer_dialog, drop_paths, expect_refusal, go_to
+from tests.formats.fbx_text import fbx_text
 from tests.formats.samples import unpack
 
 VRM_VERSIONS = ["VRM", "VRMC_vrm"]
@@ -104,6 +105,20 @@ def test_each_kind_of_file_is_answered_and_is_used_once_it_can_be(bench, studio,
     go_to(bench, "Movement")
     drop_paths(bench, tmp_path / "nod.bvh")
     expect(bench.get_by_text('add the line clip "nod"')).to_be_visible()
+
+
+def test_an_fbx_character_and_an_fbx_take_that_are_dropped_together_each_find_their_use(bench, tmp_path):
+    (tmp_path / "rigged.glb").write_bytes(rigged_glb())
+    nod = pw.animate(NOD, tmp_path / "rigged.glb")
+    files = {
+        "a take.fbx": fbx_text(nod.character, [nod.clip], with_mesh=False),
+        "hero.fbx": fbx_text(nod.character, image="C:\\art\\skin.png"),
+        "skin.png": obj_files()["maps/skin.png"],
+    }
+    drop_paths(bench, *write_files(tmp_path, files))
+    expect(probe(bench)).to_contain_text(TEXTURED)
+    expect(bench.get_by_role("combobox", name="Motion")).to_have_value("a take.fbx")
+    expect(bench.get_by_role("slider", name="Time")).to_be_visible()
 
 
 def test_a_dropped_vrm_plays_on_its_own_rig_and_is_exported_with_its_bone_list(bench, tmp_path):

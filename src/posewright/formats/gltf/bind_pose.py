@@ -108,7 +108,8 @@ def _mesh_space(tree: Tree, skin: _Skin) -> Floats:
     if apart(squared) < 1e-4:  # The top joint is not turned, so it tells the axes.
         usual = [each for each in usual if apart(each) < _TURNED]
     if usual:
-        return min(usual, key=lambda each: round(apart(each), 2))
+        now, bound = tree.world[joint, :, 3], np.linalg.inv(skin.unbind[top])[:, 3]
+        return min(usual, key=lambda each: (round(apart(each), 2), np.linalg.norm(each @ bound - now)))
     own = np.eye(4)
     own[:3, :3], own[:3, 3] = squared, tree.world[joint, :3, 3] - squared @ np.linalg.inv(skin.unbind[top])[:3, 3]
     return own

@@ -11,7 +11,7 @@ from posewright.core.skeleton import Skeleton
 from posewright.formats.gltf.document import Document
 from posewright.formats.gltf.nodes import Tree, rigid_pose
 from posewright.formats.gltf.references import values
-from posewright.formats.gltf.vrm import humanoid_nodes
+from posewright.formats.gltf.vrm import humanoid_nodes, is_animation
 from posewright.formats.names import distinct
 
 
@@ -26,8 +26,9 @@ def find_bones(document: Document, tree: Tree) -> Bones:
     """The joints and the nodes between them. In a file of motion alone, with no skin, every node is a bone."""
     joints = set(values(document.json, "skins.*.joints.*"))
     joints -= {node for node in joints if values(tree.nodes[node], "extras.posewright.part_joint")}  # They ride a bone.
-    if joints:
-        joints |= set(humanoid_nodes(document).values())
+    humanoid = humanoid_nodes(document)
+    if joints or is_animation(document):
+        joints |= set(humanoid.values())
     elif not tree.mesh_nodes:
         joints = set(tree.shown)
     above_a_joint = tree.with_ancestors(joints)
@@ -46,5 +47,7 @@ def find_bones(document: Document, tree: Tree) -> Bones:
         )
     if not nodes:
         return Bones(nodes, carrier, None)
-    names = tuple(distinct(tree.nodes[node].get("name") or f"node{node}" for node in nodes))
+    # A VRM animation's nodes stand for any body's, so only the names of its list mean anything.
+    listed = {node: name for name, node in humanoid.items() if is_animation(document)}
+    names = tuple(distinct(listed.get(node) or tree.nodes[node].get("name") or f"node{node}" for node in nodes))
     return Bones(nodes, carrier, Skeleton(names, np.array(parents), *rigid_pose(tree.world[nodes], np.array(parents))))

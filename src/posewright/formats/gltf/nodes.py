@@ -8,6 +8,7 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.character import Origin
+from posewright.core.skeleton import local_pose
 from posewright.formats.gltf.build import nonzero_unit
 from posewright.formats.gltf.document import Document, Json
 from posewright.formats.gltf.references import damaged, values
@@ -128,11 +129,7 @@ def rotation_of(linear: Floats) -> Floats:
 
 def rigid_pose(world: Floats, parents: Ints) -> tuple[Floats, Floats]:
     """Local offsets (..., bones, 3) and rotations (..., bones, 4), from world matrices (..., bones, 4, 4)."""
-    places, facings = world[..., :3, 3], rotation_of(world[..., :3, :3])
-    is_root = parents[:, None] < 0
-    back = rotations.inverse(np.where(is_root, rotations.IDENTITY, facings[..., parents, :]))
-    offsets = rotations.rotate(back, places - np.where(is_root, 0, places[..., parents, :]))
-    return offsets, rotations.multiply(back, facings)
+    return local_pose(parents, world[..., :3, 3], rotation_of(world[..., :3, :3]))
 
 
 def similarity(origin: Origin) -> Floats:

@@ -10,10 +10,10 @@ from posewright.formats.gltf.document import Document
 from posewright.formats.gltf.nodes import (
     AT_REST,
     Tree,
-    as_fields,
     compose,
     local_matrix,
     rotation_of,
+    set_fields,
     similarity,
     wrap_scene,
 )
@@ -24,23 +24,23 @@ from posewright.formats.gltf.tracks import ToNodes
 def keep_rig(document: Document, character: Character, origin: Origin) -> tuple[list[int], ToNodes]:
     """Stand the scene where the character stands. Returns each bone's node, and how a clip moves those nodes."""
     tree, placement = Tree(document), similarity(origin)
-    nodes, parents = find_bones(document, tree).nodes, character.skeleton.parents
-    if len(nodes) != len(parents):
+    nodes, own = find_bones(document, tree).nodes, origin.model.skeleton
+    if own is None or not set(own.names) <= set(character.skeleton.names):
         raise ValueError("a character that keeps its file's rig must have that file's bones")
+    parents, order = own.parents, [character.skeleton.names.index(name) for name in own.names]
     rest = placement @ tree.world
     for node in (tree.nodes[index] for index in nodes):
         if "matrix" in node:  # glTF cannot animate a node that has one.
-            node.update(as_fields(local_matrix(node)))
-            del node["matrix"]
+            set_fields(node, local_matrix(node))
     wrap_scene(document, placement)
     for velocity, axis in places(document.json, "animations.*.extras.posewright.velocity.*"):
         if isinstance(velocity[axis], float):  # A resized body covers other ground in an earlier export's animations.
             velocity[axis] = round(velocity[axis] * origin.scale, 4)
 
     def to_nodes(clip: Clip) -> tuple[Floats, Floats]:
-        """Each node is fitted under its parent as that really is, so joints are exact even under a stretched parent."""
-        changes = character.skeleton.skinning_matrices(clip.offsets, clip.rotations)
-        shifts, turns = np.empty(clip.offsets.shape), np.empty(clip.rotations.shape)
+        """Each node is fitted under its parent in the file, which need not be the bone that it follows."""
+        changes = character.skeleton.skinning_matrices(clip.offsets, clip.rotations)[:, order]
+        shifts, turns = np.empty((*changes.shape[:2], 3)), np.empty((*changes.shape[:2], 4))
         reached: list[Floats] = []
         for bone, (node, parent) in enumerate(zip(nodes, parents, strict=True)):
             fixed = rest[tree.parent[node]] if node in tree.parent else placement

@@ -13,6 +13,7 @@ from posewright.formats.gltf.channels import moves, prune_animations
 from posewright.formats.gltf.document import Document, Json
 from posewright.formats.gltf.nodes import AT_REST, PLACEMENT, Tree, is_prop, relink
 from posewright.formats.gltf.references import keep_only, referred_to, values
+from posewright.formats.gltf.vrm import HALF_TURN, faces_backwards
 
 
 def add_props(document: Document, clips: Sequence[Clip], earlier: Sequence[Json]) -> dict[int, Floats]:
@@ -29,6 +30,8 @@ def add_props(document: Document, clips: Sequence[Clip], earlier: Sequence[Json]
         if len((part := prop_part(prop)).faces):
             add_part(document, part)
             document.all("nodes")[-1]["extras"] = {"posewright": {"version": 1, "prop": part.name}}
+            if faces_backwards(document):
+                document.all("nodes")[-1]["rotation"] = HALF_TURN.tolist()
             shown = [prop in clip.props for clip in clips] + [False] * len(earlier)
             scales[len(document.all("nodes")) - 1] = [np.full(3, float(each)) for each in shown]
     coming_and_going = {node: np.array(each) for node, each in scales.items() if not np.all(each)}

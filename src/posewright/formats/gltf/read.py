@@ -21,7 +21,9 @@ from posewright.formats.gltf.visibility import Visibility
 from posewright.formats.gltf.vrm import humanoid_nodes
 
 
-def to_model(document: Document, name: str, kind: str, extensions: tuple[str, ...], notes: Sequence[str]) -> Model:
+def to_model(
+    document: Document, name: str, kind: str, extensions: tuple[str, ...], notes: Sequence[str], painted: bool = True
+) -> Model:
     """`kind`, `extensions` and `notes` tell of the file that the document was made from."""
     tree, looks = Tree(document), Looks(document)
     bones, visibility = find_bones(document, tree), Visibility(document, tree)
@@ -32,7 +34,7 @@ def to_model(document: Document, name: str, kind: str, extensions: tuple[str, ..
             if len(placed.faces) and visibility.shows(node, primitive):
                 normals, faces = _normals(document, primitive, placed), np.ascontiguousarray(placed.faces)
                 part = Part(placed.name, placed.positions, normals, faces, *_strongest(placed, bones.carrier))
-                parts.append(looks.painted(part, primitive))
+                parts.append(looks.painted(part, primitive) if painted else part)
     if not parts:
         raise PosewrightError("its scene is empty: there are no triangles in it; export it with the character's mesh")
     skins = document.all("skins")

@@ -36,6 +36,7 @@ _PLACES = {
         "skins.*.skeleton",
         "animations.*.channels.*.target.node",
         "extensions.VRMC_vrm.humanoid.humanBones.*.node",
+        "extensions.VRMC_vrm_animation.humanoid.humanBones.*.node",
         "extensions.VRMC_vrm.expressions.*.*.morphTargetBinds.*.node",
         "extensions.VRMC_vrm.firstPerson.meshAnnotations.*.node",
     ),

@@ -1,12 +1,25 @@
-"""The humanoid bone lists of VRM 0.x and 1.0."""
+"""VRM 0.x, 1.0 and its animations: their humanoid bone lists, and what they ask of a skeleton."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.character import Character
+from posewright.core.clip import Clip
 from posewright.core.humanoid import FINGERS, SIDES
+from posewright.core.skeleton import Skeleton, local_pose
 from posewright.formats.gltf.document import Document
 from posewright.formats.gltf.references import places, values
 
+Posed = TypeVar("Posed", Skeleton, Clip)
+
+HALF_TURN = np.array([0.0, 1.0, 0.0, 0.0])  # About Y
+
 _OLD_LIST, _NEW_LIST = "extensions.VRM.humanoid.humanBones", "extensions.VRMC_vrm.humanoid.humanBones"
+_ANIMATION_LIST = "extensions.VRMC_vrm_animation.humanoid.humanBones"
 _LIMBS = {"clavicle": "Shoulder", "shoulder": "UpperArm", "elbow": "LowerArm", "wrist": "Hand"}
 _LIMBS |= {"hip": "UpperLeg", "knee": "LowerLeg", "ankle": "Foot", "toe": "Toes"}
 _LIMBS |= {
@@ -30,9 +43,51 @@ def humanoid_nodes(document: Document) -> dict[str, int]:
     """Nodes by their VRM 1.0 bone names."""
     old = (entry for entry in values(document.json, f"{_OLD_LIST}.*") if isinstance(entry, dict))
     found = {_RENAMED.get(name := str(entry.get("bone")), name): entry.get("node") for entry in old}
-    for bones, name in places(document.json, f"{_NEW_LIST}.*"):
+    for bones, name in (*places(document.json, f"{_NEW_LIST}.*"), *places(document.json, f"{_ANIMATION_LIST}.*")):
         found |= {str(name): node for node in values(bones[name], "node")}
     return {name: n for name, n in found.items() if isinstance(n, int) and 0 <= n < len(document.all("nodes"))}
+
+
+def is_animation(document: Document) -> bool:
+    return bool(values(document.json, _ANIMATION_LIST))
+
+
+def faces_backwards(document: Document) -> bool:
+    """A VRM 0.x faces -Z, and viewers turn it round."""
+    return bool(values(document.json, "extensions.VRM")) and not values(document.json, "extensions.VRMC_vrm")
+
+
+def turned_round(character: Character, clips: Sequence[Clip]) -> tuple[Character, list[Clip]]:
+    """Half a turn about Y. Props are left to be turned where they are written."""
+    origin, is_root, flip = character.origin, character.skeleton.parents[:, None] < 0, np.array([-1.0, 1.0, -1.0])
+
+    def turned(each: Posed) -> Posed:
+        turns = np.where(is_root, rotations.multiply(HALF_TURN, each.rotations), each.rotations)
+        return replace(each, offsets=np.where(is_root, flip * each.offsets, each.offsets), rotations=turns)
+
+    if origin is not None:
+        origin = replace(origin, rotation=rotations.multiply(HALF_TURN, origin.rotation), shift=flip * origin.shift)
+    parts = tuple(
+        replace(part, positions=flip * part.positions, normals=flip * part.normals) for part in character.parts
+    )
+    skeleton = turned(character.skeleton)
+    clips = [
+        replace(turned(clip), skeleton=skeleton, velocity=clip.velocity and (-clip.velocity[0], -clip.velocity[1]))
+        for clip in clips
+    ]
+    return replace(character, skeleton=skeleton, parts=parts, origin=origin), clips
+
+
+def with_world_axes(character: Character, clips: Sequence[Clip]) -> tuple[Character, list[Clip]]:
+    """No bone is turned at rest. VRM 0.x demands that, and 1.0 allows it."""
+    own, (places, facings) = character.skeleton, character.skeleton.world()
+    offsets, turns = local_pose(own.parents, places, np.broadcast_to(rotations.IDENTITY, facings.shape))
+    skeleton, plain = replace(own, offsets=offsets, rotations=turns), []
+    for clip in clips:
+        at, turned = own.world(clip.offsets, clip.rotations)
+        offsets, turns = local_pose(own.parents, at, rotations.multiply(turned, rotations.inverse(facings)))
+        plain.append(replace(clip, skeleton=skeleton, offsets=offsets, rotations=turns))
+    return replace(character, skeleton=skeleton), plain
 
 
 def forget_rig(document: Document) -> None:
@@ -57,3 +112,6 @@ def declare_rig(document: Document, nodes: Mapping[str, int]) -> None:
         for humanoid in values(document.json, f"extensions.{extension}.humanoid"):
             if isinstance(humanoid, dict):
                 humanoid["humanBones"] = bones
+    for view in values(document.json, "extensions.VRM.firstPerson"):
+        if isinstance(view, dict) and "head" in nodes:
+            view["firstPersonBone"] = nodes["head"]

@@ -25,6 +25,7 @@ FEET_DIFFER = Bound(3.0, "cm", fails=6.0)
 BELOW_THE_SOLES = Bound(1.0, "cm", fails=2.0)
 LEAN = Bound(3.0, "degrees", fails=5.0)
 STRETCH = Bound(1.0, "%", fails=5.0)
+_ENDING_AT = {"wrist": ("forearm", "arm"), "ankle": ("shin", "leg")}  # With a stand-in, their lengths say nothing.
 _RING = 40  # Samples: about one ring of skin round a limb
 _ASSUMPTIONS = (
     ASSUMPTION,
@@ -45,8 +46,13 @@ def _verdict(character: Character) -> Verdict:
     if origin and not origin.own_rig:
         advice = "place the joint by hand in a regions file, which rig -o regions.toml starts"
     rest = {joint: subject.mesh.joint_at(joint) for joint in BODY_JOINTS if joint in subject.character.bones}
-    readings = list(proportions(rest, "the", advice, drawn=True))
+    guessed = [limb for joint in character.stand_ins for limb in _ENDING_AT[joint.partition("_")[0]]]
+    readings = [
+        each for each in proportions(rest, "the", advice, True) if each.subject.partition(" ")[2] not in guessed
+    ]
     for name, amount, message, bound, shown in (*_joints(subject), *_trunk(subject), *_feet(subject)):
+        if name in character.stand_ins:
+            continue
         points = rest[name] if shown is None else parts.coarse.samples[shown]
         own = advice if shown is None else _STANCE
         readings.append(Reading(name, amount, None, None, message, own, bound, marks=marks(points)))

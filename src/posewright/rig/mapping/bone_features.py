@@ -15,10 +15,18 @@ from posewright.rig.skeleton.bone_tree import skin_loads
 class Survey:
     """In the skeleton's own space and units. `given` has the joints whose bones the file or the user has stated."""
 
-    def __init__(self, skeleton: Skeleton, places: Floats, parts: Sequence[Part], given: Mapping[str, int]) -> None:
+    def __init__(
+        self,
+        skeleton: Skeleton,
+        places: Floats,
+        parts: Sequence[Part],
+        given: Mapping[str, int],
+        first_stand_in: int | None = None,
+    ) -> None:
         self.names, self.places, self.given = skeleton.names, places, given
+        self.own_count = first_stand_in or len(self.names)  # Later bones only mark where a limb's skin ends.
         self.parents: list[int] = skeleton.parents.tolist()
-        self.labels = [label_of(name) for name in skeleton.names]
+        self.labels = [label_of(name if bone < self.own_count else "") for bone, name in enumerate(self.names)]
         self.children: list[list[int]] = [[] for _ in self.parents]
         self.carries: Bools = np.eye(len(self.parents), dtype=bool)  # [a, b]: b is a, or hangs from it.
         for bone, parent in reversed(list(enumerate(self.parents))):
@@ -28,6 +36,8 @@ class Survey:
         self.own_load = skin_loads(skeleton, parts)  # (bones,), in vertices
         self.has_skin = bool(self.own_load.any())
         self.load: Floats = self.carries @ self.own_load if self.has_skin else self.carries.sum(axis=1).astype(float)
+        body = places[self.own_load > 0] if self.has_skin else places
+        self.size = float(np.linalg.norm(np.ptp(body, axis=0))) or 1.0  # Across the bones that move skin
 
     def path(self, bone: int) -> list[int]:
         """From its root down to a bone."""

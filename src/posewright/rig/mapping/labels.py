@@ -1,6 +1,7 @@
 """What a bone's name says about it. A name may allow several joints, or be wrong: the shape decides."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -32,6 +33,14 @@ _SIDES = {"l": "left", "left": "left", "r": "right", "right": "right"}
 _CONTROL = {"ik", "fk", "pole", "target", "ctrl", "control", "mch", "org", "vis", "tweak", "twist", "roll", "share"}
 _SLOT = {"slot", "handslot", "socket", "weapon", "prop", "item", "attach", "holder", "sword", "shield", "gun"}
 _TIP = {"end", "leaf", "nub", "tip", "top", "site"}
+_JAPANESE = {  # MMD's standard bones. A word comes before any that it holds.
+    **{"手首": "wrist", "足首": "ankle", "つま先": "toe", "足先": "toe", "ひじ": "elbow", "ひざ": "knee"},
+    **{"親指": "thumb", "人指": "index", "中指": "middle", "薬指": "ring", "小指": "pinky", "下半身": "pelvis"},
+    **{"首": "neck", "頭": "head", "肩": "clavicle", "腕": "upperarm", "足": "thigh", "捩": "twist", "先": "end"},
+    **{"左": "left", "右": "right"},
+}
+_TRANSLATED = re.compile("|".join(_JAPANESE))
+_RIGIFY_HEAD = re.compile(r"spine\.?006$")
 
 
 @dataclass(frozen=True)
@@ -48,7 +57,8 @@ class Label:
 
 
 def label_of(name: str) -> Label:
-    own = re.split("[:|]", name)[-1]
+    own = _RIGIFY_HEAD.sub("head", unicodedata.normalize("NFKC", re.split("[:|]", name)[-1]))
+    own = _TRANSLATED.sub(lambda word: f" {_JAPANESE[word[0]]} ", own)
     words = [word.lower() for word in re.findall(r"(?i:left|right)|[A-Z]?[a-z]+|[A-Z]+(?![a-z])", own)]
     side = next((_SIDES[word] for word in words if word in _SIDES), None)
     words = [word for word in words if word not in _SIDES]

@@ -19,7 +19,7 @@ Limb = tuple[int, int, int]  # The bones at its top, its hinge and its end
 
 _STEPS = 4  # Bones that one segment may be cut into
 _RUNS_KEPT, _PAIRS_KEPT = 300, 30
-_GIVEN, _NAMED, _MISNAMED, _NO_SKIN = 20.0, 0.8, -0.5, -2.0
+_GIVEN, _NAMED, _MISNAMED, _NO_SKIN, _STAND_IN = 20.0, 0.8, -0.5, -2.0, -0.6
 _TWIST_SKIPPED, _JOINT_SKIPPED = -0.2, -1.2
 _EVEN = 0.35  # Segments within this logarithm of each other are alike.
 _LEAST_SPAN = {ARM: 0.35, LEG: 0.08}  # Between a pair's tops, in limb lengths. Nearer ones are clavicles, or the like.
@@ -41,7 +41,11 @@ def find_limbs(survey: Survey) -> tuple[Pair, Pair]:
     choices = [(arms, legs) for arms, legs in choices if _separate(survey, arms, legs)]
     if not choices:
         raise NotHumanoidRigError("it has one pair of limbs, not both arms and legs")
-    return max(choices, key=lambda both: both[0].score + both[1].score + _trunk_score(survey, *both))
+    return max(choices, key=lambda both: score_of(survey, *both))
+
+
+def score_of(survey: Survey, arms: Pair, legs: Pair) -> float:
+    return arms.score + legs.score + _trunk_score(survey, arms, legs)
 
 
 def _runs(survey: Survey) -> Iterator[Limb]:
@@ -95,6 +99,8 @@ def _branches(survey: Survey, bone: int) -> int:
 def _name_score(survey: Survey, bone: int, kind: str) -> float:
     if any(survey.given.get(f"{kind}_{side}") == bone for side in SIDES):
         return _GIVEN
+    if bone >= survey.own_count:
+        return _STAND_IN
     label = survey.labels[bone]
     return _NAMED if survey.named(bone, kind) else _MISNAMED if label.kinds or label.aside else 0.0
 

@@ -10,10 +10,11 @@ from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import JOINTS, PARENTS, SIDES
 from posewright.core.part import Part
 from posewright.core.skeleton import Skeleton
+from posewright.core.vectors import unit
 from posewright.rig.mapping.bone_features import Survey
 from posewright.rig.mapping.bone_map import BoneMap
 from posewright.rig.mapping.digits import find_fingers, find_toe
-from posewright.rig.mapping.limbs import ARM, LEG, find_limbs
+from posewright.rig.mapping.limbs import ARM, LEG, Pair, find_limbs, score_of
 from posewright.rig.mapping.orientation import require_two_legged, sides_of, up_of
 from posewright.rig.mapping.trunk import find_clavicle, find_trunk
 from posewright.rig.mesh.orientation import AXES
@@ -35,6 +36,7 @@ class SkeletonMap:
     height: float
     units: str | None  # None where no common unit gives a plausible height
     scale: float  # Metres in one of its units
+    score: float  # How like a body's its limbs are, for comparing two trees of the same bones
 
     @property
     def rotation(self) -> Floats:
@@ -58,6 +60,7 @@ def map_skeleton(
     hints: Mapping[str, int] | None = None,
     override: BoneMap | None = None,
     posed: Floats | None = None,
+    limbs: tuple[Pair, Pair] | None = None,
 ) -> SkeletonMap:
     """Raises PosewrightError, with the reason, for a skeleton that is not a humanoid's.
 
@@ -65,16 +68,16 @@ def map_skeleton(
     hints: bones by their VRM 1.0 names, as `Model.humanoid` has them.
     posed: (bones, 4), the local rotations of an upright frame, for a skeleton whose rest pose is no body's pose.
         `up` and `facing` are then that frame's.
+    limbs: the arms and the legs, if they are found already.
     """
     override = override or BoneMap()
     stated, absent = override.resolve(skeleton.names)
-    hinted = {joint: hints[name] for joint, name in names_in("vrm").items() if hints and name in hints}
-    given = {joint: bone for joint, bone in hinted.items() if bone not in stated.values()} | stated
+    given = given_joints(skeleton, hints or {}, override)
     places = skeleton.world(turns=posed)[0]
     skin = parts if posed is None else ()
     survey = Survey(skeleton, places, parts, given)
 
-    arms, legs = find_limbs(survey)
+    arms, legs = limbs or find_limbs(survey)
     if posed is None and not given:
         require_two_legged(survey, arms, legs)
     bones = find_trunk(survey, arms, legs)
@@ -101,7 +104,14 @@ def map_skeleton(
     height = _height(survey, bones, skin, up)
     units, scale = body_units(height), metres_tall(height, override.height) / height
     facing = facing - (facing @ up) * up
-    return SkeletonMap(bones, up, facing / np.linalg.norm(facing), height, units, scale)
+    return SkeletonMap(bones, up, unit(facing), height, units, scale, score_of(survey, arms, legs))
+
+
+def given_joints(skeleton: Skeleton, hints: Mapping[str, int], override: BoneMap) -> dict[str, int]:
+    """The bones that the user states, and those that the file does."""
+    stated, _ = override.resolve(skeleton.names)
+    hinted = {joint: hints[name] for joint, name in names_in("vrm").items() if name in hints}
+    return {joint: bone for joint, bone in hinted.items() if bone not in stated.values()} | stated
 
 
 def is_needed(joint: str) -> bool:

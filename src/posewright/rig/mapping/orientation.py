@@ -6,6 +6,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.part import Part
+from posewright.core.vectors import unit
 from posewright.rig.mapping.bone_features import NotHumanoidRigError, Survey
 from posewright.rig.mapping.limbs import ARM, LEG, Limb, Pair
 from posewright.rig.mesh.orientation import AXES
@@ -19,13 +20,13 @@ _STOOPED = np.cos(np.radians(60))
 def require_two_legged(survey: Survey, arms: Pair, legs: Pair) -> None:
     shoulders, _, wrists = _middles(survey, arms)
     hips, _, ankles = _middles(survey, legs)
-    trunk, down = _unit(shoulders - hips), _unit(ankles - hips)
-    if -trunk @ down < _STOOPED and _unit(wrists - shoulders) @ down > 0:
+    trunk, down = unit(shoulders - hips), unit(ankles - hips)
+    if -trunk @ down < _STOOPED and unit(wrists - shoulders) @ down > 0:
         raise NotHumanoidRigError("its trunk lies level, on four legs or more")
 
 
 def up_of(survey: Survey, arms: Pair, legs: Pair, in_motion: bool) -> Floats:
-    rise = _unit(_middles(survey, arms)[0] - _middles(survey, legs)[2])
+    rise = unit(_middles(survey, arms)[0] - _middles(survey, legs)[2])
     return _snapped(rise, _MOVING_UP_SNAP if in_motion else _UP_SNAP)
 
 
@@ -36,9 +37,9 @@ def sides_of(
     leg, other_leg = legs.limbs
     across = survey.places[leg[0]] - survey.places[other_leg[0]]
     arm, other_arm = sorted(arms.limbs, key=lambda limb: -survey.places[limb[0]] @ across)
-    across = _unit(across) + _unit(survey.places[arm[0]] - survey.places[other_arm[0]])
-    ahead = _snapped(_unit(np.cross(across, up)), _FACING_SNAP)  # If `leg` is the left one
-    ahead = _unit(ahead - (ahead @ up) * up)
+    across = unit(across) + unit(survey.places[arm[0]] - survey.places[other_arm[0]])
+    ahead = _snapped(unit(np.cross(across, up)), _FACING_SNAP)  # If `leg` is the left one
+    ahead = unit(ahead - (ahead @ up) * up)
     if not ahead.any():
         raise NotHumanoidRigError("its left and right limbs start at one place")
 
@@ -65,7 +66,7 @@ def _feet_vote(survey: Survey, legs: Pair, parts: Sequence[Part], ahead: Floats)
     for _, _, ankle in legs.limbs:
         foot = survey.places[survey.carries[ankle]]
         foot = foot if len(foot) > 1 else np.r_[foot, skin_of(parts, survey.carries[ankle])]
-        reach += _unit(foot.mean(axis=0) - survey.places[ankle]) / 2
+        reach += unit(foot.mean(axis=0) - survey.places[ankle]) / 2
     return float(np.sign(reach @ ahead) * (abs(reach @ ahead) > 0.25))
 
 
@@ -81,7 +82,3 @@ def _middles(survey: Survey, pair: Pair) -> Floats:
 
 def _snapped(direction: Floats, cosine: float) -> Floats:
     return next((axis for axis in AXES.values() if axis @ direction > cosine), direction)
-
-
-def _unit(vector: Floats) -> Floats:
-    return np.asarray(vector / (np.linalg.norm(vector) + 1e-30))

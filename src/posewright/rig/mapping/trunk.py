@@ -41,7 +41,8 @@ def find_trunk(survey: Survey, arms: Pair, legs: Pair) -> dict[str, int]:
     necks = necks or [bone for bone in column[1:] if levels[bone] > (1 if bone == arms.fork else _LOWEST_NECK)]
     neck = nearest(necks, _NECK) if necks else head
     back = [bone for bone in column if not survey.carries[neck, bone]]
-    back = [bone for bone in back if survey.apart(bone, pelvis) > 0] or back
+    # A bone at the pelvis's own place bends nothing, unless it hangs beside the pelvis, as MMD's upper body does.
+    back = [bone for bone in back if survey.apart(bone, pelvis) > 0 or not survey.carries[pelvis, bone]] or back
     chest = nearest(back[1:] or back, _CHEST)
     spine = nearest(back[: back.index(chest)] or [chest], _SPINE)
     return {"pelvis": pelvis, "spine": spine, "chest": chest, "neck": neck, "head": head}

@@ -30,7 +30,9 @@ def twists_of(skeleton: Skeleton, bones: Mapping[str, int], parts: Sequence[Part
             within = useful & on_axis & (np.abs(along - 0.5) < 0.52) & below(skeleton, top)
             found = [int(bone) for bone in np.flatnonzero(within & ~below(skeleton, bones[end])) if bone != top]
             shares = np.clip(along[found], 0, 1)
-            if not found:
+            if joint.startswith("elbow") and not useful[below(skeleton, bones[end])].any():
+                own, found, shares = 1.0, [], shares[:0]  # A hand that rides on the forearm rolls only with all of it.
+            elif not found:
                 own = _LONE_SHARE
             elif shares.min() < _NEAR_TOP:  # A twist bone holds the top still, so the limb's own bone may roll.
                 own = 1.0
