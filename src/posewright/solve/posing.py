@@ -21,9 +21,9 @@ def bone_tracks(
 ) -> tuple[Floats, Floats]:
     """A Clip's offsets and rotations for poses (frames, CHANNELS).
 
-    A robot's hinges are fitted to the poses, each frame from the last. To play one span after another, pass as `before`
-    the rotations (bones, 4) of the frame that was shown just before these: that is all the state there is, so a span
-    can be cut off anywhere. Other characters need none.
+    A robot's hinges are fitted to the poses, each frame from the last, within their speeds at `fps`. To play one span
+    after another, pass as `before` the rotations (bones, 4) of the frame that was shown just before these: that is all
+    the state there is, so a span can be cut off anywhere. Other characters need none.
     """
     tree, count = kinematic_tree_of(character), len(character.skeleton.names)
     if len(poses) * count > MAX_BONE_FRAMES:

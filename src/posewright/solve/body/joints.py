@@ -20,6 +20,7 @@ KNEE_RESERVE = np.radians(2.5)  # A knee kept this short of dead straight always
 
 # Cost of a squared radian about X, Y and Z. The far ends of the limbs give way first, and the trunk last.
 _STIFFNESS = {
+    "root": (0.03, 0.03, 0.03),  # Of a squared metre, where the supports decide its place
     "pelvis": (30, 30, 30),
     "spine": (6, 8, 8),
     "chest": (8, 10, 10),
@@ -33,9 +34,7 @@ _STIFFNESS = {
     "ankle": (0.15, 1, 0.1),
     "toe": (0.1, 1, 1),
 }
-FREE_ROOT = 0.03  # Cost of a squared metre, where the supports decide the root's place
-
-STIFFNESS = np.concatenate([[FREE_ROOT] * 3, *(_STIFFNESS.get(kind_of(joint), (1, 1, 1)) for joint in JOINTS)])
+STIFFNESS = np.concatenate([_STIFFNESS.get(kind, (1, 1, 1)) for kind in ("root", *map(kind_of, JOINTS))])
 
 
 def _ranges() -> Floats:
@@ -57,10 +56,7 @@ SOLVED = np.flatnonzero(LOWER < UPPER)  # The channels that the solver moves. Cl
 
 def within_ranges(poses: Floats) -> Floats:
     """Poses (..., CHANNELS) with every solved channel in its range."""
-    return np.asarray(np.minimum(np.maximum(poses, _CLIP_LOWER), _CLIP_UPPER))
-
-
-_CLIP_LOWER, _CLIP_UPPER = np.where(LOWER < UPPER, LOWER, -np.inf), np.where(LOWER < UPPER, UPPER, np.inf)
+    return np.where(LOWER < UPPER, np.minimum(np.maximum(poses, LOWER), UPPER), poses)
 
 
 def working_lower(tree: KinematicTree) -> Floats:

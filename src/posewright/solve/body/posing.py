@@ -1,20 +1,30 @@
 """The channels of a humanoid pose that only follow others."""
 
+import math
+
 import numpy as np
 
-from posewright.core.arrays import Floats
-from posewright.core.humanoid import SIDES
-from posewright.solve.body.kinematic_tree import X, channel
-from posewright.solve.kernels.kinematics import follow_arms
+from posewright.core.arrays import Floats, Ints
+from posewright.core.jit import lean_kernel
+from posewright.solve.body.joints import CLAVICLE_CHANNELS
 
 # Assumptions: how far the clavicle rises under an arm held overhead, and comes forward behind one held in front.
-CLAVICLE_RISE = np.radians(24)
-CLAVICLE_REACH = np.radians(9)
-
-_SHOULDERS = np.array([channel(f"shoulder_{side}", X) for side in SIDES])
-_CLAVICLES = np.array([channel(f"clavicle_{side}", X) for side in SIDES])
+CLAVICLE_RISE = math.radians(24)
+CLAVICLE_REACH = math.radians(9)
 
 
 def share_with_clavicles(poses: Floats) -> None:
     """Set the clavicles of poses (frames, CHANNELS), or of one pose, to follow the arms."""
-    follow_arms(np.atleast_2d(poses), _SHOULDERS, _CLAVICLES, CLAVICLE_RISE, CLAVICLE_REACH)
+    _follow_arms(np.atleast_2d(poses), CLAVICLE_CHANNELS)
+
+
+@lean_kernel
+def _follow_arms(poses: Floats, clavicles: Ints) -> None:
+    """clavicles: (6,), their channels, the left one's first. A shoulder's channels come next after its clavicle's."""
+    for frame in range(len(poses)):
+        for side in range(2):
+            own, outward = poses[frame, clavicles[3 * side] :], 1 - 2 * side
+            x, z, swept = own[3], own[5], math.sin(own[5]) * math.sin(own[4])
+            up = math.sin(x) * swept - math.cos(x) * math.cos(z)
+            forward = -math.sin(x) * math.cos(z) - math.cos(x) * swept
+            own[1], own[2] = -outward * CLAVICLE_REACH * forward, outward * CLAVICLE_RISE * (1 + up) * (3 + up) / 8

@@ -1,7 +1,6 @@
 """Height, normal and distance queries on arrays. World metres."""
 
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 
@@ -12,8 +11,8 @@ from posewright.core.triangle_grid import triangle_grid
 from posewright.solve.environment.queries import Ground, fill_distances, fill_heights, fill_resting_heights
 from posewright.solve.kernels.records import Records
 
-_BOX_CORNERS = np.array(list(product((False, True), repeat=3)))  # Whether each is at the high end of x, y and z
-_BOX_SIDES = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
+# The corners of each side, low x first. A corner's three bits say whether it is at the high end of x, y and z.
+_BOX_SIDES = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]])
 
 # Its three axes in the world; where its faces are along them; and the height of its highest corner
 BOX = np.dtype([("axes", "f8", 9), ("low", "f8", 3), ("high", "f8", 3), ("top", "f8")])
@@ -68,7 +67,8 @@ def _boxes(props: Sequence[Prop], floor: float) -> tuple[Records, Floats]:
     """The props' blocks as BOX records, and the corners of their sides (boxes, 6, 4, 3)."""
     rows = [(*each.low, *each.high, *(prop.turn or rotations.IDENTITY)) for prop in props for each in prop.blocks]
     low, high, turns = np.split(np.array(rows, float).reshape(-1, 10), [3, 6], axis=1)
-    sides = rotations.rotate(turns[:, None], np.where(_BOX_CORNERS, high[:, None], low[:, None]))[:, _BOX_SIDES]
+    corners = np.where(np.arange(8)[:, None] & [4, 2, 1], high[:, None], low[:, None])
+    sides = rotations.rotate(turns[:, None], corners)[:, _BOX_SIDES]
     boxes = np.zeros(len(rows), BOX)
     boxes["axes"] = rotations.to_matrix(rotations.inverse(turns)).reshape(-1, 9)
     boxes["top"] = sides[..., 1].max(axis=(1, 2))

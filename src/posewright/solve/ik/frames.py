@@ -5,7 +5,14 @@ import numpy as np
 from posewright.core.arrays import Floats, Ints
 from posewright.core.jit import lean_kernel, subroutine
 from posewright.solve.ik.least_squares import cost_of, find_step
-from posewright.solve.ik.obstacles import BLOCK, FLOOR, capsule_residuals, floor_residuals, solid_residuals
+from posewright.solve.ik.obstacles import (
+    BLOCK,
+    FLOOR,
+    TOLERATED_DEPTH,
+    capsule_residuals,
+    floor_residuals,
+    solid_residuals,
+)
 from posewright.solve.ik.problem import MOST_TASKS, Problem
 from posewright.solve.ik.residuals import CENTRE_OF_MASS
 from posewright.solve.ik.tasks import RESIDUALS_A_TASK, task_residuals
@@ -15,7 +22,6 @@ from posewright.solve.kernels.vectors import store, times, vector
 
 CONVERGED = 7e-3  # Radians or metres. The error left is of the order of its square...
 CLOSELY = 7e-4  # ...but a key is held for long, and what rolling leaves unsolved adds up.
-TOLERATED_DEPTH = 0.001  # Metres
 HELD_WEIGHT = 60.0
 HOLDING = 50.0  # A task of this weight ties its arm to the world.
 STUCK = 0.003  # Metres

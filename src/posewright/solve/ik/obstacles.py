@@ -14,6 +14,7 @@ from posewright.solve.kernels.vectors import UPWARD, Vector, dot, plus, store, t
 FLOOR, BLOCK = -1, -2  # What a residual against the floor, or a prop, gives as its other link
 WATCHED_GAP = 0.008  # Metres. A part this near to an obstacle is kept from stepping into it.
 DEEPEST = 0.05  # Metres. The way out of a mesh is sought this far.
+TOLERATED_DEPTH = 0.001  # Metres, in the floor
 SOLID_WEIGHT = 350.0
 FLESH_WEIGHT = 25.0  # The body gives way to a contact, and the floor does not.
 
@@ -65,15 +66,15 @@ def solid_residuals(
             top = ground.boxes[solid].top if solid >= 0 else top_near(ground, centre, reach)
             if centre[1] - reach > top or _distance(ground, solid, centre, reach)[0] >= reach:
                 continue
-            least, where, way = watched, centre, UPWARD
+            deepest, least = patch.end, watched
             for probe in range(patch.first, patch.end):
-                at = probe_point(probes, probe, placed)
-                distance, out = _distance(ground, solid, at, DEEPEST)
+                distance, _ = _distance(ground, solid, probe_point(probes, probe, placed), DEEPEST)
                 if distance < least:
-                    least, where, way = distance, at, out
+                    deepest, least = probe, distance
             if least < watched:
-                gap = least - clearance[patch.link]
-                count = add_gap(residuals, count, patch.link, BLOCK, where, way, gap, SOLID_WEIGHT)
+                at, gap = probe_point(probes, deepest, placed), least - clearance[patch.link]
+                _, out = _distance(ground, solid, at, DEEPEST)
+                count = add_gap(residuals, count, patch.link, BLOCK, at, out, gap, SOLID_WEIGHT)
     return count
 
 

@@ -167,19 +167,6 @@ def place_poses(links: Records, hinges: Records, rolls: Records, poses: Floats, 
 
 
 @lean_kernel
-def follow_arms(poses: Floats, shoulders: Ints, clavicles: Ints, rise: float, reach: float) -> None:
-    """Raise each clavicle with its arm's height and bring it forward with it. Both lists are X channels, left first."""
-    for frame in range(len(poses)):
-        for side in range(2):
-            x, y, z = vector(poses[frame, shoulders[side] :])
-            swept, outward = math.sin(z) * math.sin(y), 1 - 2 * side
-            up = math.sin(x) * swept - math.cos(x) * math.cos(z)
-            forward = -math.sin(x) * math.cos(z) - math.cos(x) * swept
-            poses[frame, clavicles[side] + 1] = -outward * reach * forward
-            poses[frame, clavicles[side] + 2] = outward * rise * (1 + up) * (3 + up) / 8
-
-
-@lean_kernel
 def pose_bones(bones: Records, placed: Floats, world: Floats, offsets: Floats, rotations: Floats) -> None:
     """Fill a clip's local `offsets` and `rotations` from placements. `world` (bones, 7) is scratch space."""
     for frame in range(len(placed)):

@@ -58,7 +58,7 @@ def _fitted(character: Character, poses: Floats, fps: float, before: Floats | No
         history[0, FIRST_HINGE:] = hinge_angles(character.skeleton, character.robot, before)
         joints["angles"] = history[0, joints["channels"]] * (joints["lower"] < joints["upper"])
         joints["fresh"], joints["resumed"] = False, True
-    space = model.links, joints, body.probes["points"][:, :4].copy(), np.empty((len(model.links), PLACEMENT))
+    space = model.links, joints, (body.probes, np.empty(len(body.probes))), np.empty((len(model.links), PLACEMENT))
     for first in range(0, len(poses), _FRAMES_AT_ONCE):
         span = slice(first, first + _FRAMES_AT_ONCE)
         placed, references = humanoid.place(np.ascontiguousarray(poses[span]), FIRST_FINGER), fitted[span]

@@ -95,10 +95,13 @@ def _reference(joint: Records, whole: Quaternion, seconds: float) -> Vector:
     if joint.progress >= 1 and _excess(joint, angles) > worth:
         best = _best_solution(joint, angles)
         if _excess(joint, best) + worth < _excess(joint, angles):
-            shown, angles, joint.progress = _clamped(joint, angles), best, math.inf if joint.fresh else 0.0
+            shown = shown if joint.resumed else _clamped(joint, angles)
+            angles, joint.progress = best, math.inf if joint.fresh else 0.0
     gap = plus(shown, _clamped(joint, angles), -1.0)
-    if joint.progress == 0 or (joint.resumed and dot(gap, gap) > WORTH_A_FLIP**2):
-        joint.progress = 0.0
+    if joint.resumed and dot(gap, gap) > WORTH_A_FLIP**2:  # It was under way, so it only has to slow down.
+        joint.progress = 0.5
+        store(joint.offset, times(gap, 2.0))
+    elif joint.progress == 0:
         store(joint.offset, gap)
     if joint.progress < 2:
         size = math.sqrt(dot(vector(joint.offset), vector(joint.offset)))

@@ -3,8 +3,9 @@
 import math
 
 from posewright.core.arrays import Floats
-from posewright.core.jit import inlined, lean_kernel, subroutine
+from posewright.core.jit import inlined, lean_kernel
 from posewright.solve.environment.queries import Ground, height_at, top_near
+from posewright.solve.ik.obstacles import TOLERATED_DEPTH
 from posewright.solve.kernels.kinematics import facing, point, put
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import UPWARD, Vector, compose, plus, quaternion, store, times, turn, undo, vector
@@ -14,8 +15,9 @@ from posewright.solve.robots.hinge_map import map_joint
 NEAR_GROUND = 0.03  # Skin that is lower than this is held, the more firmly the lower it is.
 UNDERSIDE = 0.012  # A link is held by the mean of its skin that is about this near to its lowest.
 CLEARANCE = 0.007  # Skin that is off the ground stays this far off, where it cannot be taken to slide.
-GIVE = 0.001
 RISER = 0.1  # A point that is further under the ground has gone into a riser, and does not bear on it.
+
+Skin = tuple[Records, Floats]  # Probes, and room for their heights
 
 
 @inlined
@@ -24,27 +26,28 @@ def _gap(ground: Ground, at: Vector) -> float:
     return gap if gap > -RISER or at[1] < ground.floor else RISER
 
 
-@subroutine
-def _underside(link: Records, index: int, skin: Floats, ground: Ground, targets: Floats) -> tuple[float, float, Vector]:
+@inlined
+def _underside(link: Records, index: int, skin: Skin, ground: Ground, targets: Floats) -> tuple[float, float, Vector]:
     """A link's least height over the ground, the height of its lowest point, and its underside in its own space."""
     gap, lowest, site, total = math.inf, math.inf, (0.0, 0.0, 0.0), 1e-12
-    centre = point(targets, index, vector(link.centre))
-    if centre[1] - link.radius - top_near(ground, centre, link.radius) < max(link.approach, NEAR_GROUND):
+    (probes, gaps), centre = skin, point(targets, index, vector(link.centre))
+    top = top_near(ground, centre, link.radius) if len(ground.grid.normals) else ground.floor
+    if centre[1] - link.radius - top < max(link.approach, NEAR_GROUND):
         for probe in range(link.first, link.end):
-            at = point(targets, index, vector(skin[probe]))
-            skin[probe, 3] = _gap(ground, at)
-            gap, lowest = min(gap, skin[probe, 3]), min(lowest, at[1])
+            at = point(targets, index, vector(probes[probe].points))
+            gaps[probe] = _gap(ground, at)
+            gap, lowest = min(gap, gaps[probe]), min(lowest, at[1])
         for probe in range(link.first, link.end):
-            share = max(1 - (skin[probe, 3] - gap) / UNDERSIDE, 0.0) ** 2
-            site, total = plus(site, vector(skin[probe]), share), total + share
+            share = max(1 - (gaps[probe] - gap) / UNDERSIDE, 0.0) ** 2
+            site, total = plus(site, vector(probes[probe].points), share), total + share
     return gap, lowest, times(site, 1 / total)
 
 
-@subroutine
-def _fill_tasks(link: Records, index: int, skin: Floats, ground: Ground, targets: Floats, tasks: Records) -> float:
+@inlined
+def _fill_tasks(link: Records, index: int, skin: Skin, ground: Ground, targets: Floats, tasks: Records) -> float:
     """Fill a link's tasks, and return its clearance."""
     gap, lowest, site = _underside(link, index, skin, ground, targets)
-    lift = max(ground.floor - GIVE - lowest, 0.0)
+    lift = max(ground.floor - TOLERATED_DEPTH - lowest, 0.0)
     if link.task >= 0:
         task, back = tasks[link.task], undo(facing(targets, index))
         nearness = min(max(1 - gap / NEAR_GROUND, 0.0), 1.0)
@@ -65,12 +68,12 @@ def _fill_tasks(link: Records, index: int, skin: Floats, ground: Ground, targets
             store(task.site, own)
             store(task.target, plus(point(targets, index, own), UPWARD, lift))
             store(task.normal, UPWARD)
-    return min(gap + lift, CLEARANCE) - GIVE
+    return min(gap + lift, CLEARANCE) - TOLERATED_DEPTH
 
 
 @lean_kernel
 def fill_targets(
-    model: tuple[Records, Records, Floats, Floats],
+    model: tuple[Records, Records, Skin, Floats],
     ground: Ground,
     placed: Floats,
     seconds: float,
