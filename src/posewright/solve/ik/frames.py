@@ -4,6 +4,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats, Ints
 from posewright.core.jit import lean_kernel, subroutine
+from posewright.solve.environment.queries import box_distance
 from posewright.solve.ik.least_squares import cost_of, find_step
 from posewright.solve.ik.obstacles import (
     BLOCK,
@@ -16,7 +17,7 @@ from posewright.solve.ik.obstacles import (
 from posewright.solve.ik.problem import MOST_TASKS, Problem
 from posewright.solve.ik.residuals import CENTRE_OF_MASS
 from posewright.solve.ik.tasks import RESIDUALS_A_TASK, task_residuals
-from posewright.solve.kernels.kinematics import mass_centre, place_links, place_rolls
+from posewright.solve.kernels.kinematics import mass_centre, origin, place_links, place_rolls
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import store, times, vector
 
@@ -35,11 +36,12 @@ MOMENTUM = 0.45  # How much of a correction's last change is expected again; abo
 def _list_residuals(p: Problem, pose: Floats, tasks: Records, clearance: Floats, slack: Floats) -> int:
     place_links(p.links, p.hinges, pose, p.main_links, p.placed, p.screws)
     place_rolls(p.links, p.rolls, pose, p.placed)
-    centre, lowest = (0.0, 0.0, 0.0), np.inf
+    centre, followers_matter = (0.0, 0.0, 0.0), p.ground.has_mesh or len(p.held_patches) > 0
     for link in range(p.first_follower):
-        lowest = min(lowest, p.placed[link, 1] - p.reaches[link])
-    solids = len(p.ground.grid.normals) > 0
-    followers_matter = solids or len(p.held_patches) > 0 or lowest < p.ground.floor
+        if p.reaches[link] > 0:
+            followers_matter |= p.placed[link, 1] - p.ground.floor < p.reaches[link]
+            for box in range(len(p.ground.boxes)):
+                followers_matter |= box_distance(p.ground.boxes[box], origin(p.placed, link))[0] < p.reaches[link]
     for index in range(len(tasks)):
         task = tasks[index]
         followers_matter |= max(task.link, task.anchor) >= p.first_follower
@@ -55,7 +57,7 @@ def _list_residuals(p: Problem, pose: Floats, tasks: Records, clearance: Floats,
     for held in range(2 if len(p.held_patches) else 1):
         probes, patches = (p.held_probes, p.held_patches) if held else (p.probes, skin)
         count = floor_residuals(probes, patches, p.ground.floor, clearance, p.placed, found, count)
-        if solids:
+        if len(p.ground.grid.normals):
             count = solid_residuals(probes, patches, p.ground, p.extent, clearance, p.placed, found, count)
         own = own if held else count
     for index in range(own, count):  # An arm keeps what it carries off the floor; it bears no weight.

@@ -37,7 +37,7 @@ class Problem(NamedTuple):
     main_links: Ints  # All but the followers that no capsule or mass needs
     main_patches: int  # How many of the patches lie before the followers'
     first_follower: int
-    reaches: Floats  # (links,): how far from a link's origin its followers' skin can be, or minus infinity
+    reaches: Floats  # (links,): how far from a link's origin its followers' skin can be, or 0
     extent: float  # How far from the root any skin can be
     chains: Ints  # (links + 1, longest + 1): the unknowns that move each link, root first, then -1. Last, the world's.
     lengths: Ints  # Of those
@@ -112,8 +112,8 @@ def _structure(body: ArticulatedBody) -> dict[str, Any]:
     skin = np.concatenate([body.patches, body.held_patches])
     furthest = from_root[skin["link"]] + np.linalg.norm(skin["centre"], axis=1) + skin["radius"] + MOST_CLEARANCE
     bearers = np.array([chain[chain < first_follower][-1] for chain in chains])[skin["link"]]
-    reaches = np.full(len(links), -np.inf)
-    np.maximum.at(reaches, bearers, np.where(skin["link"] >= first_follower, furthest - from_root[bearers], -np.inf))
+    reaches = np.zeros(len(links))
+    np.maximum.at(reaches, bearers, (furthest - from_root[bearers]) * (skin["link"] >= first_follower))
     shared = "masses", "mass_centres", "probes", "patches", "members", "held_probes", "held_patches"
     return {name: getattr(body, name) for name in shared} | {
         "links": links,
