@@ -78,3 +78,13 @@ def test_wild_poses_stay_finite_and_within_the_ranges_and_speeds(g1):
     assert np.abs(offsets[:, 0] - poses[:, :3])[:, ::2].max() < 2
     assert (30 * np.abs(np.diff(angles, axis=0)) <= g1.robot.speeds).all()
     assert (np.abs(angles - g1.robot.limits.mean(axis=1)) <= np.ptp(g1.robot.limits, axis=1) / 2 + 1e-9).all()
+
+
+@pytest.mark.parametrize("fps", [30, 120])
+def test_a_jump_between_two_spans_takes_as_long_as_the_motors_need(g1, fps):
+    poses = standing(g1, fps)
+    before = bone_tracks(g1, poses[:1], fps)[1]
+    poses[:, [channel("hip_left", X), channel("knee_left", X)]] = -1.2, 2.0
+    turns = np.r_[before, bone_tracks(g1, poses, fps, before[0])[1]]
+    assert (fps * np.abs(np.diff(hinge_angles(g1.skeleton, g1.robot, turns), axis=0)) <= g1.robot.speeds).all()
+    assert angles_of(g1, turns)["left_knee_joint"][-1] > 110

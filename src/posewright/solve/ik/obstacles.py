@@ -106,16 +106,22 @@ def capsule_residuals(
         i, j = pairs[index].one, pairs[index].other
         one, other = capsules[i], capsules[j]
         apart = plus(vector(ends[i, 2]), vector(ends[j, 2]), -1.0)
-        if dot(apart, apart) > (one.bound + other.bound) ** 2:
+        squared, span, other_span = dot(apart, apart), vector(ends[i, 1]), vector(ends[j, 1])
+        if squared > (one.bound + other.bound) ** 2:
             continue
-        apart, span, other_span = plus(vector(ends[i, 0]), vector(ends[j, 0]), -1.0), ends[i, 1], ends[j, 1]
-        s, t = _nearest(apart, vector(span), vector(other_span))
-        apart = plus(plus(apart, vector(span), s), vector(other_span), -t)
+        # Seen along the line between their middles, most pairs that lie side by side are apart too.
+        between = squared - (abs(dot(span, apart)) + abs(dot(other_span, apart))) / 2
+        thickest = max(one.start_radius, one.end_radius) + max(other.start_radius, other.end_radius) + WATCHED_GAP
+        if between * abs(between) > squared * thickest**2:
+            continue
+        apart = plus(vector(ends[i, 0]), vector(ends[j, 0]), -1.0)
+        s, t = _nearest(apart, span, other_span)
+        apart = plus(plus(apart, span, s), other_span, -t)
         reach = one.start_radius + s * (one.end_radius - one.start_radius)
         reach += other.start_radius + t * (other.end_radius - other.start_radius)
         reach -= pairs[index].allowed + max(slack[one.link], slack[other.link] if other.link >= 0 else 0.0)
         if reach > -WATCHED_GAP and 1e-18 < dot(apart, apart) < (reach + WATCHED_GAP) ** 2:
             distance = math.sqrt(dot(apart, apart))
-            at, out = plus(vector(ends[i, 0]), vector(span), s), times(apart, 1 / distance)
+            at, out = plus(vector(ends[i, 0]), span, s), times(apart, 1 / distance)
             count = add_gap(residuals, count, one.link, other.link, at, out, distance - reach, FLESH_WEIGHT)
     return count

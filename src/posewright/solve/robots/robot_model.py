@@ -45,7 +45,7 @@ PARTS = {
     "chest": Part(0.3, grounded=45, flat=3.3, aim=2.3),
     "hip": Part(0.3, grounded=55),
     "knee": Part(1, grounded=100),
-    "ankle": Part(0.01, grounded=320, hold=140, approach=np.inf, flat=7, torque=(0.15, 0.3)),
+    "ankle": Part(0.01, grounded=320, hold=140, approach=0.8, flat=7, torque=(0.15, 0.3)),
     "shoulder": Part(0.3, tolerance=0.3),
     "elbow": Part(0.6, grounded=100),
     "wrist": Part(0.1, 220, hold=55, approach=0.25, flat=7, aim=5, force=1.5, torque=(0.25, 3), tolerance=0.6),
