@@ -41,6 +41,12 @@ def test_numbered_names_and_several_libraries_are_read_as_3ds_max_writes_them(tm
     assert [(part.name, part.colour) for part in parts] == [("Box #1_lid", (1, 0, 0)), ("Box #1_base", (0, 1, 0))]
 
 
+def test_a_blank_material_name_and_a_texture_coordinate_of_one_number_are_read(tmp_path):
+    save(tmp_path, b"newmtl \nKd 0 0 1\n", "a.mtl")
+    text = b"mtllib renamed since.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5\nusemtl \nf 1/1 2/1 3/1"
+    assert read_model(save(tmp_path, text, "a.obj")).parts[0].colour == (0, 0, 1)
+
+
 def ply(form, vertex_fields, vertices, face_fields, faces, codes, comment=""):
     """codes: `struct`'s, for a vertex and for each face."""
     lines = ["ply", f"format {form} 1.0", f"comment {comment}", f"element vertex {len(vertices)}"]

@@ -80,7 +80,7 @@ def fbx_request(data: bytes, images_only: bool = False) -> Request:
 
 def libraries_of(text: str, model: Path) -> list[list[str]]:
     """For each .mtl file that an OBJ names, where it may be. It is often renamed together with the OBJ."""
-    names = (name for line in _lines(_LIBRARY, text) for name in re.split(r"(?i)(?<=\.mtl)\s+", line))
+    names = (name for line in _lines(_LIBRARY, text) for name in re.split(r"(?i)(?<=\.mtl)\s+", line) if name)
     return [list(dict.fromkeys([*spellings(name), f"{model.stem}.mtl"])) for name in dict.fromkeys(names)]
 
 

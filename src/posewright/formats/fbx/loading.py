@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_TRIANGLES, MAX_VERTICES
 from posewright.core.text import decoded
 from posewright.formats.gltf.document import Document
@@ -18,6 +19,7 @@ from posewright.formats.ufbx_process import ask
 # 3ds Max numbers its names, as in "Material #25", and ufbx takes that for a comment. It gets this letter in its place.
 _NUMBER_SIGN = "\ue023"
 _NAMING_LINE = re.compile(r"^[ \t]*(?:o|g|usemtl|newmtl|map_\w+)[ \t].*#\d.*", re.MULTILINE)
+_LACKS_A_VALUE = re.compile(r"^(usemtl|newmtl|mtllib|vt [^\s\\]+)[ \t]*$", re.MULTILINE)
 _SHORT_LINE = re.compile(r"^[ \t]*[vf]([ \t]+[^\s\\]+){0,2}[ \t]*$", re.MULTILINE)
 
 
@@ -33,7 +35,14 @@ def load_obj(data: bytes, files: ModelFiles) -> Document:
     if short := _SHORT_LINE.search(text):
         raise damaged(f"the line {short[0].strip()!r:.40} is cut short")
     libraries = dict(filter(None, (side_file(files, choices) for choices in libraries_of(text, files.path))))
-    reply = ask(Request("obj", _for_ufbx(text), _for_ufbx("\n".join(map(decoded, libraries.values())))))
+    mesh = _for_ufbx(text)
+    try:
+        reply = ask(Request("obj", mesh, _for_ufbx("\n".join(map(decoded, libraries.values())))))
+    except PosewrightError:
+        if not libraries:
+            raise
+        reply = ask(Request("obj", mesh))
+        files.notes.append(f"its colours are incomplete: {next(iter(libraries))[:80]!r} cannot be read as materials")
 
     def choices(name: str) -> list[str]:
         return list(dict.fromkeys(each for library in libraries for each in spellings(_restored(name), library)))
@@ -45,6 +54,8 @@ def load_obj(data: bytes, files: ModelFiles) -> Document:
 
 
 def _for_ufbx(text: str) -> bytes:
+    """ufbx refuses a blank name, and a texture coordinate with no second number, though tools write both."""
+    text = _LACKS_A_VALUE.sub(r"\1 0", text)
     return _NAMING_LINE.sub(lambda line: re.sub(r"#(?=\d)", _NUMBER_SIGN, line[0]), f"{text}\n").encode()
 
 
