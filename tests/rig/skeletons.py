@@ -120,6 +120,14 @@ FAMILIES = {
         "DEF-shin.#.001 > DEF-foot.#=ankle > DEF-toe.#=toe",
         *_fingers("DEF-hand.#", lambda finger, n: f"DEF-f_{finger}.0{n}.#"),
     ),
+    "rigify with its controls": family(
+        "LR",
+        " > DEF-spine=pelvis > DEF-spine.001=spine > DEF-spine.003=chest > DEF-spine.004=neck > DEF-spine.006=head",
+        "DEF-spine.003 > DEF-shoulder.#=clavicle > DEF-upper_arm.#=shoulder > DEF-forearm.#=elbow > DEF-hand.#=wrist",
+        "DEF-spine > DEF-thigh.#=hip > DEF-shin.#=knee > DEF-foot.#=ankle > DEF-toe.#=toe",
+        "DEF-hand.# > ORG-hand.#=wrist! > ORG-palm.01.#=index0 > ORG-f_index.01.#=index1!",
+        *_fingers("ORG-palm.01.#", lambda finger, n: f"DEF-f_{finger}.0{n}.#"),
+    ),
     "biped": family(
         ("Bip01 L", "Bip01 R"),
         " > Bip01=floor > Bip01 Pelvis=pelvis > Bip01 Spine=spine > Bip01 Spine1=chest > Bip01 Neck=neck",

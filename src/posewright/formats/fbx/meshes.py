@@ -77,8 +77,10 @@ class Meshes:
         for part in np.argsort(firsts):
             slot, group = keys[faces[firsts[part]]]
             material = materials[slot] if slot < len(materials) else None
-            name = "_".join(filter(None, (node.name, groups[group]))) or (material.name if material else "")
-            yield name or "geometry", material, faces[part_of == part]
+            names = [name for name in (node.name, groups[group]) if name]
+            if material and not (names and len(material.props.props)):  # With no colour, only this tells parts apart.
+                names.append(material.name)
+            yield "_".join(names) or "geometry", material, faces[part_of == part]
 
     def _painted(
         self, polygons: Polygons, mesh: ufbx.Mesh, material: ufbx.Material | None, uvs: dict[str, Floats | None]

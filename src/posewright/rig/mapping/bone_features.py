@@ -1,5 +1,6 @@
 """All that is known about each bone before any is chosen."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -25,6 +26,7 @@ class Survey:
     ) -> None:
         self.names, self.places, self.given = skeleton.names, places, given
         self.own_count = first_stand_in or len(self.names)  # Later bones only mark where a limb's skin ends.
+        self._points: list[list[float]] = places.tolist()  # Far quicker to measure one by one
         self.parents: list[int] = skeleton.parents.tolist()
         self.labels = [label_of(name if bone < self.own_count else "") for bone, name in enumerate(self.names)]
         self.children: list[list[int]] = [[] for _ in self.parents]
@@ -55,7 +57,7 @@ class Survey:
         return bool(self.load[bone] > 0) if self.has_skin else not self.labels[bone].aside
 
     def apart(self, a: int, b: int) -> float:
-        return float(np.linalg.norm(self.places[a] - self.places[b]))
+        return math.dist(self._points[a], self._points[b])
 
 
 class NotHumanoidRigError(PosewrightError):

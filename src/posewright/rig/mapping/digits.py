@@ -38,9 +38,14 @@ def find_fingers(survey: Survey, wrist: int) -> dict[str, int]:
 def _chains(survey: Survey, wrist: int) -> list[list[int]]:
     """Each unbranched run of bones that ends the hand."""
 
+    fingers = [bone for bone in range(len(survey.names)) if any(survey.named(bone, finger) for finger in FINGERS)]
+
     def onward(bone: int) -> list[int]:
+        """Rigify hangs the bones that move a finger's skin from control bones."""
         return [
-            child for child in survey.children[bone] if not (survey.labels[child].slot or survey.labels[child].control)
+            child
+            for child in survey.children[bone]
+            if not (survey.labels[child].slot or survey.labels[child].control) or survey.carries[child, fingers].any()
         ]
 
     chains, waiting = [], [[bone] for bone in onward(wrist)]
