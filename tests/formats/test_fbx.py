@@ -1,5 +1,6 @@
 import io
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -48,6 +49,12 @@ def test_a_text_file_saved_mid_take_reads_in_metres_at_its_bind_pose_and_plays(
     written = encode_glb(character_of(model, own_rig=True))
     assert validate_glb(written, warnings=True) == []
     assert gap(played(written, 20 / 30), surface(PUPPET, WIGGLE, 20)) < 1e-4
+
+
+def test_a_take_with_no_skin_rests_on_its_pre_rotations_and_not_on_the_frame_that_was_saved(tmp_path):
+    turning = replace(WIGGLE, offsets=np.broadcast_to(PUPPET.skeleton.offsets, WIGGLE.offsets.shape))
+    rest = read_animation(save(tmp_path, fbx_text(PUPPET, [turning], saved_at=9, with_mesh=False), "a.fbx")).skeleton
+    assert gap(rest.world()[0], PUPPET.skeleton.world()[0]) < 1e-5
 
 
 def test_a_blend_shape_keeps_its_name_its_offsets_and_its_keys(tmp_path):

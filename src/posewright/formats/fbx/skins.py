@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import ufbx
 
+from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints
+from posewright.core.euler import from_euler
 from posewright.formats.fbx.arrays import indices, matrix, rows
 from posewright.formats.gltf.document import Document
+from posewright.formats.gltf.nodes import compose
 from posewright.formats.gltf.references import damaged
 
 _NOTABLE_LOSS = 0.1  # Of a vertex's weight, on bones past its strongest four
@@ -89,7 +92,11 @@ class Skins:
 
 
 def _bind_pose(scene: ufbx.Scene) -> Floats:
-    """(nodes, 4, 4), in the world. A node that no cluster or bind pose places stays as it is on its parent."""
+    """(nodes, 4, 4), in the world. A node that no cluster or bind pose places stays as it is on its parent.
+
+    A file of motion alone may place none. If its bones have pre-rotations, as Maya's and Mixamo's do, those are its
+    rest pose, and the rest of each rotation is whatever frame it was saved on.
+    """
     stated = {
         each.bone_node.typed_id: each.bone_to_world
         for pose in scene.poses
@@ -97,12 +104,29 @@ def _bind_pose(scene: ufbx.Scene) -> Floats:
         for each in pose.bone_poses
     }
     stated |= {each.bone_node.typed_id: each.bind_to_world for each in scene.skin_clusters if each.bone_node}
+    bones = [node for node in scene.nodes if node.bone]
+    oriented = sum(bool(_degrees(bone, "PreRotation").any()) for bone in bones) > len(bones) / 2
+    unposes = oriented and not stated and scene.metadata.mirror_axis == ufbx.MirrorAxis.NONE
     binds = np.tile(np.eye(4), (len(scene.nodes), 1, 1))
     for node in scene.nodes:  # Parents come first.
         above = binds[node.parent.typed_id] if node.parent else np.eye(4)
         own = stated.get(node.typed_id)
-        binds[node.typed_id] = matrix(own) if own else above @ matrix(node.node_to_parent)
+        local = _unposed(node) if unposes and node.bone else matrix(node.node_to_parent)
+        binds[node.typed_id] = matrix(own) if own else above @ local
     return binds
+
+
+def _unposed(bone: ufbx.Node) -> Floats:
+    """(4, 4), on its parent, with no rotation of its own."""
+    before, after = (from_euler(np.radians(_degrees(bone, f"{when}Rotation")), "ZYX") for when in ("Pre", "Post"))
+    now = bone.local_transform
+    return compose(np.array(now.translation), rotations.multiply(before, rotations.inverse(after)), np.array(now.scale))
+
+
+def _degrees(node: ufbx.Node, name: str) -> Floats:
+    """(3,), about X, Y and Z."""
+    found = node.props.find_prop(name)
+    return np.array(found.value_vec4[:3] if found else (0.0, 0.0, 0.0))
 
 
 def _inverse(matrices: Floats) -> Floats:
