@@ -13,11 +13,11 @@ from benchmarks.inputs import SHARED
 from posewright.core import rotations
 from posewright.core.character import Character
 from posewright.core.hinges import TO_ROBOT_AXES, hinge_angles
+from posewright.solve.builders.dense import solve_poses
 from posewright.solve.ik.frames import CONVERGED
 from posewright.solve.ik.solver import FRAME_ROUNDS
 from posewright.solve.posing import bone_tracks
 from posewright.solve.robots.robot_model import ends_of
-from posewright.solve.tracing import solve_poses
 
 TOLERANCE = 0.001  # Metres, at the middle of each sole
 FEET = ("ankle_left", "ankle_right")

@@ -15,7 +15,6 @@ from posewright.motion.inbetween.pipeline import Bridge, Bridger
 from posewright.solve.body.kinematic_tree import HEADING
 from posewright.solve.body.placing import set_down
 from posewright.solve.posing import bone_tracks
-from posewright.solve.strides.ranges import LOWER, UPPER
 
 STANDING = """posecode exercise "Stand"
   rig humanoid
@@ -67,7 +66,7 @@ def requests(body: Character, scale: float, each: int) -> Iterator[Request]:
 
 def faults(body: Character, bridger: Bridger, request: Request, bridge: Bridge) -> dict[str, float]:
     """The figures of LIMITS: centimetres and degrees. `kick` is the ends' acceleration, over what is allowed there."""
-    body_model = bridger.strider.body
+    body_model = bridger.solver.body
     poses = np.concatenate([request.context, bridge.poses[1:-1], request.target])
     placed, to_cm = body_model.tree.place(poses), 175 / body_model.height
     skin, links = np.array([body_model.points(each) for each in placed[3:-3]]) * to_cm, body_model.probes["link"]
@@ -89,13 +88,14 @@ def faults(body: Character, bridger: Bridger, request: Request, bridge: Bridge) 
     overlaps = [
         [
             depth
-            for a, b, depth in bridger.strider.intrusions(pose)
+            for a, b, depth in bridger.solver.ik.intrusions(pose)
             if {a in legs[0] and b in legs[1], a in legs[1] and b in legs[0]} - {False}
         ]
         for pose in bridge.poses
     ]
     deepest = [max(each, default=0) for each in overlaps]
-    least, most = np.minimum(LOWER, bridge.poses[[0, -1]].min(0)), np.maximum(UPPER, bridge.poses[[0, -1]].max(0))
+    lower, upper = bridger.solver.ranges
+    least, most = np.minimum(lower, bridge.poses[[0, -1]].min(0)), np.maximum(upper, bridge.poses[[0, -1]].max(0))
     pushes = np.linalg.norm(np.diff(placed[:, :FIRST_FINGER, :3], 2, axis=0), axis=2).max(axis=1) * to_cm
     speeds = np.linalg.norm(np.diff(poses[:, :3], axis=0), axis=1)[[2, -3]] * to_cm * 0.3
     kicks = np.array([pushes[2:4].max(), pushes[-4:-2].max()])

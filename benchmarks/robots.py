@@ -8,8 +8,8 @@ import numpy as np
 
 import posewright as pw
 from posewright.core.hinges import hinge_angles
+from posewright.solve.builders.dense import solve_poses
 from posewright.solve.posing import bone_tracks
-from posewright.solve.tracing import solve_poses
 from posewright.sources.examples import example_names
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"

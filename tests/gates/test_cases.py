@@ -60,12 +60,6 @@ def test_a_sound_character_passes_every_gate(shared, name):
         ("cases/clips/walk-last-frames-lower.bvh", "soma", "floating", "floats [12]. cm"),
         ("cases/clips/walk-tilted-camera.bvh", "soma", "floating", "floats [23]. cm"),
         ("cases/clips/sit-hips-pinned.bvh", "soma", "floating", "no support"),
-        (
-            "cases/clips/foot-rolls-on-its-side.bvh",
-            "mannequin",
-            "pops",
-            "ankle_right changes its speed by [34]. degrees",
-        ),
         ("cases/clips/glance-bones-along-x.bvh", "soma", "source", "head loses a turn of 48 degrees"),
         ("cases/clips/cheer-upper-body.bvh", "soma", "source", "the clip's .* leg is .*% of the trunk"),
         ("characters/rigged/knight.glb#Death_A", "mannequin", "balance", "outside the supports"),

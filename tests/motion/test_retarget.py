@@ -13,7 +13,7 @@ from posewright.core.skeleton import Skeleton
 from posewright.formats.bvh import encode_bvh
 from posewright.formats.bvh_reader import parse_bvh
 from posewright.motion.retarget import dense_motion_of
-from posewright.solve.tracing import solve_dense
+from posewright.solve.builders.dense import solve_dense
 from tests.solve.walking import STRIDE_LEGS, places, slide_and_sink, stride, walked
 
 JOINTS = [f"{joint}_{side}" for joint in ("elbow", "wrist", "knee", "ankle") for side in ("left", "right")]

@@ -11,7 +11,7 @@ from posewright.core.humanoid import INDEX
 from posewright.formats.bvh_reader import read_bvh
 from posewright.motion.retarget import dense_motion_of
 from posewright.motion.retarget.foot_adaptation import tailored
-from posewright.solve.tracing import solve_dense
+from posewright.solve.builders.dense import solve_dense
 from tests.solve.walking import slide_and_sink
 
 KENNEY = "characters/rigged/kenney.glb"

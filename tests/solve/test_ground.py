@@ -15,8 +15,8 @@ from posewright.core.signals import runs
 from posewright.gates.subject import Subject
 from posewright.gates.suite import measure
 from posewright.render.still import render_still
+from posewright.solve.builders.ground import solve_on_ground
 from posewright.solve.environment import Environment
-from posewright.solve.tracing.on_ground import solve_on_ground
 from posewright.sources import grounds
 from tests.solve.grounds import boxes, height_field, hills
 from tests.solve.walking import standing

@@ -10,7 +10,7 @@ from posewright.core.humanoid import INDEX, JOINTS
 from posewright.gates.motion.floor_penetration import floor_penetration
 from posewright.gates.motion.sliding import sliding
 from posewright.gates.subject import Subject
-from posewright.solve.tracing import solve_dense
+from posewright.solve.builders.dense import solve_dense
 
 STRIDE_SECONDS, STRIDE_LEGS, STANCE = 1.2, 1.35, 0.6
 

@@ -24,8 +24,7 @@ from posewright.motion.inbetween.kernels.tracks import FOOT, lay_track
 from posewright.motion.inbetween.root_trajectory import RATE, Course, upright
 from posewright.motion.inbetween.sketching import LEARNT
 from posewright.solve.body.kinematic_tree import HEADING, Y, kinematic_tree_of
-from posewright.solve.tracing import solve_poses
-from posewright.solve.tracing.sketch import poses_of
+from posewright.solve.builders.dense import poses_of, solve_poses
 from training.inbetween.fitting import fit
 from training.inbetween.takes import Take
 

@@ -18,7 +18,7 @@ from posewright.motion.retarget import dense_motion_of
 from posewright.motion.retarget.source_skeleton import source_skeleton_of
 from posewright.solve.body.body_model import STANDARD_HIP_HEIGHT
 from posewright.solve.body.kinematic_tree import kinematic_tree_of
-from posewright.solve.tracing.sketch import poses_of
+from posewright.solve.builders.dense import poses_of
 
 TEMPOS = (0.8, 0.9, 1.0, 1.11, 1.25)
 

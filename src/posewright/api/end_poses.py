@@ -26,7 +26,7 @@ from posewright.motion.retarget.source_skeleton import SourceSkeleton, source_sk
 from posewright.solve.body.body_model import STANDARD_HIP_HEIGHT, body_model_of
 from posewright.solve.body.kinematic_tree import X, Z
 from posewright.solve.body.placing import carried
-from posewright.solve.tracing import solve_poses
+from posewright.solve.builders.dense import solve_poses
 from posewright.sources.names import Source, is_bvh, is_document, is_gait
 from posewright.sources.requests import Options, read_clip, resolve
 

@@ -28,7 +28,7 @@ from posewright.outputs.encoders import MOTION_FORMATS, Progress
 from posewright.solve.body.body_model import STANDARD_HIP_HEIGHT
 from posewright.solve.body.kinematic_tree import HEADING
 from posewright.solve.body.placing import carried, place_of, set_down
-from posewright.solve.tracing import solution_of
+from posewright.solve.builders.dense import solution_of
 from posewright.sources.characters import DEFAULT_CHARACTER, load_character
 from posewright.sources.inputs import files_named, files_of_source
 from posewright.sources.names import Source, is_gait, shown_name

@@ -210,9 +210,9 @@ def _loaded(character: Character | str | os.PathLike[str]) -> Character:
 def _solved_dense(
     request: Request, dense: DenseMotion, body: Character, loops: int, progress: Progress | None
 ) -> Motion:
-    from posewright.solve.tracing import solution_of, solve_poses
-    from posewright.solve.tracing.on_ground import solve_on_ground
-    from posewright.solve.tracing.travel import repeated_poses
+    from posewright.solve.builders.cycles import repeated_poses
+    from posewright.solve.builders.dense import solution_of, solve_poses
+    from posewright.solve.builders.ground import solve_on_ground
 
     if loops > 1 and not dense.cycle:
         raise PosewrightError(f"{request.name} does not end as it begins, so it cannot be looped")

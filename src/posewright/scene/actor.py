@@ -29,8 +29,7 @@ from posewright.scene.targets import POSES, RATE, SPACES, Footage, Loader, excer
 from posewright.solve.body.body_model import BodyModel, body_model_of
 from posewright.solve.body.kinematic_tree import HEADING, Y
 from posewright.solve.body.placing import carried, place_of
-from posewright.solve.tracing import solve_poses
-from posewright.solve.tracing.sketch import poses_of
+from posewright.solve.builders.dense import poses_of, solve_poses
 
 MARGIN = 20  # Frames of a clip that are solved on either side of a target's
 CROUCH = "gait:crouch"
@@ -70,7 +69,7 @@ class Actor:
     ) -> None:
         self.character, self.rig, self._load = character, rig, load
         self.bridger, self._rig_body = Bridger(character, weights), body_model_of(rig_body)
-        self.leg, self.height = self.bridger.build.leg, self.bridger.strider.body.height
+        self.leg, self.height = self.bridger.build.leg, self.bridger.solver.body.height
         self.scale = self.leg / float(self._rig_body.tree.stance[INDEX["hip_left"], Y] - self._rig_body.floor)
         self._space, self._back = SPACES[rig], SPACES[rig].inverse()
         self.rig_height, self.is_the_rig = self._rig_body.height, character is rig_body
@@ -144,16 +143,16 @@ class Actor:
 
     def underside(self, joint: str, pose: Floats) -> Floats:
         """(3,), in the world: the lowest skin of the hand or foot at a pinned joint."""
-        body, part = self.bridger.strider.body, next(part for part, pinned in _PINNED.items() if pinned == joint)
+        body, part = self.bridger.solver.body, next(part for part, pinned in _PINNED.items() if pinned == joint)
         return np.asarray(body.lowest_of(body.effectors[part], body.place(pose)))
 
     def height_in(self, poses: Floats) -> float:
         """The highest that its skin is in some poses."""
-        return _top(self.bridger.strider.body, poses)
+        return _top(self.bridger.solver.body, poses)
 
     def girth_in(self, pose: Floats) -> float:
         """The furthest that its skin is from its root, along the floor."""
-        body = self.bridger.strider.body
+        body = self.bridger.solver.body
         return float(np.hypot(*(body.points(body.place(pose)) - pose[:3]).T[::2]).max())
 
     def on_the_floor(self, x: float, y: float) -> complex:

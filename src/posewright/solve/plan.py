@@ -8,7 +8,9 @@ from typing import Literal
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats
-from posewright.solve.body.body_model import STANDARD_HEIGHT, STANDARD_HIP_HEIGHT, BodyModel
+from posewright.core.humanoid import INDEX
+from posewright.solve.body.body_model import STANDARD_HEIGHT, BodyModel
+from posewright.solve.body.joints import UPPER
 from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.environment.props import PropLayout
 from posewright.solve.kernels.records import Records
@@ -22,6 +24,11 @@ ACROSS, DOWN, FORWARD = np.array([1.0, 0, 0]), np.array([0, -1.0, 0]), np.array(
 
 def clearance_of(body: BodyModel) -> float:
     return CLEARANCE * body.height / STANDARD_HEIGHT
+
+
+def leg_length(body: BodyModel) -> float:
+    """Metres from the floor to the hips, in the stance."""
+    return float(body.tree.stance[INDEX["hip_left"], 1] + body.tree.stance[INDEX["hip_right"], 1]) / 2 - body.floor
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +61,14 @@ class Settings:
     refuses: bool = True  # Footsteps: ground that cannot be crossed is an error. Otherwise the least bad way is taken.
     sole_roll: float = math.radians(20)  # Footsteps: the most that a sole tilts to one side, to lie on the ground
     height_only: bool = False  # Pelvis: it keeps its path along the floor, which halves the work.
+    height_cost: float = 0.0  # Pelvis: of leaving the reference's height, a squared leg, where that is trusted
     abrupt: float = math.radians(2)  # Smoothing: a correction is rough if its step changes by more, at 30 frames/s.
     smoothing_passes: int = 2  # The most times that a rough span is blurred and solved again
     slip_passes: int = 0  # The most times that parts which slip are lifted, and solved again
-    lag: float = 0.0  # IK: the cost of changing a correction at 30 frames/s, as a multiple of the stiffness
+    arm_slack: float = 0.0  # IK: how far an arm may overlap the rest of the body, as a share of its height
+    # IK: the cost of changing a correction at 30 frames/s, as a multiple of the stiffness. Without it, a limb that is
+    # pressed on an obstacle slips off one way or the other, by whatever hair the bodies differ.
+    lag: float = 2.0
 
 
 @dataclass(eq=False)
@@ -71,6 +82,8 @@ class MotionPlan:
     contacts: tuple[ContactInterval, ...] = ()
     ranges: tuple[Floats, Floats] | None = None  # (CHANNELS,) each, in place of the body's own
     fixed: tuple[bool, bool] = (False, False)  # Whether the first frame stays as the reference has it, and the last
+    shown: Floats | None = None  # (some frames, CHANNELS): the first poses as they have been played, to go on from
+    foot_paths: tuple[Floats, Floats] | None = None  # The ankles' places (sides, frames, 3) and turns, if not the legs'
     cycle: bool = False  # The motion repeats.
     run_up: int = 0  # Frames before the motion's first, which are solved so that it starts in its stride
     environment: Environment = FLAT_FLOOR
@@ -82,8 +95,7 @@ class MotionPlan:
 
     @property
     def leg(self) -> float:
-        """Metres from the floor to the hips, in the stance."""
-        return self.body.scale * STANDARD_HIP_HEIGHT
+        return leg_length(self.body)
 
     def in_contact(self, part: str | None = None) -> Bools:
         """(frames,): whether a part is on a surface or, by default, whether any is."""
@@ -92,3 +104,8 @@ class MotionPlan:
             if part in (None, contact.part):
                 mask[contact.first : contact.last + 1] = True
         return mask
+
+    def widened_ranges(self) -> tuple[Floats, Floats]:
+        """(frames, CHANNELS) each. A joint that the reference has past its range may stay so."""
+        lower, upper = self.ranges or (self.body.lower, UPPER)
+        return np.minimum(lower, self.reference), np.maximum(upper, self.reference)

@@ -24,8 +24,8 @@ from posewright.scene.documents import Rig, file_of, names_a_file
 from posewright.scene.targets import RATE, Footage
 from posewright.solve.body.body_model import body_model_of
 from posewright.solve.body.kinematic_tree import Y
+from posewright.solve.builders.dense import solve_dense
 from posewright.solve.keyframes.solver import solve
-from posewright.solve.tracing import solve_dense
 from posewright.sources.characters import load_character
 from posewright.sources.names import Source, is_bvh, is_document, is_gait, is_robot_csv
 from posewright.sources.requests import Options, read_clip, resolve

@@ -15,7 +15,7 @@ from posewright.motion.gait.library import builtin_gait, builtin_names
 from posewright.motion.gait.playing import gait_motion
 from posewright.motion.gait.tables import LEG
 from posewright.render.captions import ACCENT
-from posewright.solve.tracing import solve_dense
+from posewright.solve.builders.dense import solve_dense
 from tests.apps.command import run
 from tests.motion.gait.tables import degrees, text
 from training import fit_gaits

@@ -7,8 +7,8 @@ import posewright as pw
 from posewright.core.hinges import hinge_angles
 from posewright.solve.body.kinematic_tree import X, Z, channel, kinematic_tree_of
 from posewright.solve.body.skin import stance_pose
+from posewright.solve.builders.dense import solve_poses
 from posewright.solve.posing import bone_tracks
-from posewright.solve.tracing import solve_poses
 
 
 @pytest.fixture(scope="module")

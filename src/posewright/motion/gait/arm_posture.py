@@ -21,7 +21,7 @@ from posewright.solve.body.body_model import BodyModel, body_model_of
 from posewright.solve.body.joints import LIMBS, links_below
 from posewright.solve.body.kinematic_tree import CHANNELS, X, Y, channel
 from posewright.solve.body.skin import stance_pose
-from posewright.solve.tracing.sketch import sketch_of
+from posewright.solve.builders.dense import plan_of
 
 Changes = Mapping[tuple[str, str], tuple[Sequence[int], float]]  # By action: the degrees to try, and what each costs
 
@@ -80,7 +80,7 @@ def carrying_posture(cycle: DenseMotion, character: Character, side: str, loads:
 
 def _poses(cycle: DenseMotion, body: BodyModel) -> Floats:
     frames = np.arange(_POSES) * (cycle.frame_count - 1) // _POSES
-    return sketch_of(replace(cycle, angles=cycle.angles[frames], path=cycle.path[frames]), body).poses
+    return plan_of(replace(cycle, angles=cycle.angles[frames], path=cycle.path[frames]), body).reference
 
 
 def _postures(options: Changes, side: str) -> tuple[Floats, Floats]:

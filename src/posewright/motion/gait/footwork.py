@@ -13,8 +13,10 @@ from posewright.core.humanoid import SIDES
 from posewright.motion.gait.curves import angles_at
 from posewright.solve.body.body_model import STANDARD_HIP_HEIGHT, BodyModel
 from posewright.solve.body.kinematic_tree import X, Y, Z
-from posewright.solve.tracing.sketch import sketch_of
-from posewright.solve.tracing.soles import plant
+from posewright.solve.builders.dense import plan_of
+from posewright.solve.plan import ContactInterval
+from posewright.solve.stages.feet import read_feet
+from posewright.solve.stages.foot_lock import level_feet, lock_feet
 
 GRAVITY = 9.81 / STANDARD_HIP_HEIGHT  # Legs a second squared, at the size for which a gait's time is given
 SHORTEST_STRIDE = 0.02  # Legs
@@ -74,12 +76,15 @@ def _over(gait: Gait, body: BodyModel, side: str) -> tuple[np.ndarray, ...]:
     """
     since, lag = np.arange(_SAMPLES + 1) / _SAMPLES, _SAMPLES // 2 * SIDES.index(side)
     angles = angles_at(gait, since + lag / _SAMPLES)
-    sketch = sketch_of(DenseMotion(gait.name, _SAMPLES / gait.seconds, angles, np.zeros((len(since), 3))), body)
-    (hanging,), _ = sketch.placed(f"ankle_{side}")
-    hips = (plant(sketch, side, since <= gait.stance + 1e-9).ankles - hanging) / sketch.leg
+    plan = plan_of(DenseMotion(gait.name, _SAMPLES / gait.seconds, angles, np.zeros((len(since), 3))), body)
+    plan.contacts = (ContactInterval(f"foot_{side}", 0, int(gait.stance * _SAMPLES + 1e-6)),)
+    level_feet(plan, feet := read_feet(plan))
+    lock_feet(plan, feet)
+    hanging, locked = (feet[name][SIDES.index(side)] / plan.leg for name in ("path", "ankle"))
+    hips = locked - hanging
     # Weight comes onto a foot and leaves it gradually.
     say = np.maximum(np.minimum(since, gait.stance - since) + 1e-6, 0) if gait.travels else np.ones(len(since))
-    columns = hips[:, Y], np.diff(hips[:, Z] + 1j * hips[:, X]), (hanging[:, Z] + 1j * hanging[:, X]) / sketch.leg, say
+    columns = hips[:, Y], np.diff(hips[:, Z] + 1j * hips[:, X]), hanging[:, Z] + 1j * hanging[:, X], say
     return tuple(np.roll(column[:_SAMPLES], lag) for column in columns)
 
 

@@ -18,7 +18,7 @@ from posewright.motion.gait.leg_adaptation import leg_of
 from posewright.motion.gait.pace import pace_of
 from posewright.solve.body.body_model import body_model_of
 from posewright.solve.body.kinematic_tree import X, Y, Z
-from posewright.solve.tracing.soles import LIFT_SECONDS
+from posewright.solve.stages.feet import LIFT_SECONDS
 
 # Assumptions.
 SHARPEST_TURN = math.radians(90)  # In one stride

@@ -19,8 +19,8 @@ from posewright.motion.retarget.angles import angles_of
 from posewright.motion.retarget.source_skeleton import SourceSkeleton
 from posewright.solve.body.body_model import STANDARD_HIP_HEIGHT
 from posewright.solve.body.kinematic_tree import kinematic_tree_of
+from posewright.solve.builders.dense import poses_of
 from posewright.solve.posing import bone_tracks
-from posewright.solve.tracing.sketch import poses_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,8 @@ from posewright.motion.inbetween.network import Weights, read_weights
 from posewright.motion.inbetween.obstacles import Terrain, lifted
 from posewright.motion.inbetween.root_trajectory import RATE
 from posewright.motion.retarget.contacts import SLIP_SHARE, SLIP_SPEED, TOUCH_HEIGHT
-from posewright.solve.strides import Pin, Strider
+from posewright.solve.builders.transition import TransitionSolver
+from posewright.solve.plan import Pin
 
 SOLVED_TOUCH = 0.005  # Legs. A solved foot is on the floor or well clear of it.
 _BLAS = ThreadpoolController().select(user_api="blas")
@@ -40,15 +41,15 @@ class Bridge:
 
 
 class Bridger:
-    """It holds working space, so each thread needs its own. own_skin: as for `Strider`."""
+    """It holds working space, so each thread needs its own. own_skin: as for `TransitionSolver`."""
 
     def __init__(self, character: Character, weights: Weights | None = None, own_skin: bool = True) -> None:
-        self.strider, self.weights = Strider(character, own_skin), weights or read_weights()
-        self.build, self._own_skin = build_of(self.strider.body.tree, self.strider.body.floor), own_skin
+        self.solver, self.weights = TransitionSolver(character, own_skin), weights or read_weights()
+        self.build, self._own_skin = build_of(self.solver.body.tree, self.solver.body.floor), own_skin
 
     def moment(self, poses: Floats, at: int) -> Moment:
         """poses: (1 to 4, CHANNELS). at: the one that is next to the gap, 0 or -1."""
-        soles = self.strider.sole_heights(poses[at])
+        soles = self.solver.sole_heights(poses[at])
         heights = soles / self.build.leg
         if self._own_skin or len(poses) == 1:
             return Moment(poses, heights < (SOLVED_TOUCH if self._own_skin else TOUCH_HEIGHT), soles)
@@ -82,5 +83,5 @@ class Bridger:
             planned = plan(self.weights, ends, choose_frames(ends, frames), by_rule or leaps_over)
             transition = transition_of(self.weights, planned, context, target, self.build)
             transition = lifted(transition, terrain) if terrain else transition
-            poses, bearing = self.strider.solve(transition, pins(len(transition.path)) if pins else ())
-        return Bridge(poses, bearing, planned, self.build.leg)
+            poses = self.solver.solve(transition, pins(len(transition.path)) if pins else ())
+        return Bridge(poses, transition.bearing, planned, self.build.leg)

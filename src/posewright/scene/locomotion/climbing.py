@@ -7,11 +7,11 @@ the level motion is moved along the floor to where the character has got to.
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats
-from posewright.core.dense_motion import DenseMotion, footfalls_of
 from posewright.core.humanoid import INDEX, SIDES
 from posewright.scene.actor import Actor
 from posewright.scene.locomotion.steps import FLUSH, Steps
@@ -19,12 +19,14 @@ from posewright.scene.playback import Span
 from posewright.scene.targets import RATE
 from posewright.solve.body.kinematic_tree import CHANNELS, X, Y, Z
 from posewright.solve.body.placing import carried, place_of
-from posewright.solve.tracing.joining import JOINING_FRAMES
-from posewright.solve.tracing.sketch import Sketch
-from posewright.solve.tracing.solver import solve_join, solve_sketch
+from posewright.solve.builders.dense import STIFFNESS, footfalls_in, hinge_ranges
+from posewright.solve.pipeline import solve_plan
+from posewright.solve.plan import MotionPlan, Settings
+from posewright.solve.stages.joining import JOINING_FRAMES
 
 PAST_FRAMES = 32
 _ANKLES = [INDEX[f"ankle_{side}"] for side in SIDES]
+_FEET = [f"foot_{side}" for side in SIDES]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,26 +80,33 @@ class Climber:
         return drift
 
     def _on_the_cubes(self, span: Span, after: Span) -> Floats:
-        dense, sketch = self._window(span, after)
-        footholds, count = np.full((len(sketch.poses), len(SIDES), 3), np.nan), len(self._past)
-        footholds[:count] = np.reshape([each.footholds for each in self._past], (count, len(SIDES), 3))
-        solve_sketch(dense, replace(sketch, environment=self._steps.environment, footholds=footholds), None)
+        plan, count = replace(self._plan(span, after), environment=self._steps.environment), len(self._past)
+        poses, footholds = solve_plan(plan), np.full((len(plan.reference), len(SIDES), 3), np.nan)
+        for contact in plan.contacts:
+            footholds[contact.first : contact.last + 1, _FEET.index(contact.part)] = contact.place
         self._footholds = footholds[count:]
-        return sketch.poses[count : count + len(span.poses)]
+        return poses[count : count + len(span.poses)]
 
     def _back_on_the_level(self, span: Span) -> Floats:
-        """The span, moved so that it goes on from where the feet are."""
-        last, (dense, sketch) = self._past[-1], self._window(span)
-        apart = (self._actor.joints(last.pose) - self._actor.joints(sketch.poses[len(self._past) - 1]))[_ANKLES]
-        sketch.poses[:, [X, Z]] += np.average(apart, axis=0, weights=last.bearing + 1e-3)[::2]
-        return solve_join(dense, sketch)[len(self._past) :]
+        """The span, moved so that it goes on from where the feet are. If there is time, it ends as it was made."""
+        last, plan = self._past[-1], replace(self._plan(span), fixed=(False, len(span.poses) >= JOINING_FRAMES))
+        apart = (self._actor.joints(last.pose) - self._actor.joints(plan.reference[len(self._past) - 1]))[_ANKLES]
+        plan.reference[:, [X, Z]] += np.average(apart, axis=0, weights=last.bearing + 1e-3)[::2]
+        return solve_plan(plan)[len(self._past) :]
 
-    def _window(self, *spans: Span) -> tuple[DenseMotion, Sketch]:
-        """The level motion of the last frames and of some spans."""
-        past, body = self._past, self._actor.bridger.strider.body
+    def _plan(self, *spans: Span) -> MotionPlan:
+        """The level motion of the last frames and of some spans. A footfall that has been shown keeps its place."""
+        past, body = self._past, self._actor.bridger.solver.body
         before = carried(np.reshape([each.level for each in past], (-1, CHANNELS)), 0, self._drift)
         level = np.concatenate([before, *(span.poses for span in spans)])
         bearing = np.array([*(each.bearing for each in past), *(row for span in spans for row in span.bearing)])
-        shown = np.reshape([each.pose for each in past], (-1, CHANNELS))
-        dense = DenseMotion("", RATE, level[:, 3:].reshape(len(level), -1, 3), level[:, :3], footfalls_of(bearing))
-        return dense, Sketch(body, RATE, self._actor.leg, level, level.copy(), shown=shown)
+        contacts = []
+        for contact in footfalls_in(bearing):
+            places = [
+                each.footholds[_FEET.index(contact.part)] for each in islice(past, contact.first, contact.last + 1)
+            ]
+            contacts.append(replace(contact, place=next((at for at in places[::-1] if np.isfinite(at[Y])), None)))
+        shown, settings = np.reshape([each.pose for each in past], (-1, CHANNELS)), Settings(refuses=False)
+        return MotionPlan(
+            body, RATE, level, {0: STIFFNESS}, tuple(contacts), hinge_ranges(body), shown=shown, settings=settings
+        )

@@ -89,7 +89,7 @@ def aim(
     poses = carried(pace.poses[foot], heading, way.at(frames / RATE)[0])
     poses[:, [Z, X]] += np.outer(np.arange(POSES) / RATE, [velocity.real, velocity.imag])
     if not pace.cycle:  # A blend of poses that stand on the floor is not quite on it.
-        lowest = actor.bridger.strider.sole_heights(poses[0]).min()
+        lowest = actor.bridger.solver.sole_heights(poses[0]).min()
         poses[:, Y] -= lowest * (lowest < 0.03 * actor.leg)
     return Aim(poses, [frames - 1], velocity, (pace.cycle.reel, pace.cycle.starts[foot]) if pace.cycle else None)
 

@@ -24,7 +24,7 @@ from posewright.scene.targets import POSES, RATE, sample_time
 from posewright.solve.body.joints import links_below
 from posewright.solve.body.kinematic_tree import HEADING
 from posewright.solve.body.placing import place_of, set_down
-from posewright.solve.strides import Pin
+from posewright.solve.plan import Pin
 
 SHORTEST_STEP = 4  # Frames, however early its transition
 ALIKE = 0.08  # Legs, an assumption: a clip whose start is further from the pose is reached by generated motion.

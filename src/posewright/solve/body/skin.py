@@ -80,7 +80,8 @@ def _on_links(character: Character, tree: KinematicTree, rest: Floats, bones: In
         in_stance = np.einsum("vij,vj->vi", matrix[:, :, :3], rest) + matrix[:, :, 3]
         vertices["points"][:, 3 * k : 3 * k + 3] = in_stance - tree.stance[links[:, k]]
     by_link = ((links[:, :, None] == links[:, None, :]) * weights[:, None, :]).sum(2)
-    vertices["link"] = links[np.arange(len(rest)), by_link.argmax(1)]
+    # Half and half is a common weighting. The upper link then has it, whatever the order of the file's bones.
+    vertices["link"] = links[np.arange(len(rest)), (by_link - 1e-4 * links).argmax(1)]
     return vertices
 
 

@@ -1,1 +1,1 @@
-"""Stages of the solver that work on plain arrays, for any kind of source: footsteps, swing and pelvis."""
+"""The stages that `solve.pipeline` runs on a MotionPlan, whatever its source."""

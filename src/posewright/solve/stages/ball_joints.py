@@ -39,3 +39,8 @@ def rotation_of(v: Vector) -> Quaternion:
     """Undoes `vector_of`."""
     scale = 8 / (16 + dot(v, v))
     return scale * v[0], scale * v[1], scale * v[2], 4 * scale - 1
+
+
+@subroutine
+def store_rotation(values: Floats, q: Quaternion) -> None:
+    values[0], values[1], values[2], values[3] = q

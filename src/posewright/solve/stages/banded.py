@@ -5,8 +5,6 @@ import numpy as np
 from posewright.core.arrays import Bools, Floats
 from posewright.solve.kernels.bands import solve_bands
 
-_MOST_STEPS = 30
-
 
 class SmoothFit:
     """Gauss-Newton steps for `values` (frames, unknowns). The equations are banded, so a step takes linear time.
@@ -23,33 +21,38 @@ class SmoothFit:
             for i, one in enumerate(stencil):
                 for apart, other in enumerate(stencil[i:]):
                     self._smooth[apart * size, i : i + starts] += one * other * cost
-        self._bands, self._pull = self._smooth.copy(), np.zeros_like(self.values)
+        self.bands, self.pull = self._smooth.copy(), np.zeros_like(self.values)  # The next step's equations
 
     def add(self, error: Floats, slopes: dict[int, Floats | float], weight: Floats | float) -> None:
         """One residual a frame: its error (frames,) at the present values, and its slope with each unknown."""
         aim = sum(slope * self.values[:, unknown] for unknown, slope in slopes.items()) - error
         for unknown, slope in slopes.items():
             weighted = weight * slope
-            self._pull[:, unknown] += weighted * aim
+            self.pull[:, unknown] += weighted * aim
             for other, other_slope in slopes.items():
                 if other >= unknown:
-                    self._bands[other - unknown, :, unknown] += weighted * other_slope
+                    self.bands[other - unknown, :, unknown] += weighted * other_slope
 
     def step(self) -> None:
         """Solve for the residuals added since the last step."""
-        self.values = self._pull.copy()
-        solve_bands(self._bands.reshape(len(self._bands), -1), self.values.reshape(-1))
-        self._bands[:], self._pull[:] = self._smooth, 0
+        self.values = self.pull.copy()
+        solve_bands(self.bands.reshape(len(self.bands), -1), self.values.reshape(-1))
+        self.bands[:], self.pull[:] = self._smooth, 0
 
 
-def smooth_envelope(least: Floats, costs: Floats, fixed: Bools | bool = False) -> Floats:
+def smooth_envelope(
+    least: Floats, costs: tuple[float, float, float], fps: float, fixed: Bools | bool = False
+) -> Floats:
     """(frames,): the cheapest curve that is not under `least` (frames,). Where `fixed`, it is `least` or else zero.
 
-    costs: (3,), as `SmoothFit` takes them.
+    costs: as `at_rate` takes them.
     """
-    fit, least = SmoothFit(len(least), costs[:, None]), np.where(fixed, np.maximum(least, 0), least)
-    firm, active = 1e4 * costs.max(), np.zeros(len(least), bool)
-    for _ in range(_MOST_STEPS if least.max() > 0 else 0):
+    fit, least = (
+        SmoothFit(len(least), weights := at_rate(costs, fps)[:, None]),
+        np.where(fixed, np.maximum(least, 0), least),
+    )
+    firm, active = 1e4 * weights.max(), np.zeros(len(least), bool)
+    for _ in range(30 if least.max() > 0 else 0):  # It nearly always settles in a few.
         under = fixed | (fit.values[:, 0] < least)
         if (under == active).all():
             break

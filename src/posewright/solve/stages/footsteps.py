@@ -8,27 +8,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from posewright.core.arrays import Bools, Floats, Ints
+from posewright.core.arrays import Bools, Floats
 from posewright.core.errors import PosewrightError
 from posewright.solve.environment import Environment
+from posewright.solve.plan import Settings
 
 # Assumptions. Lengths are in legs.
-HIGHEST_RISE = 0.55  # Of one step, up or down
-EASY_RISE = 0.3  # A step that rises this much costs as much as one that goes nowhere.
+HIGHEST_RISE, EASY_RISE = 0.55, 0.3  # Of one step, up or down. The easy one costs as much as a step that goes nowhere.
 STEEPEST = np.radians(40)  # Of a sole
-SHORTEST_STEP = 0.12
+SHORTEST_STEP, WALKING_STEP = 0.12, 0.75  # A longer one is a runner's, and rises more easily.
 LEEWAY = 0.2  # How far any step may be lengthened, and a foot that stands be moved
-WALKING_STEP = 0.75  # A longer step is a runner's, and rises more easily.
-TOE_ROOM, AMPLE_ROOM = 0.02, 0.06  # From a riser: what a foot must have, and what it would like
-LEVEL_WITHIN = 0.02  # Ground this far under a sole does not bear it.
+GRAIN = 0.02  # Ground this far under a sole does not bear it, and toes keep this far from a riser.
 DROP, LEAST_BORNE = 0.1, 0.3  # This share of a sole must not hang over such a drop.
-
-_CHOICE = 0.0125  # Legs, between the lengths of step that are tried
-_BEAM, _ALIKE = 12, 0.05  # How many plans are kept, and the legs within which two count as one
-_IMPOSSIBLE = 1e3
-_ALONG = np.linspace(0, 1, 11)  # From the heel to the toes
-_BEARS = np.repeat(0.25 + np.exp(-(((_ALONG - 0.65) / 0.3) ** 2)), 3)  # A heel may overhang sooner than a ball.
-_SOLE, _ROOM = len(_BEARS), len(_BEARS) + 6  # Where each kind of sample ends
+_CHOICE, _BEAM = 0.0125, 12  # The legs between the lengths of step that are tried, and how many plans are kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,35 +36,11 @@ class Footprint:
     place: Floats | None = None  # (3,), of its ball on the ground, if that is settled already
 
 
-@dataclass(frozen=True, eq=False)
-class Foothold:
-    shift: Floats  # (3,), from the footprint's ball to its place on the ground
-    normal: Floats  # (3,), of the sole
-    stretch: float  # The step that leads to it, as a share of its source's
-    rolls: bool  # Its ball is on the ground, so its heel may rise.
+def plan_footsteps(environment: Environment, footprints: Sequence[Footprint], leg: float, settings: Settings) -> Floats:
+    """The footprints are of both feet, in the order in which the hips pass them.
 
-
-@dataclass(frozen=True, eq=False)
-class _Trials:
-    """Places for one footfall. Arrays are (trials,) or (trials, 2)."""
-
-    heights: Floats  # Under the ball
-    slopes: Floats  # The sole's rise in a metre along x and z
-    steep: Bools
-    borne: Floats  # The share of the sole that hangs over no drop
-    balls: Floats  # The share that is on the ground, with the skin round the ball counting most
-    cramped: Floats  # The share of the room round it that a riser takes
-    rolls: Bools
-    on_ground: Bools
-
-
-def plan_footsteps(
-    environment: Environment, footprints: Sequence[Footprint], leg: float, most_roll: float, refuses: bool = True
-) -> list[Foothold]:
-    """One foothold for each footprint. They are of both feet, in the order in which the hips pass them.
-
-    most_roll: the radians that a sole may tilt to one side. Across a steeper slope it stands on its edge.
-    refuses: ground that cannot be crossed is an error. Otherwise the least bad plan is taken.
+    Returns (footprints, 8): the shift of each ball on to the ground, its sole's normal, the step that leads to it as a
+    share of its source's, and 1 if the ball is borne, so that the heel may rise.
     """
     shifts, costs = np.zeros((1, 2)), np.zeros(1)
     if not (start := environment.under(np.insert(footprints[0].ball, 1, leg)[None]))[2].all():
@@ -83,129 +51,98 @@ def plan_footsteps(
         parents, changes = np.arange(len(costs)).repeat(len(changes)), np.tile(changes, len(costs))
         starts = before.ball + shifts
         if footprint.place is None:
-            shifts = shifts[parents] + changes[:, None] * way
+            shifts, near = shifts[parents] + changes[:, None] * way, heights[parents]
         else:
-            parents, settled = np.zeros(1, int), (footprint.place[::2] - footprint.ball)[None]
+            parents, settled, near = (
+                np.zeros(1, int),
+                (footprint.place[::2] - footprint.ball)[None],
+                footprint.place[1:2],
+            )
             changes, shifts = (settled - shifts[0]) @ way * (footprint is not before), settled
-        last_heights = heights[parents] if footprint.place is None else footprint.place[1:2]
-        trials = _tried(environment, footprint, shifts, last_heights, leg, most_roll)
-        rises = (trials.heights - heights[parents]) * (footprint is not before)
-        peaks = _peaks(environment, starts[parents], footprint.ball + shifts, last_heights + HIGHEST_RISE * leg)
-        climbs = np.maximum(np.abs(rises), peaks - np.minimum(trials.heights, heights[parents]))
+        found, normals, rolls, poorness, faults = _tried(environment, footprint, shifts, near, leg, settings.sole_roll)
+        rises = (found - heights[parents]) * (footprint is not before)
+        between = np.linspace(starts[parents], footprint.ball + shifts, 7)[1:-1]  # A step must get over all of that.
+        peaks = environment.under(np.insert(between, 1, near + HIGHEST_RISE * leg, axis=2))[0].max(axis=0)
+        climbs = np.maximum(np.abs(rises), peaks - np.minimum(found, heights[parents]))
         easy = EASY_RISE * leg * np.sqrt(max(length / (WALKING_STEP * leg), 1))
-        faults = _faults(trials, rises, leg)
-        costs = costs[parents] + (changes / max(length, leg / 2)) ** 2 + np.minimum((climbs / easy) ** 4, 50)
-        costs += 3 * (1 - trials.balls) + 0.3 * trials.cramped + _IMPOSSIBLE * faults.any(axis=0)
-        kept = _cheapest(costs, shifts / (_ALIKE * leg))
-        shifts, costs, heights = shifts[kept], costs[kept], trials.heights[kept]
-        stretches = 1 + changes[kept] / max(length, LEEWAY * leg)
-        found = (
-            shifts,
-            heights,
-            stretches,
-            *(each[kept] for each in (trials.slopes, trials.rolls, rises, faults.T, trials.on_ground)),
-        )
-        history.append((parents[kept], found))
+        costs = costs[parents] + (changes / max(length, leg / 2)) ** 2 + np.minimum((climbs / easy) ** 4, 50) + poorness
+        costs += 1e3 * (faults[:, 1:].any(axis=1) | (np.abs(rises) > HIGHEST_RISE * leg))
+        order = np.argsort(costs, kind="stable")  # The cheapest are kept, with no two that are much alike.
+        firsts = np.unique(np.round(shifts[order] / (4 * _CHOICE * leg)) @ (1, 1j), return_index=True)[1]
+        kept, stretches = order[np.sort(firsts)[:_BEAM]], 1 + changes / max(length, LEEWAY * leg)
+        holds = np.column_stack([shifts[:, 0], found, shifts[:, 1], normals, stretches, rolls, rises, faults])
+        history.append((parents[kept], holds[kept]))
+        shifts, costs, heights = shifts[kept], costs[kept], found[kept]
 
-    chosen, index = [], 0
-    for parents, found in reversed(history):
-        chosen.append([each[index] for each in found])
-        index = parents[index]
-    footholds = []
-    for footprint, (shift, height, stretch, slope, rolls, rise, faults, on_ground) in zip(
-        footprints, chosen[::-1], strict=True
-    ):
-        if refuses:
-            _refuse(footprint, footprint.ball + shift, rise, faults, on_ground, leg)
-        normal = np.array([-slope[0], 1, -slope[1]]) / np.sqrt(1 + slope @ slope)
-        footholds.append(Foothold(np.array([shift[0], height, shift[1]]), normal, float(stretch), bool(rolls)))
-    return footholds
+    chosen, index = np.empty((len(footprints), holds.shape[1])), 0
+    for row, (parents, holds) in zip(chosen[::-1], history[::-1], strict=True):
+        row[:], index = holds[index], parents[index]
+    for footprint, row in zip(footprints, chosen, strict=True) if settings.refuses else ():
+        _refuse(footprint, footprint.ball + row[:3:2], row[8], row[9:] > 0, leg)
+    return chosen[:, :8]
 
 
 def _step_changes(step: Floats, way: Floats, leg: float) -> tuple[Floats, float, Floats]:
     """A step's direction (2,) and length, and the changes of that length to try."""
     length = float(np.linalg.norm(step))
     shortening = max(length - min(SHORTEST_STEP * leg, 0.3 * length), LEEWAY * leg - length)
-    changes: Floats = (
-        _CHOICE * leg * np.arange(-int(shortening / (_CHOICE * leg)), int(LEEWAY / _CHOICE) + 1, dtype=float)
-    )
+    choices = np.arange(-int(shortening / (_CHOICE * leg)), int(LEEWAY / _CHOICE) + 1, dtype=float)
     turns_off = length > LEEWAY * leg / 2 and step @ way < 0.8 * length  # Less than that is the sway of the hips.
-    return step / length if turns_off else way, length, changes
+    return step / length if turns_off else way, length, _CHOICE * leg * choices
 
 
 def _tried(
-    environment: Environment,
-    footprint: Footprint,
-    shifts: Floats,
-    last_heights: Floats,
-    leg: float,
-    most_roll: float,
-) -> _Trials:
-    """The sole is laid along the mean slope under it, and lowered until it, or the room that it needs, touches."""
+    environment: Environment, footprint: Footprint, shifts: Floats, near: Floats, leg: float, most_roll: float
+) -> tuple[Floats, Floats, Bools, Floats, Bools]:
+    """Lay the sole along the mean slope at each of some places (trials, 2), near to heights (trials,), and lower it.
+
+    Returns its heights, its normals, whether its ball is borne, and how poor a hold it has; and (trials, 3) whether it
+    is off the ground, too steep, or has too little to stand on.
+    """
     (right, heel), (left, toes) = footprint.extent
-    room = leg * np.array([TOE_ROOM, AMPLE_ROOM])
-    along = np.r_[heel + _ALONG * (toes - heel), np.c_[heel - room, toes + room].ravel()].repeat(3)
-    across = np.resize([right, (left + right) / 2, left], len(along))
+    shares, room = np.linspace(0, 1, 11), GRAIN * leg * np.array([1, 3])  # The room that it must have, and would like
+    along = np.r_[heel + shares * (toes - heel), np.c_[heel - room, toes + room].ravel()].repeat(3)
+    sole, needed, liked = slice(-12), slice(-12, -6), slice(-6, None)
     leftward = footprint.forward[::-1] * (1, -1)
-    offsets = np.outer(along, footprint.forward) + np.outer(across, leftward)
-    points = np.empty((len(shifts), len(offsets), 3))
-    points[..., ::2], points[..., 1] = (
-        (footprint.ball + shifts)[:, None] + offsets,
-        last_heights[:, None] + HIGHEST_RISE * leg,
+    offsets = np.outer(along, footprint.forward) + np.outer(
+        np.resize([right, (left + right) / 2, left], len(along)), leftward
     )
+    points = np.insert((footprint.ball + shifts)[:, None] + offsets, 1, near[:, None] + HIGHEST_RISE * leg, axis=2)
     heights, normals, found = environment.under(points)
 
     # The bevel of a tread is no slope to stand on, unless there is nothing else.
-    say = (found * np.where(normals[..., 1] > np.cos(STEEPEST), 1, 1e-9))[:, :_SOLE, None] + 1e-15
-    slopes = (say * -normals[:, :_SOLE, ::2] / np.maximum(normals[:, :_SOLE, 1:2], 0.1)).sum(axis=1) / say.sum(axis=1)
-    sideways, most = slopes @ leftward, np.tan(most_roll)
-    soles = slopes - np.outer(sideways - sideways.clip(-most, most), leftward)
+    say = (found * np.where(normals[..., 1] > np.cos(STEEPEST), 1, 1e-9))[:, sole, None] + 1e-15
+    slopes = (say * -normals[:, sole, ::2] / np.maximum(normals[:, sole, 1:2], 0.1)).sum(axis=1) / say.sum(axis=1)
+    sideways, most = slopes @ leftward, np.tan(most_roll)  # Across a steeper slope it stands on its edge.
+    tilts = slopes - np.outer(sideways - sideways.clip(-most, most), leftward)
     levels = np.where(found, heights - slopes @ offsets.T, -1e9)
-    height, spare = levels[:, :_SOLE].max(axis=1), LEVEL_WITHIN * leg
-    risers = (levels[:, _SOLE:] - height[:, None]) > 2 * spare
-    bears = 1 - np.minimum((height[:, None] - levels[:, :_SOLE]) / spare, 1) ** 2
-    fits = ~risers[:, : _ROOM - _SOLE].any(axis=1)
-    bears *= fits[:, None]
-    borne = fits * (height[:, None] - levels[:, :_SOLE] < DROP * leg).mean(axis=1)
+    under = (levels[:, sole].max(axis=1, keepdims=True) - levels) / leg
     # Where the ground ends, the plan goes on as if it did not. It would otherwise shuffle at the edge.
-    on_ground = found[:, :_SOLE].mean(axis=1) > 0.5
-    cramped = risers[:, _ROOM - _SOLE :].mean(axis=1)
-    height = (levels + (slopes - soles) @ offsets.T)[:, :_SOLE].max(axis=1)
-    bears[~on_ground], borne[~on_ground], height = 1, 1, np.where(on_ground, height, last_heights)
-    steep = np.linalg.norm(slopes, axis=1) > np.tan(STEEPEST)
-    rolls = bears[:, along[:_SOLE] > -0.12 * (toes - heel)].max(axis=1) > 0.25
-    return _Trials(height, soles, steep, borne, bears @ _BEARS / _BEARS.sum(), cramped, rolls, on_ground)
+    off, fits = found[:, sole].mean(axis=1) <= 0.5, (under[:, needed] >= -2 * GRAIN).all(axis=1)
+    bears = np.maximum(fits[:, None] * (1 - np.minimum(under[:, sole] / GRAIN, 1) ** 2), off[:, None])
+    worth = np.repeat(0.25 + np.exp(-(((shares - 0.65) / 0.3) ** 2)), 3)  # A heel may overhang sooner than a ball.
+    poorness = 3 * (1 - bears @ worth / worth.sum()) + 0.3 * (under[:, liked] < -2 * GRAIN).mean(axis=1)
+    narrow = ~off & (fits * (under[:, sole] < DROP).mean(axis=1) < LEAST_BORNE)
+    return (
+        np.where(off, near, (levels + (slopes - tilts) @ offsets.T)[:, sole].max(axis=1)),
+        np.insert(-tilts, 1, 1, axis=1) / np.sqrt(1 + (tilts**2).sum(axis=1, keepdims=True)),
+        bears[:, along[sole] > -0.12 * (toes - heel)].max(axis=1) > 0.25,
+        poorness,
+        np.column_stack([off, np.linalg.norm(slopes, axis=1) > np.tan(STEEPEST), narrow]),
+    )
 
 
-def _peaks(environment: Environment, starts: Floats, ends: Floats, ceilings: Floats) -> Floats:
-    """(trials,): the highest ground between places (trials, 2), which a step must get over."""
-    between = np.linspace(starts, ends, 7)[1:-1]
-    return np.asarray(environment.under(np.insert(between, 1, ceilings, axis=2))[0].max(axis=0))
-
-
-def _faults(trials: _Trials, rises: Floats, leg: float) -> Bools:
-    """(3, trials): too steep, too high, and too little to stand on."""
-    return np.array([trials.steep, np.abs(rises) > HIGHEST_RISE * leg, trials.borne < LEAST_BORNE])
-
-
-def _cheapest(costs: Floats, places: Floats) -> Ints:
-    """The cheapest trials, in order, with no two in one unit square. places: (trials, 2)."""
-    order = np.argsort(costs, kind="stable")
-    firsts = np.unique(np.round(places[order]) @ (1, 1j), return_index=True)[1]
-    return np.asarray(order[np.sort(firsts)[:_BEAM]])
-
-
-def _refuse(footprint: Footprint, place: Floats, rise: float, faults: Bools, on_ground: bool, leg: float) -> None:
-    where = whereabouts(footprint.seconds, place)
-    if not on_ground:
+def _refuse(footprint: Footprint, place: Floats, rise: float, faults: Bools, leg: float) -> None:
+    where, (off, steep, narrow) = whereabouts(footprint.seconds, place), faults
+    if off:
         way_out = "extend or move the terrain, which is in metres with Y up, or shorten the motion"
         raise PosewrightError(f"the path leaves the ground {where}; {way_out}")
-    if faults[0]:
+    if steep:
         limit = f"{np.degrees(STEEPEST):.0f} degrees"
         raise PosewrightError(f"the ground is steeper than {limit} {where}; make it gentler, or cut steps in it")
-    if faults[1]:
+    if abs(rise) > HIGHEST_RISE * leg:
         raise too_high(rise, where, leg)
-    if faults[2]:
+    if narrow:
         length = f"{np.ptp(footprint.extent[:, 1]):.2f} m"
         raise PosewrightError(f"a foot {length} long finds too little to stand on {where}; make the treads deeper")
 

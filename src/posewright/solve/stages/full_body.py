@@ -13,7 +13,7 @@ from posewright.core.filters import fading
 from posewright.core.humanoid import FIRST_FINGER, SIDES
 from posewright.core.jit import lean_kernel
 from posewright.core.signals import blur, ease, nearness, runs, within
-from posewright.solve.body.joints import UPPER, within_ranges
+from posewright.solve.body.joints import within_ranges
 from posewright.solve.body.kinematic_tree import CHANNELS, X, channel
 from posewright.solve.environment.props import prop_layout
 from posewright.solve.ik.solver import IKSolver
@@ -26,7 +26,7 @@ from posewright.solve.stages.slip import lift_slipping_parts
 # Assumptions.
 BLUR_SECONDS = 0.06
 CLOSING_SECONDS = 0.35
-SETTLING_SECONDS = 0.25  # In which a fixed frame's own pose gives way to the solved ones
+EASING_SECONDS = 0.2  # In which a part goes from a contact, or from a fixed frame, to moving freely
 FLESH_TOLERANCE = 0.004  # Of the body's height: each further pass lets parts overlap by this much more, not jolt.
 
 FRAMES_AT_ONCE = 1024
@@ -55,7 +55,7 @@ def solve_full_body(
     # What a fixed frame has wrong, such as a hand in a thigh, is put right gradually.
     for way, fixed in ((1, plan.fixed[0]), (-1, plan.fixed[1] and not plan.pins)):
         if fixed and count > 1:
-            frames = min(round(SETTLING_SECONDS * plan.fps), count - 1) + 1
+            frames = min(round(EASING_SECONDS * plan.fps), count - 1) + 1
             poses[::way][:frames] -= np.outer(fading(frames, frames)[0], poses[::way][0] - plan.reference[::way][0])
     if plan.settings.slip_passes:
         poses = within_ranges(poses)
@@ -163,18 +163,18 @@ def _smooth(plan: MotionPlan, ik: IKSolver, guides: Floats, poses: Floats, slack
     if not (rough := roughness * (plan.fps / 30) ** 2 > plan.settings.abrupt).any():
         return False
     shares = np.minimum(1.5 * nearness(rough, 4.5 * width), 1)
-    if slack and plan.settings.lag:  # A path through the air may give a little.
+    if slack:  # A path through the air may give a little.
         loose = (plan.tasks["across"] < FIRM / 4) & (plan.tasks["across"] > 0) & (shares > 0)[:, None]
         for weight in ("along", "across", "flat", "aim"):
             plan.tasks[weight][loose] *= 0.5
     blurred = _corrections(reference, guides)
     blurred += shares[:, None] * (blur(corrections, width, keep_slope=True) - blurred)
-    lower, upper = plan.ranges or (plan.body.lower, UPPER)
+    lower, upper = plan.widened_ranges()
     for first, last in runs(shares > 0):
         span, around = slice(first, last + 1), slice(max(first - 2, 0), last + 3)
         guide, trial = reference[span].copy(), poses[around].copy()
         _correct(guide, blurred[span], _BALLS)
-        guide = within(guide, np.minimum(lower, reference[span]), np.maximum(upper, reference[span]))
+        guide = within(guide, lower[span], upper[span])
         before = np.maximum([first - 1, first - 2], 0)
         history = np.concatenate([poses[before[:1]], (poses[before] - guides[before]) * (first > 0)])
         again = _solved(plan, ik, first, guide, slack * shares[span], history, None)

@@ -6,8 +6,8 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.jit import lean_kernel, subroutine
+from posewright.solve.kernels.easing import eased
 from posewright.solve.kernels.records import Records
-from posewright.solve.strides.soles import eased
 
 # The medians of CMU's training walks and runs, at these speeds
 SPEEDS = np.array([0.0, 0.55, 0.95, 1.35, 1.8, 2.4, 2.9, 3.6, 4.4])

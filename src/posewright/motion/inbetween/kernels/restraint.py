@@ -4,7 +4,7 @@ import math
 
 from posewright.core.arrays import Floats, Ints
 from posewright.core.jit import lean_kernel, subroutine
-from posewright.solve.strides.soles import eased
+from posewright.solve.kernels.easing import eased
 
 # Assumptions, in radians and frames.
 TOES_OUT, TOES_IN = 0.75, 0.5  # A foot that would be turned further from the hips pivots with them.

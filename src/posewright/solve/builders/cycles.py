@@ -18,12 +18,12 @@ def _put(poses: Floats, places: np.ndarray) -> None:
     poses[..., X], poses[..., Z] = places.imag, places.real
 
 
-def close(poses: Floats, wanted: Floats) -> None:
-    """Make one lap's last pose its first again, moved on as the wanted poses are. What is lacking is spread evenly."""
-    end = poses[0] + wanted[-1] - wanted[0]
-    spin = np.exp(1j * (wanted[-1, HEADING] - wanted[0, HEADING]))
-    _put(end, _ground(wanted[-1]) + spin * (_ground(poses[0]) - _ground(wanted[0])))
-    poses += np.linspace(0, 1, len(poses))[:, None] * (end - poses[-1])
+def closed(poses: Floats, reference: Floats) -> Floats:
+    """One lap, whose last pose is its first again, moved on as the reference is. What lacks is spread evenly."""
+    end = poses[0] + reference[-1] - reference[0]
+    spin = np.exp(1j * (reference[-1, HEADING] - reference[0, HEADING]))
+    _put(end, _ground(reference[-1]) + spin * (_ground(poses[0]) - _ground(reference[0])))
+    return np.asarray(poses + np.linspace(0, 1, len(poses))[:, None] * (end - poses[-1]))
 
 
 def cycle_in_place(poses: Floats) -> Floats:

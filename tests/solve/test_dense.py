@@ -9,17 +9,18 @@ from posewright.bodies.mannequin import mannequin
 from posewright.core.dense_motion import Footfall, Rest, repeated
 from posewright.core.humanoid import INDEX
 from posewright.solve.body.body_model import body_model_of
+from posewright.solve.builders.dense import plan_of, solve_dense
 from posewright.solve.environment.props import prop_layout
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.posing import pose_clip
-from posewright.solve.tracing import sketch, solve_dense
+from posewright.solve.stages import full_body
 from tests.solve.walking import places, skin, slide_and_sink, standing, stride, walked
 
 KNEES = [INDEX["knee_left"], INDEX["knee_right"]]
 
 
 def as_it_is(dense):
-    root = sketch.sketch_of(dense, body_model_of(mannequin())).wanted[:, :3]
+    root = plan_of(dense, body_model_of(mannequin())).reference[:, :3]
     return pose_clip(mannequin(), dense.angles, root, dense.fps)
 
 
@@ -63,7 +64,7 @@ def test_a_high_frame_rate_does_not_scrape_when_played_at_thirty():
 
 def test_solving_span_by_span_changes_nothing(monkeypatch):
     whole = walked()
-    monkeypatch.setattr(sketch, "FRAMES_AT_ONCE", 37)
+    monkeypatch.setattr(full_body, "FRAMES_AT_ONCE", 37)
     np.testing.assert_allclose(
         solve_dense(repeated(stride(), 3), mannequin()).clip.rotations, whole.rotations, atol=1e-6
     )

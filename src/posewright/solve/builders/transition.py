@@ -1,0 +1,79 @@
+"""The in-betweener's transitions: a MotionPlan whose ends are fixed, solved in a millisecond or two."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.character import Character
+from posewright.core.euler import from_euler
+from posewright.core.humanoid import SIDES
+from posewright.core.signals import within
+from posewright.core.transition import Transition
+from posewright.solve.body import joints
+from posewright.solve.body.body_model import UP, body_model_of
+from posewright.solve.body.kinematic_tree import X, Y, Z, channel
+from posewright.solve.builders.dense import STIFFNESS, footfalls_in, poses_of
+from posewright.solve.environment.props import prop_layout
+from posewright.solve.ik.solver import IKSolver
+from posewright.solve.pipeline import solve_plan
+from posewright.solve.plan import MotionPlan, Pin, Settings, leg_length
+from posewright.solve.stages.full_body import FLESH_TOLERANCE
+
+
+def moving_ranges() -> tuple[Floats, Floats]:
+    """(CHANNELS,) each. Posecode's are for slow exercise; a runner's legs go further, as CMU's takes show."""
+    solved = joints.LOWER < joints.UPPER
+    lower, upper = np.where(solved, joints.LOWER, -np.inf), np.where(solved, joints.UPPER, np.inf)
+    further = {("hip", X): (0, 20), ("hip", Y): (10, 10), ("knee", X): (0, 10)}  # Degrees past each end
+    further |= {("ankle", X): (30, 10), ("ankle", Y): (15, 15), ("ankle", Z): (5, 5)}
+    for (kind, axis), (less, more) in further.items():
+        channels = [channel(f"{kind}_{side}", axis) for side in SIDES]
+        lower[channels] -= math.radians(less)
+        upper[channels] += math.radians(more)
+    return lower, upper
+
+
+class TransitionSolver:
+    """Solves transitions on one body. It holds working space, so each thread needs its own.
+
+    own_skin: False if the skin only stands in for one that is not known. The arms are then not kept out of it.
+    """
+
+    def __init__(self, character: Character, own_skin: bool = True) -> None:
+        self.body, self.ranges = body_model_of(character), moving_ranges()
+        self.ik = IKSolver(self.body, prop_layout(self.body, (), self.body.scale), self.ranges)
+        self._settings = Settings(
+            height_only=True, height_cost=200, smoothing_passes=1, arm_slack=FLESH_TOLERANCE if own_skin else 1
+        )
+
+    def sole_heights(self, pose: Floats) -> Floats:
+        """(sides,), metres: each foot's lowest skin."""
+        placed = self.body.place(pose)
+        return np.array([self.body.lowest_of(self.body.effectors[f"foot_{side}"], placed)[Y] for side in SIDES])
+
+    def solve(self, transition: Transition, pins: Sequence[Pin] = ()) -> Floats:
+        """Poses (frames, CHANNELS), with the transition's first and last."""
+        leg, floor = leg_length(self.body), transition.floor[:, None] * UP  # The plan's floor is at zero.
+        poses, (lower, upper) = poses_of(transition.angles, transition.path - floor, self.body.tree, leg), self.ranges
+        ends = poses[:: len(poses) - 1]  # A joint that one of them has past its range may stay so.
+        plan = MotionPlan(
+            self.body,
+            30.0,
+            within(poses, np.minimum(lower, ends.min(axis=0)), np.maximum(upper, ends.max(axis=0))),
+            {0: STIFFNESS},
+            footfalls_in(transition.bearing),
+            self.ranges,
+            fixed=(True, True),
+            foot_paths=(
+                leg * (transition.ankles.swapaxes(0, 1) - floor),
+                from_euler(transition.feet.swapaxes(0, 1), "YZX"),
+            ),
+            settings=self._settings,
+            pins=tuple(replace(pin, place=pin.place - leg * floor[-1]) for pin in pins),
+        )
+        poses = solve_plan(plan, self.ik)
+        poses[:, :3] += leg * floor
+        return poses

@@ -1,0 +1,211 @@
+"""What the stages know of each foot in each frame, and of the leg above it. World metres and radians."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.humanoid import INDEX, SIDES
+from posewright.core.jit import lean_kernel, subroutine
+from posewright.solve.body.body_model import UP, BodyModel
+from posewright.solve.body.joints import KNEE_RESERVE
+from posewright.solve.body.kinematic_tree import X, Z, channel
+from posewright.solve.body.skin import points_of, stance_pose
+from posewright.solve.kernels.easing import eased
+from posewright.solve.kernels.records import Records
+from posewright.solve.kernels.vectors import (
+    Quaternion,
+    Vector,
+    compose,
+    dot,
+    hinge,
+    plus,
+    store,
+    times,
+    turn,
+    undo,
+    vector,
+    wrapped,
+)
+from posewright.solve.plan import MotionPlan
+from posewright.solve.stages.ball_joints import AXES, rotation_at, store_rotation
+from posewright.solve.stages.full_body import EASING_SECONDS
+
+# Assumptions.
+LIFT_SECONDS = 1 / 30  # A foot rises clear of the ground in this time, before it moves along.
+DEEPEST_BEND = math.radians(165)  # Of a knee
+ANKLE_BEND, ANKLE_LEEWAY = math.radians(38), math.radians(8)  # An ankle bends this far, or this far past its reference.
+
+HIP, KNEE, ANKLE, TOE = (tuple(channel(f"{j}_{side}", X) for side in SIDES) for j in ("hip", "knee", "ankle", "toe"))
+FOOT = np.dtype(
+    [
+        ("in_contact", "?"),  # It bears weight, or is rising from the ground or coming down to it.
+        ("fixed", "?"),
+        ("on_path", "?"),  # In the air it keeps to `path`. Otherwise it hangs from its hip, as the reference has it.
+        ("since", "f8"),  # Frames since it was in contact or fixed, and until it next is; or infinite
+        ("until", "f8"),
+        ("rise", "f8"),  # 0 while it bears weight, growing to 1 as it rises clear
+        ("given", "f8", 2),  # How far a fixed first frame still rules this one, and a fixed last frame
+        ("hip", "f8", 3),  # This and the next eight are as the reference has the leg now.
+        ("thigh", "f8", 4),
+        ("shin", "f8", 4),
+        ("posed", "f8", 3),  # The ankle
+        ("posed_turn", "f8", 4),
+        ("dorsiflexion", "f8"),
+        ("mean", "f8"),  # The leg's length squared is mean + swing * cos(the knee's angle - straight).
+        ("swing", "f8"),
+        ("straight", "f8"),
+        ("most_dorsiflexion", "f8"),
+        ("normal", "f8", 3),  # Of the plane that it stands on, which is blended through its swings
+        ("level", "f8"),  # Of that plane, along its normal
+        ("rolls", "f8"),  # 1 where that bears its ball, and 0 where the ball overhangs, so that the heel stays down
+        ("upright", "f8"),  # 0 while the trunk is on the ground, when no knee bends to clear that
+        ("floor", "f8"),  # The height that it must clear in the air...
+        ("clearance", "f8"),  # ...and by how much
+        ("path", "f8", 3),  # Of the ankle, before the foot is locked
+        ("ankle", "f8", 3),  # Where the ankle is to be
+        ("turn", "f8", 4),  # And how the foot is to be turned
+        ("pitch", "f8"),  # From its plane, positive with the heel up
+        ("depth", "f8"),  # From the ankle down to its lowest skin
+        ("change", "f8", 3),  # Working space
+    ],
+    align=True,
+)
+
+
+class Legs(NamedTuple):
+    """A body's legs in the stance. Arrays have sides first."""
+
+    bones: Floats  # (2, 4, 3): from the root to the hip, and on to the knee, the ankle and the ball of the foot
+    soles: Floats  # (2, 3, 3, points): the shares of each point, from the ankle, that turn with shin, foot and toes
+    off_ball: Floats  # (2, points): how far each is ahead of the ball or behind it, in lengths of the foot
+
+
+@lru_cache(maxsize=16)
+def legs_of(body: BodyModel) -> Legs:
+    stance, bones, soles, off_ball = body.tree.stance, [], [], []
+    for side in SIDES:
+        foot = body.effectors[f"foot_{side}"]
+        hip, knee, ankle, toe = (INDEX[f"{joint}_{side}"] for joint in ("hip", "knee", "ankle", "toe"))
+        bones.append(np.diff([*stance[[0, hip, knee, ankle]], stance[toe] + foot.site], axis=0))
+        patches = body.patches[body.members[body.starts[foot.region] : body.starts[foot.region + 1]]]
+        probes = np.concatenate([body.probes[patch["first"] : patch["end"]] for patch in patches])
+        points = points_of(probes, body.place(stance_pose(body.tree))) - stance[ankle]
+        of_foot, of_toes = ((probes["weights"] * (probes["drivers"] == link)).sum(1)[:, None] for link in (ankle, toe))
+        toes = of_toes * (points + stance[ankle] - stance[toe])
+        soles.append(np.array([(1 - of_foot - of_toes) * points, (of_foot + of_toes) * points - toes, toes]))
+        along = points[:, Z] + stance[ankle, Z] - stance[toe, Z]
+        off_ball.append(np.abs(along - foot.site[Z] / 3) / (np.ptp(along) + 1e-9))
+    each = np.arange(max(map(len, off_ball)))  # The foot that has fewer points repeats some.
+    padded = np.array([sole.take(each, axis=1, mode="wrap").swapaxes(1, 2) for sole in soles], order="C")
+    return Legs(np.array(bones), padded, np.array([own.take(each, mode="wrap") for own in off_ball]))
+
+
+def read_feet(plan: MotionPlan) -> Records:
+    """(sides, frames) of FOOT, as the plan's source has them on a level floor."""
+    feet, spread = np.zeros((len(SIDES), len(plan.reference)), FOOT), math.ceil(0.99 * LIFT_SECONDS * plan.fps) - 1
+    for contact in plan.contacts:
+        if contact.part.startswith("foot"):
+            side = SIDES.index(contact.part.removeprefix("foot_"))
+            feet["in_contact"][side, max(contact.first - spread, 0) : contact.last + spread + 1] = True
+    time_feet(plan, feet)
+    place_legs(plan, feet)
+    feet["path"], feet["turn"] = plan.foot_paths or (feet["posed"], feet["posed_turn"])
+    feet["ankle"], feet["on_path"], feet["normal"] = feet["path"], plan.foot_paths is not None, UP
+    feet["rolls"] = feet["upright"] = 1
+    feet["most_dorsiflexion"] = np.maximum(feet["dorsiflexion"] + ANKLE_LEEWAY, ANKLE_BEND)
+    return feet
+
+
+def time_feet(plan: MotionPlan, feet: Records) -> None:
+    """Fill in how far each frame is from contacts and from fixed frames."""
+    feet["fixed"][:, 0], feet["fixed"][:, -1] = plan.fixed
+    _time(feet, LIFT_SECONDS * plan.fps, float(min(EASING_SECONDS * plan.fps, max(feet.shape[1] - 1, 1))))
+
+
+def place_legs(plan: MotionPlan, feet: Records) -> None:
+    """Bring the legs up to date with the plan's reference."""
+    _place(feet, plan.reference, legs_of(plan.body).bones)
+
+
+@subroutine
+def length_of(step: Records, knee: float) -> tuple[float, float]:
+    """A leg's length, and its change with the knee's angle. Past straight, both go on as if it could stretch."""
+    bend = min(max(knee - step.straight, KNEE_RESERVE), DEEPEST_BEND)
+    length = math.sqrt(step.mean + step.swing * math.cos(bend))
+    growth = -step.swing * math.sin(bend) / (2 * length)
+    return length + growth * (knee - step.straight - bend), growth
+
+
+@subroutine
+def knee_for(step: Records, length: float) -> float:
+    """The angle at which a leg is nearest to a length."""
+    cosine = min(max((length * length - step.mean) / step.swing, math.cos(DEEPEST_BEND)), math.cos(KNEE_RESERVE))
+    return float(step.straight + math.acos(cosine))
+
+
+@subroutine
+def dorsiflexion_of(foot: Quaternion, to_hip: Vector, bend: float) -> float:
+    """How far a shin leans over its foot, if it is as long as its thigh."""
+    _, up, ahead = turn(undo(foot), to_hip)
+    return math.atan2(ahead, abs(up)) + bend / 2
+
+
+@subroutine
+def bridge(foot: Records, reach: float) -> None:
+    """Ease `change` through the air, leaving and landing at the rate that it has there. It fades in `reach` frames."""
+    for frame in range(len(foot)):
+        step, total = foot[frame], (0.0, 0.0, 0.0)
+        for apart, way in ((step.since, -1), (step.until, 1)):
+            if 0 < apart < math.inf:
+                edge, gap = foot[frame + way * int(apart)], step.since + step.until
+                inner = foot[min(max(frame + way * int(apart + 1), 0), len(foot) - 1)]
+                coast = inner.in_contact * apart * max(1 - apart / min(gap, reach / 3), 0.0) ** 2
+                total = plus(total, vector(edge.change), 1 - eased(apart / min(gap, reach)) + coast)
+                total = plus(total, vector(inner.change), -coast)
+        if step.since > 0:
+            store(step.change, total)
+
+
+@lean_kernel
+def _time(feet: Records, lifting: float, settling: float) -> None:
+    last = feet.shape[1] - 1
+    for side in range(2):
+        since = until = landed = leaves = math.inf
+        for frame in range(last + 1):
+            step = feet[side, frame]
+            step.since = since = 0.0 if step.in_contact or step.fixed else since + 1
+            landed = landed + 1 if step.in_contact else 0.0
+            step.rise = 1 - landed / (2 * lifting)  # It lands softly: a straight leg cannot follow a sudden drop.
+            step.given[0] = feet[side, 0].fixed * (1 - eased(frame / settling))
+            step.given[1] = feet[side, last].fixed * (1 - eased((last - frame) / settling))
+        for frame in range(last, -1, -1):
+            step = feet[side, frame]
+            step.until = until = 0.0 if step.since == 0 else until + 1
+            leaves = leaves + 1 if step.in_contact else 0.0
+            step.rise = max(max(step.rise, 1 - leaves / lifting), 0.0)
+
+
+@lean_kernel
+def _place(feet: Records, poses: Floats, bones: Floats) -> None:
+    for frame in range(len(poses)):
+        pose = poses[frame]
+        pelvis = compose(hinge(AXES[1], pose[4]), compose(hinge(AXES[2], pose[5]), hinge(AXES[0], pose[3])))
+        for side in range(2):
+            step, upper, lower = feet[side, frame], vector(bones[side, 1]), vector(bones[side, 2])
+            thigh, knee = compose(pelvis, rotation_at(pose, HIP[side])), rotation_at(pose, KNEE[side])
+            foot = compose(compose(thigh, knee), rotation_at(pose, ANKLE[side]))
+            store(step.hip, plus(vector(pose), turn(pelvis, vector(bones[side, 0])), 1.0))
+            store_rotation(step.thigh, thigh)
+            store_rotation(step.shin, compose(thigh, knee))
+            store_rotation(step.posed_turn, foot)
+            shin = turn(knee, lower)
+            along, across = upper[1] * shin[1] + upper[2] * shin[2], upper[2] * shin[1] - upper[1] * shin[2]
+            step.mean = dot(upper, upper) + dot(shin, shin) + 2 * upper[0] * shin[0]
+            step.swing = 2 * math.sqrt(along * along + across * across)
+            step.straight = wrapped(pose[KNEE[side]] + math.atan2(across, along))
+            to_hip = times(turn(thigh, plus(upper, shin, 1.0)), -1.0)
+            step.dorsiflexion = dorsiflexion_of(foot, to_hip, pose[KNEE[side]] - step.straight)
+            store(step.posed, plus(vector(step.hip), to_hip, -1.0))
