@@ -63,7 +63,7 @@ def test_a_sound_character_passes_every_gate(shared, name):
         ("cases/clips/glance-bones-along-x.bvh", "soma", "source", "head loses a turn of 48 degrees"),
         ("cases/clips/cheer-upper-body.bvh", "soma", "source", "the clip's .* leg is .*% of the trunk"),
         ("characters/rigged/knight.glb#Death_A", "mannequin", "balance", "outside the supports"),
-        ("characters/rigged/knight.glb#Sit_Chair_Down", "mannequin", "floating", "floats 3. cm"),
+        ("characters/rigged/knight.glb#Sit_Chair_Down", "mannequin", "floating", "floats [34]. cm"),
         ("motion/packs/quaternius-library.glb#Death01", "mannequin", "source", "2. cm lower than the clip's file"),
         ("motion/packs/quaternius-library.glb#Jump_Start", "mannequin", "floating", "longer than a free fall"),
         ("motion/packs/quaternius-library.glb#Swim_Fwd_Loop", "mannequin", "source", "cm lower than the clip's file"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from posewright.scene.boxes import Box, Grid
 from posewright.scene.documents import Cube, Primitive, Scene, Sequence, Transform
 from posewright.scene.pivot import Approach, align
 from posewright.solve.body.placing import place_of
+from posewright.solve.environment import FLAT_FLOOR, Environment
 
 PROBE_REACH, CUBE_REACH = 4.0, 10.0  # Legs: the furthest that the probe, and the look ahead for cubes, can go
 
@@ -86,7 +88,8 @@ class Layout:
         self.solids = [(actor.box(world[cube.id], _sizes(cube)), cube) for cube in scene.solid_cubes]
         self.cubes: Grid[Cube] = Grid(self.solids, CUBE_REACH * actor.leg)
         self._scene = scene
-        self._turns = [actor.turn_of(world[cube.id]) for cube in scene.solid_cubes]
+        self._by_key = {cube.id: (box, cube, actor.turn_of(world[cube.id])) for box, cube in self.solids}
+        self._scenery, self._arms_reach = lru_cache(64)(self._environment), 0.6 * actor.height
 
     def named(self, box: Box) -> tuple[str, str]:
         """The name of a solid's cube, and that of the instance which it is nested in, if any."""
@@ -96,7 +99,16 @@ class Layout:
 
     def props(self) -> tuple[Prop, ...]:
         """The cubes, to be drawn."""
-        return tuple(_prop(box, cube, turn) for (box, cube), turn in zip(self.solids, self._turns, strict=True))
+        return tuple(_prop(*solid) for solid in self._by_key.values())
+
+    def scenery_between(self, start: complex, end: complex) -> Environment:
+        """The cubes that a body could touch, or reach with what it holds, on its way between two places."""
+        middle, reach = (start + end) / 2, abs(end - start) / 2 + self._arms_reach
+        near = tuple(cube.id for box, cube in self.cubes.near(middle) if box.way_out(middle)[0] < reach)
+        return self._scenery(near) if near else FLAT_FLOOR
+
+    def _environment(self, keys: tuple[int, ...]) -> Environment:
+        return Environment([_prop(*self._by_key[key]) for key in keys], bounded=False)
 
 
 def kit_of(primitive: Primitive, folder: Path, actor: Actor) -> Kit:

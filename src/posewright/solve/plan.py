@@ -46,7 +46,7 @@ class ContactInterval:
 
 @dataclass(frozen=True, eq=False)
 class Pin:
-    """A wrist or an ankle that is drawn to a place. The last frame gives way to it, even if that is fixed."""
+    """A wrist or an ankle that is drawn to a place. Its limb gives way to it even in a fixed last frame."""
 
     joint: str
     place: Floats  # (3,)

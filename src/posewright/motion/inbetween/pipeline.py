@@ -18,6 +18,7 @@ from posewright.motion.inbetween.obstacles import Terrain, lifted
 from posewright.motion.inbetween.root_trajectory import RATE
 from posewright.motion.retarget.contacts import SLIP_SHARE, SLIP_SPEED, TOUCH_HEIGHT
 from posewright.solve.builders.transition import TransitionSolver
+from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.plan import Pin
 
 SOLVED_TOUCH = 0.005  # Legs. A solved foot is on the floor or well clear of it.
@@ -71,10 +72,12 @@ class Bridger:
         pins: Callable[[int], Sequence[Pin]] | None = None,
         terrain: Terrain | None = None,
         by_rule: bool = False,
+        scenery: Environment = FLAT_FLOOR,
     ) -> Bridge:
         """frames: the lengths to choose from. pins: given the number of frames with both ends, what is pinned.
 
         by_rule: leave the sketch out, for a caller who wants plain locomotion and not the likeliest captured motion.
+        terrain: what the feet are lifted over. scenery: what the whole body, and all that it holds, is kept out of.
         """
         # On a busy machine, waiting for a second thread takes longer than all the rest.
         with _BLAS.limit(limits=1) if _THREADED else nullcontext():
@@ -83,5 +86,5 @@ class Bridger:
             planned = plan(self.weights, ends, choose_frames(ends, frames), by_rule or leaps_over)
             transition = transition_of(self.weights, planned, context, target, self.build)
             transition = lifted(transition, terrain) if terrain else transition
-            poses = self.solver.solve(transition, pins(len(transition.path)) if pins else ())
+            poses = self.solver.solve(transition, pins(len(transition.path)) if pins else (), scenery)
         return Bridge(poses, transition.bearing, planned, self.build.leg)

@@ -162,8 +162,9 @@ class Interacting:
 
         context, lengths = self.situation.moment(), _lengths(settings.min_tokens, settings.max_tokens)
         obstacles = obstacles_between(self._layout, place_of(context.poses[-1]), place_of(poses[0]), actor.leg)
+        scenery = self._layout.scenery_between(place_of(context.poses[-1]), place_of(poses[0]))
         bridge = actor.bridger.bridge(
-            context, actor.bridger.moment(poses, 0), lengths, pins if places else None, obstacles
+            context, actor.bridger.moment(poses, 0), lengths, pins if places else None, obstacles, scenery=scenery
         )
         played, name = _played(target, len(bridge.poses)), self.site.kit.primitive.nodes[key].name
 

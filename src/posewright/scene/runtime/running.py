@@ -22,6 +22,7 @@ from posewright.scene.locomotion.step_clearance import is_low
 from posewright.scene.locomotion.steps import FLUSH, Steps
 from posewright.scene.pivot import Approach
 from posewright.scene.playback import ClipPlayer, Span
+from posewright.scene.runtime.held_items import HeldItems
 from posewright.scene.runtime.interacting import Event, Interacting, Situation
 from posewright.scene.targets import POSES, RATE
 from posewright.solve.body.kinematic_tree import HEADING, Y
@@ -84,6 +85,7 @@ class World:
         self._tracks: tuple[Floats, Floats]
         self._steps = Steps(layout, actor.leg)
         self._climber = Climber(actor, self._steps)
+        self._items = HeldItems(actor, layout)
         self._show(Span(start, np.ones((1, 2), bool)))
         self.pose: Floats = self._poses[0]  # As it was shown. `history` has it as it was made, on a level floor.
 
@@ -115,6 +117,7 @@ class World:
         pose, self._rotations = self._span.poses[index], self._tracks[1][index]
         self.history.append(pose)
         self.pose = pose = self._poses[index]
+        self._items.advance(index)
         if drift := self._climber.advance(self._span, index):
             self._move(drift)
         left, right = self._span.bearing[index].tolist()
@@ -314,6 +317,7 @@ class World:
     def _show(self, span: Span) -> None:
         self._span, self._next = span, 0  # It is on a level floor.
         self._poses = self._climber.adapted(span, None if self.interaction else self._following)
+        self._poses = self._items.cleared(self._poses)
         ground = self._steps.environment if self._climber.is_climbing else FLAT_FLOOR
         self._tracks = bone_tracks(self.actor.character, self._poses, RATE, self._rotations, ground)
 

@@ -1,4 +1,4 @@
-"""Capsules fitted to the skin, which keep limbs out of the trunk and out of each other."""
+"""Capsules fitted to the skin, which keep limbs and what they hold out of the trunk and out of each other."""
 
 from itertools import combinations
 
@@ -10,7 +10,7 @@ from posewright.core.humanoid import FINGERS, INDEX, JOINTS, SIDES
 from posewright.core.ranges import kind_of
 from posewright.solve.body.joints import links_below
 from posewright.solve.body.kinematic_tree import KinematicTree, Y
-from posewright.solve.body.skin import Surface
+from posewright.solve.body.skin import Surface, points_of, stance_pose
 from posewright.solve.kernels.records import Records
 
 CAPSULE = np.dtype(
@@ -62,6 +62,10 @@ def fit_capsules(surface: Surface, tree: KinematicTree, height: float) -> tuple[
         if i >= len(haunches) or kind_of(JOINTS[capsules[j]["link"]]) in _ARM
         if (allowed := _allowed_overlap(capsules[i], capsules[j], tree, height)) is not None
     ]
+    solid = [i for i, link in enumerate(capsules["link"]) if kind_of(JOINTS[link]) not in _ARM]
+    held = np.array(_held(surface, tree), CAPSULE)
+    pairs += [(i, len(capsules) + j, 0.0) for j in range(len(held)) for i in solid]
+    capsules = np.concatenate([capsules, held])
     for end in ("start", "end"):
         capsules[end] -= tree.stance[capsules["link"]]
     return capsules, np.array(pairs, PAIR)
@@ -113,6 +117,27 @@ def _block(surface: Surface, link: int, links: list[int]) -> list[Capsule]:
     radius = (5 * sides[0] + sides[1]) / 12
     half = np.eye(3)[(high - low).argmax()] * (sides[2] / 2 - radius)
     return [capsule(link, (low + high) / 2 - half, (low + high) / 2 + half, radius, radius)]
+
+
+def _held(surface: Surface, tree: KinematicTree) -> list[Capsule]:
+    """For what each forearm or hand carries: up to four capsules side by side, so that a shield stays flat."""
+    placed, found = tree.place(stance_pose(tree)[None])[0], []
+    for link in (INDEX[f"{joint}_{side}"] for joint in _ARM[1:3] for side in SIDES):
+        if len(points := points_of(surface.carried[surface.carried["link"] == link], placed)) < 2:
+            continue
+        axes = np.linalg.eigh(np.cov(points.T))[1]  # The thinnest first
+        local = points @ axes
+        thickness, width, _ = np.ptp(local, axis=0) + 1e-9
+        count = min(round(width / thickness), 4) or 1
+        strips = np.minimum(((local[:, 1] - local[:, 1].min()) / width * count).astype(int), count - 1)
+        for strip in (local[strips == each] for each in np.unique(strips)):
+            low, high = strip.min(axis=0), strip.max(axis=0)
+            radius = float(high[0] - low[0] + width / count) / 4
+            half = np.array([0, 0, max((high[2] - low[2]) / 2 - radius, 0)])
+            found.append(
+                capsule(link, axes @ ((low + high) / 2 - half), axes @ ((low + high) / 2 + half), radius, radius)
+            )
+    return found
 
 
 def _allowed_overlap(one: Records, other: Records, tree: KinematicTree, height: float) -> float | None:

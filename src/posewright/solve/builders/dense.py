@@ -28,7 +28,7 @@ from posewright.solve.stages.full_body import Progress
 
 RUN_UP_SECONDS = 2.0  # A cycle is solved with this much more of itself at each end, so that those are like its middle.
 STIFFNESS = np.maximum(joints.STIFFNESS, 0.4)  # A loose joint would flick about.
-STIFFNESS[:3], STIFFNESS[list(TOE)] = 40.0, 3.0  # The earlier stages have placed the root and laid the toes.
+STIFFNESS[:3], STIFFNESS[list(TOE)] = (1000, 40, 1000), 3.0  # Earlier stages have placed the root and laid the toes.
 
 
 def poses_of(angles: Floats, path: Floats, tree: KinematicTree, leg: float) -> Floats:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -16,11 +17,14 @@ from posewright.solve.body import joints
 from posewright.solve.body.body_model import UP, body_model_of
 from posewright.solve.body.kinematic_tree import X, Y, Z, channel
 from posewright.solve.builders.dense import STIFFNESS, footfalls_in, poses_of
+from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.environment.props import prop_layout
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.pipeline import solve_plan
 from posewright.solve.plan import MotionPlan, Pin, Settings, leg_length
 from posewright.solve.stages.full_body import FLESH_TOLERANCE
+
+BRUSH = 0.03  # Of the body's height. One that goes deeper into the scenery does not fit, and would only thrash.
 
 
 def moving_ranges() -> tuple[Floats, Floats]:
@@ -44,9 +48,10 @@ class TransitionSolver:
 
     def __init__(self, character: Character, own_skin: bool = True) -> None:
         self.body, self.ranges = body_model_of(character), moving_ranges()
-        self.ik = IKSolver(self.body, prop_layout(self.body, (), self.body.scale), self.ranges)
+        self._ik_among = lru_cache(8)(partial(IKSolver, self.body, prop_layout(self.body, (), 1.0), self.ranges))
+        self.ik = self._ik_among(FLAT_FLOOR)
         self._settings = Settings(
-            height_only=True, height_cost=200, smoothing_passes=1, arm_slack=FLESH_TOLERANCE if own_skin else 1
+            height_only=True, lag=0, height_cost=200, smoothing_passes=1, arm_slack=FLESH_TOLERANCE if own_skin else 1
         )
 
     def sole_heights(self, pose: Floats) -> Floats:
@@ -54,8 +59,8 @@ class TransitionSolver:
         placed = self.body.place(pose)
         return np.array([self.body.lowest_of(self.body.effectors[f"foot_{side}"], placed)[Y] for side in SIDES])
 
-    def solve(self, transition: Transition, pins: Sequence[Pin] = ()) -> Floats:
-        """Poses (frames, CHANNELS), with the transition's first and last."""
+    def solve(self, transition: Transition, pins: Sequence[Pin] = (), scenery: Environment = FLAT_FLOOR) -> Floats:
+        """Poses (frames, CHANNELS), with the transition's first and last. scenery: what it keeps out of."""
         leg, floor = leg_length(self.body), transition.floor[:, None] * UP  # The plan's floor is at zero.
         poses, (lower, upper) = poses_of(transition.angles, transition.path - floor, self.body.tree, leg), self.ranges
         ends = poses[:: len(poses) - 1]  # A joint that one of them has past its range may stay so.
@@ -75,5 +80,9 @@ class TransitionSolver:
             pins=tuple(replace(pin, place=pin.place - leg * floor[-1]) for pin in pins),
         )
         poses = solve_plan(plan, self.ik)
+        if not scenery.is_bare:
+            depth = (ik := self._ik_among(scenery)).depths(poses[::2], 1.0, 0.0, 0.0).max() / self.body.height
+            if FLESH_TOLERANCE < depth < BRUSH:
+                poses = solve_plan(plan, ik)
         poses[:, :3] += leg * floor
         return poses

@@ -73,9 +73,9 @@ class FrameSolver:
         solve_frames(self._problem, *span, history, 1 / fps if fps else np.inf, smoothing, 1.0, FRAME_ROUNDS, poses)
         return poses
 
-    def depths(self, poses: Floats, in_props: float, in_floor: float) -> Floats:
-        """(poses, links), how deep each link is in anything. A metre in the body counts 1, and the others as given."""
-        return self._measure(poses, np.array([in_props, in_floor, 1.0]))[0]
+    def depths(self, poses: Floats, in_props: float, in_floor: float, in_body: float = 1.0) -> Floats:
+        """(poses, links), how deep each link is in anything. A metre in each kind of thing counts as given."""
+        return self._measure(poses, np.array([in_props, in_floor, in_body]))[0]
 
     def intrusions(self, pose: Floats) -> list[tuple[int, int, float]]:
         """Each link that is inside something: the other link, or FLOOR or BLOCK, and the depth in metres."""

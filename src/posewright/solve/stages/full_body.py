@@ -53,10 +53,11 @@ def solve_full_body(
     if plan.cycle and plan.fixed[1]:
         _close(plan, ik, poses, rolling)
     # What a fixed frame has wrong, such as a hand in a thigh, is put right gradually.
-    for way, fixed in ((1, plan.fixed[0]), (-1, plan.fixed[1] and not plan.pins)):
-        if fixed and count > 1:
-            frames = min(round(EASING_SECONDS * plan.fps), count - 1) + 1
-            poses[::way][:frames] -= np.outer(fading(frames, frames)[0], poses[::way][0] - plan.reference[::way][0])
+    for way in (way for way, fixed in zip((1, -1), plan.fixed, strict=True) if fixed and count > 1):
+        frames, off = min(round(EASING_SECONDS * plan.fps), count - 1) + 1, poses[::way][0] - plan.reference[::way][0]
+        for pin in plan.pins if way < 0 else ():
+            off[channel(pin.joint, X) - 6 :][:9] = 0  # Its limb's three joints
+        poses[::way][:frames] -= np.outer(fading(frames, frames)[0], off)
     if plan.settings.slip_passes:
         poses = within_ranges(poses)
         hold_flights(plan, poses)
@@ -76,6 +77,8 @@ def _fix_rolling_paths(plan: MotionPlan, poses: Floats) -> Bools:
     """Friction holds a part to where it was a frame ago. It now keeps to the path that this gave, so that any span
     can be solved again by itself. Returns which tasks (frames, contacts) those are."""
     rolling = plan.tasks["friction"] >= FIRM
+    if not rolling.any():
+        return np.asarray(rolling)
     _follow(plan, poses, rolling)
     for name, value in (("site", 0), ("along", 2 * FIRM), ("across", 0), ("friction", 0), ("flat", LEVEL / 2)):
         plan.tasks[name][rolling] = value
@@ -167,6 +170,8 @@ def _smooth(plan: MotionPlan, ik: IKSolver, guides: Floats, poses: Floats, slack
         loose = (plan.tasks["across"] < FIRM / 4) & (plan.tasks["across"] > 0) & (shares > 0)[:, None]
         for weight in ("along", "across", "flat", "aim"):
             plan.tasks[weight][loose] *= 0.5
+    if plan.pins:  # The last pose is known to suit them, whichever way a straightening limb has come.
+        corrections -= np.outer(fading(len(poses), round(EASING_SECONDS * plan.fps))[0, ::-1], corrections[-1])
     blurred = _corrections(reference, guides)
     blurred += shares[:, None] * (blur(corrections, width, keep_slope=True) - blurred)
     lower, upper = plan.widened_ranges()

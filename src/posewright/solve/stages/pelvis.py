@@ -178,7 +178,7 @@ def _fit(
                 _, within = _limited(step, 0.0, 0.0, heel)
                 trails |= (
                     dorsiflexion_of(quaternion(step.turn), to_hip, poses[frame, KNEE[side]] - step.straight)
-                    > step.most_dorsiflexion - 0.1
+                    > step.most_dorsiflexion
                 )
                 if not heels or (step.in_contact and (step.rolls < 0.5 or not (trails or step.pitch > 0.05))):
                     bands[0, at] += 100 * AT_LIMIT

@@ -6,7 +6,7 @@ from posewright.core import rotations
 from posewright.core.humanoid import INDEX, JOINTS, SIDES
 from posewright.core.signals import ease, nearness
 from posewright.solve.body.body_model import UP
-from posewright.solve.body.joints import LIMBS
+from posewright.solve.body.joints import LIMBS, links_below
 from posewright.solve.body.kinematic_tree import X, Y
 from posewright.solve.ik.tasks import TASK
 from posewright.solve.kernels.records import Records
@@ -47,4 +47,5 @@ def set_tasks(plan: MotionPlan, feet: Records, rests: list[Rest]) -> None:
         task["link"], task["top"] = link, link - 2  # The limb alone answers to it.
         task["target"] = free[:, :3] + pin.strengths[:, None] * (pin.place - free[:, :3])
         task["target"][:, Y] += pin.arch * np.sin(np.pi * np.sqrt(pin.strengths))
+        margins[0][:, links_below(pin.joint)] -= 2 * least * pin.strengths[:, None]  # Its place may be on a solid.
         task["along"] = task["across"] = np.maximum(task["along"], FIRM * pin.strengths)

@@ -1,0 +1,60 @@
+"""Keep what the hands hold out of a scene's cubes. Only the arms that hold something give way."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+
+from posewright.core.arrays import Floats
+from posewright.core.filters import fading
+from posewright.core.humanoid import JOINTS, SIDES
+from posewright.scene.actor import Actor
+from posewright.scene.layout import Layout
+from posewright.scene.targets import RATE
+from posewright.solve.body.joints import JOINT_CHANNELS, LIMBS
+from posewright.solve.body.kinematic_tree import CHANNELS
+from posewright.solve.body.placing import place_of
+from posewright.solve.builders.dense import STIFFNESS, hinge_ranges
+from posewright.solve.environment.props import prop_layout
+from posewright.solve.ik.solver import IKSolver
+from posewright.solve.ik.tasks import TASK
+from posewright.solve.pipeline import solve_plan
+from posewright.solve.plan import MotionPlan, clearance_of
+from posewright.solve.stages.joining import JOINING_FRAMES
+
+
+class HeldItems:
+    """It edits each span just before that is shown, and goes on from what it did to the frame before."""
+
+    def __init__(self, actor: Actor, layout: Layout) -> None:
+        self._body, self._layout = (body := actor.bridger.solver.body), layout
+        self._arms = [
+            arm for arm in (f"arm_{side}" for side in SIDES) if np.isin(body.held_probes["link"], LIMBS[arm]).any()
+        ]
+        self._margins = np.zeros((2, 1, len(JOINTS)))
+        self._margins[0] = -body.height
+        lower, upper = self._ranges = np.full(CHANNELS, np.inf), np.full(CHANNELS, -np.inf)  # As the reference has it
+        for arm in self._arms:
+            own, self._margins[0, 0, LIMBS[arm]] = JOINT_CHANNELS[arm], clearance_of(body)
+            lower[own], upper[own] = (each[own] for each in hinge_ranges(body))
+        self._ik_among = lru_cache(8)(partial(IKSolver, body, prop_layout(body, (), 1.0), self._ranges))
+        self._changes = self._last = np.zeros((1, CHANNELS))  # To the span, and to the frame that was shown last
+
+    def cleared(self, poses: Floats) -> Floats:
+        """poses: (frames, CHANNELS), a span's."""
+        if not self._arms:
+            return poses
+        cleared = poses + fading(len(poses) + JOINING_FRAMES, JOINING_FRAMES)[0, 1 : len(poses) + 1, None] * self._last
+        scenery = self._layout.scenery_between(place_of(poses[0]), place_of(poses[-1]))
+        if not scenery.is_bare:
+            tasks, margins = np.zeros((len(poses), 0), TASK), self._margins.repeat(len(poses), axis=1)
+            plan = MotionPlan(
+                self._body, RATE, cleared, {0: STIFFNESS}, (), self._ranges, (True, False), tasks=tasks, margins=margins
+            )
+            cleared = solve_plan(plan, self._ik_among(scenery))
+        self._changes = cleared - poses
+        return cleared
+
+    def advance(self, index: int) -> None:
+        """Note that a frame of the span has been shown."""
+        if self._arms:
+            self._last = self._changes[index]
