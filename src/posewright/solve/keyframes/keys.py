@@ -105,16 +105,20 @@ def _spread_trunk(draft: Draft) -> bool:
     """Where a belly or a nape keeps the hips or the shoulders off the floor, the whole trunk lies on it instead."""
     whole = draft.body.effectors["back"]
     for support in draft.of_kind("pelvis", "chest") if draft.posture.lies else ():
-        if support.shortfall(draft.body, draft.placed) > 2 * MET * draft.body.scale:
+        if support.shortfall(draft.body, draft.placed) > 0.8 * _tolerance(draft, support):
             touching = np.union1d(whole.touching, support.effector.touching)
             support.effector = replace(support.effector, region=whole.region, touching=touching)
             return True
     return False
 
 
+def _tolerance(draft: Draft, support: Support) -> float:
+    return MET * draft.body.scale * (2.2 if support.effector.kind in TRUNK else 1)
+
+
 def _short(draft: Draft) -> list[Support]:
     return [
-        each for each in draft.supports.values() if each.shortfall(draft.body, draft.placed) > MET * draft.body.scale
+        each for each in draft.supports.values() if each.shortfall(draft.body, draft.placed) > _tolerance(draft, each)
     ]
 
 

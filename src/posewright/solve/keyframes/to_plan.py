@@ -12,7 +12,7 @@ from posewright.solve.keyframes.span import Span
 from posewright.solve.plan import ContactInterval, MotionPlan, Settings
 
 # A correction that is no longer needed fades in about a tenth of a second.
-_SETTINGS = Settings(abrupt=math.radians(6), smoothing_passes=4, lag=2.0, slip_passes=4)
+_SETTINGS = Settings(abrupt=math.radians(6), smoothing_passes=4, lag=2.0, slip_passes=5)
 
 
 def motion_plan(ik: IKSolver, spans: list[Span], fps: float, loops: bool) -> MotionPlan:

@@ -39,8 +39,12 @@ def lift_slipping_parts(plan: MotionPlan, ground: Ground, poses: Floats) -> Floa
     for part in np.flatnonzero(slips.clip(0).sum(axis=0) > TOLERATED * least):
         slip = slips[:, part].clip(0)
         moving = slip >= np.sort(slip)[np.sort(slip).cumsum() > TOLERATED * least / 3][0]  # Less adds up to little.
-        lift = 1.1 * least * nearness(moving | np.roll(moving, -1), plan.fps / 5)
-        for first, last in runs(nearness(moving, plan.fps / 15) > 0):
+        # A slip takes two frames. Where the part is on its way up or down in one of them, that one is enough.
+        borne = plan.margins[0][:, part] <= CONTACT_CLEARANCE
+        held = moving & borne & np.roll(borne, 1)
+        lift = np.maximum(nearness(held | np.roll(held, -1), plan.fps / 5), (moving | np.roll(moving, -1)) & ~borne)
+        lift *= least * (0.9 if part in _SEAT else 1.1)
+        for first, last in runs(nearness(held, plan.fps / 15) > 0):
             arch = np.sin(np.linspace(0, np.pi, last - first + 3)[1:-1])
             lift[first : last + 1] += arch * np.clip(0.1 * slip[first : last + 1].sum() - least / 2, 0, 4 * least)
         together = _SEAT if part in _SEAT else [part]
