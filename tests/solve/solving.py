@@ -92,4 +92,4 @@ class Played:
 
 def play(text, character=None, fps=30, **options):
     character, intent = character or mannequin(), intent_of(text, fps)
-    return Played(character, intent, solve(intent, character, **options))
+    return Played(character, intent, solve(intent, character, misses=True, **options))

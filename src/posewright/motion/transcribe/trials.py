@@ -66,7 +66,7 @@ class Trials:
                     yield self.tried(Plan(start, prop, keys, values, tuple(timings), contacts, travels), poses)
 
     def tried(self, plan: Plan, poses: Poses) -> Trial:
-        solution = solve(timeline(document_of(plan, ""), FPS), self.performance.body)
+        solution = solve(timeline(document_of(plan, ""), FPS), self.performance.body, misses=True)
         degrees, apart = self.performance.compared(solution)
         apart -= apart[0] * [1, 0, 1]
         costs = degrees + HEIGHT_COST * np.abs(apart[:, 1]) + PLACE_COST * np.linalg.norm(apart[:, ::2], axis=1)

@@ -18,7 +18,7 @@ from posewright.solve.body.capsules import fit_capsules
 from posewright.solve.body.joints import LIMBS, UPPER, links_below, working_lower
 from posewright.solve.body.kinematic_tree import KinematicTree, X, Y, Z, kinematic_tree_of
 from posewright.solve.body.skin import Surface, carried_vertices, measure_surface, points_of
-from posewright.solve.body.skin_samples import choose_probes
+from posewright.solve.body.skin_samples import SPACING, choose_probes
 from posewright.solve.kernels.kinematics import mass_centre
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.skin import lowest_point
@@ -54,6 +54,7 @@ class BodyModel(ArticulatedBody):
     scale: float  # Of the legs, against the standard body's: strides, seats and tolerances go with it
     floor: float  # The soles' height in the stance
     starts: Ints  # Where each effector's region starts in `members`
+    fine_skin: tuple[Records, Records]  # More probes and their patches, to find what the others let touch
     effectors: dict[str, Effector]
     grips: dict[str, Floats]  # By hand: (3,), where the axis of a held rod is, in the wrist's space
     knuckles: dict[str, Floats]  # By hand: (3,), the front of a fist, in the wrist's space
@@ -105,10 +106,10 @@ def _measure(character: Character) -> BodyModel:
     height = float(np.ptp(surface.positions[:, Y]))
     feet = _skin_of(surface, tree, "ankle_left", "ankle_right")
     floor = float(feet[:, Y].min())
-    probes, patches = choose_probes(surface.vertices, tree, height)
+    (probes, patches), fine_skin = choose_probes(surface.vertices, tree, height, (SPACING, SPACING / 3))
     arms = LIMBS["arm_left"], LIMBS["arm_right"]
     in_hand = surface.carried[np.isin(surface.carried["link"], arms)]
-    held_probes, held_patches = choose_probes(in_hand, tree, height)
+    ((held_probes, held_patches),) = choose_probes(in_hand, tree, height)
     hands = {f"hand_{side}": _hand(character, surface, tree, side) for side in SIDES}
     hand_length = float(np.linalg.norm(_skin_of(surface, tree, "wrist_left") - _at(tree, "wrist_left"), axis=1).max())
     rod_radius = GRIP_RADIUS * min(height / STANDARD_HEIGHT, 5.5 * hand_length + 0.3)
@@ -127,6 +128,7 @@ def _measure(character: Character) -> BodyModel:
         arms=arms,
         probes=probes,
         patches=patches,
+        fine_skin=fine_skin,
         held_probes=held_probes,
         held_patches=held_patches,
         members=np.concatenate(regions),

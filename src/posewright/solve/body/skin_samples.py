@@ -30,8 +30,10 @@ _TRIAL_POSES = (
 )
 
 
-def choose_probes(vertices: Records, tree: KinematicTree, height: float) -> tuple[Records, Records]:
-    """Probes, and the patches that they are grouped in. Both are in the order of their links."""
+def choose_probes(
+    vertices: Records, tree: KinematicTree, height: float, spacings: tuple[float, ...] = (SPACING,)
+) -> list[tuple[Records, Records]]:
+    """For each spacing: probes, and the patches that they are grouped in. Both are in the order of their links."""
     poses = np.tile(stance_pose(tree), (1 + len(_TRIAL_POSES), 1))
     for pose, angles in zip(poses[1:], _TRIAL_POSES, strict=True):
         for (kind, axis), degrees in angles.items():
@@ -41,21 +43,21 @@ def choose_probes(vertices: Records, tree: KinematicTree, height: float) -> tupl
     placed = tree.place(poses)
     world = np.stack([points_of(vertices, placements) for placements in placed])
 
-    chosen: list[int] = []
-    patches = []
+    sets: list[tuple[list[int], list[object]]] = [([], []) for _ in spacings]
     for link in np.unique(vertices["link"]):
         own = np.flatnonzero(vertices["link"] == link)
         local = (world[:, own] - placed[:, link, None, :3]) @ placed[:, link, 7:].reshape(-1, 3, 3)
         picks = _outermost(local, HULL_TOLERANCE * height, _FEW if link >= FIRST_FINGER else _MANY)
-        if link < FIRST_FINGER:
-            cells = np.floor(local[0] / (SPACING * height)).astype(int) @ np.array([1, 1 << 16, 1 << 32])
-            distinct, firsts = np.unique(cells, return_index=True)
-            picks = np.concatenate([picks, firsts[~np.isin(distinct, cells[picks])]])
-        for group in _neighbourhoods(local[0], picks):
-            sphere = _bounding_sphere(local[:, group].reshape(-1, 3), PATCH_MARGIN * height)
-            patches.append((link, len(chosen), len(chosen) + len(group), *sphere))
-            chosen.extend(own[group])
-    return vertices[np.array(chosen, int)], np.array(patches, PATCH)
+        for spacing, (chosen, patches) in zip(spacings, sets, strict=True):
+            if link < FIRST_FINGER:
+                cells = np.floor(local[0] / (spacing * height)).astype(int) @ np.array([1, 1 << 16, 1 << 32])
+                distinct, firsts = np.unique(cells, return_index=True)
+                picks = np.concatenate([picks, firsts[~np.isin(distinct, cells[picks])]])
+            for group in _neighbourhoods(local[0], picks, round(PATCH_SIZE * SPACING / spacing)):
+                sphere = _bounding_sphere(local[:, group].reshape(-1, 3), PATCH_MARGIN * height)
+                patches.append((link, len(chosen), len(chosen) + len(group), *sphere))
+                chosen.extend(own[group])
+    return [(vertices[np.array(chosen, int)], np.array(patches, PATCH)) for chosen, patches in sets]
 
 
 def rigid_probes(points: Floats, links: Ints) -> tuple[Records, Records]:
@@ -103,10 +105,10 @@ def _outermost(local: Floats, tolerance: float, directions: Floats) -> Ints:
     return np.array(picks)
 
 
-def _neighbourhoods(points: Floats, group: Ints) -> Iterator[Ints]:
-    if len(group) <= PATCH_SIZE:
+def _neighbourhoods(points: Floats, group: Ints, most: int) -> Iterator[Ints]:
+    if len(group) <= most:
         yield group
         return
     ordered = group[np.argsort(points[group, np.ptp(points[group], axis=0).argmax()])]
-    yield from _neighbourhoods(points, ordered[: len(group) // 2])
-    yield from _neighbourhoods(points, ordered[len(group) // 2 :])
+    yield from _neighbourhoods(points, ordered[: len(group) // 2], most)
+    yield from _neighbourhoods(points, ordered[len(group) // 2 :], most)

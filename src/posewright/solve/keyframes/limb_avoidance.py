@@ -19,9 +19,9 @@ BLOCK_DEPTH = 3  # An edge catches a limb that goes only a little way in, so its
 PRICE = 0.03  # Metres of depth that one radian of detour must save
 JAMMED = 0.35  # Radians by which a limb ends short of its key
 
-_SAMPLES = np.linspace(0.15, 0.85, 7)
+_SAMPLES = np.linspace(0.15, 0.85, 6)
 _SHOULDERS = [channel("shoulder_left", 0), channel("shoulder_right", 0)]
-_SIZES = np.array([0.0, 0.35, 0.7, 1.0, 1.4])
+_SIZES = np.array([0.45, 0.9, 1.35])
 # Degrees at the middle of the way. A leg goes over a block by the first.
 _DETOURS = {
     "arm": (
@@ -64,27 +64,30 @@ def plan_detours(ik: IKSolver, span: Span) -> None:
         return
     frames = np.minimum(np.searchsorted(span.progress, _SAMPLES), len(span.times) - 1)
     swell = np.sin(np.pi * span.progress)[:, None]
-    for kind in _DETOURS:
-        own, poses = [limb for limb in limbs if limb.startswith(kind)], span.wanted[frames]
-        if kind == "leg":  # An arm gives way to a leg.
+    depths = ik.depths(span.wanted[frames], BLOCK_DEPTH, span.after.low).max(0) / scale
+    for limb in (limb for limb in limbs if depths[LIMBS[limb]].max() > SHALLOW[limb[:3]]):
+        poses = span.wanted[frames]
+        if limb.startswith("leg"):  # An arm gives way to a leg.
             poses[:, _SHOULDERS] = -np.pi
-        in_floor = span.after.low * SHALLOW[kind] / SHALLOW["arm"]  # Under a standing body, it is for steps to clear.
-        depths = ik.depths(poses, BLOCK_DEPTH, in_floor).max(0) / scale if own else np.zeros(0)
-        for limb in (limb for limb in own if depths[LIMBS[limb]].max() > SHALLOW[kind]):
-            span.detours[:] += swell * _detour(ik, poses, swell[frames], limb, in_floor)
+        in_floor = (
+            span.after.low * SHALLOW[limb[:3]] / SHALLOW["arm"]
+        )  # Under a standing body, it is for steps to clear.
+        span.detours[:] += swell * _detour(ik, poses, swell[frames], limb, in_floor)
 
 
 def _detour(ik: IKSolver, poses: Floats, swell: Floats, limb: str, in_floor: float) -> Floats:
     """(CHANNELS,): what to add to some poses (samples, CHANNELS), each by its share `swell` (samples, 1)."""
     bends, shallow = _BENDS[limb], SHALLOW[limb[:3]]
     in_body, in_all = (ik.depths(poses, weight, in_floor)[:, LIMBS[limb]].max() for weight in (0, BLOCK_DEPTH))
+    if in_all < shallow * ik.body.scale:
+        return np.zeros(CHANNELS)
     bends = bends[:1] if limb.startswith("leg") and in_body < in_all else bends
     trials = within_ranges(poses + swell * (bends[:, None] * _SIZES[:, None])[:, :, None])
     left = ik.depths(trials.reshape(-1, CHANNELS), BLOCK_DEPTH, in_floor)[:, LIMBS[limb]] / ik.body.scale
     costs = left.reshape(len(bends), len(_SIZES), -1).max(2).clip(shallow / 2)
     costs += PRICE * np.outer(np.linalg.norm(bends, axis=1), _SIZES)
-    weights = np.exp((costs.min() - costs) / (PRICE / 6))
-    worth = smoothstep(np.array([costs[0, 0] / shallow - 1, 3 * (0.85 - costs.min() / costs[0, 0])])).min()
+    weights, direct = np.exp((costs.min() - costs) / (PRICE / 6)), in_all / ik.body.scale
+    worth = smoothstep(np.array([direct / shallow - 1, 3 * (0.85 - costs.min() / direct)])).min()
     return np.asarray(worth * (weights @ _SIZES @ bends / weights.sum()))
 
 
@@ -93,20 +96,21 @@ def free_jammed_limbs(ik: IKSolver, plan: MotionPlan, spans: list[Span], poses: 
     edited, end = False, 1
     for span in spans:
         first, end = end, end + len(span.times)
-        direct = _shortfalls(poses[end - 1], span)
-        if (best := max(direct.values())) < JAMMED or span.hops:
+        if span.hops or np.abs(poses[end - 1] - span.after.pose).max() < JAMMED:
             continue
+        direct = _shortfalls(poses[end - 1], span)
+        best = max(direct.values())
         swell = np.sin(np.pi * span.progress)[:, None]
         ways = [(bend, 0.0) for limb in span.free_limbs if direct[limb] > JAMMED for bend in _BENDS[limb]]
         for bend, slack in (*ways, (np.zeros(CHANNELS), SHALLOW["arm"] * span.body.scale)):  # At last it brushes past.
+            if best < JAMMED:
+                break
             wanted, history = within_ranges(span.wanted + swell * bend), np.zeros((3, CHANNELS))
             history[0], margins = span.before.pose, span.margins + np.array([0, slack])[:, None, None] * swell
             trial = ik.frames(wanted, span.stiffness, span.tasks, margins, history, plan.settings.lag)
             cost = max(_shortfalls(trial[-1], span).values()) + roughness_of(trial) + 0.05 * np.linalg.norm(bend)
             if cost < best and plan.margins is not None:
                 best, edited, plan.reference[first:end], plan.margins[:, first:end] = cost, True, wanted, margins
-            if best < JAMMED:
-                break
     return edited
 
 

@@ -39,7 +39,7 @@ class Posture:
 
 def rolled(poses: Floats, rolls: Floats | float) -> Floats:
     """Poses (..., CHANNELS) with the whole body turned about its spine by radians (...,)."""
-    if not np.any(rolls):
+    if isinstance(rolls, float) and not rolls:
         return poses
     poses, order, root = poses.copy(), euler_order("pelvis"), np.s_[..., PITCH : PITCH + 3]
     turns = rotations.multiply(from_euler(poses[root], order), rotations.about((0, 1, 0), rolls))

@@ -1,7 +1,6 @@
 """Fit key poses to a body: plan the contacts at the keys, solve the frames between, and say what was not met."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -39,9 +38,13 @@ def solve(
     intent: KeyframeMotion,
     character: Character,
     true_scale: bool = False,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
+    misses: bool = False,
 ) -> Solution:
-    """true_scale: keep props and travel at their written sizes, whatever the body's. progress: told of each phase."""
+    """true_scale: keep props and travel at their written sizes, whatever the body's. progress: told of the frames done.
+
+    misses: also say how near each contact came.
+    """
     body = body_model_of(character)
     scale = 1.0 if true_scale else body.scale
     ik = IKSolver(body, prop_layout(body, intent.props, scale))
@@ -55,6 +58,7 @@ def solve(
     outcomes = tuple(
         Outcome(contact, phase, miss)
         for phase, (request, key, frame) in enumerate(zip(requests[1:], keys[1:], key_frames[1:], strict=True))
+        if misses
         for contact, miss in _misses(ik, request, key, poses[frame])
     )
     offsets, rotations = bone_tracks(character, poses, intent.fps)

@@ -4,28 +4,30 @@ import math
 
 import numpy as np
 
-from posewright.core.arrays import Floats, Ints
+from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import inlined, lean_kernel
 from posewright.core.signals import nearness, runs
 from posewright.solve.body.joints import links_below
+from posewright.solve.body.kinematic_tree import HEADING, PITCH
 from posewright.solve.environment.queries import Ground, height_at, top_near
-from posewright.solve.kernels.kinematics import point
+from posewright.solve.kernels.kinematics import PLACEMENT, altitude, origin, place_links, place_rolls
 from posewright.solve.kernels.records import Records
-from posewright.solve.kernels.skin import probe_point
+from posewright.solve.kernels.skin import probe_altitude, probe_point
 from posewright.solve.kernels.vectors import Vector, vector
 from posewright.solve.plan import CONTACT_CLEARANCE, MotionPlan, clearance_of
 
-# Assumptions, as multiples of the clearance.
-TOUCHING = (
-    0.62,
-    0.88,
-)  # Skin this near to the ground is on it. Or the second, where its samples miss its lowest point.
-TOLERATED = 1.18  # A part may slip so far in all.
+# As multiples of the clearance.
+TOUCHING = 0.65  # Skin this near to the ground is on it: an assumption.
+TOLERATED = 1.15  # A part may slip so far in all, which is just under the centimetre that the report allows.
 
-_WAYS = 16
+_WAYS = 8
 _COSINES = np.cos(np.arange(_WAYS) * math.tau / _WAYS)
-_SEAT = [INDEX[joint] for joint in ("pelvis", "hip_left", "hip_right")]  # Its skin is of one piece.
+# The skin of each is of one piece, which is lifted as a whole.
+_SEAT = [INDEX[joint] for joint in ("pelvis", "hip_left", "hip_right")]
+_SHOULDERS = [INDEX[joint] for joint in ("chest", "neck", "clavicle_left", "clavicle_right")]
+_ENDS = tuple((INDEX[f"wrist_{side}"], INDEX[f"ankle_{side}"]) for side in SIDES)
+_FEET = [ankle for _, ankle in _ENDS]
 _PARTS = np.arange(len(JOINTS))  # The link that each link's skin counts with: a hand is one part, and so is a foot.
 for _end in (f"{joint}_{side}" for joint in ("wrist", "ankle") for side in SIDES):
     _PARTS[links_below(_end)] = INDEX[_end]
@@ -35,19 +37,21 @@ def lift_slipping_parts(plan: MotionPlan, ground: Ground, poses: Floats) -> Floa
     """Edit the plan, so that each part is off the ground while it moves. Returns each frame's highest lift."""
     assert plan.margins is not None
     least, slips = clearance_of(plan.body), slips_of(plan, ground, poses)
-    lifts = np.zeros(slips.shape)
-    for part in np.flatnonzero(slips.clip(0).sum(axis=0) > TOLERATED * least):
-        slip = slips[:, part].clip(0)
+    lifts, slipping = np.zeros(slips.shape), np.flatnonzero(slips.sum(axis=0) > TOLERATED * least)
+    if not len(slipping):
+        return lifts[:, 0]
+    for part in slipping:
+        slip, together = slips[:, part], next((each for each in (_SEAT, _SHOULDERS) if part in each), [part])
         moving = slip >= np.sort(slip)[np.sort(slip).cumsum() > TOLERATED * least / 3][0]  # Less adds up to little.
         # A slip takes two frames. Where the part is on its way up or down in one of them, that one is enough.
         borne = plan.margins[0][:, part] <= CONTACT_CLEARANCE
         held = moving & borne & np.roll(borne, 1)
         lift = np.maximum(nearness(held | np.roll(held, -1), plan.fps / 5), (moving | np.roll(moving, -1)) & ~borne)
-        lift *= least * (0.9 if part in _SEAT else 1.1)
+        # If it had its clearance already, an edge or a fold of skin has come between the solver's probes.
+        lift *= least * (0.9 if len(together) > 1 else 1.1) + plan.margins[0][:, part].clip(0) * ~borne
         for first, last in runs(nearness(held, plan.fps / 15) > 0):
             arch = np.sin(np.linspace(0, np.pi, last - first + 3)[1:-1])
             lift[first : last + 1] += arch * np.clip(0.1 * slip[first : last + 1].sum() - least / 2, 0, 4 * least)
-        together = _SEAT if part in _SEAT else [part]
         lifts[:, together] = np.maximum(lifts[:, together], lift[:, None])
     lifts[[0, -1]] = 0
     if lifts.any():
@@ -61,52 +65,93 @@ def lift_slipping_parts(plan: MotionPlan, ground: Ground, poses: Floats) -> Floa
 
 
 def slips_of(plan: MotionPlan, ground: Ground, poses: Floats) -> Floats:
-    """(frames, links before the fingers): metres that each is dragged since the frame before, or -1 if it is clear."""
-    body, slips = plan.body, np.full((len(poses), FIRST_FINGER, 2), -1.0)
-    for first in range(0, len(poses), 64):
-        span, advances = slice(max(first - 1, 0), first + 64), np.empty((FIRST_FINGER, 2, _WAYS))
-        placed, near = body.tree.place(poses[span]), np.multiply(TOUCHING, clearance_of(body))
-        _measure(body.probes, body.patches, _PARTS, ground, near, placed, advances, slips[span])
-    slips[:, _SEAT, 1] = -1  # It is round, and well sampled.
-    return np.where(slips[..., 0] < 0, slips[..., 1], slips[..., 0])
+    """(frames, links before the fingers): metres that each part is dragged since the frame before."""
+    body, slips = plan.body, np.zeros((len(poses), FIRST_FINGER))
+    tree, near = body.tree, TOUCHING * clearance_of(body)
+    placed, tops = np.zeros((2, len(JOINTS) + len(tree.rolls), PLACEMENT)), np.empty(FIRST_FINGER)
+    space = placed, tops, np.empty((FIRST_FINGER, _WAYS)), np.arange(len(JOINTS))
+    for first, last in runs(_unsure(plan, poses)):
+        span = slice(max(first - 1, 0), last + 1)
+        _measure(
+            (tree.links, tree.hinges, tree.rolls),
+            body.fine_skin,
+            _PARTS,
+            ground,
+            near,
+            1.3 * body.hand_length,
+            poses[span],
+            space,
+            slips[span],
+        )
+    return slips
 
 
-@subroutine
+def _unsure(plan: MotionPlan, poses: Floats) -> Bools:
+    """(frames,). Nothing can slip in a body that stands high on planted feet, and has had no trouble in doing so."""
+    assert plan.margins is not None
+    standing = (plan.margins[0][:, _FEET] <= CONTACT_CLEARANCE).all(axis=1) & (poses[:, 1] > 0.8 * plan.leg)
+    standing &= np.abs(poses - plan.reference)[:, : 3 + 3 * FIRST_FINGER].max(axis=1) < 0.2
+    standing &= (
+        (poses[:, PITCH] < 0.8)
+        & (np.abs(np.diff(poses[:, HEADING], prepend=0)) < 0.01)
+        & (not plan.props or not len(plan.props.blocks))
+    )
+    return np.asarray(~standing | ~np.roll(standing, 1))
+
+
+@inlined
 def _gap(ground: Ground, at: Vector) -> float:
     return at[1] - height_at(ground, at[0], at[2], at[1] + 0.02)[0]
 
 
 @lean_kernel
 def _measure(
-    probes: Records,
-    patches: Records,
+    tree: tuple[Records, Records, Records],
+    skin: tuple[Records, Records],
     parts: Ints,
     ground: Ground,
-    near: Floats,
-    placed: Floats,
-    advances: Floats,
+    near: float,
+    hand: float,
+    poses: Floats,
+    space: tuple[Floats, Floats, Floats, Ints],
     slips: Floats,
 ) -> None:
     """A part slips by as much as all its touching skin goes one way, so rolling and pivoting count as nothing."""
-    for frame in range(1, len(placed)):
-        now, before = placed[frame], placed[frame - 1]
+    (links, hinges, rolls), (probes, patches), (placed, tops, advances, every) = tree, skin, space
+    for frame in range(len(poses)):
+        now, before = placed[frame % 2], placed[1 - frame % 2]
+        place_links(links, hinges, poses[frame], every[:FIRST_FINGER], now, now)
+        place_rolls(links, rolls, poses[frame], now)
+        for part in range(FIRST_FINGER):  # A height over which its skin is clear. Minus infinity passes the part over.
+            tops[part] = near + top_near(ground, origin(now, part), 3 * hand) if frame else -np.inf
+            slips[frame, part] = np.inf
+        for wrist, ankle in _ENDS:
+            if now[wrist, 1] - hand < tops[wrist]:
+                place_links(links, hinges, poses[frame], every[FIRST_FINGER:], now, now)
+                place_links(links, hinges, poses[frame - 1], every[FIRST_FINGER:], before, now)
+            else:
+                tops[wrist] = -np.inf
+            moved = 0.0
+            for column in range(7):
+                moved += abs(now[ankle, column] - before[ankle, column]) + abs(
+                    now[ankle + 1, column] - before[ankle + 1, column]
+                )
+            if moved < 3e-4:  # Most feet are planted.
+                tops[ankle] = -np.inf
         for index in range(len(patches)):
             patch, part = patches[index], parts[patches[index].link]
-            centre = point(now, patch.link, vector(patch.centre))
-            if centre[1] - patch.radius - near[1] > top_near(ground, centre, patch.radius):
+            if not altitude(now, patch.link, vector(patch.centre)) - patch.radius < tops[part]:
                 continue
             for probe in range(patch.first, patch.end):
-                if slips[frame, part, 0] == 0:  # Some of it is still.
-                    break
-                at = probe_point(probes, probe, now)
-                if _gap(ground, at) >= near[1]:
-                    continue
-                was = probe_point(probes, probe, before)
-                gap, x, z = max(_gap(ground, at), _gap(ground, was)), at[0] - was[0], at[2] - was[2]
-                for level in range(0 if gap < near[0] else 1 if gap < near[1] else 2, 2):
-                    least, most = advances[part, level], 0.0
-                    for way in range(_WAYS):
-                        advance = x * _COSINES[way] + z * _COSINES[way - _WAYS // 4]
-                        least[way] = advance if slips[frame, part, level] < 0 else min(least[way], advance)
-                        most = max(most, least[way])
-                    slips[frame, part, level] = most if most > 1e-5 else 0.0
+                if probe_altitude(probes, probe, now) < tops[part]:
+                    at, was, most = probe_point(probes, probe, now), probe_point(probes, probe, before), 0.0
+                    if max(_gap(ground, at), _gap(ground, was)) < near:
+                        for way in range(_WAYS):
+                            advance = (at[0] - was[0]) * _COSINES[way] + (at[2] - was[2]) * _COSINES[way - _WAYS // 4]
+                            advances[part, way] = (
+                                advance if slips[frame, part] == np.inf else min(advances[part, way], advance)
+                            )
+                            most = max(most, advances[part, way])
+                        slips[frame, part], tops[part] = most, tops[part] if most > 0 else -np.inf
+        for part in range(FIRST_FINGER):
+            slips[frame, part] = slips[frame, part] if slips[frame, part] < np.inf else 0.0
