@@ -1,6 +1,7 @@
 """A seeded generator of valid Posecode documents."""
 
 import random
+import re
 
 from posewright.core.ranges import RANGES
 
@@ -30,6 +31,17 @@ def random_document(seed):
                 body.append(f"travel: {rng.uniform(-1, 1):.2f} {rng.uniform(-1, 1):.2f}")
         lines += [f"    {line}" for line in body]
     return "\n".join([*lines, "  repeat 1", ""])
+
+
+def nudged(text, seed):
+    """A document with every angle moved by up to a degree. Lines that were alike stay alike."""
+    rng, moves = random.Random(seed), {}
+
+    def moved(match):
+        move = moves.setdefault(match[0].strip(), rng.uniform(-1, 1))
+        return f"{match[1]}{max(float(match[2]) + move, 0):.2f}"
+
+    return re.sub(r"(?m)^(\s*(?!turn|travel)\w+: [a-z-]+ )([\d.]+)", moved, text)
 
 
 def _angle(rng):

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from posewright.solve.body.kinematic_tree import X, Z
+from posewright.core.arrays import Floats
+from posewright.solve.body.kinematic_tree import X, Y, Z
 from posewright.solve.keyframes.draft import Draft
 
 # Assumptions, in metres for the standard body: the most that the hips move to find balance.
@@ -14,6 +15,10 @@ SHIFT_STIFFNESS = 60.0
 def shift_weight(draft: Draft) -> None:
     """Bring the hips over a single standing foot, and back from a trunk that leans out past the toes."""
     supports = [support for support in draft.supports.values() if support.style != "touch"]
+    if supports and all(
+        each.style == "grip" and each.spot[Y] > draft.placed[each.effector.root, Y] for each in supports
+    ):
+        _hang(draft, np.mean([each.spot for each in supports], axis=0))
     if draft.low or draft.request.travels or not supports or any(support.style != "sole" for support in supports):
         return
     body = draft.body
@@ -27,3 +32,10 @@ def shift_weight(draft: Draft) -> None:
     if shift.any():
         draft.wanted[:3] += shift
         draft.stiffness[[X, Z]] = SHIFT_STIFFNESS
+
+
+def _hang(draft: Draft, grip: Floats) -> None:
+    """A body swings toward hanging plumb under its hands."""
+    off, most = (grip - draft.body.centre_of_mass(draft.placed)) @ draft.forward, SIDEWAYS_SHIFT / 2 * draft.body.scale
+    draft.wanted[:3] += draft.forward * min(max(off, -most), most)
+    draft.stiffness[[X, Z]] = SHIFT_STIFFNESS

@@ -292,7 +292,7 @@ def _choose_new_place(draft: Draft, support: Support) -> None:
     elif support.style == "sole":
         if (place := _within_a_stride(draft, support, at)) is not None:
             support.place, support.loose, at = place, True, place
-        near = (NEAR_HOME if draft.before(support.effector.name) is None else FOOT_GIVE) * (1 + draft.low)
+        near = (FOOT_GIVE if support.continues(draft.before(support.effector.name)) else NEAR_HOME) * (1 + draft.low)
         near = 2 * NEAR_HOME if draft.of_kind("hand") and not draft.low else near
         if first and size_of((first.spot - at) * FLAT) < near * draft.body.scale:
             support.place, support.loose = first.place, False

@@ -86,7 +86,7 @@ def _detour(ik: IKSolver, poses: Floats, swell: Floats, limb: str, in_floor: flo
     left = ik.depths(trials.reshape(-1, CHANNELS), BLOCK_DEPTH, in_floor)[:, LIMBS[limb]] / ik.body.scale
     costs = left.reshape(len(bends), len(_SIZES), -1).max(2).clip(shallow / 2)
     costs += PRICE * np.outer(np.linalg.norm(bends, axis=1), _SIZES)
-    weights, direct = np.exp((costs.min() - costs) / (PRICE / 6)), in_all / ik.body.scale
+    weights, direct = np.exp((costs.min() - costs) / (PRICE / (len(bends) + 1))), in_all / ik.body.scale
     worth = smoothstep(np.array([direct / shallow - 1, 3 * (0.85 - costs.min() / direct)])).min()
     return np.asarray(worth * (weights @ _SIZES @ bends / weights.sum()))
 
