@@ -63,9 +63,12 @@ def _is_overruled(keys: tuple[KeyPose, ...], index: int, joint: str, axis: int) 
     """
     key, limb = keys[index], whole_limb(limb_of(joint))
     if joint == "pelvis":  # A hinge is a fold at the hips. The tilt of a body that is off its feet is its contacts'.
+        down = [
+            {(each.effector, each.hold != "reach") for each in keys[at].contacts if each.target == "floor"}
+            for at in (index - 1, index)
+        ]
         return any(
-            each.target == "floor" and each.hold != "reach" and not each.effector.startswith(("foot", "knee"))
-            for each in key.contacts
+            not part.startswith(("foot", "knee")) and (held or (part, held) in down[0]) for part, held in down[1]
         )
     holds = {each.hold for each in key.contacts if limb_moved(each.effector) == limb}
     carried = index > 0 and keys[index - 1].lines.get((joint, axis)) == key.lines[joint, axis]

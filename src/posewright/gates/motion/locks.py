@@ -66,7 +66,7 @@ def _readings(subject: Subject, before: KeyPose, key: KeyPose, contact: Contact,
         touching = np.minimum(gaps[0], gaps[-1]) < NEAR_CM
         away = np.linalg.norm((skin - skin[0])[:, touching][..., ::2], axis=2).min(axis=1) * to_cm
         moved = float(away.max())
-        asked = _STEP_LEEWAY * _parting(subject, part, key, written)
+        asked = _STEP_LEEWAY * _parting(subject, part, before, key, written)
         if part not in ("back", "pelvis") and gaps[-1].min() <= _DOWN_CM:
             message = f"{part} is locked, and steps {moved:.0f} cm {where}"
             shown = marks(skin[[0, away.argmax()]][:, touching])
@@ -92,14 +92,14 @@ def _lies_on_its_heel(subject: Subject, part: str, frame: int) -> bool:
     return bool(subject.joints[[frame]].turned(part.replace("foot", "ankle"), (0, 0, 1))[0, 1] > 0.7)
 
 
-def _parting(subject: Subject, part: str, key: KeyPose, written: Poses) -> float:
+def _parting(subject: Subject, part: str, before: KeyPose, key: KeyPose, written: Poses) -> float:
     """Centimetres by which the written angles move locked feet apart, or far from the hands, so that they step."""
     feet = {each.effector for each in key.contacts if each.hold != "reach" and each.effector.startswith("foot")}
     if part not in feet or len(feet) < 2:
         return 0.0
-    ankle, wrist = (written.at(part.replace("foot", joint)) for joint in ("ankle", "wrist"))
-    from_hands = np.linalg.norm(ankle - wrist, axis=1)
-    leap = float(abs(from_hands[1] - from_hands[0])) * subject.mesh.to_cm
+    shown = subject.joints[[before.frame, key.frame]]
+    ankle, wrist = (shown.at(part.replace("foot", joint))[:, ::2] for joint in ("ankle", "wrist"))
+    leap = float(np.ptp(np.linalg.norm(ankle - wrist, axis=1))) * subject.mesh.to_cm
     if leap > _LEAP_CM and any(each.effector.startswith("hand") and each.target == "floor" for each in key.contacts):
         return leap
     apart = written.at("ankle_left") - written.at("ankle_right")

@@ -4,7 +4,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.solve.body.kinematic_tree import X, Y, Z
-from posewright.solve.keyframes.draft import Draft
+from posewright.solve.keyframes.draft import KeyDraft
 
 # Assumptions, in metres for the standard body: the most that the hips move to find balance.
 SIDEWAYS_SHIFT = 0.09
@@ -12,7 +12,7 @@ BACKWARD_SHIFT = 0.16
 SHIFT_STIFFNESS = 60.0
 
 
-def shift_weight(draft: Draft) -> None:
+def shift_weight(draft: KeyDraft) -> None:
     """Bring the hips over a single standing foot, and back from a trunk that leans out past the toes."""
     supports = [support for support in draft.supports.values() if support.style != "touch"]
     if supports and all(
@@ -30,12 +30,12 @@ def shift_weight(draft: Draft) -> None:
     if len(supports) == 1:
         shift -= draft.leftward * min(max(over[0].dot(draft.leftward), -widest), widest)
     if shift.any():
-        draft.wanted[:3] += shift
+        draft.reference[:3] += shift
         draft.stiffness[[X, Z]] = SHIFT_STIFFNESS
 
 
-def _hang(draft: Draft, grip: Floats) -> None:
+def _hang(draft: KeyDraft, grip: Floats) -> None:
     """A body swings toward hanging plumb under its hands."""
     off, most = (grip - draft.body.centre_of_mass(draft.placed)) @ draft.forward, SIDEWAYS_SHIFT / 2 * draft.body.scale
-    draft.wanted[:3] += draft.forward * min(max(off, -most), most)
+    draft.reference[:3] += draft.forward * min(max(off, -most), most)
     draft.stiffness[[X, Z]] = SHIFT_STIFFNESS

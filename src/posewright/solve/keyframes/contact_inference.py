@@ -10,7 +10,7 @@ from posewright.solve.body.joints import STIFFNESS, UPPER, within_ranges
 from posewright.solve.body.kinematic_tree import PITCH, X, Y, Z, channel
 from posewright.solve.environment.props import FLOOR, Anchor
 from posewright.solve.keyframes.contacts import imply
-from posewright.solve.keyframes.draft import ELBOWS, FEET, HANDS, KNEES, TRUNK, Draft, effector_name
+from posewright.solve.keyframes.draft import ELBOWS, FEET, HANDS, KNEES, TRUNK, KeyDraft, effector_name
 
 TOUCHING = 0.025  # A part this near to the floor is on it...
 LYING_ON = 0.05  # ...or this near, in a body that lies...
@@ -23,7 +23,7 @@ LYING_NECK = 0.4  # Its stiffness, where the floor pushes on the head
 _LIMP_WITHIN = dict.fromkeys(FEET, 0.06) | dict.fromkeys(HANDS, 0.12) | {"head": 0.035, "chest": 0.03}
 
 
-def when_upright(draft: Draft) -> None:
+def when_upright(draft: KeyDraft) -> None:
     bearing = [support for support in draft.supports.values() if support.bears_weight]
     hanging = any(support.style == "grip" and support.rank == 2 for support in bearing)
     kneeling = any(support.effector.kind == "knee" for support in bearing)
@@ -46,7 +46,7 @@ def when_upright(draft: Draft) -> None:
             imply(draft, knee)
 
 
-def when_low(draft: Draft) -> None:
+def when_low(draft: KeyDraft) -> None:
     plank = draft.propped
     _lay_trunk(draft)
     on_toes = plank and not draft.of_kind("knee")
@@ -62,7 +62,7 @@ def when_low(draft: Draft) -> None:
                 imply(draft, elbow if draft.height(elbow) < draft.height(hand) + 0.08 else hand)
 
 
-def on_props(draft: Draft) -> None:
+def on_props(draft: KeyDraft) -> None:
     """Once the pose is in its place: sit on a seat that is under it, and set a raised foot on a box that is near."""
     anchors = draft.layout.anchors
     if (seat := anchors.get("seat")) and draft.hips_bent:
@@ -75,7 +75,7 @@ def on_props(draft: Draft) -> None:
             _onto_box(draft, foot, box)
 
 
-def _onto_box(draft: Draft, foot: str, box: Anchor) -> None:
+def _onto_box(draft: KeyDraft, foot: str, box: Anchor) -> None:
     ball = draft.placed[draft.body.effectors[foot].link, :3]
     off = (ball - box.nearest(ball)) / draft.body.scale
     apart = math.hypot(off[X], off[Z])
@@ -89,7 +89,7 @@ def _onto_box(draft: Draft, foot: str, box: Anchor) -> None:
             imply(draft, foot, box)
 
 
-def _lay_trunk(draft: Draft) -> None:
+def _lay_trunk(draft: KeyDraft) -> None:
     """One part of the trunk rolls on the floor. Two could not both do so while the spine between them bends."""
     locked = draft.supports.pop("back", None)
     propped = draft.propped or draft.of_kind("hand", "elbow")
@@ -112,11 +112,11 @@ def _lay_trunk(draft: Draft) -> None:
             # It keeps the small tilt that the floor gave it, rather than rock for nothing.
             channels = [PITCH, channel("hip_left", X), channel("hip_right", X)]
             draft.bend(channels, draft.pose[channels] + [tilt, -tilt, -tilt])
-            draft.wanted[:] = within_ranges(draft.wanted)
+            draft.reference[:] = within_ranges(draft.reference)
             draft.stiffness[PITCH] *= 10
 
 
-def _let_go_limp(draft: Draft) -> None:
+def _let_go_limp(draft: KeyDraft) -> None:
     """Limbs and head sink to a floor that is near, and a hand that hangs into it is laid flat."""
     if draft.height("head") < 0:
         draft.stiffness[channel("neck", X)] = LYING_NECK
@@ -134,5 +134,5 @@ def _ankle(foot: str) -> int:
     return channel(foot.replace("foot", "ankle"), X)
 
 
-def _could_lie_flat(draft: Draft, foot: str) -> bool:
+def _could_lie_flat(draft: KeyDraft, foot: str) -> bool:
     return bool(draft.pose[_ankle(foot)] - UPPER[_ankle(foot)] < math.radians(draft.heel_lift(foot)) < math.radians(50))

@@ -12,16 +12,16 @@ from posewright.core.humanoid import INDEX, SIDES
 from posewright.solve.body.joints import LIMB_CHANNELS, LIMBS
 from posewright.solve.body.kinematic_tree import HEADING, X, Y, Z
 from posewright.solve.environment.props import FAR, FLOOR
-from posewright.solve.keyframes.draft import ELBOWS, HANDS, TRUNK, UNMOVED, Draft, Key
+from posewright.solve.keyframes.draft import ELBOWS, HANDS, TRUNK, UNMOVED, Key, KeyDraft
 from posewright.solve.keyframes.supports import Support, rotation, size_of
 from posewright.solve.plan import CLEARANCE, FORWARD
 
 # How far the pose may want a support from its place before it is moved there, rather than the limb bent to hold it.
-FOOT_GIVE = 0.07
-ONLY_FOOT_GIVE = 0.55  # The one foot that the body travels over
-LYING_FOOT_GIVE = 0.33
-BRACED_FOOT_GIVE = 0.8  # A locked foot across from locked hands: the hips fold, as from a plank to a pike.
-_GIVE = {"hand": 0.35, "elbow": 0.2, "knee": 0.2, "pelvis": 0.3, "chest": math.inf, "head": math.inf}
+FOOT_TOLERANCE = 0.07
+ONLY_FOOT_TOLERANCE = 0.55  # The one foot that the body travels over
+LYING_FOOT_TOLERANCE = 0.33
+BRACED_FOOT_TOLERANCE = 0.8  # A locked foot across from locked hands: the hips fold, as from a plank to a pike.
+_TOLERANCES = {"hand": 0.35, "elbow": 0.2, "knee": 0.2, "pelvis": 0.3, "chest": math.inf, "head": math.inf}
 WIDEST_PIVOT = math.radians(50)  # Two planted feet step round a turn that is wider.
 SLIGHTEST_PIVOT = math.radians(10)
 BEARING_REACH = 0.25  # From under the hip
@@ -32,7 +32,7 @@ _ANKLES = [INDEX["ankle_left"], INDEX["ankle_right"]]
 FLAT = np.array([1.0, 0, 1])
 
 
-def line_up(draft: Draft) -> None:
+def line_up(draft: KeyDraft) -> None:
     """Slide the pose along the floor, to where it travels or else onto the supports that it already has."""
     on_props = [each for each in draft.supports.values() if each.anchor is not FLOOR and each.style != "touch"]
     held_by_floor = any(each.rank == 2 and each.anchor is FLOOR for each in draft.supports.values())
@@ -56,7 +56,7 @@ def line_up(draft: Draft) -> None:
         draft.shift((draft.request.pose[:3] - draft.pose[:3]) * FLAT - draft.forward * _feet_ahead(draft))
 
 
-def keep_clear_of_props(draft: Draft) -> None:
+def keep_clear_of_props(draft: KeyDraft) -> None:
     """A trunk or a leg that would be in the wall moves the whole body forward. A start pose on the floor moves forward
     or back, as little as takes it out of every block."""
     starts_low, wall = draft.low and not draft.previous, draft.layout.anchors.get("wall")
@@ -70,11 +70,11 @@ def keep_clear_of_props(draft: Draft) -> None:
     draft.shift(FORWARD * min(free, key=abs))
 
 
-def choose_places(draft: Draft) -> None:
+def choose_places(draft: KeyDraft) -> None:
     ways = _ways_back(draft)
     feet = [(support, way) for support, way in ways if support.style == "sole"]
     for support, way in ways:
-        if size_of(way) <= _give(draft, support, way, feet) * draft.body.scale:
+        if size_of(way) <= _tolerance(draft, support, way, feet) * draft.body.scale:
             _keep_place(draft, support, way)
     for support in draft.supports.values():
         if support.place is None:
@@ -83,18 +83,18 @@ def choose_places(draft: Draft) -> None:
         draft.stiffness[[X, Z]] = TRAVEL_STIFFNESS
 
 
-def let_move(support: Support) -> None:
+def release_place(support: Support) -> None:
     support.stays, support.place, support.site = False, None, support.effector.site
 
 
-def _rocks_onto_or_off_shoulders(draft: Draft) -> bool:
+def _rocks_onto_or_off_shoulders(draft: KeyDraft) -> bool:
     """Whether a lying body's weight leaves its pelvis or comes back to it, with no hands to place it."""
     changes = ("pelvis" in draft.supports) != (draft.before("pelvis") is not None)
     on_hands = draft.of_kind("hand", "elbow") or any(draft.before(name) for name in (*HANDS, *ELBOWS))
     return changes and draft.was_lying and (not on_hands or bool(draft.of_kind("chest")))
 
 
-def _lingering(draft: Draft, previous: Key) -> list[int]:
+def _lingering(draft: KeyDraft, previous: Key) -> list[int]:
     """The links of old supports that are still near the floor, as the feet are when the knees take over."""
     floored = (each.effector for each in previous.supports.values() if each.anchor is FLOOR and each.bears_weight)
     return [effector.link for effector in floored if draft.height(effector.name) < 0.3]
@@ -106,7 +106,7 @@ def _precedence(support: Support) -> tuple[bool, int, bool]:
     return support.effector.kind in TRUNK, support.rank, arm == (support.rank == 2)
 
 
-def _ways_back(draft: Draft) -> list[tuple[Support, Floats]]:
+def _ways_back(draft: KeyDraft) -> list[tuple[Support, Floats]]:
     """Each support that the key before had too, with the way from where it is posed to where it was."""
     ways = []
     for name, support in draft.supports.items():
@@ -122,7 +122,7 @@ def _ways_back(draft: Draft) -> list[tuple[Support, Floats]]:
     return ways
 
 
-def _rolled_way(draft: Draft, placed_before: Floats, support: Support) -> Floats:
+def _rolled_way(draft: KeyDraft, placed_before: Floats, support: Support) -> Floats:
     """A part that rolls moves along by its turn times its radius."""
     link, normal = support.effector.link, support.anchor.normal
     on_thighs = link == 0 and not draft.posture.lies  # Sitting, it is the thighs that lie on the surface.
@@ -137,7 +137,7 @@ def _rolled_way(draft: Draft, placed_before: Floats, support: Support) -> Floats
     return np.asarray(before + rolled - now)
 
 
-def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
+def _shared_way(draft: KeyDraft, ways: list[tuple[Support, Floats]]) -> Floats:
     """Two feet that cannot both stay share the move if it is even and sideways. Otherwise the quieter one stays."""
     mean = np.asarray(sum(way for _, way in ways) / len(ways))
     if len(ways) != 2 or draft.low or ways[0][0].style != "sole" or draft.previous is None:
@@ -145,7 +145,7 @@ def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
     if abs(draft.heading - draft.previous.heading) > WIDEST_PIVOT:  # It turns about its ankles.
         return np.asarray((draft.previous.placed[_ANKLES, :3] - draft.placed[_ANKLES, :3]).mean(0) * FLAT)
     spread = (ways[0][1] - ways[1][1]) / 2
-    if size_of(spread) < FOOT_GIVE * draft.body.scale or _keeps_its_stance(draft, [each for each, _ in ways]):
+    if size_of(spread) < FOOT_TOLERANCE * draft.body.scale or _keeps_its_stance(draft, [each for each, _ in ways]):
         return mean
     unrest = []
     for support, _ in ways:
@@ -157,7 +157,7 @@ def _shared_way(draft: Draft, ways: list[tuple[Support, Floats]]) -> Floats:
     return mean if sideways and abs(unrest[0] - unrest[1]) < 0.15 else ways[int(np.argmin(unrest))][1]
 
 
-def _keeps_its_stance(draft: Draft, feet: list[Support]) -> bool:
+def _keeps_its_stance(draft: KeyDraft, feet: list[Support]) -> bool:
     """Whether both feet are locked, and the step neither spreads the legs nor moves one without the other."""
     if (
         draft.request.travels
@@ -170,7 +170,7 @@ def _keeps_its_stance(draft: Draft, feet: list[Support]) -> bool:
     return bool(max(abs(left[Z]), abs(right[Z]), abs(left[X] - right[X]), abs(left[3] - right[3])) < UNMOVED)
 
 
-def _overstride(draft: Draft) -> Floats:
+def _overstride(draft: KeyDraft) -> Floats:
     """A pose that strides further from its one support than it travels, as a lunge may, is not cut short."""
     pushing = [(each, way) for each, way in _ways_back(draft) if each.rank == 2]
     if len(pushing) != 1 or draft.previous is None:
@@ -182,7 +182,7 @@ def _overstride(draft: Draft) -> Floats:
     return journey * (beyond / length) if far else np.zeros(3)
 
 
-def _feet_ahead(draft: Draft) -> float:
+def _feet_ahead(draft: KeyDraft) -> float:
     """How far both feet are ahead of the pelvis: travel moves the place where a body stands, even as it squats."""
     feet = [support for support in draft.supports.values() if support.style == "sole"]
     if len(feet) < 2 or draft.low:
@@ -193,29 +193,29 @@ def _feet_ahead(draft: Draft) -> float:
     return float(min(max(0, ahead[0] - standing), ahead[1] - standing))
 
 
-def _give(draft: Draft, support: Support, way: Floats, feet: list[tuple[Support, Floats]]) -> float:
+def _tolerance(draft: KeyDraft, support: Support, way: Floats, feet: list[tuple[Support, Floats]]) -> float:
     if support.effector.kind != "foot":
-        return _GIVE[support.effector.kind] if support.rank == 2 or support.style == "roll" else 0.15
+        return _TOLERANCES[support.effector.kind] if support.rank == 2 or support.style == "roll" else 0.15
     if draft.low or support.style != "sole":
         braced = support.rank == 2 and any(each.rank == 2 for each in draft.of_kind("hand", "elbow"))
         inward = way @ (draft.pose[:3] - support.position(draft.placed)) < 0  # The pose wants it nearer the hands.
-        return BRACED_FOOT_GIVE if braced and inward else LYING_FOOT_GIVE
+        return BRACED_FOOT_TOLERANCE if braced and inward else LYING_FOOT_TOLERANCE
     others = [each for each in feet if each[0] is not support]
     if support.rank == 2 and not any(each.rank == 2 for each in draft.supports.values() if each is not support):
-        return ONLY_FOOT_GIVE
+        return ONLY_FOOT_TOLERANCE
     if others and draft.previous and abs(draft.heading - draft.previous.heading) > WIDEST_PIVOT:
         return -1.0
-    if others and size_of(way + others[0][1]) < FOOT_GIVE and _keeps_its_stance(draft, [support, others[0][0]]):
+    if others and size_of(way + others[0][1]) < FOOT_TOLERANCE and _keeps_its_stance(draft, [support, others[0][0]]):
         return math.inf
     own = next(size_of(way) for each, way in feet if each is support)
     if draft.request.travels and others and size_of(others[0][1]) > own + 0.2 * draft.body.scale:
         return 0.25  # A stride or a lunge: one foot makes the journey.
     if draft.of_kind("knee", "pelvis"):
         return 0.15
-    return FOOT_GIVE
+    return FOOT_TOLERANCE
 
 
-def _keep_place(draft: Draft, support: Support, way: Floats) -> None:
+def _keep_place(draft: KeyDraft, support: Support, way: Floats) -> None:
     earlier = draft.before(support.effector.name)
     assert earlier
     support.stays = True
@@ -225,7 +225,7 @@ def _keep_place(draft: Draft, support: Support, way: Floats) -> None:
         if (
             first
             and first.style == "sole"
-            and size_of((first.spot - support.spot) * FLAT) < FOOT_GIVE * draft.body.scale
+            and size_of((first.spot - support.spot) * FLAT) < FOOT_TOLERANCE * draft.body.scale
         ):
             support.place = first.place
     elif support.style != "sole" or _slight_pivot(support.bearing, earlier.bearing):
@@ -236,12 +236,12 @@ def _slight_pivot(bearing: Floats | None, other: Floats | None) -> bool:
     return bearing is not None and other is not None and float(bearing @ other) > math.cos(SLIGHTEST_PIVOT)
 
 
-def _at_home(draft: Draft, support: Support) -> Support | None:
+def _at_home(draft: KeyDraft, support: Support) -> Support | None:
     first = draft.home.supports.get(support.effector.name) if draft.home else None
     return first if support.continues(first) else None
 
 
-def _within_a_stride(draft: Draft, support: Support, at: Floats) -> Floats | None:
+def _within_a_stride(draft: KeyDraft, support: Support, at: Floats) -> Floats | None:
     """A foot that the body is about to travel onto lands near enough to bear it."""
     bearing_next = [contact.effector for contact in draft.request.coming if contact.hold != "reach"]
     ahead = draft.request.bound_for
@@ -256,7 +256,7 @@ def _within_a_stride(draft: Draft, support: Support, at: Floats) -> Floats | Non
     return np.asarray(under + off / max(size_of(off) / (BEARING_REACH * draft.body.scale), 1))
 
 
-def _clear_of_blocks(draft: Draft, support: Support, at: Floats) -> Floats | None:
+def _clear_of_blocks(draft: KeyDraft, support: Support, at: Floats) -> Floats | None:
     """A foot whose place on the floor is under a low block goes on past it, or stops short. None if it is clear."""
     heel, toes = 0.9 * draft.body.foot_front, 0.45 * draft.body.foot_front
     for low, high in draft.layout.blocks.reshape(-1, 2, 3) if support.effector.kind == "foot" else ():
@@ -271,7 +271,7 @@ def _clear_of_blocks(draft: Draft, support: Support, at: Floats) -> Floats | Non
     return None
 
 
-def _choose_new_place(draft: Draft, support: Support) -> None:
+def _choose_new_place(draft: KeyDraft, support: Support) -> None:
     """Anywhere on the floor, but for a part that lands near its first place: that saves it a move at the end."""
     at = support.position(draft.placed)
     first = _at_home(draft, support)
@@ -292,7 +292,9 @@ def _choose_new_place(draft: Draft, support: Support) -> None:
     elif support.style == "sole":
         if (place := _within_a_stride(draft, support, at)) is not None:
             support.place, support.loose, at = place, True, place
-        near = (FOOT_GIVE if support.continues(draft.before(support.effector.name)) else NEAR_HOME) * (1 + draft.low)
+        near = (FOOT_TOLERANCE if support.continues(draft.before(support.effector.name)) else NEAR_HOME) * (
+            1 + draft.low
+        )
         near = 2 * NEAR_HOME if draft.of_kind("hand") and not draft.low else near
         if first and size_of((first.spot - at) * FLAT) < near * draft.body.scale:
             support.place, support.loose = first.place, False

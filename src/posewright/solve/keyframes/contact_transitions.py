@@ -14,7 +14,7 @@ from posewright.solve.body.kinematic_tree import PITCH, X, Y, Z
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.keyframes.draft import ARMS, Key
 from posewright.solve.keyframes.schedule import hands_over
-from posewright.solve.keyframes.supports import Support, as_goals, key_goal, margins_for
+from posewright.solve.keyframes.supports import Support, as_tasks, key_task, margins_for
 
 MET = 0.02  # Metres for the standard body. Supports that cannot hold together this nearly are not made to.
 ROLL = 0.08  # How far from its place a rolling part may be then
@@ -82,26 +82,26 @@ def _both(ik: IKSolver, before: Key, after: Key, in_place: bool, first_leg: str 
         supports["chest"].place = None
 
     # Limbs that land are as they will be, and those that leave as they were. The trunk goes with what bears it.
-    wanted = (before.pose + after.pose) / 2
+    reference = (before.pose + after.pose) / 2
     sitting_down = "pelvis" in landing and "pelvis" not in leaving
     bearer = after if sitting_down else before
     if not first_leg or before.posture.roll != after.posture.roll:
-        wanted[TRUNK_CHANNELS] = bearer.pose[TRUNK_CHANNELS]
+        reference[TRUNK_CHANNELS] = bearer.pose[TRUNK_CHANNELS]
     for limb in LIMBS:
         for key, own in ((before, leaving), (after, landing))[:: 1 if in_place else -1]:
             if any(each.effector.limb == limb for each in own.values()):
-                wanted[LIMB_CHANNELS[limb]] = key.pose[LIMB_CHANNELS[limb]]
+                reference[LIMB_CHANNELS[limb]] = key.pose[LIMB_CHANNELS[limb]]
     for name, support in supports.items():
         if support.style == "grip":  # Fingers close once the hand is there, and open before it leaves.
             fingers = LIMB_CHANNELS[str(support.effector.limb)][ARM_AND_THUMB:]
-            wanted[fingers] = (after if name in leaving else before).pose[fingers]
+            reference[fingers] = (after if name in leaving else before).pose[fingers]
     stiffness = STIFFNESS.copy()
     stiffness[TRUNK_CHANNELS] *= 4
     stiffness[[X, Y, Z, PITCH]] = 1 if first_leg else (STILL_ROOT, STILL_ROOT, STILL_ROOT, stiffness[PITCH])
 
-    goals = as_goals([key_goal(body, each if first_leg else _unplaced(each)) for each in supports.values()])
+    tasks = as_tasks([key_task(body, each if first_leg else _unplaced(each)) for each in supports.values()])
     margins = margins_for(body, list(supports.values()))
-    pose = ik.key(wanted, wanted, stiffness, goals, margins)
+    pose = ik.key(reference, reference, stiffness, tasks, margins)
     placed = body.place(pose)
     for support in supports.values():
         astray = support.shortfall(body, placed) - ROLL * body.scale * (support.style == "roll")

@@ -7,7 +7,7 @@ from posewright.core.humanoid import FIRST_FINGER, INDEX, PARENTS
 from posewright.core.keyframes import Contact
 from posewright.solve.body.body_model import UP, BodyModel, Effector
 from posewright.solve.environment.props import FLOOR, Anchor
-from posewright.solve.keyframes.draft import Draft, effector_name
+from posewright.solve.keyframes.draft import KeyDraft, effector_name
 from posewright.solve.keyframes.supports import Style, Support, rotation, size_of, world_point
 from posewright.solve.plan import FORWARD
 
@@ -16,7 +16,7 @@ ON_HEEL = -55
 ON_INSTEP = {"lying": 60, "reaching": 110, "bearing": 135}
 
 
-def support_for(draft: Draft, contact: Contact) -> Support:
+def support_for(draft: KeyDraft, contact: Contact) -> Support:
     effector = draft.body.effectors[effector_name(contact)]
     anchors = draft.layout.anchors
     side = "right" if effector.name.endswith("right") else "left"
@@ -26,13 +26,13 @@ def support_for(draft: Draft, contact: Contact) -> Support:
     return _support_on(draft, effector, anchor, contact)
 
 
-def imply(draft: Draft, name: str, anchor: Anchor = FLOOR) -> None:
+def imply(draft: KeyDraft, name: str, anchor: Anchor = FLOOR) -> None:
     """Give an effector a support that nobody asked for, unless it has one."""
     if name not in draft.supports:
         draft.supports[name] = _support_on(draft, draft.body.effectors[name], anchor)
 
 
-def _support_on(draft: Draft, effector: Effector, anchor: Anchor, contact: Contact | None = None) -> Support:
+def _support_on(draft: KeyDraft, effector: Effector, anchor: Anchor, contact: Contact | None = None) -> Support:
     style: Style = "roll"
     site = effector.site
     if anchor.rod is not None:
@@ -67,7 +67,7 @@ def _thickness(body: BodyModel, effector: Effector) -> float:
     return float(capsules["start_radius"].max(initial=0.0))
 
 
-def _touch(draft: Draft, effector: Effector, contact: Contact) -> Support:
+def _touch(draft: KeyDraft, effector: Effector, contact: Contact) -> Support:
     body, placed = draft.body, draft.placed
     site = effector.site
     if contact.effector.startswith("fist"):  # The curled fingers lie between the palm and the skin.

@@ -69,7 +69,7 @@ class Request:
 
 
 @dataclass(eq=False)
-class Draft:
+class KeyDraft:
     body: BodyModel
     layout: PropLayout
     request: Request
@@ -77,7 +77,7 @@ class Draft:
     home: Key | None  # The first key
     posture: Posture  # The key before's, until `choose_posture` changes it
     rested_on: Collection[str]  # The parts that bore the key before
-    wanted: Floats = field(init=False)  # (CHANNELS,), the pose to stay close to
+    reference: Floats = field(init=False)  # (CHANNELS,), the pose to stay close to
     pose: Floats = field(init=False)  # The best so far
     placed: Floats = field(init=False)  # Its placements
     stiffness: Floats = field(default_factory=STIFFNESS.copy)
@@ -99,9 +99,9 @@ class Draft:
         if (posture, tilt) != (self.posture, self._tilt):
             self.posture, self._tilt, pose = posture, tilt, self.request.pose.copy()
             pose[PITCH] = posture.pitch + tilt
-            self.wanted = rolled(pose, posture.roll)
-            self.wanted[PITCH] += self.request.pose[PITCH]
-            self.show(self.wanted.copy())
+            self.reference = rolled(pose, posture.roll)
+            self.reference[PITCH] += self.request.pose[PITCH]
+            self.show(self.reference.copy())
 
     def named(self, target: str, holding: bool = False) -> list[str]:
         """The parts that the step puts on something. holding: only those that place the body."""
@@ -121,13 +121,13 @@ class Draft:
         self.pose, self.placed, self._lowest = pose, self.body.place(pose), {}
 
     def bend(self, channels: int | list[int], angles: float | Floats) -> None:
-        """Change the wanted pose itself."""
-        self.wanted[channels] = self.pose[channels] = angles
+        """Change the reference pose itself."""
+        self.reference[channels] = self.pose[channels] = angles
         self.show(self.pose)
 
     def shift(self, by: Floats) -> None:
         self.pose[:3] += by
-        self.wanted[:3] = self.pose[:3]
+        self.reference[:3] = self.pose[:3]
         self.placed[:, :3] += by
         for point in self._lowest.values():
             point += by

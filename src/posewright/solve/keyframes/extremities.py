@@ -11,7 +11,7 @@ from posewright.solve.body.joints import LOWER, UPPER
 from posewright.solve.body.kinematic_tree import X, Y, Z, channel
 from posewright.solve.environment.props import FLOOR
 from posewright.solve.keyframes.contact_placement import FLAT
-from posewright.solve.keyframes.draft import HANDS, Draft
+from posewright.solve.keyframes.draft import HANDS, KeyDraft
 from posewright.solve.keyframes.supports import Support, rotation, size_of
 
 HEEL_STIFFNESS = 25.0  # Of the toes' joint, where the heel's height is meant; the leg gives way instead
@@ -28,13 +28,13 @@ _ROLLS = np.radians(np.linspace(-90, 174, 23))[:, None]  # Of the forearm and wr
 _BENDS = np.radians(np.linspace(-60, 70, 14))[None, :]
 
 
-def prepare(draft: Draft) -> None:
+def prepare(draft: KeyDraft) -> None:
     changed = False
     for support in draft.supports.values():
         if support.style == "sole":
             _set_heel(draft, support)
         if support.style in ("palm", "fist"):
-            _give_at_elbow(draft, support)
+            _bend_elbow(draft, support)
         if support.style in ("palm", "grip"):
             _roll_hand(draft, support)
         elif support.style == "fist":
@@ -49,13 +49,13 @@ def prepare(draft: Draft) -> None:
             and draft.heel_lift(foot) > 65
             and draft.height(foot) < 0
         ):
-            draft.wanted[ankle] = draft.pose[ankle] = max(draft.pose[ankle], POINTED)  # It lies on its instep.
+            draft.reference[ankle] = draft.pose[ankle] = max(draft.pose[ankle], POINTED)  # It lies on its instep.
             changed = True
     if changed:
         draft.show(draft.pose)
 
 
-def _give_at_elbow(draft: Draft, support: Support) -> None:
+def _bend_elbow(draft: KeyDraft, support: Support) -> None:
     """An arm that is too long for its surface bends. Left alone, a straight one would only splay."""
     effector, anchor = support.effector, support.anchor
     shoulder, elbow = (channel(effector.name.replace("hand", joint), X) for joint in ("shoulder", "elbow"))
@@ -76,7 +76,7 @@ def _wrist(support: Support) -> list[int]:
     return [channel(support.effector.name.replace("hand", "wrist"), axis) for axis in (X, Z)]
 
 
-def _set_heel(draft: Draft, support: Support) -> None:
+def _set_heel(draft: KeyDraft, support: Support) -> None:
     """A heel stays down unless the pose rises on its toes, trails the foot, or is far past the ankle's range."""
     side = support.effector.name.removeprefix("foot_")
     other = "right" if side == "left" else "left"
@@ -92,14 +92,14 @@ def _set_heel(draft: Draft, support: Support) -> None:
     else:
         raised = trailing or rising or lift - max(pointing, -15) - 15 > HIGHEST_FLAT_HEEL
         meant = not trailing and (rising or not raised)
-    draft.wanted[toe] = draft.pose[toe] = max(-math.radians(max(lift, 0)), LOWER[toe]) if raised else 0.0
+    draft.reference[toe] = draft.pose[toe] = max(-math.radians(max(lift, 0)), LOWER[toe]) if raised else 0.0
     if meant or not raised:
         draft.stiffness[toe] = HEEL_STIFFNESS if meant else 2.0
     across = rotation(draft.placed, ankle)[:, 0] * FLAT
     support.bearing = across / size if (size := size_of(across)) > 0.3 else draft.leftward
 
 
-def _roll_hand(draft: Draft, support: Support) -> None:
+def _roll_hand(draft: KeyDraft, support: Support) -> None:
     """Search the forearm's whole range, since a palm can be laid down in more than one way."""
     side = support.effector.name.removeprefix("hand_")
     sign = 1 if side == "right" else -1
@@ -117,7 +117,7 @@ def _roll_hand(draft: Draft, support: Support) -> None:
         cost = (0.3 * np.abs(_ROLLS[:, 0] - written - overhand) - 3 * np.abs(along))[:, None]
         support.bearing = rod * math.copysign(1, along[cost.argmin()])
         if unrolled[1, 1] > 0.3:  # The forearm comes down to the rod.
-            draft.wanted[bend] = draft.pose[bend] = PRESSING_WRIST
+            draft.reference[bend] = draft.pose[bend] = PRESSING_WRIST
     else:
         ahead = draft.forward if support.anchor.normal[Y] > 0.5 else UP
         if support.idle:
@@ -129,11 +129,11 @@ def _roll_hand(draft: Draft, support: Support) -> None:
         fingers = -np.sin(_BENDS) * (sines * fx + cosines * fz) - np.cos(_BENDS) * fy
         cost = 3 * away - 0.8 * fingers + (0.25 if draft.previous else 0.1) * np.abs(_ROLLS - written)
         cost += 3 * np.maximum(min(written, 0) - _ROLLS, 0)  # No real forearm supinates past palms forward.
-        draft.wanted[bend] = draft.pose[bend] = _least(cost, _BENDS)
+        draft.reference[bend] = draft.pose[bend] = _least(cost, _BENDS)
     draft.stiffness[_wrist(support)] = PALM_STIFFNESS
     total = sign * _least(cost, _ROLLS)
-    draft.wanted[roll] = draft.pose[roll] = min(max(total, LOWER[roll]), UPPER[roll])
-    draft.wanted[further] = draft.pose[further] = total - draft.pose[roll]
+    draft.reference[roll] = draft.pose[roll] = min(max(total, LOWER[roll]), UPPER[roll])
+    draft.reference[further] = draft.pose[further] = total - draft.pose[roll]
 
 
 def _least(cost: Floats, angles: Floats) -> float:

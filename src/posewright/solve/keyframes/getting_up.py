@@ -15,17 +15,19 @@ LEAST_SECONDS = 1.5  # A quicker step is a fall, or a leap.
 # Assumptions: degrees about X, the parts that are locked, and those that reach for the floor.
 _SQUAT = {"pelvis": 45, "spine": 25, "shoulder": -85, "hip": -130, "knee": 120, "ankle": -15}, FEET, ()
 _SITTING = {"spine": 30, "shoulder": -80, "hip": -120, "knee": 125, "ankle": 15}, FEET, ()
-_CROUCH = {"pelvis": 65, "spine": 25, "shoulder": -90, "hip": -130, "knee": 110, "ankle": -15}, FEET, HANDS
+_CROUCH = {"pelvis": 65, "spine": 25, "shoulder": -90, "hip": -130, "knee": 110, "ankle": -15}, FEET + HANDS, ()
 _ALL_FOURS = {"shoulder": -85, "hip": -85, "knee": 90, "ankle": -10}, HANDS, KNEES
 
 
 def poses_between(before: Key, after: Key, seconds: float) -> list[Request]:
-    """None unless one of the keys lies, on its trunk or its limbs, and the other stands."""
+    """None unless one of the keys sits or lies on the floor, and the other stands."""
     lying, standing = (before, after) if before.low else (after, before)
-    if seconds < LEAST_SECONDS or not lying.posture.lies or standing.low or not {*standing.supports} <= {*FEET}:
+    down = lying.low and (lying.posture.lies or "pelvis" in lying.supports)
+    if seconds < LEAST_SECONDS or not down or standing.low or not {*standing.supports} <= {*FEET}:
         return []
-    face_up, requests = lying.placed[0, 12] > 0, []  # The height of the pelvis's forward direction
-    ways = zip((lying.posture, Posture()), (_SITTING, _SQUAT) if face_up else (_ALL_FOURS, _CROUCH), strict=True)
+    low = lying.posture if lying.posture.lies else Posture(-np.pi / 2)
+    face_up, requests = not lying.posture.lies or lying.placed[0, 12] > 0, []  # By the pelvis's forward direction
+    ways = zip((low, Posture()), (_SITTING, _SQUAT) if face_up else (_ALL_FOURS, _CROUCH), strict=True)
     for posture, (angles, locked, reaching) in [*ways][not {*lying.supports} & {*TRUNK} :]:
         pose = np.zeros_like(standing.pose)
         pose[:3], pose[HEADING] = standing.pose[:3], lying.heading if posture.lies else standing.heading

@@ -35,9 +35,9 @@ def turning(span: Span) -> Floats:
     """How far the body has come round, from 0 to 1."""
     first, last = span.before.heading, span.after.heading
     turns = abs(last - first) > 0.2 and not any(span.curve.rolls)
-    return np.asarray((span.wanted[:, HEADING] - first) / (last - first)) if turns else span.progress
+    return np.asarray((span.reference[:, HEADING] - first) / (last - first)) if turns else span.progress
 
 
-def point_foot(goal: Records, yaw: Floats) -> None:
-    bearing = goal["bearing"]
+def point_foot(task: Records, yaw: Floats) -> None:
+    bearing = task["bearing"]
     bearing[:, 0], bearing[:, 1], bearing[:, 2] = np.cos(yaw), 0, -np.sin(yaw)

@@ -11,16 +11,16 @@ from posewright.solve.body.posing import share_with_clavicles
 from posewright.solve.environment.props import FLOOR
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.keyframes import balance, contact_inference, contact_placement, extremities, placement
-from posewright.solve.keyframes.draft import TRUNK, Draft, Key
-from posewright.solve.keyframes.supports import Support, as_goals, drape_goal, key_goal, margins_for, size_of
+from posewright.solve.keyframes.draft import TRUNK, Key, KeyDraft
+from posewright.solve.keyframes.supports import Support, as_tasks, drape_task, key_task, margins_for, size_of
 
-MET = 0.004  # Metres. A support that ends further than this from its goal is asking the impossible.
+MET = 0.004  # Metres. A support that ends further than this from its task is asking the impossible.
 STAGES = (0.2, 0.4, 0.6, 0.8, 1.0)
 FROZEN = 1e7
 STRETCHING = 25.0  # The weight of a target that is out of reach
 
 
-def solve_key(ik: IKSolver, draft: Draft) -> Key:
+def solve_key(ik: IKSolver, draft: KeyDraft) -> Key:
     previous = draft.previous
     placement.rest_on_floor(draft)
     if ik.layout.props:
@@ -33,13 +33,13 @@ def solve_key(ik: IKSolver, draft: Draft) -> Key:
     if previous or draft.low or ik.layout.props:
         _fit_shape(ik, draft)
     if _spread_trunk(draft):
-        draft.show(draft.wanted.copy())
+        draft.show(draft.reference.copy())
         _fit(ik, draft, blocked=False)
     _follow_with_clavicles(draft)
     contact_placement.line_up(draft)
     contact_placement.keep_clear_of_props(draft)
     contact_placement.choose_places(draft)
-    draft.wanted[[X, Z]] = draft.pose[[X, Z]]
+    draft.reference[[X, Z]] = draft.pose[[X, Z]]
     balance.shift_weight(draft)
     if draft.displaced:
         _fit(ik, draft, blocked=False)
@@ -47,7 +47,7 @@ def solve_key(ik: IKSolver, draft: Draft) -> Key:
     _fit(ik, draft)
     if previous and _short(draft):
         _approach(ik, draft, previous)
-    while _drop_a_wish(draft):
+    while _drop_weakest_support(draft):
         draft.show(shape.copy())
         _fit(ik, draft)
     if draft.reaching:
@@ -59,7 +59,7 @@ def solve_key(ik: IKSolver, draft: Draft) -> Key:
     return Key(draft.pose, draft.placed, draft.supports, margins, draft.low, draft.posture, draft.request.pose)
 
 
-def come_home(ik: IKSolver, home: Key, previous: Key, heading: float) -> Key:
+def closing_key(ik: IKSolver, home: Key, previous: Key, heading: float) -> Key:
     """The first key again, as the last."""
     pose = home.pose.copy()
     pose[HEADING] += heading
@@ -78,7 +78,7 @@ def come_home(ik: IKSolver, home: Key, previous: Key, heading: float) -> Key:
     return replace(home, pose=pose, supports=supports, closes=True)
 
 
-def _fit_shape(ik: IKSolver, draft: Draft) -> None:
+def _fit_shape(ik: IKSolver, draft: KeyDraft) -> None:
     """Two locked feet keep the stance that is written. A leg that is too long would otherwise swing out, not bend."""
     feet = [each for each in draft.of_kind("foot") if each.rank == 2 and each.style == "sole" and not draft.low]
     for foot in feet if len(feet) == 2 else ():
@@ -88,20 +88,20 @@ def _fit_shape(ik: IKSolver, draft: Draft) -> None:
         foot.place, foot.loose = None, False
 
 
-def _fit(ik: IKSolver, draft: Draft, blocked: bool = True) -> None:
+def _fit(ik: IKSolver, draft: KeyDraft, blocked: bool = True) -> None:
     body, supports = draft.body, [each for each in draft.supports.values() if blocked or each.landmark < 0]
-    goals = as_goals([key_goal(body, each) for each in supports] + [drape_goal(body, each) for each in draft.limp])
+    tasks = as_tasks([key_task(body, each) for each in supports] + [drape_task(body, each) for each in draft.limp])
     margins = margins_for(body, supports)
-    draft.show(ik.key(draft.wanted, draft.pose, draft.stiffness, goals, margins, blocked))
+    draft.show(ik.key(draft.reference, draft.pose, draft.stiffness, tasks, margins, blocked))
 
 
-def _follow_with_clavicles(draft: Draft) -> None:
+def _follow_with_clavicles(draft: KeyDraft) -> None:
     if draft.of_kind("hand", "elbow"):
         share_with_clavicles(draft.pose)
-        draft.wanted[CLAVICLE_CHANNELS] = draft.pose[CLAVICLE_CHANNELS]
+        draft.reference[CLAVICLE_CHANNELS] = draft.pose[CLAVICLE_CHANNELS]
 
 
-def _spread_trunk(draft: Draft) -> bool:
+def _spread_trunk(draft: KeyDraft) -> bool:
     """Where a belly or a nape keeps the hips or the shoulders off the floor, the whole trunk lies on it instead."""
     whole = draft.body.effectors["back"]
     for support in draft.of_kind("pelvis", "chest") if draft.posture.lies else ():
@@ -112,32 +112,32 @@ def _spread_trunk(draft: Draft) -> bool:
     return False
 
 
-def _tolerance(draft: Draft, support: Support) -> float:
+def _tolerance(draft: KeyDraft, support: Support) -> float:
     return MET * draft.body.scale * (2.2 if support.effector.kind in TRUNK else 1)
 
 
-def _short(draft: Draft) -> list[Support]:
+def _short(draft: KeyDraft) -> list[Support]:
     return [
         each for each in draft.supports.values() if each.shortfall(draft.body, draft.placed) > _tolerance(draft, each)
     ]
 
 
-def _approach(ik: IKSolver, draft: Draft, previous: Key) -> None:
+def _approach(ik: IKSolver, draft: KeyDraft, previous: Key) -> None:
     """Come at the pose from the key before, in stages. A limb that is posed through the floor then stays above it."""
     body, direct, short = draft.body, draft.pose, len(_short(draft))
     staying = [each for each in draft.supports.values() if each.stays]
     pose = previous.pose
     for share in STAGES:
         supports = list(draft.supports.values()) if share == 1 else staying
-        wanted = previous.pose + share * (draft.wanted - previous.pose)
-        goals = as_goals([key_goal(body, each) for each in supports])
-        pose = ik.key(wanted, pose, draft.stiffness, goals, margins_for(body, supports))
+        reference = previous.pose + share * (draft.reference - previous.pose)
+        tasks = as_tasks([key_task(body, each) for each in supports])
+        pose = ik.key(reference, pose, draft.stiffness, tasks, margins_for(body, supports))
     draft.show(pose)
     if len(_short(draft)) >= short:
         draft.show(direct)
 
 
-def _drop_a_wish(draft: Draft) -> bool:
+def _drop_weakest_support(draft: KeyDraft) -> bool:
     """If the supports cannot all be met, give up the least of them: first its place, then the support itself."""
     short = _short(draft)
     if not short:
@@ -146,7 +146,7 @@ def _drop_a_wish(draft: Draft) -> bool:
         short = [each for each in draft.supports.values() if each.rank == 1] or short
     weakest = min(short, key=lambda each: (each.rank, each.effector.limb is None, each.style == "sole"))
     if weakest.place is not None and weakest.anchor is FLOOR:
-        contact_placement.let_move(weakest)
+        contact_placement.release_place(weakest)
     elif len(draft.supports) > 1:
         del draft.supports[weakest.effector.name]
         if weakest.contact and weakest.effector.limb:
@@ -156,9 +156,9 @@ def _drop_a_wish(draft: Draft) -> bool:
     return True
 
 
-def _stretch(ik: IKSolver, draft: Draft) -> None:
+def _stretch(ik: IKSolver, draft: KeyDraft) -> None:
     """Point each limb at the target that it cannot reach, with the rest of the body still."""
-    body, wanted = draft.body, draft.pose.copy()
+    body, reference = draft.body, draft.pose.copy()
     stiffness: Floats = np.full_like(draft.stiffness, FROZEN)
     for support in draft.reaching:
         limb = LIMB_CHANNELS[str(support.effector.limb)]
@@ -167,5 +167,5 @@ def _stretch(ik: IKSolver, draft: Draft) -> None:
             support.place = support.anchor.nearest(draft.placed[support.effector.root, :3])
         support.bearing = None
     held = list(draft.supports.values())
-    goals = [key_goal(body, each, STRETCHING) for each in draft.reaching] + [key_goal(body, each) for each in held]
-    draft.show(ik.key(wanted, wanted, stiffness, as_goals(goals), margins_for(body, held)))
+    tasks = [key_task(body, each, STRETCHING) for each in draft.reaching] + [key_task(body, each) for each in held]
+    draft.show(ik.key(reference, reference, stiffness, as_tasks(tasks), margins_for(body, held)))

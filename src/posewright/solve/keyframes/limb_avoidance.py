@@ -64,9 +64,9 @@ def plan_detours(ik: IKSolver, span: Span) -> None:
         return
     frames = np.minimum(np.searchsorted(span.progress, _SAMPLES), len(span.times) - 1)
     swell = np.sin(np.pi * span.progress)[:, None]
-    depths = ik.depths(span.wanted[frames], BLOCK_DEPTH, span.after.low).max(0) / scale
+    depths = ik.depths(span.reference[frames], BLOCK_DEPTH, span.after.low).max(0) / scale
     for limb in (limb for limb in limbs if depths[LIMBS[limb]].max() > SHALLOW[limb[:3]]):
-        poses = span.wanted[frames]
+        poses = span.reference[frames]
         if limb.startswith("leg"):  # An arm gives way to a leg.
             poses[:, _SHOULDERS] = -np.pi
         in_floor = (
@@ -105,12 +105,12 @@ def free_jammed_limbs(ik: IKSolver, plan: MotionPlan, spans: list[Span], poses: 
         for bend, slack in (*ways, (np.zeros(CHANNELS), SHALLOW["arm"] * span.body.scale)):  # At last it brushes past.
             if best < JAMMED:
                 break
-            wanted, history = within_ranges(span.wanted + swell * bend), np.zeros((3, CHANNELS))
+            reference, history = within_ranges(span.reference + swell * bend), np.zeros((3, CHANNELS))
             history[0], margins = span.before.pose, span.margins + np.array([0, slack])[:, None, None] * swell
-            trial = ik.frames(wanted, span.stiffness, span.tasks, margins, history, plan.settings.lag)
+            trial = ik.frames(reference, span.stiffness, span.tasks, margins, history, plan.settings.lag)
             cost = max(_shortfalls(trial[-1], span).values()) + roughness_of(trial) + 0.05 * np.linalg.norm(bend)
             if cost < best and plan.margins is not None:
-                best, edited, plan.reference[first:end], plan.margins[:, first:end] = cost, True, wanted, margins
+                best, edited, plan.reference[first:end], plan.margins[:, first:end] = cost, True, reference, margins
     return edited
 
 

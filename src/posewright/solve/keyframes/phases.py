@@ -17,14 +17,14 @@ from posewright.solve.body.kinematic_tree import CHANNELS, HEADING, PITCH, X, Y,
 from posewright.solve.body.posing import share_with_clavicles
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.ik.tasks import TASK
-from posewright.solve.keyframes import schedule, tracks
+from posewright.solve.keyframes import contact_tasks, schedule
 from posewright.solve.keyframes.draft import Key
 from posewright.solve.keyframes.limb_avoidance import plan_detours
 from posewright.solve.keyframes.placement import FREE_TILT
 from posewright.solve.keyframes.span import Span
 from posewright.solve.keyframes.supports import size_of
 from posewright.solve.keyframes.timing import Curve, smoothstep
-from posewright.solve.plan import clearance_of as skim
+from posewright.solve.plan import clearance_of
 
 LED_ROOT = 25.0  # The root's stiffness where no steady support places it
 PLANTED_HEEL = 3.0
@@ -53,7 +53,7 @@ def plan_phase(ik: IKSolver, before: Key, after: Key, curve: Curve, frames: int,
         margins,
         np.zeros((frames, CHANNELS)),
     )
-    margins[0] = skim(body)
+    margins[0] = clearance_of(body)
     margins[1] = kept = np.minimum(before.margins[1], after.margins[1])
     for key, near in ((before, 1 - span.progress), (after, span.progress)):
         if key.margins[1].any():  # Slack is for the moment of touching, and not for the way there.
@@ -62,45 +62,45 @@ def plan_phase(ik: IKSolver, before: Key, after: Key, curve: Curve, frames: int,
     plan = schedule.plan(before, after, curve, span.seconds, body.scale)
     if plan.flight:
         _hop(span, plan.flight)
-    led = {each.support.effector.limb for each in plan.passages if each.leaves and each.lands}
+    led = {each.support.effector.limb for each in plan.tracks if each.leaves and each.lands}
     span.free_limbs = [limb for limb in LIMBS if limb not in led]
     plan_detours(ik, span)
-    span.tasks = np.empty((frames, len(plan.passages)), TASK)
-    for column, passage in enumerate(plan.passages):
-        tracks.fill(span, passage, span.tasks[:, column], plan.passages)
+    span.tasks = np.empty((frames, len(plan.tracks)), TASK)
+    for column, track in enumerate(plan.tracks):
+        contact_tasks.fill(span, track, span.tasks[:, column], plan.tracks)
     if span.detours.any():
-        span.wanted[:] = within_ranges(span.wanted + span.detours)
+        span.reference[:] = within_ranges(span.reference + span.detours)
     _follow_with_clavicles(span)
-    span.stiffness, span.passages, span.hops = _stiffness(span, plan), plan.passages, bool(plan.flight)
+    span.stiffness, span.tracks, span.hops = _stiffness(span, plan), plan.tracks, bool(plan.flight)
     return span
 
 
 def _follow_with_clavicles(span: Span) -> None:
     """On the way they follow the arms, and at each end they are as the key has them."""
     ends = np.array([span.before.pose, span.after.pose])
-    following = np.concatenate([ends, span.wanted])
+    following = np.concatenate([ends, span.reference])
     share_with_clavicles(following)
     first, last = (ends - following[:2])[:, CLAVICLE_CHANNELS]
     departure = first + span.progress[:, None] * (last - first)
-    span.wanted[:, CLAVICLE_CHANNELS] = following[2:, CLAVICLE_CHANNELS] + departure
+    span.reference[:, CLAVICLE_CHANNELS] = following[2:, CLAVICLE_CHANNELS] + departure
 
 
 def _hop(span: Span, flight: schedule.Swing) -> None:
     """The body makes its whole journey in the air."""
     distance = size_of(span.after.pose[:3] - span.before.pose[:3]) / span.body.scale
     lead = flight.start * (0.35 if distance < HOP_LEAN else -0.5)  # On a long hop the hips wait for the feet to lift.
-    span.wanted[:, _FLYING] = span.curve.at(span.retimed(flight.start - lead, flight.end + lead))[:, _FLYING]
+    span.reference[:, _FLYING] = span.curve.at(span.retimed(flight.start - lead, flight.end + lead))[:, _FLYING]
 
 
 def _stiffness(span: Span, plan: schedule.Schedule) -> Floats:
     before, after, stiffness = span.before, span.after, _EVEN_STIFFNESS.copy()
-    if (not after.low and any(each.swings for each in plan.passages if each.support.effector.kind == "foot")) or (
+    if (not after.low and any(each.swings for each in plan.tracks if each.support.effector.kind == "foot")) or (
         len(span.blocks) and not after.low
     ):
         stiffness[[X, Z]] = LED_ROOT  # A leg that meets something gives way, and the body keeps to its path.
     if (before.low or after.low) and "pelvis" not in before.supports | after.supports:
         stiffness[PITCH] = 2 * FREE_TILT
-        if any(each.swings and each.support.effector.kind == "knee" for each in plan.passages):
+        if any(each.swings and each.support.effector.kind == "knee" for each in plan.tracks):
             stiffness[PITCH + Z] = 4  # A thigh cannot shorten, so the hip rises to lift a knee.
     if plan.stepping or plan.flight:
         stiffness[[X, Z]] = LED_ROOT
@@ -109,7 +109,7 @@ def _stiffness(span: Span, plan: schedule.Schedule) -> Floats:
         stiffness[_TOES] = PLANTED_HEEL
     if "pelvis" in before.supports and "pelvis" in after.supports:  # A thigh that stirs drags its skin on the floor.
         stiffness[HIP_CHANNELS] *= 8
-    for each in plan.passages:  # A leg that is too long bends, and does not buckle sideways.
+    for each in plan.tracks:  # A leg that is too long bends, and does not buckle sideways.
         if each.support.effector.kind in ("foot", "knee") and not (each.leaves and each.lands):
             stiffness[LIMB_CHANNELS[str(each.support.effector.limb)][1:3]] = 4
     if span.climbs:

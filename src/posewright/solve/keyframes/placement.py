@@ -12,7 +12,7 @@ from posewright.solve.body.kinematic_tree import X, Y, channel
 from posewright.solve.environment.props import FLOOR, Anchor
 from posewright.solve.keyframes import contact_inference
 from posewright.solve.keyframes.contacts import imply, support_for
-from posewright.solve.keyframes.draft import ARMS, FEET, KNEES, STRETCH, TRUNK, Draft
+from posewright.solve.keyframes.draft import ARMS, FEET, KNEES, STRETCH, TRUNK, KeyDraft
 from posewright.solve.keyframes.posture import choose_posture, limbs_that_prop
 from posewright.solve.keyframes.supports import Support, size_of
 
@@ -21,7 +21,7 @@ FREE_TILT = 0.4  # The pelvis's stiffness where the supports decide its tilt
 _LEGS = np.array([channel(f"{joint}_{side}", X) for joint in ("hip", "knee") for side in SIDES])
 
 
-def rest_on_floor(draft: Draft) -> None:
+def rest_on_floor(draft: KeyDraft) -> None:
     """Tilt and lower the pose onto its supports, and list them."""
     contacts = sorted(draft.request.contacts, key=lambda contact: contact.hold != "reach")
     choose_posture(draft)
@@ -39,7 +39,7 @@ def rest_on_floor(draft: Draft) -> None:
         imply(draft, min((*FEET, *KNEES, "pelvis", "chest", "head"), key=draft.height))
 
 
-def give_up_far_targets(draft: Draft) -> None:
+def give_up_far_targets(draft: KeyDraft) -> None:
     """Leave a target that is far out of reach to its limb, rather than fold the whole body toward it."""
     for name, support in list(draft.supports.items()):
         effector = support.effector
@@ -55,7 +55,7 @@ def give_up_far_targets(draft: Draft) -> None:
                 draft.reaching.append(draft.supports.pop(name))
 
 
-def _stays_seated(draft: Draft) -> Anchor | None:
+def _stays_seated(draft: KeyDraft) -> Anchor | None:
     """What a seated body goes on sitting on, until it straightens its hips or puts its weight elsewhere."""
     holds = any(contact.hold != "reach" for contact in draft.request.contacts)
     if holds or draft.posture.lies or "pelvis" not in draft.rested_on or not draft.hips_bent:
@@ -64,7 +64,7 @@ def _stays_seated(draft: Draft) -> Anchor | None:
     return earlier.anchor if earlier else draft.layout.anchors.get("seat", FLOOR)
 
 
-def _is_low(draft: Draft) -> bool:
+def _is_low(draft: KeyDraft) -> bool:
     if set(draft.named("floor")) & set(TRUNK):
         return True
     if any(contact.hold == "grip" or contact.target == "seat" for contact in draft.request.contacts):
@@ -73,7 +73,7 @@ def _is_low(draft: Draft) -> bool:
     return not on_soles and draft.height("pelvis") - min(map(draft.height, (*FEET, *KNEES))) < 0.15
 
 
-def _lower(draft: Draft, seated: bool) -> None:
+def _lower(draft: KeyDraft, seated: bool) -> None:
     holding = [
         each for each in draft.supports.values() if each.rank == 2 or (seated and each.effector.kind == "pelvis")
     ]
@@ -92,7 +92,7 @@ def _lower(draft: Draft, seated: bool) -> None:
     draft.shift(-UP * min(draft.base(name)[Y] for name in names))
 
 
-def _way_onto(draft: Draft, support: Support) -> Floats:
+def _way_onto(draft: KeyDraft, support: Support) -> Floats:
     """The shift that puts a support on its prop."""
     anchor, earlier = support.anchor, draft.before(support.effector.name)
     at = support.position(draft.placed)

@@ -11,10 +11,11 @@ import numpy as np
 
 from posewright.core.arrays import Floats, Ints
 from posewright.core.humanoid import INDEX, SIDES
+from posewright.core.ranges import kind_of
 from posewright.solve.body.body_model import BodyModel
 from posewright.solve.body.kinematic_tree import Y
 from posewright.solve.environment.props import FLOOR
-from posewright.solve.keyframes.draft import ARMS, FEET, HANDS, KNEES, STRETCH, TRUNK, Draft
+from posewright.solve.keyframes.draft import ARMS, FEET, HANDS, KNEES, STRETCH, TRUNK, KeyDraft
 from posewright.solve.keyframes.orientation import Posture
 
 # Assumptions. Costs are in metres of gap under a part that should be on the floor.
@@ -25,14 +26,10 @@ LYING_COST = 0.45  # Of coming down on a trunk that was not on the floor, and is
 _TILTS = np.radians(np.arange(-74.0, 75.0, 2.0))
 
 
-def choose_posture(draft: Draft) -> None:
+def choose_posture(draft: KeyDraft) -> None:
     """Keep the posture that the body has, unless another suits the step's contacts much better. Then tilt it."""
-    if not (
-        draft.request.posture
-        or draft.posture.lies
-        or _was_down(draft)
-        or set(draft.named("floor", holding=True)) & {*ARMS, *TRUNK}
-    ):
+    named = set(draft.named("floor", holding=True)) & {*ARMS, *TRUNK}
+    if not (named or draft.request.posture or draft.posture.lies or _was_down(draft) or limbs_that_prop(draft)):
         return  # Muscles keep a body upright on its feet, its knees or a seat.
     trials: list[tuple[float, Posture, float | None]] = []
     for posture in _candidates(draft):
@@ -47,15 +44,20 @@ def choose_posture(draft: Draft) -> None:
     draft.low = tilt is not None
 
 
-def limbs_that_prop(draft: Draft) -> list[list[str]]:
+def limbs_that_prop(draft: KeyDraft) -> list[list[str]]:
     """The arms' and the legs' parts, if the body is to lie across the two as a plank does. Otherwise nothing."""
     floored, holding = draft.named("floor"), draft.named("floor", holding=True)
-    arms = [name for name in floored if name in ARMS and (name in holding or draft.was_propped)]
+    walks = not _was_down(draft) and not set(floored) & set(KNEES)  # Hands that were down walk on, out to a plank.
+    arms = [
+        name
+        for name in floored
+        if name in ARMS and (name in holding or draft.was_propped or (walks and name in draft.rested_on))
+    ]
     legs = [name for name in floored if name in KNEES] or [name for name in floored if name in FEET]
     return [arms, legs] if arms and legs and not set(holding) & set(TRUNK) else []
 
 
-def _candidates(draft: Draft) -> list[Posture]:
+def _candidates(draft: KeyDraft) -> list[Posture]:
     """The present posture first. A body that lies already rolls over, and one that is upright falls."""
     own, holding = draft.posture, draft.named("floor", holding=True)
     if draft.request.posture:
@@ -73,14 +75,14 @@ def _candidates(draft: Draft) -> list[Posture]:
     return [own, *others, Posture(), supine, prone] if holding else [own]
 
 
-def _was_down(draft: Draft) -> bool:
+def _was_down(draft: KeyDraft) -> bool:
     """Whether the trunk was on the floor."""
     earlier = draft.before("pelvis")
     seat = earlier.anchor is not FLOOR if earlier else "seat" in draft.layout.anchors and not draft.posture.lies
     return bool(set(draft.rested_on) & set(TRUNK)) and not seat
 
 
-def _rest(draft: Draft) -> tuple[float, float | None]:
+def _rest(draft: KeyDraft) -> tuple[float, float | None]:
     """Let the body roll forward or back to rest. Returns how badly it then meets its contacts, and its tilt, which
     is None if it stands."""
     holding, props, heights = draft.named("floor", holding=True), limbs_that_prop(draft), _heights(draft)
@@ -108,7 +110,16 @@ def _rest(draft: Draft) -> tuple[float, float | None]:
         tilt = 0.0
         overhang = max(floor[[middle - 1, middle + 1]].max() - floor[middle], 0) / (_TILTS[1] - _TILTS[0])
     lies_unasked = gap("trunk") < 0.02 and not (on_trunk or _was_down(draft))
-    misfit = sum(map(gap, holding)) / max(len(holding), 1) + overhang + LYING_COST * lies_unasked + 0.05 * abs(tilt)
+    kinds = [
+        [name for name in draft.named("floor") if name.startswith(kind)]
+        for kind in {kind_of(name) for name in draft.named("floor")}
+    ]
+    misfit = (
+        max((min(map(gap, names)) for names in kinds), default=0.0)
+        + overhang
+        + LYING_COST * lies_unasked
+        + 0.05 * abs(tilt)
+    )
     return misfit, None if stands else tilt
 
 
@@ -125,7 +136,7 @@ def _descend(energy: Floats) -> float:
     return float(_TILTS[at] + step * (before - after) / (2 * max(before, after, 1e-9)) * (min(before, after) >= 0))
 
 
-def _heights(draft: Draft) -> dict[str, Floats]:
+def _heights(draft: KeyDraft) -> dict[str, Floats]:
     """By part, (tilts,): the height of its lowest skin over the centre of mass."""
     body, (names, probes, starts) = draft.body, _parts(draft.body)
     points = np.r_[body.points(draft.placed)[probes], draft.placed[[body.effectors[each].link for each in HANDS], :3]]

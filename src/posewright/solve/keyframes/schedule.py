@@ -37,7 +37,7 @@ class Swing:
 
 
 @dataclass(frozen=True, eq=False)
-class Passage:
+class ContactTrack:
     """One effector through one phase. With no swings it holds throughout."""
 
     leaves: Support | None
@@ -53,7 +53,7 @@ class Passage:
 
 @dataclass(frozen=True, eq=False)
 class Schedule:
-    passages: list[Passage]
+    tracks: list[ContactTrack]
     stepping: bool = False  # The feet take turns, so the root must be led.
     flight: Swing | None = None  # They hop together.
 
@@ -67,23 +67,23 @@ def plan(before: Key, after: Key, curve: Curve, seconds: float, scale: float) ->
     for name in before.supports | after.supports:
         leaves, lands = before.supports.get(name), after.supports.get(name)
         if lands and lands.stays:
-            held.append(Passage(leaves, lands, ()))
+            held.append(ContactTrack(leaves, lands, ()))
         elif leaves and lands and not _steps(leaves, lands):
-            extra += [Passage(leaves, None, WHOLE), Passage(None, lands, WHOLE)]
+            extra += [ContactTrack(leaves, None, WHOLE), ContactTrack(None, lands, WHOLE)]
         else:
-            changing[name] = Passage(leaves, lands, WHOLE)
-    bearing = {name: passage for name, passage in changing.items() if passage.support.bears_weight}
-    others = held + extra + [passage for name, passage in changing.items() if name not in bearing]
+            changing[name] = ContactTrack(leaves, lands, WHOLE)
+    bearing = {name: track for name, track in changing.items() if track.support.bears_weight}
+    others = held + extra + [track for name, track in changing.items() if name not in bearing]
     steady = any(each.support.bears_weight and each.support.effector.kind != "chest" for each in held)
     feet = [bearing.get(foot) for foot in FEET]
 
     if not steady and feet[0] and feet[1] and _take_turns(feet[0], feet[1]):
-        rest = [passage for name, passage in bearing.items() if name not in FEET]
+        rest = [track for name, track in bearing.items() if name not in FEET]
         gait = _gait(before, after, [feet[0], feet[1]], curve, seconds, scale)
-        return Schedule(others + rest + gait.passages, gait.stepping, gait.flight)
-    passages = list(bearing.values())
-    stepping = any(each.leaves and each.lands and each.support.style == "sole" for each in passages)
-    return Schedule(others + _alternate(before, after, passages, seconds), stepping and not after.low)
+        return Schedule(others + rest + gait.tracks, gait.stepping, gait.flight)
+    tracks = list(bearing.values())
+    stepping = any(each.leaves and each.lands and each.support.style == "sole" for each in tracks)
+    return Schedule(others + _alternate(before, after, tracks, seconds), stepping and not after.low)
 
 
 def hands_over(before: Key, after: Key) -> bool:
@@ -101,33 +101,33 @@ def _steps(leaves: Support, lands: Support) -> bool:
     return leaves.style == lands.style in ("sole", "palm", "fist") and leaves.bears_weight and lands.bears_weight
 
 
-def _take_turns(left: Passage, right: Passage) -> bool:
+def _take_turns(left: ContactTrack, right: ContactTrack) -> bool:
     soles = left.support.style == right.support.style == "sole"
     return soles and bool(left.leaves or right.leaves) and bool(left.lands or right.lands)
 
 
-def _work(before: Key, after: Key, passages: list[Passage]) -> float:
+def _work(before: Key, after: Key, tracks: list[ContactTrack]) -> float:
     """A measure of the time that some limbs need, for equal accelerations."""
     change = np.abs(after.pose - before.pose)
-    limbs = (passage.support.effector.limb for passage in passages)
+    limbs = (track.support.effector.limb for track in tracks)
     return math.sqrt(max(change[JOINT_CHANNELS[limb]].max() + 0.2 if limb else 0.8 for limb in limbs))
 
 
-def _share(before: Key, after: Key, first: list[Passage], second: list[Passage]) -> float:
+def _share(before: Key, after: Key, first: list[ContactTrack], second: list[ContactTrack]) -> float:
     one, other = _work(before, after, first), _work(before, after, second)
     return min(max(one / (one + other), 0.35), 0.65)
 
 
-def _alternate(before: Key, after: Key, passages: list[Passage], seconds: float) -> list[Passage]:
+def _alternate(before: Key, after: Key, tracks: list[ContactTrack], seconds: float) -> list[ContactTrack]:
     """Parts that move to a new place go one at a time if there is time, and none dawdles in the air."""
-    moving = [each for each in passages if each.leaves and each.lands and each.swings is WHOLE]
-    timed = [each for each in passages if each not in moving]
+    moving = [each for each in tracks if each.leaves and each.lands and each.swings is WHOLE]
+    timed = [each for each in tracks if each not in moving]
     turns = len(moving) if seconds >= len(moving) * QUICKEST_SWING else 1
-    for index, passage in enumerate(moving):
-        steep = abs(passage.support.anchor.level - (passage.leaves or passage.support).anchor.level) > 0.01
+    for index, track in enumerate(moving):
+        steep = abs(track.support.anchor.level - (track.leaves or track.support).anchor.level) > 0.01
         length = min(1 / turns, SLOWEST_SWING * (2 if steep or after.low else 1) / seconds)
         start = index % turns * length + _slack_before(before, after, turns * length)
-        timed.append(Passage(passage.leaves, passage.lands, (Swing(start, start + length),)))
+        timed.append(ContactTrack(track.leaves, track.lands, (Swing(start, start + length),)))
     return timed
 
 
@@ -137,7 +137,7 @@ def _slack_before(before: Key, after: Key, length: float) -> float:
     return (1 - length) * (0.5 if abs(rise) < 0.04 else 1.0 if rise > 0 else 0.0)
 
 
-def _gait(before: Key, after: Key, feet: list[Passage], curve: Curve, seconds: float, scale: float) -> Schedule:
+def _gait(before: Key, after: Key, feet: list[ContactTrack], curve: Curve, seconds: float, scale: float) -> Schedule:
     heading, turn = before.heading, after.heading - before.heading
     journey = _journey(before, after, feet) / scale
     sideways = float(journey[0] * math.cos(heading) - journey[2] * math.sin(heading))
@@ -152,7 +152,7 @@ def _gait(before: Key, after: Key, feet: list[Passage], curve: Curve, seconds: f
     if planted and seconds < 2 * QUICKEST_SWING:
         margin = max(0.2, (1 - FLIGHT / seconds) / 2)
         flight = Swing(margin, 1 - margin)
-        return Schedule([Passage(foot.leaves, foot.lands, (flight,)) for foot in feet], flight=flight)
+        return Schedule([ContactTrack(foot.leaves, foot.lands, (flight,)) for foot in feet], flight=flight)
     most = max(2, int(seconds / (0.7 * QUICKEST_SWING)))
     if closing:  # One foot opens and the other closes up to it, so that they never cross.
         late = int(first != leading and needed > 1)
@@ -177,11 +177,11 @@ def _gait(before: Key, after: Key, feet: list[Passage], curve: Curve, seconds: f
         start, end = edges[index], edges[index + 1]
         spare = max(0.0, end - start - SLOWEST_SWING / seconds) / 2 if foot.leaves and foot.lands else 0.0
         own.append(Swing(start + spare, end - spare, own[-1].comes if own else 0.0, landings[index]))
-    passages = [Passage(foot.leaves, foot.lands, tuple(own)) for foot, own in zip(feet, swings, strict=True)]
-    return Schedule(passages, stepping=True)
+    tracks = [ContactTrack(foot.leaves, foot.lands, tuple(own)) for foot, own in zip(feet, swings, strict=True)]
+    return Schedule(tracks, stepping=True)
 
 
-def _journey(before: Key, after: Key, feet: list[Passage]) -> Floats:
+def _journey(before: Key, after: Key, feet: list[ContactTrack]) -> Floats:
     """How far the body's footing moves over the floor."""
     if all(foot.leaves and foot.lands for foot in feet):
         links = [INDEX["ankle_left"], INDEX["ankle_right"]]
@@ -191,7 +191,7 @@ def _journey(before: Key, after: Key, feet: list[Passage]) -> Floats:
     return np.asarray(way * [1, 0, 1])
 
 
-def _leading_foot(feet: list[Passage], journey: Floats, sideways: float, turn: float) -> int:
+def _leading_foot(feet: list[ContactTrack], journey: Floats, sideways: float, turn: float) -> int:
     """0 for the left foot, 1 for the right."""
     left, right = ((foot.leaves or foot.support).spot for foot in feet)
     if abs(left[1] - right[1]) > 0.01:  # Off a box, the lower foot settles first.

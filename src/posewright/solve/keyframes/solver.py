@@ -19,9 +19,9 @@ from posewright.solve.environment.props import prop_layout
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.keyframes.contact_transitions import with_handovers
 from posewright.solve.keyframes.contacts import support_for
-from posewright.solve.keyframes.draft import Draft, Key, Request, effector_name
+from posewright.solve.keyframes.draft import Key, KeyDraft, Request, effector_name
 from posewright.solve.keyframes.getting_up import poses_between
-from posewright.solve.keyframes.keys import come_home, solve_key
+from posewright.solve.keyframes.keys import closing_key, solve_key
 from posewright.solve.keyframes.limb_avoidance import free_jammed_limbs
 from posewright.solve.keyframes.orientation import Posture
 from posewright.solve.keyframes.phases import plan_phase
@@ -86,13 +86,24 @@ def _solve_keys(
     ik: IKSolver, intent: KeyframeMotion, requests: list[Request], stride: int
 ) -> tuple[list[Key], list[Key], list[Phase]]:
     """The keys that were asked for; and all the keys, with the phases between them at `stride` times the rate."""
-    home = solve_key(ik, Draft(ik.body, ik.layout, requests[0], None, None, Posture(intent.pitch), intent.rests_on))
+    home = solve_key(ik, KeyDraft(ik.body, ik.layout, requests[0], None, None, Posture(intent.pitch), intent.rests_on))
 
-    def after(previous: Key, request: Request) -> Key:
+    def after(previous: Key, request: Request, posture: Posture | None = None) -> Key:
         if intent.loops and request is requests[-1]:
-            return come_home(ik, home, previous, request.pose[HEADING] - requests[0].pose[HEADING])
+            return closing_key(ik, home, previous, request.pose[HEADING] - requests[0].pose[HEADING])
         rested_on = [name for name, support in previous.supports.items() if support.bears_weight]
-        return solve_key(ik, Draft(ik.body, ik.layout, request, previous, home, previous.posture, rested_on))
+        return solve_key(
+            ik,
+            KeyDraft(
+                ik.body,
+                ik.layout,
+                replace(request, posture=posture) if posture else request,
+                previous,
+                home,
+                previous.posture,
+                rested_on,
+            ),
+        )
 
     asked, keys, phases = [home], [home], []
     for request, phase in zip(requests[1:], intent.phases, strict=True):
@@ -100,7 +111,7 @@ def _solve_keys(
         for between in (extra := poses_between(keys[-1], key, phase.frames / intent.fps)):
             keys.append(after(keys[-1], between))
             phases.append(Phase(phase.frames * stride // (len(extra) + 1), "flow"))
-        asked.append(after(keys[-1], request) if extra else key)
+        asked.append(after(keys[-1], request, key.posture) if extra else key)
         keys.append(asked[-1])
         phases.append(
             replace(phase, frames=phase.frames * stride - len(extra) * (phase.frames * stride // (len(extra) + 1)))
@@ -137,7 +148,7 @@ def _misses(ik: IKSolver, request: Request, key: Key, pose: Floats) -> list[tupl
         support = key.supports.get(effector_name(contact))
         if support is None or support.contact is not contact:
             support = support_for(
-                Draft(ik.body, ik.layout, replace(request, pose=pose), key, None, Posture(), ()), contact
+                KeyDraft(ik.body, ik.layout, replace(request, pose=pose), key, None, Posture(), ()), contact
             )
         found.append((contact, support.miss(ik.body, placed)))
     return found

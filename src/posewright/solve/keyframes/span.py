@@ -9,7 +9,7 @@ from posewright.core.arrays import Floats
 from posewright.solve.body.body_model import BodyModel
 from posewright.solve.kernels.records import Records
 from posewright.solve.keyframes.draft import Key
-from posewright.solve.keyframes.schedule import Passage
+from posewright.solve.keyframes.schedule import ContactTrack
 from posewright.solve.keyframes.timing import Curve, smoothstep
 
 
@@ -23,15 +23,15 @@ class Span:
     seconds: float
     times: Floats  # (frames,), from just after 0 to 1
     progress: Floats  # (frames,), the curve's
-    wanted: Floats  # (frames, CHANNELS)
+    reference: Floats  # (frames, CHANNELS)
     margins: Floats  # (2, frames, links), as a `MotionPlan` has them
-    detours: Floats  # (frames, CHANNELS), added to `wanted` once the limbs have been timed
+    detours: Floats  # (frames, CHANNELS), added to `reference` once the limbs have been timed
 
     free_limbs: Sequence[str] = ()  # Those that no support leads all the way
-    passages: Sequence[Passage] = ()
+    tracks: Sequence[ContactTrack] = ()
     hops: bool = False
     climbs: bool = False
-    tasks: Records = None  # (frames, passages) of TASK
+    tasks: Records = None  # (frames, tracks) of TASK
     stiffness: Floats = field(init=False)  # (CHANNELS,)
 
     def retimed(self, start: float, end: float) -> Floats:

@@ -1,4 +1,4 @@
-"""A support: one part of the body on one thing, at one key pose. And the goal that holds it there."""
+"""A support: one part of the body on one thing, at one key pose. And the task that holds it there."""
 
 import math
 import struct
@@ -14,9 +14,8 @@ from posewright.solve.body.body_model import BodyModel, Effector
 from posewright.solve.environment.props import FLOOR, Anchor
 from posewright.solve.ik.tasks import TASK
 from posewright.solve.kernels.records import Records
-from posewright.solve.plan import ACROSS, DOWN, FIRM, FORWARD
+from posewright.solve.plan import ACROSS, DOWN, FIRM, FORWARD, clearance_of
 from posewright.solve.plan import CONTACT_CLEARANCE as BEARING
-from posewright.solve.plan import clearance_of as skim
 
 # A sole, palm or fist is laid flat and keeps its place. A rounded part rolls. A touch meets one point.
 Style = Literal["sole", "palm", "fist", "grip", "roll", "touch"]
@@ -34,7 +33,7 @@ _AXES: dict[str, tuple[Floats, float]] = {
 }
 _RANKS = {"reach": 1, "ground-lock": 2, "pin": 2, "grip": 2}
 # Packing a record is several times faster than having NumPy make it from a tuple.
-_GOAL_FIELDS = struct.Struct("".join(TASK[name].base.char * math.prod(TASK[name].shape) for name in TASK.names or ()))
+_TASK_FIELDS = struct.Struct("".join(TASK[name].base.char * math.prod(TASK[name].shape) for name in TASK.names or ()))
 
 
 @dataclass(eq=False)
@@ -91,7 +90,7 @@ class Support:
             self.bearing, self.face = turn.dot(self.axis), -self.anchor.normal.dot(turn)
 
     def shortfall(self, body: BodyModel, placed: Floats) -> float:
-        """Metres from its goal, the chosen place included."""
+        """Metres from its task, the chosen place included."""
         if self.style == "touch":
             return self.miss(body, placed)
         at, normal = self.position(placed), self.anchor.normal
@@ -127,7 +126,7 @@ def size_of(vector: Floats) -> float:
     return math.hypot(*vector.tolist())
 
 
-def key_goal(body: BodyModel, support: Support, firmness: float = FIRM, level: float | None = None) -> bytes:
+def key_task(body: BodyModel, support: Support, firmness: float = FIRM, level: float | None = None) -> bytes:
     """A TASK that sets a support down. level: for its skin, in place of its surface's own."""
     effector, anchor, style = support.effector, support.anchor, support.style
     by_site = style in ("sole", "grip", "touch")
@@ -140,7 +139,7 @@ def key_goal(body: BodyModel, support: Support, firmness: float = FIRM, level: f
     if style == "sole":
         target[1] = anchor.level
     bearing, aim = (axis, 0.0) if support.bearing is None else (support.bearing, aim)
-    return _GOAL_FIELDS.pack(
+    return _TASK_FIELDS.pack(
         *(effector.link, support.landmark, effector.root if limb_only else 0),
         *(*support.site.tolist(), *target, *anchor.normal.tolist()),
         *(0.0 if support.place is None else LOOSE if support.loose else firmness, firmness if by_site else 0.0),
@@ -151,19 +150,19 @@ def key_goal(body: BodyModel, support: Support, firmness: float = FIRM, level: f
     )
 
 
-def drape_goal(body: BodyModel, effector: Effector) -> bytes:
+def drape_task(body: BodyModel, effector: Effector) -> bytes:
     """A TASK that lets a limp part sink toward the floor."""
-    return key_goal(body, Support(effector, "roll", FLOOR, effector.site), firmness=20.0, level=skim(body))
+    return key_task(body, Support(effector, "roll", FLOOR, effector.site), firmness=20.0, level=clearance_of(body))
 
 
-def as_goals(goals: list[bytes]) -> Records:
-    return np.frombuffer(bytearray().join(goals), TASK)
+def as_tasks(tasks: list[bytes]) -> Records:
+    return np.frombuffer(bytearray().join(tasks), TASK)
 
 
 def margins_for(body: BodyModel, supports: list[Support]) -> Floats:
     """(2, links): each link's clearance from solids, and its slack against capsules."""
     margins = np.zeros((2, len(JOINTS)))
-    margins[0] = skim(body)
+    margins[0] = clearance_of(body)
     for support in supports:
         if support.style == "touch":  # Capsules are too rough to let skin meet skin...
             margins[1, support.effector.touching] = 0.005 * body.scale

@@ -17,18 +17,18 @@ _SETTINGS = Settings(abrupt=math.radians(6), smoothing_passes=4, lag=2.0, slip_p
 
 def motion_plan(ik: IKSolver, spans: list[Span], fps: float, loops: bool) -> MotionPlan:
     first, starts = spans[0].before, np.cumsum([1, *(len(span.times) for span in spans)]).tolist()
-    tasks = np.zeros((starts[-1], max(len(span.passages) for span in spans)), TASK)
+    tasks = np.zeros((starts[-1], max(len(span.tracks) for span in spans)), TASK)
     tasks["anchor"], tasks["normal"] = -1, (0, 1, 0)
     stiffness, contacts = {0: np.full(len(first.pose), 1e9)}, [ContactInterval(name, 0, 0) for name in first.supports]
     for start, span in zip(starts, spans, strict=False):
         whole = np.dtype((np.void, TASK.itemsize))  # Bytes are copied many times faster than fields.
-        tasks.view(whole)[start : start + len(span.times), : len(span.passages)] = span.tasks.view(whole)
+        tasks.view(whole)[start : start + len(span.times), : len(span.tracks)] = span.tasks.view(whole)
         stiffness[start] = span.stiffness
         contacts += _intervals(span, start)
     return MotionPlan(
         ik.body,
         fps,
-        np.concatenate([first.pose[None], *(span.wanted for span in spans)]),
+        np.concatenate([first.pose[None], *(span.reference for span in spans)]),
         stiffness,
         tuple(contacts),
         fixed=(True, loops),
@@ -42,17 +42,17 @@ def motion_plan(ik: IKSolver, spans: list[Span], fps: float, loops: bool) -> Mot
 
 def _intervals(span: Span, start: int) -> Iterator[ContactInterval]:
     """Of the parts that bear the body. start: the span's first frame."""
-    for passage in (each for each in span.passages if each.support.bears_weight):
+    for track in (each for each in span.tracks if each.support.bears_weight):
         support, edges = (
-            passage.support,
-            [0.0, *(end for swing in passage.swings for end in (swing.start, swing.end)), 1],
+            track.support,
+            [0.0, *(end for swing in track.swings for end in (swing.start, swing.end)), 1],
         )
-        if not passage.lands and not span.hops:  # It is not leapt from, so it may brush its surface until it is clear.
+        if not track.lands and not span.hops:  # It is not leapt from, so it may brush its surface until it is clear.
             yield ContactInterval(
                 support.effector.name, start, start + len(span.times) - 1, "sliding", support.anchor.name
             )
         stances = list(zip(edges[::2], edges[1::2], strict=True))
-        for since, until in stances[not passage.leaves : len(stances) - (not passage.lands)]:
+        for since, until in stances[not track.leaves : len(stances) - (not track.lands)]:
             first, last = start - 1 + int(since * len(span.times)), start - 1 + math.ceil(until * len(span.times))
             kind: Literal["rolling", "planted"] = "rolling" if support.style == "roll" else "planted"
             line = support.contact.line if support.contact else None
