@@ -87,6 +87,7 @@ class Layout:
         self.boxes: Grid[Site] = Grid(boxes, PROBE_REACH * actor.leg)
         self.solids = [(actor.box(world[cube.id], _sizes(cube)), cube) for cube in scene.solid_cubes]
         self.cubes: Grid[Cube] = Grid(self.solids, CUBE_REACH * actor.leg)
+        self.overhead: Grid[Cube] = Grid((each for each in self.solids if each[0].heights[0] > 0), actor.leg)
         self._scene = scene
         self._by_key = {cube.id: (box, cube, actor.turn_of(world[cube.id])) for box, cube in self.solids}
         self._scenery, self._arms_reach = lru_cache(64)(self._environment), 0.6 * actor.height

@@ -248,9 +248,10 @@ class World:
 
     def _has_no_headroom(self, mode: Mode, move: complex) -> bool:
         """One who is out from under a cube, and is going away from it, may stand."""
-        place, lowest = place_of(self.history[-1]), self._climber.height + self.spaces["crouching"].height
-        overhead = (cube for cube in self._cubes_in_the_way(self.spaces[mode].height) if cube.heights[0] >= lowest)
-        ways_out = (cube.way_out(place) for cube in overhead)
+        place, ground = place_of(self.history[-1]), self._climber.height
+        lowest, tall = (ground + self.spaces[each].height for each in ("crouching", mode))
+        near = self.layout.overhead.near(place)
+        ways_out = (cube.way_out(place) for cube, _ in near if lowest <= cube.heights[0] < tall)
         return any(gap < self.actor.leg * HEADROOM[(move / out).real > AHEAD] for gap, out in ways_out)
 
     def _interact(self, interaction: Interacting) -> list[Event]:

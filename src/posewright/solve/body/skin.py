@@ -56,7 +56,7 @@ def measure_surface(character: Character, tree: KinematicTree) -> Surface:
 
     vertices = _on_links(character, tree, rest, bones, weights)
     positions = points_of(vertices, tree.place(stance_pose(tree)[None])[0])
-    samples, corners = _spread(positions, faces[~carried[faces].any(1)])
+    samples, corners = _spread(positions, rest, faces[~carried[faces].any(1)])
     own, held = (np.flatnonzero(mask)[:: 1 + mask.sum() // MOST_VERTICES] for mask in (~carried, carried))
     return Surface(vertices[own], positions[own], samples, vertices["link"][corners], vertices[held])
 
@@ -85,9 +85,12 @@ def _on_links(character: Character, tree: KinematicTree, rest: Floats, bones: In
     return vertices
 
 
-def _spread(positions: Floats, faces: Ints) -> tuple[Floats, Ints]:
-    """Points spread over the triangles by area, and the corner that each is nearest to."""
-    a, b, c = positions[faces].swapaxes(0, 1)
+def _spread(positions: Floats, rest: Floats, faces: Ints) -> tuple[Floats, Ints]:
+    """Points spread over the triangles by area, and the corner that each is nearest to.
+
+    The areas are those at rest. Otherwise the least change to a skin's weights would deal all the points anew.
+    """
+    a, b, c = rest[faces].swapaxes(0, 1)
     areas = np.cumsum(np.linalg.norm(np.cross(b - a, c - a), axis=1))
     chosen = faces[np.searchsorted(areas, (np.arange(SAMPLES) + 0.5) * areas[-1] / SAMPLES)]
     shares = np.random.default_rng(0).dirichlet(np.ones(3), SAMPLES)

@@ -27,11 +27,7 @@ _SHOWN, _SPARE = 0.55, 3.0  # Legs of stairs or slope round the feet: to be show
 
 
 def solve_on_ground(
-    dense: DenseMotion,
-    character: Character,
-    ground: Stairs | Slope | Prop,
-    loops: int,
-    progress: Progress | None = None,
+    dense: DenseMotion, character: Character, ground: Stairs | Slope | Prop, loops: int, progress: Progress | None
 ) -> tuple[DenseMotion, Solution]:
     """With the dense motion as it was played: all of its loops, along the path that the ground gave it."""
     played = replace(repeated(dense, loops) if loops > 1 else dense, cycle=False)

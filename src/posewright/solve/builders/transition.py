@@ -64,21 +64,12 @@ class TransitionSolver:
         leg, floor = leg_length(self.body), transition.floor[:, None] * UP  # The plan's floor is at zero.
         poses, (lower, upper) = poses_of(transition.angles, transition.path - floor, self.body.tree, leg), self.ranges
         ends = poses[:: len(poses) - 1]  # A joint that one of them has past its range may stay so.
-        plan = MotionPlan(
-            self.body,
-            30.0,
-            within(poses, np.minimum(lower, ends.min(axis=0)), np.maximum(upper, ends.max(axis=0))),
-            {0: STIFFNESS},
-            footfalls_in(transition.bearing),
-            self.ranges,
-            fixed=(True, True),
-            foot_paths=(
-                leg * (transition.ankles.swapaxes(0, 1) - floor),
-                from_euler(transition.feet.swapaxes(0, 1), "YZX"),
-            ),
-            settings=self._settings,
-            pins=tuple(replace(pin, place=pin.place - leg * floor[-1]) for pin in pins),
-        )
+        poses = within(poses, np.minimum(lower, ends.min(axis=0)), np.maximum(upper, ends.max(axis=0)))
+        plan = MotionPlan(self.body, 30.0, poses, {0: STIFFNESS}, footfalls_in(transition.bearing), self.ranges)
+        plan.fixed, plan.settings = (True, True), self._settings
+        plan.pins = tuple(replace(pin, place=pin.place - leg * floor[-1]) for pin in pins)
+        ankles, turns = transition.ankles.swapaxes(0, 1), from_euler(transition.feet.swapaxes(0, 1), "YZX")
+        plan.foot_paths = leg * (ankles - floor), turns
         poses = solve_plan(plan, self.ik)
         if not scenery.is_bare:
             depth = (ik := self._ik_among(scenery)).depths(poses[::2], 1.0, 0.0, 0.0).max() / self.body.height

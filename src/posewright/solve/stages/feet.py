@@ -69,6 +69,10 @@ FOOT = np.dtype(
         ("turn", "f8", 4),  # And how the foot is to be turned
         ("pitch", "f8"),  # From its plane, positive with the heel up
         ("depth", "f8"),  # From the ankle down to its lowest skin
+        ("knee", "f8"),  # Its angle before the pelvis is fitted...
+        ("knees", "f8", 2),  # ...the least and most that it may become...
+        ("heels", "f8", 2),  # ...the same of the foot's further pitch over its ball...
+        ("lever", "f8", 3),  # ...and how a radian of that moves the ankle
         ("change", "f8", 3),  # Working space
     ],
     align=True,

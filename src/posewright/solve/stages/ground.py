@@ -116,9 +116,8 @@ def _tilt_clear(plan: MotionPlan, joint: str, probes: Records, most: Floats) -> 
     while len(gaps) < len(shares) and not (gaps and gaps[-1].min() == room):
         turned = rotations.to_matrix(from_vector(shares[len(gaps)] * most)) @ skin
         gaps.append(np.minimum(pivots[:, Y] - plan.environment.resting_heights(turned, pivots, 10 * room), room))
-    _turn(
-        plan, joint, most * smooth_envelope(shares[np.argmax(gaps, axis=0)], (1, 100, 1e4), plan.fps).clip(0)[:, None]
-    )
+    needed = smooth_envelope(shares[np.argmax(gaps, axis=0)], (1, 100, 1e4), plan.fps)
+    _turn(plan, joint, most * needed.clip(0)[:, None])
 
 
 def _require_room(plan: MotionPlan, feet: Records) -> None:

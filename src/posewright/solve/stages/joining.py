@@ -34,12 +34,9 @@ def joined(plan: MotionPlan, feet: Records) -> tuple[MotionPlan, Records]:
     after["ankle"][:, 0] = shown["ankle"][:, 1]
     off = plan.shown[ends] - plan.reference[ends]
     off[:, 3:] = wrapped(off[:, 3:])
-    contacts = tuple(
-        replace(each, first=max(each.first - last, 0), last=each.last - last)
-        for each in plan.contacts
-        if each.last >= last
-    )
-    plan = replace(plan, reference=plan.reference[last:] + faded(off), contacts=contacts, fixed=(True, plan.fixed[1]))
+    plan = replace(plan, reference=plan.reference[last:] + faded(off), fixed=(True, plan.fixed[1]))
+    later = (each for each in plan.contacts if each.last >= last)
+    plan.contacts = tuple(replace(each, first=max(each.first - last, 0), last=each.last - last) for each in later)
     time_feet(plan, after)
     place_legs(plan, after)
     return plan, after

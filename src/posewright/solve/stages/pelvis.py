@@ -9,25 +9,13 @@ import math
 import numpy as np
 
 from posewright.core.arrays import Floats
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import inlined, lean_kernel, subroutine
 from posewright.core.signals import nearness
 from posewright.solve.body.joints import KNEE_RESERVE
 from posewright.solve.kernels.bands import solve_bands
 from posewright.solve.kernels.easing import eased
 from posewright.solve.kernels.records import Records
-from posewright.solve.kernels.vectors import (
-    Vector,
-    compose,
-    cross,
-    dot,
-    hinge,
-    plus,
-    quaternion,
-    store,
-    times,
-    turn,
-    vector,
-)
+from posewright.solve.kernels.vectors import Vector, compose, cross, dot, hinge, plus, quaternion, store, turn, vector
 from posewright.solve.plan import MotionPlan
 from posewright.solve.stages.ball_joints import AXES, store_rotation
 from posewright.solve.stages.banded import SmoothFit, at_rate
@@ -67,21 +55,23 @@ def fit_pelvis(plan: MotionPlan, feet: Records, rests: list[Rest]) -> None:
     for way in (way for way, fixed in zip((1, -1), plan.fixed, strict=True) if fixed):
         fit.bands[0, ::way][:1] += 1e3 * HELD
         fit.bands[0, ::way][1:2] += 4 * costs[2]  # It is left at the reference's rate too.
-    start, bands = poses[:, [0, 1, 2, *KNEE]].copy("C"), fit.bands.reshape(len(fit.bands), -1)
+    feet["knee"], roots, bands = poses[:, KNEE].T, poses[:, :3].copy(), fit.bands.reshape(len(fit.bands), -1)
     own, work = (bands, fit.pull.reshape(-1), fit.values), (np.empty_like(bands), np.empty(fit.pull.size), fit.values)
     for heels in (True, False):  # Again, once the raised feet have rolled on their own skin
         lock_feet(plan, feet)
         swing_feet(plan, feet)
-        _fit(feet, poses, start, legs_of(plan.body).bones, leg, heels, own, work)
+        _fit(feet, poses, roots, legs_of(plan.body).bones, leg, heels, own, work)
         place_legs(plan, feet)
     swing_feet(plan, feet)
 
 
-@subroutine
+@inlined
 def _add(equations: Equations, frame: int, side: int, slopes: tuple[float, ...], error: float, cost: float) -> None:
     """As `SmoothFit.add`, for one frame. slopes: with the root's height, one knee, its foot's pitch, x and z."""
     bands, pull, values = equations
     size, unknowns = values.shape[1], (0, 1 + side, 3 + side, 5, 6)
+    if cost == 0:
+        return
     aim = -error
     for i in range(size - 2):
         aim += slopes[i] * values[frame, unknowns[i]]
@@ -93,114 +83,98 @@ def _add(equations: Equations, frame: int, side: int, slopes: tuple[float, ...],
 
 
 @subroutine
-def _limited(step: Records, reference: float, knee: float, heel: float) -> tuple[float, float]:
-    """A knee's angle and a foot's further pitch, brought within what they may be."""
-    least = step.straight + max(KEPT_BEND * (reference - step.straight), KNEE_RESERVE)
-    most = math.inf if step.in_contact or step.on_path else reference + FURTHEST
-    lowest = -min(max(step.pitch, 0.0), FURTHEST) if step.in_contact else -FURTHEST
-    return min(max(knee, least), most), min(max(heel, lowest), FURTHEST)
+def _bound(step: Records, to_ball: Vector, knee: float, leg: float, heels: bool) -> None:
+    """Set how far a knee may bend and a foot pitch. A planted heel rises only if it trails, or its ankle is bent."""
+    q, to_hip = quaternion(step.turn), plus(vector(step.hip), vector(step.ankle), -1.0)
+    store(step.lever, turn(q, cross(to_ball, AXES[0])))
+    step.knees[0] = step.straight + max(KEPT_BEND * (step.knee - step.straight), KNEE_RESERVE)
+    step.knees[1] = math.inf if step.in_contact or step.on_path else step.knee + FURTHEST
+    trails = dot(turn(q, AXES[2]), (to_hip[0], 0.0, to_hip[2])) > 0.05 * leg and step.pitch > -0.02
+    bent = dorsiflexion_of(q, to_hip, knee - step.straight) > step.most_dorsiflexion
+    free = heels and (not step.in_contact or (step.rolls > 0.5 and (trails or bent or step.pitch > 0.05)))
+    step.heels[0] = free * -(min(max(step.pitch, 0.0), FURTHEST) if step.in_contact else FURTHEST)
+    step.heels[1] = free * FURTHEST
 
 
 @subroutine
-def _lever(step: Records, to_ball: Floats) -> Vector:
-    """How the ankle moves, in metres a radian, as the foot pitches over its ball."""
-    return turn(quaternion(step.turn), cross(vector(to_ball), AXES[0]))
+def _moved(root: Floats, pose: Floats, values: Floats, leg: float) -> Vector:
+    """From where a pose has the root to where the fit has it."""
+    shift = (values[5], values[0], values[6]) if len(values) > 5 else (0.0, values[0], 0.0)
+    return plus(plus(vector(root), vector(pose), -1.0), shift, leg)
 
 
 @subroutine
-def _root(start: Floats, values: Floats, leg: float) -> Vector:
-    along = len(values) > 5
-    return plus(vector(start), (values[5] if along else 0.0, values[0], values[6] if along else 0.0), leg)
-
-
-@subroutine
-def _add_leg(
-    equations: Equations,
-    frame: int,
-    side: int,
-    step: Records,
-    reference: float,
-    moved: Vector,
-    lever: Vector,
-    leg: float,
-    heels: bool,
-) -> None:
-    """One leg's residuals. reference: its knee's angle. moved: the root's shift from where `step` has the hip."""
-    _, _, values = equations
-    knee, heel = reference + values[frame, 1 + side], values[frame, 3 + side]
-    length, growth = length_of(step, knee)
-    posed = plus(vector(step.hip), vector(step.ankle), -1.0)
-    to_hip = plus(plus(posed, moved, 1.0), lever, -heel) if step.in_contact or step.on_path else posed
-    way = times(to_hip, 1 / math.sqrt(dot(to_hip, to_hip)))
-    short = (dot(to_hip, way) - length) / leg
+def _add_leg(equations: Equations, frame: int, side: int, step: Records, moved: Vector, leg: float) -> None:
+    _, pull, values = equations
+    knee, heel, lever = step.knee + values[frame, 1 + side], values[frame, 3 + side], vector(step.lever)
+    (length, growth), to_hip = length_of(step, knee), plus(vector(step.hip), vector(step.ankle), -1.0)
+    if step.in_contact or step.on_path:
+        to_hip = plus(plus(to_hip, moved, 1.0), lever, -heel)
+    distance = math.sqrt(dot(to_hip, to_hip))
+    short, (x, y, z) = (distance - length) / leg, plus((0.0, 0.0, 0.0), to_hip, 1 / distance)
     if step.in_contact:
-        slopes = way[1], -growth / leg, -dot(way, lever) / leg, way[0], way[2]
+        slopes = y, -growth / leg, -dot((x, y, z), lever) / leg, x, z
         _add(equations, frame, side, slopes, short, HELD / max(abs(short) / YIELDING, 1.0))
     elif step.on_path:  # The knee alone answers to it.
         _add(equations, frame, side, (0.0, -growth / leg, 0.0, 0.0, 0.0), short, ON_PATH)
-    else:
-        room = max(step.hip[1] + moved[1] - step.depth - step.floor - step.clearance, 0.0) / max(way[1], 1e-6)
-        clear = min(knee_for(step, room), reference + FURTHEST)
-        if knee < clear:  # A leg that lies along the floor is lifted at the hip instead, later.
-            cost = eased(3 * way[1] - 1.2) * step.upright * ON_PATH / max((clear - knee) / 0.02, 1.0)
-            _add(equations, frame, side, (leg / max(-growth, 0.1 * leg), 1.0, 0.0, 0.0, 0.0), knee - clear, cost)
-    excess = dorsiflexion_of(quaternion(step.turn), to_hip, knee - step.straight) - heel - step.most_dorsiflexion
-    if excess > 0:
-        _add(equations, frame, side, (0.0, 0.5, -1.0, 0.0, 0.0), excess, heels * step.rolls * AT_LIMIT / 10)
-    within, _ = _limited(step, reference, knee, heel)
-    if within != knee:
-        _add(equations, frame, side, (0.0, 1.0, 0.0, 0.0, 0.0), knee - within, AT_LIMIT)
+    else:  # It hangs clear of the floor. A leg that lies along that is lifted at the hip instead, later.
+        room = max(step.hip[1] + moved[1] - step.depth - step.floor - step.clearance, 0.0) / max(y, 1e-6)
+        lacking = max(min(knee_for(step, room), step.knees[1]) - knee, 0.0)
+        cost = (lacking > 0) * eased(3 * y - 1.2) * step.upright * ON_PATH / max(lacking / 0.02, 1.0)
+        _add(equations, frame, side, (leg / max(-growth, 0.1 * leg), 1.0, 0.0, 0.0, 0.0), -lacking, cost)
+    if step.heels[1] > 0:
+        excess = dorsiflexion_of(quaternion(step.turn), to_hip, knee - step.straight) - heel - step.most_dorsiflexion
+        _add(equations, frame, side, (0.0, 0.5, -1.0, 0.0, 0.0), excess, (excess > 0) * step.rolls * AT_LIMIT / 10)
+    knee_past, heel_past = knee - _within(knee, step.knees), heel - _within(heel, step.heels)
+    _add(equations, frame, side, (0.0, 1.0, 0.0, 0.0, 0.0), knee_past, AT_LIMIT * (knee_past != 0))
+    _add(
+        equations,
+        frame,
+        side,
+        (0.0, 0.0, 1.0, 0.0, 0.0),
+        heel_past,
+        AT_LIMIT * ((heel_past != 0) if step.heels[1] else 100),
+    )
+    if step.in_contact and step.pitch < 0.05:  # A steady pull keeps a flat heel down until it is needed.
+        pull[frame * values.shape[1] + 3 + side] -= 0.015
+
+
+@subroutine
+def _within(value: float, bounds: Floats) -> float:
+    return float(min(max(value, bounds[0]), bounds[1]))
 
 
 @lean_kernel
 def _fit(
-    feet: Records, poses: Floats, start: Floats, bones: Floats, leg: float, heels: bool, own: Equations, work: Equations
+    feet: Records, poses: Floats, roots: Floats, bones: Floats, leg: float, heels: bool, own: Equations, work: Equations
 ) -> None:
-    """Gauss-Newton steps on a fit's own equations and those of the legs.
-
-    start: (frames, 5), the root and the knees that its values are changes to. heels: whether a foot's pitch may change.
-    """
+    """Gauss-Newton steps on a fit's own equations and those of the legs. roots: (frames, 3), before any fit."""
     (own_bands, own_pull, _), (bands, pull, values) = own, work
-    size = values.shape[1]
-    for _step in range(6 if heels else 4):
+    for frame in range(len(poses)):
+        for side in range(2):
+            _bound(feet[side, frame], vector(bones[side, 3]), poses[frame, KNEE[side]], leg, heels)
+    for _step in range(values.shape[1] - (1 if heels else 3)):  # Fewer unknowns settle sooner.
         for apart in range(len(bands)):
             for at in range(len(pull)):
                 bands[apart, at], pull[at] = own_bands[apart, at], own_pull[at]
         for frame in range(len(poses)):
-            moved = plus(_root(start[frame], values[frame], leg), vector(poses[frame]), -1.0)
             for side in range(2):
-                step, heel, at = feet[side, frame], values[frame, 3 + side], frame * size + 3 + side
                 _add_leg(
-                    work, frame, side, step, start[frame, 3 + side], moved, _lever(step, bones[side, 3]), leg, heels
+                    work, frame, side, feet[side, frame], _moved(roots[frame], poses[frame], values[frame], leg), leg
                 )
-                toes, to_hip = turn(quaternion(step.turn), AXES[2]), plus(vector(step.hip), vector(step.ankle), -1.0)
-                trails = toes[0] * to_hip[0] + toes[2] * to_hip[2] > 0.05 * leg and step.pitch > -0.02
-                _, within = _limited(step, 0.0, 0.0, heel)
-                trails |= (
-                    dorsiflexion_of(quaternion(step.turn), to_hip, poses[frame, KNEE[side]] - step.straight)
-                    > step.most_dorsiflexion
-                )
-                if not heels or (step.in_contact and (step.rolls < 0.5 or not (trails or step.pitch > 0.05))):
-                    bands[0, at] += 100 * AT_LIMIT
-                elif within != heel:
-                    bands[0, at], pull[at] = bands[0, at] + AT_LIMIT, pull[at] + AT_LIMIT * within
-                if step.in_contact and step.pitch < 0.05:  # A steady pull keeps a flat heel down until it is needed.
-                    pull[at] -= 0.015
         solve_bands(bands, pull)
         for frame in range(len(poses)):
-            for unknown in range(size):
-                values[frame, unknown] = pull[frame * size + unknown]
+            for unknown in range(values.shape[1]):
+                values[frame, unknown] = pull[frame * values.shape[1] + unknown]
 
-    for frame in range(len(poses)):
-        moved = plus(_root(start[frame], values[frame], leg), vector(poses[frame]), -1.0)
-        for side in range(0 if feet[0, frame].fixed else 2):
-            step, reference = feet[side, frame], start[frame, 3 + side]
-            knee, heel = _limited(step, reference, reference + values[frame, 1 + side], values[frame, 3 + side] * heels)
-            lever = _lever(step, bones[side, 3])
-            store(step.ankle, plus(vector(step.ankle), lever, heel))
-            store(
-                step.path, plus(vector(step.path), lever, heel) if step.on_path else plus(vector(step.path), moved, 1.0)
-            )
+    for frame in range(int(feet[0, 0].fixed), len(poses) - int(feet[0, -1].fixed)):
+        moved = _moved(roots[frame], poses[frame], values[frame], leg)
+        store(poses[frame], plus(vector(poses[frame]), moved, 1.0))
+        for side in range(2):
+            step, heel = feet[side, frame], _within(values[frame, 3 + side], feet[side, frame].heels)
+            raised = plus((0.0, 0.0, 0.0), vector(step.lever), heel)
+            store(step.ankle, plus(vector(step.ankle), raised, 1.0))
+            store(step.path, plus(vector(step.path), raised if step.on_path else moved, 1.0))
             store_rotation(step.turn, compose(quaternion(step.turn), hinge(AXES[0], heel)))
-            store(poses[frame], _root(start[frame], values[frame], leg))
-            poses[frame, KNEE[side]], values[frame, 3 + side] = knee, 0.0
+            poses[frame, KNEE[side]] = _within(step.knee + values[frame, 1 + side], step.knees)
+            values[frame, 3 + side] = 0.0

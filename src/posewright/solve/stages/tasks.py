@@ -2,15 +2,19 @@
 
 import numpy as np
 
-from posewright.core import rotations
+from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX, JOINTS, SIDES
-from posewright.core.signals import ease, nearness
+from posewright.core.jit import lean_kernel
+from posewright.core.signals import nearness
 from posewright.solve.body.body_model import UP
 from posewright.solve.body.joints import LIMBS, links_below
-from posewright.solve.body.kinematic_tree import X, Y
+from posewright.solve.body.kinematic_tree import Y
 from posewright.solve.ik.tasks import TASK
+from posewright.solve.kernels.easing import eased
 from posewright.solve.kernels.records import Records
-from posewright.solve.plan import ACROSS, CONTACT_CLEARANCE, FIRM, LEVEL, MotionPlan, clearance_of
+from posewright.solve.kernels.vectors import quaternion, store, turn, undo, vector
+from posewright.solve.plan import CONTACT_CLEARANCE, FIRM, LEVEL, MotionPlan, clearance_of
+from posewright.solve.stages.ball_joints import AXES
 from posewright.solve.stages.feet import LIFT_SECONDS
 from posewright.solve.stages.full_body import EASING_SECONDS
 from posewright.solve.stages.resting import Rest, set_rest_task
@@ -25,16 +29,10 @@ def set_tasks(plan: MotionPlan, feet: Records, rests: list[Rest]) -> None:
     plan.margins = margins = np.zeros((2, count, len(JOINTS)))
     tasks["anchor"], tasks["normal"], margins[0] = -1, UP, least
 
-    own, turns, ankles = tasks[:, :2].T, rotations.to_matrix(feet["turn"]), [INDEX[f"ankle_{side}"] for side in SIDES]
-    near = 1 - ease(np.minimum(feet["since"], feet["until"]) / (EASING_SECONDS * plan.fps))
-    own["along"] = own["across"] = weights = np.where(feet["in_contact"], PLANTED, LANDING ** (near * near))
-    own["flat"] = own["aim"] = weights * (LEVEL / FIRM)
-    own["target"], own["face"], own["axis"], own["bearing"] = feet["ankle"], -turns[..., Y, :], ACROSS, turns[..., X]
-    room = np.where(feet["in_contact"], 3 * CONTACT_CLEARANCE, np.minimum(feet["clearance"], least))
-    for side, ankle in enumerate(ankles):
-        own["link"][side] = ankle
-        margins[0, :, ankle - 1 : ankle + 2] = room[side, :, None]  # The skin of a heel may belong to the shin.
-        margins[1][:, LIMBS[f"arm_{SIDES[side]}"]] = plan.settings.arm_slack * body.height
+    ankles = tuple(INDEX[f"ankle_{side}"] for side in SIDES)
+    _hold_feet(feet, ankles, EASING_SECONDS * plan.fps, least, tasks, margins[0])
+    for side in SIDES if plan.settings.arm_slack else ():
+        margins[1][:, LIMBS[f"arm_{side}"]] = plan.settings.arm_slack * body.height
 
     for column, rest in enumerate(rests, len(SIDES)):
         set_rest_task(plan, rest, tasks[:, column])
@@ -49,3 +47,22 @@ def set_tasks(plan: MotionPlan, feet: Records, rests: list[Rest]) -> None:
         task["target"][:, Y] += pin.arch * np.sin(np.pi * np.sqrt(pin.strengths))
         margins[0][:, links_below(pin.joint)] -= 2 * least * pin.strengths[:, None]  # Its place may be on a solid.
         task["along"] = task["across"] = np.maximum(task["along"], FIRM * pin.strengths)
+
+
+@lean_kernel
+def _hold_feet(
+    feet: Records, ankles: tuple[int, ...], easing: float, least: float, tasks: Records, room: Floats
+) -> None:
+    for frame in range(len(tasks)):
+        for side in range(2):
+            step, task, q = feet[side, frame], tasks[frame, side], quaternion(feet[side, frame].turn)
+            near = 1 - eased(min(step.since, step.until) / easing)
+            task.along = task.across = PLANTED if step.in_contact else LANDING ** (near * near)
+            task.flat = task.aim = task.along * LEVEL / FIRM
+            task.link = ankles[side]
+            store(task.target, vector(step.ankle))
+            store(task.face, turn(undo(q), (0.0, -1.0, 0.0)))
+            store(task.axis, AXES[0])
+            store(task.bearing, turn(q, AXES[0]))
+            for link in range(ankles[side] - 1, ankles[side] + 2):  # The skin of a heel may belong to the shin.
+                room[frame, link] = 3 * CONTACT_CLEARANCE if step.in_contact else min(step.clearance, least)
