@@ -9,7 +9,9 @@ from posewright.core.arrays import Bools, Floats, Ints
 
 def runs(mask: Bools) -> list[tuple[int, int]]:
     """The first and last frame of each stretch in which `mask` (frames,) holds."""
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)) if mask.any() else np.zeros(0, int)
+    padded = np.zeros(len(mask) + 2, bool)
+    padded[1:-1] = mask
+    edges = (padded[1:] != padded[:-1]).nonzero()[0]
     return list(zip(edges[::2].tolist(), (edges[1::2] - 1).tolist(), strict=True))
 
 

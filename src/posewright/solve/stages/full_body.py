@@ -59,9 +59,7 @@ def solve_full_body(
             off[channel(pin.joint, X) - 6 :][:9] = 0  # Its limb's three joints
         poses[::way][:frames] -= np.outer(fading(frames, frames)[0], off)
     if plan.settings.slip_passes:
-        poses[-round(SETTLING_SECONDS * plan.fps) - 1 :] = within_ranges(
-            poses[-round(SETTLING_SECONDS * plan.fps) - 1 :]
-        )
+        poses[-round(EASING_SECONDS * plan.fps) - 1 :] = within_ranges(poses[-round(EASING_SECONDS * plan.fps) - 1 :])
         hold_flights(plan, poses)
     for _ in range(plan.settings.slip_passes):
         if not _lift(plan, ik, poses):
