@@ -37,5 +37,5 @@ def shift_weight(draft: KeyDraft) -> None:
 def _hang(draft: KeyDraft, grip: Floats) -> None:
     """A body swings toward hanging plumb under its hands."""
     off, most = (grip - draft.body.centre_of_mass(draft.placed)) @ draft.forward, SIDEWAYS_SHIFT / 2 * draft.body.scale
-    draft.reference[:3] += draft.forward * min(max(off, -most), most)
+    draft.reference[:3] += draft.forward * min(max(float(off), -most), most)
     draft.stiffness[[X, Z]] = SHIFT_STIFFNESS
