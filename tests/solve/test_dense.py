@@ -4,11 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial import ConvexHull
 
+import posewright as pw
 from posewright.bodies.mannequin import mannequin
 from posewright.core.dense_motion import Footfall, Rest, repeated
 from posewright.core.humanoid import INDEX
 from posewright.solve.body.body_model import body_model_of
+from posewright.solve.body.skin import points_of
 from posewright.solve.builders.dense import plan_of, solve_dense
 from posewright.solve.environment.props import prop_layout
 from posewright.solve.ik.solver import IKSolver
@@ -141,3 +144,33 @@ def test_hips_that_come_down_to_the_floor_push_a_foot_out_ahead():
     assert places(solution.clip, "pelvis")[:, 1].max() < 0.22
     assert (places(solution.clip, "ankle_left") - places(solution.clip, "hip_left"))[:, 2].min() > 0.15
     assert np.degrees(np.abs(np.diff(solution.angles, 2, axis=0)).max()) < 5
+
+
+def test_a_foot_that_rolls_on_to_its_side_adds_no_pop(shared):
+    report = pw.animate(shared / "cases/clips/foot-rolls-on-its-side.bvh").report
+    assert max(each.amount for each in report["pops"].readings if each.bound is None) < 8
+
+
+@pytest.mark.parametrize("take", ["05_06", "127_24"])
+def test_a_body_with_twist_bones_moves_as_its_twin_does(shared, take):
+    twins = (shared / f"cases/characters/extra-twist-bones{which}.glb" for which in ("", ".right"))
+    one, other = (pw.animate(shared / f"motion/cmu/test/{take}.bvh.gz", each).subject.joints.places for each in twins)
+    assert np.linalg.norm(one - other, axis=2).max() < 0.06
+
+
+def test_a_walks_foot_clears_the_floor_by_a_centimetre_throughout_its_swing():
+    subject = pw.animate("gait:walk").subject
+    heights = subject.support.gaps[:, subject.skin.regions.index("foot_left")]
+    assert heights[~subject.intent.bearing("left")].min() > 0.95
+
+
+def test_a_captured_run_keeps_a_shield_and_a_sword_out_of_their_owner(shared):
+    motion = pw.animate(shared / "motion/cmu/test/16_54.bvh.gz", shared / "characters/rigged/knight.glb")
+    body, angles = body_model_of(motion.character), motion.subject.solution.angles
+    depths = []
+    for placed in body.tree.place(np.c_[np.zeros((len(angles), 3)), angles.reshape(len(angles), -1)]):
+        held, own = points_of(body.held_probes, placed), body.points(placed)
+        for joint in ("head", "chest"):
+            faces = ConvexHull(own[body.probes["link"] == INDEX[joint]]).equations
+            depths.append(-(held @ faces[:, :3].T + faces[:, 3]).max(axis=1).min())
+    assert max(depths) < 0.04 * body.height

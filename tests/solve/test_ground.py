@@ -107,6 +107,16 @@ def test_the_trunk_leans_into_a_climb_and_stays_upright_on_the_way_down():
     assert abs(lean(DOWN) - lean(None)) < 3
 
 
+def test_a_crouch_goes_downstairs_without_sliding():
+    assert solved(DOWN, "gait:crouch", loops=3).measured["sliding"].worst < 0.5
+
+
+@pytest.mark.parametrize("source", ["gait:walk", "gait:run"])
+def test_a_sword_and_a_shield_are_carried_clear_of_the_stairs(shared, source):
+    report = solved(UP, source, shared / "characters/rigged/knight.glb", 1).measured
+    assert max(report[gate].worst for gate in ("props", "floor", "sliding")) < 1
+
+
 def test_a_robot_that_starts_in_mid_stride_bends_its_knees_forward():
     assert faults(solved("slope:12", character="unitree_g1")) == []
 

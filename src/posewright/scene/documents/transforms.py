@@ -79,9 +79,13 @@ class Transform(Record):
         return (math.degrees(roll), math.degrees(math.atan2(-first[2], level)), math.degrees(yaw))
 
     def turn(self, direction: Vector) -> Vector:
-        x, y, z, w = self.rotation
-        once = cross((x, y, z), direction)
-        return moved(moved(direction, once, 2 * w), cross((x, y, z), once), 2.0)
+        (x, y, z, w), (u, v, t) = self.rotation, direction  # Written out, for a scene calls it in every frame.
+        a, b, c = y * t - z * v, z * u - x * t, x * v - y * u
+        return (
+            u + 2 * w * a + 2 * (y * c - z * b),
+            v + 2 * w * b + 2 * (z * a - x * c),
+            t + 2 * w * c + 2 * (x * b - y * a),
+        )
 
     def place(self, point: Vector) -> Vector:
         return moved(self.translation, self.turn(point))

@@ -1,12 +1,15 @@
 """Keep what the hands hold out of a scene's cubes. Only the arms that hold something give way."""
 
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
+from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.filters import fading
 from posewright.core.humanoid import JOINTS, SIDES
+from posewright.core.props import Prop, Rod
 from posewright.scene.actor import Actor
 from posewright.scene.layout import Layout
 from posewright.scene.targets import RATE
@@ -14,12 +17,15 @@ from posewright.solve.body.joints import JOINT_CHANNELS, LIMBS
 from posewright.solve.body.kinematic_tree import CHANNELS
 from posewright.solve.body.placing import place_of
 from posewright.solve.builders.dense import STIFFNESS, hinge_ranges
+from posewright.solve.environment import Environment
 from posewright.solve.environment.props import prop_layout
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.ik.tasks import TASK
 from posewright.solve.pipeline import solve_plan
 from posewright.solve.plan import MotionPlan, clearance_of
 from posewright.solve.stages.joining import JOINING_FRAMES
+
+THIN = 0.06  # An assumption: the radius of the thickest post, as a share of the body's height
 
 
 class HeldItems:
@@ -31,12 +37,12 @@ class HeldItems:
             arm for arm in (f"arm_{side}" for side in SIDES) if np.isin(body.held_probes["link"], LIMBS[arm]).any()
         ]
         self._margins = np.zeros((2, 1, len(JOINTS)))
-        self._margins[0] = -body.height
+        self._margins[0] = -body.height  # The rest of the body is let be.
         lower, upper = self._ranges = np.full(CHANNELS, np.inf), np.full(CHANNELS, -np.inf)  # As the reference has it
         for arm in self._arms:
-            own, self._margins[0, 0, LIMBS[arm]] = JOINT_CHANNELS[arm], clearance_of(body)
+            own, self._margins[0, 0, LIMBS[arm]] = JOINT_CHANNELS[arm], 2 * clearance_of(body)
             lower[own], upper[own] = (each[own] for each in hinge_ranges(body))
-        self._ik_among = lru_cache(8)(partial(IKSolver, body, prop_layout(body, (), 1.0), self._ranges))
+        self._ik_among = lru_cache(8)(self._solver)
         self._changes = self._last = np.zeros((1, CHANNELS))  # To the span, and to the frame that was shown last
 
     def cleared(self, poses: Floats) -> Floats:
@@ -58,3 +64,16 @@ class HeldItems:
         """Note that a frame of the span has been shown."""
         if self._arms:
             self._last = self._changes[index]
+
+    def _solver(self, scenery: Environment) -> IKSolver:
+        """A post or a beam could pass between the few vertices of a blade, so it is also a rod among the capsules."""
+        rods = tuple(rod for rod in map(_rod, scenery.props) if rod.radius < THIN * self._body.height)
+        return IKSolver(self._body, replace(prop_layout(self._body, (), 1.0), rods=rods), self._ranges, scenery)
+
+
+def _rod(cube: Prop) -> Rod:
+    """Round a cube's longest axis."""
+    low, high = np.array(cube.blocks[0].low), np.array(cube.blocks[0].high)
+    along = np.eye(3)[(high - low).argmax()] * (high - low)
+    start, end = rotations.rotate(np.array(cube.turn), (low + high + np.array([-along, along])) / 2).tolist()
+    return Rod(tuple(start), tuple(end), float(np.linalg.norm(high - low - along)) / 2)

@@ -50,6 +50,7 @@ class TransitionSolver:
         self.body, self.ranges = body_model_of(character), moving_ranges()
         self._ik_among = lru_cache(8)(partial(IKSolver, self.body, prop_layout(self.body, (), 1.0), self.ranges))
         self.ik = self._ik_among(FLAT_FLOOR)
+        self._stiffness = {0: np.r_[[STIFFNESS[X]] * 3, STIFFNESS[3:]]}  # Nothing rests, so the root keeps its height.
         self._settings = Settings(
             height_only=True, lag=0, height_cost=200, smoothing_passes=1, arm_slack=FLESH_TOLERANCE if own_skin else 1
         )
@@ -65,7 +66,7 @@ class TransitionSolver:
         poses, (lower, upper) = poses_of(transition.angles, transition.path - floor, self.body.tree, leg), self.ranges
         ends = poses[:: len(poses) - 1]  # A joint that one of them has past its range may stay so.
         poses = within(poses, np.minimum(lower, ends.min(axis=0)), np.maximum(upper, ends.max(axis=0)))
-        plan = MotionPlan(self.body, 30.0, poses, {0: STIFFNESS}, footfalls_in(transition.bearing), self.ranges)
+        plan = MotionPlan(self.body, 30.0, poses, self._stiffness, footfalls_in(transition.bearing), self.ranges)
         plan.fixed, plan.settings = (True, True), self._settings
         plan.pins = tuple(replace(pin, place=pin.place - leg * floor[-1]) for pin in pins)
         ankles, turns = transition.ankles.swapaxes(0, 1), from_euler(transition.feet.swapaxes(0, 1), "YZX")

@@ -29,6 +29,7 @@ def set_tasks(plan: MotionPlan, feet: Records, rests: list[Rest]) -> None:
     plan.margins = margins = np.zeros((2, count, len(JOINTS)))
     tasks["anchor"], tasks["normal"], margins[0] = -1, UP, least
 
+    margins[0][:, body.held_patches["link"]] = 2 * least  # An edge can come between the probes of a flat item.
     ankles = tuple(INDEX[f"ankle_{side}"] for side in SIDES)
     _hold_feet(feet, ankles, EASING_SECONDS * plan.fps, least, tasks, margins[0])
     for side in SIDES if plan.settings.arm_slack else ():
