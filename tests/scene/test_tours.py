@@ -17,9 +17,9 @@ TOUR = ["Jump", "Vault", "Bar", "Seat", "Seat"]
 
 
 # The G1's long fingers brush the high box, and the knight is stout for a gym that is scaled to its legs.
-# Its shields, which count as a hand, are held clear of its head and so catch on the bars' posts.
+# Its shields and swords count as its hands.
 @pytest.mark.parametrize(
-    ("character", "deepest", "by_hand"), [(None, 2, 2), ("unitree_g1", 4, 4), ("characters/rigged/knight.glb", 13, 10)]
+    ("character", "deepest", "by_hand"), [(None, 2, 2), ("unitree_g1", 4, 4), ("characters/rigged/knight.glb", 14, 5)]
 )
 def test_any_character_tours_the_gym(request, character, deepest, by_hand):
     body = request.getfixturevalue("shared") / character if "/" in (character or "") else character

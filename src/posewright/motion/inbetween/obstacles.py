@@ -17,12 +17,12 @@ Terrain = Callable[[np.ndarray, float], Floats]  # The height of what is within 
 
 # Assumptions.
 MARGIN = 0.07
-_FOOT = np.array([[0, -0.08, -0.07], [0, -0.08, 0.07], [0, -0.08, 0.23]])  # Heel, sole and toes, from the ankle
 _EASING_FRAMES = 7
 
 
-def lifted(transition: Transition, terrain: Terrain) -> Transition:
-    points = transition.ankles[:, :, None] + rotations.rotate(from_euler(transition.feet, "YZX")[:, :, None], _FOOT)
+def lifted(transition: Transition, terrain: Terrain, sole: Floats) -> Transition:
+    """sole: (points, 3), along the underside of a foot, from its ankle."""
+    points = transition.ankles[:, :, None] + rotations.rotate(from_euler(transition.feet, "YZX")[:, :, None], sole)
     tops = terrain(points[..., Z] + 1j * points[..., X], MARGIN)
     lacking = ((tops > 0) * (tops + MARGIN / 2 - points[..., Y])).max(axis=2).clip(0) * ~transition.bearing
     if not lacking[1:-1].any():

@@ -20,6 +20,7 @@ from posewright.motion.retarget.contacts import SLIP_SHARE, SLIP_SPEED, TOUCH_HE
 from posewright.solve.builders.transition import TransitionSolver
 from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.plan import Pin
+from posewright.solve.stages.feet import legs_of
 
 SOLVED_TOUCH = 0.005  # Legs. A solved foot is on the floor or well clear of it.
 _BLAS = ThreadpoolController().select(user_api="blas")
@@ -47,6 +48,8 @@ class Bridger:
     def __init__(self, character: Character, weights: Weights | None = None, own_skin: bool = True) -> None:
         self.solver, self.weights = TransitionSolver(character, own_skin), weights or read_weights()
         self.build, self._own_skin = build_of(self.solver.body.tree, self.solver.body.floor), own_skin
+        skin = legs_of(self.solver.body).soles[0].sum(axis=0) / self.build.leg
+        self._sole = np.linspace(skin.min(axis=1), skin.max(axis=1), 4) * (0, 0, 1) + (0, skin[1].min(), 0)
 
     def moment(self, poses: Floats, at: int) -> Moment:
         """poses: (1 to 4, CHANNELS). at: the one that is next to the gap, 0 or -1."""
@@ -85,6 +88,6 @@ class Bridger:
             leaps_over = terrain is not None and not ends.bearing.any(axis=1).all()  # No captured leap knew of it.
             planned = plan(self.weights, ends, choose_frames(ends, frames), by_rule or leaps_over)
             transition = transition_of(self.weights, planned, context, target, self.build)
-            transition = lifted(transition, terrain) if terrain else transition
+            transition = lifted(transition, terrain, self._sole) if terrain else transition
             poses = self.solver.solve(transition, pins(len(transition.path)) if pins else (), scenery)
         return Bridge(poses, transition.bearing, planned, self.build.leg)

@@ -24,7 +24,7 @@ from posewright.solve.pipeline import solve_plan
 from posewright.solve.plan import MotionPlan, Pin, Settings, leg_length
 from posewright.solve.stages.full_body import FLESH_TOLERANCE
 
-BRUSH = 0.03  # Of the body's height. One that goes deeper into the scenery does not fit, and would only thrash.
+BRUSH = 0.02  # Of the body's height. One that goes deeper into the scenery does not fit, and would only thrash.
 
 
 def moving_ranges() -> tuple[Floats, Floats]:
