@@ -72,8 +72,8 @@ def _hold(span: Span, track: ContactTrack, task: Records) -> None:
             task["target"], task["along"] = last.spot, 4 * FIRM * span.progress**8
     elif support.style == "sole":
         task["flat"] = task["aim"] = LEVEL
-        if not track.swings and track.leaves:
-            point_foot(task, yaw_of(first) + yaw_change(span, first, last) * turning(span))
+        if not track.swings and track.leaves and abs(turn := yaw_change(span, first, last)) > 1e-4:
+            point_foot(task, yaw_of(first) + turn * turning(span))
     elif support.style != "touch":
         task["flat"], task["aim"] = (0, 4.0) if support.style == "grip" else (LEVEL / 4, LEVEL / 4)
     if support.style in ("palm", "fist"):  # The keys have found its height, and a flat hand has no one lowest point.

@@ -30,7 +30,7 @@ def solve_key(ik: IKSolver, draft: KeyDraft) -> Key:
     extremities.prepare(draft)
 
     # First the shape alone, with every support free to slide; that shows which of them want to be elsewhere.
-    if previous or draft.low or ik.layout.props:
+    if draft.low or ik.layout.props or (previous and not _stands_as_posed(draft)):
         _fit_shape(ik, draft)
     if _spread_trunk(draft):
         draft.show(draft.reference.copy())
@@ -76,6 +76,16 @@ def closing_key(ik: IKSolver, home: Key, previous: Key, heading: float) -> Key:
             )
         supports[name] = replace(support, stays=stays)
     return replace(home, pose=pose, supports=supports, closes=True)
+
+
+def _stands_as_posed(draft: KeyDraft) -> bool:
+    """Whether it is on flat feet that are on the floor already."""
+    return all(
+        each.style == "sole"
+        and each.shortfall(draft.body, draft.placed) < 1e-3
+        and draft.placed[each.effector.link, 11] > 0.9999
+        for each in draft.supports.values()
+    )
 
 
 def _fit_shape(ik: IKSolver, draft: KeyDraft) -> None:

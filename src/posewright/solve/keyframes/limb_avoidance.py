@@ -19,9 +19,8 @@ BLOCK_DEPTH = 3  # An edge catches a limb that goes only a little way in, so its
 PRICE = 0.03  # Metres of depth that one radian of detour must save
 JAMMED = 0.35  # Radians by which a limb ends short of its key
 
-_SAMPLES = np.linspace(0.15, 0.85, 6)
+_SAMPLES = np.linspace(0.15, 0.85, 7)
 _SHOULDERS = [channel("shoulder_left", 0), channel("shoulder_right", 0)]
-_SIZES = np.array([0.45, 0.9, 1.35])
 # Degrees at the middle of the way. A leg goes over a block by the first.
 _DETOURS = {
     "arm": (
@@ -64,8 +63,8 @@ def plan_detours(ik: IKSolver, span: Span) -> None:
         return
     frames = np.minimum(np.searchsorted(span.progress, _SAMPLES), len(span.times) - 1)
     swell = np.sin(np.pi * span.progress)[:, None]
-    depths = ik.depths(span.reference[frames], BLOCK_DEPTH, span.after.low).max(0) / scale
-    for limb in (limb for limb in limbs if depths[LIMBS[limb]].max() > SHALLOW[limb[:3]]):
+    depths = ik.depths(span.reference[frames if carried else frames[1::2]], BLOCK_DEPTH, span.after.low).max(0) / scale
+    for limb in (limb for limb in limbs if depths[LIMBS[limb]].max() > 0.7 * SHALLOW[limb[:3]]):
         poses = span.reference[frames]
         if limb.startswith("leg"):  # An arm gives way to a leg.
             poses[:, _SHOULDERS] = -np.pi
@@ -82,13 +81,14 @@ def _detour(ik: IKSolver, poses: Floats, swell: Floats, limb: str, in_floor: flo
     if in_all < shallow * ik.body.scale:
         return np.zeros(CHANNELS)
     bends = bends[:1] if limb.startswith("leg") and in_body < in_all else bends
-    trials = within_ranges(poses + swell * (bends[:, None] * _SIZES[:, None])[:, :, None])
+    sizes = np.linspace(0.35, 1.4, 3 if len(bends) > 1 else 8)
+    trials = within_ranges(poses + swell * (bends[:, None] * sizes[:, None])[:, :, None])
     left = ik.depths(trials.reshape(-1, CHANNELS), BLOCK_DEPTH, in_floor)[:, LIMBS[limb]] / ik.body.scale
-    costs = left.reshape(len(bends), len(_SIZES), -1).max(2).clip(shallow / 2)
-    costs += PRICE * np.outer(np.linalg.norm(bends, axis=1), _SIZES)
+    costs = left.reshape(len(bends), len(sizes), -1).max(2).clip(shallow / 2)
+    costs += PRICE * np.outer(np.linalg.norm(bends, axis=1), sizes)
     weights, direct = np.exp((costs.min() - costs) / (PRICE / (len(bends) + 1))), in_all / ik.body.scale
     worth = smoothstep(np.array([direct / shallow - 1, 3 * (0.85 - costs.min() / direct)])).min()
-    return np.asarray(worth * (weights @ _SIZES @ bends / weights.sum()))
+    return np.asarray(worth * (weights @ sizes @ bends / weights.sum()))
 
 
 def free_jammed_limbs(ik: IKSolver, plan: MotionPlan, spans: list[Span], poses: Floats) -> bool:

@@ -70,19 +70,14 @@ def slips_of(plan: MotionPlan, ground: Ground, poses: Floats) -> Floats:
     tree, near = body.tree, TOUCHING * clearance_of(body)
     placed, tops = np.zeros((2, len(JOINTS) + len(tree.rolls), PLACEMENT)), np.empty(FIRST_FINGER)
     space = placed, tops, np.empty((FIRST_FINGER, _WAYS)), np.arange(len(JOINTS))
+    skeleton, hand = (tree.links, tree.hinges, tree.rolls), 1.3 * body.hand_length
     for first, last in runs(_unsure(plan, poses)):
-        span = slice(max(first - 1, 0), last + 1)
-        _measure(
-            (tree.links, tree.hinges, tree.rolls),
-            body.fine_skin,
-            _PARTS,
-            ground,
-            near,
-            1.3 * body.hand_length,
-            poses[span],
-            space,
-            slips[span],
-        )
+        span, by_props = slice(max(first - 1, 0), last + 1), len(ground.grid.normals) > 0
+        # The solver's own probes show whether the finer skin is worth its cost, except at the edges of props.
+        for skin in ((body.probes, body.patches), body.fine_skin)[by_props:]:
+            _measure(skeleton, skin, _PARTS, ground, near, hand, poses[span], space, slips[span])
+            if slips[span].sum(axis=0).max() < near / 2:
+                break
     return slips
 
 
@@ -123,7 +118,8 @@ def _measure(
         place_links(links, hinges, poses[frame], every[:FIRST_FINGER], now, now)
         place_rolls(links, rolls, poses[frame], now)
         for part in range(FIRST_FINGER):  # A height over which its skin is clear. Minus infinity passes the part over.
-            tops[part] = near + top_near(ground, origin(now, part), 3 * hand) if frame else -np.inf
+            top = top_near(ground, origin(now, part), 3 * hand) if len(ground.grid.normals) else ground.floor
+            tops[part] = near + top if frame else -np.inf
             slips[frame, part] = np.inf
         for wrist, ankle in _ENDS:
             if now[wrist, 1] - hand < tops[wrist]:
