@@ -1,10 +1,14 @@
 """A body's posture comes from its contacts, and it can go from any posture to any other."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import posewright as pw
+from posewright.core import rotations
 from posewright.core.humanoid import INDEX
+from posewright.formats.bvh import encode_bvh
 from posewright.gates.motion.sliding import sliding
 from tests.solve.documents import nudged
 from tests.solve.solving import FEET, document, play
@@ -95,3 +99,19 @@ def test_a_degree_in_every_angle_moves_no_joint_far(name):
     text = pw.check(f"example:{name}").text
     plain, *others = (play(each).subject.joints.places for each in (text, nudged(text, 0), nudged(text, 1)))
     assert max(np.linalg.norm(each - plain, axis=2).max() for each in others) < 0.05
+
+
+@pytest.mark.parametrize("axis", [(0, 0, 1), (0.05, 0.03, 1), (1, 0, 0)], ids=["cartwheel", "askew", "somersault"])
+def test_a_clip_that_turns_right_over_is_followed_all_the_way_round(axis, tmp_path):
+    star = pw.animate(document(f"1s settle; shoulders: abduct 160; hips: abduct 30; {FEET}"), "soma").clip
+    offsets, turns = np.tile(star.offsets[30], (91, 1, 1)), np.tile(star.rotations[30], (91, 1, 1))
+    axis, angles = np.divide(axis, np.linalg.norm(axis)), np.linspace(0, 2 * np.pi, 91)
+    turns[:, 0] = rotations.multiply(rotations.about(axis, angles), turns[:, 0])
+    offsets[:, 0] += 0.9 * np.outer(angles, np.cross(axis, (0, 1, 0)))
+    offsets[:, 0, 1] += 0.05 - star.skeleton.world(offsets, turns)[0][..., 1].min(axis=1)
+    (tmp_path / "turn.bvh").write_bytes(encode_bvh(replace(star, offsets=offsets, rotations=turns, markers=())))
+    motion = pw.animate(tmp_path / "turn.bvh")
+    for way in ((0, 1, 0), (0, 0, 1)):
+        asked = rotations.rotate(rotations.about(axis, angles), np.array(way, float))
+        assert (motion.subject.joints.turned("pelvis", way) * asked).sum(axis=1).min() > np.cos(np.radians(10))
+    assert motion.measured["pops"].status != "fail"

@@ -106,6 +106,11 @@ def _closes(clip: Clip, hips: Floats, bones: Mapping[str, int]) -> bool:
 
 def _close(angles: Floats, path: Floats) -> None:
     """Spread over a cycle the little by which its end misses its start."""
+    pelvis = angles[:, 0]
+    if abs(wrapped(pelvis[-1] - pelvis[0])[0]) > np.pi / 2:
+        # A cartwheel has brought it round to the other angles of the same rotation. They change back in gimbal lock.
+        since = int(np.abs(np.sin(pelvis[:, 2])).argmax())
+        pelvis[since:] = np.pi + pelvis[since:] * (1, 1, -1)
     shares, miss = np.linspace(0, 1, len(angles)), wrapped(angles[-1] - angles[0])
     miss[0, 1] *= abs(miss[0, 1]) < _CLOSED_ANGLE  # A greater change of heading is meant.
     angles -= shares[:, None, None] * miss
