@@ -1,4 +1,4 @@
-"""Rigging's speed and memory. For its accuracy against artists' rigs: python -m benchmarks.rigging"""
+"""Rigging's speed and memory. `rigging_accuracy` has its accuracy."""
 
 import json
 import resource
@@ -8,8 +8,6 @@ import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-
-import numpy as np
 
 from benchmarks.clocks import seconds_of
 from benchmarks.inputs import SHARED, refined
@@ -28,7 +26,7 @@ def rows() -> Iterator[tuple[str, str]]:
     times = [seconds_of(partial(rig_bare, read_model(path).parts, path.stem), 2) for path in paths]
     yield f"Rig each of {len(paths)} artists' characters", f"{min(times):.2f} to {max(times):.2f} s"
     # In a process of its own, so that the peak of memory is this mesh's.
-    dense = json.loads(_output("-m", "benchmarks.rigging", "--dense"))
+    dense = json.loads(_output("-m", "benchmarks.rigging"))
     yield f"Rig {dense['vertices']:,} vertices", f"{dense['seconds']:.1f} s, {dense['gigabytes']:.2f} GB"
 
 
@@ -52,17 +50,5 @@ def _dense() -> dict:
     return {"vertices": sum(len(part.positions) for part in parts), "seconds": seconds, "gigabytes": peak / 1e9}
 
 
-def _print_accuracy() -> None:
-    shares = []
-    for path in sorted(BARE.glob("*.glb")):
-        found = score(path, rig_bare(read_model(path).parts, path.stem).character)
-        shares.append((found["joint_percent"], found["limb_percent"]))
-        print(f"{path.stem:32}joints {shares[-1][0]}%, limbs {shares[-1][1]}%, {len(found['split_props'])} split props")
-    print("{:32}joints {:.2f}%, limbs {:.1f}%".format("mean", *np.mean(shares, axis=0)))
-
-
 if __name__ == "__main__":
-    if sys.argv[1:] == ["--dense"]:
-        print(json.dumps(_dense()))
-    else:
-        _print_accuracy()
+    print(json.dumps(_dense()))

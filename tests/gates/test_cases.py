@@ -4,18 +4,25 @@ import io
 import json
 import re
 from dataclasses import replace
+from functools import cache
 
+import numpy as np
 import pytest
 from PIL import Image
 
 import posewright as pw
+from benchmarks.planted import edits
+from posewright.formats.model import read_model
 from posewright.gates.motion.contacts import contact_misses
 from posewright.gates.motion.pops import pops
 from posewright.gates.subject import Subject
 from posewright.gates.suite import measure
 from posewright.gates.writers.wording import worst_first
+from posewright.rig.bare import rig_model
+from posewright.rig.mesh.regions import Regions
 from tests.apps.command import run
 from tests.posecode.documents import document
+from tests.rig.figures import tube
 from tests.scene.playing import scene_of
 from tests.solve.solving import intent_of, play
 
@@ -35,15 +42,81 @@ def failure(report, gate, words):
     ("name", "gate", "words"),
     [
         ("shin-on-the-other-thigh", "skin", "round shin_left follows thigh_right"),
-        ("bare-padded-coat", "skeleton", "shoulder_.* under the top of the shoulder"),
-        ("bare-one-foot-ahead", "skeleton", "face the wrong way"),
-        ("bare-on-base", "skin", "foot_.* and foot_.* tears"),
-        ("bare-speck-below", "skeleton", "below the soles"),
-        ("bare-tilted", "skeleton", "leans . degrees forward"),
     ],
 )
 def test_a_character_that_is_misread_or_badly_bound_fails(shared, name, gate, words):
     failure(pw.animate("gait:walk", shared / f"cases/characters/{name}.glb").report, gate, words)
+
+
+@cache
+def walked(shared, name):
+    rig = pw.rig_mesh(shared / f"cases/characters/bare-{name}.glb")
+    return rig, pw.animate("gait:walk", rig.character)
+
+
+def slants(motion):
+    """Degrees forward and sideways, of the trunk and of each leg, on average over a motion."""
+    places = motion.clip.skeleton.world(motion.clip.offsets, motion.clip.rotations)[0].mean(axis=0)
+    bones = motion.character.bones
+    ends = (("pelvis", "neck"), ("ankle_left", "hip_left"), ("ankle_right", "hip_right"))
+    ways = np.array([places[bones[top]] - places[bones[bottom]] for bottom, top in ends])
+    return np.degrees(np.arctan2(ways[:, ::2], ways[:, 1:2]))
+
+
+@pytest.mark.parametrize("name", ["padded-coat", "one-foot-ahead", "on-base", "speck-below", "tilted"])
+def test_a_hard_bare_mesh_faces_forward_and_walks_soundly(shared, name):
+    rig, motion = walked(shared, name)
+    assert rig.rigging.similarity.rotation[2, 2] > 0.98
+    assert motion.report.passed, [fault.message for each in motion.report.verdicts for fault in each.faults]
+    assert bool(rig.report.left_out) == (name in ("on-base", "speck-below"))
+
+
+def test_sleeves_that_touch_the_trunk_leave_no_joint_far_off(shared):
+    answer = json.loads((shared / "cases/characters/bare-padded-coat.answer.json").read_text())
+    rig = walked(shared, "padded-coat")[0]
+    places = {joint.name: rig.rigging.similarity.undo(np.array(joint.place)) for joint in rig.report.joints}
+    assert max(np.linalg.norm(places[j] - at) for j, at in answer["joints"].items()) < 0.04 * answer["height"]
+
+
+@pytest.mark.parametrize(("name", "degrees"), [("speck-below", 2), ("tilted", 3)])
+def test_a_speck_or_a_lean_does_not_slant_the_walk(shared, name, degrees):
+    assert np.abs(slants(walked(shared, name)[1]) - slants(walked(shared, "upright")[1])).max() < degrees
+
+
+def shoulders_in_the_ribs(shared):
+    character = pw.load_character("mannequin")
+    moves = {"shoulder_left": np.array([-8.0, -16, 0]), "shoulder_right": np.array([8.0, -16, 0])}
+    return edits.with_joints_moved(character, moves)
+
+
+def on_a_plate(shared):
+    """It is skinned to both feet."""
+    character = walked(shared, "upright")[0].character
+    plate = tube("Plate", (-0.3, 0.01, 0), (0.3, 0.01, 0), [0.01], 4, 12, depth=15)
+    feet = np.where(plate.positions[:, :1] > 0, character.bones["ankle_left"], character.bones["ankle_right"])
+    return replace(character, parts=(*character.parts, replace(plate, bones=np.tile(feet, 4))))
+
+
+def over_a_speck(shared):
+    return edits.with_button(walked(shared, "upright")[0].character, np.array([0, -0.05, 0]), ("pelvis", "spine"), 0)
+
+
+def misread(name, **axes):
+    return lambda shared: rig_model(read_model(shared / f"cases/characters/{name}.glb"), Regions(**axes)).character
+
+
+@pytest.mark.parametrize(
+    ("planted", "gate", "words"),
+    [
+        (shoulders_in_the_ribs, "skeleton", "shoulder_.* under the top of the shoulder"),
+        (misread("bare-upright", facing="-Z"), "skeleton", "face the wrong way"),
+        (on_a_plate, "skin", "foot_.* and foot_.* tears"),
+        (over_a_speck, "skeleton", "below the soles"),
+        (misread("bare-tilted", up="+Y"), "skeleton", r"leans \d+ degrees forward"),
+    ],
+)
+def test_a_fault_that_is_planted_in_a_new_rig_fails(shared, planted, gate, words):
+    failure(pw.animate("gait:walk", planted(shared)).report, gate, words)
 
 
 @pytest.mark.parametrize(
@@ -177,8 +250,10 @@ def test_animate_prints_the_worst_failures_in_three_lines_and_still_succeeds(tmp
 
 
 def test_rig_says_that_a_skeleton_is_unlikely_without_being_asked(shared, tmp_path):
-    done = run(tmp_path, "rig", shared / "cases/characters/bare-one-foot-ahead.glb", "-o", "rigged.glb")
-    assert done.returncode == 0 and "fail: foot_left reaches" in done.stderr
+    (tmp_path / "backward.toml").write_text('version = 1\nfacing = "-Z"')
+    mesh = shared / "cases/characters/bare-upright.glb"
+    done = run(tmp_path, "rig", mesh, "--regions", "backward.toml", "-o", "rigged.glb")
+    assert done.returncode == 0 and re.search("fail: foot_.* reaches", done.stderr)
 
 
 def test_a_command_can_say_that_its_motion_sits_on_something_unseen(shared, tmp_path):

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from posewright.bodies.mannequin import Proportions, build_mannequin
+from posewright.core import rotations
 from posewright.core.part import Part
 
 SIDES = {"left": 1, "right": -1}
@@ -30,6 +31,13 @@ class Figure:
         parts = [replace(part, positions=scale * turn.apply(part.positions) + shift) for part in self.parts]
         joints = {joint: scale * turn.apply(place) + shift for joint, place in self.joints.items()}
         return Figure(parts, joints, scale * self.height)
+
+
+def misses(figure, rigging, joints=LIMB_JOINTS):
+    """In percent of the height."""
+    places = rigging.similarity.undo(rigging.character.skeleton.world()[0])
+    bones = rigging.character.bones
+    return np.array([100 * np.linalg.norm(places[bones[j]] - figure.joints[j]) / figure.height for j in joints])
 
 
 def bare_part(name, positions, faces):
@@ -136,14 +144,16 @@ POSES = {
 def posed(character, pose):
     """Every vertex of a character that Posewright rigged, in one of `POSES`."""
     skeleton, bones = character.skeleton, character.bones
-    places, turns = skeleton.world()[0], skeleton.rotations.copy()
+    places, turns = skeleton.world()[0], np.tile(rotations.IDENTITY, (len(skeleton.names), 1))
     aim, *legs = POSES[pose]
     for (side, sign), (flexion, abduction, knee) in zip(SIDES.items(), legs, strict=True):
         arm = places[bones[f"elbow_{side}"]] - places[bones[f"shoulder_{side}"]]
         turns[bones[f"shoulder_{side}"]] = Rotation.align_vectors([np.multiply(aim, [sign, 1, 1])], [arm])[0].as_quat()
         turns[bones[f"hip_{side}"]] = Rotation.from_euler("XZ", [-flexion, sign * abduction], degrees=True).as_quat()
         turns[bones[f"knee_{side}"]] = Rotation.from_rotvec([knee, 0, 0], degrees=True).as_quat()
-    matrices = skeleton.skinning_matrices(skeleton.offsets, turns)
+    facings = skeleton.world()[1]  # The turns are about the world's axes, and not the bones' own.
+    own = rotations.multiply(rotations.inverse(facings), rotations.multiply(turns, facings))
+    matrices = skeleton.skinning_matrices(skeleton.offsets, rotations.multiply(skeleton.rotations, own))
     return np.concatenate([part.posed(matrices) for part in character.parts])
 
 

@@ -10,9 +10,10 @@ from scipy.spatial.transform import Rotation
 from posewright.core import humanoid
 from posewright.core.errors import PosewrightError
 from posewright.rig.bare import rig_bare
-from posewright.rig.mesh.orientation import axis_name, orient
+from posewright.rig.landmarks.body import orient
+from posewright.rig.mesh.orientation import axis_name
 from tests.rig import figures
-from tests.rig.figures import LIMB_JOINTS, POSES, bare_part, posed, torn_percent, tube
+from tests.rig.figures import POSES, bare_part, misses, posed, torn_percent, tube
 
 sculpted = cache(figures.sculpted)
 ASKEW = Rotation.from_euler("xyz", [130, 25, -70], degrees=True)
@@ -55,13 +56,6 @@ BODIES = {
 def rigged(name):
     figure = BODIES[name]()
     return figure, rig_bare(figure.parts, name)
-
-
-def misses(figure, rigging, joints=LIMB_JOINTS):
-    """In percent of the height."""
-    places = rigging.similarity.undo(rigging.character.skeleton.world()[0])
-    bones = rigging.character.bones
-    return np.array([100 * np.linalg.norm(places[bones[j]] - figure.joints[j]) / figure.height for j in joints])
 
 
 def weight_on(character, part, *bones):
@@ -221,6 +215,10 @@ def beast():
     ]
 
 
+def doll_without(*names):
+    return [part for part in figures.doll().parts if not part.name.startswith(names)]
+
+
 NOT_HUMANOID = {
     "cube": ([tube("cube", (0, 0, 0), (0, 1, 0), [0.5], 4, 2)], "not a humanoid: no arms"),
     "pillar": ([tube("pillar", (0, 0, 0), (0, 2, 0), [0.2])], "not a humanoid: no arms"),
@@ -230,6 +228,9 @@ NOT_HUMANOID = {
         [tube("a", (0, 0, 0), (0, 2, 0), [0.05]), tube("b", (-0.7, 1.5, 0), (0.7, 1.5, 0), [0.05])],
         "not a hum",
     ),
+    "armless": (doll_without("UpperArm", "Forearm", "Hand"), "it has no left arm"),
+    "one-armed": (doll_without("UpperArm_right", "Forearm_right", "Hand_right"), "it has no right arm"),
+    "headless": (doll_without("Head"), "it has no head"),
     "empty": ([], "no triangles"),
     "point": ([bare_part("dot", np.zeros((3, 3)), [[0, 1, 2]])], "no area"),
     "nan": ([bare_part("bad", np.full((3, 3), np.nan), [[0, 1, 2]])], "not all finite"),

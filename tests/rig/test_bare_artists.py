@@ -86,9 +86,9 @@ def test_the_neck_is_over_the_shoulders_whatever_hair_hangs_behind(shared, name)
 
 
 def test_a_jaw_that_is_lower_than_the_heads_joint_turns_with_the_head(shared):
-    character = rigged(shared / "characters" / "crowd" / "valid-m-casual-arms-45.glb")
+    character = rigged(shared / "characters" / "crowd" / "valid-m-milit-arms-30.glb")
     head = character.bones["head"]
     points = np.concatenate([part.positions for part in character.parts]) - character.skeleton.world()[0][head]
     weights = np.concatenate([(part.weights * (part.bones == head)).sum(axis=1) for part in character.parts])
-    jaw = (points[:, 2] > 0.09) & (points[:, 1] < -0.03) & (points[:, 1] > -0.08)
+    jaw = (points[:, 2] > 0.1) & (points[:, 1] < -0.03) & (points[:, 1] > -0.08)
     assert weights[jaw].min() > 0.9

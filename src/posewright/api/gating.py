@@ -106,7 +106,7 @@ def _command(character: object, options: Sequence[tuple[str, object]]) -> str | 
 def _with_allow_list(expected: Expectations, rigging: Rigging | None) -> Expectations:
     """A new rig is held to the regions that it was made with, for each part of which nothing is stated."""
     stated = {region.where.part for region in expected.regions}
-    made = [r for r in (rigging.regions.regions if rigging else ()) if r.bones and r.part not in stated]
+    made = [r for r in (rigging.own_regions if rigging else ()) if r.bones and r.part not in stated]
     regions = (ExpectedRegion(Selection(region.part, region.pieces), region.bones) for region in made)
     return replace(expected, regions=(*expected.regions, *regions))
 

@@ -190,7 +190,7 @@ def plan_for(motions: Sequence[Motion]) -> OutputPlan:
     inputs = (file for motion in motions for file in motion.inputs)
     if origin is None or any(motion._replaces_its_source for motion in motions):
         return OutputPlan(inputs)
-    keeps_all = origin.own_rig or not is_rigged(origin.model)
+    keeps_all = origin.own_rig or not (is_rigged(origin.model) or origin.left_out)
     return OutputPlan(inputs, origin.model.files[0] if keeps_all and origin.model.files else None)
 
 

@@ -15,8 +15,9 @@ from posewright.core.model import Model
 from posewright.formats.model import holds_a_mesh, read_model
 from posewright.motion.retarget import dense_motion_of
 from posewright.motion.retarget.source_skeleton import source_skeleton_of
+from posewright.rig.landmarks.body import orient
 from posewright.rig.mapping import body_tree_of
-from posewright.rig.mesh.orientation import axis_name, orient
+from posewright.rig.mesh.orientation import axis_name
 from posewright.rig.mesh.sizing import likely_units
 from posewright.solve.body.body_model import STANDARD_HEIGHT, STANDARD_HIP_HEIGHT
 from posewright.sources.characters import File, is_rigged, load_character

@@ -4,9 +4,6 @@ import dataclasses
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-
-from posewright.core.arrays import Ints
 from posewright.core.character import Character
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.report import Verdict
@@ -19,10 +16,8 @@ from posewright.gates.writers.rigging import RIG_REPORT_FORMATS
 from posewright.outputs.plan import OutputPlan
 from posewright.rig.bare import Rigging, rig_model
 from posewright.rig.findings import Findings
-from posewright.rig.mesh.pieces import Pieces
 from posewright.rig.mesh.regions import read_regions
 from posewright.rig.mesh.sizing import require_height
-from posewright.rig.mesh.surface import weld
 from posewright.rig.skeleton.bone_names import names_in, renamed
 from posewright.rig.skeleton.grips import with_grips_kept
 from posewright.sources.characters import BoneNames, File, is_rigged
@@ -32,7 +27,7 @@ from posewright.sources.inputs import files_of_character
 def _picture(rigging: Rigging) -> bytes:
     from posewright.render.rig_sheet import encode_rig_sheet
 
-    return encode_rig_sheet(rigging.character)
+    return encode_rig_sheet(rigging.character, rigging.findings.doubtful)
 
 
 RIG_FORMATS: dict[str, Callable[[Rigging], bytes]] = {
@@ -99,15 +94,3 @@ def rig_mesh(
                 "or add --replace to discard its rig and that rig's animations"
             )
         return Rig(rig_model(model, given, height), bone_names)
-
-
-def vertex_regions(rigging: Rigging) -> list[Ints]:
-    """For each part, (vertices,): the index of each vertex's region among the rigging's."""
-    character = rigging.character
-    surface = weld(character.origin.model.parts if character.origin else character.parts)
-    pieces, found = Pieces(surface), [np.zeros(len(nodes), np.int64) for nodes in surface.part_nodes]
-    for index, region in enumerate(rigging.regions.regions):
-        for name, nodes, regions in zip(surface.part_names, surface.part_nodes, found, strict=True):
-            if name == region.part:
-                regions[np.isin(nodes, pieces.nodes_of(region))] = index
-    return found

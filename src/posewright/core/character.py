@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from posewright.core.arrays import Floats
+from posewright.core.arrays import Bools, Floats
 from posewright.core.model import Model
 from posewright.core.part import Part
 from posewright.core.skeleton import Skeleton
@@ -25,7 +25,7 @@ class Origin:
     A point p of the model is at `scale * rotate(rotation, p) + shift` on the character. With `own_rig`, the character's
     skeleton has the model's bones, by the same names and moved likewise, but hung as a body's are, which the file's
     need not be. Otherwise the rig is new, and the character's parts are the model's, one for one, with the same vertex
-    order.
+    order. Scenery is in neither, but it is still in the model's document.
     """
 
     model: Model
@@ -33,6 +33,7 @@ class Origin:
     scale: float
     shift: Floats  # (3,), metres
     own_rig: bool
+    left_out: tuple[Bools, ...] = ()  # If there is scenery: its vertices in each part that the file was read with
 
 
 @dataclass(frozen=True, eq=False)

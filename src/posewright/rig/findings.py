@@ -6,11 +6,17 @@ import numpy as np
 
 from posewright.core.arrays import Ints
 from posewright.core.humanoid import SIDES
-from posewright.rig.landmarks.body import Body, Similarity
+from posewright.core.printable import listed
+from posewright.rig.landmarks.body import Body
+from posewright.rig.landmarks.prior import LANDMARKS
+from posewright.rig.landmarks.standing import Similarity
 from posewright.rig.mesh.orientation import axis_name
 from posewright.rig.mesh.pieces import Pieces
 from posewright.rig.mesh.sizing import STANDARD_METRES, body_units
 from posewright.rig.skinning.binding import Binding
+
+FITTED = (*LANDMARKS, "neck")  # The other joints follow from these.
+DOUBTFUL = 0.7
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,7 @@ class JointFinding:
     radius: float  # Of its capsule, in metres
     source: str
     measured: bool  # If not, `source` is an assumption.
+    confidence: float  # From 0 to 1: the chance that it lies within 3% of the body's height of the true joint
 
 
 @dataclass(frozen=True)
@@ -42,18 +49,27 @@ class Findings:
     regions: tuple[RegionFinding, ...]
     open_regions: tuple[str, ...]
     assumptions: tuple[str, ...]
+    doubtful: tuple[str, ...]  # The joints that are worth checking by eye, least sure first
+    left_out: tuple[str, ...]  # A note on the scenery, if there was any
 
 
 def gather(
-    body: Body, to_world: Similarity, height_given: bool, binding: Binding, pieces: Pieces, bones: list[str]
+    body: Body,
+    to_world: Similarity,
+    height_given: bool,
+    binding: Binding,
+    pieces: Pieces,
+    bones: list[str],
+    scenery: list[str],
 ) -> Findings:
-    """to_world: from body space."""
-    orientation, metres = body.orientation, to_world.scale
+    """to_world: from body space. scenery: the parts of which some was left out."""
+    orientation, facing, metres = body.orientation, body.facing, to_world.scale
     joints = []
     for name in bones:
         at = body.anatomy.joints[name]
         x, y, z = (to_world.apply(at.place).round(4) + 0.0).tolist()
-        joints.append(JointFinding(name, (x, y, z), round(float(at.radius * metres), 4), at.source, bool(at.measured)))
+        radius = round(float(at.radius * metres), 4)
+        joints.append(JointFinding(name, (x, y, z), radius, at.source, bool(at.measured), round(at.confidence, 2)))
     regions = []
     for region in binding.regions:
         nodes = pieces.nodes_of(region)
@@ -74,7 +90,8 @@ def gather(
     size = "Its height was given" if height_given else size
     decided = (
         "Every joint and weight is computed from the shape; none is matched to a rig in the file.",
-        f"It faces {axis_name(orientation.facing)}, from {orientation.facing_from}.",
+        f"It faces {axis_name(orientation.facing)}, from {facing.source} ({min(facing.confidence, 0.99):.0%} sure).",
+        f"Its proportions are nearest to those of the {body.build} build.",
         f"{size}, so it is {metres:.2f} m tall.",
         *(f"{r.name} is rigid on {r.bones[0]}: {r.reason}." for r in binding.regions if len(r.joints) == 1),
     )
@@ -83,7 +100,13 @@ def gather(
         fused[pieces.nodes_of(region)] = False
     if fused.any():
         decided = (*decided, "A long thing of one piece with a hand is held, and rigid on that wrist.")
+    fitted = sorted((joint for joint in joints if joint.name in FITTED), key=lambda joint: joint.confidence)
+    doubtful = tuple(joint.name for joint in fitted if joint.confidence < DOUBTFUL)
+    check = f"The fit is unsure of {listed(doubtful)}. Check by eye, and place by hand what is wrong."
+    note = f"{'a base' if orientation.on_base else 'a stray piece'} under the feet, in {listed(scenery)}, was left out"
+    left_out = (f"{note} of the body; to keep it, make it rigid on a joint in a regions file",) if scenery else ()
     unverified = (
+        *([check] if doubtful else []),
         "No motion was played: a rest pose does not show how the skin bends. Gate the character through a movement.",
         "Joints lie inside the body, where a surface can only suggest them.",
         *(f"The {side} hand has no separate fingers, so it moves as one." for side in SIDES if not fingers[side]),
@@ -93,9 +116,11 @@ def gather(
         assumed.setdefault(joint.source, []).append(joint.name)
     assumptions = [f"{', '.join(names)}: {source}" for source, names in assumed.items()]
     assumptions += [] if units or height_given else [f"height: {STANDARD_METRES} m"]
-    assumptions += [f"facing: {orientation.facing_from}"] if "assumption" in orientation.facing_from else []
+    assumptions += [f"facing: {facing.source}"] if "assumption" in facing.source else []
     left_open = tuple(region.name for region in regions if not region.allowed)
-    return Findings(measured, decided, unverified, tuple(joints), tuple(regions), left_open, tuple(assumptions))
+    return Findings(
+        measured, decided, unverified, tuple(joints), tuple(regions), left_open, tuple(assumptions), doubtful, left_out
+    )
 
 
 def _percentages(dominant: Ints, bones: list[str]) -> dict[str, float]:

@@ -51,6 +51,7 @@ def test_a_dragged_joint_is_rebound_and_saved_as_the_regions_that_rig_reads(benc
     drawn(bench)
     knee = middle(button(bench.get_by_role("toolbar"), "Left knee"))
     bench.mouse.click(*knee.tolist())
+    expect(bench.get_by_text(re.compile(r"Fitted .*; \d+% sure"))).to_be_visible()
     before = float(bench.get_by_label("Y, cm").input_value())
     drag(bench, knee, knee - (0, 15))
     moved = float(bench.get_by_label("Y, cm").input_value())

@@ -1,6 +1,7 @@
 import { X } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Plane, Vector3 } from "three";
+import type { JointFinding } from "../server/wire";
 import { Button, Checkbox, Field, NumberInput, Section } from "../ui/controls";
 import { drag } from "../ui/dragging";
 import { moveFocus } from "../ui/focus";
@@ -20,6 +21,10 @@ function jointOf(body: BodyData, bone: string): string | undefined {
   return Object.keys(body.joints).find((joint) => body.names[body.joints[joint]] === bone);
 }
 
+function sureness({ confidence }: JointFinding): string {
+  return `${Math.round(100 * confidence)}% sure`;
+}
+
 export function JointsTab() {
   const list = useRef<HTMLFieldSetElement>(null);
   useEffect(() => {
@@ -27,14 +32,19 @@ export function JointsTab() {
   }, [selectedBone.value]);
   if (!bound.value) return null;
   const { body, rig } = bound.value;
-  const assumed = new Set(rig?.findings.joints.filter(({ measured }) => !measured).map(({ name }) => name));
+  const doubtful = rig?.findings.doubtful.filter((joint) => !(joint in settings.value.joints)) ?? [];
   const remark = (bone: string) => {
     if (!rig) return spoken(jointOf(body, bone) ?? "");
-    return bone in settings.value.joints ? "By hand" : assumed.has(bone) ? "Assumed" : "";
+    if (bone in settings.value.joints) return "By hand";
+    const found = rig.findings.joints.find(({ name }) => name === bone);
+    return found ? `${doubtful.includes(bone) ? "Check, " : found.measured ? "" : "Assumed, "}${sureness(found)}` : "";
   };
   return (
     <Section title="Bones">
       <p class="note">Select one to see its weights.{rig && " Drag a joint in the view to place it, then rebind."}</p>
+      {doubtful.length > 0 && (
+        <p class="note">The fit is unsure of the {doubtful.map((joint) => spoken(joint).toLowerCase()).join(", ")}.</p>
+      )}
       <fieldset class="list" ref={list} onKeyDown={(event) => moveFocus(event)}>
         {body.names.map((bone, index) => (
           <button
@@ -95,7 +105,7 @@ export function BoneCard() {
   if (!bone || !bound.value?.body.names.includes(bone)) return null;
   const { rig } = bound.value;
   const byHand = bone in settings.value.joints;
-  const source = rig?.findings.joints.find(({ name }) => name === bone)?.source ?? "";
+  const found = rig?.findings.joints.find(({ name }) => name === bone);
   return (
     <div class="card">
       <Section
@@ -123,7 +133,8 @@ export function BoneCard() {
               ))}
             </div>
             <p class="note">
-              {byHand ? "Placed by hand" : capitalised(source)}. Places are from the floor between the feet.
+              {byHand || !found ? "Placed by hand" : `${capitalised(found.source)}; ${sureness(found)}`}. Places are
+              from the floor between the feet.
               {staysCentral(bone) && " Symmetry keeps this joint in the middle."}
             </p>
             <div class="row">

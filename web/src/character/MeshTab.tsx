@@ -20,7 +20,7 @@ export function MeshTab() {
       {findings &&
         Object.entries({
           Measured: findings.measured,
-          Decided: findings.decided,
+          Decided: [...findings.left_out.map((note) => `${sentence(note)}.`), ...findings.decided],
           "Not verified": findings.unverified,
         }).map(([title, lines]) => (
           <Section key={title} title={title}>

@@ -347,6 +347,8 @@ export interface Findings {
   regions: RegionFinding[];
   open_regions: string[];
   assumptions: string[];
+  doubtful: string[];
+  left_out: string[];
 }
 
 /** posewright.posecode.editor.diagnostics.Fix */
@@ -468,6 +470,7 @@ export interface JointFinding {
   radius: number;
   source: string;
   measured: boolean;
+  confidence: number;
 }
 
 /** posewright.apps.studio.areas.movement.JointHinges */

@@ -10,7 +10,7 @@ import posewright as pw
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import show_notes
 from posewright.apps.cli.terminal import show
-from posewright.core.printable import counted
+from posewright.core.printable import counted, listed
 from posewright.gates.writers.text import fault_lines
 from posewright.outputs.encoders import REPORT_FORMATS
 from posewright.outputs.plan import OutputPlan
@@ -53,6 +53,10 @@ def rig(
     found = made.report
     counts = f"{counted(len(found.joints), 'joint')}, {sum(joint.measured for joint in found.joints)} of them measured"
     show("\n".join([f"{mesh}: {counts}", *(f"  {line}" for line in found.decided)]), sys.stdout)
+    if found.doubtful:
+        show(
+            f"{mesh}: note: the fit is unsure of {listed(found.doubtful)}; -o FILE.png shows where they are", sys.stderr
+        )
     for path in dict.fromkeys(output):
         with working(f"Writing {path.name}"):
             made.save(path)

@@ -13,6 +13,7 @@ from posewright.formats.gltf.build import add_skeleton, add_weights
 from posewright.formats.gltf.channels import animations_of, moves, prune_animations
 from posewright.formats.gltf.document import Document
 from posewright.formats.gltf.geometry import place, primitives_of
+from posewright.formats.gltf.leaving_out import leave_out
 from posewright.formats.gltf.nodes import AT_REST, Tree, as_fields, relink, similarity, wrap_scene
 from posewright.formats.gltf.other_scenes import nodes_elsewhere, separate_scenes
 from posewright.formats.gltf.part_joints import PartJoints
@@ -25,6 +26,8 @@ _PLACING = (*AT_REST, "matrix", "children")
 
 def replace_rig(document: Document, character: Character, origin: Origin) -> list[int]:
     """Edit the document so that its meshes are the character's skin. Returns each bone's node."""
+    if origin.left_out:
+        leave_out(document, origin.left_out)
     tree = Tree(document)
     old_bones = {*find_bones(document, tree).nodes, *set(values(document.json, "skins.*.joints.*")) & set(tree.shown)}
     _drop_clips_of(document, old_bones)

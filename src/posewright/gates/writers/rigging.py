@@ -9,19 +9,20 @@ from posewright.gates.writers.wording import Section, shares_of
 from posewright.rig.findings import Findings
 
 VERSION = 1
-_JOINT_HEADINGS = ("Joint", "Place (m)", "Radius (cm)", "Measured", "From")
+_JOINT_HEADINGS = ("Joint", "Place (m)", "Radius (cm)", "Confidence", "Measured", "From")
 _REGION_HEADINGS = ("Region", "Vertices", "Allowed", "Why", "Before the allow-list", "After")
 
 
 def _sections(found: Findings) -> Iterator[Section]:
     yield Section("Measured", found.measured)
-    yield Section("Decided", found.decided)
+    yield Section("Decided", [*found.decided, *(f"{note[0].upper()}{note[1:]}." for note in found.left_out)])
     yield Section("Unverified", found.unverified)
     joints = [
         (
             j.name,
             "{:.3f}, {:.3f}, {:.3f}".format(*j.place),
             f"{100 * j.radius:.1f}",
+            f"{j.confidence:.0%}",
             "yes" if j.measured else "no",
             j.source,
         )

@@ -1,128 +1,139 @@
-"""All of a body's joints, or the reason that it is not a humanoid."""
+"""From the fitted landmarks to all of a body's joints, each with its thickness, its source and its confidence."""
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats
-from posewright.rig.landmarks.arm_detection import LOWEST_HAND, find_tube
-from posewright.rig.landmarks.arms import WRIST_SHARE, find_arm
-from posewright.rig.landmarks.legs import Column, find_crotch, find_leg, follow_leg
-from posewright.rig.landmarks.measurements import (
-    SIGNS,
-    Anatomy,
-    Landmark,
-    NotHumanoidError,
-    lengths_along,
-    offsets_from,
-)
+from posewright.core.vectors import unit
+from posewright.rig.landmarks.fit import Fit
+from posewright.rig.landmarks.measurements import SIGNS, Anatomy, Landmark, offsets_from
 from posewright.rig.landmarks.named_joints import place_by_names
-from posewright.rig.landmarks.trunk import find_neck, find_trunk
-from posewright.rig.mesh.surface import Surface, unit
+from posewright.rig.mesh.surface import Surface
 from posewright.rig.mesh.voxels import Volume
 
 ARM, LEG = ("shoulder", "elbow", "wrist"), ("hip", "knee", "ankle", "toe")
 BY_HAND = "placed by hand"
-Limb = dict[str, Landmark]
+SEEN = 0.8  # The confidence from which a joint counts as measured
+# Assumptions: a surface does not show these.
+SPINE_SHARE, CHEST_SHARE = 0.25, 0.58  # Of the way from the hips to the shoulders
+NECK_SHARE, HEAD_SHARE = 0.6, 1.15  # Of the way from the shoulders to the narrowest of the neck
+CLAVICLE_SHARE = 0.2  # Of the way from the midline to the shoulder
+BALL_SHARE = 0.7  # Of the foot, from the heel
+COLLAR = 0.035  # How far above the fitted throat a collar may reach
+SPINE_ROOM = 0.025  # How far the spine may curve from the straight line, in body heights
+# Where each joint's radius is measured: a bone, and a share of the way along it
+_GIRTHS = {
+    "shoulder": ("shoulder", "elbow", 0.55),
+    "elbow": ("elbow", "wrist", 0.0),
+    "wrist": ("elbow", "wrist", 1.0),
+    "hip": ("hip", "knee", 0.35),
+    "knee": ("knee", "ankle", 0.0),
+    "ankle": ("knee", "ankle", 0.9),
+}
 
 
-def find_anatomy(volume: Volume, surface: Surface, kept: Bools, placed: Mapping[str, Floats]) -> Anatomy:
+def find_anatomy(fit: Fit, volume: Volume, surface: Surface, kept: Bools, placed: Mapping[str, Floats]) -> Anatomy:
     """kept: (islands,), the body without its extras. placed: joints that the user has put somewhere."""
-    halves = {side: volume.half(sign) for side, sign in SIGNS.items()}
-    skin = np.vstack([surface.points[kept[surface.islands]], surface.samples.points[kept[surface.samples.islands]]])
-    low, high = surface.island_bounds
-    aside = kept & (low[:, 0] * high[:, 0] > 0) & (low[:, 1] > LOWEST_HAND)
-    aside &= (np.abs(low + high)[:, 0] > 0.17) | (low[:, 1] > 0.55)  # Not a thigh
-    aside &= surface.island_areas > 1e-4 * min(surface.island_count / 100, 5)  # Not one of a heap of loose triangles
-    apart = volume.enclosed_by(surface.points, surface.faces_of(aside)) & volume.inside
-
-    def measure(side: str) -> tuple[Column, Limb | None]:
-        half, column = halves[side], follow_leg(halves[side])
-        if all(f"{joint}_{side}" in placed for joint in ARM):
-            return column, _placed_arm(half, [placed[f"{joint}_{side}"] * [SIGNS[side], 1, 1] for joint in ARM])
-        neck_height = find_neck(half, 0.42, 0.93)
-        tube = find_tube(half, column, neck_height, volume.half_of(apart, SIGNS[side]))
-        return column, find_arm(half, tube, neck_height) if tube else None
-
-    with ThreadPoolExecutor(2) as pool:
-        found = dict(zip(SIGNS, pool.map(measure, SIGNS), strict=True))
-    arms = _paired({side: arm for side, (_, arm) in found.items()}, halves)
-    shoulder_height = float(np.mean([arm["shoulder"].place[1] for arm in arms.values()]))
-    crotches = [find_crotch(halves[side], found[side][0], 0.72 * shoulder_height) for side in SIGNS]
-    crotch = max((height for height in crotches if height is not None), default=None)
-
-    anatomy = Anatomy()
-    for side, sign in SIGNS.items():
-        leg = find_leg(found[side][0], crotch, shoulder_height, skin[skin[:, 0] * sign >= 0] * [sign, 1, 1])
-        for limb, joints in ((arms[side], ARM), (leg, LEG)):
-            anatomy.joints |= {f"{joint}_{side}": limb[joint].on_side(sign) for joint in joints}
-            anatomy.tips[f"{joints[-1]}_{side}"] = limb["tip"].on_side(sign).place
+    anatomy = Anatomy({f"{j}_{side}": _fitted(fit, f"{j}_{side}") for side in SIGNS for j in _GIRTHS})
     place_by_names(anatomy, surface)
     place_by_hand(anatomy, placed)
-    find_trunk(volume, halves["left"], anatomy)
+    skin = np.vstack([surface.points[kept[surface.islands]], surface.samples.points[kept[surface.samples.islands]]])
+    for side in SIGNS:
+        for joint, (top, bottom, share) in _GIRTHS.items():
+            a, b = anatomy.place(f"{top}_{side}"), anatomy.place(f"{bottom}_{side}")
+            radius = _radius(volume, a + share * (b - a), unit(b - a))
+            anatomy.joints[f"{joint}_{side}"] = replace(anatomy.joints[f"{joint}_{side}"], radius=radius)
+        for joint, tip, parent in (("wrist", "fingertip", "elbow"), ("ankle", "toe_tip", "")):
+            place, end = anatomy.place(f"{joint}_{side}"), fit.place(f"{tip}_{side}")
+            reach = end - fit.place(f"{joint}_{side}")
+            if np.linalg.norm(end - reach - place) > np.linalg.norm(reach) / 2:  # The fit was overruled.
+                way = unit(place - anatomy.place(f"{parent}_{side}")) if parent else unit(reach)
+                end = place + way * np.linalg.norm(reach)
+            anatomy.tips[f"{joint if parent else 'toe'}_{side}"] = end
+    for side in SIGNS:
+        _add_toe(anatomy, side, skin, fit.confidence(f"toe_tip_{side}"))
+    _add_trunk(anatomy, fit, volume)
     place_by_hand(anatomy, placed)
-    if not all(f"{joint}_{side}" in placed for joint in (*ARM, *LEG[:3]) for side in SIGNS):
-        _check_humanoid(anatomy, volume, crotch, found["left"][0])
     return anatomy
 
 
 def place_by_hand(anatomy: Anatomy, placed: Mapping[str, Floats]) -> None:
     for joint in placed.keys() & anatomy.joints.keys():
-        anatomy.joints[joint] = Landmark(placed[joint], BY_HAND, True, anatomy.joints[joint].radius)
+        anatomy.joints[joint] = Landmark(placed[joint], BY_HAND, True, anatomy.joints[joint].radius, 1.0)
 
 
-def _placed_arm(half: Volume, places: list[Floats]) -> Limb:
-    radius = max(float(half.depth[half.cells(places[1])]), 0.015)
-    limb = {joint: Landmark(place, BY_HAND, True, radius) for joint, place in zip(ARM, places, strict=True)}
-    hand = lengths_along(np.array(places))[-1] * (1 / WRIST_SHARE - 1)
-    return limb | {"tip": Landmark(places[2] + hand * unit(places[2] - places[1]), BY_HAND)}
+def _fitted(fit: Fit, landmark: str) -> Landmark:
+    confidence = fit.confidence(landmark)
+    source = "fitted to the shape round it" if confidence >= SEEN else "fitted mostly by proportion: the shape hides it"
+    return Landmark(fit.place(landmark), source, confidence >= SEEN, confidence=confidence)
 
 
-def _paired(arms: dict[str, Limb | None], halves: dict[str, Volume]) -> dict[str, Limb]:
-    """An arm that is hidden, or that runs on into what it holds, takes after the other."""
-    found = {side: arm for side, arm in arms.items() if arm}
-    if not found:
-        raise NotHumanoidError("no arms stand out from its sides")
-    paths = {side: np.array([arm[joint].place for joint in (*ARM, "tip")]) for side, arm in found.items()}
-    lengths = {side: lengths_along(path)[-1] for side, path in paths.items()}
-    for side, other in (("left", "right"), ("right", "left")):
-        if other not in paths or (side in paths and found[side]["wrist"].source == BY_HAND):
-            continue
-        fits = halves[side].filled[halves[side].cells(paths[other][:3])].all()
-        if side not in paths and not fits:
-            raise NotHumanoidError(f"it has no {side} arm")
-        if side not in paths or (fits and lengths[side] > 1.12 * lengths[other]):
-            source = f"the mirror image of the {other} arm"
-            found[side] = {joint: Landmark(at.place, source, False, at.radius) for joint, at in found[other].items()}
-    return found
+def _radius(volume: Volume, centre: Floats, axis: Floats, share: float = 0.4) -> float:
+    """Half the chord across a limb that a share of them is within. The longest run on into whatever it touches."""
+    angles, steps = np.arange(16) * np.pi / 8, np.arange(0, 0.12, volume.cell / 2)
+    rays = np.c_[np.cos(angles), np.sin(angles)] @ np.linalg.svd(axis[None])[2][1:]
+    inside = volume.inside[volume.cells(centre + steps[:, None, None] * rays)]
+    reaches = np.logical_and.accumulate(inside, axis=0).sum(0) * volume.cell / 2
+    return max(float(np.quantile(reaches[:8] + reaches[8:], share)) / 2, 0.01)
 
 
-def _check_humanoid(anatomy: Anatomy, volume: Volume, crotch: float | None, leg: Column) -> None:
-    place = anatomy.place
-    hips, shoulders, ankles = ((place(f"{j}_left") + place(f"{j}_right")) / 2 for j in ("hip", "shoulder", "ankle"))
-    hem = leg.radii[leg.centres[:, 1] < 0.03].max(initial=0)
-    post = not anatomy.joints["neck"].measured and hem < 1.1 * leg.radius(hips[1])
-    if crotch is None and (post or hem < max(0.6 * leg.radius(hips[1]), 0.028)):
-        raise NotHumanoidError("it stands on neither two legs nor a hem")
-    skull = volume.depth[volume.index(0, 0.0), volume.index(1, place("neck")[1]) :].max()
-    if not 0.3 < shoulders[1] < anatomy.tips["head"][1] - 0.06 or skull < 0.015:
-        raise NotHumanoidError("it has no head above its shoulders")
-    if max(abs(shoulders[2] - hips[2]), abs(hips[2] - ankles[2])) > 0.17:
-        raise NotHumanoidError("its shoulders and hips are not above its feet")
-    if abs(place("knee_left")[2] - (hips[2] + ankles[2]) / 2) > 0.1 or abs(place("ankle_left")[0]) > 0.26:
-        raise NotHumanoidError("its legs are too bent or splayed to stand on")
-    if lengths_along(anatomy.path([f"{joint}_left" for joint in ARM]))[-1] > 1.15 * shoulders[1]:
-        raise NotHumanoidError("its arms are longer than its trunk and legs together")
-    by_hand = {name.partition("_")[0] for name, joint in anatomy.joints.items() if joint.source == BY_HAND}
-    pairs = {"shoulder", "knee"} - by_hand
-    if any(abs(place(f"{joint}_left")[1] - place(f"{joint}_right")[1]) > 0.1 for joint in pairs):
-        raise NotHumanoidError("its left and right are not alike")
-    trunk = np.linspace(place("spine"), shoulders, 12)
-    if volume.filled[volume.cells(trunk)].mean() < 0.6:
-        raise NotHumanoidError("it has no trunk between its hips and shoulders")
-    solid = volume.places(np.argwhere(volume.inside)[::7])
-    paths = [["pelvis", "chest", "head"], *([f"{j}_{side}" for j in limb] for limb in (ARM, LEG) for side in SIGNS)]
-    apart = np.min([np.linalg.norm(offsets_from(anatomy.path(path), solid), axis=1) for path in paths], axis=0)
-    if (apart > 0.33).mean() > 0.1:
-        raise NotHumanoidError("much of it lies far from any trunk, arm or leg")
+def _add_toe(anatomy: Anatomy, side: str, skin: Floats, confidence: float) -> None:
+    """At the ball of the foot, measured along the way that the foot points. skin: (n, 3)."""
+    lines = {each: np.array([anatomy.place(f"ankle_{each}"), anatomy.tips[f"toe_{each}"]]) for each in SIGNS}
+    ankle, end = lines[side]
+    forward = unit((end - ankle) * [1, 0, 1] + [0, 0, 1e-6])
+    across = np.cross([0, 1, 0], forward)
+    low = skin[skin[:, 1] < ankle[1] - min(0.3 * ankle[1], 0.015)]
+    apart = {each: np.linalg.norm(offsets_from(line, low), axis=1) for each, line in lines.items()}
+    own = (apart[side] <= np.minimum(*apart.values())) & (apart[side] < 0.1)
+    foot = np.vstack([low[own], ankle * [1, 0.5, 1]]) - ankle
+    along = foot @ forward
+    heel, tip = along.min(), max(along.max(), 0.02)
+    ball = max(heel + BALL_SHARE * (tip - heel), tip / 2)
+    front = foot[along >= min(ball, along.max())]
+    height = min(ankle[1], 0.075)
+    middle = ankle + across * ((front @ across).min() + (front @ across).max()) / 2
+    middle[1] += front[:, 1].min() + 0.2 * height
+    source = f"{BALL_SHARE:.0%} of the measured foot, from the heel"
+    anatomy.joints[f"toe_{side}"] = Landmark(middle + ball * forward, source, False, height / 3, confidence)
+    anatomy.tips[f"toe_{side}"] = middle + tip * forward
+
+
+def _above_the_collar(volume: Volume, throat: Floats) -> Floats:
+    """High shoulders or a collar must not turn with the head, so the neck is taken from where it is clear of them."""
+    places = throat + np.outer(np.arange(0, COLLAR, volume.cell), [0, 1, 0])
+    widths = np.array([_radius(volume, place, np.array([0.0, 1.0, 0.0]), 0.9) for place in places])
+    return np.asarray(places[np.argmax(widths <= 1.05 * widths.min())])
+
+
+def _add_trunk(anatomy: Anatomy, fit: Fit, volume: Volume) -> None:
+    joints, z = anatomy.joints, volume.coordinates(2)
+    pairs = [[joints[f"{joint}_{side}"] for side in SIGNS] for joint in ("hip", "shoulder")]
+    hips, shoulders = (np.mean([joint.place for joint in pair], axis=0) for pair in pairs)
+    sure_of_hips, sure_of_shoulders = (min(joint.confidence for joint in pair) for pair in pairs)
+
+    def thickness(place: Floats) -> float:
+        x, y, _ = volume.cells(place)
+        return max(float(volume.depth[x, y, np.abs(z - place[2]) < 0.04].max(initial=0)), volume.cell)
+
+    pelvis = hips + 0.06 * (shoulders - hips) * [1, 1, 0]
+    joints["pelvis"] = Landmark(pelvis, "between the hips", pairs[0][0].measured, thickness(pelvis), sure_of_hips)
+    for joint, share in (("spine", SPINE_SHARE), ("chest", CHEST_SHARE)):
+        place = hips + share * (shoulders - hips)
+        if (weights := volume.depth[volume.cells(place)[:2]].astype(float) ** 3).any():
+            place[2] += np.clip(weights @ z / weights.sum() - place[2], -SPINE_ROOM, SPINE_ROOM)
+        source = f"{share:.0%} of the way from the hips to the shoulders"
+        joints[joint] = Landmark(place, source, False, thickness(place), min(sure_of_hips, sure_of_shoulders))
+    throat = _fitted(fit, "throat")
+    throat = replace(throat, place=_above_the_collar(volume, throat.place))
+    length = max(throat.place[1] - shoulders[1], 0.02)
+    for joint, share in (("neck", NECK_SHARE), ("head", HEAD_SHARE)):
+        place = np.array([throat.place[0], shoulders[1] + share * length, throat.place[2]])
+        joints[joint] = replace(throat, place=place, radius=thickness(throat.place))
+    anatomy.tips["head"] = np.array([place[0], max(fit.place("crown")[1], place[1] + 0.02), place[2]])
+    source = f"{CLAVICLE_SHARE:.0%} of the way from the midline to the shoulder"
+    for side, shoulder in zip(SIGNS, pairs[1], strict=True):
+        place = shoulders + CLAVICLE_SHARE * (shoulder.place - shoulders)
+        joints[f"clavicle_{side}"] = replace(shoulder, place=place, source=source, measured=False)

@@ -21,10 +21,7 @@ class Landmark:
     source: str  # What it was measured from, or what was assumed
     measured: bool = True
     radius: float = 0.0  # Of the limb or trunk here
-
-    def on_side(self, sign: int) -> "Landmark":
-        """Limbs are measured as if they were left ones."""
-        return Landmark(self.place * [sign, 1, 1], self.source, self.measured, self.radius)
+    confidence: float = 1.0  # The chance that it lies within 3% of the height of the true joint
 
 
 @dataclass(eq=False)
@@ -62,14 +59,3 @@ def offsets_from(path: Floats, points: Floats) -> Floats:
     offsets = np.zeros(points.shape)
     path_offsets(np.ascontiguousarray(path, float), np.ascontiguousarray(points, float), offsets)
     return offsets
-
-
-def narrowing(places: Floats, widths: Floats, expected: float, reach: float) -> float | None:
-    """Where a limb is narrowest within `reach` of the expected place, if it widens again on both sides."""
-    near = np.flatnonzero(np.abs(places - expected) <= reach)
-    if len(near) < 3:
-        return None
-    best = near[np.argmin(widths[near] * (1 + 0.25 * ((places[near] - expected) / reach) ** 2))]
-    around = np.abs(places - places[best]) <= 1.5 * reach
-    sides = (widths[around & (places < places[best])], widths[around & (places > places[best])])
-    return float(places[best]) if all(len(side) and side.max() > 1.08 * widths[best] for side in sides) else None

@@ -20,8 +20,11 @@ class Extras:
     kinds: list[str | None]  # What the name of each island's part says, where the island is in no other part
 
 
-def find_extras(surface: Surface, mirrored: Bools) -> Extras:
-    """surface: upright, at height 1. mirrored: (samples,), which have a mirror image."""
+def find_extras(surface: Surface, mirrored: Bools, limbs: Bools) -> Extras:
+    """surface: upright, at height 1. mirrored: (samples,), which have a mirror image.
+
+    limbs: (islands,), those that are of the body even if they have none.
+    """
     count, areas = surface.island_count, surface.island_areas
     low, high = surface.island_bounds
     size, centres = high - low, (low + high) / 2
@@ -37,7 +40,7 @@ def find_extras(surface: Surface, mirrored: Bools) -> Extras:
         blades |= (
             in_line & (size.max(1) < size[blade, 2] / 2) & ((size.min(1) < 0.6 * size.max(1)) | (size.max(1) < 0.04))
         )
-    items = (lone | blades) & (areas < LARGEST_ITEM)
+    items = (lone | blades) & (areas < LARGEST_ITEM) & ~limbs
     capes = _capes(surface, low, high)
 
     kinds: list[str | None] = [None] * count

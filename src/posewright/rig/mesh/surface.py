@@ -9,6 +9,7 @@ import numpy as np
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.errors import PosewrightError
 from posewright.core.part import Part
+from posewright.core.vectors import unit
 from posewright.rig.kernels.geometry import cross_faces
 from posewright.rig.kernels.graphs import join_nodes
 
@@ -38,6 +39,7 @@ class Surface:
     part_names: tuple[str, ...]
     part_nodes: tuple[Ints, ...]  # For each part, the node of each vertex
     samples: Samples
+    whole_nodes: Ints  # (nodes,), the number that each had before any were left out
 
     @cached_property
     def island_count(self) -> int:
@@ -49,6 +51,24 @@ class Surface:
         samples = Samples(scale * old.points @ rotation.T + shift, old.normals @ rotation.T, old.islands)
         points = scale * self.points @ rotation.T + shift
         return replace(self, points=points, normals=self.normals @ rotation.T, samples=samples)
+
+    def without(self, nodes: Bools) -> "Surface":
+        """Less some nodes, and the vertices and faces that use them. Islands keep their order, and are not split."""
+        if not nodes.any():
+            return self
+        new = np.cumsum(~nodes) - 1
+        faces, edges = (new[each[~nodes[each].any(1)]] for each in (self.faces, self.edges))
+        points, areas, islands = (
+            self.points[~nodes],
+            self.areas[~nodes],
+            np.unique(self.islands[~nodes], return_inverse=True)[1],
+        )
+        samples = _strew(points, faces, face_crosses(points, faces), islands[faces[:, 0]])
+        of_parts = tuple(new[own[~nodes[own]]] for own in self.part_nodes)
+        whole, normals = self.whole_nodes[~nodes], self.normals[~nodes]
+        return Surface(
+            points, normals, areas / areas.sum(), faces, edges, islands, self.part_names, of_parts, samples, whole
+        )
 
     def island_sums(self, values: Floats) -> Floats:
         """(islands, columns): `values` (nodes, columns) summed by area."""
@@ -101,12 +121,9 @@ def weld(parts: Sequence[Part]) -> Surface:
     shares = gathered[:, 3] / gathered[:, 3].sum()
     samples = _strew(points, faces, crosses, face_islands)
     names, nodes = tuple(part.name for part in parts), tuple(np.split(node_of, starts[1:-1]))
-    return Surface(points, unit(gathered[:, :3]), shares, faces, edges, islands, names, nodes, samples)
-
-
-def unit(vectors: Floats) -> Floats:
-    """(..., 3) at length 1. Zero stays zero."""
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-300))
+    return Surface(
+        points, unit(gathered[:, :3]), shares, faces, edges, islands, names, nodes, samples, np.arange(count)
+    )
 
 
 def face_crosses(points: Floats, faces: Ints) -> Floats:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
-from posewright.rig.mesh.surface import Samples, unit
+from posewright.core.vectors import unit
+from posewright.rig.mesh.surface import Samples
 
 # Lengths are in spreads: the samples' root mean square distance from their centre, about 0.3 of a body's height.
 ON_SURFACE = 0.02
@@ -31,7 +32,9 @@ def find_mirrors(samples: Samples) -> list[Mirror]:
     search = _Search(samples)
     planes = [search.refine(normal, search.likely_offset(normal)) for normal in np.eye(3)]
     shares = [float(search.matched(*plane, 600).mean()) for plane in planes]
-    if max(shares) < CLEAR_SHARE or np.abs(planes[int(np.argmax(shares))][0]).max() < 1:
+    best = planes[int(np.argmax(shares))][0]
+    thinnest = np.abs(best).argmax() == search.points.var(0).argmin()  # So it may part front from back.
+    if max(shares) < CLEAR_SHARE or np.abs(best).max() < 1 or thinnest:
         for normal in (*np.linalg.eigh(np.cov(search.points.T))[1].T, *search.promising_normals()):
             planes.append(search.refine(normal, search.likely_offset(normal)))
             shares.append(float(search.matched(*planes[-1], 600).mean()))

@@ -3,17 +3,16 @@
 import itertools
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from posewright.core.arrays import Bools, Floats, Ints
+from posewright.core.vectors import unit
 from posewright.rig.kernels.graphs import spread_distance
 from posewright.rig.kernels.voxels import count_crossings, mark_faces
-from posewright.rig.mesh.surface import face_crosses, unit
+from posewright.rig.mesh.surface import face_crosses
 
-Value = TypeVar("Value", bound=np.generic)
 Field = NDArray[np.float32]  # A length for each cell
 
 MARGIN = 2  # Empty cells round the grid, so that no walk needs to check its bounds
@@ -33,15 +32,17 @@ class Volume:
     inside: Bools  # The centre is within the surface.
     skin: Bools  # The surface passes through.
     wall: Bools  # A surface that faces the plane x = 0 passes through, as an arm's does where it lies on the ribs.
-    depth: Field  # From the centre to the air; 0 outside
 
     @cached_property
     def filled(self) -> Bools:
         return self.inside | self.skin
 
-    def enclosed_by(self, points: Floats, faces: Ints) -> Bools:
-        """The cells inside some of the faces that made this volume."""
-        return _wound(np.ascontiguousarray((points - self.origin) / self.cell + _OFF_GRID), faces, self.inside.shape)
+    @cached_property
+    def depth(self) -> Field:
+        """From each centre to the air; 0 outside."""
+        depth = geodesic(self.inside, self.cell, np.nonzero(rim_of(self.inside)), self.cell / 2)
+        depth[~self.inside] = 0
+        return depth
 
     def places(self, cells: Ints) -> Floats:
         """(n, 3) indices to their centres."""
@@ -57,15 +58,6 @@ class Volume:
 
     def index(self, axis: int, coordinate: float) -> int:
         return int(np.clip(round((coordinate - self.origin[axis]) / self.cell), 0, self.inside.shape[axis] - 1))
-
-    def half(self, sign: int) -> "Volume":
-        """The cells from x = 0 outward on one side, mirrored if need be to lie at +x."""
-        inside, skin, wall = (self.half_of(grid, sign) for grid in (self.inside, self.skin, self.wall))
-        origin = np.array([-self.cell, *self.origin[1:]])
-        return Volume(origin, self.cell, inside, skin, wall, self.half_of(self.depth, sign))
-
-    def half_of(self, grid: NDArray[Value], sign: int) -> NDArray[Value]:
-        return np.pad(grid[self.index(0, 0.0) :: sign], ((1, 0), (0, 0), (0, 0)))
 
 
 def geodesic(
@@ -116,10 +108,7 @@ def voxelise(points: Floats, faces: Ints, cell: float) -> Volume:
     inside |= sealed
     for axis in range(3):
         np.moveaxis(inside, axis, 0)[[0, -1]] = False
-    rim = inside & ~_shrunk(inside)
-    depth = geodesic(inside, grid.cell, np.nonzero(rim), grid.cell / 2)
-    depth[~inside] = 0
-    return Volume(grid.origin, grid.cell, inside, skin, marks >= _WALL, depth)
+    return Volume(grid.origin, grid.cell, inside, skin, marks >= _WALL)
 
 
 class _Grid:
@@ -149,13 +138,14 @@ def _wound(points: Floats, faces: Ints, shape: tuple[int, ...]) -> Bools:
     return votes >= 4
 
 
-def _shrunk(solid: Bools) -> Bools:
+def rim_of(solid: Bools) -> Bools:
+    """The cells that have air beside them."""
     core = solid.copy()
     for axis in range(3):
         kept, whole = np.moveaxis(core, axis, 0), np.moveaxis(solid, axis, 0)
         kept[1:] &= whole[:-1]
         kept[:-1] &= whole[1:]
-    return core
+    return solid & ~core
 
 
 def _strides(shape: tuple[int, ...]) -> Ints:

@@ -17,6 +17,7 @@ from posewright.core.humanoid import FINGERS, SIDES
 from posewright.core.part import Part
 from posewright.core.skeleton import Skeleton
 from posewright.rig.skeleton.bone_tree import below, skin_of
+from posewright.rig.skeleton.raised_heel import raised_heels
 from posewright.rig.skeleton.twists import twists_of
 
 __all__ = ["stance_of", "twists_of"]
@@ -55,6 +56,9 @@ def stance_of(skeleton: Skeleton, bones: Mapping[str, int], parts: Sequence[Part
     turns: dict[int, Floats] = {}
     for side in SIDES:
         turns |= _arm(rest, side, twists) | _leg(rest, side)
+    for ankle, pitch in raised_heels(skeleton, bones, parts).items():
+        if ankle in turns:
+            turns[ankle] = _then(turns[ankle], rotations.about(_X, -pitch))
     for bone, parent in enumerate(skeleton.parents):
         turns.setdefault(bone, turns.get(parent, rotations.IDENTITY))
     world = rotations.multiply(np.array([turns[bone] for bone in range(len(places))]), facings)

@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
+from posewright.core.vectors import unit
 from posewright.rig.kernels.graphs import limit_slopes
 from posewright.rig.landmarks.anatomy import ARM, LEG
 from posewright.rig.landmarks.body import Body
 from posewright.rig.landmarks.measurements import SIGNS, lengths_along, offsets_from, point_along, ramp
-from posewright.rig.mesh.surface import unit
 from posewright.rig.mesh.voxels import FAR, Field, Volume, geodesic
 
 CHAINS = ("trunk", "head", "arm_left", "arm_right", "leg_left", "leg_right")
@@ -27,6 +27,7 @@ LIMBS = {
 
 # In heights of the body. Chains share a node when their distances from it differ by less than a band.
 ROOT_BAND, HEAD_BAND, FAR_BAND = 0.06, 0.03, 0.004
+ARM_START, LEG_START = 1.6, 0.4  # In its radii: how far from its root a limb's capsules begin
 WALL_COST = 4  # Crossing the skin between two limbs that touch
 FACING_COST = 0.025  # Skin that faces a limb is most likely not that limb's.
 STEEPEST = 1.1  # How far weights may change along an edge: its length, over its distance from the joint, times this
@@ -119,7 +120,9 @@ def _limb_capsules(body: Body, limb: list[str]) -> tuple[Floats, Floats]:
     path = body.anatomy.path(limb)
     along, radii = lengths_along(path), [body.anatomy.joints[joint].radius for joint in limb]
     steps = np.arange(
-        (0.9 if limb[0].startswith("shoulder") else 0.4) * radii[0], max(along[-1], 2 * radii[0]), body.volume.cell / 2
+        (ARM_START if limb[0].startswith("shoulder") else LEG_START) * radii[0],
+        max(along[-1], 2 * radii[0]),
+        body.volume.cell / 2,
     )
     centres = point_along(path, steps)
     depths = body.volume.depth[body.volume.cells(centres)]

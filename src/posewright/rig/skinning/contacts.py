@@ -3,9 +3,10 @@
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats
+from posewright.core.vectors import unit
 from posewright.rig.landmarks.body import Body
 from posewright.rig.landmarks.measurements import offsets_from
-from posewright.rig.mesh.surface import Surface, unit, walk
+from posewright.rig.mesh.surface import Surface, walk
 from posewright.rig.mesh.voxels import FAR
 from posewright.rig.skinning.chains import ARMS, LEGS, LIMBS
 

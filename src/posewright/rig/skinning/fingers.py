@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
+from posewright.core.vectors import unit
 from posewright.rig.kernels.graphs import join_nodes
 from posewright.rig.landmarks.body import Body
 from posewright.rig.landmarks.measurements import Landmark, lengths_along, offsets_from, point_along
-from posewright.rig.mesh.surface import unit, walk
+from posewright.rig.mesh.surface import walk
 from posewright.rig.mesh.voxels import FAR, geodesic, voxelise
 from posewright.rig.skinning.chains import cells_under
 
@@ -68,7 +69,7 @@ def find_fingers(body: Body, side: str, arm: Bools) -> Hand:
         radius = float(np.quantile(np.linalg.norm(offsets_from(path, branches[index].points), axis=1), 0.8))
         for knuckle, place in enumerate(point_along(whole, bends), 1):
             source = "the web at the finger's root" if knuckle == 1 else "a share of the finger's measured length"
-            landmark = Landmark(place, source, knuckle == 1, max(radius, 0.02 * length))
+            landmark = Landmark(place, source, knuckle == 1, max(radius, 0.02 * length), wrist.confidence)
             anatomy.joints[f"{name}{knuckle}_{side}"] = landmark
         anatomy.tips[f"{name}3_{side}"] = path[-1]
     return {name: branches[index].nodes for name, index in fingers.items()}

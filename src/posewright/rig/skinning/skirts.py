@@ -26,7 +26,9 @@ def find_skirts(body: Body) -> Bools:
     bottoms = np.full(pieces.max() + 1, np.inf)
     np.minimum.at(bottoms, pieces, points[:, 1])
     at_hem = hip.place[1] - drop < bottoms[pieces[low[:, 0]]] + 0.05  # Legs go on far below where they join.
-    hanging = across & clear & (drop > np.where(at_hem, 0.05 if not hip.measured else BELOW_CROTCH, 1.5 * BELOW_CROTCH))
+    crotch = (hip.place + body.anatomy.place("hip_right")) / 2 - [0, 0.075, 0]
+    hidden = body.volume.inside[body.volume.cells(crotch)]
+    hanging = across & clear & (drop > np.where(at_hem, 0.05 if hidden else BELOW_CROTCH, 1.5 * BELOW_CROTCH))
     hanging |= across & (np.abs(a[:, 2] - hip.place[2]) > 1.6 * hip.radius) & (drop > np.where(at_hem, 0.03, 0.06))
     left, right = (np.bincount(pieces, sign * points[:, 0] > abs(hip.place[0])) > 0 for sign in (1, -1))
     return np.asarray(np.isin(pieces, pieces[low[hanging, 0]]) & (left & right)[pieces])  # A tail is too narrow.

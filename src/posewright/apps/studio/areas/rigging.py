@@ -8,7 +8,7 @@ import numpy as np
 from anyio import to_thread
 
 from posewright.api.probing import probe
-from posewright.api.rigging import RIG_FORMATS, Rig, vertex_regions
+from posewright.api.rigging import RIG_FORMATS, Rig
 from posewright.apps.studio.areas.files import Named
 from posewright.apps.studio.cast import Who
 from posewright.apps.studio.exchange import slow
@@ -100,7 +100,7 @@ def _rig_data(_: Progress, rig: Rig) -> RigData:
         "fromFile": from_file.T.ravel().tolist(),
         "feet": rig.rigging.feet.tolist(),
         "regions": rig.rigging.regions.regions,
-        "vertexRegions": vertex_regions(rig.rigging),
+        "vertexRegions": list(rig.rigging.vertex_regions),
         "findings": rig.report,
         "groups": GROUPS,
         "unlikely": [fault.message for fault in rig.skeleton.faults],

@@ -1,0 +1,1 @@
+"""Generated bodies whose joints are known, and what rigging learns from them."""
