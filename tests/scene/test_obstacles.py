@@ -145,3 +145,14 @@ def test_run_is_measured_with_its_cubes_at_their_angles_and_its_footfalls(shared
     assert np.degrees(np.arccos(abs(up[1]))) == pytest.approx(12) and up[1] * up[2] < 0  # It rises ahead.
     assert len(subject.intent.footfalls) > 2
     assert (subject.intent.bearing("left") | subject.intent.bearing("right")).all()
+
+
+def test_a_sword_is_raised_before_a_wall_and_does_not_go_through_it(shared):
+    scene, route = scene_of(cube((0, -6, 1.5), (6, 0.4, 3))), Route(seconds=6, commands=(Command(0, AHEAD),))
+    played = pw.run_scene(scene, route, shared / "characters/rigged/knight.glb")
+    clip, (wall,) = played.clip, played.clip.props
+    poses = clip.skeleton.skinning_matrices(clip.offsets[::3], clip.rotations[::3])
+    furthest = max(part.posed(pose)[:, 2].max() for part in played.character.parts if part.held for pose in poses)
+    face = rotations.rotate(np.array(wall.turn), np.array([wall.blocks[0].low, wall.blocks[0].high]))[:, 2].min()
+    assert [event.event for event in played.events] == ["blocked"]
+    assert face - 0.1 < furthest < face + 0.04

@@ -71,6 +71,9 @@ class Actor:
         self.bridger, self._rig_body = Bridger(character, weights), body_model_of(rig_body)
         self.leg, self.height = self.bridger.build.leg, self.bridger.solver.body.height
         self.scale = self.leg / float(self._rig_body.tree.stance[INDEX["hip_left"], Y] - self._rig_body.floor)
+        held = self.bridger.solver.body.held_patches
+        # Metres from its middle, with an arm outstretched and whatever that holds
+        self.reach = 0.6 * self.height + float((np.linalg.norm(held["centre"], axis=1) + held["radius"]).max(initial=0))
         self._space, self._back = SPACES[rig], SPACES[rig].inverse()
         self.rig_height, self.is_the_rig = self._rig_body.height, character is rig_body
         crouch = self.footage(CROUCH, Path())

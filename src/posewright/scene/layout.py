@@ -90,7 +90,7 @@ class Layout:
         self.overhead: Grid[Cube] = Grid((each for each in self.solids if each[0].heights[0] > 0), actor.leg)
         self._scene = scene
         self._by_key = {cube.id: (box, cube, actor.turn_of(world[cube.id])) for box, cube in self.solids}
-        self._scenery, self._arms_reach = lru_cache(64)(self._environment), 0.6 * actor.height
+        self._scenery, self._arms_reach = lru_cache(64)(self._environment), actor.reach
 
     def named(self, box: Box) -> tuple[str, str]:
         """The name of a solid's cube, and that of the instance which it is nested in, if any."""

@@ -14,7 +14,7 @@ from posewright.scene.actor import Actor
 from posewright.scene.layout import Layout
 from posewright.scene.targets import RATE
 from posewright.solve.body.joints import JOINT_CHANNELS, LIMBS
-from posewright.solve.body.kinematic_tree import CHANNELS
+from posewright.solve.body.kinematic_tree import CHANNELS, X, channel
 from posewright.solve.body.placing import place_of
 from posewright.solve.builders.dense import STIFFNESS, hinge_ranges
 from posewright.solve.environment import Environment
@@ -23,9 +23,11 @@ from posewright.solve.ik.solver import IKSolver
 from posewright.solve.ik.tasks import TASK
 from posewright.solve.pipeline import solve_plan
 from posewright.solve.plan import MotionPlan, clearance_of
+from posewright.solve.stages.banded import smooth_envelope
 from posewright.solve.stages.joining import JOINING_FRAMES
 
 THIN = 0.06  # An assumption: the radius of the thickest post, as a share of the body's height
+LIFTS = np.radians(np.arange(0, 100, 10))  # Of an arm before a wall
 
 
 class HeldItems:
@@ -42,15 +44,17 @@ class HeldItems:
         for arm in self._arms:
             own, self._margins[0, 0, LIMBS[arm]] = JOINT_CHANNELS[arm], 2 * clearance_of(body)
             lower[own], upper[own] = (each[own] for each in hinge_ranges(body))
-        self._ik_among = lru_cache(8)(self._solver)
+        self._ik_among, self._walls_among = lru_cache(8)(self._solver), lru_cache(8)(self._walls)
         self._changes = self._last = np.zeros((1, CHANNELS))  # To the span, and to the frame that was shown last
 
     def cleared(self, poses: Floats) -> Floats:
         """poses: (frames, CHANNELS), a span's."""
         if not self._arms:
             return poses
-        cleared = poses + fading(len(poses) + JOINING_FRAMES, JOINING_FRAMES)[0, 1 : len(poses) + 1, None] * self._last
         scenery = self._layout.scenery_between(place_of(poses[0]), place_of(poses[-1]))
+        lifts = self._lifts(poses, scenery)
+        fade = fading(len(poses) + JOINING_FRAMES, JOINING_FRAMES)[0, 1 : len(poses) + 1, None]
+        cleared = poses + lifts + fade * (self._last - lifts[0])
         if not scenery.is_bare:
             tasks, margins = np.zeros((len(poses), 0), TASK), self._margins.repeat(len(poses), axis=1)
             plan = MotionPlan(
@@ -58,12 +62,36 @@ class HeldItems:
             )
             cleared = solve_plan(plan, self._ik_among(scenery))
         self._changes = cleared - poses
-        return cleared
+        return np.asarray(cleared)
 
     def advance(self, index: int) -> None:
         """Note that a frame of the span has been shown."""
         if self._arms:
             self._last = self._changes[index]
+
+    def _lifts(self, poses: Floats, scenery: Environment) -> Floats:
+        """(frames, CHANNELS): each arm is raised until it, and any higher, is clear of the walls.
+
+        IK alone would push a blade that points at a wall straight back, until it went through.
+        """
+        lifts, walls = np.zeros_like(poses), self._walls_among(scenery)
+        if walls is None:
+            return lifts
+        for arm in self._arms:
+            at, needed = channel(arm.replace("arm", "shoulder"), X), np.zeros(len(poses))
+            for lift in LIFTS:
+                tried = poses.copy()
+                tried[:, at] -= lift
+                needed[walls.depths(tried, 1.0, 0.0, 0.0)[:, LIMBS[arm]].any(axis=1)] = lift + LIFTS[1]
+            lifts[:, at] = -smooth_envelope(needed, (1, 10, 300), RATE).clip(0)
+        return lifts
+
+    def _walls(self, scenery: Environment) -> IKSolver | None:
+        """For the cubes that are over half as tall as the body, and are no posts."""
+        height = self._body.height
+        thick = (cube for cube in scenery.props if _rod(cube).radius >= THIN * height)
+        walls = [cube for cube in thick if (Environment([cube]).ground.boxes["top"] > height / 2).any()]
+        return IKSolver(self._body, prop_layout(self._body, (), 1.0), None, Environment(walls)) if walls else None
 
     def _solver(self, scenery: Environment) -> IKSolver:
         """A post or a beam could pass between the few vertices of a blade, so it is also a rod among the capsules."""
