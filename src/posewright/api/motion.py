@@ -23,10 +23,12 @@ from posewright.motion.timeline import authored_lines, timeline
 from posewright.outputs.encoders import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, Progress
 from posewright.outputs.plan import OutputPlan
 from posewright.posecode.ir import Document
+from posewright.solve.body.limits import limited
 from posewright.solve.keyframes.solver import solve
 from posewright.sources.characters import DEFAULT_CHARACTER, is_rigged, load_character, notes_on
 from posewright.sources.checking import Checked
 from posewright.sources.inputs import Inputs, files_of_character, replaces_its_source
+from posewright.sources.limits import LimitsSource
 from posewright.sources.names import Source, shown_name
 from posewright.sources.requests import Options, Request, resolve
 
@@ -41,7 +43,7 @@ class Motion:
     ) -> None:
         """again: solves an edit of its document as this one was solved."""
         self._again, self._text = again, request.checked.text if request.checked else ""
-        subject = replace(subject, unseen_support=request.options.unseen_support)
+        subject = replace(subject, unseen_support=request.options.unseen_support, limits=request.limits)
         self.subject: Subject = subject  # One loop as it was solved, which is what a gate takes
         self.source: str = shown_name(request.name)  # What the report's lines refer to
         self.character: Character = subject.character
@@ -117,6 +119,7 @@ def animate(
     csv_fps: float | None = None,
     unseen_support: bool = False,
     ground: str | os.PathLike[str] | None = None,
+    limits: LimitsSource | None = None,
     progress: Progress | None = None,
 ) -> Motion:
     """Solve a document, a gait or a clip on a character.
@@ -134,6 +137,7 @@ def animate(
     unseen_support: the body hangs, swims or sits on something that is not in the scene, so it may float.
     ground: what a gait or a clip crosses in place of the level floor: `stairs:RISExTREAD` in metres, `slope:DEGREES`,
         or a mesh file. A negative rise or angle goes down.
+    limits: degrees that joints keep to on every frame: a TOML file, or such as {"knee_left": {"flex": 90}}.
     progress: called with the work done, and the work in all.
     """
     if loops < 1 or loops % 1:
@@ -143,7 +147,7 @@ def animate(
         float(fps), start, end, in_place, folder, speed, scale, radius, csv_fps, name, unseen_support, ground
     )
     # The command reads its sources first, with their options, so that it can refuse one before any work is spent.
-    request = source if isinstance(source, Request) else resolve(source, options)
+    request = source if isinstance(source, Request) else resolve(source, replace(options, limits=limits))
     if request.recording:
         character = _loaded(character)
         if own := _replayed(request, character, int(loops)):
@@ -157,8 +161,8 @@ def animate(
     def solved(document: Document, progress: Progress | None = None) -> Subject:
         intent, unseen = timeline(document, request.options.fps), request.options.unseen_support
         require_room(sum(phase.frames for phase in intent.phases), int(loops))
-        solution = solve(intent, body, true_scale, progress)
-        return Subject(body, intent, solution, authored_lines(document), unseen_support=unseen)
+        solution = solve(intent, limited(body, request.limits), true_scale, progress)
+        return Subject(body, intent, solution, authored_lines(document), unseen_support=unseen, limits=request.limits)
 
     subject = solved(request.checked.document, progress)
     return Motion(subject, request, looped(subject.clip, int(loops)), solved)
@@ -217,18 +221,19 @@ def _solved_dense(
     if loops > 1 and not dense.cycle:
         raise PosewrightError(f"{request.name} does not end as it begins, so it cannot be looped")
     require_room(dense.frame_count - 1, loops)
+    mover = limited(body, request.limits)
     if request.ground is not None:
         with naming(request.name):
-            played, solution = solve_on_ground(dense, body, request.ground, loops, progress)
+            played, solution = solve_on_ground(dense, mover, request.ground, loops, progress)
         return Motion(Subject(body, played, solution), request, solution.clip)
-    poses = solve_poses(dense, body, progress)
-    subject = Subject(body, dense, solution_of(dense, body, poses))
+    poses = solve_poses(dense, mover, progress)
+    subject = Subject(body, dense, solution_of(dense, mover, poses))
     clip = subject.clip
     if request.options.in_place or dense.treadmill:
         left, _, ahead = ((poses[-1, :3] - poses[0, :3]) / (dense.seconds or 1)).tolist()
-        clip = looped(replace(solution_of(dense, body, poses, in_place=True).clip, velocity=(left, ahead)), loops)
+        clip = looped(replace(solution_of(dense, mover, poses, in_place=True).clip, velocity=(left, ahead)), loops)
     elif loops > 1:
-        clip = solution_of(repeated(dense, loops), body, repeated_poses(poses, loops)).clip
+        clip = solution_of(repeated(dense, loops), mover, repeated_poses(poses, loops)).clip
     return Motion(subject, request, clip)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from posewright.core.arrays import Bools, Floats
+from posewright.core.joint_limits import Limits
 from posewright.core.model import Model
 from posewright.core.part import Part
 from posewright.core.skeleton import Skeleton
@@ -64,3 +65,4 @@ class Character:
     origin: Origin | None = None
     robot: Robot | None = None  # Its clips then move only these hinges, within their limits.
     stand_ins: tuple[str, ...] = ()  # Wrists and ankles that its file has no bone for. Theirs move no skin.
+    limits: Limits = ()  # The solver keeps to these in place of the usual ranges.

@@ -11,7 +11,7 @@ from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_TOML_KEY_PARTS
 from posewright.core.printable import abridged
 
-Form = TypeVar("Form", bound=msgspec.Struct)
+Form = TypeVar("Form")
 
 _STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*'?|#.*""")
 _SLIPS = {  # What a line that looks right may hold

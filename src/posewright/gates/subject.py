@@ -13,6 +13,7 @@ from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.dense_motion import DenseMotion
 from posewright.core.humanoid import FIRST_FINGER
+from posewright.core.joint_limits import Limits
 from posewright.core.keyframes import KeyframeMotion
 from posewright.core.solution import Solution
 from posewright.gates.brief import Brief, Lines, brief_of
@@ -44,6 +45,7 @@ class Subject:
     generated: bool = False  # Its trace records what was made, and is no source to compare with.
     unseen_support: bool = False  # It hangs, swims or sits on something that the clip does not have.
     tick: Callable[[], None] = lambda: None  # Called for each pose that a gate takes
+    limits: Limits = ()  # The person's own, which it was solved within
 
     @classmethod
     def playing(cls, character: Character, clip: Clip | None = None) -> "Subject":
@@ -108,6 +110,11 @@ class Subject:
         """(keys, joints without fingers, 3), radians: the angles that the clip shows at each written key pose."""
         frames, written = zip(*((key.frame, key.angles[:FIRST_FINGER]) for key in self.brief.keys), strict=True)
         return shown_angles(self.parts.stance, self.joints[list(frames)], np.array(written))
+
+    @cached_property
+    def angles(self) -> Floats:
+        """(frames, joints without fingers, 3), radians: the angles that a solved clip shows."""
+        return shown_angles(self.parts.stance, self.joints, self.solution.angles[:, :FIRST_FINGER])
 
     @property
     def skin(self) -> Skin:

@@ -11,6 +11,7 @@ from posewright.gates.motion.contacts import contact_misses
 from posewright.gates.motion.floating import floating
 from posewright.gates.motion.floor_penetration import floor_penetration
 from posewright.gates.motion.jams import jams
+from posewright.gates.motion.limits import joint_limits
 from posewright.gates.motion.locks import locks
 from posewright.gates.motion.pops import pops
 from posewright.gates.motion.prop_penetration import prop_penetration
@@ -25,7 +26,7 @@ Gate = Callable[[Subject], Verdict]
 
 RIG_GATES: tuple[Gate, ...] = (skeleton, skin_tears)
 # These compare a motion with what was asked for. One that has nothing to compare is left out of a report.
-BRIEF_GATES: tuple[Gate, ...] = (source_reading, contact_misses, locks, unasked_weight, bending, jams)
+BRIEF_GATES: tuple[Gate, ...] = (source_reading, joint_limits, contact_misses, locks, unasked_weight, bending, jams)
 MOTION_GATES: tuple[Gate, ...] = (floating, balance, pops, sliding, floor_penetration)
 GATES: tuple[Gate, ...] = (*RIG_GATES, *BRIEF_GATES, *MOTION_GATES, prop_penetration, body_penetration)
 

@@ -10,7 +10,7 @@ import numpy as np
 from posewright.core.arrays import Bools, Floats
 from posewright.core.humanoid import INDEX
 from posewright.solve.body.body_model import STANDARD_HEIGHT, BodyModel
-from posewright.solve.body.joints import UPPER
+from posewright.solve.body.limits import within_limits
 from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.environment.props import PropLayout
 from posewright.solve.kernels.records import Records
@@ -106,6 +106,7 @@ class MotionPlan:
         return mask
 
     def widened_ranges(self) -> tuple[Floats, Floats]:
-        """(frames, CHANNELS) each. A joint that the reference has past its range may stay so."""
-        lower, upper = self.ranges or (self.body.lower, UPPER)
-        return np.minimum(lower, self.reference), np.maximum(upper, self.reference)
+        """(frames, CHANNELS) each. A joint that the reference has past its range may stay so, up to its limit."""
+        lower, upper = self.ranges or (self.body.lower, self.body.upper)
+        lower, upper = np.minimum(lower, self.reference), np.maximum(upper, self.reference)
+        return within_limits(lower, self.body.limits), within_limits(upper, self.body.limits)

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from posewright.core.errors import PosewrightError, naming
+from posewright.core.joint_limits import Limits
 from posewright.core.limits import MAX_FPS
 from posewright.sources.checking import Checked, check
 from posewright.sources.grounds import NOT_IN_PLACE, GroundName, read_ground
 from posewright.sources.inputs import Inputs, files_of_ground, files_of_source
+from posewright.sources.limits import LimitsSource, files_of_limits, read_limits
 from posewright.sources.names import (
     GAIT_PREFIX,
     Source,
@@ -48,6 +50,7 @@ class Options:
     name: str | None = None
     unseen_support: bool = False
     ground: GroundName | None = None
+    limits: LimitsSource | None = None
 
     @property
     def gait_notes(self) -> tuple[str, ...]:
@@ -68,6 +71,7 @@ class Request:
     recording: "Clip | None" = None  # A robot's own clip, whole, which that robot plays as it is
     inputs: Inputs = ()  # All that was read for it
     ground: "Stairs | Slope | Prop | None" = None  # In place of the level floor
+    limits: Limits = ()
 
 
 def resolve(source: Source | Checked, options: Options) -> Request:
@@ -84,6 +88,9 @@ def resolve(source: Source | Checked, options: Options) -> Request:
     if not isinstance(source, Checked) and is_document(source):
         source = check(source)
     request = replace(_read(source, options), inputs=files_of_source(source, options.clips))
+    if limits := read_limits(options.limits):  # A robot's own clip is then solved like any other.
+        inputs = (*request.inputs, *files_of_limits(options.limits))
+        request = replace(request, limits=limits, recording=None, inputs=inputs)
     return request if options.ground is None else _on_ground(request, options.ground)
 
 

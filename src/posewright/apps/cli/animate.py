@@ -42,6 +42,7 @@ def animate(
     scale: float = 1,
     radius: float | None = None,
     ground: str | None = None,
+    limits: Path | None = None,
     csv_form: Form = DEFAULT_FORM,
     csv_fps: float | None = None,
     unseen_support: bool = False,
@@ -71,6 +72,7 @@ def animate(
         radius: Walk a gait round a circle of this many metres: to the left, or to the right if negative.
         ground: What a gait or a clip crosses: stairs:RISExTREAD in metres, slope:DEGREES, or a mesh file.
             A negative rise or angle goes down.
+        limits: A .toml file of the degrees that joints keep to on every frame, such as a patient's.
         csv_form: The form of a .csv that is written: motionbricks (a header, usually 120 Hz) or unitree (none, 30 Hz).
         csv_fps: The rows a second of a .csv that is read, if it is not its form's usual rate.
         unseen_support: The body hangs, swims or sits on something that is not in the scene, so it may float.
@@ -86,7 +88,7 @@ def animate(
     inputs = tuple(file for _, _, read in named for file in files_of_source(read, clips))
     loses_a_source = any(replaces_its_source(source, name, files_named(character)) for name, source, _ in named)
     plan = motion_plan(
-        (*inputs, *files_named(bone_map), *files_of_ground(ground)), character, in_place=not loses_a_source
+        (*inputs, *files_named(bone_map, limits), *files_of_ground(ground)), character, in_place=not loses_a_source
     )
     plan.claim_all(output, dict.fromkeys([*MOTION_FORMATS, *SET_FORMATS]))
     plan.claim_all([report], REPORT_FORMATS)
@@ -100,7 +102,7 @@ def animate(
                 return 1
         with working(f"Reading {Path(source).name}"):
             options = Options(
-                fps, start, end, in_place, clips, speed, scale, radius, csv_fps, name, unseen_support, ground
+                fps, start, end, in_place, clips, speed, scale, radius, csv_fps, name, unseen_support, ground, limits
             )
             requests.append(resolve(read, options))
         for note in requests[-1].notes:

@@ -14,6 +14,7 @@ from posewright.core.report import Bound, Reading, Verdict
 from posewright.gates.brief import KeyPose, limb_moved
 from posewright.gates.geometry.mesh import limb_of, marks, whole_limb
 from posewright.gates.geometry.poses import BODY_JOINTS
+from posewright.gates.motion.limits import are_linked, stopping
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import skipped
 
@@ -86,7 +87,10 @@ def _reading(subject: Subject, line: int, joint: str, change: float, axis: int, 
     action = next((each for each in actions if written * axis_of(joint, each)[1] > 0), actions[0])
     more = "more" if change * axis_of(joint, action)[1] > 0 else "less"
     message = f"{joint} has {abs(change):.0f} degrees {more} {action} than written {subject.locate(frame)[1]}"
-    return Reading(joint, abs(change), frame, line, message, _CAUSE, marks=marks(subject.joints.at(joint)[frame]))
+    stops = list(dict.fromkeys(each.joint for each in stopping(subject, frame) if are_linked(each.joint, joint)))
+    cause = f"it gives way to the limit of {listed(stops)}" if stops else _CAUSE
+    shown = marks(subject.joints.at(joint)[frame])
+    return Reading(joint, abs(change), frame, line, message, cause, advisory=bool(stops), marks=shown)
 
 
 def _lacking(subject: Subject) -> set[str]:

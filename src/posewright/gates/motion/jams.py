@@ -15,6 +15,7 @@ from posewright.gates.geometry.mesh import limb_of, marks, whole_limb
 from posewright.gates.geometry.overlaps import find_overlaps
 from posewright.gates.geometry.poses import BODY_JOINTS, poses_from_angles
 from posewright.gates.geometry.surfaces import surfaces_of
+from posewright.gates.motion.limits import stopping
 from posewright.gates.subject import Subject
 from posewright.gates.verdicts import skipped
 
@@ -51,6 +52,7 @@ def _readings(subject: Subject, frames: list[int], angles: Floats) -> Iterator[R
         short = np.linalg.norm(there - wanted, axis=1) * subject.mesh.to_cm * free[limb]
         spans = [(at, at) for at in np.flatnonzero(short > LIMIT_CM)] if subject.brief.keys else runs(short > LIMIT_CM)
         tried = [int(at) for first, last in spans for at in {first + short[first : last + 1].argmax(), last}]
+        tried = [at for at in tried if not _is_limited(subject, limb, frames[at])]
         for at in sorted(tried, key=lambda at: -short[at])[:_MOST_TRIED]:
             matrices = _as_asked(
                 subject, frames[at], asked.places[at], asked.turns[at], [n for n in free if free[n][at]]
@@ -65,6 +67,10 @@ def _readings(subject: Subject, frames: list[int], angles: Floats) -> Iterator[R
                     part, float(short[at]), frames[at], line, message, _CAUSE, marks=marks(np.linspace(*way, 12))
                 )
                 break
+
+
+def _is_limited(subject: Subject, limb: str, frame: int) -> bool:
+    return any(whole_limb(limb_of(each.joint)) == limb for each in stopping(subject, frame))
 
 
 def _free(subject: Subject, limb: str, frames: list[int]) -> Bools:

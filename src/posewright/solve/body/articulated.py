@@ -19,6 +19,7 @@ class ArticulatedBody:
     tree: KinematicTree
     lower: Floats  # (channels,), metres or radians
     upper: Floats
+    limits: tuple[Floats, Floats] | None = None  # Likewise, but not even a reference may pass them
     speeds: Floats | None = None  # (channels,), the most that each may change in a second
     masses: Floats = field(default_factory=partial(np.zeros, 0))  # (first links,), summing to 1
     mass_centres: Floats = field(default_factory=partial(np.zeros, (0, 3)))  # (first links, 3), in each link's space

@@ -1,6 +1,6 @@
 """A humanoid body as the planners know it, measured once from its skeleton and skin."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -17,6 +17,7 @@ from posewright.solve.body.articulated import ArticulatedBody
 from posewright.solve.body.capsules import fit_capsules
 from posewright.solve.body.joints import LIMBS, UPPER, links_below, working_lower
 from posewright.solve.body.kinematic_tree import KinematicTree, X, Y, Z, kinematic_tree_of
+from posewright.solve.body.limits import bounds_of, replaced
 from posewright.solve.body.skin import Surface, carried_vertices, measure_surface, points_of
 from posewright.solve.body.skin_samples import SPACING, choose_probes
 from posewright.solve.kernels.kinematics import mass_centre
@@ -87,7 +88,11 @@ class BodyModel(ArticulatedBody):
 @lru_cache(maxsize=16)
 def body_model_of(character: Character) -> BodyModel:
     """Measuring takes as long as solving twenty documents, so the result is kept between runs."""
-    return remembered("body-models", _fingerprint(character), lambda: _measure(character))
+    body = remembered("body-models", _fingerprint(character), lambda: _measure(character))
+    if not character.limits:
+        return body
+    lower, upper = replaced((body.lower, body.upper), bounds := bounds_of(character.limits))
+    return replace(body, lower=lower, upper=upper, limits=bounds)
 
 
 def _fingerprint(character: Character) -> str:

@@ -6,6 +6,7 @@ from posewright.core.arrays import Floats, Ints
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, PARENTS, SIDES
 from posewright.core.ranges import RANGES, axis_of, kind_of
 from posewright.solve.body.kinematic_tree import CHANNELS, KinematicTree, X, Y, Z, channel
+from posewright.solve.body.limits import Bounds, replaced
 
 # Assumptions: movements that Posecode has no word for, in degrees, as (least, most) on the right side.
 UNWRITTEN_RANGES = {
@@ -54,9 +55,10 @@ LOWER, UPPER = np.ascontiguousarray(_ranges().T)
 SOLVED = np.flatnonzero(LOWER < UPPER)  # The channels that the solver moves. Clavicles and fingers only follow.
 
 
-def within_ranges(poses: Floats) -> Floats:
-    """Poses (..., CHANNELS) with every solved channel in its range."""
-    return np.where(LOWER < UPPER, np.minimum(np.maximum(poses, LOWER), UPPER), poses)
+def within_ranges(poses: Floats, limits: Bounds | None = None) -> Floats:
+    """Poses (..., CHANNELS) with every solved channel in its range. limits: the body's, which replace those."""
+    lower, upper = replaced((LOWER, UPPER), limits)
+    return np.where(LOWER < UPPER, np.minimum(np.maximum(poses, lower), upper), poses)
 
 
 def working_lower(tree: KinematicTree) -> Floats:

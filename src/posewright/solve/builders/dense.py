@@ -17,6 +17,7 @@ from posewright.core.solution import Solution
 from posewright.solve.body import joints
 from posewright.solve.body.body_model import BodyModel, body_model_of
 from posewright.solve.body.kinematic_tree import CHANNELS, KinematicTree, X, channel
+from posewright.solve.body.limits import within_limits
 from posewright.solve.body.posing import share_with_clavicles
 from posewright.solve.builders import cycles
 from posewright.solve.environment import FLAT_FLOOR, Environment
@@ -58,6 +59,11 @@ def plan_of(dense: DenseMotion, body: BodyModel) -> MotionPlan:
     if not dense.angles[:, [INDEX[f"clavicle_{side}"] for side in SIDES]].any():
         share_with_clavicles(poses)
     poses[:, KNEE] = np.maximum(poses[:, KNEE], body.lower[list(KNEE)])
+    if body.limits is not None:  # An angle may have gained whole turns, which a limit does not count.
+        own = np.flatnonzero(np.isfinite(body.limits).any(axis=0))
+        middle = (joints.LOWER[own] + joints.UPPER[own]) / 2
+        poses[:, own] = middle + wrapped(poses[:, own] - middle)
+        poses = within_limits(poses, body.limits)
     contacts = footfalls_in(np.column_stack([dense.bearing(side) for side in SIDES]))
     for part in sorted({rest.part for rest in dense.rests}):
         kind: Literal["planted", "rolling"] = "planted" if part.startswith("hand") else "rolling"
@@ -84,7 +90,8 @@ def solve_poses(dense: DenseMotion, character: Character, progress: Progress | N
     run_up = math.ceil(RUN_UP_SECONDS * dense.fps) + longest
     plan = plan_of(unrolled(dense, -run_up, dense.frame_count - 1 + run_up), body)
     plan.cycle, plan.run_up = True, run_up
-    return cycles.closed(solve_plan(plan, progress=progress)[run_up:-run_up], plan.reference[run_up:-run_up])
+    lap = cycles.closed(solve_plan(plan, progress=progress)[run_up:-run_up], plan.reference[run_up:-run_up])
+    return within_limits(lap, body.limits)
 
 
 def solution_of(

@@ -9,6 +9,7 @@ from posewright.core.props import Block, Prop
 from posewright.solve.body.articulated import ArticulatedBody
 from posewright.solve.body.body_model import BodyModel
 from posewright.solve.body.capsules import CAPSULE, PAIR, capsule
+from posewright.solve.body.limits import replaced, within_limits
 from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.environment.props import PropLayout
 from posewright.solve.ik.frames import measure_intrusions, solve_frames
@@ -32,7 +33,8 @@ class FrameSolver:
         """ranges: the least and greatest (channels,) of each solved channel, in place of the body's own."""
         self._problem = self._problem_in(body, environment)
         self._in_the_open = self._problem._replace(pairs=body.pairs[:0], ground=environment.ground)
-        unknowns, (lower, upper) = self._problem.unknowns, ranges or (body.lower, body.upper)
+        self._limits = body.limits  # A range stretches to its reference, so references are clipped to these.
+        unknowns, (lower, upper) = self._problem.unknowns, replaced(ranges or (body.lower, body.upper), body.limits)
         unknowns["lower"], unknowns["upper"] = lower[unknowns["channel"]], upper[unknowns["channel"]]
 
     def _problem_in(self, body: ArticulatedBody, environment: Environment) -> Problem:
@@ -46,6 +48,7 @@ class FrameSolver:
         blocked: whether the props and the body itself are in the way. The environment always is.
         """
         history, problem = np.empty((3, len(start))), self._problem if blocked else self._in_the_open
+        reference = within_limits(reference, self._limits)
         history[:] = start - reference
         pose, frame = np.empty((1, len(start))), (reference[None], stiffness, tasks[None], margins[:1], margins[1:])
         solve_frames(problem, *frame, history, np.inf, 0.0, KEY_SOFTNESS, KEY_ROUNDS, pose)
@@ -69,6 +72,7 @@ class FrameSolver:
         smoothing: the cost of changing a correction, as a multiple of the stiffness.
         fps: with it, no channel changes faster than the body's `speeds`, from the last pose on.
         """
+        references = within_limits(references, self._limits)
         poses, span = np.empty(references.shape), (references, stiffness, tasks, margins[0], margins[1])
         solve_frames(self._problem, *span, history, 1 / fps if fps else np.inf, smoothing, 1.0, FRAME_ROUNDS, poses)
         return poses

@@ -6,7 +6,7 @@ Lengths are metres for the standard body, and angles degrees. All are assumption
 import math
 
 from posewright.solve.body.body_model import UP
-from posewright.solve.body.joints import STIFFNESS, UPPER, within_ranges
+from posewright.solve.body.joints import STIFFNESS, within_ranges
 from posewright.solve.body.kinematic_tree import PITCH, X, Y, Z, channel
 from posewright.solve.environment.props import FLOOR, Anchor
 from posewright.solve.keyframes.contacts import imply
@@ -135,4 +135,8 @@ def _ankle(foot: str) -> int:
 
 
 def _could_lie_flat(draft: KeyDraft, foot: str) -> bool:
-    return bool(draft.pose[_ankle(foot)] - UPPER[_ankle(foot)] < math.radians(draft.heel_lift(foot)) < math.radians(50))
+    return bool(
+        draft.pose[_ankle(foot)] - draft.body.upper[_ankle(foot)]
+        < math.radians(draft.heel_lift(foot))
+        < math.radians(50)
+    )

@@ -14,6 +14,7 @@ from posewright.core.solution import Outcome, Solution
 from posewright.solve.body.body_model import body_model_of
 from posewright.solve.body.joints import within_ranges
 from posewright.solve.body.kinematic_tree import CHANNELS, HEADING, PITCH, X, Y, Z
+from posewright.solve.body.limits import Bounds
 from posewright.solve.body.posing import share_with_clavicles
 from posewright.solve.environment.props import prop_layout
 from posewright.solve.ik.solver import IKSolver
@@ -23,6 +24,7 @@ from posewright.solve.keyframes.draft import Key, KeyDraft, Request, effector_na
 from posewright.solve.keyframes.getting_up import poses_between
 from posewright.solve.keyframes.keys import closing_key, solve_key
 from posewright.solve.keyframes.limb_avoidance import free_jammed_limbs
+from posewright.solve.keyframes.limited_legs import with_limited_legs
 from posewright.solve.keyframes.orientation import Posture
 from posewright.solve.keyframes.phases import plan_phase
 from posewright.solve.keyframes.timing import Curve, key_velocities
@@ -46,9 +48,10 @@ def solve(
     misses: also say how near each contact came.
     """
     body = body_model_of(character)
+    intent = with_limited_legs(intent, body.limits)
     scale = 1.0 if true_scale else body.scale
     ik = IKSolver(body, prop_layout(body, intent.props, scale))
-    requests = _requests(intent, scale, body.tree.stance[0] - [0, body.floor, 0])
+    requests = _requests(intent, scale, body.tree.stance[0] - [0, body.floor, 0], body.limits)
     stride = math.ceil(LOWEST_RATE / intent.fps)
     keys, all_keys, phases = _solve_keys(ik, intent, requests, stride)
     poses = np.ascontiguousarray(
@@ -67,14 +70,14 @@ def solve(
     return Solution(clip, poses[:, 3:].reshape(len(poses), -1, 3), key_frames, outcomes)
 
 
-def _requests(intent: KeyframeMotion, scale: float, standing: Floats) -> list[Request]:
+def _requests(intent: KeyframeMotion, scale: float, standing: Floats, limits: Bounds | None) -> list[Request]:
     poses = np.empty((len(intent.angles), CHANNELS))
     poses[:, 3:] = intent.angles.reshape(len(poses), -1)
     poses[:, [X, Z]], poses[:, Y] = intent.places * scale, standing[Y]
     contacts = [intent.opening, *(phase.contacts for phase in intent.phases), ()]
     travels = [False, *(phase.travels for phase in intent.phases), False]
     poses[:, PITCH] -= intent.pitch
-    poses = within_ranges(poses)
+    poses = within_ranges(poses, limits)
     share_with_clavicles(poses)
     return [
         Request(pose, contacts[k], contacts[k + 1], travels[k], poses[k + 1] if travels[k + 1] else None)

@@ -15,6 +15,7 @@ from posewright.core.jit import lean_kernel
 from posewright.core.signals import blur, ease, nearness, runs, within
 from posewright.solve.body.joints import within_ranges
 from posewright.solve.body.kinematic_tree import CHANNELS, X, channel
+from posewright.solve.body.limits import within_limits
 from posewright.solve.environment.props import prop_layout
 from posewright.solve.ik.solver import IKSolver
 from posewright.solve.kernels.vectors import compose, store, undo, vector
@@ -59,12 +60,13 @@ def solve_full_body(
             off[channel(pin.joint, X) - 6 :][:9] = 0  # Its limb's three joints
         poses[::way][:frames] -= np.outer(fading(frames, frames)[0], off)
     if plan.settings.slip_passes:
-        poses[-round(EASING_SECONDS * plan.fps) - 1 :] = within_ranges(poses[-round(EASING_SECONDS * plan.fps) - 1 :])
+        ending = slice(-round(EASING_SECONDS * plan.fps) - 1, None)
+        poses[ending] = within_ranges(poses[ending], body.limits)
         hold_flights(plan, poses)
     for _ in range(plan.settings.slip_passes):
         if not _lift(plan, ik, poses):
             break
-    return poses
+    return within_limits(poses, body.limits)
 
 
 def first_pass(plan: MotionPlan, ik: IKSolver, progress: Progress | None) -> Floats:

@@ -1,0 +1,71 @@
+"""A person's joint limits, as bounds on the solver's channels and on a robot's hinges."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.arrays import Floats
+from posewright.core.character import Character, Robot
+from posewright.core.hinges import hinge_angles
+from posewright.core.joint_limits import Limits, bound_of
+from posewright.core.ranges import kind_of
+from posewright.solve.body.kinematic_tree import CHANNELS, Y, channel
+
+Bounds = tuple[Floats, Floats]  # (channels,) each: the least and the greatest, infinite where there is none
+_HAIR = 1e-6  # Radians. A channel whose range is empty would not be solved at all.
+
+
+@lru_cache(maxsize=8)
+def limited(character: Character, limits: Limits) -> Character:
+    """The character for the solver to move. A clip that is solved on it plays on the one that was given."""
+    if not limits:
+        return character
+    return replace(character, limits=limits, robot=character.robot and _limited_robot(character, limits))
+
+
+def bounds_of(limits: Limits) -> Bounds:
+    lower, upper = np.full(CHANNELS, -np.inf), np.full(CHANNELS, np.inf)
+    for limit in limits:
+        axis, sign, angle = bound_of(limit)
+        side = upper if sign > 0 else lower
+        side[channel(limit.joint, axis)] = angle
+        if (kind_of(limit.joint), axis) == ("elbow", Y):  # A wrist's twist would carry the forearm's further.
+            side[channel(limit.joint.replace("elbow", "wrist"), Y)] = 0
+    return lower, upper
+
+
+def replaced(ranges: Bounds, bounds: Bounds | None) -> Bounds:
+    """The ranges, with each bound that there is in place of their own."""
+    if bounds is None:
+        return ranges
+    lower, upper = (
+        np.where(np.isfinite(bound), bound, np.clip(own, *bounds)) for own, bound in zip(ranges, bounds, strict=True)
+    )
+    return np.where((lower == upper) & (ranges[0] < ranges[1]), lower - _HAIR, lower), upper
+
+
+def within_limits(poses: Floats, bounds: Bounds | None) -> Floats:
+    """poses: (..., channels)."""
+    return poses if bounds is None else np.clip(poses, *bounds)
+
+
+def _limited_robot(character: Character, limits: Limits) -> Robot:
+    """Each limit narrows the one of its joint's hinges that turns about the same axis, if there is one."""
+    robot, skeleton = character.robot, character.skeleton
+    assert robot is not None
+    ranges, stance = robot.limits.copy(), hinge_angles(skeleton, robot, character.stance)
+    axes = rotations.rotate(skeleton.world(None, character.stance)[1][1 : 1 + len(stance)], robot.axes)
+    for limit in (each for each in limits if each.joint in character.bones):
+        (axis, sign, angle), bones = bound_of(limit), [character.bones[limit.joint]]
+        while len(below := np.flatnonzero(skeleton.parents == bones[-1])) == 1:
+            if below[0] in character.bones.values():
+                break
+            bones.append(int(below[0]))
+        for hinge in (bone - 1 for bone in bones if 0 < bone <= len(stance)):
+            if abs(along := axes[hinge, axis]) > np.sqrt(0.5):
+                stop = stance[hinge] + np.sign(along) * angle
+                ranges[hinge, int(sign * along > 0)] = np.clip(stop, *ranges[hinge])
+    ranges[:, 0] = np.minimum(ranges[:, 0], ranges[:, 1] - _HAIR)
+    return replace(robot, limits=ranges)
