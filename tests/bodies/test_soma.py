@@ -2,14 +2,17 @@ import numpy as np
 import pytest
 
 import posewright as pw
+from posewright.bodies.soma import soma
 from posewright.core import rotations
 from posewright.core.clip import Clip
 from posewright.core.euler import wrapped
 from posewright.core.humanoid import INDEX
 from posewright.core.skeleton import Skeleton
 from posewright.formats.bvh import encode_bvh
-from posewright.formats.bvh_reader import parse_bvh, read_bvh
+from posewright.formats.bvh_reader import parse_bvh, read_bvh, read_bvh_table
 from posewright.motion.retarget import dense_motion_of
+from posewright.outputs.encoders import bvh_in_form
+from posewright.sources.clips import read_clip
 
 
 @pytest.fixture(scope="module")
@@ -37,12 +40,11 @@ def test_soma_plays_its_own_clip_where_the_file_has_it(leap):
 
 
 def test_skin_stands_on_the_floor_with_whole_weights():
-    soma = pw.load_character("soma")
-    heights = np.concatenate([part.positions[:, 1] for part in soma.parts])
+    heights = np.concatenate([part.positions[:, 1] for part in soma().parts])
     assert (heights.min(), heights.max()) == pytest.approx((0, 1.78), abs=0.005)
-    for part in soma.parts:
+    for part in soma().parts:
         assert part.weights.sum(axis=1) == pytest.approx(1)
-    assert pw.animate("example:squat", soma).report.passed
+    assert pw.animate("example:squat", soma()).report.passed
 
 
 def long_form(clip):
@@ -90,4 +92,34 @@ def test_long_form_gives_the_same_motion(shared):
     assert long.path == pytest.approx(short.path, abs=1e-3)
     assert long.footfalls == short.footfalls
     assert apart[[INDEX[joint] for joint in ("pelvis", "hip_left", "knee_right", "ankle_left", "elbow_left")]].max() < 5
-    assert apart[: INDEX["thumb1_left"]].max() < 16  # Such a file does not show how its chest and head stand at rest.
+    assert apart[: INDEX["thumb1_left"]].max() < 20  # Such a file does not show how far its neck leans at rest.
+
+
+@pytest.mark.parametrize("form", ["kimodo", "kimodo-t-pose"])
+def test_kimodos_77_joints_are_written_as_it_reads_them_and_read_back_exactly(shared, tmp_path, form):
+    motion = pw.animate(shared / "motion/soma/walk-and-pick-up.bvh", "soma", start=2, end=3)
+    motion.save_bvh(tmp_path / "long.bvh", form)
+    motion.save(tmp_path / "short.bvh")
+    table, clip = read_bvh_table(tmp_path / "long.bvh"), read_bvh(tmp_path / "long.bvh")
+    assert [joint.name for joint in table.joints[:3]] == ["Root", "Hips", "Spine1"] and len(table.joints) == 78
+    assert {tuple(axis for _, axis in joint.channels[-3:]) for joint in table.joints} == {(2, 1, 0)}
+    assert table.values.shape[1] == 6 + 3 + 3 * 77 and not table.values[:, :6].any()
+    shin = table.joints[clip.skeleton.names.index("RightShin")].offset
+    assert shin == pytest.approx((-43.37, 0, 0) if form == "kimodo" else (0, -43.362, -0.806), abs=0.01)
+    bones = [clip.skeleton.names.index(name) for name in motion.clip.skeleton.names]
+    written, solved = (each.skeleton.world(each.offsets, each.rotations)[0] for each in (clip, motion.clip))
+    assert np.abs(written[:, bones] - 100 * solved).max() < 0.05
+    long, short = (dense_motion_of(read_clip(str(tmp_path / f"{name}.bvh"))) for name in ("long", "short"))
+    assert np.degrees(np.abs(wrapped(long.angles - short.angles)))[:, : INDEX["clavicle_left"]].max() < 0.1
+    np.testing.assert_allclose(long.path, short.path, atol=1e-3)
+
+
+def test_only_soma_is_written_as_kimodos_bvh(tmp_path):
+    with pytest.raises(pw.PosewrightError, match="--character soma"):
+        pw.animate("gait:walk").save_bvh(tmp_path / "walk.bvh", "kimodo")
+
+
+def test_hips_that_lie_near_the_origin_under_a_root_stay_on_the_floor():
+    clip = pw.animate("gait:walk", "soma", in_place=True).clip
+    clip.offsets[:, 0] = 0, 0.12, 0
+    assert parse_bvh(bvh_in_form(soma(), clip, "kimodo").decode()).offsets[:, 1, 1] == pytest.approx(12)

@@ -6,6 +6,7 @@ import pytest
 import posewright as pw
 from posewright.api.motion import _replayed
 from posewright.api.robots import save_g1_csv
+from posewright.core import rotations
 from posewright.formats.g1_csv import encode_g1_csv, read_g1_csv
 from posewright.sources.names import is_document
 from posewright.sources.requests import Options, resolve
@@ -98,7 +99,6 @@ def test_spreadsheets_ways_of_saving_give_the_same_clip(tmp_path, g1, opening, c
         (lambda _: "n/a,0,0.8,0,0,0,1" + ",0" * 29, ':1: column 1 has "n/a"'),
         (lambda text: text.partition("\n")[0], "no frames"),
         (lambda text: text.partition("\n")[2], "no unit quaternion"),
-        (lambda _: "0,0,0.8,1,0,0,0" + ",0" * 29, "seem to be w, x, y, z"),
         (lambda _: "0,0,0.8,0,0,0,1" + ",45" * 29, "far past its limit"),
     ],
 )
@@ -111,3 +111,17 @@ def test_only_a_robot_is_written_as_a_csv():
     motion = pw.animate("gait:walk")
     with pytest.raises(pw.PosewrightError, match="--character unitree_g1"):
         encode_g1_csv(motion.character, motion.clip)
+
+
+@pytest.mark.parametrize("form", ["unitree", "kimodo"])
+@pytest.mark.parametrize("heading", [0, 90, 180])
+@pytest.mark.parametrize("name", CLIPS)
+def test_w_is_found_first_or_last_whichever_way_the_robot_faces(shared, tmp_path, g1, name, heading, form):
+    clip = read_g1_csv(shared / f"motion/g1/{name}.csv", g1, 30)
+    turn = rotations.about([0, 1, 0], np.radians(heading))
+    clip.offsets[:, 0] = rotations.rotate(turn, clip.offsets[:, 0])
+    clip.rotations[:, 0] = rotations.multiply(turn, clip.rotations[:, 0])
+    text = encode_g1_csv(g1, clip, form).decode()
+    w = np.loadtxt(io.StringIO(text), delimiter=",")[:, 3 if form == "kimodo" else 6]
+    np.testing.assert_allclose(np.abs(w), np.abs(clip.rotations[:, 0, 3]), atol=1e-5)
+    assert np.abs((read(tmp_path, g1, text).rotations[:, 0] * clip.rotations[:, 0]).sum(axis=1)).min() > 0.99999

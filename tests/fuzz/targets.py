@@ -12,6 +12,7 @@ import numpy as np
 import trimesh
 
 import posewright as pw
+from benchmarks.clips import upper_body
 from posewright.formats.bvh import encode_bvh
 from posewright.formats.g1_csv import encode_g1_csv
 from posewright.formats.gait_file import encode_gait
@@ -19,6 +20,7 @@ from posewright.formats.glb import encode_glb
 from posewright.formats.gltf.build import add_part
 from posewright.formats.gltf.document import VERTICES, Document
 from posewright.motion.gait.library import builtin_gait
+from posewright.outputs.encoders import bvh_in_form
 from posewright.rig.bare import rig_bare
 from posewright.rig.mapping.bone_map import bone_map_text
 from posewright.scene import documents
@@ -222,6 +224,18 @@ TARGETS = {
         mutations.of_zipped_text,
         ("probe {} --json", *_PLAYS, "gait fit {} -o out.gait.json"),
     ),
+    "kimodo bvh": Target(
+        ".bvh",
+        lambda _: bvh_in_form(_walk("soma").character, _walk("soma").clip, "kimodo"),
+        mutations.of_zipped_text,
+        ("probe {} --json", "animate {} --mirror -o out.glb", "animate {} --rest-pose {} -o out.glb"),
+    ),
+    "upper body bvh": Target(
+        ".bvh",
+        lambda _: encode_bvh(upper_body(_walk(_rigging().character).clip)),
+        mutations.of_zipped_text,
+        ("probe {} --json", "animate {} -o out.glb"),
+    ),
     "bare glb": Target(".glb", _always(bare_glb), mutations.of_glb, _RIGS + _WEARS),
     "rigged glb": Target(
         ".glb",
@@ -240,7 +254,7 @@ TARGETS = {
     "g1": Target(
         ".csv",
         lambda random: encode_g1_csv(
-            (walk := _walk("unitree_g1")).character, walk.clip, random.choice(("unitree", "motionbricks")), 20
+            (walk := _walk("unitree_g1")).character, walk.clip, random.choice(("unitree", "motionbricks", "kimodo")), 20
         ),
         mutations.of_text,
         ("probe {} --json", *_PLAYS),

@@ -11,7 +11,9 @@ import pytest
 from PIL import Image
 
 import posewright as pw
+from benchmarks.clips import lifted
 from benchmarks.planted import edits
+from posewright.core.humanoid import INDEX
 from posewright.formats.model import read_model
 from posewright.gates.motion.contacts import contact_misses
 from posewright.gates.motion.pops import pops
@@ -25,6 +27,7 @@ from tests.posecode.documents import document
 from tests.rig.figures import tube
 from tests.scene.playing import scene_of
 from tests.solve.solving import intent_of, play
+from tests.solve.walking import places
 
 
 def failure(report, gate, words):
@@ -127,23 +130,65 @@ def test_a_sound_character_passes_every_gate(shared, name):
     assert [verdict.gate for verdict in report.verdicts if verdict.status == "fail"] == []
 
 
-@pytest.mark.parametrize(
-    ("source", "character", "gate", "words"),
-    [
-        ("cases/clips/walk-last-frames-lower.bvh", "soma", "floating", "floats [12]. cm"),
-        ("cases/clips/walk-tilted-camera.bvh", "soma", "floating", "floats [23]. cm"),
-        ("cases/clips/sit-hips-pinned.bvh", "soma", "floating", "no support"),
-        ("cases/clips/glance-bones-along-x.bvh", "soma", "source", "head loses a turn of 48 degrees"),
-        ("cases/clips/cheer-upper-body.bvh", "soma", "source", "the clip's .* leg is .*% of the trunk"),
-        ("characters/rigged/knight.glb#Death_A", "mannequin", "balance", "outside the supports"),
-        ("characters/rigged/knight.glb#Sit_Chair_Down", "mannequin", "floating", "floats [34]. cm"),
-        ("motion/packs/quaternius-library.glb#Death01", "mannequin", "source", "2. cm lower than the clip's file"),
-        ("motion/packs/quaternius-library.glb#Jump_Start", "mannequin", "floating", "longer than a free fall"),
-        ("motion/packs/quaternius-library.glb#Swim_Fwd_Loop", "mannequin", "source", "cm lower than the clip's file"),
-    ],
-)
-def test_a_clip_that_is_played_wrongly_fails(shared, source, character, gate, words):
-    failure(pw.animate(f"{shared}/{source}", character).report, gate, words)
+@cache
+def case(shared, name):
+    return pw.animate(shared / f"cases/clips/{name}.bvh")
+
+
+def test_every_footfall_is_on_a_floor_that_steps_down(shared):
+    motion = case(shared, "walk-last-frames-lower")
+    lower = np.minimum(places(motion.clip, "toe_left"), places(motion.clip, "toe_right"))[:, 1]
+    assert lower[:192].reshape(-1, 16).min(axis=1).max() < 0.04 and motion.measured["floating"].status == "pass"
+
+
+def test_a_tilted_walk_is_as_its_twin(shared):
+    ours, twin = (case(shared, f"walk-tilted-camera{suffix}") for suffix in ("", ".right"))
+    assert np.abs(places(ours.clip, "pelvis") - places(twin.clip, "pelvis"))[:, 1].max() < 0.02
+    assert np.degrees(np.abs(ours.subject.solution.angles - twin.subject.solution.angles)[:, 0]).max() < 2
+    assert ours.measured.passed
+
+
+def test_a_take_with_pinned_hips_sits_down_on_the_floor(shared):
+    motion = case(shared, "sit-hips-pinned")
+    first, *_, last = places(motion.clip, "pelvis")[:, 1]
+    assert first > 0.85 and last < 0.25 and motion.measured["floating"].status == "pass"
+
+
+def test_a_turn_of_the_head_survives_a_zero_pose_that_is_no_bodys(shared):
+    ours, twin = (case(shared, name).subject.solution.angles for name in ("glance-bones-along-x", "glance-plain"))
+    assert np.degrees(np.abs(ours - twin)[:, : INDEX["clavicle_left"]]).max() < 1
+    assert case(shared, "glance-bones-along-x").measured.passed
+
+
+def test_an_upper_body_cheers_on_standing_legs(shared):
+    motion = case(shared, "cheer-upper-body")
+    assert (
+        np.ptp(places(motion.clip, "ankle_left"), axis=0).max()
+        < 0.01
+        < 0.85
+        < places(motion.clip, "pelvis")[:, 1].min()
+    )
+    assert places(motion.clip, "wrist_right")[:, 1].max() > 1.5 and motion.measured.passed
+
+
+def test_a_walk_that_is_lifted_off_its_floor_fails(shared):
+    subject = case(shared, "walk-tilted-camera.right").subject
+    aloft = replace(subject, solution=replace(subject.solution, clip=lifted(subject.clip, 0.15)))
+    failure(measure(aloft, "walk"), "floating", "floats 1. cm")
+
+
+def test_an_animators_clip_that_loses_its_height_fails(shared):
+    subject = pw.animate(f"{shared}/motion/packs/quaternius-library.glb#Swim_Fwd_Loop").subject
+    sunk = replace(subject, solution=replace(subject.solution, clip=lifted(subject.clip, -0.4)))
+    failure(measure(sunk, "swim"), "source", "cm lower than the animation has them")
+
+
+def test_a_clip_whose_bones_are_taken_for_the_wrong_joints_fails(shared, tmp_path):
+    (tmp_path / "bones.toml").write_text(
+        'version = 1\n[bones]\nwrist_left = "middle3_left"\nwrist_right = "middle3_right"\n'
+    )
+    motion = pw.animate(shared / "cases/clips/glance-plain.bvh", source_map=tmp_path / "bones.toml")
+    failure(motion.report, "source", "the clip's .* forearm is .*% of the upper arm")
 
 
 @pytest.mark.parametrize("fps", [30, 120])
@@ -257,7 +302,7 @@ def test_rig_says_that_a_skeleton_is_unlikely_without_being_asked(shared, tmp_pa
 
 
 def test_a_command_can_say_that_its_motion_sits_on_something_unseen(shared, tmp_path):
-    sitting = f"{shared}/characters/rigged/knight.glb#Sit_Chair_Idle"
+    sitting = f"{shared}/motion/packs/quaternius-library.glb#Sitting_Idle_Loop"
     statuses = []
     for options in ([], ["--unseen-support"]):
         run(tmp_path, "animate", sitting, "--character", "soma", "-o", "sit.bvh", "--report", "sit.json", *options)

@@ -12,7 +12,7 @@ from posewright.formats.glb import encode_glb
 from posewright.formats.model import read_model
 from posewright.rig.mapping import BoneMap, body_tree_of
 from posewright.rig.skeleton.bone_tree import below, rebound, rehung, replayed
-from posewright.sources.requests import read_clip
+from posewright.sources.clips import read_clip
 
 
 @pytest.fixture(scope="module")

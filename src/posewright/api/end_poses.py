@@ -19,16 +19,18 @@ from posewright.formats.bvh_sequel import encode_sequel
 from posewright.motion.inbetween.root_trajectory import RATE
 from posewright.motion.inbetween.sketching import END
 from posewright.motion.retarget import dense_motion_of
-from posewright.motion.retarget.contacts import find_ground
+from posewright.motion.retarget.contacts import belt_of, find_ground
 from posewright.motion.retarget.foot_adaptation import tailored
 from posewright.motion.retarget.resampling import resampled, without_calibration_pose
 from posewright.motion.retarget.source_skeleton import SourceSkeleton, source_skeleton_of
+from posewright.motion.retarget.upper_body import with_legs
 from posewright.solve.body.body_model import STANDARD_HIP_HEIGHT, body_model_of
 from posewright.solve.body.kinematic_tree import X, Z
 from posewright.solve.body.placing import carried
 from posewright.solve.builders.dense import solve_poses
+from posewright.sources.clips import read_clip
 from posewright.sources.names import Source, is_bvh, is_document, is_gait
-from posewright.sources.requests import Options, read_clip, resolve
+from posewright.sources.requests import Options, resolve
 
 SHOWS_ITS_FLOOR = 1.5  # Seconds. A shorter clip may be all in the air, so its floor is its file's.
 _BVH_UNIT = 0.01  # Metres
@@ -53,7 +55,7 @@ class Sampling:
 
 def _in_metres(name: str) -> Clip:
     """A BVH file is taken to be in centimetres. If it is not, its lengths are still written back as they were."""
-    clip, unit = without_calibration_pose(read_clip(name)), _BVH_UNIT if is_bvh(name) else 1.0
+    clip, unit = with_legs(without_calibration_pose(read_clip(name))), _BVH_UNIT if is_bvh(name) else 1.0
     skeleton = replace(clip.skeleton, offsets=unit * clip.skeleton.offsets)
     return replace(clip, skeleton=skeleton, offsets=unit * clip.offsets)
 
@@ -81,11 +83,19 @@ class End:
         return replace(self.clip, fps=RATE, offsets=self.clip.offsets[chosen], rotations=self.clip.rotations[chosen])
 
     @cached_property
+    def _level(self) -> float:
+        assert self.clip is not None
+        survey = resampled(self.clip, np.arange(int(self.clip.seconds * RATE + 1e-6) + 1) / RATE, RATE)
+        take, sole = self.source_skeleton.take(survey), self.source_skeleton.sole
+        return find_ground(
+            take.shifted(-np.outer(np.arange(survey.frame_count) / RATE, belt_of(take, sole))), sole
+        ).level
+
+    @property
     def floor(self) -> float:
         """Of a clip: its floor's height in its file, in legs."""
         assert self.clip is not None
-        survey = resampled(self.clip, np.arange(int(self.clip.seconds * RATE + 1e-6) + 1) / RATE, RATE)
-        level = find_ground(self.source_skeleton.take(survey), self.source_skeleton.sole).level
+        level = self._level
         return 0.0 if -0.15 < level < (0.15 if self.clip.seconds > SHOWS_ITS_FLOOR else 2.0) else level
 
     def encode_sequel(self, clip: Clip) -> bytes:
@@ -125,7 +135,7 @@ class End:
                 dense_motion_of(clip, RATE, start if start < clip.seconds else 0, self._times[-1] + _MARGIN), body
             )
         hips = self.source_skeleton.take(self.frames).hips[0]
-        if (lift := hips[1] - self.floor - dense.path[lead, 1]) > 0.15:  # It is all in the air.
+        if (lift := self._level - self.floor) > 0.15:  # It is all in the air.
             dense = replace(dense, path=dense.path + np.array([0, lift, 0]), footfalls=(), rests=())
         poses = solve_poses(replace(dense, cycle=False), body)[lead : lead + len(self._times)]
         shift = (

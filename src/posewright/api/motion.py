@@ -10,17 +10,19 @@ import numpy as np
 
 from posewright.core.character import Character
 from posewright.core.clip import Clip
-from posewright.core.dense_motion import DenseMotion, repeated
+from posewright.core.dense_motion import cut, repeated
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.hinges import retimed
 from posewright.core.looping import looped, require_room
 from posewright.core.report import Report, Verdict
 from posewright.formats.atomic import write_atomically
+from posewright.formats.bvh_forms import BvhForm
 from posewright.gates.motion.contacts import contact_misses
 from posewright.gates.subject import Subject
 from posewright.gates.suite import measure
+from posewright.motion.adjustments import mirrored_keys, mirrored_lines, with_arm_space
 from posewright.motion.timeline import authored_lines, timeline
-from posewright.outputs.encoders import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, Progress
+from posewright.outputs.encoders import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, Progress, bvh_in_form
 from posewright.outputs.plan import OutputPlan
 from posewright.posecode.ir import Document
 from posewright.solve.body.limits import limited
@@ -95,6 +97,11 @@ class Motion:
         encode = MOTION_FORMATS[plan_for([self]).claim(path, MOTION_FORMATS)]
         write_atomically(Path(path), encode(self.character, self.clip, progress))
 
+    def save_bvh(self, path: str | os.PathLike[str], form: BvhForm = "own") -> None:
+        """form: `own` has the character's bones. `kimodo` and `kimodo-t-pose` have SOMA's 77, and need `soma`."""
+        plan_for([self]).claim(path, [".bvh"])
+        write_atomically(Path(path), bvh_in_form(self.character, self.clip, form))
+
     def save_report(self, path: str | os.PathLike[str]) -> None:
         """Write the report as .json, .md or .html."""
         write = REPORT_FORMATS[plan_for([self]).claim(path, REPORT_FORMATS)]
@@ -120,6 +127,10 @@ def animate(
     unseen_support: bool = False,
     ground: str | os.PathLike[str] | None = None,
     limits: LimitsSource | None = None,
+    mirror: bool = False,
+    arm_space: float = 0.0,
+    source_map: str | os.PathLike[str] | None = None,
+    rest_pose: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Motion:
     """Solve a document, a gait or a clip on a character.
@@ -138,6 +149,10 @@ def animate(
     ground: what a gait or a clip crosses in place of the level floor: `stairs:RISExTREAD` in metres, `slope:DEGREES`,
         or a mesh file. A negative rise or angle goes down.
     limits: degrees that joints keep to on every frame: a TOML file, or such as {"knee_left": {"flex": 90}}.
+    mirror: play it left for right.
+    arm_space: degrees by which lowered arms are held further from the body, or nearer if negative.
+    source_map: a TOML bone map for a clip's skeleton.
+    rest_pose: a file with a clip's skeleton in a T-pose or an A-pose: a rigged character, or a clip's first frame.
     progress: called with the work done, and the work in all.
     """
     if loops < 1 or loops % 1:
@@ -146,6 +161,8 @@ def animate(
     options = Options(
         float(fps), start, end, in_place, folder, speed, scale, radius, csv_fps, name, unseen_support, ground
     )
+    options = replace(options, mirror=mirror, arm_space=arm_space, source_map=Path(source_map) if source_map else None)
+    options = replace(options, rest_pose=os.fspath(rest_pose) if rest_pose else None)
     # The command reads its sources first, with their options, so that it can refuse one before any work is spent.
     request = source if isinstance(source, Request) else resolve(source, replace(options, limits=limits))
     if request.recording:
@@ -153,16 +170,19 @@ def animate(
         if own := _replayed(request, character, int(loops)):
             return own
     if request.dense is not None:
-        body = _loaded(character)
-        return _solved_dense(request, request.dense(body), body, int(loops), progress)
+        return _solved_dense(request, _loaded(character), int(loops), progress)
     assert request.checked is not None
     body = _loaded(character)
 
     def solved(document: Document, progress: Progress | None = None) -> Subject:
-        intent, unseen = timeline(document, request.options.fps), request.options.unseen_support
+        intent, lines = timeline(document, request.options.fps), authored_lines(document)
+        if request.options.mirror:
+            intent, lines = mirrored_keys(intent), [mirrored_lines(each) for each in lines]
+        intent = replace(intent, angles=with_arm_space(intent.angles, np.radians(request.options.arm_space)))
         require_room(sum(phase.frames for phase in intent.phases), int(loops))
         solution = solve(intent, limited(body, request.limits), true_scale, progress)
-        return Subject(body, intent, solution, authored_lines(document), unseen_support=unseen, limits=request.limits)
+        unseen = request.options.unseen_support
+        return Subject(body, intent, solution, lines, unseen_support=unseen, limits=request.limits)
 
     subject = solved(request.checked.document, progress)
     return Motion(subject, request, looped(subject.clip, int(loops)), solved)
@@ -211,13 +231,14 @@ def _loaded(character: Character | str | os.PathLike[str]) -> Character:
     return character if isinstance(character, Character) else load_character(character)
 
 
-def _solved_dense(
-    request: Request, dense: DenseMotion, body: Character, loops: int, progress: Progress | None
-) -> Motion:
+def _solved_dense(request: Request, body: Character, loops: int, progress: Progress | None) -> Motion:
     from posewright.solve.builders.cycles import repeated_poses
     from posewright.solve.builders.dense import solution_of, solve_poses
     from posewright.solve.builders.ground import solve_on_ground
 
+    assert request.dense is not None
+    around, kept = request.around(body) if request.around else (whole := request.dense(body), range(whole.frame_count))
+    dense = cut(around, kept)
     if loops > 1 and not dense.cycle:
         raise PosewrightError(f"{request.name} does not end as it begins, so it cannot be looped")
     require_room(dense.frame_count - 1, loops)
@@ -226,7 +247,7 @@ def _solved_dense(
         with naming(request.name):
             played, solution = solve_on_ground(dense, mover, request.ground, loops, progress)
         return Motion(Subject(body, played, solution), request, solution.clip)
-    poses = solve_poses(dense, mover, progress)
+    poses = solve_poses(around, mover, progress)[kept.start : kept.stop]
     subject = Subject(body, dense, solution_of(dense, mover, poses))
     clip = subject.clip
     if request.options.in_place or dense.treadmill:

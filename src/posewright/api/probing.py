@@ -15,14 +15,15 @@ from posewright.core.model import Model
 from posewright.formats.model import holds_a_mesh, read_model
 from posewright.motion.retarget import dense_motion_of
 from posewright.motion.retarget.source_skeleton import source_skeleton_of
+from posewright.motion.retarget.upper_body import with_legs
 from posewright.rig.landmarks.body import orient
 from posewright.rig.mapping import body_tree_of
 from posewright.rig.mesh.orientation import axis_name
 from posewright.rig.mesh.sizing import likely_units
 from posewright.solve.body.body_model import STANDARD_HEIGHT, STANDARD_HIP_HEIGHT
 from posewright.sources.characters import File, is_rigged, load_character
+from posewright.sources.clips import read_clip
 from posewright.sources.names import is_robot_csv, names_a_clip
-from posewright.sources.requests import read_clip
 
 VERSION = 1
 
@@ -86,14 +87,15 @@ def _of_clip(clip: Clip) -> dict[str, Any]:
         **dict.fromkeys(("up", "height", "units", "footfalls", "travel", "on_the_spot", "cycle", "unmapped_because")),
     }
     try:
-        source_skeleton, dense = source_skeleton_of(clip), dense_motion_of(clip)
+        source_skeleton, dense = source_skeleton_of(with_legs(clip)), dense_motion_of(clip)
     except PosewrightError as error:
         return found | {"unmapped_because": str(error)}
+    names = clip.skeleton.names
     height = (
         source_skeleton.leg * STANDARD_HEIGHT / STANDARD_HIP_HEIGHT
     )  # A skeleton does not show the top of the head.
     return found | {
-        "joints": {joint: clip.skeleton.names[bone] for joint, bone in source_skeleton.bones.items()},
+        "joints": {joint: names[bone] for joint, bone in source_skeleton.bones.items() if bone < len(names)},
         "up": axis_name(rotations.rotate(rotations.inverse(source_skeleton.upright), np.array([0.0, 1.0, 0.0]))),
         "height": _rounded(height),
         "units": likely_units(height),

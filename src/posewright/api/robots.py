@@ -13,8 +13,9 @@ def save_g1_csv(
 ) -> None:
     """Write a motion on `unitree_g1` as a CSV. It is a kinematic reference, and cannot drive the robot by itself.
 
-    form: `motionbricks` (a header, centimetres, degrees) or `unitree` (no header, metres, a quaternion, radians).
-    fps: rows a second. By default 120 and 30, which is what readers of each form assume.
+    form: `motionbricks` (a header, centimetres, degrees), `unitree` (no header, metres, a quaternion x, y, z, w,
+        radians) or `kimodo` (the same with w first).
+    fps: rows a second. By default 120 for the first and 30 for the others, which is what their readers assume.
     """
     plan_for([motion]).claim(path, [".csv"])
     write_atomically(path, encode_g1_csv(motion.character, motion.clip, form, fps))

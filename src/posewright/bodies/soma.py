@@ -18,7 +18,7 @@ from posewright.rig.skeleton.stance import stance_of
 HIPS_HEIGHT = 1.015  # Metres. An assumption: it puts the ankles 7.7 cm up, and the example clips have 6.5 to 8.
 
 # Each joint's parent and its offset in centimetres, in the order of the files. It rests in a T-pose.
-_JOINTS: dict[str, tuple[str | None, float, float, float]] = {
+JOINTS: dict[str, tuple[str | None, float, float, float]] = {
     "Hips": (None, 0, 0, 0),
     "Spine1": ("Hips", -0.014, 5.004, -0.054),
     "Spine2": ("Spine1", 0, 7.125, -0.030),
@@ -61,9 +61,9 @@ _COLOURS: tuple[Colour, ...] = ((0.62, 0.63, 0.62), (0.16, 0.38, 0.03), (0.03, 0
 @cache
 def soma() -> Character:
     """1.78 m tall. Its hands are each one bone, so its fingers do not bend."""
-    names = tuple(_JOINTS)
-    parents = np.array([-1 if parent is None else names.index(parent) for parent, *_ in _JOINTS.values()])
-    offsets = np.array([row[1:] for row in _JOINTS.values()], float) / 100
+    names = tuple(JOINTS)
+    parents = np.array([-1 if parent is None else names.index(parent) for parent, *_ in JOINTS.values()])
+    offsets = np.array([row[1:] for row in JOINTS.values()], float) / 100
     offsets[0, 1] = HIPS_HEIGHT
     skeleton = Skeleton(names, parents, offsets, np.tile(rotations.IDENTITY, (len(names), 1)))
     named = _TRUNK | {f"{joint}_{side}": side.title() + name for side in SIDES for joint, name in _LIMBS.items()}
@@ -119,7 +119,7 @@ def _maps(model: Floats, own: Floats, bones: dict[str, int]) -> dict[str, Floats
 
 def _merged(carriers: Ints, weights: Floats) -> tuple[Ints, Floats]:
     """The same skin (vertices, 4), with each bone named once and the strongest first."""
-    dense = np.zeros((len(weights), len(_JOINTS)))
+    dense = np.zeros((len(weights), len(JOINTS)))
     np.add.at(dense, (np.arange(len(weights))[:, None], carriers), weights)
     strongest = np.argsort(-dense, axis=1)[:, :4]
     kept = np.take_along_axis(dense, strongest, axis=1)

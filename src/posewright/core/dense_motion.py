@@ -49,7 +49,7 @@ class Interpretation:
 
     places: Mapping[str, Floats]  # By joint: (3,), where the bone that was taken for it lies at rest
     guessed_rest: Mapping[str, float]  # By joint of the back and neck: the degrees of its turn in a guessed rest pose
-    floor: float | None  # Legs above the file's own floor, if it has one
+    authored: bool  # It is an animator's, so it keeps its file's floor and origin.
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +100,28 @@ class DenseMotion:
 def footfalls_of(bearing: Bools) -> tuple[Footfall, ...]:
     """bearing: (frames, sides)."""
     return tuple(Footfall(side, *span) for k, side in enumerate(get_args(Side)) for span in runs(bearing[:, k]))
+
+
+def cut(dense: DenseMotion, kept: range) -> DenseMotion:
+    """Some of the frames of a motion that is no cycle, or all of any."""
+    first, count, frames = kept.start, len(kept), slice(kept.start, kept.stop)
+    start, seconds = first / dense.fps, (count - 1) / dense.fps
+    markers = tuple(
+        replace(marker, start=max(marker.start - start, 0), end=min(marker.end - start, seconds))
+        for marker in dense.markers
+        if count == dense.frame_count or (marker.end > start and marker.start < start + seconds)
+    )
+    if count == dense.frame_count:
+        return replace(dense, markers=markers)
+    parts = dict.fromkeys(rest.part for rest in dense.rests)
+    return replace(
+        dense,
+        angles=dense.angles[frames],
+        path=dense.path[frames],
+        footfalls=tuple(Footfall(side, *span) for side in get_args(Side) for span in runs(dense.bearing(side)[frames])),
+        markers=markers,
+        rests=tuple(Rest(part, *span) for part in parts for span in runs(dense.resting(part)[frames])),
+    )
 
 
 def repeated(dense: DenseMotion, times: int) -> DenseMotion:

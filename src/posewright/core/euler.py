@@ -49,6 +49,18 @@ def euler_track(turns: Floats, order: str) -> Floats:
     return np.unwrap(np.where((swapped ^ (swapped.mean() > 0.5))[:, None], twin, plain), axis=0)
 
 
+def closed_track(angles: Floats, order: str) -> Floats:
+    """A track (frames, 3) that ends in its first rotation, turned about the outermost axis or not, in the same angles.
+
+    One that passes gimbal lock may end on the other set that gives that rotation. It then changes sets at the lock.
+    """
+    inner, twin = list(_axes(order)[1:3]), _twin(angles, order)
+    if _size(wrapped(angles[-1] - angles[0])[inner]) <= _size(wrapped(twin[-1] - angles[0])[inner]) + 0.5:
+        return angles
+    lock = 1 + np.abs(np.sin(angles[1:, inner[0]])).argmax()
+    return np.unwrap(np.concatenate([angles[:lock], twin[lock:]]), axis=0)
+
+
 def to_vector(turns: Floats) -> Floats:
     """Each rotation's axis times its angle (..., 3), the short way round."""
     sine = np.linalg.norm(turns[..., :3], axis=-1, keepdims=True)

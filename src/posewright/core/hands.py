@@ -16,6 +16,7 @@ _THUMB_FOLDED_AT = np.radians(-55)
 # Degrees of flexion, thumb first. Assumptions, set by eye on the mannequin.
 FIST = (80.0, 82.0, 83.0, 82.0, 79.0)
 GRIP = (74.0, 55.0, 59.0, 55.0, 46.0)  # Closed on a rod of `GRIP_RADIUS`.
+RELAXED_FINGERS = np.radians([14, 16, 20, 24, 28])  # Of a hand whose fingers were not captured
 GRIP_RADIUS = 0.018  # Metres, for a body 1.75 m tall.
 
 

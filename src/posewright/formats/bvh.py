@@ -10,6 +10,7 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.clip import Clip
+from posewright.core.euler import euler_track
 from posewright.formats.names import distinct
 
 _CENTIMETRES = 100.0
@@ -34,10 +35,24 @@ def encode_bvh(clip: Clip) -> bytes:
     rest[parents < 0] = 0  # Some readers add a root's offset to its position channels, and some do not.
     moves = (parents < 0) | (np.abs(places - rest).max(axis=(0, 2)) > _STILL)
 
-    order = _depth_first(parents)
-    text = io.StringIO()
-    text.writelines(f"{line}\n" for line in _hierarchy(order, _safe_names(names), parents, rest, moves))
-    text.write(f"MOTION\nFrames: {clip.frame_count}\nFrame Time: {1 / clip.fps:.9f}\n")
+    hierarchy = _hierarchy(_safe_names(names), parents, rest, moves, "ZXY", tips=True)
+    return _file(hierarchy, parents, moves, places, angles, clip.fps)
+
+
+def encode_kimodo_bvh(clip: Clip) -> bytes:
+    """In ZYX order and without End Sites. The clip's rest rotations are none, and only its second bone travels."""
+    skeleton, moves = clip.skeleton, np.arange(len(clip.skeleton.names)) < 2
+    angles = np.stack([euler_track(turns, "ZYX")[:, ::-1] for turns in clip.rotations.swapaxes(0, 1)], axis=1)
+    rest, places = _CENTIMETRES * skeleton.offsets, _CENTIMETRES * clip.offsets
+    hierarchy = _hierarchy(skeleton.names, skeleton.parents, rest, moves, "ZYX", tips=False)
+    return _file(hierarchy, skeleton.parents, moves, places, np.degrees(angles), clip.fps)
+
+
+def _file(hierarchy: Iterator[str], parents: Ints, moves: Bools, places: Floats, angles: Floats, fps: float) -> bytes:
+    """places, angles: (frames, bones, 3), in the order of the channels."""
+    order, text = _depth_first(parents), io.StringIO()
+    text.writelines(f"{line}\n" for line in hierarchy)
+    text.write(f"MOTION\nFrames: {len(angles)}\nFrame Time: {1 / fps:.9f}\n")
     columns = [np.c_[places[:, bone], angles[:, bone]] if moves[bone] else angles[:, bone] for bone, _ in order]
     np.savetxt(text, np.concatenate(columns, axis=1).round(4) + 0.0, "%.10g")  # Adding zero turns -0 into 0.
     return text.getvalue().encode()
@@ -53,17 +68,17 @@ def _depth_first(parents: Ints) -> list[tuple[int, int]]:
     return order
 
 
-def _hierarchy(
-    order: list[tuple[int, int]], names: list[str], parents: Ints, rest: Floats, moves: Bools
-) -> Iterator[str]:
+def _hierarchy(names: Sequence[str], parents: Ints, rest: Floats, moves: Bools, axes: str, tips: bool) -> Iterator[str]:
+    order, turns = _depth_first(parents), " ".join(f"{axis}rotation" for axis in axes)
+
     def offset(place: Floats) -> str:
         return "OFFSET " + " ".join(f"{value:.5f}" for value in place.round(5) + 0.0)
 
     yield "HIERARCHY"
     for (bone, depth), (_, next_depth) in zip(order, [*order[1:], (0, 0)], strict=True):
         channels = "6 Xposition Yposition Zposition" if moves[bone] else "3"
-        inside = [offset(rest[bone]), f"CHANNELS {channels} Zrotation Xrotation Yrotation"]
-        if bone not in parents:  # Its tip carries on from its parent, since importers drop a bone of no length.
+        inside = [offset(rest[bone]), f"CHANNELS {channels} {turns}"]
+        if tips and bone not in parents:  # It carries on from its parent, since importers drop a bone of no length.
             inside += ["End Site", "{", "\t" + offset(rest[bone] / 2 if rest[bone].any() else np.eye(3)[1]), "}"]
         for line in (f"{'JOINT' if depth else 'ROOT'} {names[bone]}", "{", *(f"\t{line}" for line in inside)):
             yield "\t" * depth + line

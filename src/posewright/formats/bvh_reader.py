@@ -55,7 +55,8 @@ def parse_bvh(text: str, name: str = "clip", source: str = "BVH") -> Clip:
 def holds_a_change(joint: Joint, axes: list[int], places: Floats) -> bool:
     """Most writers put a joint's whole place in its position channels, and a few only the change from OFFSET."""
     usual, rest = np.median(places, axis=0), np.array(joint.offset)[axes]
-    return bool(joint.parent >= 0 and np.linalg.norm(usual) < 0.25 * np.linalg.norm(rest))
+    lying = usual @ rest > 0.05 * rest @ rest  # Hips that lie on the floor are near zero too, but above it.
+    return bool(joint.parent >= 0 and np.linalg.norm(usual) < 0.25 * np.linalg.norm(rest) and not lying)
 
 
 def _table(text: str, source: str) -> BvhTable:

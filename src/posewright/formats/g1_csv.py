@@ -1,7 +1,8 @@
-"""The Unitree G1's two CSV forms. Each row is a frame, with X forward and Z up. Neither form stores its rate.
+"""The Unitree G1's CSV forms. Each row is a frame, with X forward and Z up. No form stores its rate.
 
 `motionbricks` (also BONES-SEED's) has a header, a frame number, centimetres, and degrees; the root turns about the
-fixed X, Y and Z in that order. `unitree` has no header: metres, a quaternion x, y, z, w, and radians.
+fixed X, Y and Z in that order. `unitree` has no header: metres, a quaternion x, y, z, w, and radians. `kimodo`
+is the same with w first, which is MuJoCo's `qpos`.
 """
 
 import io
@@ -22,7 +23,7 @@ from posewright.formats.g1_forms import DEFAULT_FORM, USUAL_RATES, Form
 from posewright.formats.g1_rows import ROOT_COLUMNS, read_rows
 
 _DECIMALS = 6
-_STANDING_HEIGHT = 0.55  # Metres: a pelvis that is this high is not lying down.
+_LOWEST_JOINT = 0.04  # Metres over the floor, about, whatever the robot rests on
 
 
 def encode_g1_csv(character: Character, clip: Clip, form: Form = DEFAULT_FORM, fps: float | None = None) -> bytes:
@@ -38,12 +39,12 @@ def encode_g1_csv(character: Character, clip: Clip, form: Form = DEFAULT_FORM, f
     # Rounding must not take an angle at its limit beyond it.
     angles = np.clip(angles, *(robot.limits + np.array([1, -1]) * 10.0**-_DECIMALS).T)
     text = io.StringIO()
-    if form == "unitree":
-        table = np.c_[places, roots, angles]
+    if bare := form != "motionbricks":
+        table = np.c_[places, np.roll(roots, int(form == "kimodo"), axis=1), angles]
     else:
         text.write(",".join(["Frame", *ROOT_COLUMNS, *(f"{name}_dof" for name in robot.names)]) + "\n")
         table = np.c_[np.arange(len(places)), 100 * places, np.degrees(np.c_[euler_track(roots, "ZYX"), angles])]
-    formats = ["%d"] * (form != "unitree") + [f"%.{_DECIMALS}f"] * (table.shape[1] - (form != "unitree"))
+    formats = ["%d"] * (not bare) + [f"%.{_DECIMALS}f"] * (table.shape[1] - (not bare))
     np.savetxt(text, table.round(_DECIMALS) + 0.0, formats, ",")  # Adding zero turns -0 into 0.
     return text.getvalue().encode()
 
@@ -54,16 +55,17 @@ def read_g1_csv(path: str | os.PathLike[str], character: Character, fps: float |
     rows = read_rows(read_text(Path(path), MAX_CAPTURE_BYTES, "a Unitree G1 CSV"), os.fspath(path), robot.names)
     if rows.shape[1] == len(ROOT_COLUMNS) + len(robot.names):
         places, roots, angles = rows[:, :3] / 100, from_euler(np.radians(rows[:, 3:6]), "ZYX"), np.radians(rows[:, 6:])
-        rate = _rate("motionbricks", fps)
+        readings, rate = [roots], _rate("motionbricks", fps)
     else:
         places, roots, angles = np.split(rows, [3, 7], axis=1)
         roots, rate = roots / np.linalg.norm(roots, axis=1, keepdims=True), _rate("unitree", fps)
-        _require_xyzw(os.fspath(path), places, roots)
+        readings = [roots, np.roll(roots, -1, axis=1)]
     _require_plausible(os.fspath(path), robot, angles)
     offsets = np.tile(skeleton.offsets, (len(rows), 1, 1))
     offsets[:, 0] = places[:, FROM_ROBOT_AXES]
-    turns = hinge_rotations(skeleton, robot, roots[:, [*FROM_ROBOT_AXES, 3]], angles)
-    return Clip(Path(path).stem, skeleton, rate, offsets, turns)
+    turns = (hinge_rotations(skeleton, robot, each[:, [*FROM_ROBOT_AXES, 3]], angles) for each in readings)
+    clip, *w_first = (Clip(Path(path).stem, skeleton, rate, offsets, each) for each in turns)
+    return next((other for other in w_first if _unlikeliness(other) < 0.8 * _unlikeliness(clip) - 0.005), clip)
 
 
 def robot_of(character: Character) -> Robot:
@@ -83,13 +85,17 @@ def _rate(form: Form, fps: float | None) -> float:
     return float(fps or USUAL_RATES[form])
 
 
-def _require_xyzw(name: str, places: Floats, roots: Floats) -> None:
-    """MuJoCo's own rows have the same 36 numbers with w first. Read so, a standing robot would hang upside down."""
-    as_read, w_first = (np.mean(1 - 2 * (roots[:, pair] ** 2).sum(axis=1)) for pair in ([0, 1], [1, 2]))
-    if as_read < 0.3 and w_first > 0.8 and places[:, 2].mean() > _STANDING_HEIGHT:
-        raise PosewrightError(
-            f"{name}: its quaternions seem to be w, x, y, z, as MuJoCo has them; move column 4 to after column 7"
-        )
+def _unlikeliness(clip: Clip) -> float:
+    """Metres by which its lowest joint is off the floor, and slides in a tenth of a second.
+
+    Nothing in a file says where its w is. Read the wrong way, a robot is upside down, or walks facing backwards.
+    """
+    frames = np.unique(np.linspace(0, max(clip.frame_count - 2, 0), 200).astype(int))
+    pairs = np.minimum([frames, frames + 1], clip.frame_count - 1)
+    places = clip.skeleton.world(clip.offsets[pairs], clip.rotations[pairs])[0]
+    now, later = places[:, np.arange(len(frames)), places[0, :, :, 1].argmin(axis=1)]
+    slide = np.median(np.linalg.norm(later - now, axis=1)) * 0.1 * clip.fps
+    return float(np.abs(now[:, 1] - _LOWEST_JOINT).mean() + slide)
 
 
 def _require_plausible(name: str, robot: Robot, angles: Floats) -> None:

@@ -2,6 +2,6 @@
 
 from typing import Literal
 
-Form = Literal["motionbricks", "unitree"]
-USUAL_RATES: dict[Form, float] = {"motionbricks": 120.0, "unitree": 30.0}
+Form = Literal["motionbricks", "unitree", "kimodo"]
+USUAL_RATES: dict[Form, float] = {"motionbricks": 120.0, "unitree": 30.0, "kimodo": 30.0}
 DEFAULT_FORM: Form = "motionbricks"

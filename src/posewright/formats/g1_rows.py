@@ -46,7 +46,7 @@ def read_rows(text: str, name: str, hinges: Sequence[str]) -> Floats:
             if (off := np.abs(np.linalg.norm(table[:, 3:7], axis=1) - 1)).max() > 0.05:
                 raise PosewrightError(
                     f"{name}:{lines[index + off.argmax()][0]}: columns 4 to 7 are no unit quaternion; without a header "
-                    "a row is metres, a quaternion x, y, z, w, and radians. If it had a header, put that back"
+                    "a row is metres, a quaternion, and radians. If it had a header, put that back"
                 )
             return table
         if len(cells) > len(hinges) and _NUMBER.fullmatch(cells[-1]):

@@ -1,9 +1,11 @@
 """The files that a motion and its report can be saved as. An encoder is imported only when it is used."""
 
 from collections.abc import Callable, Collection, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
+from posewright.core.errors import unknown
 from posewright.core.report import Report
+from posewright.formats.bvh_forms import BvhForm
 from posewright.formats.g1_forms import USUAL_RATES, Form
 from posewright.gates.writers.data import report_json
 from posewright.gates.writers.markdown import report_markdown
@@ -23,10 +25,29 @@ def _glb(character: "Character", clip: "Clip", _: Progress | None) -> bytes:
     return encode_glb(character, [clip])
 
 
-def _bvh(_character: "Character", clip: "Clip", _: Progress | None) -> bytes:
-    from posewright.formats.bvh import encode_bvh
+def _bvh(character: "Character", clip: "Clip", _: Progress | None) -> bytes:
+    return bvh_in_form(character, clip, "own")
 
-    return encode_bvh(clip)
+
+def bvh_in_form(character: "Character", clip: "Clip", form: BvhForm) -> bytes:
+    from posewright.formats.bvh import encode_bvh, encode_kimodo_bvh
+
+    if form == "own":
+        return encode_bvh(clip)
+    from posewright.bodies.soma77 import on_77_joints
+
+    require_bvh_form(character, form)
+    return encode_kimodo_bvh(on_77_joints(clip, t_pose=form == "kimodo-t-pose"))
+
+
+def require_bvh_form(character: "Character", form: BvhForm) -> None:
+    """Refuse a form that the character cannot be written in, before its motion is solved."""
+    if form not in get_args(BvhForm):
+        raise unknown(form, get_args(BvhForm), "BVH form")
+    if form != "own":
+        from posewright.bodies.soma77 import require_soma
+
+        require_soma(character)
 
 
 def _gif(character: "Character", clip: "Clip", progress: Progress | None) -> bytes:
@@ -75,6 +96,25 @@ REPORT_FORMATS: dict[str, Callable[[Report], str]] = {
     ".md": report_markdown,
     ".html": report_page,
 }
+
+
+def encode_motion(
+    suffix: str,
+    character: "Character",
+    clip: "Clip",
+    progress: Progress | None,
+    bvh_form: BvhForm,
+    csv_form: Form,
+    csv_fps: float | None = None,
+) -> bytes:
+    """As `MOTION_FORMATS`, in the forms that are asked for. csv_fps: by default, the form's usual rate."""
+    if suffix == ".csv":
+        from posewright.formats.g1_csv import encode_g1_csv
+
+        return encode_g1_csv(character, clip, csv_form, csv_fps)
+    if suffix == ".bvh":
+        return bvh_in_form(character, clip, bvh_form)
+    return MOTION_FORMATS[suffix](character, clip, progress)
 
 
 def usual_fps(suffixes: Collection[str], csv_form: Form) -> float:

@@ -27,8 +27,9 @@ from posewright.solve.body.kinematic_tree import Y
 from posewright.solve.builders.dense import solve_dense
 from posewright.solve.keyframes.solver import solve
 from posewright.sources.characters import load_character
+from posewright.sources.clips import read_clip
 from posewright.sources.names import Source, is_bvh, is_document, is_gait, is_robot_csv
-from posewright.sources.requests import Options, read_clip, resolve
+from posewright.sources.requests import Options, resolve
 
 OTHER_RIG_ADVICE = 'change "rig", or convert the clip with "posewright animate --character {rig}"'
 _TOUCHING = 0.004  # Legs: in a solved motion, skin this near to the floor bears on it.

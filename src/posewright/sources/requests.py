@@ -1,5 +1,6 @@
 """From the name of a source to what it asks of a body: a document's key poses, or a dense motion of every frame."""
 
+import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,19 +12,16 @@ from posewright.core.joint_limits import Limits
 from posewright.core.limits import MAX_FPS
 from posewright.sources.checking import Checked, check
 from posewright.sources.grounds import NOT_IN_PLACE, GroundName, read_ground
-from posewright.sources.inputs import Inputs, files_of_ground, files_of_source
+from posewright.sources.inputs import Inputs, files_named, files_of_ground, files_of_source
 from posewright.sources.limits import LimitsSource, files_of_limits, read_limits
 from posewright.sources.names import (
     GAIT_PREFIX,
     Source,
     clip_file,
-    is_bvh,
     is_document,
     is_gait,
-    is_gltf,
     is_robot_csv,
     shown_name,
-    split_animation,
 )
 
 if TYPE_CHECKING:
@@ -32,6 +30,9 @@ if TYPE_CHECKING:
     from posewright.core.dense_motion import DenseMotion
     from posewright.core.props import Prop
     from posewright.solve.environment.grounds import Slope, Stairs
+
+WIDEST_ARM_SPACE = 60.0  # Degrees, either way
+Around = Callable[["Character"], "tuple[DenseMotion, range]"]
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,20 @@ class Options:
     unseen_support: bool = False
     ground: GroundName | None = None
     limits: LimitsSource | None = None
+    mirror: bool = False
+    arm_space: float = 0.0
+    source_map: Path | None = None
+    rest_pose: str | None = None
+
+    @property
+    def files(self) -> Inputs:
+        """Those that describe a clip's skeleton."""
+        return (*files_named(self.source_map), *files_of_source(Path(self.rest_pose) if self.rest_pose else None))
+
+    @property
+    def clip_notes(self) -> tuple[str, ...]:
+        """For a source that has no skeleton to describe."""
+        return ("a source map and a rest pose are ignored; they are for BVH, glTF and FBX clips",) * bool(self.files)
 
     @property
     def gait_notes(self) -> tuple[str, ...]:
@@ -72,12 +87,14 @@ class Request:
     inputs: Inputs = ()  # All that was read for it
     ground: "Stairs | Slope | Prop | None" = None  # In place of the level floor
     limits: Limits = ()
+    around: Around | None = None  # Of a clip: the frames about those of `dense`, and which of them those are
 
 
 def resolve(source: Source | Checked, options: Options) -> Request:
     """Read a source. All that is wrong with it is found here, before any character is loaded."""
     if not 1 <= options.fps <= MAX_FPS:
         raise PosewrightError(f"fps must be from 1 to {MAX_FPS:g}, not {options.fps:g}")
+    require_arm_space(options.arm_space)
     if options.clips is not None and not os.path.isdir(options.clips):  # noqa: PTH112 (Path.is_dir can raise)
         why = (
             "is a file; name the folder that holds it"
@@ -87,11 +104,17 @@ def resolve(source: Source | Checked, options: Options) -> Request:
         raise PosewrightError(f"the folder of clips, {options.clips}, {why}")
     if not isinstance(source, Checked) and is_document(source):
         source = check(source)
-    request = replace(_read(source, options), inputs=files_of_source(source, options.clips))
+    request = replace(_read(source, options), inputs=(*files_of_source(source, options.clips), *options.files))
     if limits := read_limits(options.limits):  # A robot's own clip is then solved like any other.
         inputs = (*request.inputs, *files_of_limits(options.limits))
         request = replace(request, limits=limits, recording=None, inputs=inputs)
     return request if options.ground is None else _on_ground(request, options.ground)
+
+
+def require_arm_space(degrees: float) -> None:
+    if not abs(degrees) <= WIDEST_ARM_SPACE:
+        most = f"{WIDEST_ARM_SPACE:g}"
+        raise PosewrightError(f"the arm space must be from -{most} to {most} degrees, not {degrees:g}")
 
 
 def _on_ground(request: Request, ground: GroundName) -> Request:
@@ -109,10 +132,19 @@ def _read(source: Source | Checked, options: Options) -> Request:
         return _document(source, options)
     if is_gait(source):
         return _gait(os.fspath(source), options)
+    from posewright.sources.clips import read_recording
+
     name = os.fspath(source)
     recording = read_recording(name, options.csv_fps) if is_robot_csv(name) else None
-    dense = _captured(name, options, recording)
-    return Request(name, options, dense=_tailoring(dense), notes=options.gait_notes, recording=recording)
+    retargeted = _retargeted(name, options, recording)
+
+    def around(body: "Character") -> "tuple[DenseMotion, range]":
+        dense, kept = retargeted(body)
+        return _adjusted(dense, options), kept
+
+    notes = options.gait_notes + (options.clip_notes if recording else ())
+    as_it_is = None if options.mirror or options.arm_space else recording
+    return Request(name, options, None, lambda body: _cut(*around(body)), notes, as_it_is, around=around)
 
 
 def _gait(name: str, options: Options) -> Request:
@@ -124,56 +156,36 @@ def _gait(name: str, options: Options) -> Request:
     notes = ("a gait is not trimmed; it is played in whole loops",) * bool(options.start or options.end is not None)
 
     def dense(body: "Character") -> "DenseMotion":
-        return gait_motion(gait, body, options.fps, options.speed, options.scale, options.radius)
+        cycle = gait_motion(gait, body, options.fps, options.speed, options.scale, options.radius, options.mirror)
+        return _adjusted(cycle, replace(options, mirror=False))
 
-    return Request(name, options, dense=dense, notes=notes)
-
-
-def read_clip(name: str, fps: float | None = None) -> "Clip":
-    """In its file's own space and units. fps: the rate at which to sample a glTF animation."""
-    from posewright.formats.bvh_reader import read_bvh
-    from posewright.formats.model import read_animation_with_skin
-    from posewright.rig.mapping.body_tree import on_body_tree
-
-    if is_bvh(name):
-        return read_bvh(name)
-    if is_robot_csv(name):
-        return _mimed(read_recording(name))
-    if is_gltf(name):
-        file, animation = split_animation(name)
-        return on_body_tree(*read_animation_with_skin(file, animation[1:] or None, fps))
-    raise PosewrightError(
-        f"{name}: {Path(name).suffix} files cannot be read; convert it to .bvh or .glb, with a tool such as Blender"
-    )
+    return Request(name, options, dense=dense, notes=notes + options.clip_notes)
 
 
-def read_recording(name: str, fps: float | None = None) -> "Clip":
-    """A G1 CSV, on the G1's own skeleton. fps: its rows a second."""
-    from posewright.bodies.g1 import unitree_g1
-    from posewright.formats.g1_csv import read_g1_csv
+def _retargeted(name: str, options: Options, recording: "Clip | None" = None) -> Around:
+    from posewright.motion.retarget.from_clip import SourceClip, retargeting_of
+    from posewright.sources.clips import as_humanoid, read_source
 
-    return read_g1_csv(name, unitree_g1(), fps)
-
-
-def _mimed(recording: "Clip") -> "Clip":
-    from posewright.bodies.g1 import unitree_g1
-    from posewright.solve.robots.to_humanoid import mimed
-
-    return mimed(unitree_g1(), recording)
-
-
-def _captured(name: str, options: Options, recording: "Clip | None" = None) -> "DenseMotion":
-    from posewright.motion.retarget import dense_motion_of
-
-    clip = _mimed(recording) if recording else read_clip(name, options.fps if options.fps > 30 else None)
+    if recording:
+        source = SourceClip(as_humanoid(recording))
+    else:
+        source = read_source(name, options.fps if options.fps > 30 else None, options.source_map, options.rest_pose)
     with naming(name):
-        return dense_motion_of(clip, options.fps, options.start, options.end, has_floor=is_gltf(name))
+        found = retargeting_of(source, options.fps, options.start, options.end)
+    return lambda body: (found.on(body), found.kept)
 
 
-def _tailoring(dense: "DenseMotion") -> Callable[["Character"], "DenseMotion"]:
-    from posewright.motion.retarget.foot_adaptation import tailored
+def _cut(dense: "DenseMotion", kept: range) -> "DenseMotion":
+    from posewright.core.dense_motion import cut
 
-    return lambda character: tailored(dense, character)
+    return cut(dense, kept)
+
+
+def _adjusted(dense: "DenseMotion", options: Options) -> "DenseMotion":
+    from posewright.motion.adjustments import mirrored, with_arm_space
+
+    dense = mirrored(dense) if options.mirror else dense
+    return replace(dense, angles=with_arm_space(dense.angles, math.radians(options.arm_space)))
 
 
 def _document(checked: Checked, options: Options) -> Request:
@@ -182,9 +194,14 @@ def _document(checked: Checked, options: Options) -> Request:
     if file is not None:
         from posewright.motion.retarget.scripted import scripted, unheld
 
-        dense = scripted(_captured(str(file), options), checked.document)
+        around = _retargeted(str(file), options)
         notes += [f"line {line}: a clip holds contacts with the floor only" for line in unheld(checked.document)]
-        return Request(checked.name, options, checked, _tailoring(dense), tuple(notes))
+
+        def dense(body: "Character") -> "DenseMotion":
+            return _adjusted(scripted(_cut(*around(body)), checked.document), options)
+
+        return Request(checked.name, options, checked, dense, tuple(notes))
+    notes += options.clip_notes
     if name is not None:
         why = (
             "no folder of clips is given" if options.clips is None else f"{options.clips} has no .bvh or .glb so named"

@@ -244,6 +244,17 @@ def test_movement_follows_a_mesh_on_disk_and_resizes_a_built_in_character(bend, 
         (studio.folder / "doll.glb").write_bytes(bare_glb(0.7))
 
 
+def test_a_motion_is_exported_as_it_is_adjusted_and_the_next_one_starts_plain(bench):
+    bench.get_by_label("Motion", exact=True).select_option("gait:walk")
+    settled(bench)
+    plain = exported_motion(bench)
+    bench.get_by_label("Mirror left and right").check()
+    settled(bench)
+    assert exported_motion(bench) != plain
+    bench.get_by_label("Motion", exact=True).select_option("gait:run")
+    expect(bench.get_by_label("Mirror left and right")).not_to_be_checked()
+
+
 def test_a_gait_is_exported_on_the_ground_that_is_chosen(bench):
     expect(bench.get_by_label("Ground")).to_be_hidden()
     bench.get_by_label("Motion", exact=True).select_option("gait:walk")

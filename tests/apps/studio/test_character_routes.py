@@ -9,6 +9,7 @@ import posewright as pw
 from posewright.apps.studio.settings import Settings, parse_settings, settings_text
 from posewright.core.report import Allowance
 from posewright.gates.subject import Subject
+from posewright.outputs.encoders import bvh_in_form
 from posewright.rig.mesh.regions import Region
 from tests.apps.command import run
 from tests.apps.studio.characters import NOD, bare_glb, bones_of, obj_files, rigged_glb, write_files
@@ -85,6 +86,13 @@ def test_a_gait_is_played_on_the_ground_that_is_asked_for(api):
     heights = clip["offsets"].reshape(clip["frames"], -1, 3)[:, 0, 1]
     assert [prop["name"] for prop in clip["props"]] == ["ground"]
     assert heights[-1] - heights[0] == pytest.approx(0.34, abs=0.02)
+
+
+def test_a_motion_is_adjusted_and_exported_in_the_form_that_is_asked_for(api):
+    what, who = {"name": "gait:walk", "mirror": True, "arm_space": 15}, {"name": "soma"}
+    file = result(api, "/motions/export", what=what, who=who, suffix=".bvh", bvh_form="kimodo").tobytes()
+    motion = pw.animate("gait:walk", "soma", mirror=True, arm_space=15)
+    assert file == bvh_in_form(motion.character, motion.clip, "kimodo")
 
 
 def test_an_animation_of_its_own_is_shown_and_exported_as_it_was_made(api, folder):

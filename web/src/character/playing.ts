@@ -5,7 +5,7 @@ import { script } from "../movement/state";
 import { Refusal, work } from "../server/client";
 import { Derived } from "../server/keys";
 import { baseName } from "../server/session";
-import type { Allowance, Finding } from "../server/wire";
+import type { Allowance, Finding, What } from "../server/wire";
 import { binding, bound, change, mesh, rebind, settings } from "./state";
 
 export const REST = "";
@@ -26,11 +26,16 @@ export const takesGround = computed(
 export const unseenSupport = signal(false);
 export const isOwnAnimation = computed(() => source.value.startsWith(`${mesh.value}#`) && bound.value?.rig === null);
 
+/** As `--mirror`, `--arm-space`, `--source-map` and `--rest-pose`. What is not asked for is left out. */
+export const adjustments = signal<Pick<What, "mirror" | "arm_space" | "source_map" | "rest_pose">>({});
+export const isClip = computed(() => takesGround.value && !/^gait:|\.(json|csv|tsv)$/i.test(source.value));
+
 const what = computed(() => {
-  if (source.value === BEING_WRITTEN) return { name: script.path.value ?? "", text: script.value.value };
+  if (source.value === BEING_WRITTEN)
+    return { name: script.path.value ?? "", text: script.value.value, ...adjustments.value };
   if (source.value === REST) return null;
   const under = takesGround.value && ground.value !== LEVEL ? { ground: ground.value } : {};
-  return { name: source.value, solve_again: isOwnAnimation.value && solveAgain.value, ...under };
+  return { name: source.value, solve_again: isOwnAnimation.value && solveAgain.value, ...under, ...adjustments.value };
 });
 /** Only a rig that is up to date is played on or gated. */
 const rigged = computed(() =>
@@ -76,10 +81,13 @@ effect(() => {
   lastMesh = mesh.value;
 });
 
-// What was said of one motion's support does not excuse the next.
+// What was said of one motion's support does not excuse the next, and its adjustments do not suit it.
 effect(() => {
   source.value;
-  untracked(() => (unseenSupport.value = false));
+  untracked(() => {
+    unseenSupport.value = false;
+    if (Object.keys(adjustments.value).length) adjustments.value = {};
+  });
 });
 
 export function followMotion(): () => void {

@@ -11,6 +11,7 @@ import { CameraMenu, cameraCommands } from "../view/camera";
 import { Timeline } from "../view/Timeline";
 import { Transport, transportCommands } from "../view/Transport";
 import { Caption, Viewport } from "../view/Viewport";
+import { Adjustments } from "./Adjustments";
 import {
   animateIt,
   chooseMesh,
@@ -187,6 +188,7 @@ function Bench() {
       </div>
       <SidePanel label="Gates" side="right" width={320}>
         <Gates />
+        {source.value !== REST && <Adjustments />}
       </SidePanel>
     </>
   );

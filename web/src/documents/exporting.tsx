@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { type Answer, type Request, type SlowRoute, work } from "../server/client";
 import { session } from "../server/session";
-import { Button, Field, NumberInput } from "../ui/controls";
+import { Button, Field, NumberInput, Select } from "../ui/controls";
 import { Dialog, showDialog } from "../ui/dialogs";
 import { notify } from "../ui/notices";
 import type { Performance } from "../view/data";
@@ -22,6 +22,19 @@ const MOTION_FORMATS: Record<string, [string, string]> = {
   ".html": ["Web player", "One page that plays offline or in an iframe"],
 };
 
+const CSV_FORMS = [
+  { value: "motionbricks", label: "MotionBricks: a header, centimetres and degrees" },
+  { value: "unitree", label: "Unitree: metres, a quaternion x, y, z, w, and radians" },
+  { value: "kimodo", label: "Kimodo and MuJoCo: the same with w first" },
+];
+const BVH_FORMS = [
+  { value: "own", label: "SOMA's 30 joints" },
+  { value: "kimodo", label: "Kimodo: 77 joints" },
+  { value: "kimodo-t-pose", label: "Kimodo: 77 joints, resting in a T-pose" },
+];
+
+type Chosen = Pick<Request<"/motions/export">, "fps" | "bvh_form" | "csv_form"> & { loops: number };
+
 /** The suffix that was chosen. `options` are shown under the formats. */
 export function chooseFormat(title: string, formats: Format[], options?: (suffix: string) => ComponentChildren) {
   return showDialog<string>((close) => <FormatChooser {...{ title, formats, options, close }} />);
@@ -35,22 +48,50 @@ export async function exportFile<R extends FileRoute>(name: string, route: R, bo
 
 /** Ask for a format, and export a motion in it. */
 export async function exportMotion(name: string, body: Performance): Promise<void> {
-  const chosen: { fps?: number; loops: number } = { loops: 1 };
+  const chosen: Chosen = { loops: 1 };
   const offered = [...new Set([...Object.keys(MOTION_FORMATS), ...session.formats])].filter(
     (each) => session.formats.includes(each) && (each !== ".csv" || body.who.name === "unitree_g1"),
   );
   const suffix = await chooseFormat(
     "Export the motion",
     offered.map((each) => [each, ...(MOTION_FORMATS[each] ?? [each, ""])]),
-    (format) => (
+    (format) => <MotionOptions {...{ format, chosen, body }} />,
+  );
+  if (suffix) await exportFile(name + suffix, "/motions/export", { ...body, ...chosen, suffix });
+}
+
+function MotionOptions({ format, chosen, body }: { format: string; chosen: Chosen; body: Performance }) {
+  const forms = useSignal({ bvh_form: "own", csv_form: "motionbricks" });
+  const choose = (form: Partial<typeof forms.value>) => {
+    forms.value = { ...forms.value, ...form };
+    Object.assign(chosen, form);
+  };
+  const usualRate = format === ".csv" ? session.csvRates[forms.value.csv_form] : session.rates[format];
+  return (
+    <>
+      {format === ".csv" && (
+        <Field label="Form">
+          <Select
+            label="Form"
+            value={forms.value.csv_form}
+            options={CSV_FORMS}
+            onChange={(csv_form) => choose({ csv_form })}
+          />
+        </Field>
+      )}
+      {format === ".bvh" && body.who.name === "soma" && (
+        <Field label="Form">
+          <Select
+            label="Form"
+            value={forms.value.bvh_form}
+            options={BVH_FORMS}
+            onChange={(bvh_form) => choose({ bvh_form })}
+          />
+        </Field>
+      )}
       <div class="columns">
         <Field label="Frames a second">
-          <NumberInput
-            value={chosen.fps ?? session.rates[format]}
-            min={1}
-            max={240}
-            onChange={(fps) => (chosen.fps = fps)}
-          />
+          <NumberInput value={chosen.fps ?? usualRate} min={1} max={240} onChange={(fps) => (chosen.fps = fps)} />
         </Field>
         <Field label="Loops">
           <NumberInput
@@ -62,9 +103,8 @@ export async function exportMotion(name: string, body: Performance): Promise<voi
           />
         </Field>
       </div>
-    ),
+    </>
   );
-  if (suffix) await exportFile(name + suffix, "/motions/export", { ...body, ...chosen, suffix });
 }
 
 function FormatChooser(props: {

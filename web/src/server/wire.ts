@@ -552,6 +552,8 @@ export interface MotionsExport {
   suffix?: string;
   fps?: number | null;
   loops?: number;
+  bvh_form?: "own" | "kimodo" | "kimodo-t-pose";
+  csv_form?: "motionbricks" | "unitree" | "kimodo";
 }
 
 /** posewright.apps.studio.areas.files.Named */
@@ -840,6 +842,7 @@ export interface Session {
   examples: string[];
   formats: string[];
   rates: Record<string, number>;
+  csvRates: Record<string, number>;
   suffixes: Suffixes;
   maxUploadBytes: number;
 }
@@ -1024,6 +1027,10 @@ export interface What {
   text?: string | null;
   solve_again?: boolean;
   ground?: string | null;
+  mirror?: boolean;
+  arm_space?: number;
+  source_map?: string | null;
+  rest_pose?: string | null;
 }
 
 /** posewright.apps.studio.cast.Who */

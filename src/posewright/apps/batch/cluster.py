@@ -5,7 +5,7 @@ import tempfile
 import warnings
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -41,8 +41,8 @@ class ClusterWorkers:
     def load(self, character: Parcel, settings: Settings) -> Any:
         return self._submit(_load, character, settings, __version__)
 
-    def make(self, body: Any, source: Parcel, order: Order, ground: Parcel | None = None) -> Any:
-        return self._submit(_make, body, source, order, ground)
+    def make(self, body: Any, source: Parcel, order: Order, common: dict[str, Parcel]) -> Any:
+        return self._submit(_make, body, source, order, common)
 
     def first_done(self, futures: Collection[Any]) -> dict[Any, Product]:
         try:
@@ -88,13 +88,15 @@ def _load(character: Parcel, settings: Settings, version: str) -> Body:
         return replace(body, refusal=as_the_user_knows_it(body.refusal))
 
 
-def _make(body: Body, source: Parcel, order: Order, ground: Parcel | None) -> Product:
-    with (
-        _unpacked(source, order.clips) as (name, clips, as_the_user_knows_it),
-        _unpacked(ground, None) if ground else nullcontext((None, None, str)) as (terrain, _, likewise),
-    ):
-        made = make(body, replace(order, source=name, clips=clips, ground=terrain))
-        return made.reworded(as_the_user_knows_it).reworded(likewise)
+def _make(body: Body, source: Parcel, order: Order, common: dict[str, Parcel]) -> Product:
+    with ExitStack() as stack:
+        name, clips, as_the_user_knows_it = stack.enter_context(_unpacked(source, order.clips))
+        opened = {option: stack.enter_context(_unpacked(parcel, None)) for option, parcel in common.items()}
+        names: dict[str, Any] = {option: each[0] for option, each in opened.items()}
+        made = make(body, replace(order, source=name, clips=clips, **names)).reworded(as_the_user_knows_it)
+        for _, _, likewise in opened.values():
+            made = made.reworded(likewise)
+        return made
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from posewright.core.errors import PosewrightError, naming, unknown
 from posewright.core.limits import MAX_DOCUMENT_BYTES, MAX_FPS
 from posewright.core.text import read_text
 from posewright.core.toml import parse_toml
+from posewright.formats.bvh_forms import BvhForm
 from posewright.formats.g1_forms import DEFAULT_FORM, Form
 from posewright.formats.names import distinct
 from posewright.motion.gait.builtin_files import builtin_files
@@ -23,6 +24,7 @@ from posewright.sources.characters import BUILT_IN_CHARACTERS, CHARACTER_SUFFIXE
 from posewright.sources.examples import example_names
 from posewright.sources.grounds import NOT_IN_PLACE, read_ground, terrain_file
 from posewright.sources.names import SOURCE_SUFFIXES, built_in, split_animation
+from posewright.sources.requests import require_arm_space
 
 VERSION = 1
 MOST_PAIRS = 1_000_000
@@ -40,6 +42,9 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     csv_fps: float | None = None
     height: float | None = None
     unseen_support: bool = False
+    mirror: bool = False
+    arm_space: float = 0.0
+    bvh_form: BvhForm = "own"
 
 
 class Job(Settings, frozen=True, kw_only=True):
@@ -52,6 +57,13 @@ class Job(Settings, frozen=True, kw_only=True):
     output: str = ""
     clips: str | None = None
     ground: str | None = None
+    source_map: str | None = None
+    rest_pose: str | None = None
+
+    @property
+    def common(self) -> dict[str, str]:
+        """By option, the inputs that every pair is made with."""
+        return {key: name for key in ("ground", "source_map", "rest_pose") if (name := getattr(self, key)) is not None}
 
     @property
     def settings(self) -> Settings:
@@ -76,6 +88,7 @@ class Job(Settings, frozen=True, kw_only=True):
         if (self.fps is not None and not 1 <= self.fps <= MAX_FPS) or self.loops < 1:
             raise PosewrightError(f"fps must be from 1 to {MAX_FPS:g}, and loops at least 1")
         require_height(self.height)
+        require_arm_space(self.arm_space)
         if self.clips is not None and not os.path.isdir(self.clips):  # noqa: PTH112 (Path.is_dir can raise)
             raise PosewrightError(f"the folder of clips, {self.clips}, does not exist; check the path")
         if self.ground is not None:
@@ -89,7 +102,8 @@ def read_job(path: Path) -> tuple[Job, Path]:
     text = read_text(path, MAX_DOCUMENT_BYTES, "a batch's TOML file")
     with naming(path):
         job = parse_toml(text, Job, VERSION)
-    placed = {key: str(path.parent / _slashed(value)) for key in ("output", "clips") if (value := getattr(job, key))}
+    paths = ("output", "clips", "source_map", "rest_pose")
+    placed = {key: str(path.parent / _slashed(value)) for key in paths if (value := getattr(job, key))}
     if job.ground and terrain_file(job.ground):
         placed["ground"] = str(path.parent / _slashed(job.ground))
     listed = {key: tuple(map(_slashed, getattr(job, key))) for key in ("sources", "characters")}

@@ -48,8 +48,9 @@ def pack_character(name: str) -> Parcel:
     return Parcel(name, {} if name in BUILT_IN_CHARACTERS else _with_side_files(Path(name), OWN))
 
 
-def pack_ground(name: str) -> Parcel:
-    file = terrain_file(name)
+def pack_common(option: str, name: str) -> Parcel:
+    """One of `Job.common`."""
+    file = terrain_file(name) if option == "ground" else Path(split_animation(name)[0])
     return Parcel(name, {} if file is None else _with_side_files(file, OWN))
 
 

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from posewright import __version__
 from posewright.apps.batch.index import index_data, index_page
 from posewright.apps.batch.job import MOST_PAIRS, Job, expand, labels
-from posewright.apps.batch.parcels import Parcel, pack_character, pack_ground, pack_source
+from posewright.apps.batch.parcels import Parcel, pack_character, pack_common, pack_source
 from posewright.apps.batch.results import PREVIEW, Finding, Outcome, Pair
 from posewright.apps.batch.store import INDEX_DATA, INDEX_PAGE, RESERVED, Store
 from posewright.apps.batch.work import Order, Product, refused
@@ -53,9 +53,9 @@ class Batch:
         self._base = base
         self._digests: dict[tuple[bool, str], str | PosewrightError] = {}
         inputs = [Path(split_animation(name)[0]) for name in (*sources, *characters)]
-        self._ground = None if job.ground is None else pack_ground(job.ground)
-        self._ground_digests = [self._ground.digest()] if self._ground else []
-        inputs += self._ground.paths(None) if self._ground else []
+        self._common = {option: pack_common(option, name) for option, name in job.common.items()}
+        self._common_digests = [parcel.digest() for parcel in self._common.values()]
+        inputs += [path for parcel in self._common.values() for path in parcel.paths(None)]
         for is_source, names in ((True, sources), (False, characters)):
             for name in names:
                 with suppress(PosewrightError):  # Its pairs will say why.
@@ -86,7 +86,7 @@ class Batch:
 
     def _private(self, pair: Pair, text: str) -> str:
         """The text without this machine's absolute paths, since the output folder is made to be shared."""
-        named = (pair.source, pair.character, self.job.clips or "", self.job.ground or "", self.job.output)
+        named = (pair.source, pair.character, self.job.clips or "", *self.job.common.values(), self.job.output)
         folders = [self._base.absolute(), Path.cwd(), *(Path(split_animation(name)[0]).parent for name in named)]
         folders.sort(key=lambda folder: len(folder.parts), reverse=True)
         for folder in folders:
@@ -115,7 +115,7 @@ class Batch:
         return parcel
 
     def _recipe(self, pair: Pair) -> str:
-        digests = list(self._ground_digests)
+        digests = list(self._common_digests)
         for key in ((True, pair.source), (False, pair.character)):
             if isinstance(digest := self._digests[key], PosewrightError):
                 raise PosewrightError(str(digest))
@@ -157,8 +157,8 @@ class Batch:
             except PosewrightError as error:
                 self._keep(task.pair, "", refused(str(error)))
                 continue
-            order = Order(source.name, self.job.clips, self.job.settings, task.suffixes, self.job.ground)
-            in_hand[workers.make(bodies[task.pair.character], source, order, self._ground)] = task.pair, recipe
+            order = Order(source.name, self.job.clips, self.job.settings, task.suffixes, **self.job.common)
+            in_hand[workers.make(bodies[task.pair.character], source, order, self._common)] = task.pair, recipe
             while len(in_hand) >= _QUEUED_EACH * max(workers.width(), 1):
                 collect()
         while in_hand:

@@ -13,7 +13,7 @@ from msgspec import structs
 import posewright as pw
 from posewright.apps.batch.job import Settings
 from posewright.apps.batch.results import PREVIEW, PREVIEW_SIZE, Finding, Outcome
-from posewright.outputs.encoders import MOTION_FORMATS, MOVIE_FORMATS, require_filmable
+from posewright.outputs.encoders import MOVIE_FORMATS, encode_motion, require_filmable
 from posewright.sources.requests import Options, resolve
 
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ class Order:
     settings: Settings
     suffixes: tuple[str, ...]
     ground: str | None = None
+    source_map: str | None = None
+    rest_pose: str | None = None
 
 
 @dataclass(frozen=True)
@@ -83,12 +85,13 @@ def _character(body: Body) -> "Character":
 def _made(character: "Character", order: Order) -> Product:
     from posewright.api.motion import seconds_of
     from posewright.authoring.previews import preview_jpeg
-    from posewright.formats.g1_csv import encode_g1_csv
 
     settings, files, refusals = order.settings, {}, {}
     assert settings.fps is not None
     clips = None if order.clips is None else Path(order.clips)
     options = Options(settings.fps, in_place=settings.in_place, clips=clips, csv_fps=settings.csv_fps)
+    options = replace(options, mirror=settings.mirror, arm_space=settings.arm_space, rest_pose=order.rest_pose)
+    options = replace(options, source_map=None if order.source_map is None else Path(order.source_map))
     request = resolve(order.source, replace(options, unseen_support=settings.unseen_support, ground=order.ground))
     notes = [Finding("note", note) for note in request.notes]
     if order.suffixes and set(order.suffixes) <= set(MOVIE_FORMATS):  # Beside another format, it costs only its file.
@@ -96,10 +99,8 @@ def _made(character: "Character", order: Order) -> Product:
     motion = pw.animate(request, character, loops=settings.loops, true_scale=settings.true_scale)
     for suffix in order.suffixes:
         try:
-            if suffix == ".csv":
-                files[suffix] = encode_g1_csv(character, motion.clip, settings.csv_form, settings.fps)
-            else:
-                files[suffix] = MOTION_FORMATS[suffix](character, motion.clip, None)
+            forms = settings.bvh_form, settings.csv_form, settings.fps
+            files[suffix] = encode_motion(suffix, character, motion.clip, None, *forms)
         except pw.PosewrightError as error:
             refusals[suffix] = str(error)
     warnings = request.checked.warnings if request.checked else ()

@@ -29,7 +29,7 @@ class Workers(Protocol):
 
     def load(self, character: Parcel, settings: Settings) -> Any: ...
 
-    def make(self, body: Any, source: Parcel, order: Order, ground: Parcel | None = None) -> Any: ...
+    def make(self, body: Any, source: Parcel, order: Order, common: dict[str, Parcel]) -> Any: ...
 
     def first_done(self, futures: Collection[Any]) -> dict[Any, Product]:
         """Wait for at least one that `make` returned."""
@@ -83,7 +83,7 @@ class LocalWorkers:
         name, died = character.name, Body(f"{character.name}: {DIED}")
         return self._threads.submit(self._twice, lambda process: process.call(load, name, settings), died)
 
-    def make(self, body: Future[Body], source: Parcel, order: Order, ground: Parcel | None = None) -> Future[Product]:
+    def make(self, body: Future[Body], source: Parcel, order: Order, common: dict[str, Parcel]) -> Future[Product]:
         def work(process: Process) -> Product:
             held, process.body = process.body, body
             return process.call(_make_on_held_body, None if held is body else body.result(), order)

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,8 +14,16 @@ from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT, with_folders_op
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import save_motion, save_together
 from posewright.apps.cli.terminal import show
+from posewright.formats.bvh_forms import BvhForm
 from posewright.formats.g1_forms import DEFAULT_FORM, Form
-from posewright.outputs.encoders import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, require_filmable, usual_fps
+from posewright.outputs.encoders import (
+    MOTION_FORMATS,
+    REPORT_FORMATS,
+    SET_FORMATS,
+    require_bvh_form,
+    require_filmable,
+    usual_fps,
+)
 from posewright.outputs.plan import motion_plan
 from posewright.sources.characters import DEFAULT_CHARACTER, BoneNames
 from posewright.sources.inputs import files_named, files_of_ground, files_of_source, replaces_its_source
@@ -43,6 +52,11 @@ def animate(
     radius: float | None = None,
     ground: str | None = None,
     limits: Path | None = None,
+    mirror: bool = False,
+    arm_space: float = 0,
+    source_map: Path | None = None,
+    rest_pose: str | None = None,
+    bvh_form: BvhForm = "own",
     csv_form: Form = DEFAULT_FORM,
     csv_fps: float | None = None,
     unseen_support: bool = False,
@@ -73,7 +87,13 @@ def animate(
         ground: What a gait or a clip crosses: stairs:RISExTREAD in metres, slope:DEGREES, or a mesh file.
             A negative rise or angle goes down.
         limits: A .toml file of the degrees that joints keep to on every frame, such as a patient's.
-        csv_form: The form of a .csv that is written: motionbricks (a header, usually 120 Hz) or unitree (none, 30 Hz).
+        mirror: Play it left for right.
+        arm_space: Hold lowered arms this many degrees further from the body, or nearer if negative.
+        source_map: A .toml file that says which of a clip's bones is which joint.
+        rest_pose: A file with a clip's skeleton in a T-pose or an A-pose: a rigged character, or a clip's first frame.
+        bvh_form: The form of a .bvh that is written: own, or for soma, Kimodo's 77 joints as kimodo or kimodo-t-pose.
+        csv_form: The form of a .csv that is written: motionbricks (a header, usually 120 Hz), unitree (none, 30 Hz)
+            or kimodo (as unitree, with w first).
         csv_fps: The rows a second of a .csv that is read, if it is not its form's usual rate.
         unseen_support: The body hangs, swims or sits on something that is not in the scene, so it may float.
         report: Also measure the motion, and write the report: .json, .md or .html.
@@ -85,14 +105,16 @@ def animate(
     named = [
         (name, source, pw.check(source) if is_document(source) else source) for name, source in map(_named, sources)
     ]
-    inputs = tuple(file for _, _, read in named for file in files_of_source(read, clips))
+    fps = usual_fps(suffixes, csv_form) if fps is None else fps
+    options = Options(fps, start, end, in_place, clips, speed, scale, radius, csv_fps, None, unseen_support, ground)
+    options = replace(options, mirror=mirror, arm_space=arm_space, source_map=source_map, rest_pose=rest_pose)
+    inputs = (*(file for _, _, read in named for file in files_of_source(read, clips)), *options.files)
     loses_a_source = any(replaces_its_source(source, name, files_named(character)) for name, source, _ in named)
     plan = motion_plan(
         (*inputs, *files_named(bone_map, limits), *files_of_ground(ground)), character, in_place=not loses_a_source
     )
     plan.claim_all(output, dict.fromkeys([*MOTION_FORMATS, *SET_FORMATS]))
     plan.claim_all([report], REPORT_FORMATS)
-    fps = usual_fps(suffixes, csv_form) if fps is None else fps
     requests = []
     for name, source, read in named:
         if isinstance(read, pw.Checked):
@@ -101,10 +123,7 @@ def animate(
             if read.errors:
                 return 1
         with working(f"Reading {Path(source).name}"):
-            options = Options(
-                fps, start, end, in_place, clips, speed, scale, radius, csv_fps, name, unseen_support, ground, limits
-            )
-            requests.append(resolve(read, options))
+            requests.append(resolve(read, replace(options, name=name, limits=limits)))
         for note in requests[-1].notes:
             show(f"{requests[-1].name}: note: {note}", sys.stderr)
 
@@ -116,6 +135,8 @@ def animate(
         body = pw.load_character(character, bone_map=bone_map, bone_names=bone_names, height=height)
     if ".csv" in suffixes:
         robot_of(body)  # Refused before any work is spent, or any other file written
+    if ".bvh" in suffixes:
+        require_bvh_form(body, bvh_form)
     require_filmable(suffixes, lambda: seconds_of(requests[0], body, loops))
     motions = []
     for request in requests:
@@ -124,7 +145,7 @@ def animate(
     if len(motions) > 1:
         save_together(motions, output)
     else:
-        save_motion(motions[0], output, report, csv_form)
+        save_motion(motions[0], output, report, csv_form, bvh_form=bvh_form)
     return 0
 
 

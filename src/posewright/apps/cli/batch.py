@@ -20,6 +20,7 @@ from posewright.apps.cli.terminal import complain, show
 from posewright.apps.extras import needing
 from posewright.core.errors import PosewrightError
 from posewright.core.printable import counted
+from posewright.formats.bvh_forms import BvhForm
 from posewright.formats.g1_forms import Form
 from posewright.sources.characters import BUILT_IN_CHARACTERS
 
@@ -38,6 +39,11 @@ def batch(
     in_place: bool = False,
     clips: str | None = None,
     ground: str | None = None,
+    mirror: bool = False,
+    arm_space: float | None = None,
+    source_map: str | None = None,
+    rest_pose: str | None = None,
+    bvh_form: BvhForm | None = None,
     csv_form: Form | None = None,
     csv_fps: float | None = None,
     unseen_support: bool = False,
@@ -60,7 +66,12 @@ def batch(
         in_place: Take out the travel of gaits and clips.
         clips: The folder in which a document's clip "name" is looked for.
         ground: What a gait or a clip crosses: stairs:RISExTREAD in metres, slope:DEGREES, or a mesh file.
-        csv_form: The form of each .csv that is written: motionbricks, by default, or unitree.
+        mirror: Play each left for right.
+        arm_space: Hold lowered arms this many degrees further from the body, or nearer if negative.
+        source_map: A .toml file that says which of a clip's bones is which joint.
+        rest_pose: A file with a clip's skeleton in a T-pose or an A-pose: a rigged character, or a clip's first frame.
+        bvh_form: The form of each .bvh: own, or for soma, Kimodo's 77 joints as kimodo or kimodo-t-pose.
+        csv_form: The form of each .csv that is written: motionbricks, by default, unitree or kimodo.
         csv_fps: The rows a second of G1 .csv sources.
         unseen_support: The body hangs, swims or sits on something that is not in the scene, so it may float.
         jobs: How many processes to use here. By default, one for each core.
@@ -70,7 +81,8 @@ def batch(
     job, base = _job(sources)
     given = {"output": output, "fps": fps, "loops": loops, "clips": clips, "csv_form": csv_form, "csv_fps": csv_fps}
     given_too = {"true_scale": true_scale, "in_place": in_place, "formats": tuple(formats or ())}
-    given_too |= {"unseen_support": unseen_support}
+    given_too |= {"unseen_support": unseen_support, "mirror": mirror}
+    given |= {"arm_space": arm_space, "source_map": source_map, "rest_pose": rest_pose, "bvh_form": bvh_form}
     changes = {key: value for key, value in (given | {"height": height, "ground": ground}).items() if value is not None}
     job = msgspec.structs.replace(job, **changes, **{key: value for key, value in given_too.items() if value})
     if character:

@@ -10,6 +10,7 @@ import posewright as pw
 from posewright.apps.cli.progress import working
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
+from posewright.formats.bvh_forms import BvhForm
 from posewright.formats.g1_forms import USUAL_RATES, Form
 from posewright.formats.names import animation_names
 from posewright.gates.writers.text import worst_failures
@@ -34,6 +35,7 @@ def save_motion(
     report: Path | None = None,
     csv_form: Form | None = None,
     warn: bool = True,
+    bvh_form: BvhForm = "own",
 ) -> None:
     """csv_form: write a .csv in this form, at the motion's own rate. By default, in the usual form and rate.
 
@@ -47,6 +49,8 @@ def save_motion(
                 pw.save_g1_csv(motion, path, csv_form, fps)
                 holds = f"{counted(motion.frame_count, 'row')} at {fps:g} Hz, {_length(motion)}"
                 holds += f"; readers of this form assume {USUAL_RATES[csv_form]:g} Hz" * (fps != USUAL_RATES[csv_form])
+            elif bvh_form != "own" and path.suffix.lower() == ".bvh":
+                motion.save_bvh(path, bvh_form)
             elif path.suffix.lower() not in MOTION_FORMATS:
                 pw.save_motions([motion], path, advance)
             else:

@@ -43,6 +43,10 @@ class Folder:
             return name.removesuffix("\n") + "\n"  # With no suffix at its end, no reader takes it for a file's name.
         if built_in(name) and "/" not in name and "\\" not in name:
             return name
+        return self.clip(name)
+
+    def clip(self, name: str) -> Path:
+        """A file, or `FILE.glb#clip`."""
         file, animation = split_animation(name)
         whole = f"{self.path(file)}{animation}"
         self.path(whole)  # A reader may take all of it for a file's name.

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,10 +16,12 @@ from posewright.apps.mcp.folder import Folder
 from posewright.apps.mcp.wording import checked_text, report_text
 from posewright.authoring.editing import authoring_guide
 from posewright.core.printable import counted
+from posewright.formats.bvh_forms import BvhForm
+from posewright.formats.g1_forms import DEFAULT_FORM, Form
 from posewright.gates.writers.rigging import RIG_REPORT_FORMATS
 from posewright.gates.writers.text import fault_lines, worst_failures
 from posewright.motion.gait.builtin_files import builtin_files
-from posewright.outputs.encoders import MOTION_FORMATS, REPORT_FORMATS, require_filmable
+from posewright.outputs.encoders import MOTION_FORMATS, REPORT_FORMATS, encode_motion, require_filmable
 from posewright.outputs.plan import OutputPlan, motion_plan, suffix_among
 from posewright.sources.characters import BUILT_IN_CHARACTERS, CHARACTER_SUFFIXES, DEFAULT_CHARACTER
 from posewright.sources.examples import example_names
@@ -39,6 +42,10 @@ Height = Annotated[float | None, Field(description="Resize the character to this
 Unseen = Annotated[bool, Field(description="The body hangs, swims or sits on something that is not in the scene")]
 _A_GROUND = "For a gait or a clip: stairs:RISExTREAD in metres, slope:DEGREES (negative goes down), or a mesh file"
 Ground = Annotated[str | None, Field(description=_A_GROUND)]
+Mirror = Annotated[bool, Field(description="Play it left for right")]
+ArmSpace = Annotated[float, Field(description="Degrees to hold lowered arms further from the body; negative is nearer")]
+SourceMap = Annotated[str | None, Field(description="A .toml bone map in the folder, for a clip's skeleton")]
+RestPose = Annotated[str | None, Field(description="A file in the folder with a clip's skeleton in a T-pose or A-pose")]
 Overwrite = Annotated[bool, Field(description="Replace the file if it exists")]
 
 
@@ -76,21 +83,37 @@ class Tools:
         height: Height = None,
         unseen_support: Unseen = False,
         ground: Ground = None,
+        mirror: Mirror = False,
+        arm_space: ArmSpace = 0,
+        source_map: SourceMap = None,
+        rest_pose: RestPose = None,
     ) -> str:
         """Solve a movement on a body, and report where it is not the movement that was written, or looks wrong.
 
         Each finding gives its line, what was measured, and its cause or a tried edit. Mend every FAIL; a NOTE may stay.
         """
-        motion, checked = self._animated(source, character, height, unseen_support=unseen_support, ground=ground)
+        options = replace(
+            self._options(ground, mirror, arm_space, source_map, rest_pose), unseen_support=unseen_support
+        )
+        motion, checked = self._animated(source, character, height, options)
         findings = [checked_text(checked)] if checked and (checked.warnings or checked.hints) else []
         notes = [f"Note: {note}" for note in motion.notes]
         return "\n\n".join([report_text(motion.report, checked.text if checked else ""), *findings, *notes])
 
     def picture(
-        self, source: Source, character: Body = DEFAULT_CHARACTER, height: Height = None, ground: Ground = None
+        self,
+        source: Source,
+        character: Body = DEFAULT_CHARACTER,
+        height: Height = None,
+        ground: Ground = None,
+        mirror: Mirror = False,
+        arm_space: ArmSpace = 0,
+        source_map: SourceMap = None,
+        rest_pose: RestPose = None,
     ) -> list[str | Image]:
         """Draw the solved movement's start and key poses side by side, to see whether it looks as was meant."""
-        motion, _ = self._animated(source, character, height, ground=ground)
+        options = self._options(ground, mirror, arm_space, source_map, rest_pose)
+        motion, _ = self._animated(source, character, height, options)
         drawn = Image(data=MOTION_FORMATS[".png"](motion.character, motion.clip, None), format="png")
         return [f"{motion.clip.name}: {motion.clip.seconds:.1f} s, read from left to right, row by row.", drawn]
 
@@ -104,17 +127,25 @@ class Tools:
         loops: int = 1,
         overwrite: Overwrite = False,
         ground: Ground = None,
+        mirror: Mirror = False,
+        arm_space: ArmSpace = 0,
+        source_map: SourceMap = None,
+        rest_pose: RestPose = None,
+        bvh_form: Annotated[BvhForm, Field(description="Kimodo's forms of a .bvh need the character soma")] = "own",
+        csv_form: Annotated[Form, Field(description="The form of a unitree_g1's .csv")] = DEFAULT_FORM,
     ) -> str:
         """Write the solved movement to a file, whose suffix picks the format. A .posecode file keeps the document."""
         path, origin = self._folder.output(output, overwrite), self._folder.source(source)
         if path.suffix.lower() == _DOCUMENT:  # Its own file may be named, as for `fmt`.
             self._folder.write(path, pw.format_document(self._valid(source)).encode())
             return f"Wrote {path}, in the canonical layout."
-        inputs = (*files_of_source(origin), *files_of_ground(self._folder.ground(ground)))
+        options = replace(self._options(ground, mirror, arm_space, source_map, rest_pose), fps=fps)
+        inputs = (*files_of_source(origin), *files_of_ground(options.ground), *options.files)
         plan = motion_plan(inputs, self._folder.character(character))
         suffix = _claim(plan, path, [*MOTION_FORMATS, _DOCUMENT])
-        motion, _ = self._animated(source, character, height, fps, loops, suffix, ground=ground)
-        self._folder.write(path, MOTION_FORMATS[suffix](motion.character, motion.clip, _unless_cancelled))
+        motion, _ = self._animated(source, character, height, options, loops, suffix)
+        data = encode_motion(suffix, motion.character, motion.clip, _unless_cancelled, bvh_form, csv_form)
+        self._folder.write(path, data)
         missed = "".join(f"\n{line}" for line in worst_failures(motion.measured, "solve shows"))
         return f"Wrote {path}: {counted(motion.frame_count, 'frame')}, {motion.clip.seconds:.1f} s.{missed}"
 
@@ -178,25 +209,26 @@ class Tools:
             raise pw.PosewrightError(checked_text(checked))
         return checked
 
+    def _options(
+        self, ground: str | None, mirror: bool, arm_space: float, source_map: str | None, rest_pose: str | None
+    ) -> Options:
+        return Options(
+            ground=self._folder.ground(ground),
+            mirror=mirror,
+            arm_space=arm_space,
+            source_map=self._folder.path(source_map) if source_map else None,
+            rest_pose=os.fspath(self._folder.clip(rest_pose)) if rest_pose else None,
+        )
+
     def _animated(
-        self,
-        name: str,
-        character: str,
-        height: float | None,
-        fps: float = 30,
-        loops: int = 1,
-        suffix: str = "",
-        unseen_support: bool = False,
-        ground: str | None = None,
+        self, name: str, character: str, height: float | None, options: Options, loops: int = 1, suffix: str = ""
     ) -> "tuple[pw.Motion, pw.Checked | None]":
         from posewright.api.motion import seconds_of
 
         source, body = self._folder.source(name), self._folder.character(character)
         checked = self._valid(name) if is_document(source) else None
         stamp = tuple(file.stat().st_mtime_ns for file in files_of_character(body) if os.path.isfile(file))  # noqa: PTH113
-        request = resolve(
-            checked or source, Options(fps, unseen_support=unseen_support, ground=self._folder.ground(ground))
-        )
+        request = resolve(checked or source, options)
         loaded = _loaded(body, height, stamp)
         require_filmable([suffix], lambda: seconds_of(request, loaded, loops))
         return pw.animate(request, loaded, loops=loops, progress=_unless_cancelled), checked

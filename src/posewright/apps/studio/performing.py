@@ -1,12 +1,12 @@
 """A motion on a character, made in one way for the view, the gates and the export."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from posewright.api.gating import own_animation
 from posewright.api.motion import Motion, animate, seconds_of
 from posewright.apps.studio.cast import Member, Who
-from posewright.apps.studio.sources import What, located, located_ground
+from posewright.apps.studio.sources import What, located, located_options
 from posewright.apps.studio.studio import Studio
 from posewright.core.looping import looped
 from posewright.outputs.encoders import Progress, require_filmable
@@ -22,8 +22,7 @@ class Performing:
     mesh: Path | None  # The character's file, if an animation of its own is to be played as it was made
     name: str  # The source's, as the page has it
     source: str | Checked
-    clips: Path | None
-    ground: str | Path | None
+    options: Options
 
     def motion(
         self, progress: Progress | None = None, fps: float | None = None, loops: int = 1, suffix: str = ""
@@ -32,7 +31,7 @@ class Performing:
         character = self.member.character
         if own := own_animation(character, self.mesh, self.source, fps):
             return Motion(own[0], Request(self.name, Options()), looped(own[0].clip, loops))
-        request = resolve(self.source, Options(fps or 30.0, clips=self.clips, ground=self.ground))
+        request = resolve(self.source, replace(self.options, fps=fps or 30.0))
         require_filmable([suffix], lambda: seconds_of(request, character, loops))
         motion = animate(request, character, loops=loops, progress=progress)
         motion.source = self.name or motion.source
@@ -42,6 +41,7 @@ class Performing:
 async def performing(studio: Studio, who: Who, what: What) -> Performing:
     source, clips = located(studio.folder, what)
     member = await studio.cast.get(who)
-    ground = located_ground(studio.folder, what)
-    as_made = not what.solve_again and ground is None and member.character.origin is not None
-    return Performing(member, studio.folder.path(who.name) if as_made else None, what.name, source, clips, ground)
+    options = located_options(studio.folder, what)
+    as_made = not what.solve_again and options == Options() and member.character.origin is not None
+    mesh = studio.folder.path(who.name) if as_made else None
+    return Performing(member, mesh, what.name, source, replace(options, clips=clips))

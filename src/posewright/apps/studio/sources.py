@@ -11,6 +11,7 @@ from posewright.sources.checking import Checked, check
 from posewright.sources.examples import PREFIX
 from posewright.sources.grounds import terrain_file
 from posewright.sources.names import is_document
+from posewright.sources.requests import Options
 
 
 class What(msgspec.Struct, frozen=True):
@@ -20,6 +21,10 @@ class What(msgspec.Struct, frozen=True):
     text: str | None = None  # Posecode, as it stands in the editor
     solve_again: bool = False  # An animation of the character's own, which is otherwise played as it was made
     ground: str | None = None  # As `--ground` takes it, with a file named from the folder
+    mirror: bool = False
+    arm_space: float = 0.0  # Degrees
+    source_map: str | None = None  # A clip's bone map, named from the folder
+    rest_pose: str | None = None  # Likewise, the file of its rest pose
 
 
 def checked_text(text: str) -> Checked:
@@ -44,14 +49,21 @@ def located(folder: Folder, what: What) -> tuple[str | Checked, Path | None]:
     return checked, _clips(folder, what.name, checked.document.clip)
 
 
-def located_ground(folder: Folder, what: What) -> str | Path | None:
-    return what.ground if what.ground is None or terrain_file(what.ground) is None else folder.path(what.ground)
+def located_options(folder: Folder, what: What) -> Options:
+    """All that the page asks of a source, but for the rate and the folder of clips."""
+    return Options(
+        ground=what.ground if what.ground is None or terrain_file(what.ground) is None else folder.path(what.ground),
+        mirror=what.mirror,
+        arm_space=what.arm_space,
+        source_map=folder.path(what.source_map) if what.source_map else None,
+        rest_pose=str(folder.path(what.rest_pose)) if what.rest_pose else None,
+    )
 
 
 def source_files(folder: Folder, what: What) -> list[Path]:
     """All that is read for a motion."""
-    terrain = with_side_files(folder, what.ground) if what.ground and terrain_file(what.ground) else []
-    return _own_files(folder, what) + terrain
+    others = (what.ground if terrain_file(what.ground) else None, what.source_map, what.rest_pose)
+    return _own_files(folder, what) + [file for name in others if name for file in with_side_files(folder, name)]
 
 
 def _own_files(folder: Folder, what: What) -> list[Path]:

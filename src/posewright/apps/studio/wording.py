@@ -14,6 +14,9 @@ _CONTROLS = {
     "--motion": "choose a motion in Character, and run its gates",
     "--regions": "edit its joints and parts in Character",
     "--replace": "choose Make a new rig in Character",
+    "--rest-pose": "choose a rest pose for it under Adjust in Character",
+    "--source-map": "choose a bone map for it under Adjust in Character",
+    "--character soma": "choose SOMA as the character",
     "--unseen-support": "if it rests on something unseen, tick that under Gates in Character",
 }
 # Likewise for a file that the page edits

@@ -14,9 +14,12 @@ from posewright.gates.verdicts import skipped
 GATE = "source", "Reading of the clip"
 LIMIT_DEGREES, FAILS_DEGREES = 20.0, 35.0
 HEIGHT = Bound(10.0, "cm", fails=20.0)
-_BONES = "the clip may lack limbs, or its bones were taken for the wrong joints; posewright probe lists them"
-_REST = "export the clip again with a T-pose or an A-pose as its rest pose"
-_LEVEL = "the body was set on the floor as captured motion is, and that does not suit this animation"
+_BONES = (
+    "the clip may lack limbs, or its bones were taken for the wrong joints; posewright probe lists them; "
+    "name the right ones with --source-map"
+)
+_REST = "export the clip again with a T-pose or an A-pose as its rest pose, or give such a pose with --rest-pose"
+_LEVEL = "this body cannot keep both the animation's contacts and its heights"
 
 
 def source_reading(subject: Subject) -> Verdict:
@@ -35,10 +38,10 @@ def _guesses(subject: Subject, read: Interpretation) -> Iterator[Reading]:
         message = f"the clip has no usable rest pose, so its own mean was taken for one, and {joint} loses"
         message += f" a turn of {degrees:.0f} degrees"
         yield Reading(joint, degrees, middle, None, message, _REST, marks=marks(subject.joints.at(joint)[middle]))
-    if read.floor is not None and (path := subject.brief.path) is not None:
+    if read.authored and (path := subject.brief.path) is not None:
         hips = (subject.joints.at("hip_left") + subject.joints.at("hip_right")) / 2
-        higher = 92 * (hips[:, 1] / subject.parts.leg - path[:, 1] - read.floor)  # Centimetres, for the usual legs
+        higher = (hips[:, 1] - path[:, 1] * subject.parts.leg) * subject.mesh.to_cm
         frame = int(np.abs(higher).argmax())
         moved, way = abs(float(higher[frame])), "higher" if higher[frame] > 0 else "lower"
-        message = f"the hips are {moved:.0f} cm {way} than the clip's file has them {subject.locate(frame)[1]}"
+        message = f"the hips are {moved:.0f} cm {way} than the animation has them {subject.locate(frame)[1]}"
         yield Reading("pelvis", moved, frame, None, message, _LEVEL, HEIGHT, marks=marks(hips[frame]))

@@ -6,11 +6,10 @@ import numpy as np
 
 from posewright.core.character import Character
 from posewright.core.dense_motion import DenseMotion
-from posewright.core.hands import GRIP, knuckle_angles
+from posewright.core.hands import GRIP, RELAXED_FINGERS, knuckle_angles
 from posewright.core.humanoid import FINGERS, INDEX, SIDES
 from posewright.motion.gait.arm_posture import carrying_posture, hanging_posture
 from posewright.motion.gait.carrying import loads_of
-from posewright.motion.retarget.angles import RELAXED_FINGERS
 
 # Assumptions.
 RUNNERS_GRIP = 0.85  # Of a grip: a loose fist

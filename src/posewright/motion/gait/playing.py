@@ -12,6 +12,7 @@ from posewright.core.errors import PosewrightError
 from posewright.core.euler import euler_near, from_euler
 from posewright.core.gait import Gait
 from posewright.core.humanoid import INDEX, euler_order
+from posewright.motion.adjustments import mirrored
 from posewright.motion.gait.curves import angles_at
 from posewright.motion.gait.hands import with_hands
 from posewright.motion.gait.leg_adaptation import leg_of
@@ -32,8 +33,13 @@ def gait_motion(
     speed: float | None = None,
     scale: float = 1.0,
     radius: float | None = None,
+    mirror: bool = False,
 ) -> DenseMotion:
-    """speed: metres a second. scale: of every joint's swing. radius: metres; a positive one turns to the left."""
+    """speed: metres a second. scale: of every joint's swing. radius: metres; a positive one turns to the left.
+
+    mirror: left for right. The turn, and what the character carries, stay on their sides.
+    """
+    radius = -radius if mirror and radius is not None else radius
     body = body_model_of(character)
     pace, leg = pace_of(gait, body, character.name, fps, speed, scale), leg_of(body)
     phases = np.arange(pace.frames + 1) / pace.frames
@@ -56,7 +62,8 @@ def gait_motion(
     down, half = max(round(gait.stance * pace.frames - gait.travels * LIFT_SECONDS * fps / 2), 1), pace.frames // 2
     footfalls = Footfall("left", 0, down), Footfall("right", half, half + down)
     path = np.stack([ground.imag, sway[:, Y], ground.real], axis=1)
-    return with_hands(DenseMotion(gait.name, fps, angles, path, footfalls, cycle=True), character)
+    dense = DenseMotion(gait.name, fps, angles, path, footfalls, cycle=True)
+    return with_hands(mirrored(dense) if mirror else dense, character)
 
 
 def _turn(gait: Gait, stride: float, radius: float) -> float:
@@ -66,7 +73,7 @@ def _turn(gait: Gait, stride: float, radius: float) -> float:
     least = math.ceil(100 * stride / SHARPEST_TURN) / 100
     if not abs(radius) >= least:
         way_out = f"use a radius of at least {least:g} m, to the left or (negative) to the right, or a smaller scale"
-        raise PosewrightError(f"a stride of {stride:.2f} m cannot follow a radius of {radius:g} m; {way_out}")
+        raise PosewrightError(f"a stride of {stride:.2f} m cannot follow a radius of {abs(radius):g} m; {way_out}")
     return stride / radius
 
 

@@ -5,26 +5,29 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.euler import euler_track, to_euler, wrapped
-from posewright.core.hands import knuckle_angles
+from posewright.core.hands import RELAXED_FINGERS, knuckle_angles
 from posewright.core.humanoid import FINGERS, INDEX, JOINTS, PARENTS, SIDES, euler_order
 from posewright.core.ranges import RANGES, kind_of
 from posewright.core.signals import blur, ease
-from posewright.motion.retarget.source_skeleton import Take
+from posewright.motion.retarget.take import Take
 from posewright.solve.body.posing import share_with_clavicles
 
 # Assumptions.
-RELAXED_FINGERS = np.radians([14, 16, 20, 24, 28])  # Flexion, thumb first, of a hand whose fingers were not captured
 TELLING_BEND = np.radians([8, 30])  # Between these, an elbow's bend comes to show the upper arm's roll.
 FOREARM_ROLL = np.radians([-20, 200])  # Inwards from palm forward
 WRIST_BENDS = np.radians([85, 40])  # About X and Z. More is a lost marker.
 SMALL_JOINT_SECONDS = 0.035  # Wrists and toes are captured with few markers, close together, so they are smoothed.
 
+CLAVICLES = [INDEX[f"clavicle_{side}"] for side in SIDES]
 _X, _Y, _ = np.eye(3)
 _STILL = np.radians(0.5)
 
 
-def angles_of(take: Take) -> Floats:
-    """(frames, joints, 3), as `core.humanoid` defines them."""
+def angles_of(take: Take, own_clavicles: bool = False) -> Floats:
+    """(frames, joints, 3), as `core.humanoid` defines them.
+
+    own_clavicles: keep where they lie, and not only how they move.
+    """
     angles = np.zeros((len(take.hips), len(JOINTS), 3))
     width = SMALL_JOINT_SECONDS * take.fps
     for joint, turn in take.turns.items():
@@ -39,8 +42,7 @@ def angles_of(take: Take) -> Floats:
         toes = angles[:, INDEX[f"toe_{side}"]]
         toes[:] = blur(np.clip(toes, [-1, 0, 0], [0.1, 0, 0]), width)
         _relax_fingers(angles, take, side)
-    _settle_clavicles(angles)
-    return angles
+    return angles if own_clavicles and "clavicle_left" in take.turns else with_clavicles_at_ease(angles)
 
 
 def _from(parent: Floats, child: Floats) -> Floats:
@@ -86,13 +88,14 @@ def _relax_fingers(angles: Floats, take: Take, side: str) -> None:
             angles[:, first : first + 3] = knuckle_angles(finger, side, np.array(-flexion), np.array(0.0))
 
 
-def _settle_clavicles(angles: Floats) -> None:
+def with_clavicles_at_ease(angles: Floats) -> Floats:
     """A rest pose does not show where clavicles lie at ease, so only their movement is taken from the source."""
+    angles = angles.copy()
     poses = np.pad(angles.reshape(len(angles), -1), ((0, 0), (3, 0)))
-    clavicles = [INDEX[f"clavicle_{side}"] for side in SIDES]
     natural = poses[:, 3:].reshape(angles.shape)
-    natural[:, clavicles] = 0
+    natural[:, CLAVICLES] = 0
     share_with_clavicles(poses)
-    for clavicle in clavicles:
+    for clavicle in CLAVICLES:
         own, following = angles[:, clavicle], natural[:, clavicle]
         own[:] = own - np.median(own - following, axis=0) if np.ptp(own, axis=0).max() > _STILL else following
+    return angles

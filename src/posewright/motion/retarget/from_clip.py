@@ -1,67 +1,116 @@
-"""From a clip to a DenseMotion: map its skeleton, find its contacts, trim it and resample it."""
+"""From a clip to a DenseMotion: map its skeleton, find its floor and its contacts, trim it and resample it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
+from posewright.core.character import Character
 from posewright.core.clip import Clip
-from posewright.core.dense_motion import DenseMotion, Footfall, Interpretation, Rest, Side
+from posewright.core.dense_motion import DenseMotion, Footfall, Interpretation, Rest, Side, cut
 from posewright.core.errors import PosewrightError
-from posewright.core.euler import to_vector, wrapped
+from posewright.core.euler import closed_track, to_vector, wrapped
+from posewright.core.humanoid import JOINTS, euler_order
 from posewright.core.limits import MAX_MOTION_SECONDS
 from posewright.core.looping import require_room
 from posewright.core.signals import runs
-from posewright.motion.retarget.angles import angles_of
+from posewright.core.skeleton import Skeleton
+from posewright.core.vectors import unit
+from posewright.motion.retarget.angles import angles_of, with_clavicles_at_ease
+from posewright.motion.retarget.authored import authored_floor
+from posewright.motion.retarget.body_adaptation import SourceBody, adapted
 from posewright.motion.retarget.contacts import RATE, find_ground, levelled
+from posewright.motion.retarget.floor import correction_of, without_jumps
+from posewright.motion.retarget.foot_adaptation import tailored
 from posewright.motion.retarget.resampling import resampled, without_calibration_pose
 from posewright.motion.retarget.source_skeleton import SourceSkeleton, source_skeleton_of
+from posewright.motion.retarget.take import hulls_of, lowest_skin
+from posewright.motion.retarget.upper_body import with_legs
+from posewright.rig.mapping import BoneMap
 
+CONTEXT_SECONDS = 10.0  # On either side of a cut, so that it comes out as those frames of the whole do
 # Assumptions: a clip whose last frame is this near to its first is a cycle.
 _CLOSED_ANGLE = np.radians(1.5)
 _CLOSED_HEIGHT = 0.01  # Legs
+_SAME_BUILD = 0.03  # Radians
 _SIDES: tuple[Side, ...] = ("left", "right")
 
 
+@dataclass(frozen=True, eq=False)
+class SourceClip:
+    """A clip in any units, with any axis up, and what else is known of it."""
+
+    clip: Clip
+    has_floor: bool = False  # Its file is of a kind whose zero is meant as the floor.
+    body: Character | None = None  # Its file's own, on the clip's bones
+    bone_map: BoneMap | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Retargeting:
+    """The frames that were asked for, among those that lead up to them and away."""
+
+    around: DenseMotion
+    kept: range
+    source: SourceBody | None
+    exact: Floats  # Its angles, with the clavicles as the source has them, for a body whose own rest likewise
+    shoulders: Floats  # As `_shoulders` has the source's
+
+    def on(self, character: Character) -> DenseMotion:
+        """`around`, suited to a body."""
+        dense = self.around
+        if np.abs(_shoulders(character.skeleton, character.bones) - self.shoulders).max() < _SAME_BUILD:
+            dense = replace(dense, angles=self.exact)
+        dense = tailored(dense, character)
+        return dense if self.source is None else adapted(dense, self.source, character)
+
+
 def dense_motion_of(
-    clip: Clip, fps: float = 30.0, start: float = 0.0, end: float | None = None, has_floor: bool = False
+    source: Clip | SourceClip, fps: float = 30.0, start: float = 0.0, end: float | None = None
 ) -> DenseMotion:
-    """The clip from `start` to `end` seconds, beginning over the origin. It may be in any units, with any axis up.
+    """The clip from `start` to `end` seconds, for no body in particular."""
+    found = retargeting_of(source if isinstance(source, SourceClip) else SourceClip(source), fps, start, end)
+    return cut(found.around, found.kept)
 
-    The floor and the contacts are found in the whole clip. has_floor: its file's zero is meant as the floor.
-    """
-    start, end = _span(clip, start, end)
+
+def retargeting_of(source: SourceClip, fps: float, start: float, end: float | None) -> Retargeting:
+    """An animator's clip keeps its floor and its origin. Capture is put on its floor, and begins over the origin."""
+    start, end = _span(source.clip, start, end)
     require_room((end - start) * fps, 1)
-    clip = without_calibration_pose(clip)
-    source_skeleton = source_skeleton_of(clip)
+    clip = source.clip if source.body else with_legs(without_calibration_pose(source.clip), source.bone_map)
+    skeleton = source_skeleton_of(clip, source.bone_map, source.body)
+    skin = hulls_of(source.body, cape=False) if source.body else ()
     survey_times = np.arange(np.ceil(clip.seconds * RATE - 1e-6) + 1) / RATE
-    take = source_skeleton.take(resampled(clip, survey_times, RATE))
-    ground = find_ground(take, source_skeleton.sole)
+    take = skeleton.take(resampled(clip, survey_times, RATE))
+    correction = authored_floor(take, skeleton, skin) if source.has_floor else None
+    if not (authored := correction is not None):
+        clip = without_calibration_pose(clip)
+        if (mended := without_jumps(clip, skeleton)) is not source.clip:
+            clip, take = mended, skeleton.take(resampled(mended, survey_times, RATE))
+    correction = correction or correction_of(take, skeleton.sole)
+    cycle = end - start == clip.seconds > 2 / fps and _closes(clip, take.hips, skeleton.bones)
+    ground = find_ground(correction.of(take), skeleton.sole, 0.0 if authored else None, skin)
 
-    cycle = end - start == clip.seconds > 2 / fps and _closes(clip, take.hips, source_skeleton.bones)
+    lead, tail = (int(min(seconds, CONTEXT_SECONDS) * fps + 1e-6) for seconds in (start, clip.seconds - end))
     steps = round((end - start) * fps) if cycle else int((end - start) * fps + 1e-6)
-    times = np.linspace(start, end, steps + 1) if cycle else start + np.arange(steps + 1) / fps
-    surveyed = slice(round(start * RATE), round(start * RATE) + len(times))
-    if (
-        fps == RATE
-        and len(survey_times[surveyed]) == len(times)
-        and np.abs(survey_times[surveyed] - times).max() < 1e-6
-    ):
-        take = take.frames(surveyed)
+    times = np.linspace(start, end, steps + 1) if cycle else start + np.arange(-lead, steps + tail + 1) / fps
+    surveyed = slice(round(times[0] * RATE), round(times[0] * RATE) + len(times))
+    if len(survey_times[surveyed]) == len(times) and np.abs(survey_times[surveyed] - times).max() < 1e-6:
+        take = replace(take.frames(surveyed), fps=fps)
     else:
-        take = source_skeleton.take(resampled(clip, times, fps))
-    angles = angles_of(levelled(take, ground.levelling))
-    path = take.hips - times[:, None] * ground.belt
-    path -= [path[0, 0], ground.level, path[0, 2]]
+        take = skeleton.take(resampled(clip, times, fps))
+    take = levelled(correction.of(take, times), ground.levelling).shifted(np.array([0, -ground.level, 0]))
+    exact, path = angles_of(take, own_clavicles=True), take.hips - take.hips[lead] * [1, 0, 1] * (not authored)
     if cycle:
-        _close(angles, path)
+        _close(exact, path)
+    angles = exact if authored else with_clavicles_at_ease(exact)
 
     def spans(mask: Bools) -> list[tuple[int, int]]:
         return runs(np.interp(times * RATE, np.arange(len(mask)), mask) > 0.7)
 
-    return DenseMotion(
+    dense = DenseMotion(
         name=clip.name,
         fps=fps,
         angles=angles,
@@ -69,22 +118,30 @@ def dense_motion_of(
         footfalls=tuple(Footfall(side, *span) for side in _SIDES for span in spans(ground.bearing[side])),
         cycle=cycle,
         markers=tuple(
-            replace(marker, start=max(marker.start - start, 0), end=min(marker.end - start, steps / fps), line=None)
+            replace(marker, start=marker.start - times[0], end=marker.end - times[0], line=None)
             for marker in clip.markers
-            if marker.end > start and marker.start < end
         ),
         rests=tuple(Rest(part, *span) for part, mask in ground.resting.items() for span in spans(mask)),
-        treadmill=bool(ground.belt.any()),
-        interpretation=_interpretation(clip, source_skeleton, ground.level if has_floor else None),
+        treadmill=correction.treadmill,
+        interpretation=_interpretation(clip, skeleton, authored),
     )
+    heights = {part: points[:, 1] for part, points in lowest_skin(take, skin).items()}
+    body = None if source.body is None else SourceBody(source.body, heights)
+    return Retargeting(dense, range(lead, lead + steps + 1), body, exact, _shoulders(skeleton.rest, skeleton.bones))
 
 
-def _interpretation(clip: Clip, source_skeleton: SourceSkeleton, floor: float | None) -> Interpretation:
+def _shoulders(rest: Skeleton, bones: Mapping[str, int]) -> Floats:
+    """(2, 3): the ways in which the left clavicle and upper arm point at rest. Where two agree, so do their shrugs."""
+    joints = [bones.get("clavicle_left", bones["chest"]), bones["shoulder_left"], bones["elbow_left"]]
+    return unit(np.diff(rest.world()[0][joints], axis=0))
+
+
+def _interpretation(clip: Clip, source_skeleton: SourceSkeleton, authored: bool) -> Interpretation:
     rest, places = source_skeleton.rest, source_skeleton.rest.world()[0]
     turns = to_vector(rotations.multiply(rest.rotations, rotations.inverse(clip.skeleton.rotations)))
     back = [joint for joint in ("spine", "chest", "neck", "head") if source_skeleton.guessed]
     guessed = {joint: float(np.degrees(np.linalg.norm(turns[source_skeleton.bones[joint]]))) for joint in back}
-    return Interpretation({joint: places[bone] for joint, bone in source_skeleton.bones.items()}, guessed, floor)
+    return Interpretation({joint: places[bone] for joint, bone in source_skeleton.bones.items()}, guessed, authored)
 
 
 def _span(clip: Clip, start: float, end: float | None) -> tuple[float, float]:
@@ -106,11 +163,8 @@ def _closes(clip: Clip, hips: Floats, bones: Mapping[str, int]) -> bool:
 
 def _close(angles: Floats, path: Floats) -> None:
     """Spread over a cycle the little by which its end misses its start."""
-    pelvis = angles[:, 0]
-    if abs(wrapped(pelvis[-1] - pelvis[0])[0]) > np.pi / 2:
-        # A cartwheel has brought it round to the other angles of the same rotation. They change back in gimbal lock.
-        since = int(np.abs(np.sin(pelvis[:, 2])).argmax())
-        pelvis[since:] = np.pi + pelvis[since:] * (1, 1, -1)
+    for joint, track in zip(JOINTS, angles.swapaxes(0, 1), strict=True):
+        track[:] = closed_track(track, euler_order(joint))
     shares, miss = np.linspace(0, 1, len(angles)), wrapped(angles[-1] - angles[0])
     miss[0, 1] *= abs(miss[0, 1]) < _CLOSED_ANGLE  # A greater change of heading is meant.
     angles -= shares[:, None, None] * miss

@@ -20,6 +20,7 @@ from posewright.solve.body.kinematic_tree import CHANNELS, KinematicTree, X, cha
 from posewright.solve.body.limits import within_limits
 from posewright.solve.body.posing import share_with_clavicles
 from posewright.solve.builders import cycles
+from posewright.solve.builders.fixed_ends import fix_ends
 from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.pipeline import solve_plan
 from posewright.solve.plan import ContactInterval, MotionPlan, leg_length
@@ -28,6 +29,7 @@ from posewright.solve.stages.feet import KNEE, TOE
 from posewright.solve.stages.full_body import Progress
 
 RUN_UP_SECONDS = 2.0  # A cycle is solved with this much more of itself at each end, so that those are like its middle.
+AT_REST = 0.5  # Legs a second: an assumption
 STIFFNESS = np.maximum(joints.STIFFNESS, 0.4)  # A loose joint would flick about.
 STIFFNESS[:3], STIFFNESS[list(TOE)] = (1000, 40, 1000), 3.0  # Earlier stages have placed the root and laid the toes.
 
@@ -84,6 +86,10 @@ def solve_dense(
 def solve_poses(dense: DenseMotion, character: Character, progress: Progress | None = None) -> Floats:
     """(frames, CHANNELS), travelling."""
     body = body_model_of(character)
+    if _meets_other_clips(dense):
+        fix_ends(plan := plan_of(dense, body))
+        poses = solve_plan(plan, progress=progress)
+        return cycles.closed(poses, plan_of(dense, body).reference) if dense.cycle else poses
     if not dense.cycle:
         return solve_plan(plan_of(dense, body), progress=progress)
     longest = max((fall.last - fall.first for fall in dense.footfalls), default=0)
@@ -92,6 +98,14 @@ def solve_poses(dense: DenseMotion, character: Character, progress: Progress | N
     plan.cycle, plan.run_up = True, run_up
     lap = cycles.closed(solve_plan(plan, progress=progress)[run_up:-run_up], plan.reference[run_up:-run_up])
     return within_limits(lap, body.limits)
+
+
+def _meets_other_clips(dense: DenseMotion) -> bool:
+    """An animator's clip may, unless it is a cycle on the move, which must rather meet itself smoothly."""
+    if dense.interpretation is None or not dense.interpretation.authored or dense.frame_count < 3:
+        return False
+    on_the_move = dense.treadmill or np.linalg.norm(dense.path[-1] - dense.path[-2]) * dense.fps > AT_REST
+    return not (dense.cycle and on_the_move)
 
 
 def solution_of(
@@ -103,7 +117,10 @@ def solution_of(
 ) -> Solution:
     """What `solve_poses` found, on the character's own bones."""
     if in_place:
+        start = poses[0, :3]
         poses = cycles.cycle_in_place(poses) if dense.cycle else cycles.in_place(poses, dense.fps)
+        if dense.interpretation and dense.interpretation.authored:  # It must still meet the other clips of its pack.
+            poses[:, :3] += start - poses[0, :3]
     gap = poses[-1] - poses[0]
     loops = dense.cycle and bool(max(np.abs(gap[:3]).max(), np.abs(wrapped(gap)).max()) < 1e-4)
     tracks = bone_tracks(character, poses, dense.fps, environment=environment)

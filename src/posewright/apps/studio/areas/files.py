@@ -14,7 +14,7 @@ from posewright.apps.studio.exchange import PACKETS, bytes_of, quick, studio_of
 from posewright.apps.studio.folder import CLIPS, MAX_TEXT_BYTES, MESHES, SIDE_FILES, TEXTS
 from posewright.apps.studio.studio import Studio
 from posewright.core.limits import MAX_MODEL_BYTES
-from posewright.formats.g1_forms import DEFAULT_FORM
+from posewright.formats.g1_forms import DEFAULT_FORM, USUAL_RATES
 from posewright.formats.packet import pack
 from posewright.motion.gait.builtin_files import builtin_files
 from posewright.outputs.encoders import MOTION_FORMATS, usual_fps
@@ -45,6 +45,7 @@ class Session(TypedDict):
     examples: Sequence[str]
     formats: Sequence[str]
     rates: dict[str, float]  # Each format's usual frames a second
+    csvRates: dict[str, float]  # And each form's of a .csv
     suffixes: Suffixes
     maxUploadBytes: int
 
@@ -63,6 +64,7 @@ def session(studio: Studio, _: Nothing) -> Session:
         "examples": example_names(),
         "formats": list(MOTION_FORMATS),
         "rates": {suffix: usual_fps([suffix], DEFAULT_FORM) for suffix in MOTION_FORMATS},
+        "csvRates": {str(form): rate for form, rate in USUAL_RATES.items()},
         "suffixes": {"meshes": MESHES, "clips": CLIPS, "sideFiles": SIDE_FILES, "texts": TEXTS},
         "maxUploadBytes": MAX_MODEL_BYTES,
     }

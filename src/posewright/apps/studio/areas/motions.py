@@ -14,10 +14,11 @@ from posewright.apps.studio.studio import Studio
 from posewright.authoring.overlays import ContactSpan, contact_spans
 from posewright.core.arrays import Pixels
 from posewright.core.errors import PosewrightError, unknown
-from posewright.formats.g1_csv import encode_g1_csv, robot_of
-from posewright.formats.g1_forms import DEFAULT_FORM
+from posewright.formats.bvh_forms import BvhForm
+from posewright.formats.g1_csv import robot_of
+from posewright.formats.g1_forms import DEFAULT_FORM, Form
 from posewright.formats.viewing import ClipData, clip_data
-from posewright.outputs.encoders import MOTION_FORMATS, Progress, usual_fps
+from posewright.outputs.encoders import MOTION_FORMATS, Progress, encode_motion, usual_fps
 
 MAX_SHOWN_FRAMES = 18_000  # Ten minutes
 
@@ -31,6 +32,8 @@ class Export(Performance, frozen=True):
     suffix: str = ".glb"
     fps: float | None = None  # By default, as `posewright animate` chooses
     loops: int = 1
+    bvh_form: BvhForm = "own"
+    csv_form: Form = DEFAULT_FORM
 
 
 class MotionData(TypedDict):
@@ -63,13 +66,12 @@ def _play(progress: Progress, performed: Performing) -> MotionData:
 
 def _export(progress: Progress, performed: Performing, asked: Export) -> bytes:
     body = performed.member.character
-    if asked.suffix == ".csv":  # Its readers assume a rate, so it is solved at theirs unless another is asked for.
+    fps, is_table = asked.fps, asked.suffix == ".csv"
+    if is_table:  # Its readers assume a rate, so it is solved at theirs unless another is asked for.
         robot_of(body)
-        fps = asked.fps or usual_fps([asked.suffix], DEFAULT_FORM)
-        return encode_g1_csv(body, performed.motion(progress, fps, asked.loops).clip, DEFAULT_FORM, fps)
-    return MOTION_FORMATS[asked.suffix](
-        body, performed.motion(None, asked.fps, asked.loops, asked.suffix).clip, progress
-    )
+        fps = fps or usual_fps([asked.suffix], asked.csv_form)
+    clip = performed.motion(progress if is_table else None, fps, asked.loops, asked.suffix).clip
+    return encode_motion(asked.suffix, body, clip, progress, asked.bvh_form, asked.csv_form, fps)
 
 
 ROUTES = [slow("/motions/play", Performance, play), slow("/motions/export", Export, export)]

@@ -1,0 +1,86 @@
+"""Changes that suit any source: its mirror image, and more or less room between its arms and its body."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.arrays import Floats
+from posewright.core.clip import Marker
+from posewright.core.dense_motion import DenseMotion
+from posewright.core.euler import euler_near, from_euler
+from posewright.core.humanoid import INDEX, JOINTS, SIDES
+from posewright.core.keyframes import Contact, KeyframeMotion
+from posewright.core.signals import ease
+from posewright.posecode.side_words import exchanged
+
+HANGING, LEVEL = np.radians(
+    [45, 100]
+)  # Assumptions: an arm takes all of its space up to the first, none past the second.
+_OTHER = dict(zip(SIDES, SIDES[::-1], strict=True))
+
+
+def other_side(name: str) -> str:
+    """`hand_right` for `hand_left`. A name without a side stays."""
+    return re.sub("left|right", lambda side: _OTHER[side[0]], name)
+
+
+def with_arm_space(angles: Floats, radians: float, hanging: float = HANGING, least: float = -np.inf) -> Floats:
+    """A copy of angles (frames, joints, 3), with each lowered arm swung out from the body, or in if negative.
+
+    hanging: an arm that is raised further takes less. least: an arm is not swung in to nearer than this.
+    """
+    angles = angles.copy()
+    for side, outward in zip(SIDES, (1, -1), strict=True) if radians else ():
+        shoulder = angles[:, INDEX[f"shoulder_{side}"]]
+        turns = from_euler(shoulder, "XYZ")
+        x, y, _ = rotations.rotate(turns, np.array([0, -1.0, 0])).T
+        share = 1 - ease((np.arccos(np.clip(-y, -1, 1)) - hanging) / max(LEVEL - hanging, 0.1))
+        room = np.maximum(np.arcsin(np.clip(outward * x, -1, 1)) - least, 0)
+        swing = rotations.about([0, 0, outward], share * np.maximum(radians, -room))
+        shoulder[:] = euler_near(rotations.multiply(swing, turns), "XYZ", shoulder)
+    return angles
+
+
+def mirrored(dense: DenseMotion) -> DenseMotion:
+    """Left for right, across the plane x = 0."""
+    return replace(
+        dense,
+        angles=_angles(dense.angles),
+        path=dense.path * [-1, 1, 1],
+        footfalls=tuple(replace(fall, side=_OTHER[fall.side]) for fall in dense.footfalls),  # type: ignore[arg-type]
+        markers=_markers(dense.markers),
+        rests=tuple(replace(rest, part=other_side(rest.part)) for rest in dense.rests),
+        checkpoints=tuple(replace(point, contacts=_contacts(point.contacts)) for point in dense.checkpoints),
+    )
+
+
+def mirrored_keys(motion: KeyframeMotion) -> KeyframeMotion:
+    return replace(
+        motion,
+        angles=_angles(motion.angles),
+        places=motion.places * [-1, 1],
+        phases=tuple(replace(phase, contacts=_contacts(phase.contacts)) for phase in motion.phases),
+        rests_on=tuple(map(other_side, motion.rests_on)),
+        markers=_markers(motion.markers),
+        opening=_contacts(motion.opening),
+    )
+
+
+def mirrored_lines(lines: Mapping[tuple[str, int], int]) -> dict[tuple[str, int], int]:
+    """Of one key's source lines, by joint and axis."""
+    return {(other_side(joint), axis): line for (joint, axis), line in lines.items()}
+
+
+def _angles(angles: Floats) -> Floats:
+    return np.asarray(angles[:, [INDEX[other_side(joint)] for joint in JOINTS]] * [1, -1, -1])
+
+
+def _contacts(contacts: tuple[Contact, ...]) -> tuple[Contact, ...]:
+    return tuple(replace(each, effector=other_side(each.effector), target=other_side(each.target)) for each in contacts)
+
+
+def _markers(markers: tuple[Marker, ...]) -> tuple[Marker, ...]:
+    return tuple(replace(each, name=exchanged(each.name, is_name=True), cue=exchanged(each.cue)) for each in markers)

@@ -1,0 +1,54 @@
+import { filesOf, session } from "../server/session";
+import { Checkbox, Field, NumberInput, Section, Select } from "../ui/controls";
+import { adjustments, isClip, source } from "./playing";
+
+const WIDEST_ARM_SPACE = 60;
+
+/** Changes to the motion that is playing, whatever its source. */
+export function Adjustments() {
+  const { mirror = false, arm_space = 0 } = adjustments.value;
+  const posed = [...session.suffixes.clips, ...session.suffixes.meshes].filter(
+    (each) => !/csv|json|obj|ply|stl/.test(each),
+  );
+  return (
+    <div class="card">
+      <Section title="Adjust">
+        <Checkbox label="Mirror left and right" checked={mirror} onChange={(on) => adjust({ mirror: on })} />
+        <Field label="Arm space, in degrees">
+          <NumberInput
+            value={arm_space}
+            min={-WIDEST_ARM_SPACE}
+            max={WIDEST_ARM_SPACE}
+            step={1}
+            digits={1}
+            onChange={(degrees) => adjust({ arm_space: degrees })}
+          />
+        </Field>
+        {isClip.value && (
+          <div class="columns">
+            <FilePicker label="The clip's bone map" option="source_map" none="From its shape" suffixes={[".toml"]} />
+            <FilePicker label="Its rest pose" option="rest_pose" none="Its own" suffixes={posed} />
+          </div>
+        )}
+      </Section>
+    </div>
+  );
+}
+
+function FilePicker(props: { label: string; option: "source_map" | "rest_pose"; none: string; suffixes: string[] }) {
+  const files = filesOf(props.suffixes).filter((name) => name !== source.value);
+  return (
+    <Field label={props.label}>
+      <Select
+        label={props.label}
+        value={adjustments.value[props.option] ?? ""}
+        options={[{ value: "", label: props.none }, ...files]}
+        onChange={(name) => adjust({ [props.option]: name || null })}
+      />
+    </Field>
+  );
+}
+
+function adjust(change: typeof adjustments.value): void {
+  adjustments.value = { ...adjustments.value, ...change };
+}
