@@ -12,6 +12,7 @@ from PIL import Image
 import posewright as pw
 from posewright.authoring.editing import authoring_guide
 from posewright.posecode import vocabulary
+from posewright.posecode.postures import POSTURES
 from tests.apps.command import COMMAND
 from tests.posecode.documents import document
 
@@ -43,7 +44,7 @@ def test_the_guide_has_the_whole_vocabulary_and_a_valid_example():
     guide = authoring_guide()
     words = set(re.findall(r"[\w-]+", guide))
     effectors = [name for names in vocabulary.EFFECTORS.values() for name in names]
-    lists = (vocabulary.JOINTS, vocabulary.ACTIONS, vocabulary.TIMINGS, vocabulary.START_POSES, effectors)
+    lists = (vocabulary.JOINTS, vocabulary.ACTIONS, vocabulary.TIMINGS, POSTURES, effectors)
     assert {word for each in (*lists, vocabulary.PROP_OF_ANCHOR) for word in each} <= words
     assert "`knees`: flex 0-144, extend 0-5" in guide
     assert pw.check(guide).ir["name"]

@@ -8,6 +8,7 @@ from posewright import PosewrightError, check
 from posewright.authoring.editing import Draft, joint_ranges
 from posewright.posecode import meanings, parse, vocabulary
 from posewright.posecode.joints import key_poses
+from posewright.posecode.postures import POSTURES
 from posewright.posecode.steps import STEP_KEYWORDS
 from posewright.posecode.vocabulary import DECLARATIONS
 from posewright.posecode.writing import document_text
@@ -41,7 +42,7 @@ def offered(text):
         (document("grip: hands |", top="prop dip-bars"), ["bars"]),
         (document("pin: pelvis |", top="prop chair"), ["floor", "seat"]),
         (document(heading='step "A" 1s |'), ["flow", "settle", "drive", "snap", "linear"]),
-        (document(top="pose start = |"), list(vocabulary.START_POSES)),
+        (document(top="pose start = |"), [name for name in POSTURES if name != "hanging"]),
         (document('cue "knees: |"'), []),
         (document("# knees: |"), []),
     ],
@@ -55,7 +56,7 @@ def test_a_line_begins_with_what_its_block_takes():
     assert {"knees", "reach", "cue", "step"} <= set(in_step)
     assert not {"pin", "grip", "repeat", "rig"} & set(in_step)
     in_start = offered(document(top="pose start = standing:\n    |"))
-    assert "knees" in in_start and "reach" not in in_start
+    assert {"knees", "reach"} <= set(in_start) and "cue" not in in_start
     assert "knees" not in offered(document(top="|"))
 
 

@@ -28,6 +28,10 @@ class Phase:
     timing: Timing
     contacts: tuple[Contact, ...] = ()
     travels: bool = False  # Its key's place on the floor was asked for. Otherwise the supports decide it.
+    posture: tuple[float, float] | None = None  # As the motion's own, if its key's contacts are not to decide that
+    rests_on: tuple[str, ...] = ()  # What bears the posture that a step has taken, as the motion's own
+    new_posture: bool = False  # So its supports may go to new places.
+    jump: float | None = None  # Metres that the centre of mass rises in flight, for a body 1.75 m tall
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,4 +48,5 @@ class KeyframeMotion:
     markers: tuple[Marker, ...] = ()  # One for each phase
     loops: bool = False  # The last key is the first again, apart from whole turns.
     opening: tuple[Contact, ...] = ()  # Those of the first key
-    pitch: float = 0.0  # Radians that the start pose adds to every key's pelvis
+    posture: tuple[float, float] = (0.0, 0.0)  # Of the first key: radians forward from upright, then about the spine
+    pitches: Floats | float = 0.0  # (keys,), radians that each key's posture has added to its pelvis

@@ -42,6 +42,8 @@ class KeyPose:
     timing: Timing = "settle"
     travel: float = 0.0  # Metres since the key before, as for a body 1.75 m tall
     written: bool = True  # The way back to the start is not.
+    rests_on: tuple[str, ...] = ()  # What bears the posture that is in force
+    frees_supports: bool = False  # It jumps, or changes its posture.
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +80,8 @@ def _keys(intent: KeyframeMotion, authored: Sequence[Lines]) -> tuple[KeyPose, .
         travel = float(np.linalg.norm(intent.places[index] - intent.places[index - 1]))
         written = not intent.markers or intent.markers[index - 1].line is not None
         lines, frame = authored[index] if index < len(authored) else {}, keys[-1].frame + phase.frames
-        keys.append(KeyPose(frame, intent.angles[index], lines, phase.contacts, phase.timing, travel, written))
+        step = phase.contacts, phase.timing, travel, written, phase.rests_on, phase.new_posture or bool(phase.jump)
+        keys.append(KeyPose(frame, intent.angles[index], lines, *step))
     return tuple(keys)
 
 

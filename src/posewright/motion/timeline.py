@@ -1,6 +1,7 @@
 """A Posecode document as a KeyframeMotion: one key pose for the start and for each step, and the way home."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from posewright.core.clip import Marker
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import FINGERS, FIRST_FINGER, INDEX, JOINTS, SIDES
 from posewright.core.keyframes import Contact, KeyframeMotion, Phase
+from posewright.motion.supports import with_supports
 from posewright.posecode.ir import ContactLine, Document, Step
 from posewright.posecode.joints import start_pose
+from posewright.posecode.postures import POSTURES
 
 RETURN_NAME = "Return to start"
 
@@ -22,37 +25,39 @@ _SAME = 2.5  # Degrees. Nobody would see the way back from a last pose that is t
 _GETTING_UP = 3.0  # Seconds, at least, for a way back that gets up from the floor: an assumption
 _ALIKE = 25.0  # Degrees. Two poses that differ by less rest on the same parts: an assumption.
 
-# Source: the Posecode 0.3 specification.
-_STARTS: dict[str, tuple[tuple[str, ...], float]] = {
-    "seated": (("pelvis",), 0),
-    "plank": (("hand_left", "hand_right"), 72),
-    "prone": (("pelvis",), 90),
-    "supine": (("pelvis", "back"), -90),
-}
-
 
 def timeline(document: Document, fps: float) -> KeyframeMotion:
     """Each key falls on a frame, so a step may be up to one frame longer or shorter than written."""
-    rests_on, pitch = start_of(document.start_pose)
+    document, (rests_on, _) = with_supports(document), start_of(document.start_pose)
     written, headings, places = _written_keys(document)
     steps = list(document.steps)
     whole_turns = 360.0 * math.floor(headings[-1] / 360 + 0.5)
     at_home = np.abs(written[-1] - written[0]).max() < _SAME and headings[-1] == whole_turns and not any(places[-1])
-    opening = _opening(steps, written)
-    if at_home and (opening or _rests_as_at_start(steps[-1], rests_on)):
+    names = [document.start_pose]
+    for step in steps:
+        names.append(step.posture.name if step.posture else names[-1])
+    first, last = POSTURES[names[0]], POSTURES[names[-1]]
+    at_home &= (first.pitch, first.roll) == (last.pitch, last.roll)
+    opening = document.start_contacts or _opening(steps, written)
+    if not document.once and at_home and _rests_as_at_start(steps[-1], rests_on, opening):
         written[-1] = written[0]
-    else:
-        steps.append(Step(RETURN_NAME, max(steps[0].seconds, _GETTING_UP * _lies_down(steps[-1], rests_on)), "settle"))
+    elif not document.once:
+        far = _lies_down(steps[-1], rests_on) or names[-1] != names[0]
+        steps.append(Step(RETURN_NAME, max(steps[0].seconds, _GETTING_UP * far), "settle"))
         written.append(written[0])
         headings.append(whole_turns)
         places.append(places[0])
+        names.append(names[0])
 
     keys = np.array(written)
-    for key, step in zip(keys[1:-1], steps, strict=False):
-        _shape_hands(key, step)
+    for key, step in zip(keys[1 : len(keys) - (not document.once)], steps, strict=False):
+        _shape_hands(key, step.contacts)
         _unfold_plank(key, step)
+    for key in keys[:1] if document.once else keys[:: len(keys) - 1]:
+        _shape_hands(key, document.start_contacts)
+    pitches = np.radians([POSTURES[name].pitch for name in names])
     angles = _humanoid_angles(np.radians(keys))
-    angles[:, 0, 0] += math.radians(pitch)
+    angles[:, 0, 0] += pitches
     angles[:, 0, 1] = np.radians(headings)
 
     frames = _key_frames(steps, fps)
@@ -63,8 +68,12 @@ def timeline(document: Document, fps: float) -> KeyframeMotion:
             step.timing,
             _contacts(step.contacts),
             travels=step.travel is not None,
+            posture=step.posture and _posture(step.posture.name),
+            rests_on=POSTURES[name].rests_on,
+            new_posture=name != earlier,
+            jump=step.jump,
         )
-        for step, first, last in spans
+        for (step, first, last), (earlier, name) in zip(spans, pairwise(names), strict=True)
     )
     markers = tuple(Marker(step.name, a / fps, b / fps, step.cue, step.line or None) for step, a, b in spans)
     return KeyframeMotion(
@@ -76,16 +85,20 @@ def timeline(document: Document, fps: float) -> KeyframeMotion:
         rests_on,
         document.props,
         markers,
-        loops=True,
+        loops=not document.once,
         opening=_contacts(opening),
-        pitch=math.radians(pitch),
+        posture=_posture(document.start_pose),
+        pitches=pitches,
     )
 
 
 def start_of(pose: str) -> tuple[tuple[str, ...], float]:
     """The parts that a start pose rests on, and its pitch in degrees."""
-    parts, pitch = _STARTS.get(pose, ((), 0))
-    return ("foot_left", "foot_right", *parts), pitch
+    return ("foot_left", "foot_right", *POSTURES[pose].rests_on), POSTURES[pose].pitch
+
+
+def _posture(name: str) -> tuple[float, float]:
+    return math.radians(POSTURES[name].pitch), math.radians(POSTURES[name].roll)
 
 
 def authored_lines(document: Document) -> list[dict[tuple[str, int], int]]:
@@ -95,7 +108,7 @@ def authored_lines(document: Document) -> list[dict[tuple[str, int], int]]:
         # A finger goes by its first knuckle.
         joints = (each.joint if each.joint in INDEX else each.joint.replace("_", "1_") for each in targets)
         own = {(joint, target.axis): target.line for joint, target in zip(joints, targets, strict=True)}
-        lines.append((lines[-1] if lines else {}) | own)
+        lines.append({channel: line for channel, line in ((lines[-1] if lines else {}) | own).items() if line})
     return lines
 
 
@@ -121,16 +134,17 @@ def _contacts(lines: tuple[ContactLine, ...]) -> tuple[Contact, ...]:
 
 
 def _opening(steps: list[Step], written: list[Floats]) -> tuple[ContactLine, ...]:
-    """A start pose has no contact lines. It has the last step's, if that ends in much the same pose and the first step
-    keeps a knee or a forearm of them on the floor, as on all fours."""
+    """A start pose with no contacts has the last step's, if that ends in much the same pose and the first step keeps
+    a knee or a forearm of them on the floor, as on all fours."""
     ends, alike = steps[-1].contacts, np.abs(written[-1] - written[0])[:FIRST_FINGER].max() < _ALIKE
     first, last = ({(each.effector, each.target) for each in step.contacts} for step in (steps[0], steps[-1]))
     kneels = any(effector.startswith(("knee", "elbow")) for effector, _ in first & last)
     return ends if alike and kneels and all(each.target == "floor" for each in ends) else ()
 
 
-def _rests_as_at_start(step: Step, rests_on: tuple[str, ...]) -> bool:
-    return all(contact.target == "floor" and contact.effector in rests_on for contact in step.contacts)
+def _rests_as_at_start(step: Step, rests_on: tuple[str, ...], opening: tuple[ContactLine, ...]) -> bool:
+    held = {(each.effector, each.target) for each in opening} or {(part, "floor") for part in rests_on}
+    return all((each.effector, each.target) in held for each in step.contacts)
 
 
 def _lies_down(step: Step, rests_on: tuple[str, ...]) -> bool:
@@ -151,9 +165,9 @@ def _unfold_plank(key: Floats, step: Step) -> None:
             key[0, 0] = 0
 
 
-def _shape_hands(key: Floats, step: Step) -> None:
+def _shape_hands(key: Floats, contacts: tuple[ContactLine, ...]) -> None:
     """Close a hand that grips or makes a fist, and open one that lies flat."""
-    for contact in step.contacts:
+    for contact in contacts:
         kind, _, side = contact.effector.partition("_")
         if kind == "fist":
             flexion: tuple[float, ...] = hands.FIST

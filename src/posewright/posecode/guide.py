@@ -10,8 +10,8 @@ _OPENING = """\
 # Writing Posecode
 
 Posecode describes one person's movement as a few key poses, each with the parts that bear weight. A solver fits it to
-a body, keeps planted parts still, and measures the result. It cannot say flight longer than a hop, a second person,
-faces, or any equipment but the props below; say so rather than imitate them.
+a body, keeps planted parts still, and measures the result. It cannot say a second person, faces, or any
+equipment but the props below; say so rather than imitate them.
 
 ```
 {example}```
@@ -25,7 +25,10 @@ faces, or any equipment but the props below; say so rather than imitate them.
 - Angles, `turn` and `travel` carry on into later steps. Contacts do not: name each support in every step that has it.
 - All the lines of a step happen together. Its duration is the time taken to get there, so to stay in a pose, add a
   step that changes no angle and repeats the contacts.
-- The movement loops. End it in the start pose, or a way back as long as the first step is added.
+- The movement loops. End it in the start pose, or a way back as long as the first step is added. `once` ends it
+  where it is.
+- A posture, at the start or in a step, brings its own angles and supports. Steps with no contact lines keep those,
+  less any limb that they lift. `standing on box` and `seated on chair` put it on a prop.
 - Left and right are the body's own. A cue or a step's name moves nothing, so keep it true to the lines.
 - One directive to a line. Comments start with #. Only the words listed here exist.
 
@@ -50,7 +53,7 @@ def guide(example: str) -> str:
     sections: dict[str, Mapping[str, str]] = {
         "Lines": meanings.KEYWORDS,
         "Kinds": meanings.KINDS,
-        "Start poses": meanings.START_POSES,
+        "Postures": meanings.POSTURE_MEANINGS,
         "Timing modes": {timing: meanings.TIMINGS[timing] for timing in vocabulary.TIMINGS},
         "Joints": {name: meanings.ranges(name) for name in sorted(names, key=list(JOINTS).index)},
         "Actions": meanings.ACTIONS,

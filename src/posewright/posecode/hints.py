@@ -131,7 +131,7 @@ def _no_recovery(document: Document, poses: list[Angles], lines: _Lines) -> Iter
         for (joint, axis), gap in gaps.items()
         if kind_of(joint) not in FINGERS and (kind_of(joint), axis) != ("elbow", 1)
     }
-    if gaps:
+    if gaps and not document.once:
         (joint, _), gap = max(gaps.items(), key=lambda item: item[1])
         message = (
             f"the movement ends with {joint} {gap:g} degrees from the start pose, so the loop adds its own way back"
@@ -142,7 +142,7 @@ def _no_recovery(document: Document, poses: list[Angles], lines: _Lines) -> Iter
 
 def _recovery(document: Document, poses: list[Angles], lines: _Lines) -> Edit | None:
     """A last step that goes home. Only on two feet is it plain what holds the body there."""
-    if document.start_pose not in UPRIGHT_POSES:
+    if document.start_pose not in UPRIGHT_POSES or document.start_on or any(step.posture for step in document.steps):
         return None
     changed = _differences(poses[0], poses[-1], 0.0)
     targets = tuple(Target(*channel, poses[0].get(channel, 0.0), 0) for channel in changed)
@@ -159,7 +159,11 @@ def _below(statement: Statement, added: list[str]) -> Edit:
 def _dropped_supports(document: Document, poses: list[Angles], lines: _Lines) -> Iterator[Finding]:
     """A step that leaves out a support of the step before, though nothing lifts it."""
     for index, (before, step) in enumerate(pairwise(document.steps), 1):
-        if any(each.hold == "grip" or (each.hold == "pin" and each.target != "floor") for each in step.contacts):
+        if (
+            step.posture
+            or step.jump
+            or any(each.hold == "grip" or (each.hold == "pin" and each.target != "floor") for each in step.contacts)
+        ):
             continue  # The body has moved onto a prop.
         moving = {_limb(joint) for joint, _ in _differences(poses[index], poses[index + 1], 0.0)}
         kept = {_limb(each.effector) for each in step.contacts}
@@ -185,10 +189,12 @@ def _ignored(document: Document, lines: _Lines) -> Iterator[Finding]:
         repair = "name its folder with --clips; without that, the steps alone make the motion"
         yield lines.last[0, "clip"].finding(1, "a clip is a host's own asset, and is not in the document", repair)
     for (above, keyword), statement in lines.last.items():
+        if keyword == "avatar":
+            yield statement.finding(0, "avatar changes nothing here", "pick the body with --character")
         if keyword == "repeat" and above and statement.line < document.steps[-1].line:
             repair = "move it below the last step; to repeat some steps alone, write them out again"
             yield statement.finding(0, "repeat counts the whole movement, and not only the steps above it", repair)
-    if document.start_pose not in UPRIGHT_POSES:
+    if document.start_pose not in UPRIGHT_POSES and not any(step.posture for step in document.steps):
         for (_, keyword), statement in lines.last.items():
             if keyword in ("turn", "travel"):
                 message = f"{keyword} is meant for a standing body, and this one starts {document.start_pose}"

@@ -28,6 +28,22 @@ class ContactLine:
 
 
 @dataclass(frozen=True, slots=True)
+class PostureLine:
+    name: str
+    on: str  # A prop, or nothing for the floor
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Dose:
+    """How much of a movement is to be done, beyond its `repeat`."""
+
+    sets: int = 1
+    rest: float = 0.0  # Seconds between sets
+    each_side: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Step:
     name: str
     seconds: float
@@ -39,6 +55,8 @@ class Step:
     cue: str = ""
     line: int = 0
     ground_lock: tuple[str, ...] = ()  # With groups such as `feet` left whole, as the published IR has them
+    posture: PostureLine | None = None  # `targets` begins with its angles, whose line is 0.
+    jump: float | None = None  # Metres that the centre of mass rises in flight
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,3 +69,8 @@ class Document:
     clip: str | None = None
     repeat: int = 1
     steps: tuple[Step, ...] = ()
+    start_on: str = ""  # A prop
+    start_line: int = 0
+    start_contacts: tuple[ContactLine, ...] = ()
+    once: bool = False  # It does not loop, so no way back is added.
+    dose: Dose = Dose()

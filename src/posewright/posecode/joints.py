@@ -6,9 +6,10 @@ from posewright.core.ranges import RANGES, axis_of, kind_of
 from posewright.posecode import expect
 from posewright.posecode.findings import Finding
 from posewright.posecode.ir import Document, Target
+from posewright.posecode.postures import POSTURES
 from posewright.posecode.spelling import either, meant, shown
 from posewright.posecode.syntax import Statement
-from posewright.posecode.vocabulary import ACTIONS, HINGE_PLUS_HIP_DEGREES, JOINTS, OLD_TWISTS, START_POSES
+from posewright.posecode.vocabulary import ACTIONS, HINGE_PLUS_HIP_DEGREES, JOINTS, OLD_TWISTS
 
 Pose = dict[tuple[str, int], Target]  # By joint and axis
 Angles = dict[tuple[str, int], float]  # Degrees, by joint and axis
@@ -39,7 +40,7 @@ def start_pose(name: str, props: tuple[str, ...]) -> Pose:
     on_chair = (("knees", "flex", 90.0),) if name == "seated" and "chair" in props else ()
     return {
         (joint, axis): Target(joint, axis, sign * degrees, 0)
-        for group, action, degrees in START_POSES[name] + on_chair
+        for group, action, degrees in POSTURES[name].angles + on_chair
         for joint, axis, sign, _ in CHANNELS[group, action]
     }
 

@@ -8,9 +8,17 @@ from posewright.core.humanoid import SIDES
 from posewright.posecode import syntax
 from posewright.posecode.editor.tokens import Role, roles
 from posewright.posecode.syntax import Statement
-from posewright.posecode.vocabulary import AXIAL_JOINTS, DECLARATIONS, OLD_TIMINGS, OLD_TWISTS, SPOKEN_SUPPORTS
+from posewright.posecode.vocabulary import (
+    AXIAL_JOINTS,
+    DECLARATIONS,
+    DOSE_KEYWORDS,
+    OLD_TIMINGS,
+    OLD_TWISTS,
+    SPOKEN_SUPPORTS,
+)
 from posewright.posecode.writing import number_text
 
+_CLOSING = ("repeat", "once", *DOSE_KEYWORDS)  # They stand together.
 _SLASHES = re.compile(r"^/(/+)")
 
 
@@ -78,6 +86,8 @@ def _between_blocks(opening: Statement, waiting: list[Statement], following: Sta
     closing = _comments([each for each in waiting[:own] if each.comment], 4)
     rest = [*_comments(waiting[own:], 2), *([_text(following, 2)] if following else [])]
     apart = opening.words[0] in ("step", "repeat") or (following and following.words[0] in ("step", "repeat"))
+    if following and opening.words[0] in _CLOSING and following.words[0] in _CLOSING:
+        apart = False
     return [*closing, *([""] if rest and apart else []), *rest]
 
 

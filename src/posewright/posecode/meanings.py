@@ -2,6 +2,7 @@
 
 from posewright.core.ranges import RANGES, kind_of
 from posewright.posecode.joints import CHANNELS, actions_of
+from posewright.posecode.postures import POSTURES
 from posewright.posecode.vocabulary import JOINTS, OLD_TIMINGS, PROP_ANCHORS, PROP_OF_ANCHOR
 
 KEYWORDS = {
@@ -9,7 +10,7 @@ KEYWORDS = {
     "rig": "The kind of body. There is one: rig humanoid",
     "prop": "Declares a prop, so that contacts can name its anchors: prop chair",
     "clip": 'Names a recorded clip to play in place of the steps, where the host has it: clip "walk"',
-    "pose": "The pose at time 0: pose start = standing. End it with a colon to put joint lines under it.",
+    "pose": "The pose at time 0: pose start = standing. End it with a colon to put joint and contact lines under it.",
     "step": 'The way to one key pose, with the time that it takes and its timing mode: step "Lower" 1.5s settle:',
     "repeat": "How many times the whole movement is meant to be done: repeat 8",
     "ground-lock": "Keeps supports planted on the floor while the body moves over them: ground-lock: hands, feet",
@@ -19,6 +20,13 @@ KEYWORDS = {
     "turn": "The heading at the end of the step, in degrees to the left of the start's: turn: 90",
     "travel": "The place at the end of the step, in metres to the left of the start and then forward: travel: 0.4 0",
     "cue": 'A caption. It never changes the motion: cue "Stand tall"',
+    "posture": "Replaces all the angles with a posture's, and finds the way there: posture: all-fours",
+    "jump": "Takes off, rises so many metres, and lands in the step's pose: jump: 0.25",
+    "once": "The movement does not loop, so no way back is added: once",
+    "sets": "How many sets of the repeats are meant to be done: sets 3",
+    "rest": "The rest between sets: rest 60s",
+    "each": "The movement is meant to be done on both sides: each side",
+    "avatar": "Names a body for other tools. Here it changes nothing: avatar coach",
 }
 KINDS = {"exercise": "A movement that is repeated", "stretch": "A slow movement into range", "posture": "A position"}
 TIMINGS = {
@@ -29,15 +37,7 @@ TIMINGS = {
     "linear": "Keeps one speed: for a hold, or a mechanical move",
 }
 TIMINGS |= {old: f'An older name for "{new}"' for old, new in OLD_TIMINGS.items()}
-START_POSES = {
-    "neutral": "Upright, with the arms down and the palms forward. Every angle is 0.",
-    "standing": "Upright, with the palms facing the thighs",
-    "first-position": "Standing, with the legs turned out",
-    "plank": "Face down on straight arms and toes",
-    "supine": "Lying on the back",
-    "prone": "Lying on the front",
-    "seated": "Sitting on the floor with the legs straight, or on the chair if there is one",
-}
+POSTURE_MEANINGS = {name: posture.meaning for name, posture in POSTURES.items()}
 PROPS = {
     "chair": "A chair behind the body",
     "wall": "A wall behind the body",

@@ -23,7 +23,7 @@ def mirrored(line: Statement) -> Statement:
 
 
 def _mirrored_word(word: str, keyword: str) -> str:
-    if keyword == "clip":
+    if keyword in ("clip", "avatar"):
         return word
     if is_quoted(word):
         return exchanged(word, is_name=keyword != "cue")

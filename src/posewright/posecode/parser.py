@@ -3,21 +3,22 @@
 Keywords decide the structure, so any indentation reads the same: a line belongs to the step or start pose above it.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NoReturn
 
 from posewright.core import limits
-from posewright.posecode import expect
+from posewright.posecode import expect, syntax
 from posewright.posecode.contacts import Contacts
+from posewright.posecode.extensions import extensions_in
 from posewright.posecode.findings import Finding, LineError
 from posewright.posecode.hints import hints_for
-from posewright.posecode.ir import Document, Step
+from posewright.posecode.ir import Document, Dose, PostureLine, Step
 from posewright.posecode.joints import Pose, read_joint_line, share_hip_range
 from posewright.posecode.spelling import meant, shown
-from posewright.posecode.steps import STEP_KEYWORDS, StepReader
+from posewright.posecode.steps import STEP_KEYWORDS, StepReader, read_posture
 from posewright.posecode.syntax import Statement, statements
-from posewright.posecode.vocabulary import DECLARATIONS, JOINTS, KINDS, PROP_ANCHORS, START_POSES
+from posewright.posecode.vocabulary import DECLARATIONS, DOSE_KEYWORDS, EFFECTORS, JOINTS, KINDS, PROP_ANCHORS
 
 _STEP_WORDS = frozenset((*STEP_KEYWORDS, *JOINTS))
 _HEADER_REPAIR = 'begin with a line such as: posecode exercise "Squat"'
@@ -39,6 +40,11 @@ class Parsed:
         """Where a valid document may not say what its author meant."""
         return hints_for(self.document, self.statements) if self.document else ()
 
+    @property
+    def extensions(self) -> tuple[Finding, ...]:
+        """Each line of a valid document that Posecode 0.3 does not have."""
+        return extensions_in(self.statements) if self.document else ()
+
 
 def parse(text: str) -> Parsed:
     if len(text) > limits.MAX_DOCUMENT_BYTES:
@@ -59,7 +65,7 @@ class _DocumentReader:
         self.errors: list[Finding] = []
         self.warnings: list[Finding] = []
         self.declared: dict[str, Statement] = {}
-        self.kind, self.name, self.start, self.repeat = "", "", "neutral", 1
+        self.kind, self.name, self.start, self.repeat, self.dose = "", "", PostureLine("neutral", "", 0), 1, Dose()
         self.clip: str | None = None
         # Known from the outset, for a prop may be declared below its first use.
         named = (word for statement in found if statement.words[0] == "prop" for word in statement.words[1:])
@@ -70,6 +76,7 @@ class _DocumentReader:
         self.seconds = 0.0
         self.open_step: StepReader | None = None
         self.in_start_pose = False
+        self.start_contacts = self._contacts()
 
     def read(self) -> Parsed:
         first = self.statements[0]
@@ -90,8 +97,17 @@ class _DocumentReader:
                 repair = 'add one, such as: step "Lower" 1.5s settle:'
                 self.errors.append(first.finding(0, "the document has no steps", repair))
         document = Document(
-            *(self.kind, self.name, self.start, tuple(self.overrides.values()), self.props, self.clip, self.repeat),
+            *(
+                self.kind,
+                self.name,
+                self.start.name,
+                tuple(self.overrides.values()),
+                self.props,
+                self.clip,
+                self.repeat,
+            ),
             tuple(self.steps),
+            *(self.start.on, self.start.line, tuple(self.start_contacts.lines), "once" in self.declared, self.dose),
         )
         errors, warnings = (tuple(sorted(each, key=_position)) for each in (self.errors, self.warnings))
         return Parsed(None if errors else document, errors, warnings, tuple(self.statements), document)
@@ -110,8 +126,12 @@ class _DocumentReader:
                 keyword in JOINTS
             )
             statement.refuse(0, f"{keyword} is outside any step", repair)
+        elif keyword in EFFECTORS:
+            self.start_contacts.read(statement, keyword)
         elif keyword in STEP_KEYWORDS:
-            statement.refuse(0, f"a start pose takes only joint lines, not {keyword}", "move this line into a step")
+            statement.refuse(
+                0, f"a start pose takes only joint and contact lines, not {keyword}", "move this line into a step"
+            )
         else:
             read_joint_line(statement, self.overrides, self.warnings)
 
@@ -139,6 +159,7 @@ class _DocumentReader:
             self._open_step(statement)
             return
         self.in_start_pose = keyword == "pose" and statement.words[-1] == ":"
+        self.start_contacts = self._contacts() if keyword == "pose" else self.start_contacts
         earlier = self.declared.setdefault(keyword, statement)
         if earlier is not statement and keyword != "prop":
             name = {"pose": "pose start", "posecode": "header"}.get(keyword, keyword)
@@ -156,17 +177,26 @@ class _DocumentReader:
             self.clip = expect.text(statement, 1, "clip's name")
         elif keyword == "repeat":
             self.repeat = _count(statement)
+        elif keyword == "once":
+            length = 1
+        elif keyword == "avatar":
+            if not statement.word(1):
+                statement.refuse(1, "the avatar has no name", "name one, or remove the line")
+        elif keyword in DOSE_KEYWORDS:
+            self.dose = _dose(statement, self.dose)
         else:
             if statement.word(1) != "start":
                 statement.refuse(1, 'pose must be followed by "start"', 'write it as in "pose start = standing"')
             expect.mark(statement, 2, "=")
-            self.start = expect.one_of(statement, 3, "start pose", START_POSES)
-            length = 5 if statement.word(4) == ":" else 4
+            self.start, length = read_posture(statement, 3, self.props)
+            length += statement.word(length) == ":"
         expect.end(statement, length)
 
+    def _contacts(self) -> Contacts:
+        return Contacts(self.props, self.declared.get("rig", self.statements[0]).line + 1)
+
     def _step_reader(self, heading: Statement) -> StepReader:
-        above = self.declared.get("rig", self.statements[0])
-        return StepReader(heading, Contacts(self.props, above.line + 1))
+        return StepReader(heading, self._contacts())
 
     def _open_step(self, heading: Statement) -> None:
         self.open_step = self._step_reader(heading)
@@ -192,8 +222,22 @@ class _DocumentReader:
         self.open_step, self.in_start_pose = None, False
 
 
+def _dose(statement: Statement, dose: Dose) -> Dose:
+    keyword, word = statement.words[0], statement.word(1)
+    if keyword == "sets":
+        return replace(dose, sets=_count(statement))
+    if keyword == "each":
+        if word != "side":
+            statement.refuse(1, 'each must be followed by "side"', 'write "each side"', "side")
+        return replace(dose, each_side=True)
+    seconds = syntax.number(word[:-1]) if word.endswith("s") else None
+    if seconds is None or not 0 <= seconds <= limits.MAX_MOTION_SECONDS:
+        statement.refuse(1, 'a rest is a number of seconds followed at once by "s"', 'write it as in "rest 60s"')
+    return replace(dose, rest=seconds)
+
+
 def _count(statement: Statement) -> int:
-    count = expect.number(statement, 1, "count", "repeat 8")
+    count = expect.number(statement, 1, "count", f"{statement.words[0]} {8 if statement.words[0] == 'repeat' else 3}")
     if not (1 <= count <= limits.MAX_REPEAT and count.is_integer()):
         repair = f"use a whole number from 1 to {limits.MAX_REPEAT:,}"
         statement.refuse(1, f"a movement cannot be repeated {count:g} times", repair)

@@ -19,9 +19,24 @@ def published_ir(document: Document) -> dict[str, Any]:
         "props": list(document.props),
         "clip": document.clip,
         "repeat": document.repeat,
+        "extensions": _present(_extensions(document)) or None,
         "phases": [_phase(step) for step in document.steps],
     }
     return _present(ir)
+
+
+def _extensions(document: Document) -> dict[str, Any]:
+    """What Posecode 0.3 has no place for. Each is None where the document does not say it."""
+    dose = document.dose
+    return {
+        "startOn": document.start_on or None,
+        "startContacts": [{"hold": c.hold, "effector": c.effector, "target": c.target} for c in document.start_contacts]
+        or None,
+        "once": document.once or None,
+        "sets": dose.sets if dose.sets > 1 else None,
+        "restSec": _number(dose.rest) or None,
+        "eachSide": dose.each_side or None,
+    }
 
 
 def _phase(step: Step) -> dict[str, Any]:
@@ -32,7 +47,7 @@ def _phase(step: Step) -> dict[str, Any]:
         "name": step.name,
         "durationSec": _number(step.seconds),
         "easing": step.timing,
-        "targets": _targets(step.targets),
+        "targets": _targets(each for each in step.targets if each.line or not step.posture),
         "groundLock": list(step.ground_lock),
         "reaches": contacts("reach", "target"),
         "pins": contacts("pin", "anchor"),
@@ -40,6 +55,8 @@ def _phase(step: Step) -> dict[str, Any]:
         "turnDeg": None if step.turn is None else _number(step.turn),
         "travel": step.travel and dict(zip("xz", map(_number, step.travel), strict=True)),
         "cue": step.cue or None,
+        "posture": step.posture and _present({"name": step.posture.name, "on": step.posture.on or None}),
+        "jump": step.jump,
     }
     return _present(phase)
 

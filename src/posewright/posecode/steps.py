@@ -1,16 +1,21 @@
 """A step's heading and the lines under it."""
 
+import math
+from collections.abc import Collection
+
 from posewright.core import limits
+from posewright.core.jumps import jump_seconds
 from posewright.posecode import expect, syntax
 from posewright.posecode.contacts import Contacts
 from posewright.posecode.findings import Finding, LineError
-from posewright.posecode.ir import Step, Timing
-from posewright.posecode.joints import Pose, read_joint_line
+from posewright.posecode.ir import PostureLine, Step, Target, Timing
+from posewright.posecode.joints import Pose, read_joint_line, start_pose
+from posewright.posecode.postures import ON_PROPS, POSTURES
 from posewright.posecode.spelling import either, shown
 from posewright.posecode.syntax import Statement
-from posewright.posecode.vocabulary import EFFECTORS, OLD_TIMINGS, TIMINGS
+from posewright.posecode.vocabulary import EFFECTORS, LANDMARKS, OLD_TIMINGS, PROP_ANCHORS, TIMINGS
 
-STEP_KEYWORDS = (*EFFECTORS, "turn", "travel", "cue")
+STEP_KEYWORDS = (*EFFECTORS, "turn", "travel", "cue", "posture", "jump")
 _TIMINGS = {timing: timing for timing in TIMINGS} | OLD_TIMINGS
 _SECONDS_IN = {"": 1.0, "sec": 1.0, "secs": 1.0, "second": 1.0, "seconds": 1.0, "s": 1.0, "ms": 0.001, "min": 60.0}
 
@@ -25,6 +30,8 @@ class StepReader:
         self.pose: Pose = {}
         self.turn: float | None = None
         self.travel: tuple[float, float] | None = None
+        self.posture: PostureLine | None = None
+        self.jump: float | None = None
 
     def read_heading(self, errors: list[Finding]) -> None:
         """`step "Lower" 1.5s settle:`"""
@@ -55,15 +62,55 @@ class StepReader:
             expect.end(statement, 3)
         elif keyword == "travel":
             self.travel = _place(statement)
+        elif keyword == "posture":
+            self._read_posture(statement)
+        elif keyword == "jump":
+            self._read_jump(statement)
         else:
             read_joint_line(statement, self.pose, warnings)
+
+    def _read_posture(self, statement: Statement) -> None:
+        """Its angles replace those of earlier steps, and give way to this step's own, wherever the line stands."""
+        expect.mark(statement, 1, ":")
+        if self.posture:
+            statement.refuse(0, f"a step has one posture, and line {self.posture.line} is it", "remove one of the two")
+        posture, length = read_posture(statement, 2, self.contacts.props)
+        expect.end(statement, length)
+        seated = posture.name == "seated" and "chair" in self.contacts.props
+        self.posture = PostureLine(posture.name, "chair" if seated else posture.on, posture.line)
+        neutral = {(joint, axis): Target(joint, axis, 0.0, 0) for joint in LANDMARKS for axis in range(3)}
+        self.pose = neutral | start_pose(posture.name, tuple(self.contacts.props)) | self.pose
+
+    def _read_jump(self, statement: Statement) -> None:
+        expect.mark(statement, 1, ":")
+        height = _bounded(statement, 2, "jump's height", "jump: 0.25", limits.MAX_JUMP_METRES, "metres")
+        expect.end(statement, 3)
+        if height <= 0:
+            statement.refuse(2, "a jump must rise", "give the metres that it rises, such as 0.25")
+        if 0 < self.seconds < (needed := math.ceil(20 * jump_seconds(height)) / 20):
+            message = f"a jump of {height:g} m takes {needed:g}s with its take-off and landing"
+            self.heading.refuse(2, message, f"make the step at least {needed:g}s long, or jump lower", f"{needed:g}s")
+        self.jump = height
 
     def step(self) -> Step:
         targets, contacts = tuple(self.pose.values()), self.contacts
         return Step(
             *(self.name, self.seconds, self.timing, targets, tuple(contacts.lines), self.turn, self.travel),
-            *(self.cue, self.heading.line, tuple(contacts.ground_lock)),
+            *(self.cue, self.heading.line, tuple(contacts.ground_lock), self.posture, self.jump),
         )
+
+
+def read_posture(statement: Statement, index: int, props: Collection[str]) -> tuple[PostureLine, int]:
+    """`seated on chair`, from a word on. Returns the index of the word after it, too."""
+    name, on = expect.one_of(statement, index, "start pose" if index > 2 else "posture", POSTURES), ""
+    if statement.word(index + 1) == "on":
+        on = expect.one_of(statement, index + 2, "prop", PROP_ANCHORS)
+        if (name, on) not in ON_PROPS:
+            known = either([f'"{posture} on {prop}"' for posture, prop in ON_PROPS])
+            statement.refuse(index + 2, f"{name} cannot be on the {on}", f"use {known}")
+    if (needed := on or "bar" * (name == "hanging")) and needed not in props:
+        statement.refuse(index, f"{name} needs a prop that is not declared", f'add "prop {needed}" above the steps')
+    return PostureLine(name, on, statement.line), index + 1 + 2 * bool(on)
 
 
 def _duration(heading: Statement) -> float:

@@ -1,4 +1,4 @@
-"""The closed vocabulary of Posecode 0.3."""
+"""The closed vocabulary of Posecode 0.3, and of our extensions to it."""
 
 from posewright.core.humanoid import FINGERS, SIDES
 from posewright.core.ranges import RANGES
@@ -13,7 +13,11 @@ def _with_members(groups: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ..
     return groups | {member: (member,) for members in groups.values() for member in members}
 
 
-DECLARATIONS = frozenset(("posecode", "rig", "prop", "clip", "pose", "step", "repeat"))
+DOSE_KEYWORDS = ("sets", "rest", "each")
+EXTENSION_KEYWORDS = frozenset(("once", "avatar", *DOSE_KEYWORDS, "posture", "jump"))  # Not in Posecode 0.3
+DECLARATIONS = frozenset(
+    ("posecode", "rig", "prop", "clip", "pose", "step", "repeat", "once", "avatar", *DOSE_KEYWORDS)
+)
 KINDS = ("exercise", "stretch", "posture")
 TIMINGS: tuple[Timing, ...] = ("flow", "settle", "drive", "snap", "linear")
 OLD_TIMINGS: dict[str, Timing] = {"ease-in": "drive", "ease-out": "settle", "ease-in-out": "settle"}
@@ -21,17 +25,6 @@ OLD_TWISTS = {"rotate-in": "twist-left", "rotate-out": "twist-right"}
 ACTIONS = frozenset(action for actions in RANGES.values() for action in actions)
 HINGE_PLUS_HIP_DEGREES = 135.0
 
-# Each start pose's own joint lines.
-_STANDING = (("forearms", "pronate", 80.0),)
-START_POSES: dict[str, tuple[tuple[str, str, float], ...]] = {
-    "neutral": (),
-    "standing": _STANDING,
-    "first-position": (*_STANDING, ("hips", "rotate-out", 30.0)),
-    "plank": (("shoulders", "flex", 90.0), ("ankles", "dorsiflex", 25.0)),
-    "supine": (),
-    "prone": (),
-    "seated": (*_STANDING, ("hips", "flex", 90.0)),
-}
 UPRIGHT_POSES = ("neutral", "standing", "first-position")
 
 # Each name that may be written, and the single joints or effectors that it stands for.

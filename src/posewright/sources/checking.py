@@ -38,6 +38,11 @@ class Checked:
         return self._parsed.hints
 
     @property
+    def extensions(self) -> tuple[Finding, ...]:
+        """Each line that Posecode 0.3 does not have, and that other Posecode tools will refuse."""
+        return self._parsed.extensions
+
+    @property
     def document(self) -> Document:
         """Raises PosewrightError, with every error, if there are any."""
         if self._parsed.document is None:
@@ -50,7 +55,7 @@ class Checked:
         return None if self.errors else published_ir(self.document)
 
     def excerpts(self, *severities: str) -> Iterator[str]:
-        """The findings as text, in the order of their lines. severities: any of error, warning and hint."""
+        """The findings as text, in the order of their lines. severities: any of error, warning, hint, extension."""
         lines = split_lines(self.text)
         found = [(finding, severity) for severity in severities for finding in getattr(self, f"{severity}s")]
         for finding, severity in sorted(found, key=lambda pair: pair[0].line):

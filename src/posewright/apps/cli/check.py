@@ -27,6 +27,7 @@ def check(
     /,
     *,
     json: bool = False,
+    strict: bool = False,
     solve: bool = False,
     character: str | None = None,
     height: float | None = None,
@@ -40,6 +41,7 @@ def check(
         files: Each a .posecode, .smart_primitive.json, .scene.json or .route.json file, a folder of Posecode,
             example:NAME, or - for standard input.
         json: Print a line of JSON for each document, with its findings, and for Posecode its IR.
+        strict: Fail each line of Posecode that only Posewright reads.
         solve: Also solve Posecode, and measure whether the motion is as written. Play a primitive, or each of a
             scene's, from a fan of directions, offsets and speeds.
         character: The body to solve on. By default the mannequin, or a primitive's rig.
@@ -58,7 +60,8 @@ def check(
     coverages: list[Coverage] = []
     for file in files:
         if not _is_world(file):
-            passes.append(_passes(file, json, partial(_measured, character, height, unseen_support) if solve else None))
+            measure = partial(_measured, character, height, unseen_support) if solve else None
+            passes.append(_passes(file, json, strict, measure))
             continue
         from posewright.apps.cli.check_world import WorldCheck
 
@@ -100,28 +103,30 @@ def _is_world(file: str) -> bool:
     return names_a_document(file)
 
 
-def _passes(file: str, as_json: bool, measure: "Callable[[pw.Checked], Report] | None") -> bool:
+def _passes(file: str, as_json: bool, strict: bool, measure: "Callable[[pw.Checked], Report] | None") -> bool:
     try:
         checked = pw.check(file)
         if not as_json:
-            _show_findings(checked)
+            _show_findings(checked, strict)
         report = measure(checked) if measure and not checked.errors else None
     except pw.PosewrightError as error:
         complain(str(error))
         if as_json:
             _print_json(file, None, errors=[Finding(1, 1, 1, str(error))])
         return False
+    errors = (*checked.errors, *(checked.extensions if strict else ()))
     if as_json:
-        _print_json(checked.name, checked.ir, checked.errors, checked.warnings, checked.hints, report)
+        _print_json(checked.name, checked.ir, errors, checked.warnings, checked.hints, report)
     elif report:
         from posewright.gates.writers.text import report_text
 
         show(report_text(report), sys.stdout)
-    return not checked.errors and (report is None or report.passed)
+    return not errors and (report is None or report.passed)
 
 
-def _show_findings(checked: pw.Checked) -> None:
+def _show_findings(checked: pw.Checked, strict: bool) -> None:
     counts = {"error": len(checked.errors), "warning": len(checked.warnings), "hint": len(checked.hints)}
+    counts |= {"extension": len(checked.extensions)} if strict else {}
     show("\n".join([*checked.excerpts(*counts), summary(checked.name, counts)]), sys.stdout)
 
 

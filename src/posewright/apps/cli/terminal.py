@@ -25,4 +25,5 @@ def complain(message: str) -> None:
 def summary(name: str, counts: dict[str, int]) -> str:
     """The last line of a check. counts: of findings, by severity."""
     totals = [counted(count, severity) for severity, count in counts.items() if count]
-    return f"{name}: {', '.join(totals if counts['error'] else ['valid', *totals])}"
+    fails = counts["error"] or counts.get("extension")
+    return f"{name}: {', '.join(totals if fails else ['valid', *totals])}"

@@ -41,13 +41,14 @@ def locks(subject: Subject) -> Verdict:
         if contact.hold in ("ground-lock", "pin")
         for reading in _readings(subject, before, key, contact, written[index : index + 2])
     ]
-    unseen = f"Steps that travel, turn over {np.degrees(PLANTED_TURN):.0f} degrees, or are written to part the feet."
+    turn = f"turn over {np.degrees(PLANTED_TURN):.0f} degrees"
+    unseen = f"Steps that travel, jump, change posture, {turn}, or are written to part the feet."
     assumed = (f"a locked part may shift {FAILS_CM:g} cm and lift {LIFT.fails:g} cm",)
     return Verdict(*GATE, "cm", LIMIT_CM, tuple(readings), unseen, fails=FAILS_CM, assumptions=assumed)
 
 
 def _readings(subject: Subject, before: KeyPose, key: KeyPose, contact: Contact, written: Poses) -> Iterator[Reading]:
-    if key.travel > 0 or abs(key.angles[0, 1] - before.angles[0, 1]) > PLANTED_TURN:
+    if key.frees_supports or key.travel > 0 or abs(key.angles[0, 1] - before.angles[0, 1]) > PLANTED_TURN:
         return
     parts, to_cm, line = subject.parts, subject.mesh.to_cm, contact.line
     frames = np.linspace(before.frame, key.frame, min(key.frame - before.frame + 1, _MOST_FRAMES)).round().astype(int)

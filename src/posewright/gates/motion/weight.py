@@ -70,6 +70,8 @@ def _asked(subject: Subject, parts: tuple[str, ...]) -> Bools:
         return ~asked
     for contact in brief.contacts:
         asked[contact.first : contact.last + 1] |= contact.part in parts
+    for key in brief.keys:
+        asked[key.frame] |= bool({*key.rests_on} & {*parts})
     if not brief.keys:
         return nearness(asked, NEARBY_SECONDS * subject.clip.fps) > 0
     ends = [0, *(key.frame for key in brief.keys), len(asked)]

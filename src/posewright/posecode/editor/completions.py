@@ -8,12 +8,26 @@ from posewright.posecode import meanings, syntax, vocabulary
 from posewright.posecode.editor.tokens import PUNCTUATION, Role, role_after
 from posewright.posecode.joints import actions_of
 from posewright.posecode.parser import Parsed
+from posewright.posecode.postures import ON_PROPS, POSTURES
 from posewright.posecode.steps import STEP_KEYWORDS
 from posewright.posecode.syntax import Statement
-from posewright.posecode.vocabulary import DECLARATIONS, EFFECTORS, GRIPPABLE_PROPS, JOINTS, LANDMARKS, PROP_ANCHORS
+from posewright.posecode.vocabulary import (
+    DECLARATIONS,
+    DOSE_KEYWORDS,
+    EFFECTORS,
+    GRIPPABLE_PROPS,
+    JOINTS,
+    LANDMARKS,
+    PROP_ANCHORS,
+)
 
 _Choice = tuple[str, Role, str, str]  # The label, its role, its meaning, and what to type after it
-_AFTER = {"pose": " start = ", **dict.fromkeys((*EFFECTORS, "turn", "travel"), ": ")}
+_AFTER = {
+    "pose": " start = ",
+    "once": "",
+    "each": " side",
+    **dict.fromkeys((*EFFECTORS, "turn", "travel", "posture", "jump"), ": "),
+}
 _ROOT_HOLDS = ("ground-lock", "pin", "grip")
 
 
@@ -63,11 +77,16 @@ def _first_words(parsed: Parsed, line: int) -> Iterator[_Choice]:
     keywords = []
     if opening[0] == "step" or (opening[0] == "pose" and opening[-1] == ":"):
         yield from ((name, "joint", meanings.ranges(name), ": ") for name in JOINTS)
-    if opening[0] == "step":
         held = _root_hold([statement for statement in others if statement.line > above[-1].line])
         barred = [hold for hold in _ROOT_HOLDS if held and (hold != held or hold == "pin")]
-        keywords += [keyword for keyword in STEP_KEYWORDS if keyword not in barred]
-    keywords += ["step", "prop", *(word for word in ("rig", "pose", "clip", "repeat") if word not in written)]
+        keywords += [
+            keyword for keyword in (STEP_KEYWORDS if opening[0] == "step" else EFFECTORS) if keyword not in barred
+        ]
+    keywords += [
+        "step",
+        "prop",
+        *(word for word in ("rig", "pose", "clip", "repeat", *DOSE_KEYWORDS, "once") if word not in written),
+    ]
     yield from ((word, "keyword", meanings.KEYWORDS[word], _AFTER.get(word, " ")) for word in keywords)
 
 
@@ -85,14 +104,25 @@ def _next_words(parsed: Parsed, before: list[str]) -> Iterator[_Choice]:
     keyword, role = before[0], role_after(before)
     if keyword == "rig" and role == "kind":
         yield "humanoid", role, "A person", ""
-    elif role == "kind":
+    elif role == "kind" and keyword == "posecode":
         yield from ((kind, role, meanings.KINDS[kind], " ") for kind in vocabulary.KINDS)
-    elif role == "keyword":
-        yield "start", role, meanings.KEYWORDS["pose"], " = "
+    elif role == "keyword" and len(before) == 1:
+        yield (
+            ("start", role, meanings.KEYWORDS["pose"], " = ")
+            if keyword == "pose"
+            else ("side", role, meanings.KEYWORDS["each"], "")
+        )
+    elif role in ("keyword", "prop") and keyword != "prop":
+        props = [prop for posture, prop in ON_PROPS if posture in before and prop in parsed.draft.props]
+        yield from ((prop if role == "prop" else f"on {prop}", "prop", meanings.prop(prop), "") for prop in props)
     elif role == "prop":
         yield from ((prop, role, meanings.prop(prop), "") for prop in PROP_ANCHORS)
     elif role == "pose":
-        yield from ((pose, role, meanings.START_POSES[pose], "") for pose in vocabulary.START_POSES)
+        yield from (
+            (pose, role, meanings.POSTURE_MEANINGS[pose], "")
+            for pose in POSTURES
+            if pose != "hanging" or "bar" in parsed.draft.props
+        )
     elif role == "timing":
         yield from ((timing, role, meanings.TIMINGS[timing], ":") for timing in vocabulary.TIMINGS)
     elif role == "action" and before[-1] == "hold":

@@ -30,11 +30,11 @@ def hover(parsed: Parsed, line: Statement, column: int) -> Hover | None:
     section = next((each for each in outline(parsed) if each.line <= line.line <= each.end_line), None)
     if line.words[0] in JOINTS:
         title, paragraphs = _of_joint_line(parsed, line, role, section)
-    elif role == "duration" and section:
+    elif role == "duration" and section and line.words[0] == "step":
         title, paragraphs = "duration", [f"The time taken to reach the key pose. {_times(section)}"]
     else:
         keyword = line.words[0]
-        title = keyword if role in ("number", "string", "keyword") or keyword == "rig" else word
+        title = keyword if role in ("number", "string", "keyword", "duration") or keyword in ("rig", "avatar") else word
         paragraphs = [meanings.KEYWORDS.get(keyword) if title == keyword else _meaning(word, role)]
         paragraphs += [_times(section)] if title == "step" and section else []
     said = tuple(paragraph for paragraph in paragraphs if paragraph)
@@ -52,7 +52,9 @@ def _meaning(word: str, role: Role) -> str | None:
         return meanings.target(word)
     if role == "prop" and word in meanings.PROPS:
         return meanings.prop(word)
-    return {"kind": meanings.KINDS, "pose": meanings.START_POSES, "timing": meanings.TIMINGS}.get(role, {}).get(word)
+    return {"kind": meanings.KINDS, "pose": meanings.POSTURE_MEANINGS, "timing": meanings.TIMINGS}.get(role, {}).get(
+        word
+    )
 
 
 def _of_joint_line(

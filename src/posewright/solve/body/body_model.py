@@ -84,6 +84,10 @@ class BodyModel(ArticulatedBody):
     def centre_of_mass(self, placed: Floats) -> Floats:
         return np.array(mass_centre(placed, self.masses, self.mass_centres))
 
+    def centres_of_mass(self, poses: Floats) -> Floats:
+        """(frames, 3), of poses (frames, CHANNELS)."""
+        return np.array([self.centre_of_mass(placed) for placed in self.tree.place(poses, FIRST_FINGER)])
+
 
 @lru_cache(maxsize=16)
 def body_model_of(character: Character) -> BodyModel:

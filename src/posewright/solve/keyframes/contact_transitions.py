@@ -28,7 +28,7 @@ def with_handovers(ik: IKSolver, keys: list[Key], phases: list[Phase]) -> tuple[
     for after, phase in zip(keys[1:], phases, strict=True):
         before = all_keys[-1]
         both = None
-        if phase.frames >= FEWEST_FRAMES and hands_over(before, after):
+        if phase.frames >= FEWEST_FRAMES and not phase.jump and hands_over(before, after):
             both = _both(ik, before, after, in_place=True) or _both(ik, before, after, in_place=False)
         elif phase.frames >= 3 * FEWEST_FRAMES and _walks_on_its_arms(before, after):
             both = _both(ik, before, after, in_place=True, first_leg="leg_left")

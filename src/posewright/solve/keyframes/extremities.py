@@ -120,6 +120,8 @@ def _roll_hand(draft: KeyDraft, support: Support) -> None:
             draft.reference[bend] = draft.pose[bend] = PRESSING_WRIST
     else:
         ahead = draft.forward if support.anchor.normal[Y] > 0.5 else UP
+        if draft.posture.pitch < 0 and draft.posture.roll:  # Its head is behind it.
+            ahead = -ahead
         if support.idle:
             ahead = (ahead - sign * draft.leftward) / math.sqrt(2)
         if earlier and earlier.bearing is not None and support.continues(earlier):

@@ -31,6 +31,13 @@ class Posture:
     def on_its_side(self) -> bool:
         return abs(math.sin(self.roll)) > 0.5
 
+    def reached_from(self, other: "Posture") -> "Posture":
+        """Itself, but with its head where the other's is if both lie, so that the body only rolls, the short way."""
+        if not (self.lies and other.lies):
+            return self
+        roll = self.roll - math.pi * (self.pitch * other.pitch < 0)
+        return Posture(math.copysign(self.pitch, other.pitch), other.roll + math.remainder(roll - other.roll, math.tau))
+
     @property
     def tilting(self) -> int:
         """The pelvis's channel that raises and lowers the head."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import JOINTS
+from posewright.core.keyframes import Phase
 from posewright.solve.body.joints import (
     CLAVICLE_CHANNELS,
     HIP_CHANNELS,
@@ -19,6 +20,7 @@ from posewright.solve.ik.solver import IKSolver
 from posewright.solve.ik.tasks import TASK
 from posewright.solve.keyframes import contact_tasks, schedule
 from posewright.solve.keyframes.draft import Key
+from posewright.solve.keyframes.jump import carry_foot, follow_jump, plan_jump
 from posewright.solve.keyframes.limb_avoidance import plan_detours
 from posewright.solve.keyframes.placement import FREE_TILT
 from posewright.solve.keyframes.span import Span
@@ -36,8 +38,9 @@ _TOES = [channel("toe_left", X), channel("toe_right", X)]
 _FLYING = np.concatenate([[X, Y, Z, HEADING], LIMB_CHANNELS["leg_left"], LIMB_CHANNELS["leg_right"]])
 
 
-def plan_phase(ik: IKSolver, before: Key, after: Key, curve: Curve, frames: int, fps: float) -> Span:
+def plan_phase(ik: IKSolver, before: Key, after: Key, curve: Curve, phase: Phase, fps: float) -> Span:
     """The frames from just after one key to the next."""
+    frames = phase.frames
     body, times = ik.body, np.arange(1, frames + 1) / frames
     margins = np.empty((2, frames, len(JOINTS)))
     span = Span(
@@ -59,8 +62,13 @@ def plan_phase(ik: IKSolver, before: Key, after: Key, curve: Curve, frames: int,
         if key.margins[1].any():  # Slack is for the moment of touching, and not for the way there.
             margins[1] += smoothstep(2.5 * near - 1.5)[:, None] * (key.margins[1] - kept)
 
-    plan = schedule.plan(before, after, curve, span.seconds, body.scale)
-    if plan.flight:
+    jump = plan_jump(span, phase.jump) if phase.jump else None
+    plan = (
+        schedule.leap(before, after, jump.flight)
+        if jump
+        else schedule.plan(before, after, curve, span.seconds, body.scale)
+    )
+    if plan.flight and not jump:
         _hop(span, plan.flight)
     led = {each.support.effector.limb for each in plan.tracks if each.leaves and each.lands}
     span.free_limbs = [limb for limb in LIMBS if limb not in led]
@@ -68,6 +76,10 @@ def plan_phase(ik: IKSolver, before: Key, after: Key, curve: Curve, frames: int,
     span.tasks = np.empty((frames, len(plan.tracks)), TASK)
     for column, track in enumerate(plan.tracks):
         contact_tasks.fill(span, track, span.tasks[:, column], plan.tracks)
+    if jump:
+        follow_jump(span, jump)
+        for column, track in enumerate(plan.tracks):
+            carry_foot(span, jump, track, span.tasks[:, column])
     if span.detours.any():
         span.reference[:] = within_ranges(span.reference + span.detours)
     _follow_with_clavicles(span)

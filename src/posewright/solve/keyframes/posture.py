@@ -61,7 +61,7 @@ def _candidates(draft: KeyDraft) -> list[Posture]:
     """The present posture first. A body that lies already rolls over, and one that is upright falls."""
     own, holding = draft.posture, draft.named("floor", holding=True)
     if draft.request.posture:
-        return [draft.request.posture]
+        return [draft.request.posture.reached_from(own)]
     pitch = math.copysign(math.pi / 2, own.pitch if own.lies else 1)
     prone = Posture(pitch, math.pi * (pitch < 0))
     supine = Posture(pitch, math.pi * (pitch > 0)) if own.lies else Posture(-pitch)
@@ -70,7 +70,7 @@ def _candidates(draft: KeyDraft) -> list[Posture]:
     sides = {name.rpartition("_")[2] for name in draft.named("floor")}
     on_one_side = len(sides) == 1 and limbs_that_prop(draft)
     others = [Posture(pitch, pitch * (1 if "right" in sides else -1))] if on_one_side else []
-    if own.on_its_side and not others and holding:
+    if own.on_its_side and not others and holding and "pelvis" not in holding:
         own = Posture(own.pitch) if own.pitch > 0 else supine
     return [own, *others, Posture(), supine, prone] if holding else [own]
 

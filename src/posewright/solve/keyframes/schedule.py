@@ -86,6 +86,20 @@ def plan(before: Key, after: Key, curve: Curve, seconds: float, scale: float) ->
     return Schedule(others + _alternate(before, after, tracks, seconds), stepping and not after.low)
 
 
+def leap(before: Key, after: Key, flight: Swing) -> Schedule:
+    """Both feet are off for the flight. Other parts keep their own time."""
+    tracks = []
+    for name in before.supports | after.supports:
+        leaves, lands = before.supports.get(name), after.supports.get(name)
+        if all(each.style == "sole" for each in (leaves, lands) if each):
+            tracks.append(ContactTrack(leaves, lands, (flight,)))
+        elif lands and lands.stays:
+            tracks.append(ContactTrack(leaves, lands, ()))
+        else:
+            tracks += [ContactTrack(*ends, WHOLE) for ends in ((leaves, None), (None, lands)) if any(ends)]
+    return Schedule(tracks, flight=flight)
+
+
 def hands_over(before: Key, after: Key) -> bool:
     """Whether the weight passes to other parts, and not just from foot to foot."""
     old, new = ({name for name, each in key.supports.items() if each.bears_weight} for key in (before, after))
@@ -162,7 +176,7 @@ def _gait(before: Key, after: Key, feet: list[ContactTrack], curve: Curve, secon
         count = min(needed + 1, most)
         landings = [*curve.progress((np.arange(count - 2) + 1.5) / count), 1.0, 1.0]
     if not feet[(first + len(landings)) % 2].lands:  # A foot that ends in the air must swing last.
-        landings = [*landings[:-2], 0.7, 1.0, 1.0]
+        landings = [*landings[:-2], max([0.7, *landings[:-2]]), 1.0, 1.0]
     count = len(landings)
 
     edges = np.linspace(0, 1, count + 1)

@@ -9,6 +9,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
+from posewright.core.errors import PosewrightError
 from posewright.core.keyframes import Contact, KeyframeMotion, Phase
 from posewright.core.solution import Outcome, Solution
 from posewright.solve.body.body_model import body_model_of
@@ -22,6 +23,7 @@ from posewright.solve.keyframes.contact_transitions import with_handovers
 from posewright.solve.keyframes.contacts import support_for
 from posewright.solve.keyframes.draft import Key, KeyDraft, Request, effector_name
 from posewright.solve.keyframes.getting_up import poses_between
+from posewright.solve.keyframes.jump import can_jump
 from posewright.solve.keyframes.keys import closing_key, solve_key
 from posewright.solve.keyframes.limb_avoidance import free_jammed_limbs
 from posewright.solve.keyframes.limited_legs import with_limited_legs
@@ -76,12 +78,20 @@ def _requests(intent: KeyframeMotion, scale: float, standing: Floats, limits: Bo
     poses[:, [X, Z]], poses[:, Y] = intent.places * scale, standing[Y]
     contacts = [intent.opening, *(phase.contacts for phase in intent.phases), ()]
     travels = [False, *(phase.travels for phase in intent.phases), False]
-    poses[:, PITCH] -= intent.pitch
+    poses[:, PITCH] -= intent.pitches
     poses = within_ranges(poses, limits)
     share_with_clavicles(poses)
+    postures = [intent.posture if intent.opening else None, *(phase.posture for phase in intent.phases)]
     return [
-        Request(pose, contacts[k], contacts[k + 1], travels[k], poses[k + 1] if travels[k + 1] else None)
-        for k, pose in enumerate(poses)
+        Request(
+            pose,
+            contacts[k],
+            contacts[k + 1],
+            travels[k],
+            poses[k + 1] if travels[k + 1] else None,
+            posture and Posture(*posture),
+        )
+        for k, (pose, posture) in enumerate(zip(poses, postures, strict=True))
     ]
 
 
@@ -89,7 +99,9 @@ def _solve_keys(
     ik: IKSolver, intent: KeyframeMotion, requests: list[Request], stride: int
 ) -> tuple[list[Key], list[Key], list[Phase]]:
     """The keys that were asked for; and all the keys, with the phases between them at `stride` times the rate."""
-    home = solve_key(ik, KeyDraft(ik.body, ik.layout, requests[0], None, None, Posture(intent.pitch), intent.rests_on))
+    home = solve_key(
+        ik, KeyDraft(ik.body, ik.layout, requests[0], None, None, Posture(*intent.posture), intent.rests_on)
+    )
 
     def after(previous: Key, request: Request, posture: Posture | None = None) -> Key:
         if intent.loops and request is requests[-1]:
@@ -109,8 +121,10 @@ def _solve_keys(
         )
 
     asked, keys, phases = [home], [home], []
-    for request, phase in zip(requests[1:], intent.phases, strict=True):
+    for number, (request, phase) in enumerate(zip(requests[1:], intent.phases, strict=True), 1):
         key = after(keys[-1], request)
+        if phase.jump and not can_jump(keys[-1], key):
+            raise PosewrightError(f"step {number} jumps, so it must start and end standing; change posture in another")
         for between in (extra := poses_between(keys[-1], key, phase.frames / intent.fps)):
             keys.append(after(keys[-1], between))
             phases.append(Phase(phase.frames * stride // (len(extra) + 1), "flow"))
@@ -131,7 +145,7 @@ def _solve_frames(
     for index, (phase, (before, after)) in enumerate(zip(phases, pairwise(keys), strict=True)):
         own = slice(index, index + 2)
         curve = Curve(phase, ends[own], velocities[own], fps, (before.posture.roll, after.posture.roll))
-        spans.append(plan_phase(ik, before, after, curve, phase.frames, fps))
+        spans.append(plan_phase(ik, before, after, curve, phase, fps))
     plan = motion_plan(ik, spans, fps, loops)
     plan_flights(plan)
     poses = first_pass(plan, ik, progress)

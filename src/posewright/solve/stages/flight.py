@@ -3,13 +3,12 @@
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats
-from posewright.core.humanoid import FIRST_FINGER
+from posewright.core.jumps import GRAVITY
 from posewright.core.signals import nearness, runs
 from posewright.solve.body.kinematic_tree import Y
 from posewright.solve.plan import MotionPlan
 from posewright.solve.stages.banded import SmoothFit, at_rate
 
-GRAVITY = 9.81  # For the standard body. It scales with the legs, so that a motion keeps its timing on any body.
 _COSTS = (1.0, 0.0, 12.0)  # Of the crouch before a flight and after it, as `SmoothFit` takes them: assumptions
 
 
@@ -23,7 +22,7 @@ def plan_flights(plan: MotionPlan) -> None:
     held[[0, -1]] = True
     for first, last in runs(airborne):
         span = slice(first - 1, last + 2)
-        centres = _centres(plan, plan.reference[span])
+        centres = plan.body.centres_of_mass(plan.reference[span])
         shifts[span], held[span] = _parabola(plan, centres) - centres, True
     shifts[[0, -1]] = 0
     for axis in range(3):
@@ -36,7 +35,7 @@ def plan_flights(plan: MotionPlan) -> None:
 def hold_flights(plan: MotionPlan, poses: Floats) -> None:
     """Take out of solved poses what their limbs' corrections did to each flight, unless that would lower the body."""
     for first, last in runs(_airborne(plan)):
-        centres = _centres(plan, poses[first - 1 : last + 2])
+        centres = plan.body.centres_of_mass(poses[first - 1 : last + 2])
         poses[first - 1 : last + 2, :3] += np.maximum(_parabola(plan, centres) - centres, (-np.inf, 0, -np.inf))
 
 
@@ -45,10 +44,6 @@ def _airborne(plan: MotionPlan) -> Bools:
     for first, last in runs(airborne):
         airborne[first : last + 1] = first > 0 and last < len(airborne) - 1
     return airborne
-
-
-def _centres(plan: MotionPlan, poses: Floats) -> Floats:
-    return np.array([plan.body.centre_of_mass(placed) for placed in plan.body.tree.place(poses, FIRST_FINGER)])
 
 
 def _parabola(plan: MotionPlan, centres: Floats) -> Floats:
