@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from posewright.api.motion import Motion, animate, save_motions
     from posewright.api.primitives import check_document
     from posewright.api.probing import probe
+    from posewright.api.programmes import Programme, solve_programme
     from posewright.api.rigging import Rig, rig_mesh
     from posewright.api.robots import save_g1_csv
     from posewright.api.scenes import Runtime, SceneRun, run_scene
@@ -39,6 +40,7 @@ __all__ = [
     "Interaction",
     "Motion",
     "PosewrightError",
+    "Programme",
     "Rig",
     "Runtime",
     "SceneRun",
@@ -57,6 +59,7 @@ __all__ = [
     "run_scene",
     "save_g1_csv",
     "save_motions",
+    "solve_programme",
     "transcribe",
 ]
 __version__ = VERSION
@@ -72,6 +75,7 @@ _HOMES = {
     "Interaction": "scene.behaviors",
     "Motion": "api.motion",
     "PosewrightError": "core.errors",
+    "Programme": "api.programmes",
     "Rig": "api.rigging",
     "Runtime": "api.scenes",
     "SceneRun": "api.scenes",
@@ -90,6 +94,7 @@ _HOMES = {
     "run_scene": "api.scenes",
     "save_g1_csv": "api.robots",
     "save_motions": "api.motion",
+    "solve_programme": "api.programmes",
     "transcribe": "api.transcribing",
 }
 

@@ -36,14 +36,14 @@ def stand_ins(tmp_path_factory):
 def desk(stand_ins, tmp_path, monkeypatch):
     """The reader's folder. To save time, movies are tiny and short, and a batch's workers are threads."""
     monkeypatch.chdir(shutil.copytree(stand_ins, tmp_path / "desk"))
-    film = movie._Film
+    film = movie.Film
 
-    def trailer(character, clip, area):
-        cut = film(character, clip, area=96 * 96)
+    def trailer(character, clip, look, _area):
+        cut = film(character, clip, look, area=96 * 96)
         cut.frames = cut.frames[:8]
         return cut
 
-    monkeypatch.setattr(movie, "_Film", trailer)
+    monkeypatch.setattr(movie, "Film", trailer)
     monkeypatch.setattr(workers, "Process", lambda: mock.Mock(call=lambda work, *arguments: work(*arguments)))
     monkeypatch.setattr("posewright.apps.cli.batch.usable_cores", lambda: 1)
     with mock.patch.dict("os.environ"):

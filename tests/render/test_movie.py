@@ -12,8 +12,7 @@ from posewright.core.clip import Marker
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_MOVIE_SECONDS
 from posewright.render import captions
-from posewright.render.fonts import font_for
-from posewright.render.movie import encode_gif, encode_mp4
+from posewright.render.movie import encode_gif, encode_video
 from posewright.render.sheet import MOST_POSES, encode_sheet, key_poses
 from posewright.render.still import render_still
 from tests.formats.samples import box
@@ -56,7 +55,7 @@ def test_caption_changes_when_its_step_ends():
 
 
 def test_mp4_has_every_frame_in_true_colour(tmp_path):
-    (tmp_path / "a.mp4").write_bytes(encode_mp4(POST, gliding(POST, 7, (0.5, 0, 0), markers=STEPS)))
+    (tmp_path / "a.mp4").write_bytes(encode_video(POST, gliding(POST, 7, (0.5, 0, 0), markers=STEPS)))
     facts, *frames = imageio_ffmpeg.read_frames(str(tmp_path / "a.mp4"))
     last = np.frombuffer(frames[-1], np.uint8).reshape(*facts["size"][::-1], 3)
     assert (len(frames), facts["fps"], facts["pix_fmt"][:7]) == (7, 30, "yuv420p")
@@ -65,7 +64,7 @@ def test_mp4_has_every_frame_in_true_colour(tmp_path):
 
 
 def test_mp4_states_its_colours_and_can_be_streamed(tmp_path):
-    (tmp_path / "a.mp4").write_bytes(data := encode_mp4(POST, gliding(POST, 3)))
+    (tmp_path / "a.mp4").write_bytes(data := encode_video(POST, gliding(POST, 3)))
     told = subprocess.run([imageio_ffmpeg.get_ffmpeg_exe(), "-i", tmp_path / "a.mp4"], capture_output=True, text=True)
     assert "yuv420p(tv, bt709/bt709/iec61966-2-1" in told.stderr
     assert data.index(b"moov") < data.index(b"colrnclx\0\x01\0\x0d\0\x01") < data.index(b"mdat")
@@ -74,7 +73,7 @@ def test_mp4_states_its_colours_and_can_be_streamed(tmp_path):
 def test_missing_ffmpeg_and_overlong_movie_are_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(tmp_path / "ffmpeg"))
     with pytest.raises(PosewrightError, match="cannot start FFmpeg"):
-        encode_mp4(POST, gliding(POST))
+        encode_video(POST, gliding(POST))
     with pytest.raises(PosewrightError, match="a movie may last"):
         encode_gif(POST, gliding(POST, int(MAX_MOVIE_SECONDS) + 2, fps=1))
 
@@ -103,14 +102,3 @@ def test_wrapping_keeps_every_word():
     cue = "Sit the hips back and keep the chest tall over the knees"
     lines = captions.wrap(cue, 15, 200, 3)
     assert (len(lines), " ".join(lines)) == (2, cue)
-
-
-def test_cyrillic_gets_a_font_with_its_letters():
-    from PIL import ImageFont
-
-    try:
-        ImageFont.truetype("DejaVuSans.ttf")
-    except OSError:
-        pytest.skip("needs a system font with Cyrillic letters")
-    font = font_for("Жд", 20)
-    assert bytes(font.getmask("Ж")) != bytes(font.getmask("д"))

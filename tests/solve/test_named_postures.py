@@ -32,9 +32,18 @@ def test_a_standing_body_finds_its_way_into_a_posture(name):
 
 
 def test_a_limb_that_a_step_lifts_leaves_the_postures_supports():
-    played = play(document("2s settle; shoulder_left: flex 170; hip_right: flex 0; knee_right: flex 0", start="all-fours"))
-    heights = {joint: played.at(joint)[played.keys[1], 1] for joint in ("wrist_left", "wrist_right", "knee_left", "knee_right")}
-    assert min(heights["wrist_left"], heights["knee_right"]) > 0.3 > 0.1 > max(heights["wrist_right"], heights["knee_left"])
+    played = play(
+        document("2s settle; shoulder_left: flex 170; hip_right: flex 0; knee_right: flex 0", start="all-fours")
+    )
+    heights = {
+        joint: played.at(joint)[played.keys[1], 1] for joint in ("wrist_left", "wrist_right", "knee_left", "knee_right")
+    }
+    assert (
+        min(heights["wrist_left"], heights["knee_right"])
+        > 0.3
+        > 0.1
+        > max(heights["wrist_right"], heights["knee_left"])
+    )
 
 
 def test_once_adds_no_way_back():

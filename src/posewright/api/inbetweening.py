@@ -4,6 +4,7 @@ import math
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from posewright.core.character import Character
 from posewright.core.dense_motion import DenseMotion, footfalls_of
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_GAP_FRAMES, MAX_TRAVEL_METRES, MAX_TURN_DEGREES
+from posewright.core.look import LookOptions
 from posewright.formats.atomic import write_atomically
 from posewright.gates.subject import Subject
 from posewright.motion.inbetween.duration import FEWEST_TOKENS, MOST_TOKENS, TOP_SPEED, frames_of
@@ -46,7 +48,7 @@ class Inbetween(Motion):
         self.impossible: str | None = impossible  # Why no person could do it in the time. It is generated anyway.
         self._own, self.on_its_own_skeleton = own, own is not None
 
-    def save(self, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
+    def save(self, path: str | os.PathLike[str], progress: Progress | None = None, **look: Unpack[LookOptions]) -> None:
         """As for any motion. Without a character, a .bvh has the first source's skeleton, space and units.
 
         If that source is a .bvh too, it has its channels, so that its rows can follow that file's own.
@@ -54,7 +56,7 @@ class Inbetween(Motion):
         if self._own is not None and plan_for([self]).claim(path, MOTION_FORMATS) == ".bvh":
             write_atomically(Path(path), self._own)
         else:
-            super().save(path, progress)
+            super().save(path, progress, **look)
 
 
 def inbetween(

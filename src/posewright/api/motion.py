@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from posewright.core.clip import Clip
 from posewright.core.dense_motion import cut, repeated
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.hinges import retimed
+from posewright.core.look import LookOptions, View, look_of
 from posewright.core.looping import looped, require_room
 from posewright.core.report import Report, Verdict
 from posewright.formats.atomic import write_atomically
@@ -22,7 +24,15 @@ from posewright.gates.subject import Subject
 from posewright.gates.suite import measure
 from posewright.motion.adjustments import mirrored_keys, mirrored_lines, with_arm_space
 from posewright.motion.timeline import authored_lines, timeline
-from posewright.outputs.encoders import MOTION_FORMATS, REPORT_FORMATS, SET_FORMATS, Progress, bvh_in_form
+from posewright.outputs.encoders import (
+    MOTION_FORMATS,
+    REPORT_FORMATS,
+    SET_FORMATS,
+    Progress,
+    bvh_in_form,
+    encode_motion,
+)
+from posewright.outputs.frames import frame_path, is_sequence
 from posewright.outputs.plan import OutputPlan
 from posewright.posecode.ir import Document
 from posewright.solve.body.limits import limited
@@ -51,7 +61,8 @@ class Motion:
         self.character: Character = subject.character
         self.clip: Clip = replace(clip, name=request.options.name or clip.name, named=bool(request.options.name))
         self.notes: tuple[str, ...] = (*request.notes, *notes_on(self.character))  # What was asked for and is left out
-        self.repeat: int = request.checked.document.repeat if request.checked else 1  # As its document asks
+        self.document: Document | None = request.checked.document if request.checked else None
+        self.repeat: int = self.document.repeat if self.document else 1  # As its document asks
         self.inputs: Inputs = (*request.inputs, *files_of_character(self.character))  # No save replaces one.
         self._replaces_its_source = replaces_its_source(
             request.name, request.options.name, files_of_character(self.character)
@@ -92,10 +103,26 @@ class Motion:
         """How near each contact came: one verdict of the report, without the others."""
         return contact_misses(self.subject)
 
-    def save(self, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
-        """Write a .glb, .bvh, .csv, .gif, .mp4, .png or .html. progress: told of a movie's frames done, and of all."""
-        encode = MOTION_FORMATS[plan_for([self]).claim(path, MOTION_FORMATS)]
-        write_atomically(Path(path), encode(self.character, self.clip, progress))
+    def save(self, path: str | os.PathLike[str], progress: Progress | None = None, **look: Unpack[LookOptions]) -> None:
+        """Write a .glb, .bvh, .csv, .gif, .mp4, .webm, .mov, .png or .html, or PNG frames: a .zip, or NAME-%04d.png.
+
+        progress: told of a movie's frames done, and of all. The rest are for pictures.
+        view: front, side, back, three-quarter, or degrees round from the figure's front towards its left.
+        size: (width, height) or "WxH", in pixels, with the captions. background: a CSS colour, or "transparent".
+        captions: whether the steps' names and cues are drawn.
+        """
+        path, plan, asked = Path(path), plan_for([self]), look_of(look)
+        asked.check()
+        if not is_sequence(path):
+            suffix = plan.claim(path, MOTION_FORMATS)
+            write_atomically(path, encode_motion(suffix, self.character, self.clip, progress, look=asked))
+            return
+        from posewright.render.movie import png_frames
+
+        frames = png_frames(self.character, self.clip, progress, asked)
+        plan.claim_all((frame_path(path, number + 1) for number in range(self.frame_count)), [".png"])
+        for number, data in enumerate(frames, 1):
+            write_atomically(frame_path(path, number), data)
 
     def save_bvh(self, path: str | os.PathLike[str], form: BvhForm = "own") -> None:
         """form: `own` has the character's bones. `kimodo` and `kimodo-t-pose` have SOMA's 77, and need `soma`."""
@@ -188,11 +215,13 @@ def animate(
     return Motion(subject, request, looped(subject.clip, int(loops)), solved)
 
 
-def save_motions(motions: Sequence[Motion], path: str | os.PathLike[str], progress: Progress | None = None) -> None:
+def save_motions(
+    motions: Sequence[Motion], path: str | os.PathLike[str], progress: Progress | None = None, *, view: View = None
+) -> None:
     """Write one character's motions into one file.
 
     A .glb has each as a named animation; a name that is taken gets _2, _3 and so on, unless the user gave it.
-    A .pdf is a handout to print.
+    A .pdf is a handout to print, whose pictures are seen from `view`, as in `Motion.save`.
     """
     from posewright.formats.glb import encode_glb
 
@@ -202,10 +231,21 @@ def save_motions(motions: Sequence[Motion], path: str | os.PathLike[str], progre
     if suffix == ".glb":
         write_atomically(Path(path), encode_glb(body, [motion.clip for motion in motions]))
         return
-    from posewright.render.handout import encode_handout
+    from posewright.handout.content import Group, Handout, entry_of
+    from posewright.handout.pdf import encode_pdf
+    from posewright.handout.programme_file import Exercise, Words
 
-    loops = [(replace(motion.subject.clip, name=motion.clip.name), motion.repeat) for motion in motions]
-    write_atomically(Path(path), encode_handout(body, loops, progress))
+    entries = tuple(
+        entry_of(
+            body,
+            replace(each.subject.clip, name=each.clip.name),
+            Exercise(source="", view=view),
+            each.document,
+            Words(),
+        )
+        for each in motions
+    )
+    write_atomically(Path(path), encode_pdf(Handout(body, (Group("", "", entries),)), progress))
 
 
 def plan_for(motions: Sequence[Motion]) -> OutputPlan:

@@ -8,6 +8,7 @@ MAX_TRAVEL_METRES = 1_000.0
 MAX_TURN_DEGREES = 36_000.0
 MAX_REPEAT = 1_000_000
 MAX_ERRORS = 200  # A document is read no further.
+MAX_EXERCISES = 200  # Of a programme
 MAX_TOML_KEY_PARTS = 100  # A dotted key costs their square to read.
 
 # Any motion, and its pictures
@@ -15,6 +16,7 @@ MAX_MOTION_SECONDS = 3_600.0
 MAX_FRAMES = 120_000
 MAX_FPS = 240.0
 MAX_BONE_FRAMES = 12_000_000  # Frames times bones, of a clip that is read or solved
+MIN_PICTURE_SIDE = 16
 MAX_PICTURE_SIDE = 4_096
 MAX_MOVIE_SECONDS = 600.0
 

@@ -1,12 +1,14 @@
 """The files that a motion and its report can be saved as. An encoder is imported only when it is used."""
 
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, get_args
 
 from posewright.core.errors import unknown
+from posewright.core.look import USUAL_LOOK, Look
 from posewright.core.report import Report
 from posewright.formats.bvh_forms import BvhForm
-from posewright.formats.g1_forms import USUAL_RATES, Form
+from posewright.formats.g1_forms import DEFAULT_FORM, USUAL_RATES, Form
 from posewright.gates.writers.data import report_json
 from posewright.gates.writers.markdown import report_markdown
 from posewright.gates.writers.page import report_page
@@ -50,22 +52,16 @@ def require_bvh_form(character: "Character", form: BvhForm) -> None:
         require_soma(character)
 
 
-def _gif(character: "Character", clip: "Clip", progress: Progress | None) -> bytes:
-    from posewright.render.movie import encode_gif
-
-    return encode_gif(character, clip, progress=progress)
-
-
-def _mp4(character: "Character", clip: "Clip", progress: Progress | None) -> bytes:
-    from posewright.render.movie import encode_mp4
-
-    return encode_mp4(character, clip, progress=progress)
-
-
-def _sheet(character: "Character", clip: "Clip", _: Progress | None) -> bytes:
+def _picture(
+    suffix: str, character: "Character", clip: "Clip", progress: Progress | None, look: Look = USUAL_LOOK
+) -> bytes:
+    from posewright.render.movie import encode_frames, encode_gif, encode_video
     from posewright.render.sheet import encode_sheet
 
-    return encode_sheet(character, clip)
+    if suffix == ".png":
+        return encode_sheet(character, clip, look)
+    encode = {".gif": encode_gif, ".zip": encode_frames}.get(suffix)
+    return encode(character, clip, progress, look) if encode else encode_video(character, clip, progress, look, suffix)
 
 
 def _player(character: "Character", clip: "Clip", _: Progress | None) -> bytes:
@@ -80,16 +76,16 @@ def _robot_csv(character: "Character", clip: "Clip", _: Progress | None) -> byte
     return encode_g1_csv(character, clip)
 
 
+MOVIE_FORMATS = (".gif", ".mp4", ".webm", ".mov", ".zip")  # The last holds PNG frames.
+PICTURE_FORMATS = (*MOVIE_FORMATS, ".png")
 MOTION_FORMATS: dict[str, Encoder] = {
     ".html": _player,
     ".csv": _robot_csv,
     ".glb": _glb,
     ".bvh": _bvh,
-    ".gif": _gif,
-    ".mp4": _mp4,
-    ".png": _sheet,
+    **{suffix: partial(_picture, suffix) for suffix in PICTURE_FORMATS},
 }
-MOVIE_FORMATS = (".gif", ".mp4")
+PROGRAMME_FORMATS = (".pdf", ".html")
 SET_FORMATS = (".glb", ".pdf")  # Those that hold several motions
 REPORT_FORMATS: dict[str, Callable[[Report], str]] = {
     ".json": report_json,
@@ -103,11 +99,14 @@ def encode_motion(
     character: "Character",
     clip: "Clip",
     progress: Progress | None,
-    bvh_form: BvhForm,
-    csv_form: Form,
+    bvh_form: BvhForm = "own",
+    csv_form: Form = DEFAULT_FORM,
     csv_fps: float | None = None,
+    look: Look = USUAL_LOOK,
 ) -> bytes:
     """As `MOTION_FORMATS`, in the forms that are asked for. csv_fps: by default, the form's usual rate."""
+    if suffix in PICTURE_FORMATS:
+        return _picture(suffix, character, clip, progress, look)
     if suffix == ".csv":
         from posewright.formats.g1_csv import encode_g1_csv
 
@@ -125,6 +124,6 @@ def usual_fps(suffixes: Collection[str], csv_form: Form) -> float:
 def require_filmable(suffixes: Iterable[str], seconds: Callable[[], float]) -> None:
     """Refuse a movie that would be too long, before its motion is solved. seconds: asked only if there is a movie."""
     if any(suffix.lower() in MOVIE_FORMATS for suffix in suffixes):
-        from posewright.render.movie import require_length
+        from posewright.render.film import require_length
 
         require_length(seconds())

@@ -7,6 +7,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
+from posewright.core.look import VIEWS, View
 from posewright.core.prop_mesh import prop_part
 from posewright.core.props import GROUND
 
@@ -76,17 +77,21 @@ def direction(azimuth: float, elevation: float) -> Floats:
     return np.array([np.sin(around) * np.cos(above), np.sin(above), np.cos(around) * np.cos(above)])
 
 
-def plan_shot(character: Character, clip: Clip, azimuth: float | None = None) -> Shot:
+def plan_shot(character: Character, clip: Clip, azimuth: float | None = None, view: View = None) -> Shot:
+    """azimuth: a bearing in the world. view: one from the figure's own front, as `look.parse_view` gives it."""
     frames = np.unique(np.linspace(0, clip.frame_count - 1, _MOST_FRAMES).round().astype(int))
     matrices = clip.skeleton.skinning_matrices(clip.offsets[frames], clip.rotations[frames])
-    body = _outline(character, matrices)
+    body = outline_of(character, matrices)
     height = float(np.ptp(np.concatenate([part.positions[:, 1] for part in character.parts])))
     low = float(np.clip(2 - 2.5 * np.ptp(body[..., 1], axis=1).mean() / max(height, 1e-6), 0, 1))  # 1 when lying
     on_ground = any(prop.kind == GROUND for prop in clip.props)
     centres = (body.min(axis=1) + body.max(axis=1)) / 2 * (1, on_ground, 1)
     if azimuth is None:
-        azimuth = _best_azimuth(character, clip, matrices, height)
-        azimuth = _across_the_climb(azimuth, centres[-1] - centres[0], height)
+        heading, side, best = _bearings(character, clip, matrices, height)
+        if view is None:
+            azimuth = _across_the_climb(heading + side * best, centres[-1] - centres[0], height)
+        else:
+            azimuth = heading + (side * VIEWS[view] if isinstance(view, str) else view)
     path = None
     if np.linalg.norm(np.ptp(centres, axis=0)) > (_LONG_CLIMB if on_ground else _LONG_TRAVEL) * height:
         path = _smooth_path(np.stack([np.interp(np.arange(clip.frame_count), frames, c) for c in centres.T], 1), clip)
@@ -107,7 +112,7 @@ def _axes(azimuth: float, elevation: float) -> Floats:
     return np.array([direction(azimuth + 90, 0), direction(azimuth, elevation + 90), direction(azimuth, elevation)])
 
 
-def _outline(character: Character, matrices: Floats) -> Floats:
+def outline_of(character: Character, matrices: Floats) -> Floats:
     """(frames, points, 3): the vertices that stand out farthest from each bone, moved with it."""
     positions = np.concatenate([part.positions for part in character.parts])
     owners = np.concatenate([p.bones[np.arange(len(p.bones)), p.weights.argmax(axis=1)] for p in character.parts])
@@ -121,22 +126,29 @@ def _outline(character: Character, matrices: Floats) -> Floats:
     return np.concatenate(moved, axis=1)
 
 
-def _best_azimuth(character: Character, clip: Clip, matrices: Floats, height: float) -> float:
-    """A three-quarter view: nearer the side for bending and lying, and on the side that moves more."""
+def _bearings(character: Character, clip: Clip, matrices: Floats, height: float) -> tuple[float, int, float]:
+    """The azimuth of the figure's front; the side that moves more, 1 for its left or -1; and the best view from there.
+
+    That is a three-quarter view, in degrees from the front: nearer the side for bending and lying.
+    """
     limbs = [f"{joint}_{side}" for side in ("left", "right") for joint in ("hip", "knee", "ankle", "elbow", "wrist")]
     if not all(joint in character.bones for joint in (*limbs, "head")):
-        return 30.0
+        return 0.0, 1, 30.0
     bones = [character.bones[joint] for joint in (*limbs, "head", "head")]
     rest = clip.skeleton.world()[0][bones]
     joints = np.einsum("fjab,jb->fja", matrices[:, bones], np.c_[rest, np.ones(len(rest))])
     hips = joints[:, 0] - joints[:, 5]
+    # Lying on one side, the hips are one above the other, and the way to the head says where the front is.
+    upwards = joints[:, -1] - (joints[:, 0] + joints[:, 5]) / 2
+    on_a_side = np.abs(hips[:, 1:2]) > 0.7 * np.linalg.norm(hips, axis=1, keepdims=True)
+    hips = np.where(on_a_side, -hips[:, 1:2] * upwards / np.linalg.norm(upwards, axis=1, keepdims=True), hips)
     leftwards = (hips.mean(axis=0) + 0.2 * hips[0]) * (1, 0, 1) + (1e-3 * height, 0, 0)  # A full turn keeps its start.
     heading = np.degrees(np.arctan2(-leftwards[2], leftwards[0]))
     pose = (joints - joints.mean(axis=1, keepdims=True)) @ _axes(heading, 0).T / height
     moving = pose.var(axis=0)
     across, _, along = 0.5 * (pose**2).mean(axis=(0, 1)) + 2 * moving.mean(axis=0)
     side = -1 if moving[5:10].sum() > 1.3 * moving[:5].sum() + 1e-6 else 1
-    return float(heading + side * (22 + 46 * along / (along + across + 1e-9)))
+    return float(heading), side, float(22 + 46 * along / (along + across + 1e-9))
 
 
 def _across_the_climb(azimuth: float, travel: Floats, height: float) -> float:

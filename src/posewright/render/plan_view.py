@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from posewright.render.captions import wrap
-from posewright.render.fonts import font_for
+from posewright.render.fonts import length_of, one_line, write
 
 Colour = tuple[int, int, int]
 
@@ -61,10 +61,10 @@ def _legend_lines(panel: Panel) -> list[tuple[Colour, str]]:
 
 
 def _write(pen: ImageDraw.ImageDraw, words: str, x: int, y: int, size: int) -> None:
-    font = font_for(words := " ".join(words.split())[:200], size)
-    while pen.textlength(words, font) > SIDE - 4 * _MARGIN:
+    words = one_line(words[:200])
+    while length_of(words, size) > SIDE - 4 * _MARGIN:
         words = f"{words[:-4]}..."
-    pen.text((x, y), words, _INK, font)
+    write(pen, (x, y), words, size, _INK, "la")
 
 
 def _floor(figures: Sequence[Figure]) -> Image.Image:

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 
 from posewright.core.arrays import Floats
 from posewright.render.captions import ACCENT, INK, PAPER, RULE, SOFT_INK
-from posewright.render.fonts import font_for
+from posewright.render.fonts import one_line, write
 
 _COLUMNS = 3
 _WIDTH, _HEIGHT, _HEADING = 380, 290, 68  # Pixels, of one chart with its labels, and of the titles above them all
@@ -87,4 +87,4 @@ def _write(
     anchor: str,
     colour: tuple[int, int, int] = SOFT_INK,
 ) -> None:
-    pen.text((place[0] * _FINE, place[1] * _FINE), text, colour, font_for(text, size * _FINE), anchor)
+    write(pen, (place[0] * _FINE, place[1] * _FINE), one_line(text), size * _FINE, colour, anchor)

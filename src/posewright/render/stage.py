@@ -12,13 +12,15 @@ import numpy as np
 from posewright.core.arrays import Floats, Pixels
 from posewright.core.character import Character
 from posewright.core.clip import Clip
+from posewright.core.look import Rgba
 from posewright.core.part import Part
 from posewright.core.prop_mesh import prop_part
 from posewright.core.props import GROUND, floor_under
+from posewright.render.backdrop import on_background
 from posewright.render.camera import Camera, Size, direction
 from posewright.render.ground import in_view
 from posewright.render.raster import SAMPLES, Singles, project, rasterise
-from posewright.render.shading import draw_grid, draw_shadow, draw_surfaces
+from posewright.render.shading import BACKDROP, draw_grid, draw_shadow, draw_surfaces
 from posewright.render.shadows import cast_shadow
 from posewright.render.surfaces import pack
 
@@ -30,7 +32,11 @@ _SHADOW_TEXELS = 170  # Over the picture's height
 
 
 class Stage:
-    def __init__(self, character: Character, clip: Clip, size: Size, camera: Camera) -> None:
+    def __init__(
+        self, character: Character, clip: Clip, size: Size, camera: Camera, background: Rgba | None = None
+    ) -> None:
+        """background: in place of the studio and its grid. If it is not opaque, pictures have an alpha channel."""
+        self._background = background
         props = [part for part in map(prop_part, clip.props) if len(part.faces)]
         props = [in_view(part, camera) if part.name == GROUND else part for part in props]
         self._lift = -floor_under(clip.props)  # All is drawn this much higher, over a floor at zero.
@@ -45,7 +51,7 @@ class Stage:
         fill, rim = direction(camera.azimuth + 65, 5), direction(camera.azimuth + 140, 25)
         self._lamps = np.array([self._key, fill, rim, glint / np.linalg.norm(glint)])
         self._rays = np.ascontiguousarray(np.linalg.inv(camera.view(0, size)[:, :3]))
-        self._still_floor = self._floor(0) if camera.path is None else None
+        self._still_floor = self._floor(0) if camera.path is None or background else None
 
     def picture(self, frame: int) -> Pixels:
         """(height, width, 3), sRGB."""
@@ -54,19 +60,29 @@ class Stage:
     def pictures(self, frames: Sequence[int], finish: Callable[[int, Pixels], Result]) -> Iterator[Result]:
         """`finish(frame, picture)` for each frame in order, on all cores, with only a few pictures held at once."""
 
-        def work(frame: int, matrices: Floats) -> Result:
-            return finish(frame, self._draw(frame, matrices))
+        def work(frame: int, matrices: Floats) -> tuple[Pixels, Result]:
+            return (picture := self._draw(frame, matrices)), finish(frame, picture)
 
-        waiting: deque[Future[Result]] = deque()
+        def taken() -> Result:
+            frame, drawing, is_repeat = waiting.popleft()
+            picture, result = drawing.result()
+            return finish(frame, picture) if is_repeat else result
+
+        waiting: deque[tuple[int, Future[tuple[Pixels, Result]], bool]] = deque()
+        before = np.zeros(0)
         with ThreadPoolExecutor(_WORKERS) as pool:
             for start in range(0, len(frames), _BATCH):
                 batch = list(frames[start : start + _BATCH])
                 for frame, matrices in zip(batch, self._matrices(batch), strict=True):
-                    waiting.append(pool.submit(work, frame, matrices))
+                    is_repeat = self.camera.path is None and np.array_equal(matrices, before)  # A hold is drawn once.
+                    waiting.append(
+                        (frame, waiting[-1][1] if is_repeat else pool.submit(work, frame, matrices), is_repeat)
+                    )
+                    before = matrices
                     if len(waiting) > 2 * _WORKERS:
-                        yield waiting.popleft().result()
+                        yield taken()
             while waiting:
-                yield waiting.popleft().result()
+                yield taken()
 
     def _matrices(self, frames: list[int]) -> Floats:
         return self.clip.skeleton.skinning_matrices(self.clip.offsets[frames], self.clip.rotations[frames])
@@ -80,6 +96,8 @@ class Stage:
 
     def _floor(self, frame: int) -> tuple[Singles, Pixels]:
         camera, (width, height) = self.camera, self.size
+        if self._background:
+            return np.zeros((height, width), np.float32), np.full((height, width, 3), BACKDROP, np.uint8)
         pool = np.array([*camera.target_at(frame)[::2], camera.span * max(1.0, 0.8 * width / height)])
         darkness, image = np.empty((height, width), np.float32), np.empty((height, width, 3), np.uint8)
         draw_grid(self._rays, pool, camera.eye_at(frame), darkness, image)
@@ -101,10 +119,13 @@ class Stage:
         (left, top), (right, bottom) = (
             SAMPLES * np.clip(np.add(bounds, [[0], [1]]), 0, self.size).astype(int)
         ).tolist()
-        if right > left and bottom > top:
-            nearness = np.zeros((bottom - top, right - left), np.float32)
+        nearness = np.zeros((max(bottom - top, 0), max(right - left, 0)), np.float32)
+        body = np.zeros_like(image) if self._background else image
+        if nearness.size:
             window = (left, top, nearness, np.empty(nearness.shape, np.int32))
             mesh = (surfaces.faces, surfaces.paint, surfaces.materials, surfaces.texels)
             rasterise(screen, *mesh, *window, int(surfaces.closed))
-            draw_surfaces(screen, posed, *mesh, *window, lights, shadow.tops, image)
+            draw_surfaces(screen, posed, *mesh, *window, lights, shadow.tops, body)
+        if self._background:
+            return on_background(self._background, image, body, nearness, (left // SAMPLES, top // SAMPLES))
         return image

@@ -6,6 +6,7 @@ import { Button, Field, NumberInput, Select } from "../ui/controls";
 import { Dialog, showDialog } from "../ui/dialogs";
 import { notify } from "../ui/notices";
 import type { Performance } from "../view/data";
+import { LookFields } from "./LookFields";
 import { download } from "./transfer";
 
 export type Format = [suffix: string, title: string, holds: string];
@@ -18,6 +19,9 @@ const MOTION_FORMATS: Record<string, [string, string]> = {
   ".csv": ["Robot joints", "The Unitree G1's hinge angles"],
   ".gif": ["Animated picture", "A shaded movie with captions"],
   ".mp4": ["Video", "A shaded movie with captions"],
+  ".webm": ["WebM", "For web pages, and it can be transparent"],
+  ".mov": ["ProRes", "For editing, and it can be transparent"],
+  ".zip": ["PNG sequence", "A numbered picture for each frame"],
   ".png": ["Pose sheet", "The key poses, side by side"],
   ".html": ["Web player", "One page that plays offline or in an iframe"],
 };
@@ -33,7 +37,7 @@ const BVH_FORMS = [
   { value: "kimodo-t-pose", label: "Kimodo: 77 joints, resting in a T-pose" },
 ];
 
-type Chosen = Pick<Request<"/motions/export">, "fps" | "bvh_form" | "csv_form"> & { loops: number };
+type Chosen = Pick<Request<"/motions/export">, "fps" | "bvh_form" | "csv_form" | "look"> & { loops: number };
 
 /** The suffix that was chosen. `options` are shown under the formats. */
 export function chooseFormat(title: string, formats: Format[], options?: (suffix: string) => ComponentChildren) {
@@ -103,6 +107,7 @@ function MotionOptions({ format, chosen, body }: { format: string; chosen: Chose
           />
         </Field>
       </div>
+      <LookFields format={format} onChange={(look) => (chosen.look = look)} />
     </>
   );
 }
@@ -122,7 +127,7 @@ function FormatChooser(props: {
   );
   return (
     <Dialog title={props.title} close={props.close} onSubmit={() => props.close(chosen.value)} actions={actions}>
-      <fieldset class="list boxed" aria-label="Format">
+      <div class="list boxed" role="radiogroup" aria-label="Format">
         {props.formats.map(([suffix, title, holds]) => (
           <label class="item tall" key={suffix}>
             <input
@@ -138,7 +143,7 @@ function FormatChooser(props: {
             <code class="end faint">{suffix}</code>
           </label>
         ))}
-      </fieldset>
+      </div>
       {props.options?.(chosen.value)}
     </Dialog>
   );

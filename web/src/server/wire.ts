@@ -522,6 +522,14 @@ export interface LiveRunsAsked {
   paused?: boolean;
 }
 
+/** posewright.core.look.Look */
+export interface Look {
+  view?: string | number | null;
+  size?: string | null;
+  background?: string | null;
+  captions?: boolean;
+}
+
 /** posewright.core.clip.Marker */
 export interface Marker {
   name: string;
@@ -554,6 +562,7 @@ export interface MotionsExport {
   loops?: number;
   bvh_form?: "own" | "kimodo" | "kimodo-t-pose";
   csv_form?: "motionbricks" | "unitree" | "kimodo";
+  look?: Look;
 }
 
 /** posewright.apps.studio.areas.files.Named */

@@ -12,6 +12,7 @@ import msgspec
 
 from posewright.core.errors import PosewrightError, naming, unknown
 from posewright.core.limits import MAX_DOCUMENT_BYTES, MAX_FPS
+from posewright.core.look import Look
 from posewright.core.text import read_text
 from posewright.core.toml import parse_toml
 from posewright.formats.bvh_forms import BvhForm
@@ -23,6 +24,7 @@ from posewright.rig.mesh.sizing import require_height
 from posewright.sources.characters import BUILT_IN_CHARACTERS, CHARACTER_SUFFIXES, DEFAULT_CHARACTER
 from posewright.sources.examples import example_names
 from posewright.sources.grounds import NOT_IN_PLACE, read_ground, terrain_file
+from posewright.sources.limits import read_limits
 from posewright.sources.names import SOURCE_SUFFIXES, built_in, split_animation
 from posewright.sources.requests import require_arm_space
 
@@ -45,6 +47,14 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     mirror: bool = False
     arm_space: float = 0.0
     bvh_form: BvhForm = "own"
+    view: str | float | None = None
+    size: str | None = None
+    background: str | None = None
+    captions: bool = True
+
+    @property
+    def look(self) -> Look:
+        return Look(self.view, self.size, self.background, self.captions)
 
 
 class Job(Settings, frozen=True, kw_only=True):
@@ -59,11 +69,13 @@ class Job(Settings, frozen=True, kw_only=True):
     ground: str | None = None
     source_map: str | None = None
     rest_pose: str | None = None
+    limits: str | None = None
 
     @property
     def common(self) -> dict[str, str]:
         """By option, the inputs that every pair is made with."""
-        return {key: name for key in ("ground", "source_map", "rest_pose") if (name := getattr(self, key)) is not None}
+        keys = ("ground", "source_map", "rest_pose", "limits")
+        return {key: name for key in keys if (name := getattr(self, key)) is not None}
 
     @property
     def settings(self) -> Settings:
@@ -88,6 +100,8 @@ class Job(Settings, frozen=True, kw_only=True):
         if (self.fps is not None and not 1 <= self.fps <= MAX_FPS) or self.loops < 1:
             raise PosewrightError(f"fps must be from 1 to {MAX_FPS:g}, and loops at least 1")
         require_height(self.height)
+        self.look.check(self.suffixes)
+        read_limits(self.limits)
         require_arm_space(self.arm_space)
         if self.clips is not None and not os.path.isdir(self.clips):  # noqa: PTH112 (Path.is_dir can raise)
             raise PosewrightError(f"the folder of clips, {self.clips}, does not exist; check the path")
@@ -102,7 +116,7 @@ def read_job(path: Path) -> tuple[Job, Path]:
     text = read_text(path, MAX_DOCUMENT_BYTES, "a batch's TOML file")
     with naming(path):
         job = parse_toml(text, Job, VERSION)
-    paths = ("output", "clips", "source_map", "rest_pose")
+    paths = ("output", "clips", "source_map", "rest_pose", "limits")
     placed = {key: str(path.parent / _slashed(value)) for key in paths if (value := getattr(job, key))}
     if job.ground and terrain_file(job.ground):
         placed["ground"] = str(path.parent / _slashed(job.ground))

@@ -38,6 +38,7 @@ class Order:
     ground: str | None = None
     source_map: str | None = None
     rest_pose: str | None = None
+    limits: str | None = None
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,9 @@ def _made(character: "Character", order: Order) -> Product:
     clips = None if order.clips is None else Path(order.clips)
     options = Options(settings.fps, in_place=settings.in_place, clips=clips, csv_fps=settings.csv_fps)
     options = replace(options, mirror=settings.mirror, arm_space=settings.arm_space, rest_pose=order.rest_pose)
-    options = replace(options, source_map=None if order.source_map is None else Path(order.source_map))
+    options = replace(
+        options, source_map=None if order.source_map is None else Path(order.source_map), limits=order.limits
+    )
     request = resolve(order.source, replace(options, unseen_support=settings.unseen_support, ground=order.ground))
     notes = [Finding("note", note) for note in request.notes]
     if order.suffixes and set(order.suffixes) <= set(MOVIE_FORMATS):  # Beside another format, it costs only its file.
@@ -100,7 +103,7 @@ def _made(character: "Character", order: Order) -> Product:
     for suffix in order.suffixes:
         try:
             forms = settings.bvh_form, settings.csv_form, settings.fps
-            files[suffix] = encode_motion(suffix, character, motion.clip, None, *forms)
+            files[suffix] = encode_motion(suffix, character, motion.clip, None, *forms, settings.look)
         except pw.PosewrightError as error:
             refusals[suffix] = str(error)
     warnings = request.checked.warnings if request.checked else ()

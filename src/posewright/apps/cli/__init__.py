@@ -27,6 +27,7 @@ COMMANDS = {  # Only the one that is run is imported.
     "lsp": "Serve an editor, over the Language Server Protocol.",
     "mcp": "Serve a language model, over the Model Context Protocol.",
     "probe": "Say what a character's or a clip's file holds.",
+    "programme": "Make an exercise programme into a handout to print, and a page for a phone.",
     "rig": "Measure a bare mesh's joints, and bind its skin to them.",
     "scene": "Drive a character through a scene of Smart Primitives.",
     "studio": "Open a folder in the browser studio.",

@@ -11,6 +11,7 @@ from cyclopts import Parameter
 
 import posewright as pw
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT, with_folders_opened
+from posewright.apps.cli.pictures import USUAL_PICTURES, Pictures
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import save_motion, save_together
 from posewright.apps.cli.terminal import show
@@ -24,6 +25,7 @@ from posewright.outputs.encoders import (
     require_filmable,
     usual_fps,
 )
+from posewright.outputs.frames import format_of
 from posewright.outputs.plan import motion_plan
 from posewright.sources.characters import DEFAULT_CHARACTER, BoneNames
 from posewright.sources.inputs import files_named, files_of_ground, files_of_source, replaces_its_source
@@ -61,6 +63,7 @@ def animate(
     csv_fps: float | None = None,
     unseen_support: bool = False,
     report: Path | None = None,
+    pictures: Pictures = USUAL_PICTURES,
 ) -> int:
     """Solve a movement on a character, and save it.
 
@@ -68,8 +71,8 @@ def animate(
         sources: A .posecode, .gait.json, .bvh, .bvh.gz, .fbx or G1 .csv file, FILE.glb#clip, FILE.fbx#take, gait:NAME,
             example:NAME, or - for standard input. Several, or a folder of Posecode, go into one .glb or .pdf.
             NAME=SOURCE gives a name.
-        output: A file to write: .glb, .bvh, .gif, .mp4, .png for a sheet of key poses, .pdf for a handout,
-            .html for a player, or .csv for unitree_g1. Repeat it for more.
+        output: A file to write: .glb, .bvh, .gif, .mp4, .webm, .mov, .png for a sheet of key poses, NAME-%04d.png
+            or .zip for every frame, .pdf for a handout, .html for a player, or .csv for unitree_g1. Repeat it for more.
         character: The body to move: mannequin, soma, unitree_g1, or a mesh file, rigged or bare.
         height: Resize the character to this many metres. By default it keeps its size.
         bone_map: A .toml file that says which of a rigged character's bones is which joint.
@@ -98,7 +101,8 @@ def animate(
         unseen_support: The body hangs, swims or sits on something that is not in the scene, so it may float.
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
-    sources, suffixes = with_folders_opened(sources), [path.suffix.lower() for path in output]
+    sources, suffixes = with_folders_opened(sources), [format_of(path) for path in output]
+    pictures.look.check(suffixes)
     if len(sources) > 1 and (report or set(suffixes) - set(SET_FORMATS)):
         way_out = '"posewright batch" writes each one\'s own files'
         raise pw.PosewrightError(f"several sources go into a .glb or a .pdf only, without a report; {way_out}")
@@ -143,9 +147,9 @@ def animate(
         with working("Solving") as advance:
             motions.append(pw.animate(request, body, loops=loops, true_scale=true_scale, progress=advance))
     if len(motions) > 1:
-        save_together(motions, output)
+        save_together(motions, output, pictures.look)
     else:
-        save_motion(motions[0], output, report, csv_form, bvh_form=bvh_form)
+        save_motion(motions[0], output, report, csv_form, bvh_form=bvh_form, look=pictures.look)
     return 0
 
 

@@ -15,6 +15,7 @@ from posewright.apps.batch.results import Outcome, Pair
 from posewright.apps.batch.running import Batch
 from posewright.apps.batch.store import INDEX_PAGE
 from posewright.apps.batch.workers import LocalWorkers, Workers, usable_cores
+from posewright.apps.cli.pictures import USUAL_PICTURES, Pictures
 from posewright.apps.cli.progress import working
 from posewright.apps.cli.terminal import complain, show
 from posewright.apps.extras import needing
@@ -39,6 +40,7 @@ def batch(
     in_place: bool = False,
     clips: str | None = None,
     ground: str | None = None,
+    limits: str | None = None,
     mirror: bool = False,
     arm_space: float | None = None,
     source_map: str | None = None,
@@ -47,6 +49,7 @@ def batch(
     csv_form: Form | None = None,
     csv_fps: float | None = None,
     unseen_support: bool = False,
+    pictures: Pictures = USUAL_PICTURES,
     jobs: Annotated[int | None, Parameter(alias="-j", validator=validators.Number(gte=1, lte=1024))] = None,
     scheduler: str | None = None,
     force: bool = False,
@@ -66,6 +69,7 @@ def batch(
         in_place: Take out the travel of gaits and clips.
         clips: The folder in which a document's clip "name" is looked for.
         ground: What a gait or a clip crosses: stairs:RISExTREAD in metres, slope:DEGREES, or a mesh file.
+        limits: A .toml file of the degrees that joints keep to on every frame.
         mirror: Play each left for right.
         arm_space: Hold lowered arms this many degrees further from the body, or nearer if negative.
         source_map: A .toml file that says which of a clip's bones is which joint.
@@ -83,6 +87,8 @@ def batch(
     given_too = {"true_scale": true_scale, "in_place": in_place, "formats": tuple(formats or ())}
     given_too |= {"unseen_support": unseen_support, "mirror": mirror}
     given |= {"arm_space": arm_space, "source_map": source_map, "rest_pose": rest_pose, "bvh_form": bvh_form}
+    given |= {"limits": limits, "view": pictures.view, "size": pictures.size, "background": pictures.background}
+    job = msgspec.structs.replace(job, captions=job.captions and not pictures.no_captions)
     changes = {key: value for key, value in (given | {"height": height, "ground": ground}).items() if value is not None}
     job = msgspec.structs.replace(job, **changes, **{key: value for key, value in given_too.items() if value})
     if character:

@@ -8,6 +8,7 @@ from cyclopts import Parameter
 
 import posewright as pw
 from posewright.apps.cli.arguments import MAY_BE_STANDARD_INPUT
+from posewright.apps.cli.pictures import USUAL_PICTURES, Pictures
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import save_motion
 from posewright.apps.cli.terminal import show
@@ -34,6 +35,7 @@ def inbetween(
     turn: float | None = None,
     weights: Path | None = None,
     report: Path | None = None,
+    pictures: Pictures = USUAL_PICTURES,
 ) -> int:
     """Generate the motion from the end of one source to the start of another.
 
@@ -56,6 +58,7 @@ def inbetween(
     """
     plan = motion_plan((*files_of_source(source), *files_of_source(target), *files_named(weights)), character)
     plan.claim_all(output, MOTION_FORMATS)
+    pictures.look.check(path.suffix for path in output)
     plan.claim_all([report], REPORT_FORMATS)
     if height is not None and character is None:
         raise pw.PosewrightError("--height resizes a character; name one, such as --character mannequin")
@@ -70,5 +73,7 @@ def inbetween(
         way_out = "allow more frames, or bring the target nearer"
         show(f"warning: this cannot be met in the time by a person: {motion.impossible}; {way_out}", sys.stderr)
     # A clip's own skeleton has no skin, and the figure that stands in for one is only for pictures.
-    save_motion(motion, output, report, warn=character is not None or not motion.on_its_own_skeleton)
+    save_motion(
+        motion, output, report, warn=character is not None or not motion.on_its_own_skeleton, look=pictures.look
+    )
     return 0

@@ -6,16 +6,19 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import asdict
+
 import posewright as pw
 from posewright.apps.cli.progress import working
 from posewright.apps.cli.terminal import show
+from posewright.core.look import USUAL_LOOK, Look
 from posewright.core.printable import counted
 from posewright.formats.bvh_forms import BvhForm
 from posewright.formats.g1_forms import USUAL_RATES, Form
 from posewright.formats.names import animation_names
 from posewright.gates.writers.text import worst_failures
 from posewright.gates.writers.wording import headline
-from posewright.outputs.encoders import MOTION_FORMATS
+from posewright.outputs.encoders import MOTION_FORMATS, PICTURE_FORMATS
 from posewright.sources.characters import notes_on
 
 if TYPE_CHECKING:
@@ -31,17 +34,19 @@ def show_notes(character: "Character") -> None:
 
 def save_motion(
     motion: "pw.Motion",
-    paths: Iterable[Path],
+    paths: Sequence[Path],
     report: Path | None = None,
     csv_form: Form | None = None,
     warn: bool = True,
     bvh_form: BvhForm = "own",
+    look: Look = USUAL_LOOK,
 ) -> None:
     """csv_form: write a .csv in this form, at the motion's own rate. By default, in the usual form and rate.
 
     warn: measure it, and print its worst failures.
     """
     show_notes(motion.character)
+    _show_font_notes([motion], paths, look)
     for path in dict.fromkeys(paths):
         holds, fps = f"{counted(motion.frame_count, 'frame')}, {_length(motion)}", motion.clip.fps
         with working(f"Writing {path.name}") as advance:
@@ -52,9 +57,9 @@ def save_motion(
             elif bvh_form != "own" and path.suffix.lower() == ".bvh":
                 motion.save_bvh(path, bvh_form)
             elif path.suffix.lower() not in MOTION_FORMATS:
-                pw.save_motions([motion], path, advance)
+                pw.save_motions([motion], path, advance, view=look.view)
             else:
-                motion.save(path, advance)
+                motion.save(path, advance, **asdict(look))
         show(f"Wrote {path} ({holds})", sys.stdout)
     if report:
         with working("Measuring"):
@@ -73,20 +78,30 @@ def show_failures(motion: "pw.Motion", hint: bool) -> None:
         show(line, sys.stderr)
 
 
-def save_together(motions: "Sequence[pw.Motion]", paths: Iterable[Path]) -> None:
+def save_together(motions: "Sequence[pw.Motion]", paths: Sequence[Path], look: Look) -> None:
     """A GLB's names are shown as they are written, beside those that the character's file has."""
     show_notes(motions[0].character)
+    _show_font_notes(motions, paths, look)
     origin = motions[0].character.origin
     kept = origin.model.facts.animations if origin and origin.own_rig else ()
     names = animation_names([motion.clip for motion in motions], (animation.name for animation in kept))
     rows = [f"  {name}: {_length(motion)}" for name, motion in zip(names, motions, strict=True)]
     for path in dict.fromkeys(paths):
         with working(f"Writing {path.name}") as advance:
-            pw.save_motions(motions, path, advance)
+            pw.save_motions(motions, path, advance, view=look.view)
         listed = rows if path.suffix.lower() == ".glb" else []
         show("\n".join([f"Wrote {path} ({len(motions)} motions)", *listed]), sys.stdout)
     for motion in motions:
         show_failures(motion, hint=True)
+
+
+def _show_font_notes(motions: "Sequence[pw.Motion]", paths: Iterable[Path], look: Look) -> None:
+    if any(path.suffix.lower() in (".pdf", *PICTURE_FORMATS * look.captions) for path in paths):
+        from posewright.render.fonts import font_notes
+
+        steps = (f"{each.name} {each.cue}" for motion in motions for each in motion.clip.markers)
+        for note in font_notes(" ".join([*(motion.clip.name for motion in motions), *steps])):
+            show(f"note: {note}", sys.stderr)
 
 
 def _length(motion: "pw.Motion") -> str:

@@ -7,11 +7,13 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 import posewright as pw
+from posewright.apps.cli.pictures import USUAL_PICTURES, Pictures
 from posewright.apps.cli.progress import announce_compiling, working
 from posewright.apps.cli.saving import save_motion
 from posewright.apps.cli.terminal import show
 from posewright.core.printable import counted
 from posewright.outputs.encoders import MOTION_FORMATS, REPORT_FORMATS, require_filmable
+from posewright.outputs.frames import format_of
 from posewright.outputs.plan import motion_plan
 from posewright.sources.inputs import files_of_document, files_of_runtime
 
@@ -32,6 +34,7 @@ def run(
     locomotion: Path | None = None,
     weights: Path | None = None,
     report: Path | None = None,
+    pictures: Pictures = USUAL_PICTURES,
 ) -> int:
     """Play a route through a scene, and save the motion.
 
@@ -58,7 +61,8 @@ def run(
     plan.claim_all(output, MOTION_FORMATS)
     plan.claim_all([report], REPORT_FORMATS)
     plan.claim_all([events], [".json"])
-    require_filmable((path.suffix for path in output), lambda: read_route(document_file(route, Route)).seconds)
+    pictures.look.check(map(format_of, output))
+    require_filmable(map(format_of, output), lambda: read_route(document_file(route, Route)).seconds)
     announce_compiling()
     with working("Playing") as advance:
         body = pw.load_character(character or read_scene(document_file(scene, Scene)).rig, height=height)
@@ -67,7 +71,7 @@ def run(
         )
     for warning in played.warnings:
         show(f"warning: {warning}", sys.stderr)
-    save_motion(played, output, report)
+    save_motion(played, output, report, look=pictures.look)
     if events:
         played.save_events(events)
         show(f"Wrote {events} ({len(played.events)} events)", sys.stdout)

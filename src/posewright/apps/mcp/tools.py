@@ -15,6 +15,7 @@ import posewright as pw
 from posewright.apps.mcp.folder import Folder
 from posewright.apps.mcp.wording import checked_text, report_text
 from posewright.authoring.editing import authoring_guide
+from posewright.core.look import VIEWS, Look
 from posewright.core.printable import counted
 from posewright.formats.bvh_forms import BvhForm
 from posewright.formats.g1_forms import DEFAULT_FORM, Form
@@ -46,6 +47,9 @@ Mirror = Annotated[bool, Field(description="Play it left for right")]
 ArmSpace = Annotated[float, Field(description="Degrees to hold lowered arms further from the body; negative is nearer")]
 SourceMap = Annotated[str | None, Field(description="A .toml bone map in the folder, for a clip's skeleton")]
 RestPose = Annotated[str | None, Field(description="A file in the folder with a clip's skeleton in a T-pose or A-pose")]
+_LIMITS = 'The degrees that joints keep to on every frame, such as {"knee_left": {"flex": 90}}'
+Limits = Annotated[dict[str, dict[str, float]] | None, Field(description=_LIMITS)]
+View = Annotated[str | float | None, Field(description=f"{', '.join(VIEWS)}, or degrees towards the figure's left")]
 Overwrite = Annotated[bool, Field(description="Replace the file if it exists")]
 
 
@@ -87,13 +91,16 @@ class Tools:
         arm_space: ArmSpace = 0,
         source_map: SourceMap = None,
         rest_pose: RestPose = None,
+        limits: Limits = None,
     ) -> str:
         """Solve a movement on a body, and report where it is not the movement that was written, or looks wrong.
 
         Each finding gives its line, what was measured, and its cause or a tried edit. Mend every FAIL; a NOTE may stay.
         """
         options = replace(
-            self._options(ground, mirror, arm_space, source_map, rest_pose), unseen_support=unseen_support
+            self._options(ground, mirror, arm_space, source_map, rest_pose),
+            unseen_support=unseen_support,
+            limits=limits,
         )
         motion, checked = self._animated(source, character, height, options)
         findings = [checked_text(checked)] if checked and (checked.warnings or checked.hints) else []
@@ -110,11 +117,13 @@ class Tools:
         arm_space: ArmSpace = 0,
         source_map: SourceMap = None,
         rest_pose: RestPose = None,
+        limits: Limits = None,
+        view: View = None,
     ) -> list[str | Image]:
         """Draw the solved movement's start and key poses side by side, to see whether it looks as was meant."""
-        options = self._options(ground, mirror, arm_space, source_map, rest_pose)
+        options = replace(self._options(ground, mirror, arm_space, source_map, rest_pose), limits=limits)
         motion, _ = self._animated(source, character, height, options)
-        drawn = Image(data=MOTION_FORMATS[".png"](motion.character, motion.clip, None), format="png")
+        drawn = Image(data=encode_motion(".png", motion.character, motion.clip, None, look=Look(view)), format="png")
         return [f"{motion.clip.name}: {motion.clip.seconds:.1f} s, read from left to right, row by row.", drawn]
 
     def export(
@@ -133,18 +142,24 @@ class Tools:
         rest_pose: RestPose = None,
         bvh_form: Annotated[BvhForm, Field(description="Kimodo's forms of a .bvh need the character soma")] = "own",
         csv_form: Annotated[Form, Field(description="The form of a unitree_g1's .csv")] = DEFAULT_FORM,
+        limits: Limits = None,
+        view: View = None,
+        size: Annotated[str | None, Field(description="A picture's pixels, such as 1280x720")] = None,
+        background: Annotated[str | None, Field(description="A picture's CSS colour, or transparent")] = None,
+        captions: Annotated[bool, Field(description="Draw the steps' names and cues under a picture")] = True,
     ) -> str:
         """Write the solved movement to a file, whose suffix picks the format. A .posecode file keeps the document."""
         path, origin = self._folder.output(output, overwrite), self._folder.source(source)
         if path.suffix.lower() == _DOCUMENT:  # Its own file may be named, as for `fmt`.
             self._folder.write(path, pw.format_document(self._valid(source)).encode())
             return f"Wrote {path}, in the canonical layout."
-        options = replace(self._options(ground, mirror, arm_space, source_map, rest_pose), fps=fps)
+        options = replace(self._options(ground, mirror, arm_space, source_map, rest_pose), fps=fps, limits=limits)
         inputs = (*files_of_source(origin), *files_of_ground(options.ground), *options.files)
         plan = motion_plan(inputs, self._folder.character(character))
         suffix = _claim(plan, path, [*MOTION_FORMATS, _DOCUMENT])
+        (look := Look(view, size, background, captions)).check([suffix])
         motion, _ = self._animated(source, character, height, options, loops, suffix)
-        data = encode_motion(suffix, motion.character, motion.clip, _unless_cancelled, bvh_form, csv_form)
+        data = encode_motion(suffix, motion.character, motion.clip, _unless_cancelled, bvh_form, csv_form, look=look)
         self._folder.write(path, data)
         missed = "".join(f"\n{line}" for line in worst_failures(motion.measured, "solve shows"))
         return f"Wrote {path}: {counted(motion.frame_count, 'frame')}, {motion.clip.seconds:.1f} s.{missed}"

@@ -14,6 +14,7 @@ from posewright.apps.studio.studio import Studio
 from posewright.authoring.overlays import ContactSpan, contact_spans
 from posewright.core.arrays import Pixels
 from posewright.core.errors import PosewrightError, unknown
+from posewright.core.look import USUAL_LOOK, Look
 from posewright.formats.bvh_forms import BvhForm
 from posewright.formats.g1_csv import robot_of
 from posewright.formats.g1_forms import DEFAULT_FORM, Form
@@ -34,6 +35,7 @@ class Export(Performance, frozen=True):
     loops: int = 1
     bvh_form: BvhForm = "own"
     csv_form: Form = DEFAULT_FORM
+    look: Look = USUAL_LOOK
 
 
 class MotionData(TypedDict):
@@ -56,6 +58,7 @@ async def play(studio: Studio, asked: Performance, progress: Progress) -> Motion
 async def export(studio: Studio, asked: Export, progress: Progress) -> Pixels:
     if asked.suffix not in MOTION_FORMATS:
         raise unknown(asked.suffix, MOTION_FORMATS, "format")
+    asked.look.check([asked.suffix])
     file = await studio.workers.run(_export, progress, await performing(studio, asked.who, asked.what), asked)
     return np.frombuffer(file, np.uint8)
 
@@ -71,7 +74,7 @@ def _export(progress: Progress, performed: Performing, asked: Export) -> bytes:
         robot_of(body)
         fps = fps or usual_fps([asked.suffix], asked.csv_form)
     clip = performed.motion(progress if is_table else None, fps, asked.loops, asked.suffix).clip
-    return encode_motion(asked.suffix, body, clip, progress, asked.bvh_form, asked.csv_form, fps)
+    return encode_motion(asked.suffix, body, clip, progress, asked.bvh_form, asked.csv_form, fps, asked.look)
 
 
 ROUTES = [slow("/motions/play", Performance, play), slow("/motions/export", Export, export)]

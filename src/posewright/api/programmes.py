@@ -1,0 +1,114 @@
+"""Solve an exercise programme; save it as a handout to print, or as a page for a phone."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from posewright.api.motion import Motion, animate
+from posewright.core.character import Character
+from posewright.core.errors import PosewrightError, naming
+from posewright.core.joint_limits import limits_of, tightest
+from posewright.core.look import parse_view
+from posewright.formats.atomic import write_atomically
+from posewright.handout.content import Group, Handout, entry_of
+from posewright.handout.programme_file import ProgrammeFile, read_programme
+from posewright.handout.wording import limit_lines
+from posewright.outputs.encoders import PROGRAMME_FORMATS, Progress
+from posewright.outputs.plan import OutputPlan
+from posewright.render.fonts import font_notes
+from posewright.sources.characters import BUILT_IN_CHARACTERS, DEFAULT_CHARACTER, File, load_character
+from posewright.sources.inputs import Inputs, files_named, files_of_character
+from posewright.sources.limits import LimitsSource, files_of_limits, read_limits
+from posewright.sources.names import built_in
+from posewright.sources.requests import Options, Request, resolve
+
+
+class Programme:
+    """Solved exercises, with what a patient is told of them. `solve_programme` makes one."""
+
+    def __init__(self, handout: Handout, motions: Sequence[Motion], inputs: Inputs) -> None:
+        self._handout, self._inputs = handout, inputs
+        self.title: str = handout.title
+        self.motions: tuple[Motion, ...] = tuple(motions)  # One for each exercise, in order, each with its report
+
+    def __repr__(self) -> str:
+        return f"<Programme {self.title!r}: {len(self.motions)} exercises>"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a printed handout would lack."""
+        return font_notes(self._handout.text)
+
+    def save(self, path: File, progress: Progress | None = None) -> None:
+        """Write a .pdf to print, or an .html page that plays every exercise. progress: told of the exercises done."""
+        from posewright.handout.page import encode_page
+        from posewright.handout.pdf import encode_pdf
+
+        encode = encode_pdf if OutputPlan(self._inputs).claim(path, PROGRAMME_FORMATS) == ".pdf" else encode_page
+        write_atomically(Path(path), encode(self._handout, progress))
+
+
+def solve_programme(
+    file: File,
+    character: Character | File | None = None,
+    *,
+    limits: LimitsSource | None = None,
+    progress: Progress | None = None,
+) -> Programme:
+    """Read a programme's TOML file, and solve each of its exercises within its limits.
+
+    character: in place of the file's own, which by default is the mannequin.
+    limits: more of them, as `animate` takes them. Where the file has the same one, the tighter wins.
+    progress: called with the exercises done, and all of them.
+    """
+    return Prescription(Path(file), character, limits).solved(progress)
+
+
+class Prescription:
+    """A programme whose files have all been read. All that is wrong with them is found before anything is solved."""
+
+    def __init__(self, path: Path, character: Character | File | None, limits: LimitsSource | None) -> None:
+        self._file, more = read_programme(path), read_limits(limits)
+        self._character = character or _character_of(self._file, path.parent)
+        with naming(path):
+            self._limits = tightest([*limits_of(self._file.limits), *more])
+            self.requests = list(self._requests(path.parent))
+        own = (file for request in self.requests for file in request.inputs)
+        self.inputs = (*files_named(path), *files_of_limits(limits), *files_of_character(self._character), *own)
+
+    def solved(self, progress: Progress | None = None) -> Programme:
+        file, motions, groups = self._file, list[Motion](), []
+        body = self._character if isinstance(self._character, Character) else load_character(self._character)
+        for section in file.all_sections:
+            entries = []
+            for exercise in section.exercises:
+                with naming(f"exercise {len(motions) + 1}"):
+                    motions.append(motion := animate(self.requests[len(motions)], body))
+                entries.append(entry_of(body, motion.clip, exercise, motion.document, file.words))
+                if progress:
+                    progress(len(motions), len(self.requests))
+            groups.append(Group(section.title, section.notes, tuple(entries)))
+        handout = Handout(body, tuple(groups), file.title, file.patient, file.notes, (), file.words, file.language)
+        handout = replace(handout, limits=limit_lines(self._limits, file.words), paper=file.paper)
+        return Programme(handout, motions, self.inputs)
+
+    def _requests(self, folder: Path) -> Iterator[Request]:
+        exercises = (exercise for section in self._file.all_sections for exercise in section.exercises)
+        for number, exercise in enumerate(exercises, 1):
+            with naming(f"exercise {number}"):
+                parse_view(exercise.view)
+                if not exercise.source.strip() or "\n" in exercise.source:
+                    raise PosewrightError('its source must be a file\'s name, or such as "example:squat"')
+                source = exercise.source if built_in(exercise.source) else _beside(folder, exercise.source)
+                yield resolve(source, Options(name=exercise.name, mirror=exercise.mirror, limits=self._limits))
+
+
+def _character_of(file: ProgrammeFile, folder: Path) -> File:
+    name = file.character or DEFAULT_CHARACTER
+    return name if name in BUILT_IN_CHARACTERS else _beside(folder, name)
+
+
+def _beside(folder: Path, name: str) -> Path:
+    """A programme that was written on Windows may have backslashes."""
+    return folder / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 (Path.expanduser can raise)

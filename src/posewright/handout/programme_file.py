@@ -1,0 +1,97 @@
+"""A programme's TOML file. Its fields are the file's keys."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from posewright.core.errors import PosewrightError, naming
+from posewright.core.limits import MAX_DOCUMENT_BYTES, MAX_EXERCISES, MAX_MOTION_SECONDS, MAX_REPEAT, MAX_STEP_SECONDS
+from posewright.core.text import read_text
+from posewright.core.toml import parse_toml
+
+VERSION = 1
+
+Count = Annotated[int, Meta(ge=1, le=MAX_REPEAT)]
+Seconds = Annotated[float, Meta(gt=0, le=MAX_STEP_SECONDS)]
+Line = Annotated[str, Meta(max_length=200)]
+Paper = Literal["a4", "letter"]
+
+
+class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Words(_Table, frozen=True):
+    """All that a handout says of its own, so that it can be said in another language. {} stands for a value."""
+
+    patient: Line = "For {}"
+    limits: Line = "Your limits"
+    limit_lines: tuple[str, ...] = ()  # In place of the English sentence for each limit
+    sets: Line = "{} sets"
+    repeat: Line = "{} times"
+    hold: Line = "Hold for {}"
+    rest: Line = "Rest for {} between sets"
+    each_side: Line = "On each side"
+    seconds: Line = "{} s"
+    minutes: Line = "{} min"
+    start: Line = "Start"
+    back: Line = "Return to the start"
+    done: Line = "Done today"
+    page: Line = "Page {}"
+    days: Annotated[tuple[Line, ...], Meta(max_length=7)] = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+
+
+class Exercise(_Table, frozen=True):
+    """What is left out comes from its source."""
+
+    source: str
+    name: Line | None = None
+    notes: str = ""
+    sets: Count | None = None
+    repeat: Count | None = None
+    hold: Seconds | None = None
+    rest: Annotated[float, Meta(ge=0, le=MAX_MOTION_SECONDS)] | None = None
+    each_side: bool | None = None
+    frequency: Line = ""
+    mirror: bool = False
+    view: str | float | None = None
+
+
+class Section(_Table, frozen=True):
+    title: Line = ""
+    notes: str = ""
+    exercises: tuple[Exercise, ...] = ()
+
+
+class ProgrammeFile(_Table, frozen=True):
+    version: int
+    title: Line
+    patient: Line = ""
+    notes: str = ""
+    character: str | None = None
+    language: Annotated[str, Meta(pattern=r"^[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*\Z")] = "en"
+    paper: Paper = "a4"
+    limits: dict[str, Any] = msgspec.field(default_factory=dict)
+    words: Words = Words()
+    exercises: tuple[Exercise, ...] = ()  # Those before any section
+    sections: tuple[Section, ...] = ()
+
+    @property
+    def all_sections(self) -> tuple[Section, ...]:
+        return (Section(exercises=self.exercises),) * bool(self.exercises) + self.sections
+
+
+def read_programme(path: Path) -> ProgrammeFile:
+    text = read_text(path, MAX_DOCUMENT_BYTES, "a programme's TOML file")
+    with naming(path):
+        file = parse_toml(text, ProgrammeFile, VERSION)
+        count = sum(len(section.exercises) for section in file.all_sections)
+        if not count:
+            raise PosewrightError('it has no exercise; add [[exercises]], and under it source = "example:squat"')
+        if count > MAX_EXERCISES:
+            raise PosewrightError(f"it has {count:,} exercises, and the limit is {MAX_EXERCISES}; split it")
+        if file.exercises and any(not section.exercises and not section.notes for section in file.sections):
+            raise PosewrightError("a section is empty; write [[sections.exercises]] for the exercises under it")
+    return file
