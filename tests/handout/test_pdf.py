@@ -50,7 +50,7 @@ def test_an_arrow_follows_the_part_that_moves_and_no_other():
     motion = pw.animate(RAISE)
     view = plan_shot(motion.character, motion.clip, view="front").camera((200, 200)).view(9, (200, 200))
     (lift,), (lower,) = (arrows(motion.character, motion.clip, *span, view) for span in ((0, 9), (15, 24)))
-    assert (lift[-1] - lift[0] > (20, -200)).all() and lift[-1, 1] < lift[0, 1] - 40
+    assert (lift[-1, 0] > lift[0, 0] + 20, lift[-1, 1] < lift[0, 1] - 40) == (True, True)
     assert lower[-1, 1] > lower[0, 1] + 40
     assert not arrows(motion.character, motion.clip, 9, 15, view)
 
@@ -81,6 +81,19 @@ def test_a_documents_dose_is_the_default(tmp_path):
     assert "2 sets · 12 times · On each side · Rest for 30 s" in texts(tmp_path / "own.pdf")[0]
 
 
+def test_a_highlight_tints_its_part_and_no_other(tmp_path):
+    text = 'version = 1\ntitle = "A"\n[[exercises]]\nsource = "moves/raise.posecode"\nview = "front"\n'
+    starts = []
+    for more in ("", 'highlight = "thigh_left"'):
+        pw.solve_programme(write_plan(tmp_path, text + more)).save(tmp_path / "plan.pdf")
+        objects = pypdfium2.PdfDocument((tmp_path / "plan.pdf").read_bytes())[0].get_objects()
+        picture = next(each for each in objects if isinstance(each, pypdfium2.PdfImage)).get_bitmap().to_pil()
+        starts.append(np.asarray(picture.convert("RGB")).astype(int))
+    body, tinted = np.argwhere(starts[0].min(axis=2) < 120), np.argwhere(np.abs(starts[1] - starts[0]).max(axis=2) > 40)
+    (top, left), (bottom, _) = (tinted.min(axis=0) - body.min(axis=0)) / np.ptp(body, axis=0), tinted.max(axis=0)
+    assert (0.4 < top < 0.6, left > 0.4, bottom < body[:, 0].max() - 0.15 * np.ptp(body[:, 0])) == (True, True, True)
+
+
 def test_text_longer_than_a_page_runs_on(tmp_path):
     notes = "Line\\n" * 70 + "The end"
     plan = write_plan(tmp_path, PLAN.replace("Stop if it hurts.", notes).replace("sets = 3", f'notes = "{notes}"'))
@@ -106,6 +119,7 @@ def test_its_own_words_can_be_translated_and_the_tighter_limit_wins(tmp_path):
         ("sets = 3", "sets = 0", "sets"),
         ("moves/raise", "moves/rise", "exercise 1: "),
         ('"back"', '"behind"', "exercise 2: a view is"),
+        ("sets = 3", 'highlight = ["thigh"]', 'did you mean "thighs"'),
         ("abduct = 80", "lift = 80", "no action of shoulder_left"),
         ("[[sections.exercises]]", "[[exercises]]", "write [[sections.exercises]]"),
     ],

@@ -76,6 +76,7 @@ def test_the_command_reads_a_file_of_limits(tmp_path):
         ("[knee_left]\nflexion = 90", 'did you mean "flex"'),
         ('[knee_left]\nflex = "90°"', "a number of degrees"),
         ("[knee_left]\nflex = nan", "a number of degrees"),
+        ("[knee_left]", "needs an action"),
         ("knee_left = 90", "needs an action"),
         ("[pelvis]\nhinge = 30", '"flex" of "hips"'),
         ("[knee_left]\nflex = 10\nextend = -20", "leave it no angle"),

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from posewright.api.motion import Motion, animate
 from posewright.core.character import Character
-from posewright.core.errors import PosewrightError, naming
+from posewright.core.errors import naming
 from posewright.core.joint_limits import limits_of, tightest
-from posewright.core.look import parse_view
 from posewright.formats.atomic import write_atomically
 from posewright.handout.content import Group, Handout, entry_of
 from posewright.handout.programme_file import ProgrammeFile, read_programme
@@ -97,9 +96,7 @@ class Prescription:
         exercises = (exercise for section in self._file.all_sections for exercise in section.exercises)
         for number, exercise in enumerate(exercises, 1):
             with naming(f"exercise {number}"):
-                parse_view(exercise.view)
-                if not exercise.source.strip() or "\n" in exercise.source:
-                    raise PosewrightError('its source must be a file\'s name, or such as "example:squat"')
+                exercise.check()
                 source = exercise.source if built_in(exercise.source) else _beside(folder, exercise.source)
                 yield resolve(source, Options(name=exercise.name, mirror=exercise.mirror, limits=self._limits))
 

@@ -16,6 +16,7 @@ class Marker:
     end: float  # seconds
     cue: str = ""
     line: int | None = None  # In the source document; None for a stretch that was added, such as the way home.
+    highlights: tuple[str, ...] = ()  # Parts that pictures tint meanwhile, as `highlights.parts_named` gives them
 
 
 @dataclass(frozen=True, eq=False)

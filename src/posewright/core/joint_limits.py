@@ -37,7 +37,7 @@ def limits_of(table: Mapping[str, object]) -> Limits:
         if name not in _NAMES:
             raise unknown(name, _NAMES, "joint that can be limited named")
         known = RANGES[kind_of(_NAMES[name][0])]
-        if not isinstance(actions, Mapping):
+        if not isinstance(actions, Mapping) or not actions:
             raise PosewrightError(f"{name} needs an action; write [{name}], and under it {next(iter(known))} = DEGREES")
         for action, degrees in actions.items():
             if action not in known:

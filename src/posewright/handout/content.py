@@ -1,13 +1,13 @@
 """What a handout says and shows, whether it is printed or played."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 import numpy as np
 from msgspec import structs
 
 from posewright.core.character import Character
-from posewright.core.clip import Clip
+from posewright.core.clip import Clip, Marker
 from posewright.core.look import View, parse_view
 from posewright.handout.holds import holds_of, with_hold
 from posewright.handout.programme_file import Exercise, Paper, Words
@@ -103,5 +103,8 @@ def entry_of(character: Character, clip: Clip, exercise: Exercise, document: Doc
         usual = {"repeat": document.repeat, **asdict(document.dose)}
         exercise = structs.replace(exercise, **{key: usual[key] for key in usual if getattr(exercise, key) is None})
     clip = with_hold(character, clip, exercise.hold) if exercise.hold else clip
+    if parts := exercise.highlights:
+        markers = clip.markers or (Marker(clip.name, 0, clip.seconds),)
+        clip = replace(clip, markers=tuple(replace(marker, highlights=parts) for marker in markers))
     told = instructions_of(character, clip, words)
     return Entry(clip.name, dose_of(exercise, words), exercise.notes, clip, parse_view(exercise.view), told)

@@ -6,7 +6,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
-from posewright.core.clip import Clip, Marker
+from posewright.core.clip import Clip
 from posewright.render.camera import outline_of
 from posewright.render.sheet import frame_at
 
@@ -35,7 +35,7 @@ def with_hold(character: Character, clip: Clip, seconds: float) -> Clip:
     held = [is_still and (far > 2 * STILL or not moves) for is_still, far in zip(still, away, strict=True)]
     if not any(held):
         at = int(away.argmax()) + 1
-        markers.insert(at, Marker("", markers[at - 1].end, markers[at - 1].end, line=markers[at - 1].line))
+        markers.insert(at, replace(markers[at - 1], name="", cue="", start=markers[at - 1].end))
         held.insert(at, True)
     frames, retimed = [0], []
     for marker, is_held in zip(markers, held, strict=True):

@@ -62,7 +62,10 @@ class _Layout(Pages):
     def _opening(self) -> None:
         handout = self._handout
         patient = handout.patient and filled(handout.words.patient, handout.patient)
-        texts = [Text(handout.title, 22, bold=True, after=0.5), Text(patient, 13, SOFT_INK, after=2.5)]
+        texts = [
+            Text(handout.title, 22, bold=True, after=0.5 if patient else 2.5),
+            Text(patient, 13, SOFT_INK, after=2.5),
+        ]
         self.put([*texts, Text(handout.notes, 11, after=3)], MARGIN, self.epw)
         if handout.limits:
             lines = [Text(handout.words.limits, 11, _WARNING, True), *(Text(line, 11) for line in handout.limits)]

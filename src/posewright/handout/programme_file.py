@@ -7,7 +7,9 @@ import msgspec
 from msgspec import Meta
 
 from posewright.core.errors import PosewrightError, naming
+from posewright.core.highlights import parts_named
 from posewright.core.limits import MAX_DOCUMENT_BYTES, MAX_EXERCISES, MAX_MOTION_SECONDS, MAX_REPEAT, MAX_STEP_SECONDS
+from posewright.core.look import parse_view
 from posewright.core.text import read_text
 from posewright.core.toml import parse_toml
 
@@ -55,8 +57,18 @@ class Exercise(_Table, frozen=True):
     rest: Annotated[float, Meta(ge=0, le=MAX_MOTION_SECONDS)] | None = None
     each_side: bool | None = None
     frequency: Line = ""
+    highlight: str | tuple[str, ...] = ()
     mirror: bool = False
     view: str | float | None = None
+
+    @property
+    def highlights(self) -> tuple[str, ...]:
+        return parts_named([self.highlight] if isinstance(self.highlight, str) else self.highlight)
+
+    def check(self) -> None:
+        if not self.source.strip() or "\n" in self.source:
+            raise PosewrightError('its source must be a file\'s name, or such as "example:squat"')
+        _ = parse_view(self.view), self.highlights
 
 
 class Section(_Table, frozen=True):

@@ -12,8 +12,9 @@ _SHORTEST = 0.025  # Of a path that gets an arrow
 _APART = 0.13  # Of two arrows' middles in the picture
 _DRAWN = 0.2  # A shorter arrow is drawn this long, so that its direction can be seen.
 _SHORT_OF = 0.035  # An arrow stops this far from its part, so as not to hide it.
+_ASIDE, _CLEAR = np.arange(0, 0.27, 0.04), 0.025  # How far a short arrow may move aside, to be this clear of the skin
 _LESSER = 0.35  # Of the longest path: a part that moves less gets none.
-_MOST_ARROWS, _POINTS = 2, 24
+_MOST_ARROWS, _POINTS, _SKIN_POINTS = 2, 24, 3000
 _AHEAD = {"head": (0, 0.05, 0.07), "pelvis": (0, 0, -0.05), "ankle": (0, -0.02, 0.07)}  # The face, seat and toes
 # What may get an arrow. Of each group, the one that moves most does, if it also moves against the group's base.
 _GROUPS = [
@@ -62,7 +63,18 @@ def arrows(character: Character, clip: Clip, first: int, last: int, view: Floats
         crowded = any(np.linalg.norm(path.mean(axis=0) - each.mean(axis=0)) < _APART * tall for each in kept)
         if travel > max(_SHORTEST, _LESSER * longest) and not crowded:
             kept.append(path)
-    return [_as_drawn(path, tall) for path in kept[:_MOST_ARROWS]]
+    skin = seen(np.concatenate([part.posed(matrices[-1]) for part in character.parts]))
+    skin = (skin[:, :2] / skin[:, 2:])[:: len(skin) // _SKIN_POINTS + 1]
+    drawn = [(_as_drawn(path, tall), _extent(path) < _DRAWN * tall) for path in kept[:_MOST_ARROWS]]
+    return [_beside(path, skin, tall) if is_short else path for path, is_short in drawn]
+
+
+def _beside(path: Floats, skin: Floats, tall: float) -> Floats:
+    """A short arrow would lie on its part. It is moved aside, if that clears the skin (points, 2)."""
+    along = path[-1] - path[0]
+    across = along[::-1] * (1, -1) / max(float(np.linalg.norm(along)), 1e-6)
+    tries = (path + across * way * share * tall for share in _ASIDE for way in (1, -1))
+    return next((each for each in tries if np.linalg.norm(each[:, None] - skin, axis=2).min() > _CLEAR * tall), path)
 
 
 def _extent(path: Floats) -> float:

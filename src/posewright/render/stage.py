@@ -1,6 +1,7 @@
 """A character, a clip and a camera, set up once to draw any number of frames."""
 
 import os
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -19,6 +20,7 @@ from posewright.core.props import GROUND, floor_under
 from posewright.render.backdrop import on_background
 from posewright.render.camera import Camera, Size, direction
 from posewright.render.ground import in_view
+from posewright.render.highlights import face_shares, tint
 from posewright.render.raster import SAMPLES, Singles, project, rasterise
 from posewright.render.shading import BACKDROP, draw_grid, draw_shadow, draw_surfaces
 from posewright.render.shadows import cast_shadow
@@ -45,6 +47,8 @@ class Stage:
         in_the_way = [part for part in props if part.name == "wall" and self._hides_the_body(part, character)]
         solid = [part for part in props if part not in in_the_way]
         self._surfaces = pack(character.parts, len(clip.skeleton.names), solid, in_the_way, max(1024, 2 * size[1]))
+        highlights = {marker.highlights for marker in clip.markers if marker.highlights}
+        self._tints = {parts: face_shares(character, self._surfaces, parts) for parts in highlights}
         # The lights go round with the camera, so that every side is seen as well as the front.
         self._key = direction(camera.azimuth - 40, 56)
         glint = self._key + direction(camera.azimuth, camera.elevation)
@@ -69,20 +73,27 @@ class Stage:
             return finish(frame, picture) if is_repeat else result
 
         waiting: deque[tuple[int, Future[tuple[Pixels, Result]], bool]] = deque()
-        before = np.zeros(0)
+        before, tinted = np.zeros(0), self._highlights(0)
         with ThreadPoolExecutor(_WORKERS) as pool:
             for start in range(0, len(frames), _BATCH):
                 batch = list(frames[start : start + _BATCH])
                 for frame, matrices in zip(batch, self._matrices(batch), strict=True):
                     is_repeat = self.camera.path is None and np.array_equal(matrices, before)  # A hold is drawn once.
+                    is_repeat &= self._highlights(frame) == tinted
                     waiting.append(
                         (frame, waiting[-1][1] if is_repeat else pool.submit(work, frame, matrices), is_repeat)
                     )
-                    before = matrices
+                    before, tinted = matrices, self._highlights(frame)
                     if len(waiting) > 2 * _WORKERS:
                         yield taken()
             while waiting:
                 yield taken()
+
+    def _highlights(self, frame: int) -> tuple[str, ...]:
+        """A key pose belongs to the step that leads to it."""
+        markers = self.clip.markers if self._tints else ()
+        index = bisect_left(markers, frame % self.clip.frame_count, key=lambda each: round(each.end * self.clip.fps))
+        return markers[index].highlights if index < len(markers) else ()
 
     def _matrices(self, frames: list[int]) -> Floats:
         return self.clip.skeleton.skinning_matrices(self.clip.offsets[frames], self.clip.rotations[frames])
@@ -120,12 +131,14 @@ class Stage:
             SAMPLES * np.clip(np.add(bounds, [[0], [1]]), 0, self.size).astype(int)
         ).tolist()
         nearness = np.zeros((max(bottom - top, 0), max(right - left, 0)), np.float32)
-        body = np.zeros_like(image) if self._background else image
+        body, corner = np.zeros_like(image) if self._background else image, (left // SAMPLES, top // SAMPLES)
         if nearness.size:
             window = (left, top, nearness, np.empty(nearness.shape, np.int32))
             mesh = (surfaces.faces, surfaces.paint, surfaces.materials, surfaces.texels)
             rasterise(screen, *mesh, *window, int(surfaces.closed))
             draw_surfaces(screen, posed, *mesh, *window, lights, shadow.tops, body)
+            if parts := self._highlights(frame):
+                tint(body, self._tints[parts], *window[2:], corner)
         if self._background:
-            return on_background(self._background, image, body, nearness, (left // SAMPLES, top // SAMPLES))
+            return on_background(self._background, image, body, nearness, corner)
         return image

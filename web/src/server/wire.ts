@@ -537,6 +537,7 @@ export interface Marker {
   end: number;
   cue: string;
   line: number | null;
+  highlights: string[];
 }
 
 /** posewright.apps.studio.areas.movement.Measures */

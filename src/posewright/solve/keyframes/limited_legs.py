@@ -15,22 +15,24 @@ from posewright.solve.body.kinematic_tree import X, channel
 from posewright.solve.body.limits import Bounds
 
 _ALIKE = np.radians(10)  # Two legs whose angles differ by less do the same thing: an assumption.
-_UPRIGHT = np.radians(80)  # A pelvis that tips further forward is not one that the legs carry.
 
 
 def with_limited_legs(intent: KeyframeMotion, limits: Bounds | None) -> KeyframeMotion:
     if limits is None:
         return intent
     angles, (lower, upper) = intent.angles.copy(), limits
-    for key, contacts in zip(angles, [intent.opening, *(phase.contacts for phase in intent.phases)], strict=True):
-        sides = _feet_down(key, contacts, intent)
+    pitches = np.broadcast_to(intent.pitches, len(angles))
+    supports = [(intent.opening, intent.rests_on), *((phase.contacts, phase.rests_on) for phase in intent.phases)]
+    for key, pitch, (contacts, rests_on) in zip(angles, pitches, supports, strict=True):
+        sits = pitch == 0 and "pelvis" in rests_on and not any(each.effector.startswith("foot") for each in contacts)
+        sides = [] if sits or pitch > 0 else _feet_down(key, contacts)  # Only upright or supine do the feet stand.
         legs = [[INDEX[f"{joint}_{side}"] for joint in ("hip", "knee", "ankle")] for side in sides]
         share = 1.0
         for side, (hip, knee, _) in zip(sides, legs, strict=True):
             most = np.maximum([-lower[channel(f"hip_{side}", X)], upper[channel(f"knee_{side}", X)]], 0)
             share = min(share, *(most + 1e-9) / np.maximum([-key[hip, X], key[knee, X]], 1e-9))
         key[[joint for leg in legs for joint in leg], X] *= share
-        if 0 < key[0, X] < _UPRIGHT and all(each.effector.startswith("foot") for each in contacts):
+        if pitch == 0 and all(each.effector.startswith("foot") for each in contacts):
             key[0, X] *= share
         # A knee that cannot straighten takes its hip and ankle along, and the other leg too.
         short = [lower[channel(f"knee_{side}", X)] - key[leg[1], X] for side, leg in zip(sides, legs, strict=True)]
@@ -41,10 +43,9 @@ def with_limited_legs(intent: KeyframeMotion, limits: Bounds | None) -> Keyframe
     return replace(intent, angles=angles)
 
 
-def _feet_down(key: Floats, contacts: tuple[Contact, ...], intent: KeyframeMotion) -> list[str]:
+def _feet_down(key: Floats, contacts: tuple[Contact, ...]) -> list[str]:
     """The sides whose feet are on the floor. None if a seat or a knee decides how the legs bend."""
-    sits = "pelvis" in intent.rests_on and abs(key[0, X]) < _UPRIGHT
-    if sits or any(
+    if any(
         each.effector.startswith("knee") or (each.effector == "pelvis" and each.target != "floor") for each in contacts
     ):
         return []
