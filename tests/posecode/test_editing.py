@@ -34,7 +34,7 @@ def offered(text):
         ("|", ["posecode"]),
         ("posecode |", ["exercise", "stretch", "posture"]),
         (document("knees: |"), ["flex", "extend", "hold neutral"]),
-        (document("ankle_left: do|r 10"), ["dorsiflex", "plantarflex", "hold neutral"]),
+        (document("ankle_left: do|r 10"), ["dorsiflex", "plantarflex", "invert", "evert", "hold neutral"]),
         (document("knees: hold |"), ["neutral"]),
         (document("knees: flex |"), []),
         (document("grip: |"), ["hands", "hand_left", "hand_right"]),

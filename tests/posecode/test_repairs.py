@@ -39,7 +39,7 @@ def only_finding(text):
         ("knees: flex 9, hips: flex 8", "9, hips", "line of its own", "knees: flex 9\n    hips: flex 8"),
         ("pelvis: flex 60", "flex", "pelvis: hinge 60", "pelvis: hinge 60"),
         ("hips: hinge 60", "hips", "only the pelvis", "pelvis: hinge 60"),
-        ("ground-lock: knee_left", "ground-lock: knee_left", "pin: knee_left floor", "reach: knee_left floor"),
+        ("ground-lock: fist_left", "ground-lock: fist_left", "pin: fist_left floor", "reach: fist_left floor"),
         ("ground-lock: hands feet", "hands", "commas", "ground-lock: hands, feet"),
         ("ground-lock: right-foot", "right-foot", "foot_right", "ground-lock: foot_right"),
         ("ground_lock: feet", "ground_lock", "ground-lock", "ground-lock: feet"),

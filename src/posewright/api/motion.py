@@ -14,6 +14,7 @@ from posewright.core.clip import Clip
 from posewright.core.dense_motion import cut, repeated
 from posewright.core.errors import PosewrightError, naming
 from posewright.core.hinges import retimed
+from posewright.core.joint_limits import tightest
 from posewright.core.look import LookOptions, View, look_of
 from posewright.core.looping import looped, require_room
 from posewright.core.report import Report, Verdict
@@ -23,6 +24,7 @@ from posewright.gates.motion.contacts import contact_misses
 from posewright.gates.subject import Subject
 from posewright.gates.suite import measure
 from posewright.motion.adjustments import mirrored_keys, mirrored_lines, with_arm_space
+from posewright.motion.repetitions import is_framed, written_out
 from posewright.motion.timeline import authored_lines, timeline
 from posewright.outputs.encoders import (
     MOTION_FORMATS,
@@ -199,20 +201,26 @@ def animate(
     if request.dense is not None:
         return _solved_dense(request, _loaded(character), int(loops), progress)
     assert request.checked is not None
-    body = _loaded(character)
+    body, written = _loaded(character), request.checked.document
+    if loops > 1 and written.once:
+        raise PosewrightError(f'{request.name} says "once", so it cannot be looped; remove that line, or the loops')
+    again = 1 if is_framed(written) else int(loops)  # Between a setup and a finish, each loop is solved.
+    require_room(sum(step.part == "step" for step in written.steps), int(loops))
+    request = replace(request, limits=tightest((*written.limits, *request.limits)))
 
     def solved(document: Document, progress: Progress | None = None) -> Subject:
+        document = written_out(document, int(loops))
         intent, lines = timeline(document, request.options.fps), authored_lines(document)
         if request.options.mirror:
             intent, lines = mirrored_keys(intent), [mirrored_lines(each) for each in lines]
         intent = replace(intent, angles=with_arm_space(intent.angles, np.radians(request.options.arm_space)))
-        require_room(sum(phase.frames for phase in intent.phases), int(loops))
+        require_room(sum(phase.frames for phase in intent.phases), again)
         solution = solve(intent, limited(body, request.limits), true_scale, progress)
         unseen = request.options.unseen_support
         return Subject(body, intent, solution, lines, unseen_support=unseen, limits=request.limits)
 
-    subject = solved(request.checked.document, progress)
-    return Motion(subject, request, looped(subject.clip, int(loops)), solved)
+    subject = solved(written, progress)
+    return Motion(subject, request, looped(subject.clip, again), solved)
 
 
 def save_motions(

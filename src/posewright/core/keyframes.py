@@ -5,6 +5,8 @@ from typing import Literal
 
 from posewright.core.arrays import Floats
 from posewright.core.clip import Marker
+from posewright.core.expectations import Expectation
+from posewright.core.props import PropSize
 
 Timing = Literal["flow", "settle", "drive", "snap", "linear"]
 Hold = Literal["ground-lock", "reach", "pin", "grip"]
@@ -32,6 +34,7 @@ class Phase:
     rests_on: tuple[str, ...] = ()  # What bears the posture that a step has taken, as the motion's own
     new_posture: bool = False  # So its supports may go to new places.
     jump: float | None = None  # Metres that the centre of mass rises in flight, for a body 1.75 m tall
+    expectations: tuple[Expectation, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,3 +53,4 @@ class KeyframeMotion:
     opening: tuple[Contact, ...] = ()  # Those of the first key
     posture: tuple[float, float] = (0.0, 0.0)  # Of the first key: radians forward from upright, then about the spine
     pitches: Floats | float = 0.0  # (keys,), radians that each key's posture has added to its pelvis
+    sizes: tuple[PropSize, ...] = ()  # Of those props that are not as usual

@@ -61,3 +61,4 @@ MAX_PRIMITIVE_NODES = 2_000  # And as many sequences, and steps in each
 MAX_WORLD_DEPTH = 64  # Of nodes within nodes, or items within items
 MAX_WORLD_METRES = 100_000.0
 MAX_JUMP_METRES = 2.0
+MAX_PROP_METRES = 10.0

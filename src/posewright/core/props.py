@@ -39,12 +39,23 @@ class Terrain:
 
 @dataclass(frozen=True)
 class Prop:
-    kind: str  # chair, wall, bar, box, dip-bars or ground; or the name of a scene's cube
+    kind: str  # One of a document's props, or ground, or the name of a scene's cube
     blocks: tuple[Block, ...] = ()
     rods: tuple[Rod, ...] = ()
     turn: tuple[float, float, float, float] | None = None  # About the world's origin, of all of its blocks and rods
     colour: Point | None = None  # Linear RGB. By default it goes by the kind.
     terrain: Terrain | None = None  # It is in the world as it stands: `turn` does not move it.
+
+
+@dataclass(frozen=True)
+class PropSize:
+    """What a document changes about a prop. Metres, for a body 1.75 m tall."""
+
+    kind: str
+    width: float | None = None
+    height: float | None = None  # Of the surface or the rod that is used
+    depth: float | None = None
+    place: tuple[float, float] | None = None  # Of its middle: to the left, then forward
 
 
 def floor_under(props: Iterable[Prop]) -> float:

@@ -35,8 +35,11 @@ _RIGHT_SIDE_AXES = {
     "hinge": (0, 1),
     **dict.fromkeys(("rotate-in", "pronate", "twist-left"), (1, 1)),
     **dict.fromkeys(("rotate-out", "supinate", "twist-right"), (1, -1)),
-    "adduct": (2, 1),
-    "abduct": (2, -1),
+    **dict.fromkeys(("adduct", "invert"), (2, 1)),
+    **dict.fromkeys(("abduct", "evert"), (2, -1)),
+    # A document turns the pelvis with `turn`, which leaves its second axis free to hold a tilt.
+    "tilt-forward": (1, 1),
+    "tilt-back": (1, -1),
 }
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from posewright.core.arrays import Floats
 from posewright.core.dense_motion import DenseMotion, Interpretation
 from posewright.core.euler import wrapped
+from posewright.core.expectations import Expectation
 from posewright.core.humanoid import FIRST_FINGER, JOINTS, SIDES
 from posewright.core.keyframes import Contact, Hold, KeyframeMotion, Timing
 from posewright.core.signals import runs
@@ -44,6 +45,7 @@ class KeyPose:
     written: bool = True  # The way back to the start is not.
     rests_on: tuple[str, ...] = ()  # What bears the posture that is in force
     frees_supports: bool = False  # It jumps, or changes its posture.
+    expectations: tuple[Expectation, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +83,7 @@ def _keys(intent: KeyframeMotion, authored: Sequence[Lines]) -> tuple[KeyPose, .
         written = not intent.markers or intent.markers[index - 1].line is not None
         lines, frame = authored[index] if index < len(authored) else {}, keys[-1].frame + phase.frames
         step = phase.contacts, phase.timing, travel, written, phase.rests_on, phase.new_posture or bool(phase.jump)
-        keys.append(KeyPose(frame, intent.angles[index], lines, *step))
+        keys.append(KeyPose(frame, intent.angles[index], lines, *step, phase.expectations))
     return tuple(keys)
 
 

@@ -8,6 +8,7 @@ from posewright.gates.motion.balance import balance
 from posewright.gates.motion.bending import bending
 from posewright.gates.motion.body_penetration import body_penetration
 from posewright.gates.motion.contacts import contact_misses
+from posewright.gates.motion.expectations import expectations
 from posewright.gates.motion.floating import floating
 from posewright.gates.motion.floor_penetration import floor_penetration
 from posewright.gates.motion.jams import jams
@@ -26,7 +27,16 @@ Gate = Callable[[Subject], Verdict]
 
 RIG_GATES: tuple[Gate, ...] = (skeleton, skin_tears)
 # These compare a motion with what was asked for. One that has nothing to compare is left out of a report.
-BRIEF_GATES: tuple[Gate, ...] = (source_reading, joint_limits, contact_misses, locks, unasked_weight, bending, jams)
+BRIEF_GATES: tuple[Gate, ...] = (
+    source_reading,
+    joint_limits,
+    expectations,
+    contact_misses,
+    locks,
+    unasked_weight,
+    bending,
+    jams,
+)
 MOTION_GATES: tuple[Gate, ...] = (floating, balance, pops, sliding, floor_penetration)
 GATES: tuple[Gate, ...] = (*RIG_GATES, *BRIEF_GATES, *MOTION_GATES, prop_penetration, body_penetration)
 

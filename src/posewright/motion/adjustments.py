@@ -12,7 +12,7 @@ from posewright.core.clip import Marker
 from posewright.core.dense_motion import DenseMotion
 from posewright.core.euler import euler_near, from_euler
 from posewright.core.humanoid import INDEX, JOINTS, SIDES
-from posewright.core.keyframes import Contact, KeyframeMotion
+from posewright.core.keyframes import Contact, KeyframeMotion, Phase
 from posewright.core.signals import ease
 from posewright.posecode.side_words import exchanged
 
@@ -62,16 +62,24 @@ def mirrored_keys(motion: KeyframeMotion) -> KeyframeMotion:
         motion,
         angles=_angles(motion.angles),
         places=motion.places * [-1, 1],
-        phases=tuple(replace(phase, contacts=_contacts(phase.contacts)) for phase in motion.phases),
+        phases=tuple(map(_phase, motion.phases)),
         rests_on=tuple(map(other_side, motion.rests_on)),
         markers=_markers(motion.markers),
         opening=_contacts(motion.opening),
+        posture=(motion.posture[0], -motion.posture[1]),
+        sizes=tuple(replace(size, place=size.place and (-size.place[0], size.place[1])) for size in motion.sizes),
     )
 
 
 def mirrored_lines(lines: Mapping[tuple[str, int], int]) -> dict[tuple[str, int], int]:
     """Of one key's source lines, by joint and axis."""
     return {(other_side(joint), axis): line for (joint, axis), line in lines.items()}
+
+
+def _phase(phase: Phase) -> Phase:
+    expected = (replace(each, part=other_side(each.part), other=other_side(each.other)) for each in phase.expectations)
+    posture = phase.posture and (phase.posture[0], -phase.posture[1])
+    return replace(phase, contacts=_contacts(phase.contacts), posture=posture, expectations=tuple(expected))
 
 
 def _angles(angles: Floats) -> Floats:

@@ -11,28 +11,29 @@ from posewright.core.clip import Marker
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import FINGERS, FIRST_FINGER, INDEX, JOINTS, SIDES
 from posewright.core.keyframes import Contact, KeyframeMotion, Phase
+from posewright.motion.repetitions import RETURN_NAME, SAME_DEGREES, written_out
 from posewright.motion.supports import with_supports
 from posewright.posecode.ir import ContactLine, Document, Step
 from posewright.posecode.joints import start_pose
 from posewright.posecode.postures import POSTURES
 
-RETURN_NAME = "Return to start"
-
 _WRITTEN = (*JOINTS[:FIRST_FINGER], *(f"{finger}_{side}" for side in SIDES for finger in FINGERS))
 _ROW = {joint: row for row, joint in enumerate(_WRITTEN)}
 _HIPS = [INDEX["hip_left"], INDEX["hip_right"]]
-_SAME = 2.5  # Degrees. Nobody would see the way back from a last pose that is this near the first: an assumption.
+_TILT = ("pelvis", 1)  # As it is written
 _GETTING_UP = 3.0  # Seconds, at least, for a way back that gets up from the floor: an assumption
 _ALIKE = 25.0  # Degrees. Two poses that differ by less rest on the same parts: an assumption.
 
 
 def timeline(document: Document, fps: float) -> KeyframeMotion:
     """Each key falls on a frame, so a step may be up to one frame longer or shorter than written."""
-    document, (rests_on, _) = with_supports(document), start_of(document.start_pose)
+    document, (rests_on, _) = with_supports(written_out(document)), start_of(document.start_pose)
     written, headings, places = _written_keys(document)
     steps = list(document.steps)
     whole_turns = 360.0 * math.floor(headings[-1] / 360 + 0.5)
-    at_home = np.abs(written[-1] - written[0]).max() < _SAME and headings[-1] == whole_turns and not any(places[-1])
+    at_home = (
+        np.abs(written[-1] - written[0]).max() < SAME_DEGREES and headings[-1] == whole_turns and not any(places[-1])
+    )
     names = [document.start_pose]
     for step in steps:
         names.append(step.posture.name if step.posture else names[-1])
@@ -68,10 +69,11 @@ def timeline(document: Document, fps: float) -> KeyframeMotion:
             step.timing,
             _contacts(step.contacts),
             travels=step.travel is not None,
-            posture=step.posture and _posture(step.posture.name),
+            posture=_posture(step.posture.name) if step.posture else None,
             rests_on=POSTURES[name].rests_on,
             new_posture=name != earlier,
             jump=step.jump,
+            expectations=step.expectations,
         )
         for (step, first, last), (earlier, name) in zip(spans, pairwise(names), strict=True)
     )
@@ -89,6 +91,7 @@ def timeline(document: Document, fps: float) -> KeyframeMotion:
         opening=_contacts(opening),
         posture=_posture(document.start_pose),
         pitches=pitches,
+        sizes=document.sizes,
     )
 
 
@@ -104,10 +107,11 @@ def _posture(name: str) -> tuple[float, float]:
 def authored_lines(document: Document) -> list[dict[tuple[str, int], int]]:
     """For the start and each step: the line that last set each channel, by humanoid joint and axis."""
     lines: list[dict[tuple[str, int], int]] = []
-    for targets in (document.start_overrides, *(step.targets for step in document.steps)):
+    for targets in (document.start_overrides, *(step.targets for step in written_out(document).steps)):
         # A finger goes by its first knuckle.
         joints = (each.joint if each.joint in INDEX else each.joint.replace("_", "1_") for each in targets)
         own = {(joint, target.axis): target.line for joint, target in zip(joints, targets, strict=True)}
+        own.pop(_TILT, None)
         lines.append({channel: line for channel, line in ((lines[-1] if lines else {}) | own).items() if line})
     return lines
 
@@ -173,7 +177,7 @@ def _shape_hands(key: Floats, contacts: tuple[ContactLine, ...]) -> None:
             flexion: tuple[float, ...] = hands.FIST
         elif kind == "hand" and contact.target.startswith("bar"):
             flexion = hands.GRIP
-        elif kind == "hand" and contact.target in ("floor", "wall", "seat", "box"):
+        elif kind == "hand" and contact.target in ("floor", "wall", "seat", "box", "bench", "table"):
             flexion = (0.0,) * len(FINGERS)
         else:
             continue
@@ -186,6 +190,7 @@ def _humanoid_angles(written: Floats) -> Floats:
     angles = np.zeros((len(written), len(JOINTS), 3))
     angles[:, :FIRST_FINGER] = written[:, :FIRST_FINGER]
     angles[:, _HIPS, 0] -= written[:, :1, 0]  # A hinge leaves the legs where they were.
+    angles[:, [0, INDEX["spine"], *_HIPS], 0] += written[:, :1, 1] * (1, -1, -1, -1)  # A tilt leaves the chest too.
     for side in SIDES if written[:, FIRST_FINGER:].any() else ():
         for finger in FINGERS:
             whole, first = written[:, _ROW[f"{finger}_{side}"]], INDEX[f"{finger}1_{side}"]

@@ -22,7 +22,7 @@ from posewright.posecode.vocabulary import (
 )
 
 _LISTINGS: dict[Hold, str] = {
-    "ground-lock": "feet, hands, forearms, back, or one side: foot_left, hand_left, elbow_left",
+    "ground-lock": "feet, hands, forearms, knees, pelvis, back, or one side: foot_left, elbow_left, knee_left",
     "reach": "feet, hands, fists, forearms, knees, or one side: foot_left, hand_left, fist_left, elbow_left, knee_left",
     "pin": "pelvis, or a foot, hand, fist, elbow or knee with its side, such as knee_left",
     "grip": "hands, hand_left or hand_right",
@@ -146,11 +146,10 @@ def _refuse_effector(statement: Statement, hold: Hold, index: int) -> NoReturn:
         if alone:
             statement.refuse(0, message, repair, f"reach: {word} floor", last=index)
         statement.refuse(index, message, repair)
-    if word == "pelvis" and hold in ("reach", "ground-lock"):
-        anchor = statement.word(3) if statement.word(3) in PROP_OF_ANCHOR else "floor"
-        message, mended = f"the pelvis is not a limb, so it cannot {hold}", f"pin: pelvis {anchor}"
-        put = mended if alone or hold == "reach" else None
-        statement.refuse(0, message, f'use "{mended}"', put, last=len(statement.words))
+    if word == "pelvis" and hold == "reach":
+        mended = f"pin: pelvis {statement.word(3) if statement.word(3) in PROP_OF_ANCHOR else 'floor'}"
+        message = "the pelvis is not a limb, so it cannot reach"
+        statement.refuse(0, message, f'use "{mended}"', mended, last=len(statement.words))
     repair = f"{hold} takes {_LISTINGS[hold]}"
     if not word:
         statement.refuse(index, f"{hold} names no part of the body", repair)

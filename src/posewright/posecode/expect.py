@@ -6,6 +6,7 @@ from typing import NoReturn
 from posewright.posecode import syntax
 from posewright.posecode.spelling import either, meant, shown
 from posewright.posecode.syntax import Statement
+from posewright.posecode.vocabulary import STEP_HEADINGS
 
 
 def one_of(statement: Statement, index: int, what: str, choices: Collection[str], listing: str = "") -> str:
@@ -58,7 +59,7 @@ def text(statement: Statement, index: int, what: str, may_be_empty: bool = False
 
 
 def _is_duration(statement: Statement, index: int) -> bool:
-    return statement.words[0] == "step" and syntax.number(statement.words[index].removesuffix("s")) is not None
+    return statement.words[0] in STEP_HEADINGS and syntax.number(statement.words[index].removesuffix("s")) is not None
 
 
 def number(statement: Statement, index: int, what: str, example: str) -> float:
@@ -96,7 +97,7 @@ def end(statement: Statement, index: int) -> None:
         return
     rest, last = statement.words[index:], len(statement.words)
     if ":" in rest[1:] or "cue" in rest:
-        split = f"\n{statement.text[: statement.indent]}" + "  " * (statement.words[0] in ("step", "pose"))
+        split = f"\n{statement.text[: statement.indent]}" + "  " * (statement.words[0] in (*STEP_HEADINGS, "pose"))
         follows = index + (rest[0] in (",", ";"))
         put = statement.words[index - 1] + split + statement.words[follows]
         statement.refuse(index - 1, "two directives on one line", "put each on a line of its own", put, follows)

@@ -3,9 +3,25 @@
 from collections.abc import Sequence
 
 from posewright.posecode.findings import Finding
-from posewright.posecode.postures import PUBLISHED_POSTURES
+from posewright.posecode.postures import POSTURES, PUBLISHED_POSTURES
 from posewright.posecode.syntax import Statement
-from posewright.posecode.vocabulary import DECLARATIONS, EFFECTORS, EXTENSION_KEYWORDS
+from posewright.posecode.vocabulary import (
+    ADDED_KEYWORDS,
+    ADDED_LOCKS,
+    ADDED_PROPS,
+    ADDED_RANGES,
+    DECLARATIONS,
+    EFFECTORS,
+    JOINTS,
+    PROP_MEASURES,
+)
+
+_ADDED_WORDS = {  # By the first word of a line
+    "pose": {"on", *POSTURES} - {*PUBLISHED_POSTURES},
+    "prop": {*ADDED_PROPS, *PROP_MEASURES},
+    "ground-lock": {*ADDED_LOCKS},
+    **{name: {action for own in ADDED_RANGES.values() for action in own} for name in JOINTS},
+}
 
 
 def extensions_in(statements: Sequence[Statement]) -> tuple[Finding, ...]:
@@ -13,14 +29,14 @@ def extensions_in(statements: Sequence[Statement]) -> tuple[Finding, ...]:
     for statement in statements:
         keyword = statement.words[0]
         block = keyword if keyword in DECLARATIONS else block
-        what, index = keyword, 0
-        if keyword == "pose" and statement.word(3) not in PUBLISHED_POSTURES:
-            what, index = f"the posture {statement.word(3)}", 3
-        elif keyword == "pose" and statement.word(4) == "on":
-            what, index = "a start pose on a prop", 4
-        elif keyword in EFFECTORS and block == "pose":
-            what = "a contact in the start pose"
-        elif keyword not in EXTENSION_KEYWORDS:
+        added = [index for index, word in enumerate(statement.words) if word in _ADDED_WORDS.get(keyword, ())]
+        if keyword in EFFECTORS and block == "pose":
+            index, what = 0, "a contact in the start pose"
+        elif keyword in ADDED_KEYWORDS:
+            index, what = 0, keyword
+        elif added:
+            index, what = added[0], f'"{statement.words[added[0]]}" after {keyword}'
+        else:
             continue
         found.append(statement.finding(index, f"{what} is not in Posecode 0.3", "other Posecode tools will refuse it"))
     return tuple(found)

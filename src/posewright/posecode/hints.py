@@ -11,7 +11,7 @@ from posewright.posecode.findings import Edit, Finding
 from posewright.posecode.ir import ContactLine, Document, Step, Target
 from posewright.posecode.joints import Angles, key_poses
 from posewright.posecode.syntax import Statement
-from posewright.posecode.vocabulary import DECLARATIONS, UPRIGHT_POSES
+from posewright.posecode.vocabulary import DECLARATIONS, STEP_HEADINGS, UPRIGHT_POSES
 from posewright.posecode.writing import step_lines
 
 _VISIBLE_RESET_DEGREES = 30.0  # An assumption: a smaller way home passes for part of the movement.
@@ -55,7 +55,7 @@ class _Lines:
         self._blocks: dict[int, list[Statement]] = {}  # By the line of the declaration that opens each
         step = opening = 0
         for statement in statements:
-            step = statement.line if statement.words[0] == "step" else step
+            step = statement.line if statement.words[0] in STEP_HEADINGS else step
             self.last[0 if statement.words[0] == "clip" else step, statement.words[0]] = statement
             opening = statement.line if statement.words[0] in DECLARATIONS else opening
             self._blocks.setdefault(opening, []).append(statement)
@@ -81,7 +81,7 @@ def _other_side(step: Step, before: Step | None, moved: list[Target], lines: _Li
     reaches = [each for each in step.contacts if each.hold == "reach" and (each.effector, each.target) not in held]
     parts = [target.joint for target in moved] + [part for each in reaches for part in (each.effector, each.target)]
     moving = {_limb(part) for part in parts}
-    for what, text, keyword in (("cue", step.cue, "cue"), ("step's name", step.name, "step")):
+    for what, text, keyword in (("cue", step.cue, "cue"), ("step's name", step.name, step.part)):
         if mismatch := _mismatch(text.lower(), step, moving):
             repair = "make the step's name, targets, contacts and cue use the same side"
             yield lines.last[step.line, keyword].finding(1, f"the {what} says {mismatch}", repair)
@@ -131,7 +131,7 @@ def _no_recovery(document: Document, poses: list[Angles], lines: _Lines) -> Iter
         for (joint, axis), gap in gaps.items()
         if kind_of(joint) not in FINGERS and (kind_of(joint), axis) != ("elbow", 1)
     }
-    if gaps and not document.once:
+    if gaps and not document.once and all(step.part == "step" for step in document.steps):
         (joint, _), gap = max(gaps.items(), key=lambda item: item[1])
         message = (
             f"the movement ends with {joint} {gap:g} degrees from the start pose, so the loop adds its own way back"
@@ -191,7 +191,7 @@ def _ignored(document: Document, lines: _Lines) -> Iterator[Finding]:
     for (above, keyword), statement in lines.last.items():
         if keyword == "avatar":
             yield statement.finding(0, "avatar changes nothing here", "pick the body with --character")
-        if keyword == "repeat" and above and statement.line < document.steps[-1].line:
+        if keyword == "repeat" and above and any(statement.line < e.line for e in document.steps if e.part == "step"):
             repair = "move it below the last step; to repeat some steps alone, write them out again"
             yield statement.finding(0, "repeat counts the whole movement, and not only the steps above it", repair)
     if document.start_pose not in UPRIGHT_POSES and not any(step.posture for step in document.steps):

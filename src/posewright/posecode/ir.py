@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from posewright.core.expectations import Expectation
+from posewright.core.joint_limits import Limits
+from posewright.core.props import PropSize
+
 Timing = Literal["flow", "settle", "drive", "snap", "linear"]
 Hold = Literal["ground-lock", "reach", "pin", "grip"]
 
@@ -57,6 +61,8 @@ class Step:
     ground_lock: tuple[str, ...] = ()  # With groups such as `feet` left whole, as the published IR has them
     posture: PostureLine | None = None  # `targets` begins with its angles, whose line is 0.
     jump: float | None = None  # Metres that the centre of mass rises in flight
+    expectations: tuple[Expectation, ...] = ()
+    part: str = "step"  # Or setup or finish, which are played once, before and after the rest
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,3 +80,5 @@ class Document:
     start_contacts: tuple[ContactLine, ...] = ()
     once: bool = False  # It does not loop, so no way back is added.
     dose: Dose = Dose()
+    sizes: tuple[PropSize, ...] = ()  # Of those props that are not as usual
+    limits: Limits = ()

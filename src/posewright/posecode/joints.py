@@ -2,6 +2,7 @@
 
 from typing import NoReturn
 
+from posewright.core.joint_limits import Limits
 from posewright.core.ranges import RANGES, axis_of, kind_of
 from posewright.posecode import expect
 from posewright.posecode.findings import Finding
@@ -9,7 +10,7 @@ from posewright.posecode.ir import Document, Target
 from posewright.posecode.postures import POSTURES
 from posewright.posecode.spelling import either, meant, shown
 from posewright.posecode.syntax import Statement
-from posewright.posecode.vocabulary import ACTIONS, HINGE_PLUS_HIP_DEGREES, JOINTS, OLD_TWISTS
+from posewright.posecode.vocabulary import ACTIONS, HINGE_PLUS_HIP_DEGREES, JOINTS, OLD_TWISTS, WRITTEN_RANGES
 
 Pose = dict[tuple[str, int], Target]  # By joint and axis
 Angles = dict[tuple[str, int], float]  # Degrees, by joint and axis
@@ -20,13 +21,15 @@ _JOINT_LISTING = "a joint such as spine, a pair such as knees, or one side such 
 
 def actions_of(name: str) -> list[str]:
     """Those that every joint of a written name has."""
-    ranges = [RANGES[kind_of(joint)] for joint in JOINTS[name]]
+    ranges = [WRITTEN_RANGES[kind_of(joint)] for joint in JOINTS[name]]
     return [action for action in ranges[0] if all(action in each for each in ranges)]
 
 
 # For each written name and action: every joint's name, axis, sign and limit.
 CHANNELS = {
-    (name, action): tuple((joint, *axis_of(joint, action), float(RANGES[kind_of(joint)][action])) for joint in joints)
+    (name, action): tuple(
+        (joint, *axis_of(joint, action), float(WRITTEN_RANGES[kind_of(joint)][action])) for joint in joints
+    )
     for name, joints in JOINTS.items()
     for action in actions_of(name)
 }
@@ -37,7 +40,7 @@ CHANNELS |= {
 
 def start_pose(name: str, props: tuple[str, ...]) -> Pose:
     """The joint angles of a built-in start pose. Their line is 0."""
-    on_chair = (("knees", "flex", 90.0),) if name == "seated" and "chair" in props else ()
+    on_chair = (("knees", "flex", 90.0),) if name == "seated" and {"chair", "bench"} & {*props} else ()
     return {
         (joint, axis): Target(joint, axis, sign * degrees, 0)
         for group, action, degrees in POSTURES[name].angles + on_chair
@@ -54,8 +57,8 @@ def key_poses(document: Document) -> list[Angles]:
     return poses
 
 
-def read_joint_line(statement: Statement, pose: Pose, warnings: list[Finding]) -> None:
-    """Add `knees: flex 90` or `knees: hold neutral` to `pose`."""
+def read_joint_line(statement: Statement, pose: Pose, warnings: list[Finding], limits: Limits = ()) -> None:
+    """Add `knees: flex 90` or `knees: hold neutral` to `pose`. limits: the document's, which may widen a range."""
     words, line = statement.words, statement.line
     if words[0] not in JOINTS:
         _refuse_joint(statement)
@@ -72,19 +75,20 @@ def read_joint_line(statement: Statement, pose: Pose, warnings: list[Finding]) -
     channels = CHANNELS.get((name, action)) or _refuse_action(statement)
     asked = expect.number(statement, 3, "angle", "knees: flex 90")
     expect.end(statement, 4)
-    clamped = False
-    for joint, axis, sign, limit in channels:
-        degrees = asked
+    clamped, held = False, []
+    for joint, axis, sign, usual in channels:
+        degrees, limit = asked, max([usual, *(e.degrees for e in limits if (e.joint, e.action) == (joint, action))])
         if not 0 <= asked <= limit:
-            degrees, clamped = min(max(asked, 0.0), limit), True
+            degrees = min(max(asked, 0.0), limit)
+        clamped |= degrees != asked
+        held.append((joint, axis, sign, limit))
         pose[joint, axis] = Target(joint, axis, sign * degrees + 0.0, line)  # Adding 0.0 turns -0.0 into 0.0.
     if clamped:
-        warnings.append(_clamp_warning(statement, asked))
+        warnings.append(_clamp_warning(statement, asked, held))
 
 
-def _clamp_warning(statement: Statement, asked: float) -> Finding:
+def _clamp_warning(statement: Statement, asked: float, channels: list[tuple[str, int, int, float]]) -> Finding:
     name, _, action, written = statement.words
-    channels = CHANNELS[name, action]
     if asked < 0:
         joint, axis, sign, _ = channels[0]
         opposite = next((other for other in actions_of(name) if axis_of(joint, other) == (axis, -sign)), None)
@@ -129,7 +133,7 @@ def _refuse_action(statement: Statement) -> NoReturn:
     if kind == "ankle" and action in ("flex", "extend"):
         up, down = RANGES["ankle"]["dorsiflex"], RANGES["ankle"]["plantarflex"]
         statement.refuse(2, message, f"use dorsiflex (toes up, to {up:g}) or plantarflex (toes down, to {down:g})")
-    if kind == "pelvis":
+    if kind == "pelvis" and not action.startswith("tilt"):
         repair = f'use "pelvis: hinge {angle}" for a hip hinge, or pose the hips to move the thighs'
         statement.refuse(2, message, repair, "hinge" if action == "flex" else None)
     if action == "hinge":

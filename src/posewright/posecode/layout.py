@@ -15,6 +15,7 @@ from posewright.posecode.vocabulary import (
     OLD_TIMINGS,
     OLD_TWISTS,
     SPOKEN_SUPPORTS,
+    STEP_HEADINGS,
 )
 from posewright.posecode.writing import number_text
 
@@ -85,7 +86,9 @@ def _between_blocks(opening: Statement, waiting: list[Statement], following: Sta
         own += 1
     closing = _comments([each for each in waiting[:own] if each.comment], 4)
     rest = [*_comments(waiting[own:], 2), *([_text(following, 2)] if following else [])]
-    apart = opening.words[0] in ("step", "repeat") or (following and following.words[0] in ("step", "repeat"))
+    apart = opening.words[0] in (*STEP_HEADINGS, *_CLOSING) or (
+        following and following.words[0] in (*STEP_HEADINGS, *_CLOSING)
+    )
     if following and opening.words[0] in _CLOSING and following.words[0] in _CLOSING:
         apart = False
     return [*closing, *([""] if rest and apart else []), *rest]

@@ -8,7 +8,7 @@ from posewright.posecode.vocabulary import JOINTS, OLD_TIMINGS, PROP_ANCHORS, PR
 KEYWORDS = {
     "posecode": 'The header, with the kind of movement and its name: posecode exercise "Squat"',
     "rig": "The kind of body. There is one: rig humanoid",
-    "prop": "Declares a prop, so that contacts can name its anchors: prop chair",
+    "prop": "Declares a prop for contacts to name. Its measures are optional: prop box height 0.15 at 0 0.4",
     "clip": 'Names a recorded clip to play in place of the steps, where the host has it: clip "walk"',
     "pose": "The pose at time 0: pose start = standing. End it with a colon to put joint and contact lines under it.",
     "step": 'The way to one key pose, with the time that it takes and its timing mode: step "Lower" 1.5s settle:',
@@ -22,6 +22,10 @@ KEYWORDS = {
     "cue": 'A caption. It never changes the motion: cue "Stand tall"',
     "posture": "Replaces all the angles with a posture's, and finds the way there: posture: all-fours",
     "jump": "Takes off, rises so many metres, and lands in the step's pose: jump: 0.25",
+    "expect": "Checks that a part ends over, above, below, behind or ahead-of another: expect: knees over feet",
+    "setup": 'A step that is played once, before the repeated ones: setup "Lie down" 3s settle:',
+    "finish": 'A step that is played once, after the repeated ones: finish "Stand" 3s settle:',
+    "limit": "Replaces a joint's range, on every frame: limit knee_left: flex 90",
     "once": "The movement does not loop, so no way back is added: once",
     "sets": "How many sets of the repeats are meant to be done: sets 3",
     "rest": "The rest between sets: rest 60s",
@@ -44,6 +48,8 @@ PROPS = {
     "bar": "A bar overhead",
     "box": "A box in front, to step on",
     "dip-bars": "A rail on each side, at hip height",
+    "bench": "A long bench behind the body, as high as the chair",
+    "table": "A table in front, to lean on",
 }
 ACTIONS = {
     "flex": "Bends the joint. An arm or a thigh swings forward; the trunk and the neck bow.",
@@ -59,6 +65,10 @@ ACTIONS = {
     "dorsiflex": "Lifts the toes towards the shin",
     "plantarflex": "Points the toes; on the floor, lifts the heel",
     "hinge": "Tips the trunk forward at the hips with a flat back, and leaves the legs where they are",
+    "invert": "Turns the sole inwards",
+    "evert": "Turns the sole outwards",
+    "tilt-forward": "Rocks the pelvis forward between still legs and a still chest, which arches the lower back",
+    "tilt-back": "Rocks the pelvis back, which flattens the lower back",
     "hold": '"hold neutral" sets all of the joint\'s angles to 0',
 }
 _PARTS = {

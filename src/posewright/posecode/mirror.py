@@ -19,6 +19,10 @@ def mirrored(line: Statement) -> Statement:
         words[2] = _OPPOSITES.get(words[2], words[2])
     elif words and words[0] in ("turn", "travel"):
         words[2] = number_text(-float(words[2]))
+    elif words and words[0] == "limit" and words[1] in AXIAL_JOINTS:
+        words[3] = _OPPOSITES.get(words[3], words[3])
+    elif words and words[0] == "prop" and "at" in words:
+        words[words.index("at") + 1] = number_text(-float(words[words.index("at") + 1]))
     return replace(line, words=words, comment=exchanged(line.comment))
 
 

@@ -3,13 +3,16 @@
 Keywords decide the structure, so any indentation reads the same: a line belongs to the step or start pose above it.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NoReturn
 
 from posewright.core import limits
-from posewright.posecode import expect, syntax
+from posewright.core.joint_limits import Limits
+from posewright.core.props import PropSize
+from posewright.posecode import expect
 from posewright.posecode.contacts import Contacts
+from posewright.posecode.declarations import read_count, read_dose, read_limit, read_prop
 from posewright.posecode.extensions import extensions_in
 from posewright.posecode.findings import Finding, LineError
 from posewright.posecode.hints import hints_for
@@ -18,7 +21,15 @@ from posewright.posecode.joints import Pose, read_joint_line, share_hip_range
 from posewright.posecode.spelling import meant, shown
 from posewright.posecode.steps import STEP_KEYWORDS, StepReader, read_posture
 from posewright.posecode.syntax import Statement, statements
-from posewright.posecode.vocabulary import DECLARATIONS, DOSE_KEYWORDS, EFFECTORS, JOINTS, KINDS, PROP_ANCHORS
+from posewright.posecode.vocabulary import (
+    DECLARATIONS,
+    DOSE_KEYWORDS,
+    EFFECTORS,
+    JOINTS,
+    KINDS,
+    PROP_ANCHORS,
+    STEP_HEADINGS,
+)
 
 _STEP_WORDS = frozenset((*STEP_KEYWORDS, *JOINTS))
 _HEADER_REPAIR = 'begin with a line such as: posecode exercise "Squat"'
@@ -67,6 +78,8 @@ class _DocumentReader:
         self.declared: dict[str, Statement] = {}
         self.kind, self.name, self.start, self.repeat, self.dose = "", "", PostureLine("neutral", "", 0), 1, Dose()
         self.clip: str | None = None
+        self.sizes: dict[str, PropSize] = {}
+        self.limits: Limits = ()
         # Known from the outset, for a prop may be declared below its first use.
         named = (word for statement in found if statement.words[0] == "prop" for word in statement.words[1:])
         self.props = tuple(dict.fromkeys(word for word in named if word in PROP_ANCHORS))
@@ -97,17 +110,9 @@ class _DocumentReader:
                 repair = 'add one, such as: step "Lower" 1.5s settle:'
                 self.errors.append(first.finding(0, "the document has no steps", repair))
         document = Document(
-            *(
-                self.kind,
-                self.name,
-                self.start.name,
-                tuple(self.overrides.values()),
-                self.props,
-                self.clip,
-                self.repeat,
-            ),
-            tuple(self.steps),
-            *(self.start.on, self.start.line, tuple(self.start_contacts.lines), "once" in self.declared, self.dose),
+            *(self.kind, self.name, self.start.name, tuple(self.overrides.values()), self.props, self.clip),
+            *(self.repeat, tuple(self.steps), self.start.on, self.start.line, tuple(self.start_contacts.lines)),
+            *("once" in self.declared, self.dose, tuple(self.sizes.values()), self.limits),
         )
         errors, warnings = (tuple(sorted(each, key=_position)) for each in (self.errors, self.warnings))
         return Parsed(None if errors else document, errors, warnings, tuple(self.statements), document)
@@ -133,14 +138,14 @@ class _DocumentReader:
                 0, f"a start pose takes only joint and contact lines, not {keyword}", "move this line into a step"
             )
         else:
-            read_joint_line(statement, self.overrides, self.warnings)
+            read_joint_line(statement, self.overrides, self.warnings, self.limits)
 
     def _refuse_unknown(self, statement: Statement) -> NoReturn:
         word = statement.words[0]
         if word in ("-", "*", "•") and len(statement.words) > 1:
             statement.refuse(0, "a directive takes no bullet", "remove it", statement.words[1], last=1)
         guess = None if meant(word, JOINTS) else meant(word, (*DECLARATIONS, *STEP_KEYWORDS))
-        if guess == "step":  # Its lines are then checked, not each refused as astray.
+        if guess in STEP_HEADINGS:  # Its lines are then checked, not each refused as astray.
             self._close_block()
             self.open_step = self._step_reader(statement)
         if guess:
@@ -155,13 +160,17 @@ class _DocumentReader:
 
     def _read_declaration(self, statement: Statement) -> None:
         keyword = statement.words[0]
-        if keyword == "step":
+        if keyword in STEP_HEADINGS:
             self._open_step(statement)
+            if self.steps and STEP_HEADINGS.index(keyword) < STEP_HEADINGS.index(self.steps[-1].part):
+                statement.refuse(
+                    0, f"a {keyword} cannot follow a {self.steps[-1].part}", "put setups first, and finishes last"
+                )
             return
         self.in_start_pose = keyword == "pose" and statement.words[-1] == ":"
         self.start_contacts = self._contacts() if keyword == "pose" else self.start_contacts
         earlier = self.declared.setdefault(keyword, statement)
-        if earlier is not statement and keyword != "prop":
+        if earlier is not statement and keyword not in ("prop", "limit"):
             name = {"pose": "pose start", "posecode": "header"}.get(keyword, keyword)
             statement.refuse(0, f"a document has one {name}, and line {earlier.line} is it", "remove one of the two")
         expect.no_colon(statement)
@@ -172,18 +181,22 @@ class _DocumentReader:
         elif keyword == "rig":
             expect.one_of(statement, 1, "rig", ("humanoid",))
         elif keyword == "prop":
-            expect.one_of(statement, 1, "prop", PROP_ANCHORS)
+            size, length = read_prop(statement)
+            if length > 2 and self.sizes.setdefault(size.kind, size) != size:
+                statement.refuse(1, f"a document has one {size.kind}", "give all of its measures on one line")
+        elif keyword == "limit":
+            self.limits, length = read_limit(statement, self.limits), 5
         elif keyword == "clip":
             self.clip = expect.text(statement, 1, "clip's name")
         elif keyword == "repeat":
-            self.repeat = _count(statement)
+            self.repeat = read_count(statement)
         elif keyword == "once":
             length = 1
         elif keyword == "avatar":
             if not statement.word(1):
                 statement.refuse(1, "the avatar has no name", "name one, or remove the line")
         elif keyword in DOSE_KEYWORDS:
-            self.dose = _dose(statement, self.dose)
+            self.dose = read_dose(statement, self.dose)
         else:
             if statement.word(1) != "start":
                 statement.refuse(1, 'pose must be followed by "start"', 'write it as in "pose start = standing"')
@@ -196,7 +209,7 @@ class _DocumentReader:
         return Contacts(self.props, self.declared.get("rig", self.statements[0]).line + 1)
 
     def _step_reader(self, heading: Statement) -> StepReader:
-        return StepReader(heading, self._contacts())
+        return StepReader(heading, self._contacts(), self.limits)
 
     def _open_step(self, heading: Statement) -> None:
         self.open_step = self._step_reader(heading)
@@ -220,28 +233,6 @@ class _DocumentReader:
         if self.open_step:
             self.steps.append(self.open_step.step())
         self.open_step, self.in_start_pose = None, False
-
-
-def _dose(statement: Statement, dose: Dose) -> Dose:
-    keyword, word = statement.words[0], statement.word(1)
-    if keyword == "sets":
-        return replace(dose, sets=_count(statement))
-    if keyword == "each":
-        if word != "side":
-            statement.refuse(1, 'each must be followed by "side"', 'write "each side"', "side")
-        return replace(dose, each_side=True)
-    seconds = syntax.number(word[:-1]) if word.endswith("s") else None
-    if seconds is None or not 0 <= seconds <= limits.MAX_MOTION_SECONDS:
-        statement.refuse(1, 'a rest is a number of seconds followed at once by "s"', 'write it as in "rest 60s"')
-    return replace(dose, rest=seconds)
-
-
-def _count(statement: Statement) -> int:
-    count = expect.number(statement, 1, "count", f"{statement.words[0]} {8 if statement.words[0] == 'repeat' else 3}")
-    if not (1 <= count <= limits.MAX_REPEAT and count.is_integer()):
-        repair = f"use a whole number from 1 to {limits.MAX_REPEAT:,}"
-        statement.refuse(1, f"a movement cannot be repeated {count:g} times", repair)
-    return int(count)
 
 
 def _position(finding: Finding) -> tuple[int, int]:

@@ -99,6 +99,7 @@ POSTURES = PUBLISHED_POSTURES | {
 }
 # By a posture and the prop that it may be on: the parts on it, and the anchor.
 ON_PROPS = {
-    **{(name, "box"): (("foot_left", "foot_right"), "box") for name in ("standing", "neutral")},
+    **{(name, on): (("foot_left", "foot_right"), on) for name in ("standing", "neutral") for on in ("box", "bench")},
+    ("seated", "bench"): (("pelvis",), "bench"),
     ("seated", "chair"): (("pelvis",), "seat"),
 }

@@ -1,6 +1,7 @@
 """A Document as the JSON that the Posecode 0.3 specification publishes."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import Any
 
 from posewright.posecode.ir import Document, Hold, Step, Target
@@ -32,6 +33,9 @@ def _extensions(document: Document) -> dict[str, Any]:
         "startOn": document.start_on or None,
         "startContacts": [{"hold": c.hold, "effector": c.effector, "target": c.target} for c in document.start_contacts]
         or None,
+        "propSizes": [_present(asdict(size) | {"place": size.place and list(size.place)}) for size in document.sizes]
+        or None,
+        "limits": [{"joint": e.joint, "action": e.action, "degrees": e.degrees} for e in document.limits] or None,
         "once": document.once or None,
         "sets": dose.sets if dose.sets > 1 else None,
         "restSec": _number(dose.rest) or None,
@@ -57,6 +61,8 @@ def _phase(step: Step) -> dict[str, Any]:
         "cue": step.cue or None,
         "posture": step.posture and _present({"name": step.posture.name, "on": step.posture.on or None}),
         "jump": step.jump,
+        "expect": [{"part": e.part, "relation": e.relation, "other": e.other} for e in step.expectations] or None,
+        "played": None if step.part == "step" else step.part,
     }
     return _present(phase)
 

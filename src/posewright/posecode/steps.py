@@ -2,8 +2,11 @@
 
 import math
 from collections.abc import Collection
+from itertools import product
 
 from posewright.core import limits
+from posewright.core.expectations import RELATIONS, Expectation
+from posewright.core.joint_limits import Limits
 from posewright.core.jumps import jump_seconds
 from posewright.posecode import expect, syntax
 from posewright.posecode.contacts import Contacts
@@ -13,9 +16,17 @@ from posewright.posecode.joints import Pose, read_joint_line, start_pose
 from posewright.posecode.postures import ON_PROPS, POSTURES
 from posewright.posecode.spelling import either, shown
 from posewright.posecode.syntax import Statement
-from posewright.posecode.vocabulary import EFFECTORS, LANDMARKS, OLD_TIMINGS, PROP_ANCHORS, TIMINGS
+from posewright.posecode.vocabulary import (
+    EFFECTORS,
+    LANDMARKS,
+    OLD_TIMINGS,
+    PARTS,
+    PROP_ANCHORS,
+    STEP_HEADINGS,
+    TIMINGS,
+)
 
-STEP_KEYWORDS = (*EFFECTORS, "turn", "travel", "cue", "posture", "jump")
+STEP_KEYWORDS = (*EFFECTORS, "turn", "travel", "cue", "posture", "jump", "expect")
 _TIMINGS = {timing: timing for timing in TIMINGS} | OLD_TIMINGS
 _SECONDS_IN = {"": 1.0, "sec": 1.0, "secs": 1.0, "second": 1.0, "seconds": 1.0, "s": 1.0, "ms": 0.001, "min": 60.0}
 
@@ -23,7 +34,7 @@ _SECONDS_IN = {"": 1.0, "sec": 1.0, "secs": 1.0, "second": 1.0, "seconds": 1.0, 
 class StepReader:
     """Gathers one step. A faulty heading still opens it, so that its lines are checked too."""
 
-    def __init__(self, heading: Statement, contacts: Contacts) -> None:
+    def __init__(self, heading: Statement, contacts: Contacts, limits: Limits) -> None:
         self.heading, self.contacts = heading, contacts
         self.name, self.seconds, self.cue = "", 0.0, ""
         self.timing: Timing = "linear"
@@ -32,6 +43,8 @@ class StepReader:
         self.travel: tuple[float, float] | None = None
         self.posture: PostureLine | None = None
         self.jump: float | None = None
+        self.limits = limits
+        self.expectations: list[Expectation] = []
 
     def read_heading(self, errors: list[Finding]) -> None:
         """`step "Lower" 1.5s settle:`"""
@@ -66,8 +79,10 @@ class StepReader:
             self._read_posture(statement)
         elif keyword == "jump":
             self._read_jump(statement)
+        elif keyword == "expect":
+            self.expectations += _expectations(statement)
         else:
-            read_joint_line(statement, self.pose, warnings)
+            read_joint_line(statement, self.pose, warnings, self.limits)
 
     def _read_posture(self, statement: Statement) -> None:
         """Its angles replace those of earlier steps, and give way to this step's own, wherever the line stands."""
@@ -76,8 +91,7 @@ class StepReader:
             statement.refuse(0, f"a step has one posture, and line {self.posture.line} is it", "remove one of the two")
         posture, length = read_posture(statement, 2, self.contacts.props)
         expect.end(statement, length)
-        seated = posture.name == "seated" and "chair" in self.contacts.props
-        self.posture = PostureLine(posture.name, "chair" if seated else posture.on, posture.line)
+        self.posture = posture
         neutral = {(joint, axis): Target(joint, axis, 0.0, 0) for joint in LANDMARKS for axis in range(3)}
         self.pose = neutral | start_pose(posture.name, tuple(self.contacts.props)) | self.pose
 
@@ -97,6 +111,7 @@ class StepReader:
         return Step(
             *(self.name, self.seconds, self.timing, targets, tuple(contacts.lines), self.turn, self.travel),
             *(self.cue, self.heading.line, tuple(contacts.ground_lock), self.posture, self.jump),
+            *(tuple(self.expectations), self.heading.words[0] if self.heading.words[0] in STEP_HEADINGS else "step"),
         )
 
 
@@ -108,9 +123,23 @@ def read_posture(statement: Statement, index: int, props: Collection[str]) -> tu
         if (name, on) not in ON_PROPS:
             known = either([f'"{posture} on {prop}"' for posture, prop in ON_PROPS])
             statement.refuse(index + 2, f"{name} cannot be on the {on}", f"use {known}")
+    elif name == "seated" and (index == 2 or "chair" not in props):  # The published start pose finds its own chair.
+        on = next((prop for prop in ("chair", "bench") if prop in props), "")
     if (needed := on or "bar" * (name == "hanging")) and needed not in props:
         statement.refuse(index, f"{name} needs a prop that is not declared", f'add "prop {needed}" above the steps')
-    return PostureLine(name, on, statement.line), index + 1 + 2 * bool(on)
+    return PostureLine(name, on, statement.line), index + 1 + 2 * (statement.word(index + 1) == "on")
+
+
+def _expectations(statement: Statement) -> list[Expectation]:
+    """`expect: knees over feet`. Two pairs go side by side."""
+    expect.mark(statement, 1, ":")
+    listing = "a joint, a hand or a foot, such as knee_left or hands"
+    parts = PARTS[expect.one_of(statement, 2, "part", PARTS, listing)]
+    relation = expect.one_of(statement, 3, "relation", RELATIONS)
+    others = PARTS[expect.one_of(statement, 4, "part", PARTS, listing)]
+    expect.end(statement, 5)
+    pairs = zip(parts, others, strict=True) if len(parts) == len(others) else product(parts, others)
+    return [Expectation(part, relation, other, statement.line) for part, other in pairs]
 
 
 def _duration(heading: Statement) -> float:

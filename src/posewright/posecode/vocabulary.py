@@ -13,16 +13,19 @@ def _with_members(groups: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ..
     return groups | {member: (member,) for members in groups.values() for member in members}
 
 
+STEP_HEADINGS = ("setup", "step", "finish")  # In the order that they are played
 DOSE_KEYWORDS = ("sets", "rest", "each")
-EXTENSION_KEYWORDS = frozenset(("once", "avatar", *DOSE_KEYWORDS, "posture", "jump"))  # Not in Posecode 0.3
-DECLARATIONS = frozenset(
-    ("posecode", "rig", "prop", "clip", "pose", "step", "repeat", "once", "avatar", *DOSE_KEYWORDS)
-)
+_ADDED_DECLARATIONS = ("setup", "finish", "once", "limit", "avatar", *DOSE_KEYWORDS)
+ADDED_KEYWORDS = frozenset((*_ADDED_DECLARATIONS, "posture", "jump", "expect"))  # Not in Posecode 0.3
+DECLARATIONS = frozenset(("posecode", "rig", "prop", "clip", "pose", "step", "repeat", *_ADDED_DECLARATIONS))
 KINDS = ("exercise", "stretch", "posture")
 TIMINGS: tuple[Timing, ...] = ("flow", "settle", "drive", "snap", "linear")
 OLD_TIMINGS: dict[str, Timing] = {"ease-in": "drive", "ease-out": "settle", "ease-in-out": "settle"}
 OLD_TWISTS = {"rotate-in": "twist-left", "rotate-out": "twist-right"}
-ACTIONS = frozenset(action for actions in RANGES.values() for action in actions)
+# Degrees. Ankle: American Academy of Orthopaedic Surgeons, Joint Motion, 1965. Pelvis: an assumption.
+ADDED_RANGES = {"ankle": {"invert": 35.0, "evert": 15.0}, "pelvis": {"tilt-forward": 20.0, "tilt-back": 20.0}}
+WRITTEN_RANGES = {kind: own | ADDED_RANGES.get(kind, {}) for kind, own in RANGES.items()}
+ACTIONS = frozenset(action for actions in WRITTEN_RANGES.values() for action in actions)
 HINGE_PLUS_HIP_DEGREES = 135.0
 
 UPRIGHT_POSES = ("neutral", "standing", "first-position")
@@ -42,11 +45,17 @@ LANDMARKS = tuple(name for name, joints in JOINTS.items() if joints == (name,))
 _HANDS = {"hands": _pair("hand")}
 _SUPPORTS = {**_HANDS, "forearms": _pair("elbow"), "feet": _pair("foot")}
 _LIMBS = _with_members({**_SUPPORTS, "fists": _pair("fist"), "knees": _pair("knee")})
+ADDED_LOCKS = _with_members({"knees": _pair("knee"), "pelvis": ("pelvis",)})
 EFFECTORS: dict[Hold, dict[str, tuple[str, ...]]] = {
-    "ground-lock": _with_members(_SUPPORTS) | {"back": ("back",)},
+    "ground-lock": _with_members(_SUPPORTS) | {"back": ("back",)} | ADDED_LOCKS,
     "reach": _LIMBS,
     "pin": _LIMBS | {"pelvis": ("pelvis",)},
     "grip": _with_members(_HANDS),
+}
+PARTS = {  # That an `expect` line names
+    name: members
+    for name, members in (JOINTS | _with_members(_SUPPORTS)).items()
+    if not name.startswith(("fingers", *FINGERS))
 }
 SPOKEN_SUPPORTS = {"foot": "foot", "hand": "hand", "forearm": "elbow", "elbow": "elbow"}  # As in `left foot`
 
@@ -56,6 +65,10 @@ PROP_ANCHORS = {
     "bar": ("bar", *_pair("bar")),
     "box": ("box",),
     "dip-bars": ("bars", *_pair("bars")),
+    "bench": ("bench",),
+    "table": ("table",),
 }
+ADDED_PROPS = ("bench", "table")
+PROP_MEASURES = ("height", "width", "depth", "at")
 PROP_OF_ANCHOR = {anchor: prop for prop, anchors in PROP_ANCHORS.items() for anchor in anchors}
 GRIPPABLE_PROPS = ("bar", "dip-bars")

@@ -8,13 +8,14 @@ from posewright.gates.geometry.body_parts import BodyParts
 from posewright.gates.geometry.surfaces import Surfaces, surfaces_of
 from posewright.gates.geometry.terrain_kernels import FACING_UP
 
-PROP_OF = {"seat": "chair", "wall": "wall", "box": "box", "bar": "bar", "bars": "dip-bars"}  # By anchor
+PROP_OF = {"seat": "chair", "bars": "dip-bars"}  # By anchor, where that has not its prop's name
 _MOST_POINTS = 250  # Of each of two parts that are compared
 
 
 def prop_for(target: str, props: tuple[Prop, ...]) -> Prop | None:
     """The prop that an anchor such as `bar_left` is on."""
-    return next((prop for prop in props if prop.kind == PROP_OF.get(target.partition("_")[0])), None)
+    anchor = target.partition("_")[0]
+    return next((prop for prop in props if prop.kind == PROP_OF.get(anchor, anchor)), None)
 
 
 def heights(points: Floats, surfaces: Surfaces, floor: bool = True) -> Floats:

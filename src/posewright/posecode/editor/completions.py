@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from posewright.core.ranges import kind_of
+from posewright.core.expectations import RELATIONS
+from posewright.core.ranges import RANGES, kind_of
 from posewright.posecode import meanings, syntax, vocabulary
 from posewright.posecode.editor.tokens import PUNCTUATION, Role, role_after
 from posewright.posecode.joints import actions_of
@@ -18,7 +19,10 @@ from posewright.posecode.vocabulary import (
     GRIPPABLE_PROPS,
     JOINTS,
     LANDMARKS,
+    PARTS,
     PROP_ANCHORS,
+    PROP_MEASURES,
+    STEP_HEADINGS,
 )
 
 _Choice = tuple[str, Role, str, str]  # The label, its role, its meaning, and what to type after it
@@ -26,7 +30,7 @@ _AFTER = {
     "pose": " start = ",
     "once": "",
     "each": " side",
-    **dict.fromkeys((*EFFECTORS, "turn", "travel", "posture", "jump"), ": "),
+    **dict.fromkeys((*EFFECTORS, "turn", "travel", "posture", "jump", "expect"), ": "),
 }
 _ROOT_HOLDS = ("ground-lock", "pin", "grip")
 
@@ -75,16 +79,17 @@ def _first_words(parsed: Parsed, line: int) -> Iterator[_Choice]:
         return
     opening = above[-1].words if above else [""]
     keywords = []
-    if opening[0] == "step" or (opening[0] == "pose" and opening[-1] == ":"):
+    if opening[0] in STEP_HEADINGS or (opening[0] == "pose" and opening[-1] == ":"):
         yield from ((name, "joint", meanings.ranges(name), ": ") for name in JOINTS)
         held = _root_hold([statement for statement in others if statement.line > above[-1].line])
         barred = [hold for hold in _ROOT_HOLDS if held and (hold != held or hold == "pin")]
         keywords += [
-            keyword for keyword in (STEP_KEYWORDS if opening[0] == "step" else EFFECTORS) if keyword not in barred
+            keyword
+            for keyword in (STEP_KEYWORDS if opening[0] in STEP_HEADINGS else EFFECTORS)
+            if keyword not in barred
         ]
     keywords += [
-        "step",
-        "prop",
+        *("step", "setup", "finish", "prop", "limit"),
         *(word for word in ("rig", "pose", "clip", "repeat", *DOSE_KEYWORDS, "once") if word not in written),
     ]
     yield from ((word, "keyword", meanings.KEYWORDS[word], _AFTER.get(word, " ")) for word in keywords)
@@ -104,6 +109,17 @@ def _next_words(parsed: Parsed, before: list[str]) -> Iterator[_Choice]:
     keyword, role = before[0], role_after(before)
     if keyword == "rig" and role == "kind":
         yield "humanoid", role, "A person", ""
+    elif keyword == "expect" and role == "effector":
+        yield from ((name, role, meanings.part(name), " ") for name in PARTS)
+    elif keyword in ("expect", "prop") and role == "keyword":
+        words = RELATIONS if keyword == "expect" else PROP_MEASURES
+        yield from ((word, role, meanings.KEYWORDS[keyword], " ") for word in words if word not in before)
+    elif keyword == "limit" and role == "joint":
+        names = [name for name in JOINTS if name in PARTS and name != "pelvis"]
+        yield from ((name, role, meanings.ranges(name), ": ") for name in names)
+    elif keyword == "limit":
+        actions = RANGES[kind_of(JOINTS[before[1]][0])] if role == "action" and before[1] in JOINTS else ()
+        yield from ((action, role, meanings.ACTIONS[action], " ") for action in actions)
     elif role == "kind" and keyword == "posecode":
         yield from ((kind, role, meanings.KINDS[kind], " ") for kind in vocabulary.KINDS)
     elif role == "keyword" and len(before) == 1:

@@ -8,7 +8,7 @@ from posewright.posecode.editor.tokens import Role, roles
 from posewright.posecode.joints import CHANNELS, Angles, key_poses
 from posewright.posecode.parser import Parsed
 from posewright.posecode.syntax import Statement
-from posewright.posecode.vocabulary import EFFECTORS, JOINTS, OLD_TWISTS, PROP_OF_ANCHOR
+from posewright.posecode.vocabulary import EFFECTORS, JOINTS, OLD_TWISTS, PROP_OF_ANCHOR, STEP_HEADINGS
 from posewright.posecode.writing import joint_lines
 
 
@@ -30,13 +30,13 @@ def hover(parsed: Parsed, line: Statement, column: int) -> Hover | None:
     section = next((each for each in outline(parsed) if each.line <= line.line <= each.end_line), None)
     if line.words[0] in JOINTS:
         title, paragraphs = _of_joint_line(parsed, line, role, section)
-    elif role == "duration" and section and line.words[0] == "step":
+    elif role == "duration" and section and line.words[0] in STEP_HEADINGS:
         title, paragraphs = "duration", [f"The time taken to reach the key pose. {_times(section)}"]
     else:
         keyword = line.words[0]
         title = keyword if role in ("number", "string", "keyword", "duration") or keyword in ("rig", "avatar") else word
         paragraphs = [meanings.KEYWORDS.get(keyword) if title == keyword else _meaning(word, role)]
-        paragraphs += [_times(section)] if title == "step" and section else []
+        paragraphs += [_times(section)] if title in STEP_HEADINGS and section else []
     said = tuple(paragraph for paragraph in paragraphs if paragraph)
     return Hover(line.line, *span, title, said) if said else None
 

@@ -7,7 +7,7 @@ from typing import Literal
 from posewright.posecode import syntax
 from posewright.posecode.steps import STEP_KEYWORDS
 from posewright.posecode.syntax import Statement
-from posewright.posecode.vocabulary import DECLARATIONS, EFFECTORS, JOINTS
+from posewright.posecode.vocabulary import DECLARATIONS, EFFECTORS, JOINTS, PROP_MEASURES, STEP_HEADINGS
 
 Role = Literal[
     "keyword", "kind", "prop", "pose", "timing", "joint", "action", "effector", "target",
@@ -27,7 +27,9 @@ _FORMS: dict[str, tuple[Role, ...]] = {
     "rest": ("duration",),
     "each": ("keyword",),
     "avatar": ("kind",),
-    "step": ("string", "duration", "timing"),
+    "limit": ("joint", "action", "number"),
+    "expect": ("effector", "keyword", "effector"),
+    **dict.fromkeys(STEP_HEADINGS, ("string", "duration", "timing")),
     "repeat": ("number",),
     "turn": ("number",),
     "travel": ("number", "number"),
@@ -51,6 +53,8 @@ def role_after(words: Sequence[str]) -> Role:
     keyword, *rest = words
     if keyword == "ground-lock":
         return "effector"
+    if keyword == "prop" and rest:
+        return "number" if rest[-1] in PROP_MEASURES or rest[-2:-1] == ["at"] else "keyword"
     if keyword in JOINTS and rest[-1:] == ["hold"]:
         return "action"
     form, place = _FORMS.get(keyword, ()), sum(word not in PUNCTUATION for word in rest)

@@ -1,13 +1,13 @@
 """Props sized and placed to suit a body, and the surfaces on them that a contact can name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX
-from posewright.core.props import Block, Prop, Rod
+from posewright.core.props import Block, Point, Prop, PropSize, Rod
 from posewright.solve.body.body_model import UP, BodyModel
 from posewright.solve.body.kinematic_tree import X, Y, Z, channel
 from posewright.solve.body.posing import share_with_clavicles
@@ -55,13 +55,38 @@ Layout = tuple[Prop, list[Anchor], list[Block]]
 
 
 @lru_cache(maxsize=64)
-def prop_layout(body: BodyModel, kinds: tuple[str, ...], scale: float) -> PropLayout:
+def prop_layout(body: BodyModel, kinds: tuple[str, ...], scale: float, sizes: tuple[PropSize, ...] = ()) -> PropLayout:
     """scale: of the props, against those for the standard body."""
-    layouts = [_LAYOUTS[kind](body, scale) for kind in dict.fromkeys(kinds)]
+    usual = {kind: _LAYOUTS[kind](body, scale) for kind in kinds}
+    layouts = [*(usual | {size.kind: _resized(usual[size.kind], size, scale) for size in sizes}).values()]
     props = tuple(prop for prop, _, _ in layouts)
     anchors = {anchor.name: anchor for _, own, _ in layouts for anchor in own}
     blocks = np.array([(*block.low, *block.high) for _, _, solids in layouts for block in solids], float).reshape(-1, 6)
     return PropLayout(props, anchors | {"floor": FLOOR}, blocks, tuple(rod for prop in props for rod in prop.rods))
+
+
+def _resized(layout: Layout, size: PropSize, scale: float) -> Layout:
+    """Stretched along each axis, and moved. One that is given no place keeps the side that faces the body."""
+    prop, anchors, solids = layout
+    ends = [(each.low, each.high) for each in prop.blocks] + [(each.start, each.end) for each in prop.rods]
+    low, high = np.min(ends, axis=(0, 1)), np.max(ends, axis=(0, 1))
+    spans = high - low
+    spans[Y] = anchors[0].high[Y]
+    wanted = size.width, size.height, size.depth
+    stretch = np.array([new * scale / old if new and old else 1 for new, old in zip(wanted, spans, strict=True)])
+    fixed = moved = np.clip(0, low, high)
+    if size.place:
+        fixed, moved = (low + high) / 2 * (1, 0, 1), np.array([size.place[0], 0, size.place[1]]) * scale
+
+    def at(point: Point | Floats) -> Floats:
+        return np.asarray((point - fixed) * stretch + moved)
+
+    def block(each: Block) -> Block:
+        return Block(tuple(at(each.low).tolist()), tuple(at(each.high).tolist()))
+
+    rods = tuple(Rod(tuple(at(rod.start).tolist()), tuple(at(rod.end).tolist()), rod.radius) for rod in prop.rods)
+    anchors = [replace(each, point=at(each.point), low=at(each.low), high=at(each.high)) for each in anchors]
+    return replace(prop, blocks=tuple(map(block, prop.blocks)), rods=rods), anchors, [*map(block, solids)]
 
 
 def _block(scale: float, x: tuple[float, float], y: tuple[float, float], z: tuple[float, float]) -> Block:
@@ -115,6 +140,25 @@ def _box(body: BodyModel, scale: float) -> Layout:
     return Prop("box", (box,)), [_top("box", box, (near + 0.2) * scale, 0.05 * scale)], [box]
 
 
+def _on_legs(kind: str, scale: float, half: float, top: float, z: tuple[float, float], used: float) -> Layout:
+    """A board on four legs. Lengths are for the standard body. used: the Z of its anchor."""
+    board = _block(scale, (-half, half), (top - 0.04, top), z)
+    corners = [(x, at) for x in (-half, half - 0.04) for at in (z[0], z[1] - 0.04)]
+    legs = [_block(scale, (x, x + 0.04), (0, top - 0.04), (at, at + 0.04)) for x, at in corners]
+    solid = _block(scale, (-half, half), (0, top), z)
+    return Prop(kind, (board, *legs)), [_top(kind, board, used * scale, 0.03 * scale)], [solid]
+
+
+def _bench(body: BodyModel, scale: float) -> Layout:
+    front = min(-0.15, _rear(body, 0.44 * scale) / scale - 0.03)
+    return _on_legs("bench", scale, 0.55, 0.44, (front - 0.4, front), front - 0.2)
+
+
+def _table(body: BodyModel, scale: float) -> Layout:
+    near = body.foot_front / scale + 0.15
+    return _on_legs("table", scale, 0.6, 0.76, (near, near + 0.7), near + 0.12)
+
+
 def _grips(name: str, left: Floats, along: Floats, half_length: float, shared: bool) -> list[Anchor]:
     anchors = []
     for side, point in (("left", left), ("right", left * [-1, 1, 1])):
@@ -158,3 +202,4 @@ def _dip_bars(body: BodyModel, scale: float) -> Layout:
 
 
 _LAYOUTS = {"chair": _chair, "wall": _wall, "box": _box, "bar": _bar, "dip-bars": _dip_bars}
+_LAYOUTS |= {"bench": _bench, "table": _table}

@@ -67,7 +67,7 @@ def _stays_seated(draft: KeyDraft) -> Anchor | None:
 def _is_low(draft: KeyDraft) -> bool:
     if set(draft.named("floor")) & set(TRUNK):
         return True
-    if any(contact.hold == "grip" or contact.target == "seat" for contact in draft.request.contacts):
+    if any(contact.hold == "grip" or contact.target in ("seat", "bench") for contact in draft.request.contacts):
         return False
     on_soles = any(abs(draft.heel_lift(foot)) < 55 for foot in FEET)
     return not on_soles and draft.height("pelvis") - min(map(draft.height, (*FEET, *KNEES))) < 0.15

@@ -96,7 +96,7 @@ def leap(before: Key, after: Key, flight: Swing) -> Schedule:
         elif lands and lands.stays:
             tracks.append(ContactTrack(leaves, lands, ()))
         else:
-            tracks += [ContactTrack(*ends, WHOLE) for ends in ((leaves, None), (None, lands)) if any(ends)]
+            tracks += [ContactTrack(old, new, WHOLE) for old, new in ((leaves, None), (None, lands)) if old or new]
     return Schedule(tracks, flight=flight)
 
 

@@ -52,7 +52,7 @@ def solve(
     body = body_model_of(character)
     intent = with_limited_legs(intent, body.limits)
     scale = 1.0 if true_scale else body.scale
-    ik = IKSolver(body, prop_layout(body, intent.props, scale))
+    ik = IKSolver(body, prop_layout(body, intent.props, scale, intent.sizes))
     requests = _requests(intent, scale, body.tree.stance[0] - [0, body.floor, 0], body.limits)
     stride = math.ceil(LOWEST_RATE / intent.fps)
     keys, all_keys, phases = _solve_keys(ik, intent, requests, stride)
