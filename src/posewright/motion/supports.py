@@ -5,7 +5,7 @@ from dataclasses import replace
 from posewright.core.ranges import kind_of
 from posewright.posecode.ir import ContactLine, Document, Hold, PostureLine
 from posewright.posecode.joints import Angles, key_poses, start_pose
-from posewright.posecode.postures import ON_PROPS, POSTURES
+from posewright.posecode.postures import ON_PROPS, POSTURES, PUBLISHED_POSTURES
 
 MOVED_OFF = 20.0  # Degrees. A limb that leaves the posture by this much more than its twin is lifted: an assumption.
 _JOINTS = {"hand": ("shoulder", "elbow"), "foot": ("hip", "knee"), "knee": ("hip",)}
@@ -17,6 +17,8 @@ def with_supports(document: Document) -> Document:
     A step that takes them over has that posture too.
     """
     posture, poses = PostureLine(document.start_pose, document.start_on, document.start_line), key_poses(document)
+    if posture.name in PUBLISHED_POSTURES and not posture.on:  # Posecode 0.3 gives a start pose no supports.
+        posture = replace(posture, name="neutral")
     opening, steps = _held(posture, document.start_contacts, poses[0], document.props), []
     for step, pose in zip(document.steps, poses[1:], strict=True):
         posture = step.posture or posture

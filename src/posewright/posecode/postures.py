@@ -18,9 +18,8 @@ class Posture:
     pitch: float = 0.0  # Degrees forward from upright
     roll: float = 0.0  # Then about the spine, to the left
     rests_on: tuple[str, ...] = ()  # Besides the feet
-    supports: tuple[
-        tuple[Hold, str], ...
-    ] = ()  # Held in a step that names none. Without any, the pose's shape decides.
+    # Held in a step that names none. Without any, the pose's shape decides.
+    supports: tuple[tuple[Hold, str], ...] = ()
 
 
 _PALMS_IN = ("forearms", "pronate", 80.0)
@@ -36,6 +35,7 @@ PUBLISHED_POSTURES = {
         (("shoulders", "flex", 90.0), ("ankles", "dorsiflex", 25.0)),
         pitch=72,
         rests_on=_HANDS,
+        supports=tuple(("ground-lock", part) for part in (*_HANDS, "foot_left", "foot_right")),
     ),
     "supine": Posture("Lying on the back", pitch=-90, rests_on=("pelvis", "back")),
     "prone": Posture("Lying on the front", pitch=90, rests_on=("pelvis",)),
@@ -83,7 +83,7 @@ POSTURES = PUBLISHED_POSTURES | {
         "On hands and knees",
         (("shoulders", "flex", 80), ("hips", "flex", 80), ("knees", "flex", 90), _POINTED),
         pitch=90,
-        supports=(*(("ground-lock", hand) for hand in _HANDS), *(("reach", knee) for knee in _KNEES)),
+        supports=tuple(("ground-lock", part) for part in (*_HANDS, *_KNEES)),
     ),
     "squatting": Posture(
         "In a deep squat, with the arms forward",

@@ -32,6 +32,8 @@ def with_handovers(ik: IKSolver, keys: list[Key], phases: list[Phase]) -> tuple[
             both = _both(ik, before, after, in_place=True) or _both(ik, before, after, in_place=False)
         elif phase.frames >= 3 * FEWEST_FRAMES and _walks_on_its_arms(before, after):
             both = _both(ik, before, after, in_place=True, first_leg="leg_left")
+            if both is None and hands_over(*(_without_arms(key) for key in (before, after))):
+                both = _both(ik, before, after, in_place=False)
         if both is None:
             all_keys.append(after)
             all_phases.append(phase)
@@ -55,6 +57,10 @@ def _walks_on_its_arms(before: Key, after: Key) -> bool:
         {each.effector.limb for each in key.supports.values()} >= {"leg_left", "leg_right"} for key in (before, after)
     ]
     return bool(held) and held <= set(ARMS) and all(legs)
+
+
+def _without_arms(key: Key) -> Key:
+    return replace(key, supports={name: each for name, each in key.supports.items() if name not in ARMS})
 
 
 def _effort(key: Key, both: Key) -> float:

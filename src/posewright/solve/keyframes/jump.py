@@ -10,6 +10,7 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.jumps import GRAVITY
+from posewright.core.signals import blur
 from posewright.solve.body.kinematic_tree import HEADING, PITCH, X, Y, channel
 from posewright.solve.kernels.records import Records
 from posewright.solve.keyframes.draft import Key
@@ -24,6 +25,7 @@ DEEPEST_DIP = 0.25  # Metres for the standard body
 LEAN_SECONDS = 0.25  # Over which the speed along the floor is gained, and lost
 LEAN_PER_KNEE = 0.4  # The trunk leans forward as the knees bend.
 STRETCH_SECONDS = 0.035  # In which the knees finish straightening, once in the air
+TRUNK_SECONDS = 0.06  # The trunk is heavy, and follows the knees this much more gently.
 HEEL_SECONDS = 0.16  # For the heels to rise, and to come down
 HEEL_RISE, LEAVING_BEND = np.radians([24.0, 28.0])  # Of the ankles and the knees, as the feet leave and as they land
 _BENDS = np.radians([0, 15, 30, 45, 60, 80, 100, 130])  # Of the knees: those that are tried
@@ -100,6 +102,8 @@ def follow_jump(span: Span, jump: Jump) -> None:
         bends = np.array([np.interp(-at, -row, _BENDS) for at, row in zip(jump.heights, rows, strict=True)])
         poses.append(_bent(span.reference, feet, np.maximum(bends - jump.stretch, 0), jump.heels))
     bent = poses[0] + weight * (poses[1] - poses[0])
+    lean = blur(bent[:, PITCH], TRUNK_SECONDS * frames / span.seconds) - bent[:, PITCH]
+    bent[:, [PITCH, channel("hip_left", X), channel("hip_right", X)]] += np.outer(lean, (1, -1, -1))
     # Near straight knees a height says little about the bend, so each end keeps the key's own.
     own = smoothstep(np.minimum(span.times, 1 - span.times) * span.seconds / 0.1)[:, None]
     bent[:, 3:] = span.reference[:, 3:] + own * (bent - span.reference)[:, 3:]
