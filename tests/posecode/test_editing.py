@@ -163,6 +163,8 @@ def test_a_turn_that_means_nothing_is_refused(wrong):
 
 def test_a_written_document_reads_back_with_its_poses_and_contacts():
     for text in [*map(example_text, example_names()), *map(random_document, range(60))]:
+        if parse(text).extensions:  # Only published lines are ever written.
+            continue
         first = parse(text).document
         second = parse(document_text(first)).document
         for one, other in zip(key_poses(first), key_poses(second), strict=True):

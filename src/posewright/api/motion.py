@@ -9,6 +9,7 @@ from typing import Unpack
 
 import numpy as np
 
+from posewright.api.formatting import format_document
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.dense_motion import cut, repeated
@@ -24,7 +25,7 @@ from posewright.gates.motion.contacts import contact_misses
 from posewright.gates.subject import Subject
 from posewright.gates.suite import measure
 from posewright.motion.adjustments import mirrored_keys, mirrored_lines, with_arm_space
-from posewright.motion.repetitions import is_framed, written_out
+from posewright.motion.repetitions import in_full, is_framed, written_out
 from posewright.motion.timeline import authored_lines, timeline
 from posewright.outputs.encoders import (
     MOTION_FORMATS,
@@ -40,7 +41,7 @@ from posewright.posecode.ir import Document
 from posewright.solve.body.limits import limited
 from posewright.solve.keyframes.solver import solve
 from posewright.sources.characters import DEFAULT_CHARACTER, is_rigged, load_character, notes_on
-from posewright.sources.checking import Checked
+from posewright.sources.checking import Checked, check
 from posewright.sources.inputs import Inputs, files_of_character, replaces_its_source
 from posewright.sources.limits import LimitsSource
 from posewright.sources.names import Source, shown_name
@@ -144,6 +145,8 @@ def animate(
     name: str | None = None,
     fps: float = 30.0,
     loops: int = 1,
+    once: bool = False,
+    full: bool = False,
     true_scale: bool = False,
     start: float = 0.0,
     end: float | None = None,
@@ -168,6 +171,7 @@ def animate(
         standard input, a document's own text, or what `check` returned.
     name: of the animation. By default, the source's own.
     loops: how many times the movement is played. The document's `repeat` does not change it.
+    once: add no way back to a document. full: play its whole dose, with every repeat, set, rest and side.
     true_scale: keep props and travel at their written sizes. Otherwise they scale with the body.
     start, end: the seconds of a clip to keep. in_place: take out its travel, as on a treadmill.
     clips: the folder in which a document's `clip "name"` is looked for.
@@ -191,7 +195,7 @@ def animate(
         float(fps), start, end, in_place, folder, speed, scale, radius, csv_fps, name, unseen_support, ground
     )
     options = replace(options, mirror=mirror, arm_space=arm_space, source_map=Path(source_map) if source_map else None)
-    options = replace(options, rest_pose=os.fspath(rest_pose) if rest_pose else None)
+    options = replace(options, rest_pose=os.fspath(rest_pose) if rest_pose else None, once=once, full=full)
     # The command reads its sources first, with their options, so that it can refuse one before any work is spent.
     request = source if isinstance(source, Request) else resolve(source, replace(options, limits=limits))
     if request.recording:
@@ -201,15 +205,18 @@ def animate(
     if request.dense is not None:
         return _solved_dense(request, _loaded(character), int(loops), progress)
     assert request.checked is not None
-    body, written = _loaded(character), request.checked.document
-    if loops > 1 and written.once:
-        raise PosewrightError(f'{request.name} says "once", so it cannot be looped; remove that line, or the loops')
+    body, written, options = _loaded(character), request.checked.document, request.options
+    if loops > 1 and (written.once or options.once or options.full):
+        raise PosewrightError(f"{request.name} is played once or in full, so it cannot be looped; leave out the loops")
     again = 1 if is_framed(written) else int(loops)  # Between a setup and a finish, each loop is solved.
-    require_room(sum(step.part == "step" for step in written.steps), int(loops))
+    other_side = check(format_document(request.checked.text, mirror=True)).document if options.full else None
+    repeats = written.repeat * written.dose.sets if options.full else int(loops)
+    require_room(sum(step.part == "step" for step in written.steps), repeats)
     request = replace(request, limits=tightest((*written.limits, *request.limits)))
 
     def solved(document: Document, progress: Progress | None = None) -> Subject:
-        document = written_out(document, int(loops))
+        document = replace(document, once=document.once or options.once)
+        document = in_full(document, other_side) if other_side else written_out(document, int(loops))
         intent, lines = timeline(document, request.options.fps), authored_lines(document)
         if request.options.mirror:
             intent, lines = mirrored_keys(intent), [mirrored_lines(each) for each in lines]

@@ -91,4 +91,12 @@ def _contacts(contacts: tuple[Contact, ...]) -> tuple[Contact, ...]:
 
 
 def _markers(markers: tuple[Marker, ...]) -> tuple[Marker, ...]:
-    return tuple(replace(each, name=exchanged(each.name, is_name=True), cue=exchanged(each.cue)) for each in markers)
+    return tuple(
+        replace(
+            each,
+            name=exchanged(each.name, is_name=True),
+            cue=exchanged(each.cue),
+            highlights=tuple(map(other_side, each.highlights)),
+        )
+        for each in markers
+    )

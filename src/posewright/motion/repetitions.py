@@ -1,13 +1,18 @@
-"""A document's steps in the order that they are played: its setup, its repetitions and its finish."""
+"""A document's steps in the order that they are played: its setup, its repetitions and sets, and its finish."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from posewright.posecode.ir import Document, PostureLine, Step, Target
 from posewright.posecode.joints import key_poses
+from posewright.posecode.postures import PUBLISHED_POSTURES
+from posewright.posecode.vocabulary import LANDMARKS
 
 RETURN_NAME = "Return to start"
-SAME_DEGREES = 2.5  # Nobody would see the way back from a last pose that is this near the first: an assumption.
+# Assumptions
+SAME_DEGREES = 2.5  # Nobody would see the way back from a last pose that is this near the first.
+POSTURE_SECONDS = 3.0  # At least, for an added step that gets up from the floor, or changes its posture or its side
 
 
 def is_framed(document: Document) -> bool:
@@ -17,52 +22,74 @@ def is_framed(document: Document) -> bool:
 
 def written_out(document: Document, loops: int = 1) -> Document:
     """A framed document as plain steps that are played once. Any other is returned as it is."""
-    if not is_framed(document):
-        return document
-    setup, repeated, finish = (
-        [each for each in document.steps if each.part == part] for part in ("setup", "step", "finish")
+    return _played([document], loops, 1) if is_framed(document) else document
+
+
+def in_full(document: Document, mirrored: Document) -> Document:
+    """The whole dose as plain steps: all the sets of one side, and then those of the other."""
+    sides = [document, mirrored][: 1 + document.dose.each_side]
+    repeats = len(sides) * document.repeat * document.dose.sets > 1
+    return _played(
+        [replace(each, once=each.once and not repeats) for each in sides], document.repeat, document.dose.sets
     )
-    turned = 0.0
-    if repeated and not document.once:
-        first, last = (_arrival(document, count) for count in (len(setup), len(setup) + len(repeated)))
-        turned = 360.0 * math.floor(((last.turn or 0) - (first.turn or 0)) / 360 + 0.5)
-        first = replace(first, turn=(first.turn or 0) + turned)
-        if not _alike(first, last):
-            travel = first.travel or (last.travel and (0.0, 0.0))
-            repeated.append(replace(first, seconds=repeated[0].seconds, travel=travel))
-    steps = [*setup]
-    for loop in range(loops):
-        steps += _turned(repeated, loop * turned)
-    steps += _turned(finish, (loops - 1) * turned)
-    return replace(document, steps=tuple(replace(step, part="step") for step in steps), once=True)
+
+
+def _played(sides: Sequence[Document], loops: int, sets: int) -> Document:
+    steps, turned = _part(sides[0], "setup"), 0.0
+    for side in sides:
+        home, repeated, turn = _repetition(side)
+        if side is not sides[0]:
+            steps += _turned([replace(home, name="Change sides", seconds=POSTURE_SECONDS)], turned)
+        for number in range(sets):
+            if number and side.dose.rest:
+                steps += _turned([replace(home, name="Rest", seconds=side.dose.rest)], turned)
+            for _ in range(loops):
+                steps += _turned(repeated, turned)
+                turned += turn
+    steps += _turned(_part(sides[-1], "finish"), turned - turn)
+    return replace(sides[0], steps=tuple(replace(step, part="step") for step in steps), once=True)
+
+
+def _part(document: Document, part: str) -> list[Step]:
+    return [step for step in document.steps if step.part == part]
+
+
+def _repetition(document: Document) -> tuple[Step, list[Step], float]:
+    """A step that comes to where a repetition begins; its steps, with any way back; and its whole turns, in degrees."""
+    setups, steps = len(_part(document, "setup")), _part(document, "step")
+    home, end = _arrival(document, setups), _arrival(document, setups + len(steps))
+    turn = 360.0 * math.floor(((end.turn or 0) - (home.turn or 0)) / 360 + 0.5)
+    (back,) = _turned([replace(home, travel=home.travel or (end.travel and (0.0, 0.0)))], turn)
+    there, far = _alike(back, end), _base(home) != _base(end)
+    if not far and _base(home)[0] in PUBLISHED_POSTURES:  # Its contacts say which way up it is, as they first did.
+        home, back = replace(home, posture=None), replace(back, posture=None)
+    if steps and not document.once and not there:
+        steps.append(replace(back, seconds=max(steps[0].seconds, POSTURE_SECONDS * far)))
+    return home, steps, turn
 
 
 def _arrival(document: Document, count: int) -> Step:
     """A step that comes to where so many steps end."""
-    steps, poses = document.steps[:count], key_poses(document)
-    targets = tuple(Target(*channel, poses[count].get(channel, 0.0), 0) for channel in poses[-1])
-    postures = [
-        PostureLine(document.start_pose, document.start_on, 0),
-        *(step.posture for step in steps if step.posture),
-    ]
+    steps, pose = document.steps[:count], key_poses(document)[count]
+    targets = tuple(Target(joint, axis, pose.get((joint, axis), 0.0), 0) for joint in LANDMARKS for axis in range(3))
+    named = [step.posture for step in steps if step.posture]
+    posture = named[-1] if named else PostureLine(document.start_pose, document.start_on, 0)
     turn = next((step.turn for step in reversed(steps) if step.turn is not None), 0.0)
     travel = next((step.travel for step in reversed(steps) if step.travel), None)
     contacts = steps[-1].contacts if steps else document.start_contacts
-    posture = postures[-1] if any(step.posture for step in document.steps[count:] if step.part == "step") else None
     return Step(RETURN_NAME, 0, "settle", targets, contacts, turn, travel, posture=posture)
+
+
+def _base(arrival: Step) -> tuple[str, set[str]]:
+    """Its posture, and the props that it is on."""
+    assert arrival.posture
+    on = {each.target for each in arrival.contacts if each.hold != "reach"} | {arrival.posture.on}
+    return arrival.posture.name, on - {"floor", ""}
 
 
 def _alike(first: Step, last: Step) -> bool:
     angles = (abs(a.degrees - b.degrees) < SAME_DEGREES for a, b in zip(first.targets, last.targets, strict=True))
-    props = [{each.target for each in step.contacts} - {"floor"} for step in (first, last)]
-    places = [step.travel or (0, 0) for step in (first, last)]
-    return (
-        all(angles)
-        and first.turn == last.turn
-        and places[0] == places[1]
-        and props[0] == props[1]
-        and not first.posture
-    )
+    return all(angles) and (first.turn, first.travel, _base(first)) == (last.turn, last.travel, _base(last))
 
 
 def _turned(steps: list[Step], degrees: float) -> list[Step]:

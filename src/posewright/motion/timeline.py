@@ -11,7 +11,7 @@ from posewright.core.clip import Marker
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import FINGERS, FIRST_FINGER, INDEX, JOINTS, SIDES
 from posewright.core.keyframes import Contact, KeyframeMotion, Phase
-from posewright.motion.repetitions import RETURN_NAME, SAME_DEGREES, written_out
+from posewright.motion.repetitions import POSTURE_SECONDS, RETURN_NAME, SAME_DEGREES, written_out
 from posewright.motion.supports import with_supports
 from posewright.posecode.ir import ContactLine, Document, Step
 from posewright.posecode.joints import start_pose
@@ -21,7 +21,6 @@ _WRITTEN = (*JOINTS[:FIRST_FINGER], *(f"{finger}_{side}" for side in SIDES for f
 _ROW = {joint: row for row, joint in enumerate(_WRITTEN)}
 _HIPS = [INDEX["hip_left"], INDEX["hip_right"]]
 _TILT = ("pelvis", 1)  # As it is written
-_GETTING_UP = 3.0  # Seconds, at least, for a way back that gets up from the floor: an assumption
 _ALIKE = 25.0  # Degrees. Two poses that differ by less rest on the same parts: an assumption.
 
 
@@ -44,7 +43,7 @@ def timeline(document: Document, fps: float) -> KeyframeMotion:
         written[-1] = written[0]
     elif not document.once:
         far = _lies_down(steps[-1], rests_on) or names[-1] != names[0]
-        steps.append(Step(RETURN_NAME, max(steps[0].seconds, _GETTING_UP * far), "settle"))
+        steps.append(Step(RETURN_NAME, max(steps[0].seconds, POSTURE_SECONDS * far), "settle"))
         written.append(written[0])
         headings.append(whole_turns)
         places.append(places[0])
@@ -77,7 +76,9 @@ def timeline(document: Document, fps: float) -> KeyframeMotion:
         )
         for (step, first, last), (earlier, name) in zip(spans, pairwise(names), strict=True)
     )
-    markers = tuple(Marker(step.name, a / fps, b / fps, step.cue, step.line or None) for step, a, b in spans)
+    markers = tuple(
+        Marker(step.name, a / fps, b / fps, step.cue, step.line or None, step.highlights) for step, a, b in spans
+    )
     return KeyframeMotion(
         document.name,
         fps,

@@ -63,6 +63,7 @@ class Step:
     jump: float | None = None  # Metres that the centre of mass rises in flight
     expectations: tuple[Expectation, ...] = ()
     part: str = "step"  # Or setup or finish, which are played once, before and after the rest
+    highlights: tuple[str, ...] = ()  # Parts that pictures tint
 
 
 @dataclass(frozen=True, slots=True)

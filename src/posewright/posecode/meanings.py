@@ -23,6 +23,7 @@ KEYWORDS = {
     "posture": "Replaces all the angles with a posture's, and finds the way there: posture: all-fours",
     "jump": "Takes off, rises so many metres, and lands in the step's pose: jump: 0.25",
     "expect": "Checks that a part ends over, above, below, behind or ahead-of another: expect: knees over feet",
+    "highlight": "Tints parts of the body in pictures, during the step: highlight: thigh_left, calves",
     "setup": 'A step that is played once, before the repeated ones: setup "Lie down" 3s settle:',
     "finish": 'A step that is played once, after the repeated ones: finish "Stand" 3s settle:',
     "limit": "Replaces a joint's range, on every frame: limit knee_left: flex 90",
@@ -86,7 +87,7 @@ def part(name: str) -> str:
     kind = kind_of(name)
     if kind != name:
         finger = " finger" * (kind in ("index", "middle", "ring", "pinky"))
-        return f"The {name.removeprefix(kind + '_')} {kind}{finger}"
+        return f"The {name.removeprefix(kind + '_')} {kind.replace('_', ' ')}{finger}"
     return _PARTS.get(name) or (f"The {name}" if name in RANGES else f"Both {name}")
 
 

@@ -62,6 +62,7 @@ def _phase(step: Step) -> dict[str, Any]:
         "posture": step.posture and _present({"name": step.posture.name, "on": step.posture.on or None}),
         "jump": step.jump,
         "expect": [{"part": e.part, "relation": e.relation, "other": e.other} for e in step.expectations] or None,
+        "highlight": list(step.highlights) or None,
         "played": None if step.part == "step" else step.part,
     }
     return _present(phase)

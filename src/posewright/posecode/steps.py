@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from itertools import product
 
-from posewright.core import limits
+from posewright.core import highlights, limits
 from posewright.core.expectations import RELATIONS, Expectation
 from posewright.core.joint_limits import Limits
 from posewright.core.jumps import jump_seconds
@@ -26,7 +26,7 @@ from posewright.posecode.vocabulary import (
     TIMINGS,
 )
 
-STEP_KEYWORDS = (*EFFECTORS, "turn", "travel", "cue", "posture", "jump", "expect")
+STEP_KEYWORDS = (*EFFECTORS, "turn", "travel", "cue", "posture", "jump", "expect", "highlight")
 _TIMINGS = {timing: timing for timing in TIMINGS} | OLD_TIMINGS
 _SECONDS_IN = {"": 1.0, "sec": 1.0, "secs": 1.0, "second": 1.0, "seconds": 1.0, "s": 1.0, "ms": 0.001, "min": 60.0}
 
@@ -44,6 +44,7 @@ class StepReader:
         self.posture: PostureLine | None = None
         self.jump: float | None = None
         self.limits = limits
+        self.highlights: tuple[str, ...] = ()
         self.expectations: list[Expectation] = []
 
     def read_heading(self, errors: list[Finding]) -> None:
@@ -79,6 +80,13 @@ class StepReader:
             self._read_posture(statement)
         elif keyword == "jump":
             self._read_jump(statement)
+        elif keyword == "highlight":
+            expect.mark(statement, 1, ":")
+            places = [at for at in range(2, max(len(statement.words), 3)) if statement.word(at) != ","]
+            names = (
+                expect.one_of(statement, at, "part", highlights.PARTS, "a part such as thigh_left") for at in places
+            )
+            self.highlights = highlights.parts_named([*self.highlights, *names])
         elif keyword == "expect":
             self.expectations += _expectations(statement)
         else:
@@ -112,6 +120,7 @@ class StepReader:
             *(self.name, self.seconds, self.timing, targets, tuple(contacts.lines), self.turn, self.travel),
             *(self.cue, self.heading.line, tuple(contacts.ground_lock), self.posture, self.jump),
             *(tuple(self.expectations), self.heading.words[0] if self.heading.words[0] in STEP_HEADINGS else "step"),
+            self.highlights,
         )
 
 

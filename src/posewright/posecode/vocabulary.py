@@ -16,7 +16,7 @@ def _with_members(groups: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ..
 STEP_HEADINGS = ("setup", "step", "finish")  # In the order that they are played
 DOSE_KEYWORDS = ("sets", "rest", "each")
 _ADDED_DECLARATIONS = ("setup", "finish", "once", "limit", "avatar", *DOSE_KEYWORDS)
-ADDED_KEYWORDS = frozenset((*_ADDED_DECLARATIONS, "posture", "jump", "expect"))  # Not in Posecode 0.3
+ADDED_KEYWORDS = frozenset((*_ADDED_DECLARATIONS, "posture", "jump", "expect", "highlight"))  # Not in Posecode 0.3
 DECLARATIONS = frozenset(("posecode", "rig", "prop", "clip", "pose", "step", "repeat", *_ADDED_DECLARATIONS))
 KINDS = ("exercise", "stretch", "posture")
 TIMINGS: tuple[Timing, ...] = ("flow", "settle", "drive", "snap", "linear")

@@ -56,6 +56,8 @@ class Options:
     arm_space: float = 0.0
     source_map: Path | None = None
     rest_pose: str | None = None
+    once: bool = False
+    full: bool = False
 
     @property
     def files(self) -> Inputs:
@@ -105,6 +107,8 @@ def resolve(source: Source | Checked, options: Options) -> Request:
     if not isinstance(source, Checked) and is_document(source):
         source = check(source)
     request = replace(_read(source, options), inputs=(*files_of_source(source, options.clips), *options.files))
+    if (options.once or options.full) and (request.dense or request.recording):
+        request = replace(request, notes=(*request.notes, "once and full are ignored; they are for Posecode's steps"))
     if limits := read_limits(options.limits):  # A robot's own clip is then solved like any other.
         inputs = (*request.inputs, *files_of_limits(options.limits))
         request = replace(request, limits=limits, recording=None, inputs=inputs)

@@ -45,6 +45,8 @@ def animate(
     true_scale: bool = False,
     fps: float | None = None,
     loops: int = 1,
+    once: bool = False,
+    full: bool = False,
     start: Annotated[float, Parameter(name="--from")] = 0,
     end: Annotated[float | None, Parameter(name="--to")] = None,
     in_place: bool = False,
@@ -80,6 +82,8 @@ def animate(
         true_scale: Keep props and travel at their written sizes, whatever the body's.
         fps: Frames a second: 30, or with a .csv to write, its form's usual rate.
         loops: How many times the movement is played.
+        once: Add no way back to a document.
+        full: Play a document's whole dose: every repeat, set, rest and side.
         start: The second of a clip at which to begin.
         end: The second of a clip at which to stop.
         in_place: Take out a gait's or a clip's travel, as on a treadmill.
@@ -112,6 +116,7 @@ def animate(
     fps = usual_fps(suffixes, csv_form) if fps is None else fps
     options = Options(fps, start, end, in_place, clips, speed, scale, radius, csv_fps, None, unseen_support, ground)
     options = replace(options, mirror=mirror, arm_space=arm_space, source_map=source_map, rest_pose=rest_pose)
+    options = replace(options, once=once, full=full)
     inputs = (*(file for _, _, read in named for file in files_of_source(read, clips)), *options.files)
     loses_a_source = any(replaces_its_source(source, name, files_named(character)) for name, source, _ in named)
     plan = motion_plan(

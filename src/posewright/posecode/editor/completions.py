@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from posewright.core import highlights
 from posewright.core.expectations import RELATIONS
 from posewright.core.ranges import RANGES, kind_of
 from posewright.posecode import meanings, syntax, vocabulary
@@ -30,7 +31,7 @@ _AFTER = {
     "pose": " start = ",
     "once": "",
     "each": " side",
-    **dict.fromkeys((*EFFECTORS, "turn", "travel", "posture", "jump", "expect"), ": "),
+    **dict.fromkeys((*EFFECTORS, "turn", "travel", "posture", "jump", "expect", "highlight"), ": "),
 }
 _ROOT_HOLDS = ("ground-lock", "pin", "grip")
 
@@ -109,6 +110,8 @@ def _next_words(parsed: Parsed, before: list[str]) -> Iterator[_Choice]:
     keyword, role = before[0], role_after(before)
     if keyword == "rig" and role == "kind":
         yield "humanoid", role, "A person", ""
+    elif keyword == "highlight" and before[-1] in (":", ","):
+        yield from ((name, role, meanings.KEYWORDS[keyword], "") for name in highlights.PARTS)
     elif keyword == "expect" and role == "effector":
         yield from ((name, role, meanings.part(name), " ") for name in PARTS)
     elif keyword in ("expect", "prop") and role == "keyword":

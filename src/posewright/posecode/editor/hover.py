@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from posewright.core import highlights
 from posewright.posecode import meanings
 from posewright.posecode.editor.outline import Section, outline
 from posewright.posecode.editor.tokens import Role, roles
 from posewright.posecode.joints import CHANNELS, Angles, key_poses
 from posewright.posecode.parser import Parsed
 from posewright.posecode.syntax import Statement
-from posewright.posecode.vocabulary import EFFECTORS, JOINTS, OLD_TWISTS, PROP_OF_ANCHOR, STEP_HEADINGS
+from posewright.posecode.vocabulary import EFFECTORS, JOINTS, OLD_TWISTS, PARTS, PROP_OF_ANCHOR, STEP_HEADINGS
 from posewright.posecode.writing import joint_lines
 
 
@@ -46,15 +47,16 @@ def _times(section: Section) -> str:
 
 
 def _meaning(word: str, role: Role) -> str | None:
-    if role == "effector" and any(word in names for names in EFFECTORS.values()):
+    if role == "action":
+        return meanings.ACTIONS.get(word)
+    if role in ("effector", "joint") and any(word in names for names in (*EFFECTORS.values(), PARTS, highlights.PARTS)):
         return meanings.part(word)
     if role == "target" and (word == "floor" or word in PROP_OF_ANCHOR or word in JOINTS):
         return meanings.target(word)
     if role == "prop" and word in meanings.PROPS:
         return meanings.prop(word)
-    return {"kind": meanings.KINDS, "pose": meanings.POSTURE_MEANINGS, "timing": meanings.TIMINGS}.get(role, {}).get(
-        word
-    )
+    known = {"kind": meanings.KINDS, "pose": meanings.POSTURE_MEANINGS, "timing": meanings.TIMINGS}
+    return known.get(role, {}).get(word)
 
 
 def _of_joint_line(

@@ -51,7 +51,7 @@ class Token:
 def role_after(words: Sequence[str]) -> Role:
     """The role of the word that comes next on a line, if it is not punctuation. words: at least one."""
     keyword, *rest = words
-    if keyword == "ground-lock":
+    if keyword in ("ground-lock", "highlight"):
         return "effector"
     if keyword == "prop" and rest:
         return "number" if rest[-1] in PROP_MEASURES or rest[-2:-1] == ["at"] else "keyword"

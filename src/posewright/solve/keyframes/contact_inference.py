@@ -112,7 +112,7 @@ def _lay_trunk(draft: KeyDraft) -> None:
             # It keeps the small tilt that the floor gave it, rather than rock for nothing.
             channels = [PITCH, channel("hip_left", X), channel("hip_right", X)]
             draft.bend(channels, draft.pose[channels] + [tilt, -tilt, -tilt])
-            draft.reference[:] = within_ranges(draft.reference)
+            draft.reference[:] = within_ranges(draft.reference, draft.body.limits)
             draft.stiffness[PITCH] *= 10
 
 

@@ -82,7 +82,7 @@ def _detour(ik: IKSolver, poses: Floats, swell: Floats, limb: str, in_floor: flo
         return np.zeros(CHANNELS)
     bends = bends[:1] if limb.startswith("leg") and in_body < in_all else bends
     sizes = np.linspace(0.35, 1.4, 3 if len(bends) > 1 else 8)
-    trials = within_ranges(poses + swell * (bends[:, None] * sizes[:, None])[:, :, None])
+    trials = within_ranges(poses + swell * (bends[:, None] * sizes[:, None])[:, :, None], ik.body.limits)
     left = ik.depths(trials.reshape(-1, CHANNELS), BLOCK_DEPTH, in_floor)[:, LIMBS[limb]] / ik.body.scale
     costs = left.reshape(len(bends), len(sizes), -1).max(2).clip(shallow / 2)
     costs += PRICE * np.outer(np.linalg.norm(bends, axis=1), sizes)
@@ -105,7 +105,7 @@ def free_jammed_limbs(ik: IKSolver, plan: MotionPlan, spans: list[Span], poses: 
         for bend, slack in (*ways, (np.zeros(CHANNELS), SHALLOW["arm"] * span.body.scale)):  # At last it brushes past.
             if best < JAMMED:
                 break
-            reference, history = within_ranges(span.reference + swell * bend), np.zeros((3, CHANNELS))
+            reference, history = within_ranges(span.reference + swell * bend, ik.body.limits), np.zeros((3, CHANNELS))
             history[0], margins = span.before.pose, span.margins + np.array([0, slack])[:, None, None] * swell
             trial = ik.frames(reference, span.stiffness, span.tasks, margins, history, plan.settings.lag)
             cost = max(_shortfalls(trial[-1], span).values()) + roughness_of(trial) + 0.05 * np.linalg.norm(bend)

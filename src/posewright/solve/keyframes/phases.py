@@ -81,7 +81,7 @@ def plan_phase(ik: IKSolver, before: Key, after: Key, curve: Curve, phase: Phase
         for column, track in enumerate(plan.tracks):
             carry_foot(span, jump, track, span.tasks[:, column])
     if span.detours.any():
-        span.reference[:] = within_ranges(span.reference + span.detours)
+        span.reference[:] = within_ranges(span.reference + span.detours, body.limits)
     _follow_with_clavicles(span)
     span.stiffness, span.tracks, span.hops = _stiffness(span, plan), plan.tracks, bool(plan.flight)
     return span

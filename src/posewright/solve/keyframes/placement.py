@@ -103,5 +103,6 @@ def _way_onto(draft: KeyDraft, support: Support) -> Floats:
         return np.asarray(anchor.normal * to_surface)
     place = earlier.place if earlier and earlier.place is not None and support.continues(earlier) else None
     if place is None:
-        place = anchor.nearest(np.array([at[X], 0, anchor.point[2]]))
+        across = anchor.point[X] - draft.pose[X] if anchor.point[X] else 0  # To a prop that stands to one side
+        place = anchor.nearest(np.array([at[X] + across, 0, anchor.point[2]]))
     return np.array([place[0] - at[0], to_surface, place[2] - at[2]])

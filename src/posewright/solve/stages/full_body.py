@@ -106,7 +106,9 @@ def _close(plan: MotionPlan, ik: IKSolver, poses: Floats, rolling: Bools) -> Non
     )
     if np.abs(lag).max() > 1e-3:
         first = len(poses) - count
-        poses[first:] = within_ranges(poses[first:] + ease(np.arange(1, count + 1) / count)[:, None] * lag)
+        poses[first:] = within_ranges(
+            poses[first:] + ease(np.arange(1, count + 1) / count)[:, None] * lag, plan.body.limits
+        )
         _follow(plan, poses, rolling & (np.arange(len(poses)) >= first)[:, None])
         plan.stiffness = {**plan.stiffness, first: np.maximum(plan.stiffness[max(plan.stiffness)], 1)}
         _solve_again(plan, ik, poses, slice(first, None), poses[first:].copy())
@@ -129,7 +131,7 @@ def _lift(plan: MotionPlan, ik: IKSolver, poses: Floats) -> bool:
         _solve_again(plan, ik, poses, span, before)
         fade = np.sqrt(np.sin(np.linspace(0, np.pi, len(before) + 2)[1:-1, None]))
         eased = fade * blur(poses[span] - before, BLUR_SECONDS * plan.fps)
-        _solve_again(plan, ik, poses, span, within_ranges(before + eased))
+        _solve_again(plan, ik, poses, span, within_ranges(before + eased, plan.body.limits))
     return bool(lifted.any())
 
 
