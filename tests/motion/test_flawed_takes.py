@@ -14,6 +14,7 @@ from posewright.core.humanoid import FIRST_FINGER, INDEX
 from posewright.formats.bvh import encode_bvh
 from posewright.formats.bvh_reader import read_bvh
 from posewright.motion.retarget import dense_motion_of
+from posewright.sources.clips import read_clip
 from tests.motion.test_retarget import captured, nameless, tangled
 from tests.solve.walking import places
 
@@ -72,6 +73,18 @@ def test_an_upper_body_plays_on_legs_that_stand(disguise):
     assert degrees_apart(upper.angles, whole.angles, arms) < 6
     assert upper.bearing("left").all() and upper.bearing("right").all()
     assert np.abs(upper.path - [0, 1, 0]).max() < 0.02
+
+
+@pytest.mark.parametrize("name", ["motion/other/bandai-walk.bvh", "characters/rigged/knight.glb#Cheer"])
+def test_an_upper_body_under_a_root_on_the_floor_or_beside_ik_bones_stands(shared, name):
+    clip = read_clip(f"{shared}/{name}")
+    whole, upper = dense_motion_of(clip), dense_motion_of(upper_body(clip))
+    assert degrees_apart(upper.angles, whole.angles, [INDEX["shoulder_left"], INDEX["shoulder_right"]]) < 6
+    assert np.abs(upper.path - [0, 1, 0]).max() < 0.02
+
+
+def test_a_back_that_its_tool_turns_by_a_right_angle_is_no_lost_turn(shared):
+    assert pw.animate(shared / "motion/other/bandai-walk.bvh", end=1).measured["source"].status == "pass"
 
 
 def test_a_short_file_with_bones_along_x_plays_as_those_frames_of_the_long_one(shared):

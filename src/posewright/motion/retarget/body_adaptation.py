@@ -32,6 +32,7 @@ from posewright.solve.plan import leg_length
 ARM_MARGIN = np.radians(9)  # An arm that is brought in stays this clear, for the legs may be apart.
 LYING_SECONDS = 0.15  # Before the back comes down, and after it has risen
 SUNK = 0.06  # A foot that the source has deeper in the floor does not lift the hips further; its leg bends.
+CLEAR = 0.6  # Of the source's height over the floor. A body in the air keeps this much, however large its head.
 STUBBY = 1.6  # A hand without fingers is a fist if it is no longer than this many times its thickness.
 AMONG_LOWEST, ALOFT = 0.05, 0.25  # A part keeps its height less as it is further above the lowest, and that the floor.
 # By kind: the cost of a part's missing its height in the source, and of its sinking into the floor
@@ -97,6 +98,7 @@ def _on_the_floor(dense: DenseMotion, source: SourceBody, character: Character) 
     wanted = np.maximum([source.heights[part] for part in PARTS], 0).T
     wanted[:, len(FEET) :] *= ease(wanted[:, len(FEET) :] / (3 * SKIN_TOUCH))  # What nearly touches is meant to.
     least = wanted.min(axis=1, keepdims=True)
+    clear = CLEAR * least
     keeping, sinking = np.array([_COSTS[part.partition("_")[0]] for part in PARTS]).T
     keeping = keeping * np.exp((least - wanted) / AMONG_LOWEST - (least / ALOFT) ** 2)
     seated = 1 - ease(np.minimum(*(source.heights[part] for part in ("pelvis", "chest"))) / ALOFT)
@@ -119,9 +121,9 @@ def _on_the_floor(dense: DenseMotion, source: SourceBody, character: Character) 
         unchanged = np.array([lowest[part][:, Y] for part in PARTS]).T - np.einsum("fpc,fc->fp", slopes, changes)
         unchanged[:, : len(FEET)] += buried
         for _ in range(6):
-            sunk = sinking * (unchanged + np.einsum("fpc,fc->fp", slopes, changes) < 0)
+            sunk = sinking * (unchanged + np.einsum("fpc,fc->fp", slopes, changes) < clear)
             costs = np.einsum("fpc,fp,fpd->fcd", slopes, keeping + sunk, slopes) + np.diag(_CHANGE_COSTS)
-            pulls = np.einsum("fpc,fp->fc", slopes, keeping * (wanted - unchanged) - sunk * unchanged)
+            pulls = np.einsum("fpc,fp->fc", slopes, keeping * (wanted - unchanged) + sunk * (clear - unchanged))
             changes = np.linalg.solve(costs, pulls[..., None])[..., 0]
     return _changed(dense, blur(changes, dense.fps / 30, keep_slope=dense.frame_count > 1), axes)
 

@@ -139,7 +139,10 @@ def _shoulders(rest: Skeleton, bones: Mapping[str, int]) -> Floats:
 def _interpretation(clip: Clip, source_skeleton: SourceSkeleton, authored: bool) -> Interpretation:
     rest, places = source_skeleton.rest, source_skeleton.rest.world()[0]
     turns = to_vector(rotations.multiply(rest.rotations, rotations.inverse(clip.skeleton.rotations)))
+    # A rest of right angles is its tool's convention, and owes nothing to the take.
+    right_angled = np.abs(rotations.to_matrix(rest.rotations)).max(axis=1).min(axis=1) > 1 - 1e-9
     back = [joint for joint in ("spine", "chest", "neck", "head") if source_skeleton.guessed]
+    back = [joint for joint in back if not right_angled[source_skeleton.bones[joint]]]
     guessed = {joint: float(np.degrees(np.linalg.norm(turns[source_skeleton.bones[joint]]))) for joint in back}
     return Interpretation({joint: places[bone] for joint, bone in source_skeleton.bones.items()}, guessed, authored)
 

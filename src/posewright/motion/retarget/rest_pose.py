@@ -124,7 +124,7 @@ def _back(skeleton: Skeleton, found: SkeletonMap) -> list[int]:
 def _squared(turn: Floats, children: Floats) -> Floats:
     """Right angles alone, if those are near a turn (4,) and the bone lies along an axis. children: (n, 3), offsets."""
     matrix = rotations.to_matrix(turn)
-    along_an_axis = np.abs(unit(children)).max(initial=0) > 0.999
+    along_an_axis = np.abs(unit(children)).max(initial=0) > 0.99
     return turn_of(matrix.round()) if along_an_axis and np.abs(matrix).max(axis=0).min() > IN_LINE + 0.01 else turn
 
 

@@ -32,24 +32,32 @@ def with_legs(clip: Clip, bone_map: BoneMap | None = None) -> Clip:
     fork = _fork_of_only_limbs(clip.skeleton)
     if fork is None or standing_map(clip.skeleton, bone_map):
         return clip
-    sampled = clip.rotations[:: clip.frame_count // 300 + 1]
-    for pose in (clip.skeleton.rotations, mean_rotation(sampled)):
-        skeleton = replace(clip.skeleton, rotations=pose)
+    sampled = slice(None, None, clip.frame_count // 300 + 1)
+    for pose in (clip.skeleton.rotations, mean_rotation(clip.rotations[sampled])):
+        skeleton = replace(clip.skeleton, offsets=np.median(clip.offsets[sampled], axis=0), rotations=pose)
         places = skeleton.world()[0]
-        up, across = unit(places[fork[0]] - places[0]), places[fork[1]] - places[fork[2]]
+        across = places[fork[1]] - places[fork[2]]
         ends = [places[below(skeleton, top)] for top in fork[1:]]
         reaches = [each[np.linalg.norm(each - places[fork[0]], axis=1).argmax()] for each in ends]
         across = across if across.any() else reaches[0] - reaches[1]
-        if not up.any():  # Its root is the chest.
-            up = unit(places[~(below(skeleton, fork[1]) | below(skeleton, fork[2]))].mean(axis=0) - places[0])
         size = float(np.linalg.norm(reaches[0] - places[fork[0]])) + 1e-9
+        head = below(skeleton, fork[0]) & ~(below(skeleton, fork[1]) | below(skeleton, fork[2]))
+        up = unit(places[head].mean(axis=0) - places[max(skeleton.parents[fork[0]], 0)])
         try:  # Legs of roughly the right size let the arms and the facing be found.
             hips = places[fork[0]] - 0.6 * size * up
-            rough = _hung(skeleton, 0, hips, np.outer([1, 0, 0], unit(across)) + np.outer([0, 1, 0], up), size, False)
+            rough = _hung(
+                skeleton,
+                max(skeleton.parents[fork[0]], 0),
+                hips,
+                np.outer([1, 0, 0], unit(across)) + np.outer([0, 1, 0], up),
+                size,
+                False,
+            )
             found = map_skeleton(rough, override=bone_map, posed=rough.rotations)
         except PosewrightError:
             continue
-        if pose is not clip.skeleton.rotations or arms_are_apart(places, found):
+        level = abs((reaches[0] - reaches[1]) @ found.up) < 0.3 * size
+        if pose is not clip.skeleton.rotations or (level and arms_are_apart(places, found)):
             return _standing(clip, skeleton, found)
     return clip
 
@@ -60,7 +68,8 @@ def _fork_of_only_limbs(skeleton: Skeleton) -> tuple[int, int, int] | None:
     reach, depth = np.zeros(len(parents)), np.zeros(len(parents), int)
     children: dict[int, list[int]] = {}
     for bone, parent in reversed(list(enumerate(parents))):
-        reach[bone], depth[bone] = reach[bone] + lengths[bone], depth[bone] + 1
+        if not label_of(skeleton.names[bone]).control:  # A rig's IK bones may outlast its legs.
+            reach[bone], depth[bone] = reach[bone] + lengths[bone], depth[bone] + 1
         children.setdefault(parent, []).extend([bone] * int(depth[bone] >= 3))
         if parent >= 0:
             reach[parent], depth[parent] = max(reach[parent], reach[bone]), max(depth[parent], depth[bone])
@@ -74,7 +83,8 @@ def _fork_of_only_limbs(skeleton: Skeleton) -> tuple[int, int, int] | None:
     pairs = [pair for pair in pairs if reach[pair[1]] > 0.45 * longest]
     if len(pairs) != 1 or pairs[0][0] < 0:
         return None
-    named_a_leg = any("ankle" in label_of(skeleton.names[bone]).kinds for bone in np.flatnonzero(depth > 1))
+    labels = (label_of(skeleton.names[bone]) for bone in np.flatnonzero(below(skeleton, pairs[0][1])))
+    named_a_leg = any("ankle" in label.kinds and not label.aside for label in labels)
     return None if named_a_leg else pairs[0]
 
 
@@ -119,13 +129,12 @@ def _standing(clip: Clip, posed: Skeleton, found: SkeletonMap) -> Clip:
     rest_places, rest_facings = skeleton.world()
     hips = rest_places[[own, own + len(_LEG)]].mean(axis=0)
     centre = at[:, pelvis] + rotations.rotate(change, hips - places[pelvis])
-    count = (clip.frame_count, 1, 1)
+    legs, count = rotations.rotate(stand, rest_places[own:] - hips), (clip.frame_count, 1, 1)
     offsets, turns = local_pose(
         skeleton.parents,
-        np.hstack([rotations.rotate(spin, at - centre[:, None]), np.tile(rest_places[own:], count)]),
+        np.hstack([rotations.rotate(spin, at - centre[:, None]), np.tile(legs, count)]),
         np.hstack([rotations.multiply(spin, turned), np.tile(rotations.multiply(stand, rest_facings[own:]), count)]),
     )
-    offsets[:, own:] = skeleton.offsets[own:]
     zero = np.r_[clip.skeleton.rotations, skeleton.rotations[own:]]
     return replace(clip, skeleton=replace(skeleton, rotations=zero), offsets=offsets, rotations=turns)
 

@@ -11,7 +11,7 @@ from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.dense_motion import DenseMotion, unrolled
 from posewright.core.euler import from_euler, wrapped
-from posewright.core.humanoid import INDEX, SIDES, euler_order
+from posewright.core.humanoid import FIRST_FINGER, INDEX, SIDES, euler_order
 from posewright.core.signals import runs
 from posewright.core.solution import Solution
 from posewright.solve.body import joints
@@ -29,7 +29,7 @@ from posewright.solve.stages.feet import KNEE, TOE
 from posewright.solve.stages.full_body import Progress
 
 RUN_UP_SECONDS = 2.0  # A cycle is solved with this much more of itself at each end, so that those are like its middle.
-AT_REST = 0.5  # Legs a second: an assumption
+AT_REST, IDLE = 0.5, math.radians(20)  # Assumptions: legs a second, and the widest swing of a joint
 STIFFNESS = np.maximum(joints.STIFFNESS, 0.4)  # A loose joint would flick about.
 STIFFNESS[:3], STIFFNESS[list(TOE)] = (1000, 40, 1000), 3.0  # Earlier stages have placed the root and laid the toes.
 
@@ -101,11 +101,12 @@ def solve_poses(dense: DenseMotion, character: Character, progress: Progress | N
 
 
 def _meets_other_clips(dense: DenseMotion) -> bool:
-    """An animator's clip may, unless it is a cycle on the move, which must rather meet itself smoothly."""
+    """An animator's clip may, but a cycle on the move must rather meet itself. An idle one needs no help."""
     if dense.interpretation is None or not dense.interpretation.authored or dense.frame_count < 3:
         return False
     on_the_move = dense.treadmill or np.linalg.norm(dense.path[-1] - dense.path[-2]) * dense.fps > AT_REST
-    return not (dense.cycle and on_the_move)
+    idle = np.ptp(dense.angles[:, :FIRST_FINGER], axis=0).max() < IDLE
+    return not (dense.cycle and (on_the_move or idle))
 
 
 def solution_of(
