@@ -24,6 +24,7 @@ LONGEST_DRIFT = 0.09  # A planted foot that creeps further than this takes a sma
 LONGEST_HOVER = 0.45  # Seconds. A body that is unsupported for longer, and does not fall, is on something else.
 HIGHEST_HOVER = 0.2
 FASTEST_SLIP = 1.0  # Beyond most of the hips' own speed. Feet that go faster are carried along, as in a dodge.
+SKID = 1.5
 SLOWEST_FALL = 1.5  # Legs a second squared; gravity is about 11.
 THICKEST_TRUNK = 0.6  # A level trunk that keeps still at up to this height, on no limbs, is a stout one on the floor.
 SLOWEST_BELT = 0.15
@@ -78,6 +79,8 @@ def find_ground(take: Take, sole: Floats, level: float | None = None, skin: tupl
     resting = _resting(take, level, bearing["left"] | bearing["right"], lowest)
     seated = np.max([resting[part][1:] for part in ("pelvis", "chest")], axis=0)
     _support_the_body(bearing, take, heights.min(axis=1) - level + seated, speeds.min(axis=1))
+    if skin:
+        bearing = {side: _unskidded(bearing[side], speeds[k].min(axis=0)) for k, side in enumerate(SIDES)}
     return Ground(level, levelling, bearing, resting)
 
 
@@ -163,6 +166,17 @@ def _bearing(sure: Bools, likely: Bools, sole: Floats, speeds: Floats) -> Bools:
             if step > since + 8 and drift @ drift > LONGEST_DRIFT**2:
                 steps[step - 3 : step + 3], drift[:], since = False, 0, step + 3
     return _frames(steps)
+
+
+def _unskidded(bearing: Bools, speeds: Floats) -> Bools:
+    """Shorten each footfall while a keyed foot skids at one of its ends. Held there, it would split the legs."""
+    bearing = bearing.copy()
+    for first, last in runs(bearing):
+        while last - first > 2 and max(speeds[first], speeds[last - 1]) > SKID:
+            early = speeds[first] > speeds[last - 1]
+            bearing[first if early else last] = False
+            first, last = first + early, last - (not early)
+    return bearing
 
 
 def _support_the_body(bearing: dict[str, Bools], take: Take, heights: Floats, speeds: Floats) -> None:

@@ -104,7 +104,8 @@ def _meets_other_clips(dense: DenseMotion) -> bool:
     """An animator's clip may, but a cycle on the move must rather meet itself. An idle one needs no help."""
     if dense.interpretation is None or not dense.interpretation.authored or dense.frame_count < 3:
         return False
-    on_the_move = dense.treadmill or np.linalg.norm(dense.path[-1] - dense.path[-2]) * dense.fps > AT_REST
+    speeds = np.linalg.norm(dense.path[-1] - dense.path[[-2, 0]], axis=1) / [1 / dense.fps, dense.seconds]
+    on_the_move = dense.treadmill or speeds.min() > AT_REST
     idle = np.ptp(dense.angles[:, :FIRST_FINGER], axis=0).max() < IDLE
     return not (dense.cycle and (on_the_move or idle))
 
