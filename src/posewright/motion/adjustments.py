@@ -79,7 +79,8 @@ def mirrored_lines(lines: Mapping[tuple[str, int], int]) -> dict[tuple[str, int]
 def _phase(phase: Phase) -> Phase:
     expected = (replace(each, part=other_side(each.part), other=other_side(each.other)) for each in phase.expectations)
     posture = phase.posture and (phase.posture[0], -phase.posture[1])
-    return replace(phase, contacts=_contacts(phase.contacts), posture=posture, expectations=tuple(expected))
+    contacts, rests_on = _contacts(phase.contacts), tuple(map(other_side, phase.rests_on))
+    return replace(phase, contacts=contacts, posture=posture, rests_on=rests_on, expectations=tuple(expected))
 
 
 def _angles(angles: Floats) -> Floats:
