@@ -21,6 +21,7 @@ FOOT_TOLERANCE = 0.07
 ONLY_FOOT_TOLERANCE = 0.55  # The one foot that the body travels over
 LYING_FOOT_TOLERANCE = 0.33
 BRACED_TOLERANCE = 0.8  # A locked foot or knee across from locked hands: the hips fold, as from a plank to a pike.
+CROUCHING_KNEE = math.radians(75)  # Such a leg has stepped in, and has not only folded.
 _TOLERANCES = {"hand": 0.35, "elbow": 0.2, "knee": 0.2, "pelvis": 0.3, "chest": math.inf, "head": math.inf}
 WIDEST_PIVOT = math.radians(50)  # Two planted feet step round a turn that is wider.
 SLIGHTEST_PIVOT = math.radians(10)
@@ -201,7 +202,8 @@ def _tolerance(draft: KeyDraft, support: Support, way: Floats, feet: list[tuple[
     if draft.low or support.style != "sole":
         braced = support.rank == 2 and any(each.rank == 2 for each in draft.of_kind("hand", "elbow"))
         inward = way @ (draft.pose[:3] - support.position(draft.placed)) < 0  # The pose wants it nearer the hands.
-        return BRACED_TOLERANCE if braced and inward else LYING_FOOT_TOLERANCE
+        straight = draft.request.pose[LIMB_CHANNELS[str(support.effector.limb)][3]] < CROUCHING_KNEE
+        return BRACED_TOLERANCE if braced and inward and straight else LYING_FOOT_TOLERANCE
     others = [each for each in feet if each[0] is not support]
     if support.rank == 2 and not any(each.rank == 2 for each in draft.supports.values() if each is not support):
         return ONLY_FOOT_TOLERANCE

@@ -26,6 +26,7 @@ LEAN_SECONDS = 0.25  # Over which the speed along the floor is gained, and lost
 LEAN_PER_KNEE = 0.4  # The trunk leans forward as the knees bend.
 STRETCH_SECONDS = 0.035  # In which the knees finish straightening, once in the air
 TRUNK_SECONDS = 0.06  # The trunk is heavy, and follows the knees this much more gently.
+EDGE_SHARE = 0.15  # Of a flight on to a box, in which the feet only rise
 HEEL_SECONDS = 0.16  # For the heels to rise, and to come down
 HEEL_RISE, LEAVING_BEND = np.radians([24.0, 28.0])  # Of the ankles and the knees, as the feet leave and as they land
 _BENDS = np.radians([0, 15, 30, 45, 60, 80, 100, 130])  # Of the knees: those that are tried
@@ -122,6 +123,9 @@ def carry_foot(span: Span, jump: Jump, track: ContactTrack, task: Records) -> No
     ends = (track.leaves, flying[0] - 1), (track.lands, flying[-1] + 1)
     first, last = (each.spot - own[frame] if each else np.zeros(3) for each, frame in ends)
     task["target"][flying] = own[flying] + first + smoothstep(through[flying])[:, None] * (last - first)
+    if track.leaves and track.lands and abs(climb := track.lands.spot[Y] - track.leaves.spot[Y]) > 0.01:
+        along = smoothstep((through[flying] - EDGE_SHARE * (climb > 0)) / (1 - EDGE_SHARE))[:, None]
+        task["target"][flying, ::2] = (track.leaves.spot + along * (track.lands.spot - track.leaves.spot))[:, ::2]
     task["flat"][flying] *= np.abs(2 * through[flying] - 1) ** 8
 
 
