@@ -115,6 +115,18 @@ def test_a_pelvic_tilt_leaves_the_legs_and_the_chest():
     assert turns == pytest.approx([-15, 15, 15], abs=2)
 
 
+@pytest.mark.parametrize(
+    ("action", "axis", "way"), [("elevate", 1, 1), ("depress", 1, -1), ("protract", 2, 1), ("retract", 2, -1)]
+)
+def test_a_scapula_carries_its_shoulder_and_leaves_the_arm_hanging(action, axis, way):
+    played = play(document(f"1s settle; scapula_left: {action} 10; {FEET}"))
+    shoulder, wrist, other = (
+        np.diff(played.at(j)[played.keys[:2]], axis=0)[0] for j in ("shoulder_left", "wrist_left", "shoulder_right")
+    )
+    assert way * shoulder[axis] > 0.02 > 0.005 > abs(other).max()
+    assert wrist == pytest.approx(shoulder, abs=0.015)
+
+
 def test_loops_repeat_only_what_is_between_the_setup_and_the_finish():
     motion = pw.animate(EVERYTHING.replace("prop box height 0.15 at 0.1 0.5", ""), loops=2)
     assert names(motion) == ["Stand", *["Hop", "Return to start"] * 2, "Kneel"] and not motion.clip.loops

@@ -7,7 +7,7 @@ from dataclasses import replace
 from posewright.posecode.ir import Document, PostureLine, Step, Target
 from posewright.posecode.joints import key_poses
 from posewright.posecode.postures import PUBLISHED_POSTURES
-from posewright.posecode.vocabulary import LANDMARKS
+from posewright.posecode.vocabulary import POSED_JOINTS
 
 RETURN_NAME = "Return to start"
 # Assumptions
@@ -71,7 +71,7 @@ def _repetition(document: Document) -> tuple[Step, list[Step], float]:
 def _arrival(document: Document, count: int) -> Step:
     """A step that comes to where so many steps end."""
     steps, pose = document.steps[:count], key_poses(document)[count]
-    targets = tuple(Target(joint, axis, pose.get((joint, axis), 0.0), 0) for joint in LANDMARKS for axis in range(3))
+    targets = tuple(Target(joint, axis, pose.get((joint, axis), 0.0), 0) for joint in POSED_JOINTS for axis in range(3))
     named = [step.posture for step in steps if step.posture]
     posture = named[-1] if named else PostureLine(document.start_pose, document.start_on, 0)
     turn = next((step.turn for step in reversed(steps) if step.turn is not None), 0.0)

@@ -106,13 +106,16 @@ def _posture(name: str) -> tuple[float, float]:
 
 
 def authored_lines(document: Document) -> list[dict[tuple[str, int], int]]:
-    """For the start and each step: the line that last set each channel, by humanoid joint and axis."""
+    """For the start and each step: the line that last set each channel, by humanoid joint and axis.
+
+    A tilt and a shrug are left out, since they are added to other angles.
+    """
     lines: list[dict[tuple[str, int], int]] = []
     for targets in (document.start_overrides, *(step.targets for step in written_out(document).steps)):
         # A finger goes by its first knuckle.
         joints = (each.joint if each.joint in INDEX else each.joint.replace("_", "1_") for each in targets)
         own = {(joint, target.axis): target.line for joint, target in zip(joints, targets, strict=True)}
-        own.pop(_TILT, None)
+        own = {channel: line for channel, line in own.items() if channel != _TILT and "clavicle" not in channel[0]}
         lines.append({channel: line for channel, line in ((lines[-1] if lines else {}) | own).items() if line})
     return lines
 

@@ -6,6 +6,7 @@ from posewright.posecode.findings import Finding
 from posewright.posecode.postures import POSTURES, PUBLISHED_POSTURES
 from posewright.posecode.syntax import Statement
 from posewright.posecode.vocabulary import (
+    ADDED_JOINTS,
     ADDED_KEYWORDS,
     ADDED_LOCKS,
     ADDED_PROPS,
@@ -32,7 +33,7 @@ def extensions_in(statements: Sequence[Statement]) -> tuple[Finding, ...]:
         added = [index for index, word in enumerate(statement.words) if word in _ADDED_WORDS.get(keyword, ())]
         if keyword in EFFECTORS and block == "pose":
             index, what = 0, "a contact in the start pose"
-        elif keyword in ADDED_KEYWORDS:
+        elif keyword in ADDED_KEYWORDS or keyword in ADDED_JOINTS:
             index, what = 0, keyword
         elif added:
             index, what = added[0], f'"{statement.words[added[0]]}" after {keyword}'

@@ -20,8 +20,8 @@ _JOINT_LISTING = "a joint such as spine, a pair such as knees, or one side such 
 
 
 def actions_of(name: str) -> list[str]:
-    """Those that every joint of a written name has."""
-    ranges = [WRITTEN_RANGES[kind_of(joint)] for joint in JOINTS[name]]
+    """Those that every joint of a written name has, or that one joint has."""
+    ranges = [WRITTEN_RANGES[kind_of(joint)] for joint in JOINTS.get(name, (name,))]
     return [action for action in ranges[0] if all(action in each for each in ranges)]
 
 

@@ -66,6 +66,10 @@ ACTIONS = {
     "dorsiflex": "Lifts the toes towards the shin",
     "plantarflex": "Points the toes; on the floor, lifts the heel",
     "hinge": "Tips the trunk forward at the hips with a flat back, and leaves the legs where they are",
+    "elevate": "Shrugs the shoulder",
+    "depress": "Draws the shoulder down",
+    "protract": "Brings the shoulder forward",
+    "retract": "Draws the shoulder blade back",
     "invert": "Turns the sole inwards",
     "evert": "Turns the sole outwards",
     "tilt-forward": "Rocks the pelvis forward between still legs and a still chest, which arches the lower back",
@@ -77,6 +81,7 @@ _PARTS = {
     "spine": "The lower back",
     "chest": "The upper back",
     "back": "The whole back, lying on the floor",
+    "scapulae": "Both shoulder blades",
     "forearms": "Both forearms",
     "fingers": "All ten fingers, with the thumbs",
 }

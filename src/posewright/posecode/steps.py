@@ -18,9 +18,9 @@ from posewright.posecode.spelling import either, shown
 from posewright.posecode.syntax import Statement
 from posewright.posecode.vocabulary import (
     EFFECTORS,
-    LANDMARKS,
     OLD_TIMINGS,
     PARTS,
+    POSED_JOINTS,
     PROP_ANCHORS,
     STEP_HEADINGS,
     TIMINGS,
@@ -100,7 +100,7 @@ class StepReader:
         posture, length = read_posture(statement, 2, self.contacts.props)
         expect.end(statement, length)
         self.posture = posture
-        neutral = {(joint, axis): Target(joint, axis, 0.0, 0) for joint in LANDMARKS for axis in range(3)}
+        neutral = {(joint, axis): Target(joint, axis, 0.0, 0) for joint in POSED_JOINTS for axis in range(3)}
         self.pose = neutral | start_pose(posture.name, tuple(self.contacts.props)) | self.pose
 
     def _read_jump(self, statement: Statement) -> None:

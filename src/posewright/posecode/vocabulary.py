@@ -22,9 +22,12 @@ KINDS = ("exercise", "stretch", "posture")
 TIMINGS: tuple[Timing, ...] = ("flow", "settle", "drive", "snap", "linear")
 OLD_TIMINGS: dict[str, Timing] = {"ease-in": "drive", "ease-out": "settle", "ease-in-out": "settle"}
 OLD_TWISTS = {"rotate-in": "twist-left", "rotate-out": "twist-right"}
-# Degrees. Ankle: American Academy of Orthopaedic Surgeons, Joint Motion, 1965. Pelvis: an assumption.
-ADDED_RANGES = {"ankle": {"invert": 35.0, "evert": 15.0}, "pelvis": {"tilt-forward": 20.0, "tilt-back": 20.0}}
-WRITTEN_RANGES = {kind: own | ADDED_RANGES.get(kind, {}) for kind, own in RANGES.items()}
+ADDED_RANGES = {  # Degrees
+    "ankle": {"invert": 35.0, "evert": 15.0},  # American Academy of Orthopaedic Surgeons, Joint Motion
+    "clavicle": {"elevate": 35.0, "depress": 10.0, "protract": 25.0, "retract": 25.0},  # Within Neumann's, Kinesiology
+    "pelvis": {"tilt-forward": 20.0, "tilt-back": 20.0},  # An assumption
+}
+WRITTEN_RANGES = {kind: RANGES.get(kind, {}) | ADDED_RANGES.get(kind, {}) for kind in RANGES | ADDED_RANGES}
 ACTIONS = frozenset(action for actions in WRITTEN_RANGES.values() for action in actions)
 HINGE_PLUS_HIP_DEGREES = 135.0
 
@@ -40,7 +43,11 @@ JOINTS = {joint: (joint,) for joint in AXIAL_JOINTS} | _with_members(
         **{f"fingers_{side}": tuple(f"{finger}_{side}" for finger in FINGERS) for side in SIDES},
     }
 )
+# A body has no bone for a shoulder blade, so its clavicle carries it.
+ADDED_JOINTS = {"scapulae": _pair("clavicle"), **{f"scapula_{side}": (f"clavicle_{side}",) for side in SIDES}}
+JOINTS |= ADDED_JOINTS
 LANDMARKS = tuple(name for name, joints in JOINTS.items() if joints == (name,))
+POSED_JOINTS = (*LANDMARKS, *ADDED_JOINTS["scapulae"])
 
 _HANDS = {"hands": _pair("hand")}
 _SUPPORTS = {**_HANDS, "forearms": _pair("elbow"), "feet": _pair("foot")}
@@ -55,7 +62,7 @@ EFFECTORS: dict[Hold, dict[str, tuple[str, ...]]] = {
 PARTS = {  # That an `expect` line names
     name: members
     for name, members in (JOINTS | _with_members(_SUPPORTS)).items()
-    if not name.startswith(("fingers", *FINGERS))
+    if not name.startswith(("fingers", "scapula", *FINGERS))
 }
 SPOKEN_SUPPORTS = {"foot": "foot", "hand": "hand", "forearm": "elbow", "elbow": "elbow"}  # As in `left foot`
 

@@ -7,11 +7,24 @@ from posewright.core.printable import printable
 from posewright.core.ranges import RANGES, axis_of, kind_of
 from posewright.posecode.ir import ContactLine, Document, Step, Target
 from posewright.posecode.joints import CHANNELS, Angles, actions_of
-from posewright.posecode.vocabulary import EFFECTORS, JOINTS, LANDMARKS
+from posewright.posecode.vocabulary import EFFECTORS, JOINTS, POSED_JOINTS
 
 # Wider names come first, so that one line does for as many joints as it can.
 _NAMES = sorted((name for name in JOINTS if name != "forearms"), key=lambda name: -len(JOINTS[name]))
-_TOP_DOWN = ("pelvis", "spine", "chest", "neck", "head", "hip", "knee", "ankle", "shoulder", "elbow", "wrist")
+_TOP_DOWN = (
+    "pelvis",
+    "spine",
+    "chest",
+    "neck",
+    "head",
+    "hip",
+    "knee",
+    "ankle",
+    "clavicle",
+    "shoulder",
+    "elbow",
+    "wrist",
+)
 
 
 def number_text(value: float) -> str:
@@ -60,7 +73,7 @@ def joint_lines(angles: Angles) -> list[str]:
 
 def _place(joint: str) -> tuple[int, int]:
     kind = kind_of(joint)
-    return _TOP_DOWN.index(kind) if kind in _TOP_DOWN else len(_TOP_DOWN), LANDMARKS.index(joint)
+    return _TOP_DOWN.index(kind) if kind in _TOP_DOWN else len(_TOP_DOWN), POSED_JOINTS.index(joint)
 
 
 def contact_lines(contacts: Sequence[ContactLine]) -> list[str]:

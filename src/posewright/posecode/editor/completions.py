@@ -121,7 +121,7 @@ def _next_words(parsed: Parsed, before: list[str]) -> Iterator[_Choice]:
         names = [name for name in JOINTS if name in PARTS and name != "pelvis"]
         yield from ((name, role, meanings.ranges(name), ": ") for name in names)
     elif keyword == "limit":
-        actions = RANGES[kind_of(JOINTS[before[1]][0])] if role == "action" and before[1] in JOINTS else ()
+        actions = RANGES.get(kind_of(JOINTS[before[1]][0]), {}) if role == "action" and before[1] in JOINTS else ()
         yield from ((action, role, meanings.ACTIONS[action], " ") for action in actions)
     elif role == "kind" and keyword == "posecode":
         yield from ((kind, role, meanings.KINDS[kind], " ") for kind in vocabulary.KINDS)

@@ -66,6 +66,7 @@ class Request:
     travels: bool
     bound_for: Floats | None = None  # (CHANNELS,), the next key's pose, if it travels
     posture: Posture | None = None  # If its contacts are not to decide that
+    shrug: Floats | float = 0.0  # (6,), radians that the clavicles are asked to turn, besides following the arms
 
 
 @dataclass(eq=False)

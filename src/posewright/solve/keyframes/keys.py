@@ -108,6 +108,7 @@ def _fit(ik: IKSolver, draft: KeyDraft, blocked: bool = True) -> None:
 def _follow_with_clavicles(draft: KeyDraft) -> None:
     if draft.of_kind("hand", "elbow"):
         share_with_clavicles(draft.pose)
+        draft.pose[CLAVICLE_CHANNELS] += draft.request.shrug
         draft.reference[CLAVICLE_CHANNELS] = draft.pose[CLAVICLE_CHANNELS]
 
 

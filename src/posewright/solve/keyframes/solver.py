@@ -13,7 +13,7 @@ from posewright.core.errors import PosewrightError
 from posewright.core.keyframes import Contact, KeyframeMotion, Phase
 from posewright.core.solution import Outcome, Solution
 from posewright.solve.body.body_model import body_model_of
-from posewright.solve.body.joints import within_ranges
+from posewright.solve.body.joints import CLAVICLE_CHANNELS, within_ranges
 from posewright.solve.body.kinematic_tree import CHANNELS, HEADING, PITCH, X, Y, Z
 from posewright.solve.body.limits import Bounds
 from posewright.solve.body.posing import share_with_clavicles
@@ -80,7 +80,9 @@ def _requests(intent: KeyframeMotion, scale: float, standing: Floats, limits: Bo
     travels = [False, *(phase.travels for phase in intent.phases), False]
     poses[:, PITCH] -= intent.pitches
     poses = within_ranges(poses, limits)
+    shrugs = poses[:, CLAVICLE_CHANNELS]
     share_with_clavicles(poses)
+    poses[:, CLAVICLE_CHANNELS] += shrugs
     postures = [intent.posture if intent.opening else None, *(phase.posture for phase in intent.phases)]
     return [
         Request(
@@ -90,6 +92,7 @@ def _requests(intent: KeyframeMotion, scale: float, standing: Floats, limits: Bo
             travels[k],
             poses[k + 1] if travels[k + 1] else None,
             posture and Posture(*posture),
+            shrugs[k],
         )
         for k, (pose, posture) in enumerate(zip(poses, postures, strict=True))
     ]
