@@ -35,7 +35,8 @@ class Hinge:
 def hinges(draft: Draft, subject: Subject, step: int | None, joint: str) -> list[Hinge]:
     """At the end of a step, counted from 0, or in the start pose. subject: the draft, solved."""
     written, clip = draft.angles(step, joint), subject.clip
-    angles = subject.solution.angles[0 if step is None else round(clip.markers[step].end * clip.fps)]
+    ends = [marker.end for marker in clip.markers if marker.line]  # The way back may come before a finish.
+    angles = subject.solution.angles[0 if step is None else round(ends[step] * clip.fps)]
     facing, found = _measured_from(joint, angles), []
     for axis in map("XYZ".index, euler_order(joint)):
         (least, most), unit = draft.ranges(step, joint)[axis], np.eye(3)[axis]

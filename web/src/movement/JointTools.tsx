@@ -6,7 +6,7 @@ import { spoken } from "../ui/words";
 import { farthestFirst, JointDot } from "../view/JointDot";
 import { Ring } from "../view/Ring";
 import { sideOf } from "../view/SkeletonLines";
-import { currentStep } from "./linking";
+import { currentStep, stepMarkers } from "./linking";
 import { performer, solved } from "./state";
 import {
   atKeyPose,
@@ -67,7 +67,7 @@ export function JointCard() {
     <div class="card">
       <Section title={spoken(joint)} actions={close}>
         <p class="note clipped">
-          {step === null ? "In the start pose" : `At the end of “${performer.clip.value?.markers[step].name}”`}
+          {step === null ? "In the start pose" : `At the end of “${stepMarkers.value[step]?.name}”`}
         </p>
         {hinges.value.map((hinge) => (
           <HingeSlider key={`${joint} ${step} ${hinge.axis}`} hinge={hinge} />

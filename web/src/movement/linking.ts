@@ -9,16 +9,19 @@ const { playback } = performer;
 
 export const editorView = signal<EditorView | null>(null);
 
+/** A marker for each written step. The way back has none, and may come before a finish. */
+export const stepMarkers = computed(() => performer.clip.value?.markers.filter(({ line }) => line) ?? []);
+
 /** The step whose key pose the playhead is on its way to, from 0; null for the start pose. */
 export const currentStep = computed(() => {
   const marker = performer.clip.value?.markers[performer.marker.value];
-  return playback.time.value > 0 && marker?.line ? performer.marker.value : null;
+  return playback.time.value > 0 && marker?.line ? stepMarkers.value.indexOf(marker) : null;
 });
 
 export const currentSection = computed(() => analysis.value?.outline.find(({ step }) => step === currentStep.value));
 
 export function keyTime(step: number | null): number {
-  return step === null ? 0 : (performer.clip.value?.markers[step]?.end ?? playback.time.peek());
+  return step === null ? 0 : (stepMarkers.value[step]?.end ?? playback.time.peek());
 }
 
 /** The line that the playhead follows, until something else moves the playhead or changes the text. */
@@ -54,7 +57,8 @@ export function showLines(first: number, last = first): void {
   if (editorView.value) selectLines(editorView.value, first, last);
 }
 
-export function showStep(index: number): void {
-  const section = analysis.value?.outline.find(({ step }) => step === index);
+export function showStep(marker: number): void {
+  const written = performer.clip.value?.markers[marker]?.line;
+  const section = analysis.value?.outline.find(({ line }) => line === written);
   if (section) showLines(section.line, section.end_line);
 }
