@@ -299,7 +299,7 @@ def test_a_pattern_does_not_match_the_batchs_own_output(project):
     folder, _ = project
     wrote = Batch(Job(sources=("example:squat",), output=str(folder / "out")), folder).store.wrote
     assert expand(["out/**/*.bvh", "moves/*.bvh"], folder, SOURCE_SUFFIXES, wrote)[1:] == [f"{folder}/moves/take.bvh"]
-    assert expand(["example:p[lu]*"], folder, (), wrote) == ["example:plie-and-rise", "example:push-up"]
+    assert expand(["example:p[lu][is]*"], folder, (), wrote) == ["example:plie-and-rise", "example:push-up"]
 
 
 def test_labels_are_distinct_and_safe_on_any_system():

@@ -96,7 +96,7 @@ def test_completion_hover_outline_tokens_and_formatting():
             client = editor.client
             await editor.type(document("ankles: do"))
             items = await client.text_document_completion_async(types.CompletionParams(FILE, types.Position(4, 14)))
-            assert [item.label for item in items] == ["dorsiflex", "plantarflex", "hold neutral"]
+            assert [item.label for item in items] == ["dorsiflex", "plantarflex", "invert", "evert", "hold neutral"]
             assert "ankles: dorsiflex \n" in editor.edited(items[0].text_edit)
             formatting = types.DocumentFormattingParams(FILE, types.FormattingOptions(2, True))
             assert not await client.text_document_formatting_async(formatting)

@@ -59,5 +59,7 @@ def test_a_document_always_gives_the_same_motion():
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.posecode")))
 def test_each_built_in_example_passes_its_report(name):
-    report = pw.animate(f"example:{name}").measured
+    checked = pw.check(f"example:{name}")
+    assert not (checked.warnings or checked.hints)
+    report = pw.animate(checked).measured
     assert report.passed, [fault.message for verdict in report.verdicts for fault in verdict.faults]

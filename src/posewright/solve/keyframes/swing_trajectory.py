@@ -84,7 +84,8 @@ def step(span: Span, track: ContactTrack, task: Records, others: list[ContactTra
         turned += share * smoothstep((span.times - opens) / (closes - opens))
         ends_airborne = (not track.leaves and index == 0) or (not track.lands and index == len(track.swings) - 1)
         if ends_airborne or len(track.swings) == 1:
-            up += smoothstep((through - 1.3 * early) / (1 - 1.3 * (late + early)))
+            falls = 1.3 * min(early, 0.3)  # However far it has to go, it needs this long to come down.
+            up += smoothstep((through - falls) / (1 - 1.3 * late - falls))
         elif track.leaves and track.lands:
             up += share * smoothstep(through)
         if track.leaves and track.lands and min(abs(climb), abs(rise)) > 0.05 * scale:

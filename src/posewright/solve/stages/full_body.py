@@ -28,6 +28,7 @@ from posewright.solve.stages.slip import lift_slipping_parts
 BLUR_SECONDS = 0.06
 CLOSING_SECONDS = 0.35
 EASING_SECONDS = 0.2  # In which a part goes from a contact, or from a fixed frame, to moving freely
+LARGE_FADE = 0.1  # Radians. Fading so much out of a limb could take it through the floor.
 FLESH_TOLERANCE = 0.004  # Of the body's height: each further pass lets parts overlap by this much more, not jolt.
 
 FRAMES_AT_ONCE = 1024
@@ -59,6 +60,9 @@ def solve_full_body(
         for pin in plan.pins if way < 0 else ():
             off[channel(pin.joint, X) - 6 :][:9] = 0  # Its limb's three joints
         poses[::way][:frames] -= np.outer(fading(frames, frames)[0], off)
+        if way < 0 and plan.cycle and np.abs(off).max() > LARGE_FADE and count > frames:
+            faded = slice(count - frames, count - 1)
+            _solve_again(plan, ik, poses, faded, poses[faded].copy())
     if plan.settings.slip_passes:
         ending = slice(-round(EASING_SECONDS * plan.fps) - 1, None)
         poses[ending] = within_ranges(poses[ending], body.limits)

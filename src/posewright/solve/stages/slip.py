@@ -7,7 +7,7 @@ import numpy as np
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES
 from posewright.core.jit import inlined, lean_kernel
-from posewright.core.signals import nearness, runs
+from posewright.core.signals import ease, nearness, runs
 from posewright.solve.body.joints import links_below
 from posewright.solve.body.kinematic_tree import HEADING, PITCH
 from posewright.solve.environment.queries import Ground, height_at, top_near
@@ -20,6 +20,7 @@ from posewright.solve.plan import CONTACT_CLEARANCE, MotionPlan, clearance_of
 # As multiples of the clearance.
 TOUCHING = 0.65  # Skin this near to the ground is on it: an assumption.
 TOLERATED = 1.15  # A part may slip so far in all, which is just under the centimetre that the report allows.
+TRUNK_TOLERATED = 1.25  # A body hovers while its trunk is lifted, so that waits for the whole centimetre.
 
 _WAYS = 8
 _COSINES = np.cos(np.arange(_WAYS) * math.tau / _WAYS)
@@ -40,8 +41,12 @@ def lift_slipping_parts(plan: MotionPlan, ground: Ground, poses: Floats) -> Floa
     lifts, slipping = np.zeros(slips.shape), np.flatnonzero(slips.sum(axis=0) > TOLERATED * least)
     if not len(slipping):
         return lifts[:, 0]
+    frames = np.arange(len(lifts))
+    inside = ease(np.minimum(np.minimum(frames, frames[::-1]) / (plan.fps / 10), 1))  # 0 at each end of the motion
     for part in slipping:
         slip, together = slips[:, part], next((each for each in (_SEAT, _SHOULDERS) if part in each), [part])
+        if len(together) > 1 and slip.sum() <= TRUNK_TOLERATED * least:
+            continue
         moving = slip >= np.sort(slip)[np.sort(slip).cumsum() > TOLERATED * least / 3][0]  # Less adds up to little.
         # A slip takes two frames. Where the part is on its way up or down in one of them, that one is enough.
         borne = plan.margins[0][:, part] <= CONTACT_CLEARANCE
@@ -52,6 +57,8 @@ def lift_slipping_parts(plan: MotionPlan, ground: Ground, poses: Floats) -> Floa
         for first, last in runs(nearness(held, plan.fps / 15) > 0):
             arch = np.sin(np.linspace(0, np.pi, last - first + 3)[1:-1])
             lift[first : last + 1] += arch * np.clip(0.1 * slip[first : last + 1].sum() - least / 2, 0, 4 * least)
+        if len(together) > 1 and slip[inside < 1].sum() < least:  # Or the whole body would drop in the last frame.
+            lift *= inside
         lifts[:, together] = np.maximum(lifts[:, together], lift[:, None])
     lifts[[0, -1]] = 0
     if lifts.any():
@@ -74,8 +81,9 @@ def slips_of(plan: MotionPlan, ground: Ground, poses: Floats) -> Floats:
     for first, last in runs(_unsure(plan, poses)):
         span, by_props = slice(max(first - 1, 0), last + 1), len(ground.grid.normals) > 0
         # The solver's own probes show whether the finer skin is worth its cost, except at the edges of props.
-        for skin in ((body.probes, body.patches), body.fine_skin)[by_props:]:
-            _measure(skeleton, skin, _PARTS, ground, near, hand, poses[span], space, slips[span])
+        # They may miss the lowest vertex, so a part that only skims the ground counts too.
+        for skin, within in (((body.probes, body.patches), 1.6 * near), (body.fine_skin, near))[by_props:]:
+            _measure(skeleton, skin, _PARTS, ground, within, hand, poses[span], space, slips[span])
             if slips[span].sum(axis=0).max() < near / 2:
                 break
     return slips
