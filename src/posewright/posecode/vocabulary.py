@@ -23,8 +23,8 @@ TIMINGS: tuple[Timing, ...] = ("flow", "settle", "drive", "snap", "linear")
 OLD_TIMINGS: dict[str, Timing] = {"ease-in": "drive", "ease-out": "settle", "ease-in-out": "settle"}
 OLD_TWISTS = {"rotate-in": "twist-left", "rotate-out": "twist-right"}
 ADDED_RANGES = {  # Degrees
-    "ankle": {"invert": 35.0, "evert": 15.0},  # American Academy of Orthopaedic Surgeons, Joint Motion
-    "clavicle": {"elevate": 35.0, "depress": 10.0, "protract": 25.0, "retract": 25.0},  # Within Neumann's, Kinesiology
+    "ankle": {"invert": 35.0, "evert": 15.0},  # World J Orthop 2017, doi:10.5312/wjo.v8.i1.21, table 5
+    "clavicle": {"elevate": 35.0, "depress": 10.0, "protract": 25.0, "retract": 25.0},  # An assumption
     "pelvis": {"tilt-forward": 20.0, "tilt-back": 20.0},  # An assumption
 }
 WRITTEN_RANGES = {kind: RANGES.get(kind, {}) | ADDED_RANGES.get(kind, {}) for kind in RANGES | ADDED_RANGES}
