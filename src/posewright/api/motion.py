@@ -25,7 +25,7 @@ from posewright.gates.motion.contacts import contact_misses
 from posewright.gates.subject import Subject
 from posewright.gates.suite import measure
 from posewright.motion.adjustments import mirrored_keys, mirrored_lines, with_arm_space
-from posewright.motion.repetitions import in_full, is_framed, written_out
+from posewright.motion.repetitions import in_full, written_out
 from posewright.motion.timeline import authored_lines, timeline
 from posewright.outputs.encoders import (
     MOTION_FORMATS,
@@ -208,15 +208,16 @@ def animate(
     body, written, options = _loaded(character), request.checked.document, request.options
     if loops > 1 and (written.once or options.once or options.full):
         raise PosewrightError(f"{request.name} is played once or in full, so it cannot be looped; leave out the loops")
-    again = 1 if is_framed(written) else int(loops)  # Between a setup and a finish, each loop is solved.
-    other_side = check(format_document(request.checked.text, mirror=True)).document if options.full else None
+    again = 1 if written.is_framed else int(loops)  # Between a setup and a finish, each loop is solved.
+    both_sides = options.full and written.dose.each_side
+    other_side = check(format_document(request.checked, mirror=True)).document if both_sides else None
     repeats = written.repeat * written.dose.sets if options.full else int(loops)
     require_room(sum(step.part == "step" for step in written.steps), repeats)
     request = replace(request, limits=tightest((*written.limits, *request.limits)))
 
     def solved(document: Document, progress: Progress | None = None) -> Subject:
         document = replace(document, once=document.once or options.once)
-        document = in_full(document, other_side) if other_side else written_out(document, int(loops))
+        document = in_full(document, other_side) if options.full else written_out(document, int(loops))
         intent, lines = timeline(document, request.options.fps), authored_lines(document)
         if request.options.mirror:
             intent, lines = mirrored_keys(intent), [mirrored_lines(each) for each in lines]

@@ -15,19 +15,19 @@ SAME_DEGREES = 2.5  # Nobody would see the way back from a last pose that is thi
 POSTURE_SECONDS = 3.0  # At least, for an added step that gets up from the floor, or changes its posture or its side
 
 
-def is_framed(document: Document) -> bool:
-    """Whether it has a setup or a finish, so that it does not loop as a whole."""
-    return any(step.part != "step" for step in document.steps)
+def whole_turns(degrees: float) -> float:
+    """The nearest multiple of 360."""
+    return 360.0 * math.floor(degrees / 360 + 0.5)
 
 
 def written_out(document: Document, loops: int = 1) -> Document:
     """A framed document as plain steps that are played once. Any other is returned as it is."""
-    return _played([document], loops, 1) if is_framed(document) else document
+    return _played([document], loops, 1) if document.is_framed else document
 
 
-def in_full(document: Document, mirrored: Document) -> Document:
-    """The whole dose as plain steps: all the sets of one side, and then those of the other."""
-    sides = [document, mirrored][: 1 + document.dose.each_side]
+def in_full(document: Document, mirrored: Document | None) -> Document:
+    """The whole dose as plain steps: all the sets of one side, and then those of the other, if it has one."""
+    sides = [document, mirrored] if mirrored else [document]
     repeats = len(sides) * document.repeat * document.dose.sets > 1
     return _played(
         [replace(each, once=each.once and not repeats) for each in sides], document.repeat, document.dose.sets
@@ -58,7 +58,7 @@ def _repetition(document: Document) -> tuple[Step, list[Step], float]:
     """A step that comes to where a repetition begins; its steps, with any way back; and its whole turns, in degrees."""
     setups, steps = len(_part(document, "setup")), _part(document, "step")
     home, end = _arrival(document, setups), _arrival(document, setups + len(steps))
-    turn = 360.0 * math.floor(((end.turn or 0) - (home.turn or 0)) / 360 + 0.5)
+    turn = whole_turns((end.turn or 0) - (home.turn or 0))
     (back,) = _turned([replace(home, travel=home.travel or (end.travel and (0.0, 0.0)))], turn)
     there, far = _alike(back, end), _base(home) != _base(end)
     if not far and _base(home)[0] in PUBLISHED_POSTURES:  # Its contacts say which way up it is, as they first did.

@@ -35,6 +35,8 @@ def _held(
     parts, anchor = ON_PROPS.get((posture.name, posture.on), ((), "floor"))
     supports: list[tuple[Hold, str]] = [("pin", part) for part in parts]
     supports = supports or list(POSTURES[posture.name].supports)
+    if not supports:
+        return own
     usual = {channel: target.degrees for channel, target in start_pose(posture.name, props).items()}
 
     def moved(kind: str, side: str) -> float:

@@ -11,7 +11,7 @@ from posewright.core.clip import Marker
 from posewright.core.errors import PosewrightError
 from posewright.core.humanoid import FINGERS, FIRST_FINGER, INDEX, JOINTS, SIDES
 from posewright.core.keyframes import Contact, KeyframeMotion, Phase
-from posewright.motion.repetitions import POSTURE_SECONDS, RETURN_NAME, SAME_DEGREES, written_out
+from posewright.motion.repetitions import POSTURE_SECONDS, RETURN_NAME, SAME_DEGREES, whole_turns, written_out
 from posewright.motion.supports import with_supports
 from posewright.posecode.ir import ContactLine, Document, Step
 from posewright.posecode.joints import start_pose
@@ -29,10 +29,8 @@ def timeline(document: Document, fps: float) -> KeyframeMotion:
     document, (rests_on, _) = with_supports(written_out(document)), start_of(document.start_pose)
     written, headings, places = _written_keys(document)
     steps = list(document.steps)
-    whole_turns = 360.0 * math.floor(headings[-1] / 360 + 0.5)
-    at_home = (
-        np.abs(written[-1] - written[0]).max() < SAME_DEGREES and headings[-1] == whole_turns and not any(places[-1])
-    )
+    home = whole_turns(headings[-1])
+    at_home = np.abs(written[-1] - written[0]).max() < SAME_DEGREES and headings[-1] == home and not any(places[-1])
     names = [document.start_pose]
     for step in steps:
         names.append(step.posture.name if step.posture else names[-1])
@@ -45,7 +43,7 @@ def timeline(document: Document, fps: float) -> KeyframeMotion:
         far = _lies_down(steps[-1], rests_on) or names[-1] != names[0]
         steps.append(Step(RETURN_NAME, max(steps[0].seconds, POSTURE_SECONDS * far), "settle"))
         written.append(written[0])
-        headings.append(whole_turns)
+        headings.append(home)
         places.append(places[0])
         names.append(names[0])
 

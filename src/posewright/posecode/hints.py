@@ -131,7 +131,7 @@ def _no_recovery(document: Document, poses: list[Angles], lines: _Lines) -> Iter
         for (joint, axis), gap in gaps.items()
         if kind_of(joint) not in FINGERS and (kind_of(joint), axis) != ("elbow", 1)
     }
-    if gaps and not document.once and all(step.part == "step" for step in document.steps):
+    if gaps and not document.once and not document.is_framed:
         (joint, _), gap = max(gaps.items(), key=lambda item: item[1])
         message = (
             f"the movement ends with {joint} {gap:g} degrees from the start pose, so the loop adds its own way back"

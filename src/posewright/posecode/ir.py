@@ -83,3 +83,8 @@ class Document:
     dose: Dose = Dose()
     sizes: tuple[PropSize, ...] = ()  # Of those props that are not as usual
     limits: Limits = ()
+
+    @property
+    def is_framed(self) -> bool:
+        """Whether it has a setup or a finish, so that it does not loop as a whole."""
+        return any(step.part != "step" for step in self.steps)

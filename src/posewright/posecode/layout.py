@@ -86,11 +86,8 @@ def _between_blocks(opening: Statement, waiting: list[Statement], following: Sta
         own += 1
     closing = _comments([each for each in waiting[:own] if each.comment], 4)
     rest = [*_comments(waiting[own:], 2), *([_text(following, 2)] if following else [])]
-    apart = opening.words[0] in (*STEP_HEADINGS, *_CLOSING) or (
-        following and following.words[0] in (*STEP_HEADINGS, *_CLOSING)
-    )
-    if following and opening.words[0] in _CLOSING and following.words[0] in _CLOSING:
-        apart = False
+    keywords = {each.words[0] for each in (opening, following) if each}
+    apart = keywords & {*STEP_HEADINGS, *_CLOSING} and not (following and keywords <= {*_CLOSING})
     return [*closing, *([""] if rest and apart else []), *rest]
 
 

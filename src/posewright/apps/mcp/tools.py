@@ -98,9 +98,7 @@ class Tools:
         Each finding gives its line, what was measured, and its cause or a tried edit. Mend every FAIL; a NOTE may stay.
         """
         options = replace(
-            self._options(ground, mirror, arm_space, source_map, rest_pose),
-            unseen_support=unseen_support,
-            limits=limits,
+            self._options(ground, mirror, arm_space, source_map, rest_pose, limits), unseen_support=unseen_support
         )
         motion, checked = self._animated(source, character, height, options)
         findings = [checked_text(checked)] if checked and (checked.warnings or checked.hints) else []
@@ -121,7 +119,7 @@ class Tools:
         view: View = None,
     ) -> list[str | Image]:
         """Draw the solved movement's start and key poses side by side, to see whether it looks as was meant."""
-        options = replace(self._options(ground, mirror, arm_space, source_map, rest_pose), limits=limits)
+        options = self._options(ground, mirror, arm_space, source_map, rest_pose, limits)
         motion, _ = self._animated(source, character, height, options)
         drawn = Image(data=encode_motion(".png", motion.character, motion.clip, None, look=Look(view)), format="png")
         return [f"{motion.clip.name}: {motion.clip.seconds:.1f} s, read from left to right, row by row.", drawn]
@@ -153,7 +151,7 @@ class Tools:
         if path.suffix.lower() == _DOCUMENT:  # Its own file may be named, as for `fmt`.
             self._folder.write(path, pw.format_document(self._valid(source)).encode())
             return f"Wrote {path}, in the canonical layout."
-        options = replace(self._options(ground, mirror, arm_space, source_map, rest_pose), fps=fps, limits=limits)
+        options = replace(self._options(ground, mirror, arm_space, source_map, rest_pose, limits), fps=fps)
         inputs = (*files_of_source(origin), *files_of_ground(options.ground), *options.files)
         plan = motion_plan(inputs, self._folder.character(character))
         suffix = _claim(plan, path, [*MOTION_FORMATS, _DOCUMENT])
@@ -225,10 +223,17 @@ class Tools:
         return checked
 
     def _options(
-        self, ground: str | None, mirror: bool, arm_space: float, source_map: str | None, rest_pose: str | None
+        self,
+        ground: str | None,
+        mirror: bool,
+        arm_space: float,
+        source_map: str | None,
+        rest_pose: str | None,
+        limits: Limits,
     ) -> Options:
         return Options(
             ground=self._folder.ground(ground),
+            limits=limits,
             mirror=mirror,
             arm_space=arm_space,
             source_map=self._folder.path(source_map) if source_map else None,

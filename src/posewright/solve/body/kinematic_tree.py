@@ -48,6 +48,11 @@ class KinematicTree:
         place_poses(self.links, self.hinges, self.rolls[:0], poses, self.chains[link], placed)
         return placed[:, link].copy()
 
+    def path(self, poses: Floats, link: int, point: Floats) -> Floats:
+        """Where a point (3,) in a link's space is in the world: (frames, 3), metres."""
+        placed = self.track(poses, link)
+        return np.asarray(placed[:, :3] + placed[:, 7:].reshape(-1, 3, 3) @ point)
+
     @cached_property
     def chains(self) -> list[Ints]:
         """For each link, the links from the root down to it."""

@@ -11,8 +11,7 @@ from posewright.solve.keyframes.span import Span
 from posewright.solve.keyframes.supports import key_task
 from posewright.solve.keyframes.swing_trajectory import approach, guide, retime_limb, step
 from posewright.solve.keyframes.timing import smoothstep
-from posewright.solve.plan import CONTACT_CLEARANCE as BEARING
-from posewright.solve.plan import FIRM, LEVEL
+from posewright.solve.plan import CONTACT_CLEARANCE, FIRM, LEVEL
 
 _WHOLE_TASK = np.dtype((np.void, TASK.itemsize))  # Copied as bytes, which is many times faster than field by field
 
@@ -26,7 +25,7 @@ def fill(span: Span, track: ContactTrack, task: Records, others: list[ContactTra
             approach(span, track, task)
         return
     if not track.swings and support.style != "grip":
-        span.margins[0][:, support.effector.touching] = BEARING
+        span.margins[0][:, support.effector.touching] = CONTACT_CLEARANCE
     elif track.swings:
         climbs = _climbs(span, track)
         if climbs:
@@ -39,7 +38,7 @@ def fill(span: Span, track: ContactTrack, task: Records, others: list[ContactTra
         lift = step(span, track, task, others) if steps else guide(span, track, task)
         if support.style != "grip":
             links = support.effector.touching
-            span.margins[0][:, links] = np.minimum(span.margins[0][:, links], (BEARING + 1.1 * lift)[:, None])
+            span.margins[0][:, links] = np.minimum(span.margins[0][:, links], (CONTACT_CLEARANCE + 1.1 * lift)[:, None])
 
 
 def _climbs(span: Span, track: ContactTrack) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from posewright.core.arrays import Floats
-from posewright.core.jumps import GRAVITY
+from posewright.core.jumps import GRAVITY, flight_seconds
 from posewright.core.signals import blur
 from posewright.solve.body.kinematic_tree import HEADING, PITCH, X, Y, channel
 from posewright.solve.kernels.records import Records
@@ -56,7 +56,7 @@ def plan_jump(span: Span, rise: float) -> Jump:
     tall = [each[Y] for each in over]
     top = levels[0] + tall[0] + rise * body.scale
     fall = math.sqrt(2 * max(top - levels[1] - tall[1], 0.01) / gravity)
-    flight = min(math.sqrt(2 * rise / GRAVITY) + fall, 0.8 * span.seconds)
+    flight = min(flight_seconds(rise) / 2 + fall, 0.8 * span.seconds)
     leaves, lands = (round((span.seconds + way * flight) / 2 / seconds[0]) * seconds[0] for way in (-1, 1))
     flight = max(lands - leaves, seconds[0])
 
@@ -118,8 +118,7 @@ def carry_foot(span: Span, jump: Jump, track: ContactTrack, task: Records) -> No
     flying = np.flatnonzero((through > 1e-6) & (through < 1 - 1e-6))
     if support.style != "sole" or not len(flying) or not 0 < flying[0] <= flying[-1] < len(through) - 1:
         return
-    placed = span.body.tree.track(span.reference, support.effector.link)
-    own = placed[:, :3] + placed[:, 7:].reshape(-1, 3, 3) @ support.site
+    own = span.body.tree.path(span.reference, support.effector.link, support.site)
     ends = (track.leaves, flying[0] - 1), (track.lands, flying[-1] + 1)
     first, last = (each.spot - own[frame] if each else np.zeros(3) for each, frame in ends)
     task["target"][flying] = own[flying] + first + smoothstep(through[flying])[:, None] * (last - first)
@@ -156,6 +155,5 @@ def _bent(poses: Floats, feet: list[Support], bends: Floats, heels: Floats) -> F
 
 def _over_feet(span: Span, poses: Floats, feet: list[Support]) -> Floats:
     """(count, 3): each pose's centre of mass, from the middle of the balls of some feet."""
-    toes = [span.body.tree.track(poses, foot.effector.link) for foot in feet]
-    balls = [toe[:, :3] + toe[:, 7:].reshape(-1, 3, 3) @ foot.site for toe, foot in zip(toes, feet, strict=True)]
+    balls = [span.body.tree.path(poses, foot.effector.link, foot.site) for foot in feet]
     return np.asarray(span.body.centres_of_mass(poses) - np.mean(balls, axis=0))

@@ -128,14 +128,14 @@ def _solve_keys(
         key = after(keys[-1], request)
         if phase.jump and not can_jump(keys[-1], key):
             raise PosewrightError(f"step {number} jumps, so it must start and end standing; change posture in another")
-        for between in (extra := poses_between(keys[-1], key, phase.frames / intent.fps)):
+        extra = poses_between(keys[-1], key, phase.frames / intent.fps)
+        share = phase.frames * stride // (len(extra) + 1)
+        for between in extra:
             keys.append(after(keys[-1], between))
-            phases.append(Phase(phase.frames * stride // (len(extra) + 1), "flow"))
+            phases.append(Phase(share, "flow"))
         asked.append(after(keys[-1], request, key.posture) if extra else key)
         keys.append(asked[-1])
-        phases.append(
-            replace(phase, frames=phase.frames * stride - len(extra) * (phase.frames * stride // (len(extra) + 1)))
-        )
+        phases.append(replace(phase, frames=phase.frames * stride - len(extra) * share))
     return asked, keys, phases
 
 

@@ -14,8 +14,7 @@ from posewright.solve.body.body_model import BodyModel, Effector
 from posewright.solve.environment.props import FLOOR, Anchor
 from posewright.solve.ik.tasks import TASK
 from posewright.solve.kernels.records import Records
-from posewright.solve.plan import ACROSS, DOWN, FIRM, FORWARD, clearance_of
-from posewright.solve.plan import CONTACT_CLEARANCE as BEARING
+from posewright.solve.plan import ACROSS, CONTACT_CLEARANCE, DOWN, FIRM, FORWARD, clearance_of
 
 # A sole, palm or fist is laid flat and keeps its place. A rounded part rolls. A touch meets one point.
 Style = Literal["sole", "palm", "fist", "grip", "roll", "touch"]
@@ -170,5 +169,5 @@ def margins_for(body: BodyModel, supports: list[Support]) -> Floats:
             margins[1, support.effector.link - 1] = 0.015 * body.scale
             margins[1, support.effector.touching] = 0.07 * body.scale
         else:
-            margins[0].put(support.effector.touching, BEARING)
+            margins[0].put(support.effector.touching, CONTACT_CLEARANCE)
     return margins

@@ -117,8 +117,7 @@ def approach(span: Span, track: ContactTrack, task: Records) -> None:
     support, tree = track.support, span.body.tree
     key = span.after if track.lands else span.before
     poses = np.concatenate([span.reference, key.pose[None]])
-    own = tree.track(poses, support.effector.link)
-    way = own[:, :3] + own[:, 7:].reshape(-1, 3, 3) @ support.site
+    way = tree.path(poses, support.effector.link, support.site)
     if support.landmark >= 0:
         landmark = tree.track(poses, support.landmark)
         way = np.einsum("fi,fij->fj", way - landmark[:, :3], landmark[:, 7:].reshape(-1, 3, 3))
