@@ -1,10 +1,13 @@
 """Make a robot's solved motion one that it could perform: balance it and, if that is allowed, slow it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats
+from posewright.core.character import Character
+from posewright.core.clip import Clip
 from posewright.core.hinges import resampled
 from posewright.core.limits import MAX_FRAMES
 from posewright.core.signals import blur, nearness, runs
@@ -12,7 +15,7 @@ from posewright.gates.motion.dynamics import FAILS, LIMIT, OVERLOADED, SPAN, exc
 from posewright.gates.subject import Subject
 from posewright.motion.pacing import Pace, paced, paced_markers
 from posewright.solve.body.limits import limited
-from posewright.solve.robots.balancing import balanced_clip
+from posewright.solve.robots.balancing import balanced_clip, cleared_clip
 
 # Assumptions.
 SLOWINGS = (1.2, 1.45, 1.75, 2.1)  # Tried in turn
@@ -23,11 +26,13 @@ AIRBORNE_CM = 1.0
 IN_A_STRIDE, IN_A_LEAP, LEAP_SECONDS = 0.3, -1.0, 0.25
 
 
-def performable(subject: Subject, feasible: bool) -> Subject:
-    """Any body but a robot at its true size is left as it is. feasible: slow it where nothing else will do."""
+def performable(subject: Subject, kinematic: bool, feasible: bool) -> Subject:
+    """Of a robot. kinematic: only take it out of itself. feasible: slow it where nothing else will do."""
     robot = subject.character.robot
-    if robot is None or not robot.true_size or subject.unseen_support or subject.clip.frame_count < 4:
+    if robot is None or subject.clip.frame_count < 4:
         return subject
+    if kinematic or not robot.true_size or subject.unseen_support:
+        return _balanced(subject, cleared_clip)
     best = _balanced(subject)
     if not feasible or _is_sound(faults := _faults(best), best.clip.fps):
         return best
@@ -54,8 +59,8 @@ def performable(subject: Subject, feasible: bool) -> Subject:
     return best if (shown == chosen).all() else _slowed(subject, spans, chosen)[0]
 
 
-def _balanced(subject: Subject) -> Subject:
-    clip = balanced_clip(limited(subject.character, subject.limits), subject.clip, subject.cycles)
+def _balanced(subject: Subject, change: Callable[[Character, Clip, bool], Clip] = balanced_clip) -> Subject:
+    clip = change(limited(subject.character, subject.limits), subject.clip, subject.cycles)
     return replace(subject, solution=replace(subject.solution, clip=clip))
 
 

@@ -416,11 +416,11 @@ def seconds_of(request: Request, body: Character, loops: int = 1) -> float:
 def performed(subject: Subject, request: Request) -> Subject:
     """With what the request says of its body and, on a robot, balanced."""
     subject = replace(subject, unseen_support=request.options.unseen_support, limits=request.limits)
-    if subject.character.robot is None or request.options.kinematic:
+    if subject.character.robot is None:
         return subject
     from posewright.api.balancing import performable
 
-    return performable(subject, request.options.feasible)
+    return performable(subject, request.options.kinematic, request.options.feasible)
 
 
 def _frames_at(clip: Clip, fps: float) -> Floats:

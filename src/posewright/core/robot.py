@@ -41,6 +41,7 @@ class Robot:
     inertias: Floats  # (1 + hinges, 3, 3), about those centres, likewise
     shapes: tuple[Shape, ...]
     bodies: Bodies
+    colliding: frozenset[int] = frozenset()  # The bones that have collision shapes, and not only hulls of what is seen
     true_size: bool = True  # If it was resized, its motion is no reference for the real machine.
     files: tuple[Path, ...] = ()  # Absolute: its model, then all else that was read for it
     notes: tuple[str, ...] = ()  # What was left out in reading it

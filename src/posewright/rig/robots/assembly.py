@@ -75,6 +75,7 @@ def character_of_robot(mechanism: Mechanism, bone_map: BoneMap) -> Character:
         *_masses(mechanism, places[: len(links)]),
         tuple(shapes),
         bodies._replace(offsets=bodies.offsets - places[bodies.bones]),
+        frozenset(bone for bone, _ in mechanism.colliders),
         files=mechanism.files,
         notes=mechanism.notes,
         assumptions=(_NO_SPEED,) * bool(np.isnan(speeds).any()),

@@ -1,6 +1,6 @@
 """The balance stage: the least change to a whole motion that lets its contacts push it as it goes.
 
-It serves any tree of hinges that has masses, and needs no compiled code of its own.
+It serves any tree of hinges that has masses.
 """
 
 from posewright.solve.balance.mechanics import Plant

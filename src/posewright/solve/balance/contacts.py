@@ -1,13 +1,11 @@
 """Where a motion's links meet the floor and the props, found from its poses alone. World metres."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats, Ints
-from posewright.core.euler import from_vector, swing, to_vector
-from posewright.core.signals import bridge, distances, nearness, runs
 from posewright.core.vectors import unit
 from posewright.solve.balance.mechanics import Plant, carried, cross, matrices_of
 from posewright.solve.body.skin import points_of
@@ -20,21 +18,18 @@ SETTLED = 0.009  # It takes little load unless it is this near in the frames bef
 GRIPPING = 0.02  # A hand that is this near to a rod holds it.
 STILL = 0.4  # Metres a second
 WATCHED = 0.08  # No link is expected to come further than this to a surface.
-ROLL_SECONDS = 0.8  # A foot that is on its heel or toes for longer is meant to be.
-LEVEL, MEANT_TILT, STEEPEST = np.radians([1.5, 12, 45])  # A sole is flat; is tilted on purpose; cannot be laid flat
-FLATTEN_SECONDS = 0.25
-MOST_TWIST, MOST_SHIFT = np.radians(30), 0.12  # Radians and legs, by which a footfall is straightened
-EARLY_SECONDS = 0.075  # A foot is flat this long before it is alone.
-SOFT_LANDING = 11.5  # Metres a second squared, at most, towards and away from the ground
 _CORNERS = np.array([[1.0, 1], [1, -1], [-1, -1], [-1, 1]])
-_UP = np.array([0, 1.0, 0])
+UP = np.array([0, 1.0, 0])
 
 
 @dataclass(frozen=True, eq=False)
 class Contacts:
     """For each frame, and each link that comes near to a surface."""
 
-    placed: Floats  # (frames, links, PLACEMENT): where it is to be
+    links: Ints  # (links,)
+    skins: tuple[Floats, ...]  # For each (probes, 3), in its own space
+    placed: Floats  # (frames, links, PLACEMENT): where it is to be...
+    moved: Bools  # (frames, links): ...and whether that is not where the poses have it
     gaps: Floats  # (frames, links), to the nearest surface
     nearest: Floats  # (frames, links, 3): the point of its own space that has that gap
     normals: Floats  # (frames, links, 3), of the surface
@@ -44,40 +39,37 @@ class Contacts:
     settled: Bools  # (frames, links, 4): a corner is on its surface in the frames before and after too.
     rim: Floats  # (frames, links, 4, 3): the corners of its underside, whether they touch or not...
     rim_gaps: Floats  # (frames, links, 4): ...and their gaps
-    links: Ints  # (links,)
 
     def at(self, frames: slice | Ints, kept: Bools | slice = slice(None)) -> "Contacts":
-        *arrays, links = (getattr(self, field.name) for field in fields(self))
-        return Contacts(*(each[frames][:, kept] for each in arrays), links[kept])  # type: ignore[call-arg]
+        links, skins, *arrays = (getattr(self, field.name) for field in fields(self))
+        skins = tuple(skins[at] for at in np.arange(len(links))[kept])
+        return Contacts(links[kept], skins, *(each[frames][:, kept] for each in arrays))
 
 
-def contacts_of(plant: Plant, poses: Floats, fps: float, environment: Environment) -> tuple[Contacts, Bools]:
-    """With the frames (frames,) in which a foot is to lie flatter than the poses have it."""
+def contacts_of(plant: Plant, poses: Floats, fps: float, environment: Environment) -> Contacts:
     body, size = plant.body, size_of(plant)
     placed = body.tree.place(poses)
     patches = body.patches
     reach = _gaps(environment, carried(placed[:, patches["link"]], patches["centre"]), plant.leg) - patches["radius"]
     links = np.union1d(patches["link"][reach.min(axis=0) < WATCHED * size], plant.feet).astype(np.int64)
-    skins = [_skin(plant, link, placed) for link in links]
-    placed, flattened = placed[:, links], np.zeros(len(poses), bool)
+    skins = tuple(_skin(plant, link, placed) for link in links)
+    placed = placed[:, links]
     # A robot's hinges are fitted to leave its thighs a few millimetres over a seat.
     loose = plant.motorised & bool(environment.props) & ~np.isin(links, plant.feet)
     nears = np.where(loose, SETTLED, TOUCHING)
     found = [_touches(skin, placed[:, at], environment, fps, size, near=nears[at]) for at, skin in enumerate(skins)]
-    feet = np.searchsorted(links, plant.feet).tolist() if plant.motorised else []
-    bearing = np.array([each[4] for each in found])
-    for at in feet:
-        alone = ~np.delete(bearing, at, axis=0).any(axis=0) | (
-            np.minimum(*distances(bearing.sum(axis=0) == 0)) < FLATTEN_SECONDS * fps
-        )
-        alone = distances(alone)[1] <= EARLY_SECONDS * fps
-        flattened |= _flatten(placed[:, at], found[at][1], found[at][2], bearing[at], alone, fps)
-        flattened |= _plant_flat(placed[:, at], skins[at][:, 1].min(), found[at][2], bearing[at], plant.leg, fps)
-        gaps, _, normals, *_ = _touches(skins[at], placed[:, at], environment, fps, size, bearing[at])
-        flattened |= _soften(placed[:, at], gaps, found[at][0], normals, bearing[at], fps)
-        found[at] = _touches(skins[at], placed[:, at], environment, fps, size, bearing[at])
     arrays = (np.stack(each, axis=1) for each in zip(*found, strict=True))
-    return Contacts(placed, *arrays, links), flattened  # type: ignore[call-arg]
+    return Contacts(links, skins, placed, np.zeros(placed.shape[:2], bool), *arrays)
+
+
+def retouched(plant: Plant, contacts: Contacts, moved: list[int], fps: float, environment: Environment) -> Contacts:
+    """With all that follows from some of its links' placements found again. They bear when they did."""
+    arrays = {field.name: getattr(contacts, field.name).copy() for field in fields(contacts)[4:]}
+    for at in moved:
+        own = contacts.skins[at], contacts.placed[:, at], environment, fps, size_of(plant), contacts.bears[:, at]
+        for array, values in zip(arrays.values(), _touches(*own), strict=True):
+            array[:, at] = values
+    return replace(contacts, **arrays)
 
 
 def size_of(plant: Plant) -> float:
@@ -124,10 +116,10 @@ def _touches(
     gaps = _gaps(environment, points, WATCHED * size)
     closest = gaps.argmin(axis=1)
     gap, at = gaps[frames, closest], points[frames, closest]
-    normals = np.tile(_UP, (len(placed), 1))
+    normals = np.tile(UP, (len(placed), 1))
     if environment.props:
         around = _gaps(environment, at[:, None, None] + 1e-3 * np.array([np.eye(3), -np.eye(3)]), 2 * WATCHED * size)
-        normals = unit(around[:, 0] - around[:, 1] + 1e-9 * _UP)
+        normals = unit(around[:, 0] - around[:, 1] + 1e-9 * UP)
     grips = _rod_gaps(environment, points).min(axis=1) < GRIPPING * size
     before, after = placed[np.maximum(frames - 1, 0)], placed[np.minimum(frames + 1, len(placed) - 1)]
     if bears is None:
@@ -151,65 +143,3 @@ def tangents_of(turns: Floats, normals: Floats) -> Floats:
     ahead = cross(turns[..., 0], normals)
     ahead = unit(np.where((ahead**2).sum(axis=-1, keepdims=True) > 0.25, ahead, cross(turns[..., 1], normals)))
     return np.stack([ahead, cross(normals, ahead)], axis=-2)
-
-
-def _flatten(placed: Floats, nearest: Floats, normals: Floats, bears: Bools, alone: Bools, fps: float) -> Bools:
-    """Turn a foot's placements about their lowest points, to lie flat where it rolls on to or off its sole alone.
-
-    An ankle's motor may be too weak to hold the body on the toes, and on an edge no controller can correct a fall.
-    Returns the frames that were changed.
-    """
-    tilts = to_vector(swing(matrices_of(placed)[..., 1], normals))
-    angles, wanted = np.linalg.norm(tilts, axis=1), np.zeros(len(placed), bool)
-    for first, last in runs(bears & (angles > LEVEL)):
-        span = slice(first, last + 1)
-        rolls = (last - first < ROLL_SECONDS * fps) | (np.minimum(*distances(~bears))[span] < ROLL_SECONDS * fps / 2)
-        wanted[span] = (alone[span] & rolls & (angles[span].min() < STEEPEST)) | (angles[span].max() < MEANT_TILT)
-    wanted |= ~bears & (np.minimum(*distances(wanted)) <= EARLY_SECONDS * fps / 2)
-    shares = nearness(wanted, FLATTEN_SECONDS * fps) * (normals[:, 1] > np.cos(STEEPEST))
-    _turn(placed, from_vector(shares[:, None] * tilts), carried(placed, nearest))
-    return np.asarray(shares * angles > 1e-3)
-
-
-def _plant_flat(placed: Floats, sole: float, normals: Floats, bears: Bools, leg: float, fps: float) -> Bools:
-    """Hold a flat foot's place and heading through each footfall on the level. Returns the frames that were changed.
-
-    A person turns on the ball of a foot, but a flat sole would grind. So the hip takes the twist, up to a limit.
-    sole: its height in the foot's own space.
-    """
-    turns, changes = matrices_of(placed), np.zeros((len(placed), 3))  # In heading, and along Z and X
-    headings, under = np.unwrap(np.arctan2(turns[:, 0, 2], turns[:, 2, 2])), placed[:, :3] + sole * turns[..., 1]
-    places = under[:, 2] + 1j * under[:, 0]
-    for first, last in runs(bears):
-        frames = np.arange(first, last + 1)
-        flat = frames[(turns[frames, 1, 1] > np.cos(MEANT_TILT / 2)) & (normals[frames, 1] > np.cos(LEVEL))]
-        if len(flat) < 2:
-            continue
-        middle = flat[np.argsort(headings[flat])[len(flat) // 2]]
-        like = flat[np.searchsorted(flat, frames, "right").clip(1) - 1]  # A tilted foot goes with the last flat one.
-        twists = headings[middle] - headings[like]
-        shifts = places[middle] + np.exp(1j * twists) * (places[frames] - places[like]) - places[frames]
-        excess = max(np.abs(twists).max() / MOST_TWIST, np.abs(shifts).max() / (MOST_SHIFT * leg), 1)
-        changes[frames] = np.c_[twists, shifts.real, shifts.imag] / excess**4
-    changes = bridge(changes, bears, 2 * FLATTEN_SECONDS * fps)
-    _turn(placed, rotations.about(_UP, changes[:, 0]), under)
-    placed[:, [2, 0]] += changes[:, 1:]
-    return np.asarray(np.abs(changes).max(axis=1) > 5e-3)
-
-
-def _turn(placed: Floats, turns: Floats, pivots: Floats) -> None:
-    placed[:, :3] = pivots + rotations.rotate(turns, placed[:, :3] - pivots)
-    placed[:, 3:7] = rotations.multiply(turns, placed[:, 3:7])
-    placed[:, 7:] = rotations.to_matrix(placed[:, 3:7]).reshape(-1, 9)
-
-
-def _soften(placed: Floats, gaps: Floats, given: Floats, normals: Floats, bears: Bools, fps: float) -> Bools:
-    """Lower a foot's placements, so that it lands and lifts with no impact. Returns the frames that were changed.
-
-    gaps: as they are. given: as they were before it was laid flat.
-    """
-    seconds = np.minimum(np.minimum(*distances(bears)), len(bears)) / fps
-    wanted = np.where(bears, given, np.minimum(given, SOFT_LANDING / 2 * seconds**2))
-    drops = (gaps - wanted) * (normals[:, 1] > np.cos(STEEPEST))
-    placed[:, :3] -= drops[:, None] * normals
-    return np.asarray(drops > 1e-3)

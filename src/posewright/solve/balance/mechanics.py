@@ -12,6 +12,7 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints
 from posewright.core.euler import to_vector
 from posewright.core.signals import blur
+from posewright.solve.balance.solids import Solids
 from posewright.solve.body.articulated import ArticulatedBody
 
 
@@ -20,6 +21,7 @@ class Plant:
     """A body, and what the balance stage needs to know of it besides."""
 
     body: ArticulatedBody
+    solids: Solids
     leg: float  # Metres from the floor to the hips
     gravity: float  # Metres a second squared
     inertias: Floats  # (links with a mass, 3, 3): about its centre, in its own space, for a body of 1 kg

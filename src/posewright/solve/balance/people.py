@@ -11,7 +11,9 @@ from posewright.core.jumps import GRAVITY
 from posewright.core.keyframes import KeyframeMotion, Phase
 from posewright.core.props import Prop
 from posewright.core.ranges import kind_of
+from posewright.solve.balance.contacts import contacts_of
 from posewright.solve.balance.mechanics import Plant
+from posewright.solve.balance.solids import solids_of
 from posewright.solve.balance.stage import balanced
 from posewright.solve.body.body_model import BodyModel
 from posewright.solve.environment import Environment
@@ -33,7 +35,8 @@ def balance_person(body: BodyModel, poses: Floats, intent: KeyframeMotion, props
     """
     keys = np.cumsum([phase.frames for phase in intent.phases])
     kept = [0, keys[-1], *(key for key, phase in zip(keys, intent.phases, strict=True) if _is_placed(phase))]
-    return balanced(_plant_of(body), poses, intent.fps, Environment(props, bounded=False), np.array(kept))
+    contacts = contacts_of(plant := _plant_of(body), poses, intent.fps, Environment(props, bounded=False))
+    return balanced(plant, poses, intent.fps, contacts, np.array(kept))
 
 
 def _is_placed(phase: Phase) -> bool:
@@ -44,8 +47,10 @@ def _is_placed(phase: Phase) -> bool:
 @lru_cache(maxsize=4)
 def _plant_of(body: BodyModel) -> Plant:
     leg, joints = leg_length(body), [_STIFFNESS.get(kind_of(joint), np.inf) for joint in JOINTS]
+    balls = np.stack([np.c_[body.capsules[end], body.capsules[f"{end}_radius"]] for end in ("start", "end")], axis=1)
     return Plant(
         body,
+        solids_of(body.capsules["link"], list(balls), body.pairs),
         leg,
         GRAVITY * body.scale,
         body.masses[:FIRST_FINGER, None, None] * (_GYRATION * leg) ** 2 * np.eye(3),

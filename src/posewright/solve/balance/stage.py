@@ -4,10 +4,9 @@ import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.signals import blur, distances, runs
-from posewright.solve.balance.contacts import Contacts, contacts_of
+from posewright.solve.balance.contacts import Contacts
 from posewright.solve.balance.mechanics import Plant
-from posewright.solve.balance.trajectory import Trajectory, shortfalls
-from posewright.solve.environment import Environment
+from posewright.solve.balance.trajectory import OVERLAP, Trajectory, settled, shortfalls
 
 # Assumptions.
 LOWEST_RATE = 25.0  # Frames a second. A faster motion is balanced on every nth frame, at no less than this.
@@ -15,11 +14,12 @@ REACH_SECONDS = 1.2  # A body falls in a third of this, so nothing that it does 
 LONGEST_FLIGHT = 1.0  # Seconds. A body that has no contact for longer is borne by something unseen.
 BRIEF_SECONDS = 0.05  # What a frame lacks is averaged over this long, so that a single jolt starts nothing.
 AT_REST = 0.15  # Radians or legs a second
-_WINDOW, _RESTING = 300, 3  # Frames: solved at once, and added where a motion starts or ends at rest
+_WINDOW, _RUN_ON = 300, 15  # Frames that are solved at once, and those after them that are solved again
+_RESTING = 3  # Frames that are added where a motion starts or ends at rest
 _NONE = np.arange(0)
 
 
-def balanced(plant: Plant, poses: Floats, fps: float, environment: Environment, kept: Ints = _NONE) -> Floats:
+def balanced(plant: Plant, poses: Floats, fps: float, contacts: Contacts, kept: Ints = _NONE) -> Floats:
     """Poses (frames, channels) with the same timing and contacts. Far from any fault they are as they were given.
 
     kept: frames that stay as they are.
@@ -35,8 +35,7 @@ def balanced(plant: Plant, poses: Floats, fps: float, environment: Environment, 
     for first in range(0, len(frames), _WINDOW):
         span = slice(max(first - 2, 0), first + _WINDOW + 2 * round(REACH_SECONDS * rate))
         fixed = pinned[span] | (np.arange(len(frames))[span] < first)
-        found = _contacts(plant, poses, frames[span], fps, environment)
-        changed[span] |= _balance(plant, knots[span], solved[span], *found, rate, fixed, still[span])
+        changed[span] |= _balance(plant, knots[span], solved[span], contacts.at(frames[span]), rate, fixed, still[span])
         if span.stop >= len(frames):
             break
     own = slice(before, len(frames) - after)
@@ -47,28 +46,28 @@ def balanced(plant: Plant, poses: Floats, fps: float, environment: Environment, 
     changed = np.interp(np.arange(len(poses)), frames[own], changed[own]) > 0
     changed[kept], result = False, poses.copy()
     result[changed] += CubicSpline(frames[own], (solved - knots)[own])(np.flatnonzero(changed))
-    return held(plant, poses, result, changed, fps, environment)
+    return held(plant, poses, result, changed, fps, contacts)
 
 
-def held(plant: Plant, given: Floats, poses: Floats, free: Bools, fps: float, environment: Environment) -> Floats:
-    """Poses that were interpolated or blended, with the contacts of the given ones restored on the free frames."""
+def held(plant: Plant, given: Floats, poses: Floats, free: Bools, fps: float, contacts: Contacts) -> Floats:
+    """The nearest poses that have their contacts and no overlap, on the free frames. given: a range stretches to it."""
     poses = np.clip(poses, np.minimum(plant.lower, given), np.maximum(plant.upper, given))
     for first, last in runs(free):
         for start in range(first, last + 1, _WINDOW):
-            frames = np.arange(max(start - 2, 0), min(start + _WINDOW, last + 3, len(poses)))
-            contacts, _ = _contacts(plant, given, frames, fps, environment)
-            poses[frames] = Trajectory(plant, contacts, fps, (frames < start) | (frames > last)).held(poses[frames])
+            frames = np.arange(max(start - 2, 0), min(start + _WINDOW + _RUN_ON, last + 3, len(poses)))
+            fixed = (frames < start) | (frames > last)
+            poses[frames] = settled(plant, contacts.at(frames), fps, fixed, poses[frames])
     return poses
 
 
-def _contacts(
-    plant: Plant, poses: Floats, frames: Ints, fps: float, environment: Environment
-) -> tuple[Contacts, Bools]:
-    """Of some frames, as they are found with the frames round them."""
-    spare, stride = round(REACH_SECONDS * fps), int(np.diff(frames).max(initial=1))
-    first = frames[0] - min(spare, frames[0]) // stride * stride
-    contacts, flattened = contacts_of(plant, poses[first : frames[-1] + spare : stride], fps / stride, environment)
-    return contacts.at((frames - first) // stride), flattened[(frames - first) // stride]
+def overlapping(plant: Plant, poses: Floats) -> Bools:
+    """(frames,): those in which a machine is in itself or in a prop."""
+    found = np.zeros(len(poses), bool)
+    for first in range(0, len(poses), _WINDOW):
+        found[first + plant.solids.gaps(plant.body.tree.place(poses[first : first + _WINDOW]), -OVERLAP)["frame"]] = (
+            True
+        )
+    return found
 
 
 def _balance(
@@ -76,7 +75,6 @@ def _balance(
     reference: Floats,
     poses: Floats,
     contacts: Contacts,
-    flattened: Bools,
     fps: float,
     fixed: Bools,
     still: Bools,
@@ -86,7 +84,7 @@ def _balance(
     for first, last in runs(contacts.bears.sum(axis=1) == 0):
         explained[first : last + 1] = last - first < LONGEST_FLIGHT * fps and last - first + 1 < len(poses)
     explained[[0, -1]] = False
-    faulty = flattened | (poses != reference).any(axis=1) & fixed
+    faulty = contacts.moved.any(axis=1) | (poses != reference).any(axis=1) & fixed
     if not (np.minimum(*distances(faulty)) < REACH_SECONDS * fps).all():
         faulty |= explained & (blur(shortfalls(plant, reference, contacts, fps), BRIEF_SECONDS * fps) > plant.tolerance)
     near = np.minimum(*distances(faulty)) < REACH_SECONDS * fps
@@ -94,9 +92,9 @@ def _balance(
     for first, last in runs(near):
         span = slice(max(first - 2, 0), last + 3)
         if len(poses[span]) > 2:
-            trajectory = Trajectory(plant, contacts.at(span), fps, ~free[span])
+            trajectory = Trajectory(plant, own := contacts.at(span), fps, ~free[span])
             solved = trajectory.balanced(reference[span], poses[span], explained[span], still[span])
-            poses[span] = trajectory.held(_within_leeway(plant, poses[span], solved))
+            poses[span] = settled(plant, own, fps, ~free[span], _within_leeway(plant, poses[span], solved))
     return free
 
 

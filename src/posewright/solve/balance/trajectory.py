@@ -1,5 +1,7 @@
 """One span of a motion as one least-squares problem, in every hinge of every frame, by Gauss-Newton steps."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats
@@ -23,6 +25,7 @@ MOST_CHANGE = np.radians(8)  # On average over the hinges. Beyond it they stiffe
 LONGEST_STEP, DAMPING, OVERSHOOT = 0.6, 0.3, 0.05  # A frame whose step turns back by more than the last is damped more.
 HOLDING_DAMPING = 30.0  # A knee that is nearly straight would otherwise leap.
 BARRIERS = np.geomspace(1e-2, 5e-5, 10)  # One for each step
+OVERLAP = 0.001  # Metres that are left as they are
 _FAR = 1e3
 
 
@@ -35,12 +38,19 @@ def shortfalls(plant: Plant, poses: Floats, contacts: Contacts, fps: float) -> F
     return forces.shortfalls
 
 
+def settled(plant: Plant, contacts: Contacts, fps: float, fixed: Bools, poses: Floats) -> Floats:
+    """The nearest poses that have each link that bears in its place, to 0.0003 of a leg, and no overlap."""
+    pairs = plant.solids.pairs[plant.solids.gaps(plant.body.tree.place(poses), -OVERLAP)["pair"]]
+    caught = plant.solids.each["link"][np.r_[pairs["one"], pairs["other"]]] * plant.motorised
+    return Trajectory(plant, contacts, fps, fixed, np.unique(caught.clip(0)).tolist()).held(poses)
+
+
 class Trajectory:
-    def __init__(self, plant: Plant, contacts: Contacts, fps: float, fixed: Bools) -> None:
-        """fixed: (frames,), those that keep the poses that they are given."""
+    def __init__(self, plant: Plant, contacts: Contacts, fps: float, fixed: Bools, caught: Sequence[int] = ()) -> None:
+        """fixed: (frames,), those that keep the poses that they are given. caught: links that have to get clear."""
         self._plant, self._contacts, self._fps, self._fixed = plant, contacts, fps, fixed
         self._holds = Holds(plant, contacts)
-        self._linkage = Linkage(plant, self._holds.links)
+        self._linkage = Linkage(plant, np.array([*self._holds.links, *caught]))
         self._units = np.r_[[plant.leg] * 3, np.ones(len(self._linkage.hinges))]
         self._stiffness = plant.stiffness[self._linkage.channels] / self._units**2
 
@@ -82,17 +92,18 @@ class Trajectory:
         return poses
 
     def held(self, given: Floats) -> Floats:
-        """The poses that are nearest to these, with each link that bears in its place to 0.0003 of a leg."""
         channels, poses, barrier = self._linkage.channels, given.copy(), 1e-7
         values, holds = self._bounded(given, given, barrier), Holds(self._plant, self._contacts, near_only=True)
-        for _ in range(6):
+        clearances = Clearances(now := Mechanics(self._linkage, poses), self._contacts)
+        for _ in range(8):
             equations = self._equations(values, barrier, HOLDING_DAMPING)
-            if holds.add(Mechanics(self._linkage, poses), equations) < 0.3:
+            if max(holds.add(now, equations) / 0.3, clearances.add(now, equations) / OVERLAP) < 1:
                 break
             self._add_changes(equations, values.values - given[:, channels], 1.0, 1.0)
             self._add_speeds(equations, values.values)
             values.advance(equations.step(self._fixed), barrier)
             poses[:, channels] = values.values
+            now = Mechanics(self._linkage, poses)
         return poses
 
     def _bounded(self, reference: Floats, poses: Floats, barrier: float) -> Bounded:

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import combinations
 
 import numpy as np
 
 from posewright.core import rotations
+from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.euler import euler_track, from_euler
@@ -13,10 +15,15 @@ from posewright.core.hinges import SOLVING_RATE, hinge_angles, hinge_rotations, 
 from posewright.core.humanoid import SIDES
 from posewright.core.jumps import GRAVITY
 from posewright.core.ranges import kind_of
-from posewright.core.signals import ease
+from posewright.core.signals import ease, nearness
 from posewright.solve.balance import Plant, balanced
+from posewright.solve.balance.contacts import contacts_of
+from posewright.solve.balance.footfalls import replanted, with_feet_apart
 from posewright.solve.balance.forces import TOLERANCE
-from posewright.solve.balance.stage import REACH_SECONDS, held
+from posewright.solve.balance.solids import Solids, solids_of
+from posewright.solve.balance.stage import REACH_SECONDS, held, overlapping
+from posewright.solve.body.articulated import ArticulatedBody
+from posewright.solve.body.capsules import PAIR
 from posewright.solve.environment import Environment
 from posewright.solve.robots.robot_model import FIRST_HINGE, ends_of, robot_model_of
 
@@ -24,6 +31,7 @@ from posewright.solve.robots.robot_model import FIRST_HINGE, ends_of, robot_mode
 _ROOT = 2, 6, 2, np.inf, np.inf, np.inf, 8, 8, 8
 _STIFFNESS = {"chest": 6, "head": np.inf, "shoulder": 2, "elbow": 2, "wrist": 2, "hip": 0.7, "knee": 0.5, "ankle": 0.3}
 _FRICTION, _INSET = 0.55, 0.75  # Each leaves a controller some room.
+_EASING_SECONDS = 0.4  # Before and after an overlap
 
 
 def balanced_clip(character: Character, clip: Clip, cycle: bool) -> Clip:
@@ -31,33 +39,62 @@ def balanced_clip(character: Character, clip: Clip, cycle: bool) -> Clip:
     robot, last = character.robot, clip.frame_count - 1
     assert robot is not None
     if (knots := max(round(clip.seconds * SOLVING_RATE), 3)) == last:
-        return refined(_balanced(character, clip, cycle), robot, np.arange(last + 1.0), clip.fps)
+        return refined(_changed(character, clip, cycle, True), robot, np.arange(last + 1.0), clip.fps)
     coarse = replace(resampled(clip, robot, np.linspace(0, last, knots + 1)), fps=knots / clip.seconds)
-    coarse, spare = _balanced(character, coarse, cycle), 3 * cycle
+    coarse, spare = _changed(character, coarse, cycle, True), 3 * cycle
     coarse = lapped(coarse, -spare, knots + spare) if cycle else coarse
     return refined(coarse, robot, spare + np.linspace(0, knots, last + 1), clip.fps)
 
 
-def _balanced(character: Character, clip: Clip, cycle: bool) -> Clip:
-    robot, plant, lap = character.robot, _plant_of(character), clip.frame_count - 1
+def cleared_clip(character: Character, clip: Clip, cycle: bool) -> Clip:
+    """Unbalanced, but out of itself and of the props. The frame solver knows its shapes only roughly."""
+    assert character.robot is not None
+    if not overlapping(_plant_in(character, clip), _poses_of(character, clip)).any():
+        return clip
+    return refined(
+        _changed(character, clip, cycle, False), character.robot, np.arange(float(clip.frame_count)), clip.fps
+    )
+
+
+def _poses_of(character: Character, clip: Clip) -> Floats:
+    assert character.robot is not None
+    angles = hinge_angles(clip.skeleton, character.robot, clip.rotations)
+    return np.hstack([clip.offsets[:, 0], euler_track(clip.rotations[:, 0], "YZX"), np.zeros((len(angles), 3)), angles])
+
+
+def _changed(character: Character, clip: Clip, cycle: bool, balance: bool) -> Clip:
+    robot, plant, lap, fps = character.robot, _plant_in(character, clip), clip.frame_count - 1, clip.fps
     assert robot is not None
-    spare, environment = cycle * round(REACH_SECONDS * clip.fps), Environment(clip.props, bounded=False)
-    whole = lapped(clip, -spare, lap + spare) if cycle else clip
-    given = np.zeros((whole.frame_count, len(plant.lower)))
-    given[:, :3], given[:, 3:6] = whole.offsets[:, 0], euler_track(whole.rotations[:, 0], "YZX")
-    given[:, FIRST_HINGE:] = hinge_angles(clip.skeleton, robot, whole.rotations)
-    poses = balanced(plant, given, clip.fps, environment)
+    spare, environment = cycle * round(REACH_SECONDS * fps), Environment(clip.props, bounded=False)
+    # A footfall may last for most of a lap, and is planned as a whole.
+    poses = _poses_of(character, lapped(clip, -spare - lap, 2 * lap + spare) if cycle else clip)
+    contacts = (replanted if balance else with_feet_apart)(
+        plant, contacts_of(plant, poses, fps, environment), fps, environment
+    )
+    given, contacts = poses[own := slice(lap, -lap) if cycle else slice(None)], contacts.at(own)
+    poses = balanced(plant, given, fps, contacts) if balance else given
+    faulty = overlapping(plant, poses) | (contacts.moved.any(axis=1) & (not balance))
+    poses = held(plant, given, poses, nearness(faulty, _EASING_SECONDS * fps) > 0, fps, contacts)
     if cycle:  # The lap's end fades to the change that leads into its start.
         changes, count, fading = poses - given, min(lap, spare // 2), np.zeros(len(poses), bool)
         before, end = changes[spare - count : spare + 1].copy(), slice(spare + lap - count, spare + lap + 1)
         before[:, :3] = rotations.rotate(lap_turn(clip), before[:, :3])
         poses[end] += ease(np.linspace(0, 1, count + 1))[:, None] * (before - changes[end])
         fading[end.start + 1 : end.stop - 1] = np.abs(before - changes[end]).max() > 0.02
-        poses = held(plant, given, poses, fading, clip.fps, environment)[spare : spare + lap + 1]
+        poses = held(plant, given, poses, fading, fps, contacts)[spare : spare + lap + 1]
     roots = rotations.multiply(from_euler(poses[:, 3:6], "YZX"), from_euler(poses[:, 6:FIRST_HINGE], "XYZ"))
     offsets, angles = clip.offsets.copy(), np.clip(poses[:, FIRST_HINGE:], *robot.limits.T)
     offsets[:, 0] = poses[:, :3]
     return replace(clip, offsets=offsets, rotations=hinge_rotations(clip.skeleton, robot, roots, angles))
+
+
+def _plant_in(character: Character, clip: Clip) -> Plant:
+    plant = _plant_of(character)
+    return (
+        replace(plant, solids=plant.solids.among(clip.props, clip.offsets[:, 0], 2 * plant.leg))
+        if clip.props
+        else plant
+    )
 
 
 @lru_cache(maxsize=4)
@@ -71,6 +108,7 @@ def _plant_of(character: Character) -> Plant:
     leg = float(body.tree.stance[character.bones["hip_left"], 1])
     return Plant(
         body,
+        _solids_of(character, body),
         leg,
         GRAVITY,
         turns @ robot.inertias @ turns.swapaxes(1, 2) / mass,
@@ -85,3 +123,31 @@ def _plant_of(character: Character) -> Plant:
         leeway=leg,  # Only a solve that has gone astray moves a link so far.
         motorised=True,
     )
+
+
+def _solids_of(character: Character, body: ArticulatedBody) -> Solids:
+    """Its shapes, each paired with those that it could meet. They may overlap as they do with every hinge at zero.
+
+    The two sides of one joint are its housing, which its ranges protect. They are paired only if both are colliders
+    that are apart at zero, and are not parent and child, as in a simulator.
+    """
+    robot = character.robot
+    assert robot is not None
+    joints = {bone: joint for joint, bones in robot.joints.items() for bone in bones}
+    chains = [frozenset(bone for bone in chain.tolist() if bone in joints) for chain in body.tree.chains]
+    links = np.array([bone for bone, _ in robot.shapes])
+    balls = [np.c_[points - body.tree.stance[bone], np.zeros(len(points))] for bone, points in robot.shapes]
+    pairs = np.array(
+        [(i, j, 0) for i, j in combinations(range(len(links)), 2) if chains[links[i]] != chains[links[j]]], PAIR
+    )
+    found = solids_of(links, balls, pairs).gaps(body.tree.place(np.zeros((1, len(body.lower)))), 0.0)
+    pairs["allowed"][found["pair"]] = -found["gap"]
+    kept = []
+    for one, other, allowed in pairs.tolist():
+        ends = [max(chains[link], default=0) for link in links[[one, other]]]
+        between = chains[links[one]] ^ chains[links[other]]
+        parted = (between - set(ends)) & set(robot.bodies.bones.tolist())
+        kept.append(
+            len({joints[bone] for bone in between}) > 1 or (parted and not allowed and robot.colliding >= set(ends))
+        )
+    return solids_of(links, balls, pairs[np.array(kept, bool)])

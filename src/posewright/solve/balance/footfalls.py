@@ -1,0 +1,148 @@
+"""Where a robot's feet should be: flat and still while they bear, apart, and otherwise clear of the ground.
+
+A place on the floor is a complex number, z + ix, so that a heading is its argument.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.arrays import Bools, Floats
+from posewright.core.euler import from_vector, swing, to_vector
+from posewright.core.signals import bridge, distances, nearness, runs
+from posewright.solve.balance.contacts import UP, Contacts, retouched
+from posewright.solve.balance.mechanics import Plant, carried, matrices_of
+from posewright.solve.environment import Environment
+
+# Assumptions.
+ROLL_SECONDS = 0.8  # A foot that is on its heel or toes for longer is meant to be.
+LEVEL, MEANT_TILT, STEEPEST = np.radians([1.5, 12, 45])  # A sole is flat; is tilted on purpose; cannot be laid flat
+FLATTEN_SECONDS = 0.25
+EARLY_SECONDS = 0.075  # A foot is flat this long before it is alone.
+MOST_TWIST, MOST_SHIFT = np.radians(20), 0.06  # Radians and legs, that a leg takes up rather than its foot be lifted
+STRAIN = 2.5  # It takes this many times as much if nothing else can bear the weight.
+SOFT_LANDING = 11.5  # Metres a second squared, at most, towards and away from the ground
+CLEAR = 0.006  # Metres. A foot that moves is at least this high.
+
+
+def replanted(plant: Plant, contacts: Contacts, fps: float, environment: Environment) -> Contacts:
+    """The contacts with their feet where they should be."""
+    feet, placed = np.searchsorted(contacts.links, plant.feet).tolist(), contacts.placed.copy()
+    bears = _without_drags(plant, contacts, feet, fps)
+    landing = np.minimum(*distances(bears.sum(axis=1) == 0)) < FLATTEN_SECONDS * fps
+    for at in feet:
+        alone = distances(landing | ~np.delete(bears, at, axis=1).any(axis=1))[1] <= EARLY_SECONDS * fps
+        _flatten(placed[:, at], contacts.nearest[:, at], contacts.normals[:, at], bears[:, at], alone, fps)
+    flat = retouched(plant, replace(contacts, placed=placed, bears=bears), feet, fps, environment)
+    for at in feet:
+        changes, excess = _undone(plant, flat, at, bears[:, at])
+        _move(placed[:, at], changes / np.maximum(excess / STRAIN, 1)[:, None], bears[:, at], fps)
+        seconds = np.minimum(np.minimum(*distances(bears[:, at])), len(bears)) / fps
+        heights = np.minimum(contacts.gaps[:, at], SOFT_LANDING / 2 * seconds**2).clip(CLEAR)
+        rises = np.where(bears[:, at], contacts.gaps[:, at], heights) - flat.gaps[:, at]
+        placed[:, at, :3] += (rises * (flat.normals[:, at, 1] > np.cos(STEEPEST)))[:, None] * flat.normals[:, at]
+    return with_feet_apart(plant, replace(flat, moved=_moved(contacts.placed, placed)), fps, environment)
+
+
+def with_feet_apart(plant: Plant, contacts: Contacts, fps: float, environment: Environment) -> Contacts:
+    """Each footfall that overlaps one of the other foot's is moved as a whole, since a planted foot cannot give way."""
+    feet, placed = np.searchsorted(contacts.links, plant.feet).tolist(), contacts.placed.copy()
+    solids = plant.solids.between(plant.feet)
+    for _ in range(3):
+        found = solids.gaps(np.ascontiguousarray(placed[:, feet]), 0.0)
+        found = found[contacts.gaps[found["frame"]][:, feet].max(axis=1) < 2 * CLEAR]
+        for side, at in enumerate(feet if len(found) else ()):
+            ways = np.where(solids.each["link"][solids.pairs["one"][found["pair"]]] == side, 1, -1)
+            changes, bears = np.zeros((len(placed), 3)), contacts.bears[:, at]
+            for first, last in runs(bears):
+                depths = np.where((first - 1 <= found["frame"]) & (found["frame"] <= last + 1), -found["gap"], 0)
+                worst = depths.argmax()
+                changes[first : last + 1, 1:] = 0.6 * (ways * depths)[worst] * found["out"][worst, [2, 0]]
+            _move(placed[:, at], changes, bears, fps)
+    moved = contacts.moved | _moved(contacts.placed, placed)
+    return retouched(plant, replace(contacts, placed=placed, moved=moved), feet, fps, environment)
+
+
+def _moved(before: Floats, after: Floats) -> Bools:
+    return np.asarray(np.abs(after[..., :7] - before[..., :7]).max(axis=2) > 2e-3)
+
+
+def _slips(contacts: Contacts, at: int) -> tuple[Floats, Floats]:
+    """Since the frame before: a foot's twist (frames,), and where its pivot was and is (2, frames), complex."""
+    placed, frames = contacts.placed[:, at], np.arange(len(contacts.placed))
+    both = np.stack([np.maximum(frames - 1, 0), frames])
+    twists = to_vector(rotations.multiply(placed[:, 3:7], rotations.inverse(placed[both[0], 3:7])))[:, 1]
+    # Of the lowest points of the two frames, it turns on the one that stays lower.
+    paths = carried(placed[both][:, None], contacts.nearest[both, at][None])
+    heights = (paths * contacts.normals[:, at]).sum(axis=3).sum(axis=0)
+    path = paths[:, heights.argmin(axis=0), frames]
+    return twists, path[..., 2] + 1j * path[..., 0]
+
+
+def _undone(plant: Plant, contacts: Contacts, at: int, bears: Bools) -> tuple[Floats, Floats]:
+    """The changes (frames, 3) in heading, Z and X that take all slip out of each footfall, and each one's excess.
+
+    A person turns on the ball of a foot, but a robot's sole would grind. So its leg takes the twist.
+    """
+    (twists, (before, after)), placed = _slips(contacts, at), contacts.placed[:, at]
+    changes, excess, origins = np.zeros((len(placed), 3)), np.zeros(len(placed)), placed[:, 2] + 1j * placed[:, 0]
+    for first, last in runs(bears & (contacts.normals[:, at, 1] > np.cos(STEEPEST))):
+        span = slice(first, last + 1)
+        headings = _centred(-twists[span].cumsum())
+        turns = np.exp(1j * headings)
+        slips = np.r_[0, turns[:-1] * before[span][1:] - turns[1:] * after[span][1:]]
+        shifts = slips.cumsum() + (turns - 1) * origins[span]
+        changes[span] = np.c_[headings, _centred(shifts.real), _centred(shifts.imag)]
+        excess[span] = np.abs(changes[span] / (MOST_TWIST, MOST_SHIFT * plant.leg, MOST_SHIFT * plant.leg)).max()
+    return changes, excess
+
+
+def _centred(values: Floats) -> Floats:
+    return np.asarray(values - (values.min() + values.max()) / 2)
+
+
+def _without_drags(plant: Plant, contacts: Contacts, feet: list[int], fps: float) -> Bools:
+    """`bears`, less the frames in which a foot is dragged further than its leg takes up, while something else bears."""
+    bears, speeds = contacts.bears.copy(), np.zeros(contacts.bears.shape)
+    for at in feet:
+        twists, (before, after) = _slips(contacts, at)
+        speeds[:, at] = np.abs(twists) / MOST_TWIST + np.abs(after - before) / (MOST_SHIFT * plant.leg)
+    for at in feet * 3:
+        relieved = (bears & (speeds < speeds[:, at, None])).sum(axis=1) > 0
+        for first, last in runs(_undone(plant, contacts, at, bears[:, at])[1] > 1):
+            own = (speeds[:, at] * relieved)[span := slice(first, last + 1)]
+            if own.sum() > 0.5:
+                since, until = distances(own > own.max() / 4)
+                bears[span, at] &= ~(relieved[span] & (since + until < FLATTEN_SECONDS * fps))
+    return bears
+
+
+def _flatten(placed: Floats, nearest: Floats, normals: Floats, bears: Bools, alone: Bools, fps: float) -> None:
+    """Turn a foot's placements about their lowest points, to lie flat where it rolls on to or off its sole alone.
+
+    An ankle's motor may be too weak to hold the body on the toes, and on an edge no controller can correct a fall.
+    """
+    tilts = to_vector(swing(matrices_of(placed)[..., 1], normals))
+    angles, wanted = np.linalg.norm(tilts, axis=1), np.zeros(len(placed), bool)
+    ends = np.minimum(*distances(~bears))
+    for first, last in runs(bears & (angles > LEVEL)):
+        span = slice(first, last + 1)
+        rolls = (last - first < ROLL_SECONDS * fps) | (ends[span] < ROLL_SECONDS * fps / 2)
+        wanted[span] = (alone[span] & rolls & (angles[span].min() < STEEPEST)) | (angles[span].max() < MEANT_TILT)
+    wanted |= ~bears & (np.minimum(*distances(wanted)) <= EARLY_SECONDS * fps / 2)
+    shares = nearness(wanted, FLATTEN_SECONDS * fps) * (normals[:, 1] > np.cos(STEEPEST))
+    _turn(placed, from_vector(shares[:, None] * tilts), carried(placed, nearest))
+
+
+def _move(placed: Floats, changes: Floats, bears: Bools, fps: float) -> None:
+    """By changes as `_undone` gives them, which are eased from one footfall to the next."""
+    changes = bridge(changes, bears, 2 * FLATTEN_SECONDS * fps)
+    _turn(placed, rotations.about(UP, changes[:, 0]), placed[:, :3].copy())
+    placed[:, [2, 0]] += changes[:, 1:]
+
+
+def _turn(placed: Floats, turns: Floats, pivots: Floats) -> None:
+    placed[:, :3] = pivots + rotations.rotate(turns, placed[:, :3] - pivots)
+    placed[:, 3:7] = rotations.multiply(turns, placed[:, 3:7])
+    placed[:, 7:] = rotations.to_matrix(placed[:, 3:7]).reshape(-1, 9)
