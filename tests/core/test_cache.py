@@ -10,7 +10,8 @@ import pytest
 import posewright as pw
 from posewright.core import cache
 from posewright.core.cores import usable_cores
-from posewright.core.jit.kernels import compile_subroutine, every_kernel
+from posewright.core.jit import subroutine
+from posewright.core.jit.kernels import every_kernel
 from posewright.core.version import VERSION
 
 HELPERS = """
@@ -130,7 +131,7 @@ def test_compiled_arithmetic_rounds_as_written_so_a_first_run_gives_what_later_o
     def rounded(large, small):
         return (large + small) - large, small * small - 0.01, small / 49.0
 
-    compiled = compile_subroutine(rounded)
+    compiled = subroutine(rounded)
     assert numba.njit(lambda *values: compiled(*values))(1e17, 0.1) == rounded(1e17, 0.1)
 
 

@@ -9,38 +9,41 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from posewright.core.jit.kernels import KERNELS, Kernel, compile_subroutine
+from posewright.core.jit.kernels import KERNELS, Kernel, register_subroutine
 from posewright.core.jit.scheduling import compile_in_background
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # To start a counter with. Numba compiles a subroutine again for each Python integer that it is seen to be given.
 ZERO = cast(int, np.int64(0))
-
-
-def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It releases the GIL, so threads can run it side by side."""
-    return cast(Function, Kernel(function, allocates=True))
+# Likewise for each width of integer. This widens one that comes from a record.
+int64 = cast(Callable[[Any], int], np.int64)
 
 
 def lean_kernel(function: Function) -> Function:
-    """As `kernel`, for a function that allocates nothing: it runs, compiles and loads faster."""
-    return cast(Function, Kernel(function, allocates=False))
+    """Compile a function that Python calls. It releases the GIL, so threads can run it side by side.
+
+    Numba counts its references to arrays, and not a subroutine's. So an innermost loop that slices arrays, or hands a
+    tuple of them on, belongs in a subroutine.
+    """
+    return cast(Function, Kernel(function))
 
 
 def rare_kernel(function: Function) -> Function:
     """As `lean_kernel`, for one that most commands do not call. A first run leaves it until it is needed."""
-    return cast(Function, Kernel(function, allocates=False, rare=True))
+    return cast(Function, Kernel(function, rare=True))
 
 
 def subroutine(function: Function) -> Function:
-    """Compile a function that allocates nothing and that only kernels call. Calling it from Python crashes."""
-    return cast(Function, compile_subroutine(function))
+    """Let kernels call a function. It may neither allocate nor return an array."""
+    register_subroutine(function, inlined=False)
+    return function
 
 
 def inlined(function: Function) -> Function:
     """As `subroutine`, but always written out in its callers: for one that an innermost loop calls."""
-    return cast(Function, compile_subroutine(function, forceinline=True))
+    register_subroutine(function, inlined=True)
+    return function
 
 
 def begin_compiling() -> None:

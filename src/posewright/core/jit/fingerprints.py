@@ -14,6 +14,7 @@ import numpy as np
 
 from posewright.core.cache import digest
 
+INLINED = "inlined"  # The attribute of a subroutine that says whether it is
 _LIBRARIES = ("numpy", "numba", "llvmlite", "math", "cmath", "typing", "builtins")
 
 
@@ -53,7 +54,7 @@ def _describe(function: FunctionType) -> tuple[str, list[FunctionType]]:
         if callable(value) and isinstance(inner := unwrap(value), FunctionType):
             if not _is_librarys(inner.__module__):
                 called.append(inner)
-            return repr((inner.__module__, inner.__qualname__, "forceinline" in getattr(value, "targetoptions", ())))
+            return repr((inner.__module__, inner.__qualname__, vars(inner).get(INLINED)))
         return repr(value)
 
     read = [function.__globals__[name] for name in names if name in function.__globals__]

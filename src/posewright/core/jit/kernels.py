@@ -11,32 +11,36 @@ from pickle import UnpicklingError
 from typing import Any
 
 import numba
-from numba.extending import typeof_impl
+from numba.extending import overload, register_jitable
 
 from posewright.core.jit.entries import Entry, cached_in
-from posewright.core.jit.fingerprints import fingerprint
+from posewright.core.jit.fingerprints import INLINED, fingerprint
 from posewright.core.jit.scheduling import compile_with_helpers
 from posewright.core.jit.signatures import declared_signature
 
 KERNELS: dict[str, "Kernel"] = {}  # Those that have been imported, by `Kernel.name`
 
 # No `fastmath`: with it, a run that compiles rounds differently from one that loads, and a close decision can flip.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"error_model": "numpy"}
+# As the docstring of `register_jitable` shows. Counting references makes the frame solver nearly three times slower.
+_SUBROUTINE = _OPTIONS | {"_nrt": False}
 _first_calls = threading.RLock()
 
 
-def compile_subroutine(function: Callable[..., Any], allocates: bool = False, **options: bool) -> Any:
-    # `_nrt=False`, which leaves out reference counts, is documented with `numba.extending.register_jitable`.
-    return numba.njit(**_OPTIONS, **options, _nrt=allocates, no_cpython_wrapper=True)(function)
+def register_subroutine(function: Callable[..., Any], inlined: bool) -> None:
+    vars(function)[INLINED] = inlined
+    register_jitable(**_SUBROUTINE, forceinline=inlined)(function)
 
 
 class Kernel:
-    def __init__(self, function: Callable[..., Any], allocates: bool, rare: bool = False) -> None:
+    def __init__(self, function: Callable[..., Any], rare: bool = False) -> None:
         update_wrapper(self, function)
         self.name, self.rare = f"{function.__module__}:{function.__name__}", rare
-        self._function, self._allocates = function, allocates
+        self._function = function
         self._run: Callable[..., Any] = self._first_call
         KERNELS[self.name] = self
+        # To other compiled code it is a subroutine.
+        overload(self, jit_options=_SUBROUTINE | {"forceinline": False}, strict=False)(lambda *_: function)
 
     def __call__(self, *arguments: Any) -> Any:
         try:
@@ -57,44 +61,34 @@ class Kernel:
 
     @cached_property
     def entry(self) -> Entry:
-        options = repr((sorted(_OPTIONS), self._allocates))
-        return Entry(self._function.__name__, fingerprint(self._function).digest + options)
+        return Entry(self._function.__name__, fingerprint(self._function).digest + repr(_SUBROUTINE))
 
-    @cached_property
-    def as_subroutine(self) -> Any:
-        return compile_subroutine(self._function, self._allocates)
+    def store(self, signature: tuple[Any, ...] | None = None) -> None:
+        """Compile it into the cache, if that can be written."""
+        with _first_calls, suppress(OSError):
+            if folder := self.entry.folder():
+                self._dispatcher(folder, signature or self.signature)
 
-    def load(self, signature: tuple[Any, ...] | None = None) -> None:
-        """From the cache, or else compile it and store it there."""
-        with _first_calls:
-            if self._run != self._first_call:
-                return
-            try:
-                self._run = self._compiled(signature or self.signature)
-            except numba.NumbaError:
-                raise
-            except Exception:  # Unpickling a damaged entry raises anything.
-                self.entry.discard()
-                stuck = self.entry.exists()
-                self._run = self._dispatcher(None) if stuck else self._compiled(signature or self.signature)
-
-    def _compiled(self, signature: tuple[Any, ...] | None) -> Any:
-        dispatcher = self._dispatcher(self.entry.folder())
-        with suppress(OSError):  # It runs all the same if it cannot be stored.
-            dispatcher.compile(signature)
-        return dispatcher
-
-    def _dispatcher(self, folder: Path | None) -> Any:
+    def _dispatcher(self, folder: Path | None, signature: tuple[Any, ...] | None = None) -> Any:
+        """With a signature it is compiled at once. Without, it is loaded or compiled for the types of each call."""
         with cached_in(folder) if folder else nullcontext():
-            return numba.njit(**_OPTIONS, _nrt=self._allocates, cache=bool(folder))(self._function)
+            return numba.njit(signature, **_OPTIONS, nogil=True, cache=bool(folder))(self._function)
 
     def _first_call(self, *arguments: Any) -> Any:
         with _first_calls:
             if self._run == self._first_call:
-                signature = tuple(map(numba.typeof, arguments))
                 if not self.entry.exists():
-                    compile_with_helpers(self, signature, KERNELS.values())
-                self.load(signature)
+                    compile_with_helpers(self, tuple(map(numba.typeof, arguments)), KERNELS.values())
+                self._run = self._dispatcher(self.entry.folder())
+            dispatcher: Any = self._run
+        try:
+            return dispatcher(*arguments)
+        except Exception as error:  # Unpickling a damaged entry raises anything.
+            if dispatcher.signatures or isinstance(error, numba.NumbaError):
+                raise
+        with _first_calls:
+            self.entry.discard()
+            self._run = self._dispatcher(None if self.entry.exists() else self.entry.folder())
         return self._run(*arguments)
 
 
@@ -102,11 +96,6 @@ def every_kernel() -> list[Kernel]:
     """Imports all the modules that declare one."""
     package = Path(__file__).parents[2]
     for path in package.rglob("*.py"):
-        if re.search(rb"^@(lean_|rare_)?kernel", path.read_bytes(), re.MULTILINE):
+        if re.search(rb"^@(lean|rare)_kernel", path.read_bytes(), re.MULTILINE):
             import_module(".".join((package.name, *path.relative_to(package).with_suffix("").parts)))
     return list(KERNELS.values())
-
-
-@typeof_impl.register(Kernel)  # type: ignore[untyped-decorator]
-def _type_in_other_kernels(called: Kernel, _: object) -> Any:
-    return numba.typeof(called.as_subroutine)

@@ -38,7 +38,7 @@ class Compilable(Protocol):
     @property
     def size(self) -> int: ...
 
-    def load(self, signature: tuple[Any, ...] | None = None) -> None: ...
+    def store(self, signature: tuple[Any, ...] | None = None) -> None: ...
 
 
 def compile_with_helpers(needed: Compilable, signature: tuple[Any, ...], imported: Iterable[Compilable]) -> None:
@@ -92,7 +92,7 @@ def _try_to_compile(kernel: Compilable, signature: tuple[Any, ...] | None = None
     """False if another process is at it."""
     with _locked(kernel.entry.name, wait) as held:
         if held and not kernel.entry.exists():
-            kernel.load(signature)
+            kernel.store(signature)
         return held
 
 

@@ -72,6 +72,15 @@ def _depth(x: float, y: float, z: float, blocks: Floats, rods: Floats) -> float:
     return deepest
 
 
+@subroutine
+def _deepest(patches: Patches, matrices: Floats, frame: int, patch: int, blocks: Floats, rods: Floats) -> float:
+    deepest = 0.0
+    for vertex in range(patches.starts[patch], patches.starts[patch + 1]):
+        x, y, z = skinned(patches, matrices, frame, vertex)
+        deepest = max(deepest, _depth(x, y, z, blocks, rods))
+    return deepest
+
+
 @rare_kernel
 def trace_prop(
     patches: Patches, matrices: Floats4, bounds: Floats2, blocks: Floats2, rods: Floats2, depths: Floats2, own: Floats2
@@ -87,7 +96,6 @@ def trace_prop(
             apart = False
             for axis in range(3):
                 apart = apart or own[0, axis] > bounds[1, axis] or own[1, axis] < bounds[0, axis]
-            region = patches.regions[patch]
-            for vertex in range(patches.starts[patch], 0 if apart else patches.starts[patch + 1]):
-                x, y, z = skinned(patches, matrices, frame, vertex)
-                depths[frame, region] = max(depths[frame, region], _depth(x, y, z, blocks, rods))
+            if not apart:
+                region, depth = patches.regions[patch], _deepest(patches, matrices, frame, patch, blocks, rods)
+                depths[frame, region] = max(depths[frame, region], depth)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from posewright.core.arrays import Floats, Floats2, Floats3, Ints, Ints2
-from posewright.core.jit import lean_kernel
+from posewright.core.jit import int64, lean_kernel, subroutine
 
 
 def posed_points(rest: Floats, bones: Ints, weights: Floats, matrices: Floats) -> Floats:
@@ -13,6 +13,15 @@ def posed_points(rest: Floats, bones: Ints, weights: Floats, matrices: Floats) -
     return posed
 
 
+_X, _Y, _Z = map(int64, range(3))
+
+
+@subroutine
+def _carried(matrices: Floats3, bone: np.uint64, axis: int, x: float, y: float, z: float) -> float:
+    row = matrices[bone, axis]
+    return float(row[0] * x + row[1] * y + row[2] * z + row[3])
+
+
 @lean_kernel
 def skin_points(rest: Floats2, bones: Ints2, weights: Floats2, matrices: Floats3, posed: Floats2) -> None:
     """Fill posed (nodes, 3) from rest (nodes, 3). bones, weights: (nodes, 4). matrices: (bones, 3, 4)."""
@@ -20,11 +29,11 @@ def skin_points(rest: Floats2, bones: Ints2, weights: Floats2, matrices: Floats3
         x, y, z = rest[node, 0], rest[node, 1], rest[node, 2]
         to_x = to_y = to_z = 0.0
         for slot in range(4):
-            weight, bone = weights[node, slot], matrices[np.uint64(bones[node, slot])]
+            weight, bone = weights[node, slot], np.uint64(bones[node, slot])
             if weight > 0:
-                to_x += weight * (bone[0, 0] * x + bone[0, 1] * y + bone[0, 2] * z + bone[0, 3])
-                to_y += weight * (bone[1, 0] * x + bone[1, 1] * y + bone[1, 2] * z + bone[1, 3])
-                to_z += weight * (bone[2, 0] * x + bone[2, 1] * y + bone[2, 2] * z + bone[2, 3])
+                to_x += weight * _carried(matrices, bone, _X, x, y, z)
+                to_y += weight * _carried(matrices, bone, _Y, x, y, z)
+                to_z += weight * _carried(matrices, bone, _Z, x, y, z)
         posed[node, 0], posed[node, 1], posed[node, 2] = to_x, to_y, to_z
 
 

@@ -99,27 +99,29 @@ def trace_support(
     space: (regions, directions), (2, 3) and (boxes,), to work in. The first starts infinite.
     """
     (touching, near), (advances, bounds, boxes) = reach, space
+    (depths, drags, gaps, holds, extents), regions, starts = found, patches.regions, patches.starts
+    floor, rods, terrain = surfaces.floor, surfaces.rods, surfaces.terrain
     for frame in range(len(matrices)):
-        for patch in range(len(patches.regions)):
+        for patch in range(len(regions)):
             bounds_of(patches, matrices, frame, patch, bounds)
-            count, region = _boxes_near(bounds, near, surfaces, boxes), patches.regions[patch]
-            by_props = count > 0 or _rod_near(bounds, near, surfaces.rods)
-            by_props = by_props or bounds[0, 1] < top_within(surfaces.terrain, bounds, near) + near
-            if not by_props and bounds[0, 1] - surfaces.floor >= near:
+            count, region = _boxes_near(bounds, near, surfaces, boxes), regions[patch]
+            by_props = count > 0 or _rod_near(bounds, near, rods)
+            by_props = by_props or bounds[0, 1] < top_within(terrain, bounds, near) + near
+            if not by_props and bounds[0, 1] - floor >= near:
                 continue
-            for vertex in range(patches.starts[patch], patches.starts[patch + 1]):
+            for vertex in range(starts[patch], starts[patch + 1]):
                 x, y, z = skinned(patches, matrices, frame, vertex)
-                gap, other, depth = y - surfaces.floor, inf, surfaces.floor - y
+                gap, other, depth = y - floor, inf, floor - y
                 if by_props:
                     gap, other, depth = _gaps(x, y, z, near, surfaces, boxes, count)
                 if other < near:
-                    found.holds[frame] = min(found.holds[frame], other)
+                    holds[frame] = min(holds[frame], other)
                 if gap >= near:
                     continue
-                found.gaps[frame, region] = min(found.gaps[frame, region], gap)
-                found.depths[frame, region] = max(found.depths[frame, region], depth)
+                gaps[frame, region] = min(gaps[frame, region], gap)
+                depths[frame, region] = max(depths[frame, region], depth)
                 for way in range(len(ways)):
-                    found.extents[frame, way] = max(found.extents[frame, way], x * ways[way, 0] + z * ways[way, 1])
+                    extents[frame, way] = max(extents[frame, way], x * ways[way, 0] + z * ways[way, 1])
                 if frame and gap < touching:
                     x0, y0, z0 = skinned(patches, matrices, frame - 1, vertex)
                     if _gaps(x0, y0, z0, near, surfaces, boxes, count)[0] < touching:
@@ -129,5 +131,5 @@ def trace_support(
         for region in range(len(advances)):
             for way in range(len(ways)):
                 if advances[region, way] < inf:
-                    found.drags[frame, region] = max(found.drags[frame, region], advances[region, way])
+                    drags[frame, region] = max(drags[frame, region], advances[region, way])
                     advances[region, way] = inf

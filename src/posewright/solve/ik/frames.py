@@ -16,7 +16,7 @@ from posewright.solve.ik.obstacles import (
     floor_residuals,
     solid_residuals,
 )
-from posewright.solve.ik.problem import MOST_TASKS, Problem
+from posewright.solve.ik.problem import MOST_TASKS, Problem, Tree
 from posewright.solve.ik.residuals import CENTRE_OF_MASS
 from posewright.solve.ik.tasks import RESIDUALS_A_TASK, TASK, task_residuals
 from posewright.solve.kernels.kinematics import mass_centre, origin, place_links, place_rolls
@@ -36,37 +36,48 @@ MOMENTUM = 0.45  # How much of a correction's last change is expected again; abo
 
 @subroutine
 def _list_residuals(p: Problem, pose: Floats, tasks: Records, clearance: Floats, slack: Floats) -> int:
-    place_links(p.links, p.hinges, pose, p.main_links, p.placed, p.screws)
-    place_rolls(p.links, p.rolls, pose, p.placed)
-    centre, followers_matter = (0.0, 0.0, 0.0), p.ground.has_mesh or len(p.held_patches) > 0
-    for link in range(p.first_follower):
-        if p.reaches[link] > 0:
-            followers_matter |= p.placed[link, 1] - p.ground.floor < p.reaches[link]
-            for box in range(len(p.ground.boxes)):
-                followers_matter |= box_distance(p.ground.boxes[box], origin(p.placed, link))[0] < p.reaches[link]
+    tree, skin, jacobian, _, ground, capsules, pairs, ends, residuals, before, arms, _ = p
+    links, hinges, rolls, every_link, main_links, first_follower, reaches = tree
+    probes, patches, members, held_probes, held_patches, main_patches, extent = skin
+    masses, mass_centres, placed, screws = jacobian.masses, jacobian.mass_centres, jacobian.placed, jacobian.screws
+    floor, boxes, has_solids = ground.floor, ground.boxes, len(ground.grid.normals) > 0
+    place_links(links, hinges, pose, main_links, placed, screws)
+    place_rolls(links, rolls, pose, placed)
+    centre, followers_matter = (0.0, 0.0, 0.0), ground.has_mesh or len(held_patches) > 0
+    for link in range(first_follower):
+        if reaches[link] > 0:
+            followers_matter |= placed[link, 1] - floor < reaches[link]
+            for box in range(len(boxes)):
+                followers_matter |= box_distance(boxes[box], origin(placed, link))[0] < reaches[link]
     for index in range(len(tasks)):
         task = tasks[index]
-        followers_matter |= max(task.link, task.anchor) >= p.first_follower
+        followers_matter |= max(task.link, task.anchor) >= first_follower
         for member in range(task.first, task.end if task.rest + task.friction > 0 else 0):
-            followers_matter |= p.members[member] >= p.main_patches
+            followers_matter |= members[member] >= main_patches
         if task.link == CENTRE_OF_MASS:
-            centre = mass_centre(p.placed, p.masses, p.mass_centres)
+            centre = mass_centre(placed, masses, mass_centres)
     if followers_matter:
-        place_links(p.links, p.hinges, pose, p.every_link[p.first_follower :], p.placed, p.screws)
+        place_links(links, hinges, pose, every_link[first_follower:], placed, screws)
 
-    found, count, own = p.residuals[: len(p.residuals) - RESIDUALS_A_TASK * len(tasks)], ZERO, ZERO
-    skin = p.patches[: len(p.patches) if followers_matter else p.main_patches]
-    for held in range(2 if len(p.held_patches) else 1):
-        probes, patches = (p.held_probes, p.held_patches) if held else (p.probes, skin)
-        count = floor_residuals(probes, patches, p.ground.floor, clearance, p.placed, found, count)
-        if len(p.ground.grid.normals):
-            count = solid_residuals(probes, patches, p.ground, p.extent, clearance, p.placed, found, count)
+    found, count, own = residuals[: len(residuals) - RESIDUALS_A_TASK * len(tasks)], ZERO, ZERO
+    own_patches = patches[: len(patches) if followers_matter else main_patches]
+    for held in range(2 if len(held_patches) else 1):
+        points, groups = (held_probes, held_patches) if held else (probes, own_patches)
+        count = floor_residuals(points, groups, floor, clearance, placed, found, count)
+        if has_solids:
+            count = solid_residuals(points, groups, ground, extent, clearance, placed, found, count)
         own = own if held else count
     for index in range(own, count):  # An arm keeps what it carries off the floor; it bears no weight.
         residual = found[index]
-        residual.other, residual.top, residual.weight = BLOCK, p.arms[residual.link], HELD_WEIGHT
-    count = capsule_residuals(p.capsules, p.pairs, slack, p.placed, p.ends, found, count)
-    return task_residuals(tasks, centre, p.probes, p.patches, p.members, p.placed, p.before, p.residuals, count)
+        residual.other, residual.top, residual.weight = BLOCK, arms[residual.link], HELD_WEIGHT
+    count = capsule_residuals(capsules, pairs, slack, placed, ends, found, count)
+    return task_residuals(tasks, centre, probes, patches, members, placed, before, residuals, count)
+
+
+@subroutine
+def _place_all(tree: Tree, pose: Floats, placed: Floats, screws: Floats) -> None:
+    place_links(tree.links, tree.hinges, pose, tree.every_link, placed, screws)
+    place_rolls(tree.links, tree.rolls, pose, placed)
 
 
 @subroutine
@@ -193,17 +204,17 @@ def solve_frames(
     With no rounds it measures the references, as `FrameSolver.depths` says: `weights` (3,) are then those of a prop,
     the floor and the body, and `results` are depths. A kernel for that alone would compile the residuals again.
     """
+    tree, jacobian, equations, before, arms, floats = p.tree, p.jacobian, p.equations, p.before, p.arms, p.floats
+    unknowns, residuals, screws, count = equations.unknowns, p.residuals, jacobian.screws, ZERO
     if tasks.shape[1] > MOST_TASKS:
         raise ValueError("a frame has more than MOST_TASKS tasks")
-    unknowns, residuals, count = p.unknowns, p.residuals, ZERO
     for frame in range(len(references)):
         reference, own_tasks, own_clearance = references[frame], tasks[frame], clearance[frame]
         pose, rubs = results[frame] if rounds else reference, False
         for index in range(len(own_tasks)):
             rubs |= own_tasks[index].friction > 0
         if rubs:
-            place_links(p.links, p.hinges, history[0], p.every_link, p.before, p.screws)
-            place_rolls(p.links, p.rolls, history[0], p.before)
+            _place_all(tree, history[0], before, screws)
         if rounds:
             _start_frame(unknowns, pose, reference, history, seconds)
 
@@ -226,8 +237,8 @@ def solve_frames(
                 if not unfinished:
                     continue
             if not unfinished:
-                stuck = arms_alone and _leave_to_arms(residuals, count, p.arms, own_tasks)
-                largest = find_step(p, count, scale, damping)
+                stuck = arms_alone and _leave_to_arms(residuals, count, arms, own_tasks)
+                largest = find_step(jacobian, equations, residuals, count, scale, damping)
                 overshot = _take_step(unknowns, pose, min(1.0, LONGEST_STEP / (largest + 1e-12)))
                 enough = CLOSELY if rubs or softness < 1 else CONVERGED
                 settled = largest * min(1 + damping, 5.0) < enough and scale == 1
@@ -236,7 +247,7 @@ def solve_frames(
                 scale = min(1.0, 4.1 * scale)
                 if stuck or not settled:
                     continue
-            lifts = p.floats and (unfinished or _sunk(residuals, count, own_clearance) > 0)
+            lifts = floats and (unfinished or _sunk(residuals, count, own_clearance) > 0)
             if not lifts:
                 break
 

@@ -5,7 +5,7 @@ import numpy as np
 from posewright.core.arrays import Floats, Ints
 from posewright.core.jit import inlined, subroutine
 from posewright.solve.ik.equations import add_residual, arrange, eliminate, join
-from posewright.solve.ik.problem import Problem
+from posewright.solve.ik.problem import Equations, Jacobian
 from posewright.solve.ik.residuals import CENTRE_OF_MASS
 from posewright.solve.ik.simd import add_row, address
 from posewright.solve.kernels.kinematics import point
@@ -36,30 +36,33 @@ def _power(twists: Floats, k: int | np.uint64, force: Vector, moment: Vector) ->
 
 
 @inlined
-def _toggle(p: Problem, residual: Records, scale: float) -> None:
+def _toggle(
+    jacobian: Jacobian, unknowns: Records, paths: Ints, hessian: Floats, residual: Records, scale: float
+) -> None:
     """Put a residual into the normal equations, or take it out."""
-    unknowns, slopes, zeros = p.unknowns, p.slopes, address(p.hessian, len(p.unknowns))
+    masses, mass_centres, placed, screws, chains, lengths, slopes = jacobian
+    zeros = address(hessian, len(unknowns))
     columns = unknowns[residual.last].column if residual.last >= 0 else np.uint64(0)
     add_row(np.intp(slopes.ctypes.data), zeros, zeros, columns, 0.0)
     slopes[0, 0], whole = -residual.error, residual.link == CENTRE_OF_MASS
-    for part in range(len(p.masses) if whole else 2):  # Each link with a mass, or the residual's own two
+    for part in range(len(masses) if whole else 2):  # Each link with a mass, or the residual's own two
         link, other, share = residual.link, max(residual.other, -1), 1.0
         force, moment = vector(residual.force), vector(residual.moment)
         if whole:
-            link, other, share = part, -1, p.masses[part]
-            moment = cross(point(p.placed, part, vector(p.mass_centres[part])), force)
+            link, other, share = part, -1, masses[part]
+            moment = cross(point(placed, part, vector(mass_centres[part])), force)
         elif part:
             link, other, share = other, link, -1.0
-        own, others, length = p.chains[link], p.chains[other], p.lengths[link]
+        own, others, length = chains[link], chains[other], lengths[link]
         for back in range(length):  # Unknowns that move both links change nothing between them.
             place = np.uint64(length - 1 - back)
             k = np.uint64(own[place])
             if own[place] == others[place] or unknowns[k].link < residual.top:
                 break
-            slopes[0, unknowns[k].column] += share * _power(p.screws, k, force, moment)
+            slopes[0, unknowns[k].column] += share * _power(screws, k, force, moment)
     error = max(-residual.error if residual.one_sided else abs(residual.error), 1e-30)
     weight = scale * min(residual.weight**2, (residual.most or residual.weight) / error)
-    add_residual(slopes, -weight if residual.active else weight, p.paths[residual.last], np.int64(columns), p.hessian)
+    add_residual(slopes, -weight if residual.active else weight, paths[residual.last], np.int64(columns), hessian)
     residual.active = 1 - residual.active
 
 
@@ -73,20 +76,23 @@ def _gap_after_step(unknowns: Records, tips: Ints, twists: Floats, residual: Rec
 
 
 @inlined
-def find_step(p: Problem, count: int, scale: float, damping: float) -> float:
+def find_step(
+    jacobian: Jacobian, equations: Equations, residuals: Records, count: int, scale: float, damping: float
+) -> float:
     """Set each unknown's step. Returns the largest. scale: of the residuals' cost.
 
     Bounds and one-sided residuals act only while the step presses on them, which takes a few rounds to find out.
     """
-    unknowns, residuals, tips, twists, settled = p.unknowns, p.residuals, p.tips, p.twists, False
+    unknowns, tips, twists, paths, hessian, factor = equations
+    masses, screws, settled = jacobian.masses, jacobian.screws, False
     for k in range(len(unknowns)):
         unknowns[k].above, unknowns[k].stiffness = unknowns[k].parent, unknowns[k].stiffness + damping
     for index in range(count):
         residual = residuals[index]
         residual.last, residual.active = join(unknowns, tips[residual.link], tips[residual.other]), 0
-        for link in range(len(p.masses) if residual.link == CENTRE_OF_MASS else 0):
+        for link in range(len(masses) if residual.link == CENTRE_OF_MASS else 0):
             residual.last = join(unknowns, residual.last, tips[link])
-    arrange(unknowns, p.paths, p.hessian)
+    arrange(unknowns, paths, hessian)
     for done in range(ACTIVE_SET_ROUNDS):
         for index in range(count):
             residual, acts = residuals[index], True
@@ -94,16 +100,16 @@ def find_step(p: Problem, count: int, scale: float, damping: float) -> float:
                 gap = _gap_after_step(unknowns, tips, twists, residual) if done else residual.error
                 acts = gap < (-10 * NEGLIGIBLE if done and not residual.active else 0)
             if acts != residual.active:
-                _toggle(p, residual, scale)
+                _toggle(jacobian, unknowns, paths, hessian, residual, scale)
                 settled = False
         if settled:
             break
-        eliminate(unknowns, p.paths, p.hessian, p.factor)
+        eliminate(unknowns, paths, hessian, factor)
         settled = True
         for k in range(len(unknowns)):
             unknown = unknowns[k]
             inherited = address(twists, unknown.parent if unknown.parent >= 0 else len(unknowns))
-            add_row(address(twists, k), inherited, address(p.screws, k), np.uint64(0), unknown.step)
+            add_row(address(twists, k), inherited, address(screws, k), np.uint64(0), unknown.step)
             under, over = unknown.low - unknown.step, unknown.step - unknown.high
             stop = -1 if under > 0 else 1 if over > 0 else 0
             if unknown.coupled and stop != unknown.stop and (stop == 0 or max(under, over) > NEGLIGIBLE):

@@ -3,7 +3,7 @@
 import math
 
 from posewright.core.arrays import Floats
-from posewright.core.jit import ZERO, inlined, subroutine
+from posewright.core.jit import ZERO, inlined, int64, subroutine
 from posewright.solve.environment.queries import Ground, box_distance, distance_at, top_near
 from posewright.solve.ik.residuals import add_gap
 from posewright.solve.kernels.kinematics import altitude, origin, point
@@ -26,10 +26,10 @@ def floor_residuals(
     """Add a residual for the lowest probe of each patch that nears its link's clearance from the floor."""
     for index in range(len(patches)):
         patch = patches[index]
-        link, least = patch.link, floor + clearance[patch.link]
+        link, least = int64(patch.link), floor + clearance[patch.link]
         if altitude(placed, link, vector(patch.centre)) < least + patch.radius + WATCHED_GAP:
             lowest, gap = patch.end, WATCHED_GAP
-            for probe in range(patch.first, patch.end):
+            for probe in range(int64(patch.first), patch.end):
                 height = probe_altitude(probes, probe, placed) - least
                 if height < gap:
                     lowest, gap = probe, height
@@ -61,20 +61,21 @@ def solid_residuals(
             continue
         for index in range(len(patches)):
             patch = patches[index]
-            watched, centre = clearance[patch.link] + WATCHED_GAP, point(placed, patch.link, vector(patch.centre))
+            link = int64(patch.link)
+            watched, centre = clearance[link] + WATCHED_GAP, point(placed, link, vector(patch.centre))
             reach = patch.radius + watched
             top = ground.boxes[solid].top if solid >= 0 else top_near(ground, centre, reach)
             if centre[1] - reach > top or _distance(ground, solid, centre, reach)[0] >= reach:
                 continue
             deepest, least = patch.end, watched
-            for probe in range(patch.first, patch.end):
+            for probe in range(int64(patch.first), patch.end):
                 distance, _ = _distance(ground, solid, probe_point(probes, probe, placed), DEEPEST)
                 if distance < least:
                     deepest, least = probe, distance
             if least < watched:
-                at, gap = probe_point(probes, deepest, placed), least - clearance[patch.link]
+                at, gap = probe_point(probes, deepest, placed), least - clearance[link]
                 _, out = _distance(ground, solid, at, DEEPEST)
-                count = add_gap(residuals, count, patch.link, BLOCK, at, out, gap, SOLID_WEIGHT)
+                count = add_gap(residuals, count, link, BLOCK, at, out, gap, SOLID_WEIGHT)
     return count
 
 

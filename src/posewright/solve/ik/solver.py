@@ -34,7 +34,8 @@ class FrameSolver:
         self._problem = self._problem_in(body, environment)
         self._in_the_open = self._problem._replace(pairs=body.pairs[:0], ground=environment.ground)
         self._limits = body.limits  # A range stretches to its reference, so references are clipped to these.
-        unknowns, (lower, upper) = self._problem.unknowns, replaced(ranges or (body.lower, body.upper), body.limits)
+        unknowns = self._problem.equations.unknowns
+        lower, upper = replaced(ranges or (body.lower, body.upper), body.limits)
         unknowns["lower"], unknowns["upper"] = lower[unknowns["channel"]], upper[unknowns["channel"]]
 
     def _problem_in(self, body: ArticulatedBody, environment: Environment) -> Problem:
@@ -87,7 +88,7 @@ class FrameSolver:
         return [(link, other, -error) for link, other, error in found[["link", "other", "error"]].tolist() if error < 0]
 
     def _measure(self, poses: Floats, weights: Floats) -> tuple[Floats, int]:
-        no_margin = np.zeros((len(poses), len(self._problem.links)))
+        no_margin = np.zeros((len(poses), len(self._problem.tree.links)))
         span = np.ascontiguousarray(poses), weights, np.zeros((len(poses), 0), TASK), no_margin, no_margin
         depths = np.zeros_like(no_margin)
         return depths, solve_frames(self._problem, *span, no_margin, np.inf, 0.0, 1.0, 0, depths)

@@ -7,7 +7,7 @@ normal that points up, `along` weighs its place over the floor, and `across` its
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
-from posewright.core.jit import subroutine
+from posewright.core.jit import int64, subroutine
 from posewright.solve.ik.residuals import CENTRE_OF_MASS, add_shift, add_turn
 from posewright.solve.kernels.kinematics import direction, point
 from posewright.solve.kernels.records import Records
@@ -68,7 +68,7 @@ def _slip(
     middle, moved, total = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), 1e-12
     for member in range(len(region)):
         if patch_bottom(patches, region[member], before, up) < level:
-            for probe in range(patches[region[member]].first, patches[region[member]].end):
+            for probe in range(int64(patches[region[member]].first), patches[region[member]].end):
                 pressure = level - probe_height(probes, probe, before, up)
                 if pressure > 0:
                     was, now = probe_point(probes, probe, before), probe_point(probes, probe, placed)

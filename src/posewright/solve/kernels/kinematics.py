@@ -11,7 +11,7 @@ from typing import Annotated
 import numpy as np
 
 from posewright.core.arrays import Floats, Floats1, Floats2, Floats3, Ints, Ints1
-from posewright.core.jit import inlined, lean_kernel, subroutine
+from posewright.core.jit import lean_kernel, subroutine
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import (
     Quaternion,
@@ -131,7 +131,7 @@ def place_links(links: Records, hinges: Records, pose: Floats, chosen: Ints, pla
         put(placed, index, at, q)
 
 
-@inlined
+@subroutine
 def _roll_of(roll: Records, local: Quaternion) -> float:
     x, y, z, w = compose(compose(quaternion(roll.unswing), local), quaternion(roll.unroll))
     along = dot((x, y, z), vector(roll.axis))

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from posewright.core.arrays import Floats, Floats1, Floats2, Ints, Ints1
-from posewright.core.jit import inlined, lean_kernel, subroutine
+from posewright.core.jit import inlined, int64, lean_kernel, subroutine
 from posewright.solve.kernels.kinematics import altitude, point
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import Vector, dot, plus, store, vector
@@ -33,7 +33,7 @@ def probe_point(probes: Records, index: int, placed: Floats) -> Vector:
     at = (0.0, 0.0, 0.0)
     for k in range(probe.count):
         local = (probe.points[3 * k], probe.points[3 * k + 1], probe.points[3 * k + 2])
-        at = plus(at, point(placed, probe.drivers[k], local), probe.weights[k])
+        at = plus(at, point(placed, int64(probe.drivers[k]), local), probe.weights[k])
     return at
 
 
@@ -42,7 +42,7 @@ def probe_altitude(probes: Records, index: int, placed: Floats) -> float:
     probe, height = probes[index], 0.0
     for k in range(INFLUENCES):  # A fixed count is unrolled, and most probes have only one or two.
         local = (probe.points[3 * k], probe.points[3 * k + 1], probe.points[3 * k + 2])
-        height += probe.weights[k] * altitude(placed, probe.drivers[k], local)
+        height += probe.weights[k] * altitude(placed, int64(probe.drivers[k]), local)
         if k + 1 >= probe.count:
             break
     return height
@@ -58,7 +58,7 @@ def probe_height(probes: Records, index: int, placed: Floats, up: Vector) -> flo
 def patch_bottom(patches: Records, index: int, placed: Floats, up: Vector) -> float:
     """A height along `up` that none of a patch's probes is under."""
     patch = patches[index]
-    return float(dot(point(placed, patch.link, vector(patch.centre)), up) - patch.radius)
+    return float(dot(point(placed, int64(patch.link), vector(patch.centre)), up) - patch.radius)
 
 
 @subroutine
@@ -69,15 +69,15 @@ def lowest_probe(probes: Records, patches: Records, region: Ints, placed: Floats
         bottom = patch_bottom(patches, region[member], placed, up)
         if bottom < least:
             likeliest, least = member, bottom
-    lowest, least = np.int64(patches[region[0]].first), np.inf
+    lowest, least = int64(patches[region[0]].first), np.inf
     for turn in range(len(region)):  # A good first guess rules most other patches out.
         index = region[(likeliest + turn) % len(region)]
         if patch_bottom(patches, index, placed, up) < least:
-            for probe in range(patches[index].first, patches[index].end):
+            for probe in range(int64(patches[index].first), patches[index].end):
                 height = probe_height(probes, probe, placed, up)
                 if height < least:
-                    lowest, least = np.int64(probe), height
-    return int(lowest)
+                    lowest, least = probe, height
+    return lowest
 
 
 @lean_kernel
