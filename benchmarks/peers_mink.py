@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import mink
@@ -16,10 +15,11 @@ from posewright.core import rotations
 from posewright.core.character import Character
 from posewright.core.hinges import TO_ROBOT_AXES, hinge_angles
 from posewright.formats.bvh_reader import read_bvh
+from posewright.solve.body.kinematic_tree import kinematic_tree_of
 from posewright.solve.builders.dense import solve_poses
 from posewright.solve.ik.frames import CONVERGED
 from posewright.solve.ik.solver import FRAME_ROUNDS
-from posewright.solve.posing import bone_tracks
+from posewright.solve.posing import bone_tracks, tracks_on
 from posewright.solve.robots.robot_model import ends_of
 
 TOLERANCE = 0.001  # Metres, at the middle of each sole
@@ -86,7 +86,7 @@ def _model() -> mujoco.MjModel:
 def _goals(g1: Character, model: mujoco.MjModel, poses: np.ndarray) -> np.ndarray:
     """(frames, sites, 7): each site's quaternion and place, if the robot had a person's ball joints."""
     bones = [ends_of(g1)[joint] for joint in COSTS]
-    places, facings = (each[:, bones] for each in g1.skeleton.world(*bone_tracks(replace(g1, robot=None), poses, 30)))
+    places, facings = (each[:, bones] for each in g1.skeleton.world(*tracks_on(kinematic_tree_of(g1), poses)))
     sites = rotations.rotate(facings[..., [*TO_ROBOT_AXES, 3]], np.array([model.site(name).pos for name in COSTS]))
     return np.concatenate([facings[..., _WXYZ], places[..., TO_ROBOT_AXES] + sites], axis=-1)
 

@@ -1,15 +1,16 @@
 """The cost of fitting the Unitree G1's hinges, and how well its feet and hands keep their places."""
 
 import time
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import posewright as pw
 from posewright.core.hinges import hinge_angles
+from posewright.solve.body.kinematic_tree import kinematic_tree_of
 from posewright.solve.builders.dense import solve_poses
-from posewright.solve.posing import bone_tracks
+from posewright.solve.posing import bone_tracks, tracks_on
 from posewright.sources.examples import example_names
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -37,8 +38,8 @@ def rows():
 
     ends = [g1.bones["wrist_left"], g1.bones["wrist_right"]]
     hinged, jointed = (
-        np.concatenate([g1.skeleton.world(*bone_tracks(body, each, 30))[0][:, ends] for each in poses])
-        for body in (g1, replace(g1, robot=None))
+        np.concatenate([g1.skeleton.world(*tracks(each))[0][:, ends] for each in poses])
+        for tracks in (partial(bone_tracks, g1, fps=30), partial(tracks_on, kinematic_tree_of(g1)))
     )
     misses = 100 * np.linalg.norm(hinged - jointed, axis=2)
     yield (

@@ -31,8 +31,9 @@ def performable(subject: Subject, kinematic: bool, feasible: bool) -> Subject:
     robot = subject.character.robot
     if robot is None or subject.clip.frame_count < 4:
         return subject
+    subject = _balanced(subject, cleared_clip)
     if kinematic or not robot.true_size or subject.unseen_support:
-        return _balanced(subject, cleared_clip)
+        return subject
     best = _balanced(subject)
     if not feasible or _is_sound(faults := _faults(best), best.clip.fps):
         return best

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from posewright.core.arrays import Floats, Ints
 from posewright.core.part import Part
 
@@ -14,6 +16,16 @@ class Shape(NamedTuple):
 
     bone: int
     points: Floats  # (points, 3): the corners of its hull, in the world at rest
+
+
+def with_edges(corners: Floats, spacing: float = 0.015) -> Floats:
+    """A convex solid's corners (points, 3), and then points along its edges."""
+    from scipy.spatial import ConvexHull  # Slow to import
+
+    sides = ConvexHull(corners, qhull_options="QJ").simplices[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
+    edges = corners[np.unique(np.sort(sides), axis=0)]
+    along = (np.linspace(a, b, int(np.linalg.norm(b - a) / spacing) + 2)[1:-1] for a, b in edges)
+    return np.concatenate([corners, *along])
 
 
 class Bodies(NamedTuple):

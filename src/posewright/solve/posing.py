@@ -7,7 +7,7 @@ from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_BONE_FRAMES
-from posewright.solve.body.kinematic_tree import kinematic_tree_of
+from posewright.solve.body.kinematic_tree import KinematicTree, kinematic_tree_of
 from posewright.solve.body.posing import share_with_clavicles
 from posewright.solve.environment import FLAT_FLOOR, Environment
 from posewright.solve.kernels.kinematics import pose_bones
@@ -34,6 +34,12 @@ def bone_tracks(
         from posewright.solve.robots.fitting import fit_robot  # Once imported, it is compiled on a first run.
 
         tree, poses = fit_robot(character, poses, fps, before, environment)
+    return tracks_on(tree, poses)
+
+
+def tracks_on(tree: KinematicTree, poses: Floats) -> tuple[Floats, Floats]:
+    """As `bone_tracks`, with nothing fitted: on its humanoid's tree, a robot has ball joints."""
+    count = len(tree.bones)
     offsets, rotations = np.empty((len(poses), count, 3)), np.empty((len(poses), count, 4))
     for first in range(0, len(poses), _FRAMES_AT_ONCE):
         span = slice(first, first + _FRAMES_AT_ONCE)

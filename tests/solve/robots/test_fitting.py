@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -8,7 +6,7 @@ from posewright.core.hinges import hinge_angles
 from posewright.solve.body.kinematic_tree import X, Z, channel, kinematic_tree_of
 from posewright.solve.body.skin import stance_pose
 from posewright.solve.builders.dense import solve_poses
-from posewright.solve.posing import bone_tracks
+from posewright.solve.posing import bone_tracks, tracks_on
 
 
 @pytest.fixture(scope="module")
@@ -64,13 +62,11 @@ def test_arm_that_goes_up_by_the_side_comes_down_by_the_front(g1):
     assert np.abs(np.diff(angles, axis=0)).max() < 25
 
 
-def test_hands_and_feet_go_where_ball_joints_would_put_them(g1, monkeypatch):
-    monkeypatch.setattr("posewright.motion.robot_arms._hang", lambda _: 0.0)  # The other body would get no such room.
+def test_hands_and_feet_go_where_ball_joints_would_put_them(g1):
     ends = [g1.bones[joint] for joint in ("wrist_left", "wrist_right", "ankle_left", "ankle_right")]
-    clips = [
-        pw.animate("example:low-stance-punches", body, kinematic=True).clip for body in (g1, replace(g1, robot=None))
-    ]
-    hinged, jointed = (g1.skeleton.world(clip.offsets, clip.rotations)[0][:, ends] for clip in clips)
+    poses = solve_poses(pw.animate("gait:run", g1, kinematic=True).subject.intent, g1)
+    tracks = bone_tracks(g1, poses, 30), tracks_on(kinematic_tree_of(g1), poses)
+    hinged, jointed = (g1.skeleton.world(*each)[0][:, ends] for each in tracks)
     misses = np.linalg.norm(hinged - jointed, axis=2)
     assert np.median(misses[:, :2]) < 0.005  # A hand gives way where it would go into the body.
     assert misses[:, 2:].max() < 0.005

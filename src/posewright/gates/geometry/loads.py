@@ -14,8 +14,9 @@ from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.euler import from_vector, to_vector
 from posewright.core.hinges import hinge_angles, hinge_rotations, lapped
+from posewright.core.humanoid import SIDES
 from posewright.core.jumps import GRAVITY
-from posewright.core.robot import Robot
+from posewright.core.robot import Robot, with_edges
 from posewright.core.signals import blur
 from posewright.core.vectors import unit
 from posewright.gates.geometry.surfaces import Surfaces, surfaces_of
@@ -130,9 +131,13 @@ def _touches(character: Character, places: Floats, turns: Floats, surfaces: Surf
     """For each bone, the outermost of its points that are on a surface."""
     assert character.robot is not None
     rest_places, rest_turns = character.skeleton.world()
+    feet = [bone for side in SIDES for bone in character.robot.joints[f"ankle_{side}"]]
     yield _Touches(np.zeros(0, int), np.zeros(0, int), np.zeros((0, 3)), np.zeros((0, 4, 3)))  # It may all be aloft.
     for bone in sorted({bone for bone, _ in character.robot.shapes}):
-        own = np.concatenate([points for each, points in character.robot.shapes if each == bone]) - rest_places[bone]
+        shapes = [points for each, points in character.robot.shapes if each == bone]
+        if bone in feet and len(surfaces.halves):  # A step's edge may lie between a sole's corners.
+            shapes = [*map(with_edges, shapes)]
+        own = np.concatenate(shapes) - rest_places[bone]
         own = rotations.rotate(rotations.inverse(rest_turns[bone]), own)
         near = np.flatnonzero(_gaps(places[:, bone], surfaces) < np.linalg.norm(own, axis=1).max() + GRIPPING)
         if not len(near):
@@ -141,17 +146,22 @@ def _touches(character: Character, places: Floats, turns: Floats, surfaces: Surf
         gaps, holds = _gaps(points, surfaces), _holds(points, surfaces)
         bears = (gaps < TOUCHING) | holds
         kept = bears.any(axis=1)
-        near, points, bears, holds, gaps = near[kept], points[kept], bears[kept], holds[kept], gaps[kept]
+        near, points, bears, holds = near[kept], points[kept], bears[kept], holds[kept]
         rows = np.arange(len(near))[:, None]
-        normals = _normals(points[rows[:, 0], gaps.argmin(axis=1)], surfaces)
-        first = unit(np.cross(normals, np.where(np.abs(normals[:, :1]) < 0.7, (1.0, 0, 0), (0, 0, 1.0))))
-        tangents = np.stack([first, np.cross(normals, first)], axis=1)
-        reach = np.where(bears[..., None], points @ (_AROUND @ tangents).swapaxes(1, 2), -np.inf)
-        edges = normals[:, None] + FRICTION * np.hstack([tangents, -tangents])
-        edges[:, ::2] *= np.where(holds.any(axis=1), -1, 1)[:, None, None]  # A grip pulls too.
-        count = len(_AROUND)
+        lowest = np.where(bears, points[..., 1], np.inf).argmin(axis=1)
+        around = _AROUND @ _tangents(_normals(points[rows[:, 0], lowest], surfaces))
+        reach = np.where(bears[..., None], points @ around.swapaxes(1, 2), -np.inf)
         chosen = points[rows, reach.argmax(axis=1)].reshape(-1, 3)
-        yield _Touches(near.repeat(count), np.full(len(chosen), bone), chosen, edges.repeat(count, axis=0))
+        tangents = _tangents(normals := _normals(chosen, surfaces))  # A foot may be on a tread and against its riser.
+        edges = normals[:, None] + FRICTION * np.hstack([tangents, -tangents])
+        edges[:, ::2] *= np.where(holds.any(axis=1), -1, 1).repeat(len(_AROUND))[:, None, None]  # A grip pulls too.
+        yield _Touches(near.repeat(len(_AROUND)), np.full(len(chosen), bone), chosen, edges)
+
+
+def _tangents(normals: Floats) -> Floats:
+    """(points, 2, 3)."""
+    first = unit(np.cross(normals, np.where(np.abs(normals[:, :1]) < 0.7, (1.0, 0, 0), (0, 0, 1.0))))
+    return np.stack([first, np.cross(normals, first)], axis=1)
 
 
 def _gaps(points: Floats, surfaces: Surfaces) -> Floats:

@@ -10,6 +10,7 @@ from posewright.core.humanoid import FIRST_FINGER, INDEX
 from posewright.core.joint_limits import LIMITABLE, JointLimit, bound_of
 from posewright.core.ranges import RANGES, axis_of, kind_of
 from posewright.core.report import Bound, Reading, Verdict
+from posewright.core.robot_limits import limits_of_robot
 from posewright.gates.geometry.mesh import limb_of, marks, whole_limb
 from posewright.gates.geometry.poses import BODY_JOINTS
 from posewright.gates.subject import Subject
@@ -33,13 +34,13 @@ def joint_limits(subject: Subject) -> Verdict:
 
 
 def stopping(subject: Subject, frame: int) -> list[JointLimit]:
-    """The limits that a frame is up against, or that its key pose was written past."""
-    if not subject.limits:
+    """The limits, a person's or a robot's, that a frame is up against or that its key pose was written past."""
+    if not (limits := subject.limits + limits_of_robot(subject.character)):
         return []
     poses = np.array(
         [subject.angles[frame], *(k.angles[:FIRST_FINGER] for k in subject.brief.keys if k.frame == frame)]
     )
-    return [limit for limit in subject.limits if _done(poses, limit).max() > limit.degrees - REACHED_DEGREES]
+    return [limit for limit in limits if _done(poses, limit).max() > limit.degrees - REACHED_DEGREES]
 
 
 def are_linked(one: str, other: str) -> bool:

@@ -3,9 +3,10 @@
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
-from posewright.solve.balance.contacts import PATCH, Contacts
+from posewright.solve.balance.contacts import PATCH, WATCHED, Contacts
 from posewright.solve.balance.equations import Equations
 from posewright.solve.balance.mechanics import Mechanics, carried, cross
+from posewright.solve.balance.solids import WORLD
 
 # Assumptions, in legs.
 SOFTNESS = 0.004  # A gap of this size already resists a step, so that none leaps through.
@@ -25,13 +26,15 @@ class Clearances:
             self._least[found["frame"], found["pair"]] = found["gap"]
         shares = np.where(np.isin(contacts.links, plant.feet), LOWERING, 1)[:, None]
         self._contacts, self._room = contacts, np.minimum(contacts.rim_gaps - PATCH, shares * contacts.rim_gaps).clip(0)
+        if (plant.solids.each["link"] == WORLD).any():  # A prop's side is no endless plane, and has its own rows.
+            self._room[(contacts.normals[..., 1] < 0.7) | (contacts.gaps > 0.9 * WATCHED) & (shares.T == 1)] = plant.leg
 
     def add(self, now: Mechanics, equations: Equations) -> float:
         """Returns the deepest overlap, in metres."""
         own, plant, reach = self._contacts, self._plant, 4 * SOFTNESS * self._plant.leg
         moves = np.r_[now.linkage.moves.T, np.zeros((1, len(now.linkage.moves)))]  # The last is the world.
         found, weight = plant.solids.gaps(now.placed, reach), RIGID if plant.motorised else 1.0
-        one, other = (plant.solids.each["link"][plant.solids.pairs[name][found["pair"]]] for name in ("one", "other"))
+        one, other = plant.solids.links_of(found)
         between = found["gap"] - self._least[found["frame"], found["pair"]]
         self._add(now, equations, found["frame"], between, found["at"], found["out"], moves[one] - moves[other], weight)
         points = carried(now.placed[:, own.links, None], own.rim)

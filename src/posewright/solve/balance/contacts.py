@@ -6,6 +6,7 @@ import numpy as np
 
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats, Ints
+from posewright.core.robot import with_edges
 from posewright.core.vectors import unit
 from posewright.solve.balance.mechanics import Plant, carried, cross, matrices_of
 from posewright.solve.body.skin import points_of
@@ -53,21 +54,24 @@ def contacts_of(plant: Plant, poses: Floats, fps: float, environment: Environmen
     reach = _gaps(environment, carried(placed[:, patches["link"]], patches["centre"]), plant.leg) - patches["radius"]
     links = np.union1d(patches["link"][reach.min(axis=0) < WATCHED * size], plant.feet).astype(np.int64)
     skins = tuple(_skin(plant, link, placed) for link in links)
+    if plant.motorised and not environment.is_bare:  # A step's edge may lie between a sole's corners.
+        skins = tuple(with_edges(skin) if link in plant.feet else skin for link, skin in zip(links, skins, strict=True))
     placed = placed[:, links]
-    # A robot's hinges are fitted to leave its thighs a few millimetres over a seat.
-    loose = plant.motorised & bool(environment.props) & ~np.isin(links, plant.feet)
-    nears = np.where(loose, SETTLED, TOUCHING)
-    found = [_touches(skin, placed[:, at], environment, fps, size, near=nears[at]) for at, skin in enumerate(skins)]
+    found = [_touches(plant, link, skins[at], placed[:, at], environment, fps) for at, link in enumerate(links)]
     arrays = (np.stack(each, axis=1) for each in zip(*found, strict=True))
     return Contacts(links, skins, placed, np.zeros(placed.shape[:2], bool), *arrays)
 
 
-def retouched(plant: Plant, contacts: Contacts, moved: list[int], fps: float, environment: Environment) -> Contacts:
-    """With all that follows from some of its links' placements found again. They bear when they did."""
+def retouched(
+    plant: Plant, contacts: Contacts, moved: list[int], fps: float, environment: Environment, anew: bool = False
+) -> Contacts:
+    """With all that follows from some of its links' placements found again. anew: even when they bear."""
     arrays = {field.name: getattr(contacts, field.name).copy() for field in fields(contacts)[4:]}
     for at in moved:
-        own = contacts.skins[at], contacts.placed[:, at], environment, fps, size_of(plant), contacts.bears[:, at]
-        for array, values in zip(arrays.values(), _touches(*own), strict=True):
+        own = contacts.links[at], contacts.skins[at], contacts.placed[:, at], environment, fps
+        for array, values in zip(
+            arrays.values(), _touches(plant, *own, None if anew else contacts.bears[:, at]), strict=True
+        ):
             array[:, at] = values
     return replace(contacts, **arrays)
 
@@ -94,7 +98,7 @@ def _rod_gaps(environment: Environment, points: Floats) -> Floats:
     for prop in environment.props:
         for rod in prop.rods:
             start, end = rotations.rotate(np.array(prop.turn or rotations.IDENTITY), np.array([rod.start, rod.end]))
-            along = np.clip((points - start) @ (end - start) / ((end - start) @ (end - start)), 0, 1)
+            along = np.clip((points - start) @ (end - start) / ((end - start) @ (end - start) + 1e-12), 0, 1)
             gaps = np.minimum(
                 gaps, np.linalg.norm(points - start - along[..., None] * (end - start), axis=-1) - rod.radius
             )
@@ -102,22 +106,28 @@ def _rod_gaps(environment: Environment, points: Floats) -> Floats:
 
 
 def _touches(
+    plant: Plant,
+    link: int,
     skin: Floats,
     placed: Floats,
     environment: Environment,
     fps: float,
-    size: float,
     bears: Bools | None = None,
-    near: float = TOUCHING,
 ) -> tuple[Floats, Floats, Floats, Floats, Bools, Bools, Bools, Floats, Floats]:
     """One link's share of `Contacts`, from its gaps on."""
-    frames, turns = np.arange(len(placed)), matrices_of(placed)
+    frames, turns, size = np.arange(len(placed)), matrices_of(placed), size_of(plant)
+    near = SETTLED if link in plant.seat else TOUCHING  # Only the lowest of those links can touch.
     points = placed[:, None, :3] + skin @ turns.swapaxes(1, 2)
-    gaps = _gaps(environment, points, WATCHED * size)
+    if stands := link in plant.feet and not environment.is_bare:  # Whatever it may brush, it stands on what is below.
+        heights, slopes, _ = environment.under(points)
+        gaps = (points[..., 1] - heights) * slopes[..., 1]
+        gaps[gaps < -GRIPPING * size] = WATCHED * size
+    else:
+        gaps = _gaps(environment, points, WATCHED * size)
     closest = gaps.argmin(axis=1)
     gap, at = gaps[frames, closest], points[frames, closest]
-    normals = np.tile(UP, (len(placed), 1))
-    if environment.props:
+    normals = slopes[frames, closest] if stands else np.tile(UP, (len(placed), 1))
+    if environment.props and not stands:
         around = _gaps(environment, at[:, None, None] + 1e-3 * np.array([np.eye(3), -np.eye(3)]), 2 * WATCHED * size)
         normals = unit(around[:, 0] - around[:, 1] + 1e-9 * UP)
     grips = _rod_gaps(environment, points).min(axis=1) < GRIPPING * size

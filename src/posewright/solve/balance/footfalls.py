@@ -10,8 +10,8 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
 from posewright.core.euler import from_vector, swing, to_vector
-from posewright.core.signals import bridge, distances, nearness, runs
-from posewright.solve.balance.contacts import UP, Contacts, retouched
+from posewright.core.signals import blur, bridge, distances, nearness, ramp, runs
+from posewright.solve.balance.contacts import TOUCHING, UP, Contacts, retouched
 from posewright.solve.balance.mechanics import Plant, carried, matrices_of
 from posewright.solve.environment import Environment
 
@@ -23,11 +23,13 @@ EARLY_SECONDS = 0.075  # A foot is flat this long before it is alone.
 MOST_TWIST, MOST_SHIFT = np.radians(20), 0.06  # Radians and legs, that a leg takes up rather than its foot be lifted
 STRAIN = 2.5  # It takes this many times as much if nothing else can bear the weight.
 SOFT_LANDING = 11.5  # Metres a second squared, at most, towards and away from the ground
+HOVERING = 0.025  # Legs
 CLEAR = 0.006  # Metres. A foot that moves is at least this high.
 
 
 def replanted(plant: Plant, contacts: Contacts, fps: float, environment: Environment) -> Contacts:
     """The contacts with their feet where they should be."""
+    contacts = _seated(plant, contacts, fps, environment)
     feet, placed = np.searchsorted(contacts.links, plant.feet).tolist(), contacts.placed.copy()
     bears = _without_drags(plant, contacts, feet, fps)
     landing = np.minimum(*distances(bears.sum(axis=1) == 0)) < FLATTEN_SECONDS * fps
@@ -42,26 +44,53 @@ def replanted(plant: Plant, contacts: Contacts, fps: float, environment: Environ
         heights = np.minimum(contacts.gaps[:, at], SOFT_LANDING / 2 * seconds**2).clip(CLEAR)
         rises = np.where(bears[:, at], contacts.gaps[:, at], heights) - flat.gaps[:, at]
         placed[:, at, :3] += (rises * (flat.normals[:, at, 1] > np.cos(STEEPEST)))[:, None] * flat.normals[:, at]
-    return with_feet_apart(plant, replace(flat, moved=_moved(contacts.placed, placed)), fps, environment)
+    return with_feet_apart(
+        plant, replace(flat, moved=contacts.moved | _moved(contacts.placed, placed)), fps, environment
+    )
 
 
 def with_feet_apart(plant: Plant, contacts: Contacts, fps: float, environment: Environment) -> Contacts:
-    """Each footfall that overlaps one of the other foot's is moved as a whole, since a planted foot cannot give way."""
+    """A footfall that overlaps the other foot's, or a prop, is moved as a whole: a planted foot cannot give way."""
     feet, placed = np.searchsorted(contacts.links, plant.feet).tolist(), contacts.placed.copy()
-    solids = plant.solids.between(plant.feet)
+    solids, low = (
+        plant.solids.between(plant.feet),
+        np.c_[contacts.gaps[:, feet] < 2 * CLEAR, np.ones(len(placed), bool)],
+    )
+    placed[:, feet, :3] -= np.minimum(contacts.gaps[:, feet, None], 0) * contacts.normals[:, feet]
     for _ in range(3):
         found = solids.gaps(np.ascontiguousarray(placed[:, feet]), 0.0)
-        found = found[contacts.gaps[found["frame"]][:, feet].max(axis=1) < 2 * CLEAR]
-        for side, at in enumerate(feet if len(found) else ()):
-            ways = np.where(solids.each["link"][solids.pairs["one"][found["pair"]]] == side, 1, -1)
+        one, other = solids.links_of(found)
+        pushes = -found["gap"] * (low[found["frame"], one] & low[found["frame"], other]) / np.where(other < 0, 1, 2)
+        for side, at in enumerate(feet if pushes.any() else ()):
+            own = (pushes * ((one == side) * 1.0 - (other == side)))[:, None] * found["out"][:, [2, 0]]
             changes, bears = np.zeros((len(placed), 3)), contacts.bears[:, at]
             for first, last in runs(bears):
-                depths = np.where((first - 1 <= found["frame"]) & (found["frame"] <= last + 1), -found["gap"], 0)
-                worst = depths.argmax()
-                changes[first : last + 1, 1:] = 0.6 * (ways * depths)[worst] * found["out"][worst, [2, 0]]
+                during = (first - 1 <= found["frame"]) & (found["frame"] <= last + 1)
+                changes[first : last + 1, 1:] = 1.2 * own[(during * np.abs(own).sum(axis=1)).argmax()] * during.any()
             _move(placed[:, at], changes, bears, fps)
     moved = contacts.moved | _moved(contacts.placed, placed)
     return retouched(plant, replace(contacts, placed=placed, moved=moved), feet, fps, environment)
+
+
+def _seated(plant: Plant, contacts: Contacts, fps: float, environment: Environment) -> Contacts:
+    """Hips that hover just over a surface come down on it, and then do not slip.
+
+    They were planned as ball joints, which is not quite the shape that a robot's have.
+    """
+    own = np.isin(contacts.links, plant.seat) & (contacts.normals[..., 1] > np.cos(STEEPEST))
+    gaps = np.where(own, contacts.gaps, plant.leg).min(axis=1) - TOUCHING * min(plant.leg / 0.7, 1)
+    shares = 1 - ramp(gaps := gaps.clip(0), HOVERING * plant.leg, 2 * HOVERING * plant.leg)
+    if not shares.any():
+        return contacts
+    seat, placed = np.flatnonzero(np.isin(contacts.links, plant.seat)), contacts.placed.copy()
+    placed[:, seat, 1] -= np.minimum(blur(gaps * shares, EARLY_SECONDS * fps / 2), gaps)[:, None]
+    changes, excess = _undone(
+        plant, contacts, seat[contacts.gaps[shares > 0][:, seat].mean(axis=0).argmin()], shares > 0.5
+    )
+    changes = bridge(changes / np.maximum(excess / STRAIN, 1)[:, None] ** 2, shares > 0.5, 2 * FLATTEN_SECONDS * fps)
+    placed[:, seat, 2::-2] += changes[:, None, 1:]
+    lowered = replace(contacts, placed=placed, moved=_moved(contacts.placed, placed))
+    return retouched(plant, lowered, seat.tolist(), fps, environment, anew=True)
 
 
 def _moved(before: Floats, after: Floats) -> Bools:

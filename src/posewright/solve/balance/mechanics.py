@@ -34,6 +34,7 @@ class Plant:
     inset: float  # The share of each contact's patch that its centre of pressure keeps to
     tolerance: float  # The most that a frame may lack, as `Forces.shortfalls` has it, and be left as it is
     leeway: float = np.inf  # Metres. A change that would move a link further is faded out, by the square of its excess.
+    seat: tuple[int, ...] = ()  # The links of a machine's pelvis and thighs
     motorised: bool = False  # Its hinges are spared jolts, and a foot that lands or pushes off does so flat and softly.
 
 

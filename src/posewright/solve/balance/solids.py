@@ -48,11 +48,15 @@ class Solids(NamedTuple):
             room *= 4
 
     def between(self, links: Sequence[int]) -> "Solids":
-        """Only the pairs among some links, which are then numbered as they are listed."""
-        each = self.each.copy()
+        """Only the pairs among some links and the world. The links are then numbered as they are listed."""
+        each, fixed = self.each.copy(), self.each["link"] == WORLD
         own = each["link"][:, None] == links
-        each["link"], kept = own.argmax(axis=1), own.any(axis=1)
+        each["link"], kept = np.where(fixed, WORLD, own.argmax(axis=1)), fixed | own.any(axis=1)
         return Solids(each, self.balls, self.pairs[kept[self.pairs["one"]] & kept[self.pairs["other"]]])
+
+    def links_of(self, gaps: Records) -> Ints:
+        """(2, gaps). Only the second may be the world."""
+        return np.array([self.each["link"][self.pairs[name][gaps["pair"]]] for name in ("one", "other")])
 
     def among(self, props: Sequence[Prop], path: Floats, reach: float) -> "Solids":
         """With the props' blocks that come within reach of a path (frames, 3), each paired with all of its own."""
@@ -62,6 +66,7 @@ class Solids(NamedTuple):
             for block in prop.blocks:
                 if np.abs(np.clip(own := path @ turn, block.low, block.high) - own).max(axis=1).min() < reach:
                     corners = np.array([*product(*zip(block.low, block.high, strict=True))]) @ turn.T
+                    corners[np.abs(corners[:, 1]) < RESTING, 1] = -reach  # The floor is no way out.
                     blocks.append(np.c_[corners, np.zeros(8)])
         count, balls = len(self.each), [self.balls[each["first"] : each["end"]] for each in self.each]
         pairs = np.array([(*pair, RESTING) for pair in product(range(count), count + np.arange(len(blocks)))], PAIR)

@@ -1,18 +1,23 @@
 """Find where a motion cannot be performed, and balance it there, a window at a time."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
-from posewright.core.signals import blur, distances, runs
+from posewright.core.signals import blur, distances, nearness, runs
 from posewright.solve.balance.contacts import Contacts
 from posewright.solve.balance.mechanics import Plant
+from posewright.solve.balance.solids import WORLD
 from posewright.solve.balance.trajectory import OVERLAP, Trajectory, settled, shortfalls
+from posewright.solve.kernels.records import Records
 
 # Assumptions.
 LOWEST_RATE = 25.0  # Frames a second. A faster motion is balanced on every nth frame, at no less than this.
 REACH_SECONDS = 1.2  # A body falls in a third of this, so nothing that it does earlier or later helps.
 LONGEST_FLIGHT = 1.0  # Seconds. A body that has no contact for longer is borne by something unseen.
 BRIEF_SECONDS = 0.05  # What a frame lacks is averaged over this long, so that a single jolt starts nothing.
+EASING_SECONDS = 0.4  # Before and after an overlap
 AT_REST = 0.15  # Radians or legs a second
 _WINDOW, _RUN_ON = 300, 15  # Frames that are solved at once, and those after them that are solved again
 _RESTING = 3  # Frames that are added where a motion starts or ends at rest
@@ -60,14 +65,26 @@ def held(plant: Plant, given: Floats, poses: Floats, free: Bools, fps: float, co
     return poses
 
 
-def overlapping(plant: Plant, poses: Floats) -> Bools:
-    """(frames,): those in which a machine is in itself or in a prop."""
-    found = np.zeros(len(poses), bool)
+def overlaps(plant: Plant, poses: Floats) -> Records:
+    """Of GAP: wherever a machine is in itself or in a prop."""
+    found = []
     for first in range(0, len(poses), _WINDOW):
-        found[first + plant.solids.gaps(plant.body.tree.place(poses[first : first + _WINDOW]), -OVERLAP)["frame"]] = (
-            True
-        )
-    return found
+        found.append(plant.solids.gaps(plant.body.tree.place(poses[first : first + _WINDOW]), -OVERLAP))
+        found[-1]["frame"] += first
+    return np.concatenate(found)
+
+
+def cleared(plant: Plant, poses: Floats, fps: float, contacts: Contacts) -> Floats:
+    """With a machine's overlaps undone. A link that is in a prop, other than a foot, is let go, with the seat."""
+    found, faulty, caught = overlaps(plant, poses), contacts.moved.sum(axis=1) > 0, np.zeros_like(contacts.bears)
+    (one, other), reach = plant.solids.links_of(found), EASING_SECONDS * fps
+    for at, link in enumerate(contacts.links.tolist()):
+        own = ((one == link) | (link in plant.seat)) & (other == WORLD) & ~np.isin(one, plant.feet)
+        caught[found["frame"][own], at] = True
+        caught[:, at] = nearness(caught[:, at], reach / 2) > 0
+    faulty[found["frame"]] = True
+    contacts = replace(contacts, bears=contacts.bears & ~caught, gaps=np.where(caught, plant.leg, contacts.gaps))
+    return held(plant, poses, poses, nearness(faulty, reach) > 0, fps, contacts)
 
 
 def _balance(

@@ -40,8 +40,7 @@ def shortfalls(plant: Plant, poses: Floats, contacts: Contacts, fps: float) -> F
 
 def settled(plant: Plant, contacts: Contacts, fps: float, fixed: Bools, poses: Floats) -> Floats:
     """The nearest poses that have each link that bears in its place, to 0.0003 of a leg, and no overlap."""
-    pairs = plant.solids.pairs[plant.solids.gaps(plant.body.tree.place(poses), -OVERLAP)["pair"]]
-    caught = plant.solids.each["link"][np.r_[pairs["one"], pairs["other"]]] * plant.motorised
+    caught = plant.solids.links_of(plant.solids.gaps(plant.body.tree.place(poses), -OVERLAP)) * plant.motorised
     return Trajectory(plant, contacts, fps, fixed, np.unique(caught.clip(0)).tolist()).held(poses)
 
 

@@ -12,8 +12,10 @@ from posewright.core.cache import digest, remembered, source_digest
 from posewright.core.character import Character
 from posewright.core.hands import GRIP_RADIUS
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES
+from posewright.core.joint_limits import tightest
 from posewright.core.jumps import STANDARD_HIP_HEIGHT
 from posewright.core.ranges import kind_of
+from posewright.core.robot_limits import limits_of_robot
 from posewright.core.skin_landmarks import skin_landmarks
 from posewright.solve.body.articulated import ArticulatedBody
 from posewright.solve.body.capsules import fit_capsules
@@ -100,9 +102,9 @@ class BodyModel(ArticulatedBody):
 def body_model_of(character: Character) -> BodyModel:
     """Measuring takes as long as solving twenty documents, so the result is kept between runs."""
     body = remembered("body-models", _fingerprint(character), lambda: _measure(character))
-    if not character.limits:
+    if not (limits := limits_of_robot(character) + character.limits):
         return body
-    lower, upper = replaced((body.lower, body.upper), bounds := bounds_of(character.limits))
+    lower, upper = replaced((body.lower, body.upper), bounds := bounds_of(tightest(limits)))
     return replace(body, lower=lower, upper=upper, limits=bounds)
 
 
@@ -113,7 +115,9 @@ def _fingerprint(character: Character) -> str:
     for part in character.surface:
         arrays += [part.positions, part.faces, part.bones, part.weights, carried_vertices(part)]
     facts = sorted(character.bones.items()), character.twists, [(each.shape, each.dtype.str) for each in arrays]
-    return digest(_SOURCES, repr(facts), *(each.tobytes() for each in arrays))
+    return digest(
+        _SOURCES, repr((facts, character.robot and character.robot.joints)), *(each.tobytes() for each in arrays)
+    )
 
 
 def _measure(character: Character) -> BodyModel:

@@ -11,6 +11,7 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints
 from posewright.core.character import Character
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, PARENTS, euler_order
+from posewright.core.robot_limits import hinges_about
 from posewright.core.vectors import unit
 from posewright.solve.kernels.kinematics import BONE, HINGE, LINK, PLACEMENT, ROLL, place_poses
 from posewright.solve.kernels.records import Records
@@ -89,6 +90,10 @@ def kinematic_tree_of(character: Character) -> KinematicTree:
     if character.robot is not None:  # A part without a hinge, such as a head, goes with the bone above it.
         drivers = {bone: link for bone, link in drivers.items() if bone <= len(character.robot.names)}
         drivers[character.bones["chest"]] = INDEX["chest"]  # Without a waist, the whole trunk leans for it.
+        for hip in ("hip_left", "hip_right"):  # A hip's hinges seldom meet. It turns most about this one.
+            for hinge, _, _ in hinges_about(character, hip, X)[:1]:
+                stance[INDEX[hip], 1:] = places[hinge + 1, 1:]
+                drivers[hinge + 1] = INDEX[hip]
     drivers |= {twist.bone: len(JOINTS) + index for index, twist in enumerate(character.twists)}
     drivers |= _adopted(character, drivers, stance, places)
     origins = np.concatenate([stance, stance[[INDEX[twist.joint] for twist in character.twists]], np.zeros((1, 3))])

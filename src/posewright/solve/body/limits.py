@@ -5,13 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
-from posewright.core.hinges import hinge_angles
 from posewright.core.joint_limits import Limits, bound_of
 from posewright.core.ranges import kind_of
 from posewright.core.robot import Robot
+from posewright.core.robot_limits import hinges_about
 from posewright.solve.body.kinematic_tree import CHANNELS, Y, channel
 
 Bounds = tuple[Floats, Floats]  # (channels,) each: the least and the greatest, infinite where there is none
@@ -54,23 +53,11 @@ def within_limits(poses: Floats, bounds: Bounds | None) -> Floats:
 
 def _limited_robot(character: Character, limits: Limits) -> Robot:
     """Each limit narrows the one of its joint's hinges that turns about the same axis, if there is one."""
-    robot, skeleton = character.robot, character.skeleton
-    assert robot is not None
-    ranges, stance = robot.limits.copy(), hinge_angles(skeleton, robot, character.stance)
-    axes = rotations.rotate(skeleton.world(None, character.stance)[1][1 : 1 + len(stance)], robot.axes)
+    assert character.robot is not None
+    ranges = character.robot.limits.copy()
     for limit in limits:
         axis, sign, angle = bound_of(limit)
-        for hinge in (bone - 1 for bone in _hinges_limited_by(character, limit.joint, axis)):
-            if abs(along := axes[hinge, axis]) > np.sqrt(0.5):
-                stop = stance[hinge] + np.sign(along) * angle
-                ranges[hinge, int(sign * along > 0)] = np.clip(stop, *ranges[hinge])
+        for hinge, way, stance in hinges_about(character, limit.joint, axis):
+            ranges[hinge, int(sign * way > 0)] = np.clip(stance + way * angle, *ranges[hinge])
     ranges[:, 0] = np.minimum(ranges[:, 0], ranges[:, 1] - _HAIR)
-    return replace(robot, limits=ranges)
-
-
-def _hinges_limited_by(character: Character, joint: str, axis: int) -> tuple[int, ...]:
-    """As bones. A forearm's roll is among a robot's wrist hinges, and its back and neck each have one set."""
-    assert character.robot is not None
-    if (kind_of(joint), axis) == ("elbow", Y):
-        joint = joint.replace("elbow", "wrist")
-    return character.robot.joints.get({"spine": "chest", "neck": "head"}.get(joint, joint), ())
+    return replace(character.robot, limits=ranges)

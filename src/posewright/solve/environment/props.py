@@ -136,14 +136,20 @@ def _rear(body: BodyModel, below: float = np.inf) -> float:
 
 
 def _seat_height(body: BodyModel, scale: float) -> float:
-    """For the standard body. It is lower where it would press into the thighs, and lift the feet off the floor."""
+    """For the standard body. It is lower where it would press into the thighs, and lift the feet off the floor.
+
+    It is higher for hips that cannot bend enough to reach it.
+    """
     if scale != body.scale:
         return SEAT_HEIGHT
-    pose = stance_pose(body.tree)
-    pose[[channel(f"{joint}_{side}", X) for side in SIDES for joint in ("hip", "knee")]] = np.radians([-90, 90] * 2)
+    pose, bends = stance_pose(body.tree), np.array([channel(f"hip_{side}", X) for side in SIDES])
+    reach = np.inf if body.limits is None else -body.limits[0][bends].max()
+    pose[bends] = -min(np.pi / 2, reach)
+    pose[[channel(f"knee_{side}", X) for side in SIDES]] = -pose[bends]
     heights = body.points(body.place(pose))[:, Y]
     thighs = heights[np.isin(body.probes["link"], body.effectors["pelvis"].touching)]
-    return float(np.clip((thighs.min(initial=np.inf) - heights.min()) / scale + 0.01, 0.7 * SEAT_HEIGHT, SEAT_HEIGHT))
+    highest = np.inf if reach < np.radians(100) else SEAT_HEIGHT
+    return float(np.clip((thighs.min(initial=np.inf) - heights.min()) / scale + 0.01, 0.7 * SEAT_HEIGHT, highest))
 
 
 def _chair(body: BodyModel, scale: float) -> Layout:
@@ -151,7 +157,12 @@ def _chair(body: BodyModel, scale: float) -> Layout:
     top = _seat_height(body, scale)
     front = min(-0.15, _rear(body, top * scale) / scale - 0.03)
     back = min(front - 0.42, -0.44 + _rear(body) / scale - 0.04)
-    half = max(0.23, 2.2 * body.tree.stance[INDEX["hip_left"], X] / scale)
+    hips = body.points(body.place(stance_pose(body.tree)))[
+        np.isin(body.probes["link"], body.effectors["pelvis"].touching)
+    ]
+    half = max(
+        0.23, min(2.2 * body.tree.stance[INDEX["hip_left"], X], hips[:, X].max(initial=0) + 0.04 * scale) / scale
+    )
     seat = _block(scale, (-half, half), (top - 0.04, top), (back - 0.04, front))
     legs = [
         _block(scale, (x, x + 0.04), (0, rise), (z, z + 0.04))
@@ -163,7 +174,8 @@ def _chair(body: BodyModel, scale: float) -> Layout:
         _block(scale, (-half, half), (0, top), (back - 0.04, front)),
         _block(scale, (-half, half), (0, top + 0.44), (back - 0.3, back)),
     ]
-    return Prop("chair", (seat, rest, *legs)), [_top("seat", seat, (back + 0.19) * scale, 0.03 * scale)], solids
+    used = back + max(0.19, 0.04 - _rear(body) / scale)  # A deep back, or a pack, needs more room.
+    return Prop("chair", (seat, rest, *legs)), [_top("seat", seat, used * scale, 0.03 * scale)], solids
 
 
 def _wall(body: BodyModel, scale: float) -> Layout:

@@ -15,13 +15,13 @@ from posewright.core.hinges import SOLVING_RATE, hinge_angles, hinge_rotations, 
 from posewright.core.humanoid import SIDES
 from posewright.core.jumps import GRAVITY
 from posewright.core.ranges import kind_of
-from posewright.core.signals import ease, nearness
+from posewright.core.signals import ease
 from posewright.solve.balance import Plant, balanced
 from posewright.solve.balance.contacts import contacts_of
 from posewright.solve.balance.footfalls import replanted, with_feet_apart
 from posewright.solve.balance.forces import TOLERANCE
 from posewright.solve.balance.solids import Solids, solids_of
-from posewright.solve.balance.stage import REACH_SECONDS, held, overlapping
+from posewright.solve.balance.stage import REACH_SECONDS, cleared, held, overlaps
 from posewright.solve.body.articulated import ArticulatedBody
 from posewright.solve.body.capsules import PAIR
 from posewright.solve.environment import Environment
@@ -31,7 +31,6 @@ from posewright.solve.robots.robot_model import FIRST_HINGE, ends_of, robot_mode
 _ROOT = 2, 6, 2, np.inf, np.inf, np.inf, 8, 8, 8
 _STIFFNESS = {"chest": 6, "head": np.inf, "shoulder": 2, "elbow": 2, "wrist": 2, "hip": 0.7, "knee": 0.5, "ankle": 0.3}
 _FRICTION, _INSET = 0.55, 0.75  # Each leaves a controller some room.
-_EASING_SECONDS = 0.4  # Before and after an overlap
 
 
 def balanced_clip(character: Character, clip: Clip, cycle: bool) -> Clip:
@@ -49,7 +48,7 @@ def balanced_clip(character: Character, clip: Clip, cycle: bool) -> Clip:
 def cleared_clip(character: Character, clip: Clip, cycle: bool) -> Clip:
     """Unbalanced, but out of itself and of the props. The frame solver knows its shapes only roughly."""
     assert character.robot is not None
-    if not overlapping(_plant_in(character, clip), _poses_of(character, clip)).any():
+    if not len(overlaps(_plant_in(character, clip), _poses_of(character, clip))):
         return clip
     return refined(
         _changed(character, clip, cycle, False), character.robot, np.arange(float(clip.frame_count)), clip.fps
@@ -72,9 +71,7 @@ def _changed(character: Character, clip: Clip, cycle: bool, balance: bool) -> Cl
         plant, contacts_of(plant, poses, fps, environment), fps, environment
     )
     given, contacts = poses[own := slice(lap, -lap) if cycle else slice(None)], contacts.at(own)
-    poses = balanced(plant, given, fps, contacts) if balance else given
-    faulty = overlapping(plant, poses) | (contacts.moved.any(axis=1) & (not balance))
-    poses = held(plant, given, poses, nearness(faulty, _EASING_SECONDS * fps) > 0, fps, contacts)
+    poses = (balanced if balance else cleared)(plant, given, fps, contacts)
     if cycle:  # The lap's end fades to the change that leads into its start.
         changes, count, fading = poses - given, min(lap, spare // 2), np.zeros(len(poses), bool)
         before, end = changes[spare - count : spare + 1].copy(), slice(spare + lap - count, spare + lap + 1)
@@ -121,6 +118,7 @@ def _plant_of(character: Character) -> Plant:
         _INSET,
         TOLERANCE,
         leeway=leg,  # Only a solve that has gone astray moves a link so far.
+        seat=(0, *(bone for side in SIDES for bone in robot.joints[f"hip_{side}"])),
         motorised=True,
     )
 
