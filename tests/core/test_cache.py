@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from importlib import metadata
 
 import numba
@@ -167,3 +168,25 @@ def test_a_spare_folder_that_others_can_write_to_is_not_used(folder):
     (spare,) = (folder.parent / "temporary").iterdir()
     spare.chmod(0o777)
     assert cache.remembered("things", "a", lambda: "fresh") == "fresh"
+
+
+def test_a_characters_digest_follows_what_is_measured_of_it():
+    body = pw.load_character("mannequin")
+    first, *others = body.parts
+    edits = {"name": "sword"}, {"held": True}, {"positions": first.positions + 1e-9}, {"faces": first.faces[:, ::-1]}
+    changed = [replace(body, parts=(replace(first, **edit), *others)) for edit in edits]
+    assert len({each.digest for each in (body, *changed, replace(body, stance=-body.stance))}) == len(edits) + 2
+    assert replace(body, name="twin", parts=(replace(first, colour=(1, 0, 0)), *others)).digest == body.digest
+
+
+def test_a_command_loads_its_kernels_without_scipys_linear_algebra_and_can_import_that_later():
+    code = """
+import sys, numpy
+from posewright.core.compiling import own_process
+from posewright.solve.kernels.kinematics import mass_centre
+own_process.set()
+mass_centre(numpy.zeros((1, 16)), numpy.ones(1), numpy.zeros((1, 3)))
+print("scipy.linalg" in sys.modules)
+import scipy.linalg.cython_blas
+"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip() == b"False"

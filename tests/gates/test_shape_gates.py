@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
 from posewright.bodies.mannequin import mannequin
 from posewright.gates.expectations import ExpectedPair, Selection
+from posewright.gates.geometry.silhouettes import Silhouette
 from posewright.gates.joint_loops import joint_loops
 from posewright.gates.shape.chirality import chirality
 from posewright.gates.shape.turntable import turntable
@@ -99,3 +101,14 @@ def test_a_cut_out_fails_from_the_side(depth, missing):
     verdict = turntable(resting(replace(mannequin(), parts=parts)))
     assert [fault.subject for fault in verdict.faults] == ["90°"]
     assert verdict.coverage["missing_views"] == missing
+
+
+def test_gaps_in_a_silhouette_are_those_that_scipy_finds():
+    faces = np.pad(np.random.default_rng(0).integers(-3, 4, (60, 40)).clip(-1), 2, constant_values=-1)
+    labels, count = ndimage.label(faces < 0)
+    gaps = [gap for label in range(2, count + 1) if (gap := labels == label).sum() > 3]
+    rims = [faces[ndimage.binary_dilation(gap) & (faces >= 0)].tolist() for gap in gaps]
+    assert len(gaps) > 20
+    assert [(area, rim.tolist()) for area, rim in Silhouette(faces).holes(3)] == list(
+        zip(map(np.sum, gaps), rims, strict=True)
+    )

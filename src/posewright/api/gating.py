@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from posewright.api.motion import Motion, animate
-from posewright.api.rigging import Rig
 from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.errors import PosewrightError, naming
@@ -22,7 +22,6 @@ from posewright.gates.own_clip import as_authored
 from posewright.gates.subject import Subject
 from posewright.outputs.encoders import REPORT_FORMATS, Progress
 from posewright.outputs.plan import OutputPlan
-from posewright.rig.bare import Rigging, rig_model
 from posewright.rig.mesh.sizing import require_height
 from posewright.rig.skeleton.grips import with_grips_kept
 from posewright.sources.characters import (
@@ -35,6 +34,10 @@ from posewright.sources.characters import (
 )
 from posewright.sources.inputs import Inputs, files_named, files_of_character, files_of_ground, files_of_source
 from posewright.sources.names import Source, shown_name, split_animation
+
+if TYPE_CHECKING:  # Rigging takes long to import, and only a bare mesh needs it.
+    from posewright.api.rigging import Rig
+    from posewright.rig.bare import Rigging
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class GateReport(Report):
 
 
 def gate(
-    character: Character | Rig | File = DEFAULT_CHARACTER,
+    character: "Character | Rig | File" = DEFAULT_CHARACTER,
     motion: Source | Motion | Clip | None = None,
     *,
     allow: Sequence[str | Sequence[str]] = (),
@@ -119,7 +122,7 @@ def _command(character: object, options: Sequence[tuple[str, object]]) -> str | 
     return shlex.join(named) if len(named) == len(words) else None
 
 
-def _with_allow_list(expected: Expectations, rigging: Rigging | None) -> Expectations:
+def _with_allow_list(expected: Expectations, rigging: "Rigging | None") -> Expectations:
     """A new rig is held to the regions that it was made with, for each part of which nothing is stated."""
     stated = {region.where.part for region in expected.regions}
     made = [r for r in (rigging.own_regions if rigging else ()) if r.bones and r.part not in stated]
@@ -135,20 +138,22 @@ def _allowance(pair: str | Sequence[str]) -> Allowance:
 
 
 def _body(
-    character: Character | Rig | File, bone_map: File | None, height: float | None, hide: Sequence[str]
-) -> tuple[Character, Rigging | None]:
+    character: "Character | Rig | File", bone_map: File | None, height: float | None, hide: Sequence[str]
+) -> "tuple[Character, Rigging | None]":
     require_height(height)
-    if (height is not None or hide) and isinstance(character, Character | Rig):
+    if (height is not None or hide) and not isinstance(character, str | os.PathLike):
         raise PosewrightError("this character is loaded already; give load_character its height, and what to hide")
-    if isinstance(character, Rig):
-        return character.character, character.rigging
     if isinstance(character, Character):
         return character, None
+    if not isinstance(character, str | os.PathLike):
+        return character.character, character.rigging
     if bone_map is None and Path(character).suffix and not is_robot_model(character):
         model = read_model(character)
         with naming(Path(character)):
             model = without_parts(model, hide)
             if not is_rigged(model):
+                from posewright.rig.bare import rig_model
+
                 return (rigging := rig_model(model, height=height)).character, rigging
         return with_grips_kept(rigged_character(model, Path(character), None, height)), None
     return load_character(character, bone_map=bone_map, height=height, hide=hide), None

@@ -8,6 +8,7 @@ import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -35,7 +36,12 @@ def digest(*parts: bytes | str) -> str:
 
 def source_digest(*packages: str) -> str:
     """Of the modules in some of our packages, such as `solve/kernels`. Take it as they are imported."""
-    return digest(*(path.read_bytes() for package in packages for path in sorted((_SOURCE / package).glob("*.py"))))
+    return digest(*map(_package_digest, packages))
+
+
+@cache
+def _package_digest(package: str) -> str:
+    return digest(*(path.read_bytes() for path in sorted((_SOURCE / package).glob("*.py"))))
 
 
 def remembered(kind: str, key: str, make: Callable[[], Value]) -> Value:

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
-from posewright.core.arrays import Bools, Floats
+from posewright.core.arrays import Bools, Floats, Ints
+from posewright.core.cache import digest
 from posewright.core.joint_limits import Limits
 from posewright.core.model import Model
 from posewright.core.part import Part
@@ -73,3 +75,19 @@ class Character:
     def surface(self) -> tuple[Part, ...]:
         """What meets the ground and itself."""
         return (*self.solids, *(part for part in self.parts if part.held)) if self.solids else self.parts
+
+    @cached_property
+    def digest(self) -> str:
+        """Of its skeleton, stance and map, and of the names, shapes and weights of its surface's parts."""
+        skeleton, held = self.skeleton, [(part.name, part.held, part.held_vertices is None) for part in self.surface]
+        tables: list[Floats | Ints | Bools | None] = [
+            skeleton.parents,
+            skeleton.offsets,
+            skeleton.rotations,
+            self.stance,
+        ]
+        for part in self.surface:
+            tables += [part.positions, part.faces, part.bones, part.weights, part.held_vertices]
+        arrays = [each for each in tables if each is not None]
+        facts = skeleton.names, sorted(self.bones.items()), self.twists, held, [(a.shape, a.dtype.str) for a in arrays]
+        return digest(repr(facts), *(each.tobytes() for each in arrays))

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from threading import Event
+from typing import TYPE_CHECKING
 
 from posewright.core.report import Closing, Dominance, Report, Step, Verdict
 from posewright.gates.geometry.mesh import mesh_of
@@ -25,7 +26,9 @@ from posewright.gates.skin.rest_pose import rest_pose
 from posewright.gates.skin.vertex_region import dominance, vertex_region
 from posewright.gates.subject import Subject
 from posewright.gates.suite import BRIEF_GATES, MOTION_GATES, RIG_GATES, Gate, applies, draw_reading
-from posewright.rig.findings import Findings
+
+if TYPE_CHECKING:
+    from posewright.rig.findings import Findings
 
 # After the payload, in the order in which faults are best mended: the surface, then the rig, then the motion.
 GATES: tuple[Gate, ...] = (
@@ -53,7 +56,7 @@ _TICK_SECONDS = 0.2
 def inspect(
     subject: Subject,
     source: str,
-    rigging: Findings | None = None,
+    rigging: "Findings | None" = None,
     command: str | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
@@ -114,7 +117,9 @@ def _begun_aside(subject: Subject) -> Iterator[dict[Gate, Future[Verdict]]]:
             pool.shutdown(cancel_futures=True)
 
 
-def _steps(subject: Subject, rigging: Findings | None, verdicts: list[Verdict], command: str | None) -> Iterator[Step]:
+def _steps(
+    subject: Subject, rigging: "Findings | None", verdicts: list[Verdict], command: str | None
+) -> Iterator[Step]:
     character, clip, mesh = subject.character, subject.clip, subject.mesh
     vertices = sum(len(part.positions) for part in character.parts)
     size = f"It has {vertices:,} vertices and {len(character.skeleton.names)} bones, and is {mesh.height:.2f} m tall."

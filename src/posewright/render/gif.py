@@ -27,7 +27,7 @@ class Palette:
         pixels = np.concatenate([sample.reshape(-1, 3)[::3] for sample in samples]).astype(np.int32)
         codes, counts = np.unique(pixels[:, 0] << 16 | pixels[:, 1] << 8 | pixels[:, 2], return_counts=True)
         seen = np.stack([codes >> 16, codes >> 8 & 255, codes & 255], axis=-1)
-        channels = np.ascontiguousarray(seen.T)
+        channels = np.ascontiguousarray(seen.T, np.int16)
         for colour in reserved:
             counts[np.abs(channels - colour[:, None]).max(axis=0) <= 2] = 0
         shares = np.cumsum(counts**0.7)  # A flat area must not starve the shaded ones of colours.

@@ -27,6 +27,8 @@ _INDEX = 0x7FFFFFFF  # Masked with this, an index is known not to count from the
 # The rows of `lights` (6, 3). Directions are unit vectors towards the light.
 EYE, KEY, FILL, RIM, GLINT, SHADOW_MAP = range(6)  # The last is the map's corner x and z, and its texel's size.
 LIFT = 100.0  # Added to heights in a shadow map, so that zero can mean nothing.
+# Its corner's x and z, their change with height along the key light, a texel's size, and the texels to a metre
+ShadowMap = tuple[float, float, float, float, float, float]
 
 
 @subroutine
@@ -97,26 +99,38 @@ def draw_shadow(rays: Floats2, lights: Floats2, shade: Singles2, darkness: Singl
 
 
 @inlined
-def _unshadowed(lights: Floats, tops: Singles, x: float, y: float, z: float) -> float:
+def _unshadowed(shadow_map: ShadowMap, tops: Singles, x: float, y: float, z: float) -> float:
     """The share of the key light that reaches a point, filtered over 4 by 4 texels of the map of highest surfaces."""
-    size = lights[SHADOW_MAP, 2]
-    u = (x - y * lights[KEY, 0] / lights[KEY, 1] - lights[SHADOW_MAP, 0]) / size - 0.5
-    v = (z - y * lights[KEY, 2] / lights[KEY, 1] - lights[SHADOW_MAP, 1]) / size - 0.5
+    left, top, x_slant, z_slant, size, per_metre = shadow_map
+    u, v = (x - y * x_slant - left) * per_metre - 0.5, (z - y * z_slant - top) * per_metre - 0.5
     if not (1 <= u < tops.shape[1] - 2 and 1 <= v < tops.shape[0] - 2):
         return 1.0
-    hidden = 0.0
-    row, column, level, steepness = int(v) - 1, int(u) - 1, LIFT + y + size, 0.25 / size
-    down, across = v - row, u - column
+    row, column, level, highest = int(v) - 1, int(u) - 1, LIFT + y + size, np.float32(0)
     for i in range(4):
         for j in range(4):
-            above = (tops[unsigned(row + i), unsigned(column + j)] - level) * steepness
-            hidden += (2 - abs(i - down)) * (2 - abs(j - across)) * max(0.0, min(above, 1.0))
+            highest = max(highest, tops[unsigned(row + i), unsigned(column + j)])
+    if highest <= level:
+        return 1.0
+    hidden, down, across = 0.0, v - row, u - column
+    for i in range(4):
+        in_row = 0.0
+        for j in range(4):
+            above = (tops[unsigned(row + i), unsigned(column + j)] - level) * (0.25 * per_metre)
+            in_row += (2 - abs(j - across)) * max(0.0, min(above, 1.0))
+        hidden += (2 - abs(i - down)) * in_row
     return 1 - hidden / 16
 
 
 @inlined
 def _light(
-    posed: Floats, a: int, b: int, c: int, of: tuple[float, float, float], lights: Floats, tops: Singles
+    posed: Floats,
+    a: int,
+    b: int,
+    c: int,
+    of: tuple[float, float, float],
+    lights: Floats,
+    shadow_map: ShadowMap,
+    tops: Singles,
 ) -> tuple[float, float, float]:
     """The warm light, the cool light and the sheen at a point of a triangle."""
     x = of[0] * posed[a, 0] + of[1] * posed[b, 0] + of[2] * posed[c, 0]
@@ -132,15 +146,15 @@ def _light(
         scale, facing = -scale, -facing
     nx, ny, nz = nx * scale, ny * scale, nz * scale
     off = 2.2 * lights[SHADOW_MAP, 2]  # Clear of the surface, which would otherwise shadow itself
-    lit = _unshadowed(lights, tops, x + off * nx, y + off * ny, z + off * nz)
-    key = max(0.0, (nx * lights[KEY, 0] + ny * lights[KEY, 1] + nz * lights[KEY, 2] + 0.15) / 1.15)
+    key = max(0.0, (nx * lights[KEY, 0] + ny * lights[KEY, 1] + nz * lights[KEY, 2] + 0.15) * (1 / 1.15))
+    lit = _unshadowed(shadow_map, tops, x + off * nx, y + off * ny, z + off * nz) if key > 0 else 0.0
     fill = max(0.0, nx * lights[FILL, 0] + ny * lights[FILL, 1] + nz * lights[FILL, 2])
     rim = max(0.0, nx * lights[RIM, 0] + ny * lights[RIM, 1] + nz * lights[RIM, 2] + 0.3)
     glint = max(0.0, nx * lights[GLINT, 0] + ny * lights[GLINT, 1] + nz * lights[GLINT, 2])
     for _ in range(5):
         glint *= glint
     edge = (1 - facing) * (1 - facing)
-    low = max(0.0, 1 - y / 0.15) * (0.5 - 0.5 * ny)  # The floor hides the sky from what lies against it.
+    low = max(0.0, 1 - y * (1 / 0.15)) * (0.5 - 0.5 * ny)  # The floor hides the sky from what lies against it.
     ambient = (0.19 + 0.07 * ny + 0.12 * facing) * (1 - 0.7 * min(low, 1.0))
     return 0.8 * key * (0.2 + 0.8 * lit), ambient + 0.2 * fill + 0.45 * rim * edge, 0.06 * (glint * lit + rim * edge)
 
@@ -184,6 +198,8 @@ def draw_surfaces(
     image: Bytes3,
 ) -> None:
     """Blend what `rasterise` saw over the image. The samples of a pixel that lie on one surface are lit once."""
+    slants, size = (lights[KEY, 0] / lights[KEY, 1], lights[KEY, 2] / lights[KEY, 1]), lights[SHADOW_MAP, 2]
+    shadow_map = lights[SHADOW_MAP, 0], lights[SHADOW_MAP, 1], slants[0], slants[1], size, 1 / size
     for row in range(nearness.shape[0] // SAMPLES):
         for column in range(nearness.shape[1] // SAMPLES):
             if _is_empty(nearness, unsigned(row * SAMPLES), unsigned(column * SAMPLES)):
@@ -211,7 +227,7 @@ def draw_surfaces(
                             tint = _texture(materials, material, texels, u, v)
                             r, g, b = r * tint[0], g * tint[1], b * tint[2]
                         if fresh:
-                            warm, cool, sheen = _light(posed, p, q, s, of, lights, tops)
+                            warm, cool, sheen = _light(posed, p, q, s, of, lights, shadow_map, tops)
                             last_material, lit_at = material, near
                     red += r * (warm + 0.92 * cool) + sheen
                     green += g * (0.97 * warm + 0.98 * cool) + sheen
@@ -219,6 +235,6 @@ def draw_surfaces(
                     covered += 1
             if covered:
                 y, x, count = top // SAMPLES + row, left // SAMPLES + column, SAMPLES * SAMPLES
-                image[y, x, 0] = _srgb((red + (count - covered) * _TO_LINEAR[image[y, x, 0]]) / count)
-                image[y, x, 1] = _srgb((green + (count - covered) * _TO_LINEAR[image[y, x, 1]]) / count)
-                image[y, x, 2] = _srgb((blue + (count - covered) * _TO_LINEAR[image[y, x, 2]]) / count)
+                image[y, x, 0] = _srgb((red + (count - covered) * _TO_LINEAR[image[y, x, 0]]) * (1 / count))
+                image[y, x, 1] = _srgb((green + (count - covered) * _TO_LINEAR[image[y, x, 1]]) * (1 / count))
+                image[y, x, 2] = _srgb((blue + (count - covered) * _TO_LINEAR[image[y, x, 2]]) * (1 / count))

@@ -5,7 +5,9 @@ Whatever takes time to import is imported within `main`, where a Ctrl-C is handl
 
 import atexit
 import gc
+import os
 import sys
+from contextlib import suppress
 
 from posewright import __version__
 
@@ -87,10 +89,11 @@ def run(arguments: "Sequence[str]") -> int:
 
 
 def main() -> None:
+    ending: list[int] = []
     try:
         from posewright.apps.cli.process import CtrlC, set_up_output
         from posewright.apps.threads import use_one_blas_thread
-        from posewright.core.compiling import on_empty_cache
+        from posewright.core.compiling import on_empty_cache, own_process
 
         ctrl_c = CtrlC()
     except KeyboardInterrupt:
@@ -100,8 +103,9 @@ def main() -> None:
         # Loading Numba makes a great many objects that live to the end, and scanning them again frees nothing.
         gc.set_threshold(500_000)
         gc.callbacks.append(lambda *_: gc.set_threshold(100_000))
-        atexit.register(gc.freeze)
+        atexit.register(_leave, ending)  # The first to be registered is the last to run.
         set_up_output()
+        own_process.set()
         on_empty_cache.append(_announce_compiling)
         status = run(sys.argv[1:])
         ctrl_c.release()
@@ -110,7 +114,17 @@ def main() -> None:
             raise
         ctrl_c.release()
         status = _interrupted()
+    ending.append(status)
     sys.exit(status)
+
+
+def _leave(ending: list[int]) -> None:
+    """Threads have ended and files are closed by now. Freeing Numba's objects one by one would take 0.07 s more."""
+    for status in ending:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            with suppress(OSError, ValueError):
+                stream.flush()
+        os._exit(status)
 
 
 def _announce_compiling() -> None:

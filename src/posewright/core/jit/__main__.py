@@ -4,6 +4,7 @@ import gc
 import sys
 from importlib import import_module
 
+from posewright.core.compiling import own_process
 from posewright.core.jit.kernels import KERNELS, Kernel
 from posewright.core.jit.scheduling import help_with
 
@@ -15,4 +16,5 @@ def _imported(name: str) -> Kernel:
 
 if __name__ == "__main__":
     gc.set_threshold(100_000)  # The compiler makes a great many objects that live long.
+    own_process.set()
     help_with(map(_imported, sys.argv[1:]))

@@ -17,6 +17,7 @@ from posewright.core.jit.entries import Entry, cached_in
 from posewright.core.jit.fingerprints import INLINED, fingerprint
 from posewright.core.jit.scheduling import compile_with_helpers
 from posewright.core.jit.signatures import declared_signature
+from posewright.core.jit.startup import without_optional_libraries
 
 KERNELS: dict[str, "Kernel"] = {}  # Those that have been imported, by `Kernel.name`
 
@@ -65,7 +66,7 @@ class Kernel:
 
     def store(self, signature: tuple[Any, ...] | None = None) -> None:
         """Compile it into the cache, if that can be written."""
-        with _first_calls, suppress(OSError):
+        with _first_calls, suppress(OSError), without_optional_libraries():
             if folder := self.entry.folder():
                 self._dispatcher(folder, signature or self.signature)
 
@@ -82,7 +83,8 @@ class Kernel:
                 self._run = self._dispatcher(self.entry.folder())
             dispatcher: Any = self._run
         try:
-            return dispatcher(*arguments)
+            with without_optional_libraries():
+                return dispatcher(*arguments)
         except Exception as error:  # Unpickling a damaged entry raises anything.
             if dispatcher.signatures or isinstance(error, numba.NumbaError):
                 raise

@@ -9,6 +9,7 @@ from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.numbering import numbered
 from posewright.core.triangles import face_areas
 from posewright.gates.geometry.mesh import LIMBS, Mesh, Piece, limbs_meet, strew, within
+from posewright.gates.geometry.remembering import remembered_of
 from posewright.gates.geometry.skinning import interpolate, skin_points
 from posewright.gates.geometry.solids import Solids
 
@@ -106,6 +107,10 @@ class CoarseMesh:
 
 @lru_cache(maxsize=8)
 def coarse_mesh(mesh: Mesh) -> CoarseMesh:
+    return remembered_of(mesh.character, "coarse-meshes", lambda: _clustered(mesh))
+
+
+def _clustered(mesh: Mesh) -> CoarseMesh:
     """Vertex clustering. Only vertices of one island and one bone merge, so no tear or thin gap is closed."""
     spacing = max(SPACING_CM / mesh.to_cm, float(np.sqrt(mesh.face_areas.sum() / _MOST_SAMPLES)))
     owners = mesh.bones[np.arange(len(mesh.points)), mesh.weights.argmax(axis=1)]

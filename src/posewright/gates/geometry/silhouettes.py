@@ -7,10 +7,11 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from posewright.core.arrays import Floats, Floats1, Floats2, Ints, Ints1, Ints2
+from posewright.core.arrays import Bools, Floats, Floats1, Floats2, Ints, Ints1, Ints2
 from posewright.core.jit import lean_kernel
 from posewright.render.camera import direction
 from posewright.render.raster import rasterise
+from posewright.rig.mesh.surface import components
 
 PIXELS = 220  # Along the longest side of the posed mesh. With its border, a row or column fits in a byte.
 _NO_TEXTURE = (np.zeros((1, 5), np.int64), np.zeros((1, 4), np.uint8))
@@ -28,14 +29,23 @@ class Silhouette:
 
     def holes(self, least: float) -> list[tuple[int, Ints]]:
         """The area of each enclosed gap of over `least` pixels, and the faces round it, pixel by pixel."""
-        from scipy import ndimage
-
-        labels = ndimage.label(self.faces < 0)[0]
+        labels = _gaps(self.faces < 0)
         areas, found = np.bincount(labels.ravel()), []
         for label in np.flatnonzero(areas[2:] > least) + 2:  # 0 is the body and 1 the outside.
-            rim = self.faces[ndimage.binary_dilation(labels == label)]
+            gap = labels == label
+            rim = self.faces[1:-1, 1:-1][gap[:-2, 1:-1] | gap[2:, 1:-1] | gap[1:-1, :-2] | gap[1:-1, 2:]]
             found.append((int(areas[label]), rim[rim >= 0]))
         return found
+
+
+def _gaps(empty: Bools) -> Ints:
+    """As `scipy.ndimage.label`, whose import takes a fifth of a whole `gate`. It joins runs of pixels."""
+    begins = empty.copy()
+    begins[:, 1:] &= ~empty[:, :-1]
+    runs = begins.cumsum().reshape(empty.shape) - 1
+    meet = empty[:-1] & empty[1:] & (begins[:-1] | begins[1:])
+    labels = components(np.stack([runs[:-1][meet], runs[1:][meet]], axis=1), int(runs[-1, -1]) + 1) + 1
+    return np.asarray(labels[runs] * empty)
 
 
 def silhouette(points: Floats, faces: Ints, azimuth: float, turn: Floats | None = None) -> Silhouette:

@@ -12,6 +12,7 @@ from posewright.core.report import Bound, Reading, Verdict
 from posewright.gates.expectations import ExpectedPair, Selection
 from posewright.gates.geometry.fitting import least_misfit, tree_of
 from posewright.gates.geometry.mesh import ARM, LEG, LIMBS, Mesh, marks, within
+from posewright.gates.geometry.remembering import remembered_of
 from posewright.gates.geometry.silhouettes import silhouette
 from posewright.gates.selections import chosen, faces_within
 from posewright.gates.subject import Subject
@@ -30,6 +31,12 @@ _RIGHT = {"left": "right", "Left": "Right", "LEFT": "RIGHT", "l": "r", "L": "R"}
 
 
 def chirality(subject: Subject) -> Verdict:
+    if subject.expected.pairs:  # They may be chosen by colour.
+        return _verdict(subject)
+    return remembered_of(subject.character, "chiralities", lambda: _verdict(subject))
+
+
+def _verdict(subject: Subject) -> Verdict:
     mesh, readings, unlike = subject.mesh, list(_windings(subject.mesh)), []
     pairs = [(f"{limb}_left", f"{limb}_right") for limb in (*ARM.values(), *LEG.values())]
     nodes = {name: np.flatnonzero(mesh.skin_of(name)) for pair in pairs for name in pair}

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from posewright.core.arrays import Floats, Ints
 from posewright.core.cache import digest, remembered, source_digest
@@ -22,7 +20,7 @@ from posewright.solve.body.capsules import fit_capsules
 from posewright.solve.body.joints import LIMBS, UPPER, links_below, working_lower
 from posewright.solve.body.kinematic_tree import KinematicTree, X, Y, Z, kinematic_tree_of
 from posewright.solve.body.limits import bounds_of, replaced
-from posewright.solve.body.skin import Surface, carried_vertices, measure_surface, points_of
+from posewright.solve.body.skin import Surface, measure_surface, points_of
 from posewright.solve.body.skin_samples import SPACING, choose_probes
 from posewright.solve.kernels.kinematics import mass_centre
 from posewright.solve.kernels.records import Records
@@ -101,23 +99,12 @@ class BodyModel(ArticulatedBody):
 @lru_cache(maxsize=16)
 def body_model_of(character: Character) -> BodyModel:
     """Measuring takes as long as solving twenty documents, so the result is kept between runs."""
-    body = remembered("body-models", _fingerprint(character), lambda: _measure(character))
+    key = digest(_SOURCES, character.digest, repr(character.robot and character.robot.joints))
+    body = remembered("body-models", key, lambda: _measure(character))
     if not (limits := limits_of_robot(character) + character.limits):
         return body
     lower, upper = replaced((body.lower, body.upper), bounds := bounds_of(tightest(limits)))
     return replace(body, lower=lower, upper=upper, limits=bounds)
-
-
-def _fingerprint(character: Character) -> str:
-    """Of all that `_measure` reads, and of its own code."""
-    skeleton = character.skeleton
-    arrays: list[NDArray[Any]] = [skeleton.parents, skeleton.offsets, skeleton.rotations, character.stance]
-    for part in character.surface:
-        arrays += [part.positions, part.faces, part.bones, part.weights, carried_vertices(part)]
-    facts = sorted(character.bones.items()), character.twists, [(each.shape, each.dtype.str) for each in arrays]
-    return digest(
-        _SOURCES, repr((facts, character.robot and character.robot.joints)), *(each.tobytes() for each in arrays)
-    )
 
 
 def _measure(character: Character) -> BodyModel:
