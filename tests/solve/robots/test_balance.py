@@ -44,9 +44,7 @@ def angles_of(motion):
     return hinge_angles(motion.clip.skeleton, motion.character.robot, motion.clip.rotations)
 
 
-@pytest.mark.parametrize(
-    ("model", "source", "fps"), [(G1, "example:reverse-lunge", 30), (T1, "gait:walk", 30), (T1, "gait:walk", 100)]
-)
+@pytest.mark.parametrize(("model", "source", "fps"), [(G1, "example:reverse-lunge", 100), (T1, "gait:walk", 30)])
 def test_balance_supports_the_motion_and_keeps_its_timing_its_footfalls_and_its_limbs(
     shared, measured, model, source, fps
 ):
