@@ -38,5 +38,5 @@ def limits_of_robot(character: Character) -> Limits:
             axis, sign = axis_of(joint, action)
             for hinge, way, angle in hinges_about(character, joint, axis)[:1]:
                 if (most := float(np.degrees(sign * way * (character.robot.limits[hinge] - angle)).max())) < usual:
-                    found.append(JointLimit(joint, action, round(most, 1)))
+                    found.append(JointLimit(joint, action, round(max(most, 0), 1)))
     return tuple(found)

@@ -6,6 +6,7 @@ import numpy as np
 
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
+from posewright.core.hinges import hinge_angles
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, PARENTS, SIDES
 from posewright.core.props import floor_under
 from posewright.core.report import Reading, Verdict
@@ -22,6 +23,7 @@ from posewright.gates.verdicts import skipped
 GATE = "jams", "Jammed limbs"
 LIMIT_CM, FAILS_CM = 10.0, 18.0  # A broad chest holds a hanging hand 16 cm out, and that looks natural.
 CLEAR_CM = 1.0  # A pose that overlaps by no more is one that the limb could take.
+_NEAR_STOP, _LEAD_SECONDS = np.radians(5), 0.2  # A hinge is this near to the end of its range, or was so lately.
 _MOST_TRIED = 12  # Poses of one limb
 _LIMBS = {f"arm_{side}": ("chest", f"shoulder_{side}", f"wrist_{side}", f"hand_{side}") for side in SIDES}
 _LIMBS |= {f"leg_{side}": ("pelvis", f"hip_{side}", f"ankle_{side}", f"foot_{side}") for side in SIDES}
@@ -63,10 +65,30 @@ def _readings(subject: Subject, frames: list[int], angles: Floats) -> Iterator[R
                     f"{part} stays {short[at]:.0f} cm short of where its angles put it {where}, and that place is free"
                 )
                 way = shown.at(end)[at], shown.at(end)[at] + shown[[at]].turned(base, wanted[at] - there[at])[0]
+                first, last = next(span for span in spans if span[0] <= at <= span[1])
+                stop = _stopped_hinge(subject, limb, frames[first], frames[last])
+                cause, shown_way = stop and f"it gives way to {stop}", marks(np.linspace(*way, 12))
                 yield Reading(
-                    part, float(short[at]), frames[at], line, message, _CAUSE, marks=marks(np.linspace(*way, 12))
+                    part, float(short[at]), frames[at], line, message, cause or _CAUSE, None, bool(stop), shown_way
                 )
                 break
+
+
+def _stopped_hinge(subject: Subject, limb: str, first: int, last: int) -> str:
+    """In words, the range or the speed of a robot's hinge that holds a limb back as it falls short, if one does."""
+    robot, clip = subject.character.robot, subject.clip
+    if robot is None:
+        return ""
+    top, side = _LIMBS[limb][1], limb.rpartition("_")[2]
+    hinges = np.array(robot.joints[top] + robot.joints[f"{'elbow' if limb.startswith('arm') else 'knee'}_{side}"]) - 1
+    turns = clip.rotations[max(first - round(_LEAD_SECONDS * clip.fps), 0) : last + 2]
+    angles = hinge_angles(clip.skeleton, robot, turns)[:, hinges]
+    stance = hinge_angles(clip.skeleton, robot, subject.character.stance)[hinges, None]
+    ends = np.where(np.abs(robot.limits[hinges] - stance) > _NEAR_STOP, robot.limits[hinges], np.inf)  # Not one at rest
+    stopped = (np.abs(angles[..., None] - ends) < _NEAR_STOP).sum(axis=(0, 2))
+    hurried = (np.abs(np.diff(angles, axis=0)) * clip.fps > 0.9 * robot.speeds[hinges]).sum(axis=0)
+    what, frames = ("range", stopped) if stopped.any() else ("speed", hurried)
+    return f"the {what} of {robot.names[hinges[frames.argmax()]]}" * bool(frames.any())
 
 
 def _is_limited(subject: Subject, limb: str, frame: int) -> bool:

@@ -12,6 +12,7 @@ from posewright.core.character import Character
 from posewright.core.errors import PosewrightError
 from posewright.core.hinges import FROM_ROBOT_AXES, hinge_rotations
 from posewright.core.humanoid import SIDES
+from posewright.core.printable import counted
 from posewright.core.robot import Bodies, Mechanism, Robot, Shape
 from posewright.core.skeleton import Skeleton
 from posewright.core.vectors import unit
@@ -24,6 +25,7 @@ from posewright.rig.robots.stance import stance_angles
 USUAL_SPEED = 20.0  # Radians a second, where the model states none: that of the Unitree G1's slowest motors
 _WRIST = 0.7  # A hand without a hinge begins this far from the elbow to its tip.
 _NECK = 0.12  # A head without one begins this share of the trunk's length above the shoulders.
+_ROD = 0.025  # Of the robot's size: the radius of a link that has no shape
 _NO_SPEED = f"where its model states no speed for a hinge, as MJCF never does, {USUAL_SPEED:g} rad/s is assumed"
 _UP = np.array([0, 1.0, 0])
 
@@ -41,7 +43,7 @@ def character_of_robot(mechanism: Mechanism, bone_map: BoneMap) -> Character:
     }
     ends = {joint: int(bone_of[link]) for joint, link in layout.links.items()}
     shift = _shift(tree, layout)
-    mechanism = _moved(mechanism, layout.frame, shift, bone_of)
+    mechanism = _moved(_with_rods(mechanism), layout.frame, shift, bone_of)
     # A hinge that is passed against the file's direction turns its bone the other way.
     axes = mechanism.axes[hinges] * np.where(links[1:] == hinges + 1, 1, -1)[:, None]
     places = np.r_[np.zeros((1, 3)), mechanism.anchors[hinges + 1]]
@@ -98,6 +100,26 @@ def _shift(tree: Tree, layout: Layout) -> Floats:
             x, _, z = layout.frame @ mechanism.anchors[[layout.links[f"hip_{side}"] for side in SIDES]].mean(axis=0)
             return -np.array([x, (np.concatenate(soles) @ layout.frame[1]).min(), z])
     raise PosewrightError("its feet have no shape to stand on; give each a collision shape or a mesh")
+
+
+def _with_rods(mechanism: Mechanism) -> Mechanism:
+    """A long link that has no shape gets a rod, from its hinge to the next ones or past its centre of mass."""
+    anchors, shaped, rods = mechanism.anchors, {link for link, _ in mechanism.colliders + mechanism.covers}, []
+    radius = _ROD * np.ptp(anchors, axis=0).max()
+    for link in sorted(set(range(len(anchors))) - shaped):
+        ends, centres = anchors[mechanism.parents == link], mechanism.mass_centres[mechanism.bodies.bones == link]
+        ends = np.r_[anchors[link, None], ends if len(ends) else 2 * centres - anchors[link]]
+        if np.ptp(ends, axis=0).max() > 3 * radius:
+            rods.append(hull_of(link, (ends[:, None] + radius * np.r_[np.eye(3), -np.eye(3)]).reshape(-1, 3)))
+    if not rods:
+        return mechanism
+    parts, note = (
+        (replace(surface_of(rods), name="rods"),),
+        f"rods stand for {counted(len(rods), 'link')} with no shape",
+    )
+    return replace(
+        mechanism, covers=(*mechanism.covers, *rods), parts=mechanism.parts + parts, notes=(*mechanism.notes, note)
+    )
 
 
 def _moved(mechanism: Mechanism, frame: Floats, shift: Floats, bone_of: Ints) -> Mechanism:

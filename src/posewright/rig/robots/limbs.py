@@ -1,6 +1,7 @@
 """Which of a robot's links are its pelvis, chest, head and the parts of its limbs."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -24,7 +25,7 @@ ABOVE = {"chest": "pelvis", "head": "chest"} | {
 _FEWEST_HINGES = 2  # Of a limb
 # Assumptions, as shares of a limb's length: where its knee or elbow is, and the least lever that it has to either end.
 _MIDDLE, _LEVER = 0.45, 0.1
-_NOT_UPRIGHT = 'if its Z is not up, state that in a map, such as up = "+Y"'
+_UPS = "+Z", "+Y", "+X", "-X", "-Y", "-Z"
 _WAY_OUT = 'name its links with --map, as "posewright probe --toml" prints them for a robot that is understood'
 
 
@@ -69,7 +70,30 @@ class Tree:
 
 
 def layout_of(tree: Tree, bone_map: BoneMap) -> Layout:
-    up, stated = AXES[bone_map.up or "+Z"], _stated(tree.mechanism, bone_map.bones)
+    """Unless the map says which way is up, that is the first of `_UPS` along which the robot stands."""
+    for up in () if bone_map.up else _UPS:
+        with suppress(PosewrightError):
+            if _stands(tree, layout := _layout(tree, bone_map, AXES[up])):
+                return layout
+    return _layout(tree, bone_map, AXES[bone_map.up or _UPS[0]])
+
+
+def _stands(tree: Tree, layout: Layout) -> bool:
+    """Whether its legs hang down, and its arms from higher up."""
+    up, links = layout.frame[1], layout.links
+    for side in SIDES:
+        hip, shoulder = (
+            tree.mechanism.anchors[tree.hinges(links["pelvis"], links[f"{joint}_{side}"])[-1]]
+            for joint in ("hip", "shoulder")
+        )
+        leg = unit(hip - tree.points[links[f"ankle_{side}"]].mean(axis=0))
+        if min(leg @ up, unit(shoulder - hip) @ up) < np.sqrt(0.5):
+            return False
+    return True
+
+
+def _layout(tree: Tree, bone_map: BoneMap, up: Floats) -> Layout:
+    stated = _stated(tree.mechanism, bone_map.bones)
     feet = _feet(tree, up, stated)
     pelvis = stated.get("pelvis", tree.fork(0, *feet))
     feet = [_without_toes(tree, pelvis, foot, up) for foot in feet]
@@ -152,7 +176,7 @@ def _hand(tree: Tree, pelvis: int, upper: list[int], outward: Floats, stated: Ma
         if through in tree.path(pelvis, link)
     }
     if not aside or max(aside.values()) <= 0:
-        raise PosewrightError(f"no {side} arm was found; {_NOT_UPRIGHT}, or {_WAY_OUT}")
+        raise PosewrightError(f"no {side} arm was found; {_WAY_OUT}")
     path = tree.path(pelvis, max(aside, key=aside.__getitem__))
     for link, after in pairwise(path):
         rest = set(tree.beyond(pelvis, link)) - set(tree.beyond(pelvis, after)) - {link}
@@ -167,7 +191,7 @@ def _limb(tree: Tree, trunk: int, end: int, joints: list[str], stated: Mapping[s
     end = stated.get(joints[2], end)
     path, hinges, mechanism = tree.path(trunk, end), tree.hinges(trunk, end), tree.mechanism
     if len(hinges) < _FEWEST_HINGES:
-        raise PosewrightError(f"no limb of two hinges or more was found for {joints[0]}; {_NOT_UPRIGHT}, or {_WAY_OUT}")
+        raise PosewrightError(f"no limb of two hinges or more was found for {joints[0]}; {_WAY_OUT}")
     anchors, axes = mechanism.anchors[hinges], mechanism.axes[np.array(hinges) - 1]
     tip = tip_of(np.concatenate([tree.points[link] for link in tree.beyond(trunk, end)]), anchors[-1])
     along = np.linalg.norm(np.diff([*anchors, tip], axis=0), axis=1).cumsum()

@@ -2,12 +2,14 @@
 
 import numpy as np
 from scipy.optimize import least_squares
+from scipy.spatial import ConvexHull
 
 from posewright.core import rotations
 from posewright.core.arrays import Floats
-from posewright.core.euler import wrapped
+from posewright.core.euler import swing, wrapped
 from posewright.core.humanoid import SIDES
 from posewright.core.robot import Robot
+from posewright.core.triangles import face_normals
 from posewright.core.vectors import unit
 from posewright.rig.robots.limbs import LIMBS
 
@@ -22,7 +24,8 @@ def stance_angles(robot: Robot, places: dict[str, Floats]) -> Floats:
     for side, outward in zip(SIDES, (1, -1), strict=True):
         leg, arm = ([f"{joint}_{side}" for joint in limb] for limb in LIMBS.values())
         above = _hang(robot, angles, leg, places, _LEFT, _KNEE_BEND)
-        _aim(robot, angles, leg[2], np.eye(3), rotations.rotate(rotations.inverse(above), np.eye(3)))
+        level = rotations.multiply(rotations.inverse(above), swing(_sole(robot, leg[2]), _DOWN))
+        _aim(robot, angles, leg[2], np.eye(3), rotations.rotate(level, np.eye(3)))
         _hang(robot, angles, arm, places, -_LEFT, 0.0)
         # An assumption: with its wrist at zero, a hanging hand has its palm inward.
         upward = unit(places[arm[1]] - places[arm[2]])
@@ -30,6 +33,18 @@ def stance_angles(robot: Robot, places: dict[str, Floats]) -> Floats:
         for bone in rolls[:1]:
             angles[bone - 1] = outward * np.pi / 2 * np.sign(robot.axes[bone - 1] @ upward)
     return np.asarray(angles)
+
+
+def _sole(robot: Robot, ankle: str) -> Floats:
+    """The way that a sole faces at rest: down, unless the foot would lie on a much larger face that is tilted."""
+    foot = [points for bone, points in robot.shapes if bone in robot.joints[ankle][-1:]]
+    if not foot:
+        return _DOWN
+    hull = ConvexHull(points := np.concatenate(foot))
+    normals, areas = hull.equations[:, :3], np.linalg.norm(face_normals(points[hull.simplices]), axis=1)
+    ways = np.r_[[_DOWN], normals[normals @ _DOWN > np.sqrt(0.5)]]
+    resting = (ways @ normals.T > np.cos(_NEARLY / 2)) @ areas
+    return np.asarray(ways[resting.argmax() * (resting.max() > 3 * resting[0])])
 
 
 def _hang(

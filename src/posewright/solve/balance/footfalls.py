@@ -33,9 +33,9 @@ def replanted(plant: Plant, contacts: Contacts, fps: float, environment: Environ
     feet, placed = np.searchsorted(contacts.links, plant.feet).tolist(), contacts.placed.copy()
     bears = _without_drags(plant, contacts, feet, fps)
     landing = np.minimum(*distances(bears.sum(axis=1) == 0)) < FLATTEN_SECONDS * fps
-    for at in feet:
+    for at, sole in zip(feet, plant.soles, strict=True):
         alone = distances(landing | ~np.delete(bears, at, axis=1).any(axis=1))[1] <= EARLY_SECONDS * fps
-        _flatten(placed[:, at], contacts.nearest[:, at], contacts.normals[:, at], bears[:, at], alone, fps)
+        _flatten(placed[:, at], sole, contacts.nearest[:, at], contacts.normals[:, at], bears[:, at], alone, fps)
     flat = retouched(plant, replace(contacts, placed=placed, bears=bears), feet, fps, environment)
     for at in feet:
         changes, excess = _undone(plant, flat, at, bears[:, at])
@@ -147,12 +147,14 @@ def _without_drags(plant: Plant, contacts: Contacts, feet: list[int], fps: float
     return bears
 
 
-def _flatten(placed: Floats, nearest: Floats, normals: Floats, bears: Bools, alone: Bools, fps: float) -> None:
+def _flatten(
+    placed: Floats, sole: Floats, nearest: Floats, normals: Floats, bears: Bools, alone: Bools, fps: float
+) -> None:
     """Turn a foot's placements about their lowest points, to lie flat where it rolls on to or off its sole alone.
 
     An ankle's motor may be too weak to hold the body on the toes, and on an edge no controller can correct a fall.
     """
-    tilts = to_vector(swing(matrices_of(placed)[..., 1], normals))
+    tilts = to_vector(swing(matrices_of(placed) @ sole, normals))
     angles, wanted = np.linalg.norm(tilts, axis=1), np.zeros(len(placed), bool)
     ends = np.minimum(*distances(~bears))
     for first, last in runs(bears & (angles > LEVEL)):

@@ -4,7 +4,7 @@ A screw is a turn and then a velocity, and a wrench is a moment and then a force
 of mass, along the world's axes. Masses sum to 1 and forces are in body weights, so a moment is in metres.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -35,6 +35,7 @@ class Plant:
     tolerance: float  # The most that a frame may lack, as `Forces.shortfalls` has it, and be left as it is
     leeway: float = np.inf  # Metres. A change that would move a link further is faded out, by the square of its excess.
     seat: tuple[int, ...] = ()  # The links of a machine's pelvis and thighs
+    soles: Floats = field(default_factory=lambda: np.eye(3)[[1, 1]])  # (feet, 3): up, in a flat foot's space
     motorised: bool = False  # Its hinges are spared jolts, and a foot that lands or pushes off does so flat and softly.
 
 

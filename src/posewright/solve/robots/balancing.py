@@ -103,6 +103,8 @@ def _plant_of(character: Character) -> Plant:
     for joint, bones in robot.joints.items():
         stiffness[np.array(bones, int) - 1 + FIRST_HINGE] = _STIFFNESS[kind_of(joint)]
     leg = float(body.tree.stance[character.bones["hip_left"], 1])
+    feet, facings = tuple(ends[f"ankle_{side}"] for side in SIDES), character.skeleton.world(turns=character.stance)[1]
+    stood = rotations.multiply(facings, rotations.inverse(body.tree.bones["rotation"]))
     return Plant(
         body,
         _solids_of(character, body),
@@ -113,12 +115,13 @@ def _plant_of(character: Character) -> Plant:
         stiffness,
         body.lower,
         body.upper,
-        tuple(ends[f"ankle_{side}"] for side in SIDES),
+        feet,
         _FRICTION,
         _INSET,
         TOLERANCE,
         leeway=leg,  # Only a solve that has gone astray moves a link so far.
         seat=(0, *(bone for side in SIDES for bone in robot.joints[f"hip_{side}"])),
+        soles=rotations.rotate(rotations.inverse(stood[list(feet)]), np.array([0, 1.0, 0])),
         motorised=True,
     )
 
