@@ -6,6 +6,7 @@ NPM := PATH="$(CURDIR)/$(BIN):$$PATH" npm
 # The last file that the build writes, so that one which failed half way is not taken for done
 FRONT_END := src/posewright/static/studio/index.html
 GALLERY := build/gallery
+GALLERY_SOURCES ?= "example:*" "gait:*"
 WEB_TOOLS := web/node_modules/.installed-dev
 
 .PHONY: demo setup test test-lowest lint bench docs train web
@@ -51,7 +52,7 @@ docs: .venv/installed-docs $(GALLERY)/player.js
 # The site's gallery. The player is written last, so that a run which failed half way is not taken for done.
 $(GALLERY)/player.js: $(shell find src/posewright -name '*.py' -o -name '*.posecode') | .venv/installed-docs
 	rm -rf $(GALLERY)
-	$(BIN)/posewright batch "example:*" "gait:*" --no-mesh -o $(GALLERY)
+	$(BIN)/posewright batch $(GALLERY_SOURCES) --no-mesh -o $(GALLERY)
 	$(BIN)/posewright animate example:wave -o $(GALLERY)/mannequin.glb
 	$(BIN)/posewright player -o $@
 
@@ -68,7 +69,7 @@ $(BIN)/python:
 INCLUDED_docs := .venv/installed-run
 INCLUDED_test := .venv/installed-run
 INCLUDED_bench := .venv/installed-run .venv/installed-test
-INCLUDED_dev := .venv/installed-run .venv/installed-test
+INCLUDED_dev := .venv/installed-run .venv/installed-test .venv/installed-docs
 .venv/installed-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(if $(filter run,$*),,[$*])'
 	@touch $@ $(INCLUDED_$*)

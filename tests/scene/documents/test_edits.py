@@ -41,7 +41,6 @@ def test_deleting_a_node_takes_its_children_steps_and_pivot(avoidance):
     assert list(edited.nodes) == [ROOT, BOX]
     assert (edited.sequences[0].node_ids, edited.sequences[0].pivot_node_id) == ((), None)
     assert edited.editor.selected_node_id == ROOT
-    assert avoidance.referenced_by(DUCK) == avoidance.sequences
 
 
 def test_deleting_a_component_drops_only_what_needed_it(avoidance):

@@ -62,7 +62,7 @@ def test_missing_settings_take_their_defaults_and_are_written(leap):
     data = altered(leap[Primitive], POSE, {"type": "target_pose", "id": 1, "playback_mode": "Frames", "min_token": 8})
     document = parsed(data, Primitive)
     pose = document.node("Run-up").target_pose
-    assert (pose.raw_frames, pose.playback_mode) == ((24, 56), "frames")
+    assert (pose.min_tokens, pose.max_tokens, pose.playback_mode) == (6, 14, "frames")
     written = docs.document_data(document)["root"]["children"][1]["children"]
     assert list(written[0]["components"][0]) == [*written[1]["components"][0], "min_token"]
     assert 'did you mean "min_tokens"' in next(docs.doubts(document)).message

@@ -15,6 +15,7 @@ from mcp.types import ToolAnnotations
 
 from posewright import __version__
 from posewright.apps.mcp.folder import Folder
+from posewright.apps.mcp.playback import flattened
 from posewright.apps.mcp.tools.characters import CharacterTools
 from posewright.apps.mcp.tools.documents import DocumentTools
 from posewright.apps.mcp.tools.exporting import ExportTools
@@ -45,7 +46,7 @@ def mcp_server(root: Path) -> MCPServer:
     )
     for tool in (*quick, feedback.solve, feedback.picture, *writing):
         hints = ToolAnnotations(read_only_hint=tool not in writing, open_world_hint=False)
-        answering = _answering(tool, threading.Lock() if tool in quick else solving)
+        answering = _answering(flattened(tool), threading.Lock() if tool in quick else solving)
         server.add_tool(answering, annotations=hints, structured_output=tool not in prose)
     server.resource("posewright://guide", name="Writing Posecode", mime_type="text/markdown")(documents.guide)
     return server

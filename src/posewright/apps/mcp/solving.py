@@ -11,12 +11,10 @@ from anyio.from_thread import check_cancelled
 
 import posewright as pw
 from posewright.apps.mcp.folder import Folder
-from posewright.apps.mcp.parameters import Limits
 from posewright.apps.mcp.wording import checked_text
 from posewright.sources.characters import names_a_robot
 from posewright.sources.confinement import require_source_within
 from posewright.sources.inputs import files_of_character
-from posewright.sources.limits import read_limits
 from posewright.sources.names import is_document
 from posewright.sources.requests import Options, Request, resolve
 
@@ -45,28 +43,6 @@ def read_source(folder: Folder, name: str) -> "pw.Checked | str":
     """A valid document, or the name of any other source."""
     source = folder.source(name)
     return valid_document(folder, name) if is_document(source) else os.fspath(source)
-
-
-def options_of(
-    folder: Folder,
-    ground: str | None,
-    mirror: bool,
-    arm_space: float,
-    source_map: str | None,
-    rest_pose: str | None,
-    limits: Limits,
-    direction: float | None,
-    once: bool,
-    full: bool,
-) -> Options:
-    options = Options(mirror=mirror, arm_space=arm_space, direction=direction, once=once, full=full)
-    return replace(
-        options,
-        ground=folder.ground(ground),
-        limits=read_limits(limits),
-        source_map=folder.path(source_map) if source_map else None,
-        rest_pose=os.fspath(folder.clip(rest_pose)) if rest_pose else None,
-    )
 
 
 def body_of(folder: Folder, name: str, height: float | None = None, hide: Sequence[str] | None = None) -> "Character":

@@ -25,11 +25,11 @@ class Weights(dict[str, np.ndarray]):
         self._whole: dict[str, tuple[np.ndarray, float]] = {}
 
     def in_whole_numbers(self, layer: str) -> tuple[np.ndarray, float]:
-        """A layer's matrix as int16, and what 1 stands for in it."""
+        """A layer's matrix as int16 (inputs, outputs), and what 1 stands for in it."""
         if layer not in self._whole:
             matrix = self[f"{layer}.weight"]
             unit = max(float(np.abs(matrix).max()), 1e-30) / np.iinfo(np.int16).max
-            self._whole[layer] = (matrix / unit).round().astype(np.int16), unit
+            self._whole[layer] = (matrix.T / unit).round().astype(np.int16, order="C"), unit
         return self._whole[layer]
 
 
@@ -40,7 +40,7 @@ def dense(weights: Weights, layer: str, values: np.ndarray) -> np.ndarray:
 def dense_pair(weights: Weights, layer: str, pair: np.ndarray) -> np.ndarray:
     """As `dense`, for float32 values (2, inputs). It is several times faster."""
     whole, unit = weights.in_whole_numbers(layer)
-    products = np.empty((2, len(whole)), np.float32)
+    products = np.zeros((2, whole.shape[1]), np.float32)
     multiply_pair(whole, np.ascontiguousarray(pair), products)
     return np.asarray(products * unit + weights[f"{layer}.bias"])
 

@@ -10,7 +10,6 @@ from posewright.scene.documents.common import Colour, Id, Size
 from posewright.scene.documents.fields import Record
 from posewright.scene.documents.transforms import Number, Triple
 
-FRAMES_PER_TOKEN = 4
 PINS = {"hand_left": 1, "hand_right": 2, "foot_left": 4, "foot_right": 8}  # The bits of `ik_pin_mask`
 
 Axis = Literal["none", "x", "y", "z"]
@@ -46,11 +45,6 @@ class TargetPose(Record):
     def pins(self) -> tuple[str, ...]:
         """Those of hand_left, hand_right, foot_left and foot_right that are pinned."""
         return tuple(part for part, bit in PINS.items() if self.ik_pin_mask & bit)
-
-    @property
-    def raw_frames(self) -> tuple[int, int]:
-        """The fewest and the most frames that a step may generate."""
-        return FRAMES_PER_TOKEN * self.min_tokens, FRAMES_PER_TOKEN * self.max_tokens
 
     def fault(self) -> tuple[str, str] | None:
         if self.min_tokens > self.max_tokens:

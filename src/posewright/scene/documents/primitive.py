@@ -112,10 +112,6 @@ class Primitive(Record):
             raise unknown(key, (each.name for each in self.sequences), "sequence")
         raise PosewrightError(f"there is no sequence {key}")
 
-    def referenced_by(self, node_id: int) -> tuple[Sequence, ...]:
-        """The sequences that have a node as a step or as their pivot."""
-        return tuple(each for each in self.sequences if node_id in (*each.node_ids, each.pivot_node_id))
-
     def world_transforms(
         self, placement: Transform | None = None, aligned: Mapping[int, Transform] | None = None
     ) -> dict[int, Transform]:

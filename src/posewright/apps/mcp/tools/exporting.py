@@ -11,33 +11,17 @@ import posewright as pw
 from posewright.apps.mcp.folder import FolderTools
 from posewright.apps.mcp.parameters import (
     A_SOURCE,
-    ArmSpace,
     Body,
-    Direction,
     Feasible,
-    Full,
-    Ground,
     Height,
     Hide,
     Kinematic,
-    Limits,
-    Mirror,
-    Once,
     Overwrite,
-    RestPose,
-    SourceMap,
     View,
 )
+from posewright.apps.mcp.playback import AS_WRITTEN, Playback
 from posewright.apps.mcp.results import Judged, Written, judged, result
-from posewright.apps.mcp.solving import (
-    DOCUMENT,
-    body_of,
-    options_of,
-    read_source,
-    unless_cancelled,
-    valid_document,
-    with_robot,
-)
+from posewright.apps.mcp.solving import DOCUMENT, body_of, read_source, unless_cancelled, valid_document, with_robot
 from posewright.core.errors import naming
 from posewright.core.look import Look
 from posewright.core.printable import counted
@@ -85,15 +69,7 @@ class ExportTools(FolderTools):
         fps: float = 30,
         loops: int = 1,
         overwrite: Overwrite = False,
-        ground: Ground = None,
-        mirror: Mirror = False,
-        arm_space: ArmSpace = 0,
-        source_map: SourceMap = None,
-        rest_pose: RestPose = None,
-        limits: Limits = None,
-        direction: Direction = None,
-        once: Once = False,
-        full: Full = False,
+        playback: Playback = AS_WRITTEN,
         hide: Hide = None,
         kinematic: Kinematic = False,
         feasible: Feasible = False,
@@ -114,7 +90,7 @@ class ExportTools(FolderTools):
         if path.suffix.lower() == DOCUMENT:  # Its own file may be named, as for `fmt`.
             written = folder.write(path, pw.format_document(valid_document(folder, names[0])).encode())
             return result(f"Wrote {path}, in the canonical layout.", Exported(**written, animations=[]))
-        options = options_of(folder, ground, mirror, arm_space, source_map, rest_pose, limits, direction, once, full)
+        options = playback.options(folder)
         origins = (file for name in names for file in files_of_source(folder.source(name)))
         inputs = (*origins, *files_of_ground(options.ground), *options.files)
         plan = motion_plan(inputs, folder.character(character), in_place=not (no_mesh or hide))

@@ -9,37 +9,24 @@ from typing_extensions import TypedDict
 from posewright.api.places import StepEnd
 from posewright.apps.mcp.folder import FolderTools
 from posewright.apps.mcp.parameters import (
-    ArmSpace,
     Body,
     CloseUp,
-    Direction,
     Feasible,
-    Full,
-    Ground,
     Height,
     Hide,
     Kinematic,
-    Limits,
-    Mirror,
-    Once,
-    RestPose,
     Source,
-    SourceMap,
     Times,
     Trails,
     Unseen,
     View,
 )
+from posewright.apps.mcp.playback import AS_WRITTEN, Playback
 from posewright.apps.mcp.results import Judged, document_findings, judged, result
-from posewright.apps.mcp.solving import (
-    options_of,
-    solved,
-)
+from posewright.apps.mcp.solving import solved
 from posewright.apps.mcp.wording import checked_text, report_text, steps_text
 from posewright.core.look import Look
-from posewright.outputs.encoders import (
-    encode_motion,
-)
+from posewright.outputs.encoders import encode_motion
 from posewright.sources.characters import DEFAULT_CHARACTER
 
 
@@ -63,15 +50,7 @@ class FeedbackTools(FolderTools):
         character: Body = DEFAULT_CHARACTER,
         height: Height = None,
         unseen_support: Unseen = False,
-        ground: Ground = None,
-        mirror: Mirror = False,
-        arm_space: ArmSpace = 0,
-        source_map: SourceMap = None,
-        rest_pose: RestPose = None,
-        limits: Limits = None,
-        direction: Direction = None,
-        once: Once = False,
-        full: Full = False,
+        playback: Playback = AS_WRITTEN,
         hide: Hide = None,
         kinematic: Kinematic = False,
         feasible: Feasible = False,
@@ -83,8 +62,9 @@ class FeedbackTools(FolderTools):
         with what you meant, for a movement can pass and still be the wrong one.
         """
         folder = self._folder
-        options = options_of(folder, ground, mirror, arm_space, source_map, rest_pose, limits, direction, once, full)
-        options = replace(options, unseen_support=unseen_support, kinematic=kinematic, feasible=feasible)
+        options = replace(
+            playback.options(folder), unseen_support=unseen_support, kinematic=kinematic, feasible=feasible
+        )
         motion, request = solved(folder, source, options, character, height, hide)
         checked, steps, measured = request.checked, motion.step_ends, judged(motion.report)
         slips = document_findings(checked) if checked else []
@@ -111,15 +91,7 @@ class FeedbackTools(FolderTools):
         trails: Trails = False,
         close_up: CloseUp = None,
         height: Height = None,
-        ground: Ground = None,
-        mirror: Mirror = False,
-        arm_space: ArmSpace = 0,
-        source_map: SourceMap = None,
-        rest_pose: RestPose = None,
-        limits: Limits = None,
-        direction: Direction = None,
-        once: Once = False,
-        full: Full = False,
+        playback: Playback = AS_WRITTEN,
         hide: Hide = None,
     ) -> Annotated[CallToolResult, Pictured]:
         """Draw the solved movement's start and key poses side by side, to see whether it looks as was meant.
@@ -130,8 +102,7 @@ class FeedbackTools(FolderTools):
 
         folder, look = self._folder, Look(view, times=tuple(times or ()), trails=trails, close_up=close_up)
         look.check([".png"])
-        options = options_of(folder, ground, mirror, arm_space, source_map, rest_pose, limits, direction, once, full)
-        motion, _ = solved(folder, source, options, character, height, hide)
+        motion, _ = solved(folder, source, playback.options(folder), character, height, hide)
         clip = motion.clip
         drawn = encode_motion(".png", motion.character, clip, None, look=look)
         shown = times or [round(key.end, 2) for key in key_poses(clip)]

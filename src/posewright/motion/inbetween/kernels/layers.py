@@ -11,11 +11,13 @@ from posewright.core.jit import lean_kernel
 
 @lean_kernel
 def multiply_pair(whole: Annotated[NDArray[np.int16], 2], pair: Singles2, products: Singles2) -> None:
-    """Fill `products` (2, outputs), float32, from int16 weights (outputs, inputs) and float32 values (2, inputs)."""
-    for output in range(len(whole)):
-        first = second = np.float32(0)
-        for index in range(whole.shape[1]):
-            weight = np.float32(whole[output, index])
-            first += weight * pair[0, index]
-            second += weight * pair[1, index]
-        products[0, output], products[1, output] = first, second
+    """Add to `products` (2, outputs), float32, from int16 weights (inputs, outputs) and float32 values (2, inputs).
+
+    The outputs are the inner loop, which lets the compiler take several at once without reordering any sum.
+    """
+    for index in range(len(whole)):
+        first, second = pair[0, index], pair[1, index]
+        for output in range(whole.shape[1]):
+            weight = np.float32(whole[index, output])
+            products[0, output] += weight * first
+            products[1, output] += weight * second
