@@ -49,9 +49,13 @@ def bone_of(character: Character, joint: str) -> int:
 def poses_of(character: Character, offsets: Floats, turns: Floats) -> Poses:
     """offsets, turns: a clip's, on the character's skeleton."""
     skeleton, bones = character.skeleton, [bone_of(character, joint) for joint in BODY_JOINTS]
-    to_stance = rotations.inverse(skeleton.world(None, character.stance)[1][bones])
+    hinged = character.robot.joints if character.robot else {}  # A robot's part turns with the last of its hinges.
+    turning = [(bone, *hinged.get(joint, ()))[-1] for joint, bone in zip(BODY_JOINTS, bones, strict=True)]
+    to_stance = rotations.inverse(skeleton.world(None, character.stance)[1][turning])
     spans = [slice(first, first + _FRAMES_AT_ONCE) for first in range(0, max(len(turns), 1), _FRAMES_AT_ONCE)]
-    worlds = [[each[:, bones] for each in skeleton.world(offsets[span], turns[span])] for span in spans]
+    worlds = [
+        (at[:, bones], to[:, turning]) for at, to in (skeleton.world(offsets[each], turns[each]) for each in spans)
+    ]
     places, facings = map(np.concatenate, zip(*worlds, strict=True))
     return Poses(places, rotations.multiply(facings, to_stance))
 

@@ -55,6 +55,13 @@ def _reading(subject: Subject, contact: ContactInterval) -> Reading:
     gaps = gaps_to(parts, skin, contact.target, props, matrices) * to_cm
     on_the_body = contact.target != "floor" and anchor_prop(contact.target, props) is None
     nearest = gaps.min(axis=1)
+    if (
+        contact.target == "floor"
+        and not subject.clip.props
+        and (part := contact.using or contact.part) in subject.skin.regions
+    ):
+        # The coarse skin rounds off a thin sole.
+        nearest = np.minimum(nearest, subject.support.gaps[frames, subject.skin.regions.index(part)].clip(0))
     if contact.hold == "grip":  # A rod is held in the palm, and not by a finger's tip.
         nearest = np.maximum(nearest, np.quantile(gaps, 0.25, axis=1) - parts.spacing * to_cm)
     travelled = np.linalg.norm(skin[0] - skin[-1], axis=1).min() * to_cm > MOVED_CM

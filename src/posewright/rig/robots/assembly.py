@@ -31,6 +31,7 @@ _UP = np.array([0, 1.0, 0])
 
 
 def character_of_robot(mechanism: Mechanism, bone_map: BoneMap) -> Character:
+    bare, mechanism = Tree(mechanism), _with_rods(mechanism)
     layout = layout_of(tree := Tree(mechanism), bone_map)
     pelvis = layout.links["pelvis"]
     paths = sorted(tree.path(pelvis, link) for link in range(len(mechanism.parents)))  # Parents come first.
@@ -42,8 +43,8 @@ def character_of_robot(mechanism: Mechanism, bone_map: BoneMap) -> Character:
         for joint, above in ABOVE.items()
     }
     ends = {joint: int(bone_of[link]) for joint, link in layout.links.items()}
-    shift = _shift(tree, layout)
-    mechanism = _moved(_with_rods(mechanism), layout.frame, shift, bone_of)
+    shift = _shift(bare, layout)
+    mechanism = _moved(mechanism, layout.frame, shift, bone_of)
     # A hinge that is passed against the file's direction turns its bone the other way.
     axes = mechanism.axes[hinges] * np.where(links[1:] == hinges + 1, 1, -1)[:, None]
     places = np.r_[np.zeros((1, 3)), mechanism.anchors[hinges + 1]]

@@ -63,7 +63,10 @@ def _hang(
     way = way or 1.0
     angles[hinge] = np.clip(straight + way * bend, least, most)
     fold = rotations.about(axis, angles[hinge])
-    reach = unit(middle - top + rotations.rotate(fold, end - middle))
+    reach = middle - top + rotations.rotate(fold, end - middle)
+    if limb[0].startswith("hip") and len(robot.joints[limb[2]]) < 2:  # Its ankle cannot roll, so its leg must not lean.
+        reach -= axis * (reach @ axis)
+    reach = unit(reach)
     across = unit(way * axis - reach * (way * axis @ reach))
     return rotations.multiply(_aim(robot, angles, limb[0], np.array([reach, across]), np.array([_DOWN, flex])), fold)
 

@@ -11,7 +11,7 @@ from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
 from posewright.core.euler import from_vector, swing, to_vector
 from posewright.core.signals import blur, bridge, distances, nearness, ramp, runs
-from posewright.solve.balance.contacts import TOUCHING, UP, Contacts, retouched
+from posewright.solve.balance.contacts import TOUCHING, UP, Contacts, retouched, tangents_of
 from posewright.solve.balance.mechanics import Plant, carried, matrices_of
 from posewright.solve.environment import Environment
 
@@ -35,7 +35,10 @@ def replanted(plant: Plant, contacts: Contacts, fps: float, environment: Environ
     landing = np.minimum(*distances(bears.sum(axis=1) == 0)) < FLATTEN_SECONDS * fps
     for at, sole in zip(feet, plant.soles, strict=True):
         alone = distances(landing | ~np.delete(bears, at, axis=1).any(axis=1))[1] <= EARLY_SECONDS * fps
-        _flatten(placed[:, at], sole, contacts.nearest[:, at], contacts.normals[:, at], bears[:, at], alone, fps)
+        turns, normals = matrices_of(placed[:, at]), contacts.normals[:, at]
+        axes = tangents_of(turns, normals)[:, plant.ankles]
+        tilts = (axes.swapaxes(1, 2) @ axes @ to_vector(swing(turns @ sole, normals))[..., None])[..., 0]
+        _flatten(placed[:, at], tilts, contacts.nearest[:, at], normals, bears[:, at], alone, fps)
     flat = retouched(plant, replace(contacts, placed=placed, bears=bears), feet, fps, environment)
     for at in feet:
         changes, excess = _undone(plant, flat, at, bears[:, at])
@@ -148,13 +151,13 @@ def _without_drags(plant: Plant, contacts: Contacts, feet: list[int], fps: float
 
 
 def _flatten(
-    placed: Floats, sole: Floats, nearest: Floats, normals: Floats, bears: Bools, alone: Bools, fps: float
+    placed: Floats, tilts: Floats, nearest: Floats, normals: Floats, bears: Bools, alone: Bools, fps: float
 ) -> None:
     """Turn a foot's placements about their lowest points, to lie flat where it rolls on to or off its sole alone.
 
     An ankle's motor may be too weak to hold the body on the toes, and on an edge no controller can correct a fall.
+    tilts: (frames, 3), the rotation vectors that would lay it flat.
     """
-    tilts = to_vector(swing(matrices_of(placed) @ sole, normals))
     angles, wanted = np.linalg.norm(tilts, axis=1), np.zeros(len(placed), bool)
     ends = np.minimum(*distances(~bears))
     for first, last in runs(bears & (angles > LEVEL)):

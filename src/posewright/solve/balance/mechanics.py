@@ -36,6 +36,7 @@ class Plant:
     leeway: float = np.inf  # Metres. A change that would move a link further is faded out, by the square of its excess.
     seat: tuple[int, ...] = ()  # The links of a machine's pelvis and thighs
     soles: Floats = field(default_factory=lambda: np.eye(3)[[1, 1]])  # (feet, 3): up, in a flat foot's space
+    ankles: tuple[bool, bool] = True, True  # Whether they roll, and pitch. A foot that cannot tips with its shin.
     motorised: bool = False  # Its hinges are spared jolts, and a foot that lands or pushes off does so flat and softly.
 
 

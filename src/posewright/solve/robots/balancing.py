@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from itertools import combinations
 
 import numpy as np
 
@@ -15,17 +14,16 @@ from posewright.core.hinges import SOLVING_RATE, hinge_angles, hinge_rotations, 
 from posewright.core.humanoid import SIDES
 from posewright.core.jumps import GRAVITY
 from posewright.core.ranges import kind_of
+from posewright.core.robot_limits import hinges_about
 from posewright.core.signals import ease
 from posewright.solve.balance import Plant, balanced
 from posewright.solve.balance.contacts import contacts_of
 from posewright.solve.balance.footfalls import replanted, with_feet_apart
 from posewright.solve.balance.forces import TOLERANCE
-from posewright.solve.balance.solids import Solids, solids_of
 from posewright.solve.balance.stage import REACH_SECONDS, cleared, held, overlaps
-from posewright.solve.body.articulated import ArticulatedBody
-from posewright.solve.body.capsules import PAIR
 from posewright.solve.environment import Environment
 from posewright.solve.robots.robot_model import FIRST_HINGE, ends_of, robot_model_of
+from posewright.solve.robots.solids import solids_of_robot
 
 # Assumptions: the cost of a squared leg or radian of change. The pelvis shifts first, and the legs follow it.
 _ROOT = 2, 6, 2, np.inf, np.inf, np.inf, 8, 8, 8
@@ -107,7 +105,7 @@ def _plant_of(character: Character) -> Plant:
     stood = rotations.multiply(facings, rotations.inverse(body.tree.bones["rotation"]))
     return Plant(
         body,
-        _solids_of(character, body),
+        solids_of_robot(character, body),
         leg,
         GRAVITY,
         turns @ robot.inertias @ turns.swapaxes(1, 2) / mass,
@@ -122,33 +120,6 @@ def _plant_of(character: Character) -> Plant:
         leeway=leg,  # Only a solve that has gone astray moves a link so far.
         seat=(0, *(bone for side in SIDES for bone in robot.joints[f"hip_{side}"])),
         soles=rotations.rotate(rotations.inverse(stood[list(feet)]), np.array([0, 1.0, 0])),
+        ankles=(bool(hinges_about(character, "ankle_left", 2)), bool(hinges_about(character, "ankle_left", 0))),
         motorised=True,
     )
-
-
-def _solids_of(character: Character, body: ArticulatedBody) -> Solids:
-    """Its shapes, each paired with those that it could meet. They may overlap as they do with every hinge at zero.
-
-    The two sides of one joint are its housing, which its ranges protect. They are paired only if both are colliders
-    that are apart at zero, and are not parent and child, as in a simulator.
-    """
-    robot = character.robot
-    assert robot is not None
-    joints = {bone: joint for joint, bones in robot.joints.items() for bone in bones}
-    chains = [frozenset(bone for bone in chain.tolist() if bone in joints) for chain in body.tree.chains]
-    links = np.array([bone for bone, _ in robot.shapes])
-    balls = [np.c_[points - body.tree.stance[bone], np.zeros(len(points))] for bone, points in robot.shapes]
-    pairs = np.array(
-        [(i, j, 0) for i, j in combinations(range(len(links)), 2) if chains[links[i]] != chains[links[j]]], PAIR
-    )
-    found = solids_of(links, balls, pairs).gaps(body.tree.place(np.zeros((1, len(body.lower)))), 0.0)
-    pairs["allowed"][found["pair"]] = -found["gap"]
-    kept = []
-    for one, other, allowed in pairs.tolist():
-        ends = [max(chains[link], default=0) for link in links[[one, other]]]
-        between = chains[links[one]] ^ chains[links[other]]
-        parted = (between - set(ends)) & set(robot.bodies.bones.tolist())
-        kept.append(
-            len({joints[bone] for bone in between}) > 1 or (parted and not allowed and robot.colliding >= set(ends))
-        )
-    return solids_of(links, balls, pairs[np.array(kept, bool)])

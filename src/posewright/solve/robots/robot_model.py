@@ -10,10 +10,10 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.cache import digest, remembered, source_digest
 from posewright.core.character import Character
-from posewright.core.hinges import hinge_angles
 from posewright.core.humanoid import SIDES
 from posewright.core.ranges import kind_of
 from posewright.core.robot import Shape
+from posewright.core.robot_limits import hinges_about
 from posewright.solve.body.articulated import ArticulatedBody
 from posewright.solve.body.kinematic_tree import X, Y, Z, kinematic_tree_of, tree_of_hinges
 from posewright.solve.body.skin_samples import rigid_probes
@@ -156,9 +156,8 @@ def _body_of(character: Character) -> ArticulatedBody:
     limits = robot.limits.copy()
     idle = np.setdiff1d(np.arange(len(limits)), np.array(jointed) - 1)  # Such as fingers', which stay as they are
     limits[idle] = np.clip(0, *limits[idle].T)[:, None]
-    stance = hinge_angles(skeleton, robot, character.stance)
-    for knee in (ends[f"knee_{side}"] - 1 for side in SIDES):  # Short of straight, it has only one way to bend.
-        limits[knee, int(stance[knee] > limits[knee].mean())] = np.clip(stance[knee], *limits[knee])
+    for knee, way, stance in (each for side in SIDES for each in hinges_about(character, f"knee_{side}", X)):
+        limits[knee, int(way < 0)] = np.clip(stance, *limits[knee])  # Short of straight, it has only one way to bend.
     limbs, owners = np.zeros(count, np.int64), np.arange(count)
     tops = [robot.joints[f"{joint}_{side}"] for joint in ("shoulder", "hip") for side in SIDES]
     for bone, parent in enumerate(skeleton.parents[1:], 1):
