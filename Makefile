@@ -31,7 +31,7 @@ LOWEST := build/lowest
 test-lowest: .venv/installed-dev $(VALIDATOR) $(FRONT_END)
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct pyproject.toml \
-		--extra cluster --extra lsp --extra mcp --output-file $(LOWEST)/versions.txt
+		--extra cluster --extra lsp --extra mcp --extra robots --output-file $(LOWEST)/versions.txt
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraints $(LOWEST)/versions.txt --editable '.[test]'
 	$(LOWEST)/bin/python -m pytest $(or $(TESTS),-n auto --maxprocesses 4)
 

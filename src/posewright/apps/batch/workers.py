@@ -15,6 +15,8 @@ from posewright.apps.batch.job import Settings
 from posewright.apps.batch.parcels import Parcel
 from posewright.apps.batch.work import Body, Order, Product, load, make, refused
 from posewright.apps.threads import use_one_blas_thread
+from posewright.core.compiling import own_process
+from posewright.core.stack import with_room
 
 DIED = "the worker died on it twice, perhaps out of memory; use fewer jobs"
 _SPAWN = multiprocessing.get_context("spawn")
@@ -143,7 +145,8 @@ def _serve(pipe: Connection) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no signal masks.
     threading.Thread(target=end_with_the_client, daemon=True).start()
+    own_process.set()
     with suppress(EOFError, OSError):
         while True:
             function, arguments = pipe.recv()
-            pipe.send(function(*arguments))
+            pipe.send(with_room(function, *arguments))

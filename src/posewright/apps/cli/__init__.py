@@ -94,6 +94,7 @@ def main() -> None:
         from posewright.apps.cli.process import CtrlC, set_up_output
         from posewright.apps.threads import use_one_blas_thread
         from posewright.core.compiling import on_empty_cache, own_process
+        from posewright.core.stack import with_room
 
         ctrl_c = CtrlC()
     except KeyboardInterrupt:
@@ -106,8 +107,9 @@ def main() -> None:
         atexit.register(_leave, ending)  # The first to be registered is the last to run.
         set_up_output()
         own_process.set()
+        os.environ.setdefault("NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING", "1")  # It colours many that it never shows.
         on_empty_cache.append(_announce_compiling)
-        status = run(sys.argv[1:])
+        status = with_room(run, sys.argv[1:])
         ctrl_c.release()
     except BaseException:
         if not ctrl_c.pressed:

@@ -18,6 +18,7 @@ from posewright.core.jit.fingerprints import INLINED, fingerprint
 from posewright.core.jit.scheduling import compile_with_helpers
 from posewright.core.jit.signatures import declared_signature
 from posewright.core.jit.startup import without_optional_libraries
+from posewright.core.stack import with_room
 
 KERNELS: dict[str, "Kernel"] = {}  # Those that have been imported, by `Kernel.name`
 
@@ -68,7 +69,7 @@ class Kernel:
         """Compile it into the cache, if that can be written."""
         with _first_calls, suppress(OSError), without_optional_libraries():
             if folder := self.entry.folder():
-                self._dispatcher(folder, signature or self.signature)
+                with_room(self._dispatcher, folder, signature or self.signature)
 
     def _dispatcher(self, folder: Path | None, signature: tuple[Any, ...] | None = None) -> Any:
         """With a signature it is compiled at once. Without, it is loaded or compiled for the types of each call."""
@@ -84,7 +85,7 @@ class Kernel:
             dispatcher: Any = self._run
         try:
             with without_optional_libraries():
-                return dispatcher(*arguments)
+                return with_room(dispatcher, *arguments)
         except Exception as error:  # Unpickling a damaged entry raises anything.
             if dispatcher.signatures or isinstance(error, numba.NumbaError):
                 raise
