@@ -24,7 +24,7 @@ def speck(name, points, bone, **fields):
 
 EXAMPLES = sorted(path.stem for path in (SHARED / "posecode/examples").glob("*.posecode"))
 # By example, the centimetres that it may slide on that rig until the solver holds its contacts
-SLIDING = {"pirouette": 10, "quarter-turns": 2.5, "walk-cycle": 4.5}
+SLIDING = {"pirouette": 10}
 
 
 @pytest.fixture(scope="module")

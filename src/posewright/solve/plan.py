@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from posewright.core.arrays import Bools, Floats
+from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.humanoid import INDEX
 from posewright.solve.body.body_model import STANDARD_HEIGHT, BodyModel
 from posewright.solve.body.limits import within_limits
@@ -41,7 +41,29 @@ class ContactInterval:
     kind: Literal["planted", "rolling", "sliding", "leaving", "grip", "touch"] = "planted"
     surface: str = "floor"  # The ground, a prop's anchor, or another part
     place: Floats | None = None  # (3,), of the part's site, if that is settled
+    settled: int | None = None  # The frame in which the reference has the part in its place, if not on average
     line: int | None = None  # Of the document that asks for it
+
+
+@dataclass(frozen=True, eq=False)
+class Hold:
+    """How a part is held from one key pose to the next. The stages lock its contacts, and swing it between them."""
+
+    first: int  # The frames of the two key poses
+    last: int
+    column: int  # Among the plan's tasks
+    tasks: bytes  # Two TASKs, which hold it at those poses
+    contacts: tuple[ContactInterval, ...]
+    touching: Ints  # The links that come down to its surface
+    up: Floats  # (3,), the way that it leaves that
+    lift: float  # Metres that it is lifted in the shortest swing
+    turn: float  # Radians by which it turns with the body, about the vertical
+    led: float  # From 0 if only its limb's own path carries it through the air, to 1 if it is led all the way
+    top: int  # The highest link that moves to lead it there, as a TASK has it
+    side: int  # For a sole, which one; otherwise -1
+    walks: bool  # It is a standing body's sole, which goes to a new place.
+    climbs: bool  # It must get over an edge, so it leaves the reference's path.
+    on_rod: bool  # It has no surface to clear, so it only bows away from its path.
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +95,7 @@ class Settings:
 
 @dataclass(eq=False)
 class MotionPlan:
-    """Stages edit it in place. One that has `tasks` and `margins` already needs only the last stage."""
+    """Stages edit it in place. One that has `tasks` and `margins`, and no holds, needs only the last stage."""
 
     body: BodyModel
     fps: float
@@ -90,6 +112,8 @@ class MotionPlan:
     props: PropLayout | None = None
     settings: Settings = field(default_factory=Settings)
     pins: tuple[Pin, ...] = ()
+    holds: tuple[Hold, ...] = ()  # Key poses have these, with columns left for them in `tasks`.
+    progress: Floats | None = None  # (frames,), with holds: how far the body has come from one key pose to the next
     loads: Mapping[int, BodyModel] = field(default_factory=dict)  # By spans as `stiffness`: the body with what it holds
     tasks: Records = None  # (frames, contacts) of TASK
     margins: Floats | None = None  # (2, frames, links): each link's clearance from solids, and slack against capsules

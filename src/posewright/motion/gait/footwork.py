@@ -80,7 +80,7 @@ def _over(gait: Gait, body: BodyModel, side: str) -> tuple[np.ndarray, ...]:
     plan.contacts = (ContactInterval(f"foot_{side}", 0, int(gait.stance * _SAMPLES + 1e-6)),)
     level_feet(plan, feet := read_feet(plan))
     lock_feet(plan, feet)
-    hanging, locked = (feet[name][SIDES.index(side)] / plan.leg for name in ("path", "ankle"))
+    hanging, locked = (feet[name][SIDES.index(side)] / plan.leg for name in ("path", "place"))
     hips = locked - hanging
     # Weight comes onto a foot and leaves it gradually.
     say = np.maximum(np.minimum(since, gait.stance - since) + 1e-6, 0) if gait.travels else np.ones(len(since))

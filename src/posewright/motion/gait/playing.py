@@ -23,7 +23,7 @@ from posewright.motion.gait.pace import Pace, pace_of
 from posewright.motion.gait.steering import longest_stride, steered
 from posewright.solve.body.body_model import body_model_of
 from posewright.solve.body.kinematic_tree import X, Y, Z
-from posewright.solve.stages.feet import LIFT_SECONDS
+from posewright.solve.stages.tracks import LIFT_SECONDS
 
 # Assumptions.
 SHARPEST_TURN = math.radians(90)  # In one stride

@@ -148,7 +148,7 @@ def _set_feet(plan: MotionPlan, ankles: Floats, turns: Floats, reach: float) -> 
     smooth = fourier.evaluate(fourier.fit(phases[:-1], drops[:-1], 2), phases) / 2
     plan.reference[:, Y] -= smooth + (drops - smooth).max()
     place_legs(plan, feet)
-    feet["in_contact"], feet["ankle"], feet["turn"] = (
+    feet["in_contact"], feet["place"], feet["turn"] = (
         True,
         ankles.swapaxes(0, 1),
         from_euler(turns, "YZX").swapaxes(0, 1),

@@ -49,7 +49,7 @@ def choose_probes(
         local = (world[:, own] - placed[:, link, None, :3]) @ placed[:, link, 7:].reshape(-1, 3, 3)
         picks = _outermost(local, HULL_TOLERANCE * height, _FEW if link >= FIRST_FINGER else _MANY)
         for spacing, (chosen, patches) in zip(spacings, sets, strict=True):
-            if link < FIRST_FINGER:
+            if link < FIRST_FINGER or spacing < SPACING:
                 cells = np.floor(local[0] / (spacing * height)).astype(int) @ np.array([1, 1 << 16, 1 << 32])
                 distinct, firsts = np.unique(cells, return_index=True)
                 picks = np.concatenate([picks, firsts[~np.isin(distinct, cells[picks])]])

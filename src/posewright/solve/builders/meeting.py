@@ -34,12 +34,12 @@ def meeting(
     for side, down in enumerate(bearing.T):
         at_ends = own[side, [0, -1]]
         twists = to_vector(rotations.multiply(wanted["turn"][side], rotations.inverse(at_ends["turn"])))
-        changes = np.c_[wanted["ankle"][side] - at_ends["ankle"], twists]
+        changes = np.c_[wanted["place"][side] - at_ends["place"], twists]
         kept = np.array([_until_lifted(down, fade), _until_lifted(down[::-1], fade)[::-1]])
         if down.all() and (first is None or last is None):
             kept[:] = 1
         change = kept.T @ (changes * _ALONG_THE_FLOOR) + fades.T @ (changes * (1 - _ALONG_THE_FLOOR))
-        feet["ankle"][side] = own["ankle"][side] + change[:, :3]
+        feet["place"][side] = own["place"][side] + change[:, :3]
         feet["turn"][side] = rotations.multiply(from_vector(change[:, 3:]), own["turn"][side])
     feet["in_contact"] = True  # So each foot goes exactly where it is told.
     reach_feet(plan, feet)

@@ -1,11 +1,8 @@
 """Curves over a span's frames. Spans are short, so a chain of NumPy's operations would be nearly all overhead."""
 
-import math
-
 from posewright.core.arrays import Floats1, Floats2
 from posewright.core.jit import lean_kernel, rare_kernel
 from posewright.solve.kernels.easing import eased
-from posewright.solve.kernels.vectors import dot, plus, store, times, vector
 
 
 @lean_kernel
@@ -21,15 +18,6 @@ def quartic_basis(moments: Floats1, end: float, basis: Floats2) -> None:
 def ease(values: Floats1, results: Floats1) -> None:
     for index in range(len(values)):
         results[index] = eased(values[index])
-
-
-@lean_kernel
-def blend_directions(first: Floats1, last: Floats1, shares: Floats1, between: Floats2) -> None:
-    """Fill `between` (shares, 3) with unit vectors on the way from one to another."""
-    way = plus(vector(last), vector(first), -1.0)
-    for index in range(len(shares)):
-        mixed = plus(vector(first), way, shares[index])
-        store(between[index], times(mixed, 1 / max(math.sqrt(dot(mixed, mixed)), 1e-9)))
 
 
 @rare_kernel

@@ -12,9 +12,8 @@ from posewright.core.arrays import Floats
 from posewright.core.jumps import GRAVITY, flight_seconds
 from posewright.core.signals import blur
 from posewright.solve.body.kinematic_tree import HEADING, PITCH, X, Y, channel
-from posewright.solve.kernels.records import Records
 from posewright.solve.keyframes.draft import Key
-from posewright.solve.keyframes.schedule import ContactTrack, Swing
+from posewright.solve.keyframes.schedule import Swing
 from posewright.solve.keyframes.span import Span
 from posewright.solve.keyframes.supports import Support
 from posewright.solve.keyframes.timing import smoothstep
@@ -26,7 +25,6 @@ LEAN_SECONDS = 0.25  # Over which the speed along the floor is gained, and lost
 LEAN_PER_KNEE = 0.4  # The trunk leans forward as the knees bend.
 STRETCH_SECONDS = 0.035  # In which the knees finish straightening, once in the air
 TRUNK_SECONDS = 0.06  # The trunk is heavy, and follows the knees this much more gently.
-EDGE_SHARE = 0.15  # Of a flight on to a box, in which the feet only rise
 HEEL_SECONDS = 0.16  # For the heels to rise, and to come down
 HEEL_RISE, LEAVING_BEND = np.radians([24.0, 28.0])  # Of the ankles and the knees, as the feet leave and as they land
 _BENDS = np.radians([0, 15, 30, 45, 60, 80, 100, 130])  # Of the knees: those that are tried
@@ -111,22 +109,6 @@ def follow_jump(span: Span, jump: Jump) -> None:
     bent[:, 3:] = span.reference[:, 3:] + own * (bent - span.reference)[:, 3:]
     bent[:, :3] += jump.centres - span.body.centres_of_mass(bent)
     span.reference[:] = bent
-
-
-def carry_foot(span: Span, jump: Jump, track: ContactTrack, task: Records) -> None:
-    """In the air a foot goes with the body, from where it left to where it lands."""
-    support, through = track.support, (span.times - jump.flight.start) / (jump.flight.end - jump.flight.start)
-    flying = np.flatnonzero((through > 1e-6) & (through < 1 - 1e-6))
-    if support.style != "sole" or not len(flying) or not 0 < flying[0] <= flying[-1] < len(through) - 1:
-        return
-    own = span.body.tree.path(span.reference, support.effector.link, support.site)
-    ends = (track.leaves, flying[0] - 1), (track.lands, flying[-1] + 1)
-    first, last = (each.spot - own[frame] if each else np.zeros(3) for each, frame in ends)
-    task["target"][flying] = own[flying] + first + smoothstep(through[flying])[:, None] * (last - first)
-    if track.leaves and track.lands and abs(climb := track.lands.spot[Y] - track.leaves.spot[Y]) > 0.01:
-        along = smoothstep((through[flying] - EDGE_SHARE * (climb > 0)) / (1 - EDGE_SHARE))[:, None]
-        task["target"][flying, ::2] = (track.leaves.spot + along * (track.lands.spot - track.leaves.spot))[:, ::2]
-    task["flat"][flying] *= np.abs(2 * through[flying] - 1) ** 8
 
 
 def _feet(key: Key) -> list[Support]:

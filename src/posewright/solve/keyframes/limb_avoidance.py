@@ -100,6 +100,7 @@ def _detour(ik: IKSolver, poses: Floats, swell: Floats, limb: str, in_floor: flo
 
 def free_jammed_limbs(ik: IKSolver, plan: MotionPlan, spans: list[Span], poses: Floats) -> bool:
     """Where a limb is caught short of its key, edit the plan to take the best detour. Returns whether any was."""
+    assert plan.margins is not None
     edited, end = False, 1
     for span in spans:
         first, end = end, end + len(span.times)
@@ -107,16 +108,20 @@ def free_jammed_limbs(ik: IKSolver, plan: MotionPlan, spans: list[Span], poses: 
             continue
         direct = _shortfalls(poses[end - 1], span)
         best = max(direct.values())
-        swell = np.sin(np.pi * span.progress)[:, None]
+        swell, was, room = (
+            np.sin(np.pi * span.progress)[:, None],
+            plan.reference[first:end].copy(),
+            plan.margins[:, first:end].copy(),
+        )
         ways = [(bend, 0.0) for limb in span.free_limbs if direct[limb] > JAMMED for bend in _BENDS[limb]]
         for bend, slack in (*ways, (np.zeros(CHANNELS), SHALLOW["arm"] * span.body.scale)):  # At last it brushes past.
             if best < JAMMED:
                 break
-            reference, history = within_ranges(span.reference + swell * bend, ik.body.limits), np.zeros((3, CHANNELS))
-            history[0], margins = span.before.pose, span.margins + np.array([0, slack])[:, None, None] * swell
-            trial = ik.frames(reference, span.stiffness, span.tasks, margins, history, plan.settings.lag)
+            reference, history = within_ranges(was + swell * bend, ik.body.limits), np.zeros((3, CHANNELS))
+            history[0], margins = span.before.pose, room + np.array([0, slack])[:, None, None] * swell
+            trial = ik.frames(reference, span.stiffness, plan.tasks[first:end], margins, history, plan.settings.lag)
             cost = max(_shortfalls(trial[-1], span).values()) + roughness_of(trial) + 0.05 * np.linalg.norm(bend)
-            if cost < best and plan.margins is not None:
+            if cost < best:
                 best, edited, plan.reference[first:end], plan.margins[:, first:end] = cost, True, reference, margins
     return edited
 

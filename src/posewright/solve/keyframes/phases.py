@@ -22,7 +22,7 @@ from posewright.solve.ik.solver import IKSolver
 from posewright.solve.ik.tasks import TASK
 from posewright.solve.keyframes import contact_tasks, schedule
 from posewright.solve.keyframes.draft import Key
-from posewright.solve.keyframes.jump import carry_foot, follow_jump, plan_jump
+from posewright.solve.keyframes.jump import follow_jump, plan_jump
 from posewright.solve.keyframes.limb_avoidance import plan_detours
 from posewright.solve.keyframes.placement import FREE_TILT
 from posewright.solve.keyframes.span import Span
@@ -39,14 +39,15 @@ _EVEN_STIFFNESS[TRUNK_CHANNELS[3:]] *= 5  # The keys have settled the trunk; bet
 _FLYING = np.concatenate([[X, Y, Z, HEADING], LIMB_CHANNELS["leg_left"], LIMB_CHANNELS["leg_right"]])
 
 
-def plan_phase(ik: IKSolver, before: Key, after: Key, curve: Curve, phase: Phase, fps: float) -> Span:
-    """The frames from just after one key to the next."""
+def plan_phase(ik: IKSolver, before: Key, after: Key, curve: Curve, phase: Phase, first: int, fps: float) -> Span:
+    """The frames from just after one key, which is at the frame `first`, to the next."""
     frames, carried = phase.frames, tuple(grasp for grasp in before.grasps if grasp in after.grasps)
     ik = ik.carrying(loaded(ik.body, carried))
     body, times = ik.body, np.arange(1, frames + 1) / frames
     margins = np.empty((2, frames, len(JOINTS)))
     span = Span(
         body,
+        first,
         ik.layout.blocks,
         before,
         after,
@@ -67,11 +68,8 @@ def plan_phase(ik: IKSolver, before: Key, after: Key, curve: Curve, phase: Phase
             margins[1] += smoothstep(2.5 * near - 1.5)[:, None] * (key.margins[1] - kept)
 
     jump = plan_jump(span, phase.jump) if phase.jump else None
-    plan = (
-        schedule.leap(before, after, jump.flight)
-        if jump
-        else schedule.plan(before, after, curve, span.seconds, body.scale)
-    )
+    plan = schedule.leap(before, after, jump.flight) if jump else schedule.plan(before, after, span.seconds, body.scale)
+    span.hops = bool(plan.flight)
     if plan.flight and not jump:
         _hop(span, plan.flight)
     led = {each.support.effector.limb for each in plan.tracks if each.leaves and each.lands}
@@ -79,19 +77,17 @@ def plan_phase(ik: IKSolver, before: Key, after: Key, curve: Curve, phase: Phase
     span.free_limbs = [limb for limb in LIMBS if limb not in led]
     plan_detours(ik, span)
     grips = [task for grasp in carried for task in grip_tasks(body, grasp)]
-    span.tasks = np.empty((frames, len(plan.tracks) + len(grips)), TASK)
+    span.tasks = np.zeros((frames, len(plan.tracks) + len(grips)), TASK)
     if grips:
         span.tasks[:, len(plan.tracks) :] = as_tasks(grips)
     for column, track in enumerate(plan.tracks):
-        contact_tasks.fill(span, track, span.tasks[:, column], plan.tracks)
+        contact_tasks.add(span, track, column)
     if jump:
         follow_jump(span, jump)
-        for column, track in enumerate(plan.tracks):
-            carry_foot(span, jump, track, span.tasks[:, column])
     if span.detours.any():
         span.reference[:] = within_ranges(span.reference + span.detours, body.limits)
     _follow_with_clavicles(span)
-    span.stiffness, span.tracks, span.hops = _stiffness(span, plan), plan.tracks, bool(plan.flight)
+    span.stiffness = _stiffness(span, plan)
     return span
 
 

@@ -6,15 +6,14 @@ Times run from 0 to 1 through the phase. Lengths are metres for the standard bod
 import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.core.humanoid import INDEX
-from posewright.solve.body.joints import JOINT_CHANNELS
 from posewright.solve.keyframes.draft import FEET, Key
 from posewright.solve.keyframes.supports import Support, size_of
-from posewright.solve.keyframes.timing import Curve
 
 # Assumptions about how people step.
 LONGEST_STRIDE = 0.55
@@ -23,19 +22,18 @@ WIDEST_STEP_TURN = math.radians(100)
 QUICKEST_SWING = 0.28  # seconds
 SLOWEST_SWING = 0.8
 SHUFFLE_SWING = 0.5  # One that only changes the stance
-FIRST_SETTLING = 0.15  # Of the journey: where a foot that starts in the air comes down, if the other must lead
 DRAGGED_FROM = 0.25  # A part that is to slide, and whose site starts higher than this, is only set down.
 FLIGHT = 0.3  # seconds, from the heels' leaving the floor to their return
 
 
 @dataclass(frozen=True)
 class Swing:
-    """A time off the surface, which takes the part from one share of its journey to another."""
+    """A time off the surface."""
 
     start: float
     end: float
-    came: float = 0.0
-    comes: float = 1.0
+    # It lands where the body has it in mid-stance, or else as it lands or as it next leaves.
+    settles: Literal["landing", "leaving"] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +50,11 @@ class ContactTrack:
         assert support
         return support
 
+    @property
+    def climb(self) -> float:
+        """Metres between the levels of the surfaces that it leaves and lands on."""
+        return abs(self.support.anchor.level - (self.leaves or self.support).anchor.level)
+
 
 @dataclass(frozen=True, eq=False)
 class Schedule:
@@ -63,7 +66,7 @@ class Schedule:
 WHOLE = (Swing(0, 1),)
 
 
-def plan(before: Key, after: Key, curve: Curve, seconds: float, scale: float) -> Schedule:
+def plan(before: Key, after: Key, seconds: float, scale: float) -> Schedule:
     held, changing = [], {}
     extra = []  # A part that changes its kind of support leaves one and finds the other on its own time.
     for name in before.supports | after.supports:
@@ -83,11 +86,11 @@ def plan(before: Key, after: Key, curve: Curve, seconds: float, scale: float) ->
 
     if not steady and feet[0] and feet[1] and _take_turns(feet[0], feet[1]):
         rest = [track for name, track in bearing.items() if name not in FEET]
-        gait = _gait(before, after, [feet[0], feet[1]], curve, seconds, scale)
+        gait = _gait(before, after, [feet[0], feet[1]], seconds, scale)
         return Schedule(others + rest + gait.tracks, gait.stepping, gait.flight)
     tracks = list(bearing.values())
     stepping = any(each.leaves and each.lands and each.support.style == "sole" for each in tracks)
-    return Schedule(others + _alternate(before, after, tracks, curve, seconds, scale), stepping and not after.low)
+    return Schedule(others + _alternate(before, after, tracks, seconds, scale), stepping and not after.low)
 
 
 def leap(before: Key, after: Key, flight: Swing) -> Schedule:
@@ -124,21 +127,7 @@ def _take_turns(left: ContactTrack, right: ContactTrack) -> bool:
     return soles and bool(left.leaves or right.leaves) and bool(left.lands or right.lands)
 
 
-def _work(before: Key, after: Key, tracks: list[ContactTrack]) -> float:
-    """A measure of the time that some limbs need, for equal accelerations."""
-    change = np.abs(after.pose - before.pose)
-    limbs = (track.support.effector.limb for track in tracks)
-    return math.sqrt(max(change[JOINT_CHANNELS[limb]].max() + 0.2 if limb else 0.8 for limb in limbs))
-
-
-def _share(before: Key, after: Key, first: list[ContactTrack], second: list[ContactTrack]) -> float:
-    one, other = _work(before, after, first), _work(before, after, second)
-    return min(max(one / (one + other), 0.35), 0.65)
-
-
-def _alternate(
-    before: Key, after: Key, tracks: list[ContactTrack], curve: Curve, seconds: float, scale: float
-) -> list[ContactTrack]:
+def _alternate(before: Key, after: Key, tracks: list[ContactTrack], seconds: float, scale: float) -> list[ContactTrack]:
     """Parts that move to a new place go one at a time if there is time, and none dawdles in the air."""
     moving = [each for each in tracks if each.leaves and each.lands and each.swings is WHOLE]
     timed = [each for each in tracks if each not in moving]
@@ -148,22 +137,17 @@ def _alternate(
         furthest = max(size_of(each.support.spot - (each.leaves or each.support).spot) for each in hands)
         steps = min(math.ceil(furthest / (LONGEST_SIDESTEP * scale)), int(seconds / (2 * QUICKEST_SWING)))
         if steps > 1:
-            return timed + [replace(each, swings=_hand_steps(lag, steps, curve)) for lag, each in enumerate(hands)]
+            return timed + [replace(each, swings=_hand_steps(lag, steps)) for lag, each in enumerate(hands)]
     for index, track in enumerate(moving):
-        steep = abs(track.support.anchor.level - (track.leaves or track.support).anchor.level) > 0.01
-        length = min(1 / turns, SLOWEST_SWING * (2 if steep or after.low else 1) / seconds)
+        length = min(1 / turns, SLOWEST_SWING * (2 if track.climb > 0.01 or after.low else 1) / seconds)
         start = index % turns * length + _slack_before(before, after, turns * length)
         timed.append(ContactTrack(track.leaves, track.lands, (Swing(start, start + length),)))
     return timed
 
 
-def _hand_steps(lag: int, steps: int, curve: Curve) -> tuple[Swing, ...]:
-    """lag: 1 for the hand that goes second. Each lands where the body will be halfway through its stance."""
-    starts = (2 * np.arange(steps) + lag) / (2 * steps)
-    landings = [0.0, *curve.progress(starts[:-1] + 0.75 / steps), 1.0]
-    return tuple(
-        Swing(start, start + 0.5 / steps, *ends) for start, ends in zip(starts, pairwise(landings), strict=True)
-    )
+def _hand_steps(lag: int, steps: int) -> tuple[Swing, ...]:
+    """lag: 1 for the hand that goes second."""
+    return tuple(Swing(turn / (2 * steps), (turn + 1) / (2 * steps)) for turn in range(lag, 2 * steps, 2))
 
 
 def _slack_before(before: Key, after: Key, length: float) -> float:
@@ -172,7 +156,7 @@ def _slack_before(before: Key, after: Key, length: float) -> float:
     return (1 - length) * (0.5 if abs(rise) < 0.04 else 1.0 if rise > 0 else 0.0)
 
 
-def _gait(before: Key, after: Key, feet: list[ContactTrack], curve: Curve, seconds: float, scale: float) -> Schedule:
+def _gait(before: Key, after: Key, feet: list[ContactTrack], seconds: float, scale: float) -> Schedule:
     heading, turn = before.heading, after.heading - before.heading
     journey = _journey(before, after, feet) / scale
     sideways = float(journey[0] * math.cos(heading) - journey[2] * math.sin(heading))
@@ -189,29 +173,24 @@ def _gait(before: Key, after: Key, feet: list[ContactTrack], curve: Curve, secon
         flight = Swing(margin, 1 - margin)
         return Schedule([ContactTrack(foot.leaves, foot.lands, (flight,)) for foot in feet], flight=flight)
     most = max(2, int(seconds / (0.7 * QUICKEST_SWING)))
-    if closing:  # One foot opens and the other closes up to it, so that they never cross.
-        late = int(first != leading and needed > 1)
-        pairs = max(1, min(needed, (most - late) // 2))
-        landings = [FIRST_SETTLING] * late + [(1 + index // 2) / pairs for index in range(2 * pairs)]
-    else:  # A foot lands where the body will be halfway through its stance.
-        count = min(needed + 1, most)
-        landings = [*curve.progress((np.arange(count - 2) + 1.5) / count), 1.0, 1.0]
-    if not feet[(first + len(landings)) % 2].lands:  # A foot that ends in the air must swing last.
-        landings = [*landings[:-2], max([0.7, *landings[:-2]]), 1.0, 1.0]
-    count = len(landings)
+    late = int(first != leading and needed > 1)  # A foot that starts in the air comes down, if the other must lead.
+    count = late + 2 * max(1, min(needed, (most - late) // 2)) if closing else min(needed + 1, most)
+    count += not feet[(first + count) % 2].lands  # A foot that ends in the air must swing last.
 
-    edges = np.linspace(0, 1, count + 1)
-    if count == 2 and not planted:
-        edges[1] = _share(before, after, [feet[first]], [feet[1 - first]])
-    elif count == 2 and distance < 0.1 and abs(turn) < 0.3:
+    # A foot takes half as long again to get on to a box, or off it.
+    times = [1.5 if foot.climb > 0.01 else 1.0 for foot in (feet[(first + index) % 2] for index in range(count))]
+    edges = np.cumsum([0, *times]) / sum(times)
+    if count == 2 and planted and distance < 0.1 and abs(turn) < 0.3:
         length = min(1.0, 2 * SHUFFLE_SWING / seconds)
         edges = edges * length + _slack_before(before, after, length)
+    longest = SHUFFLE_SWING + (SLOWEST_SWING - SHUFFLE_SWING) * min(strides, 1)
     swings: list[list[Swing]] = [[], []]
-    for index in range(count):
-        foot, own = feet[(first + index) % 2], swings[(first + index) % 2]
-        start, end = edges[index], edges[index + 1]
-        spare = max(0.0, end - start - SLOWEST_SWING / seconds) / 2 if foot.leaves and foot.lands else 0.0
-        own.append(Swing(start + spare, end - spare, own[-1].comes if own else 0.0, landings[index]))
+    for index, (start, end) in enumerate(pairwise(edges.tolist())):
+        foot = feet[(first + index) % 2]
+        spare = max(0.0, end - start - longest / seconds) / 2 if foot.leaves and foot.lands else 0.0
+        # One foot opens and the other closes up to it, so that they never cross.
+        settles: Literal["landing", "leaving"] = "landing" if (index - late) % 2 else "leaving"
+        swings[(first + index) % 2].append(Swing(start + spare, end - spare, settles if closing else None))
     tracks = [ContactTrack(foot.leaves, foot.lands, tuple(own)) for foot, own in zip(feet, swings, strict=True)]
     return Schedule(tracks, stepping=True)
 

@@ -42,8 +42,8 @@ from posewright.solve.keyframes.orientation import Posture
 from posewright.solve.keyframes.phases import plan_phase
 from posewright.solve.keyframes.timing import Curve, key_velocities
 from posewright.solve.keyframes.to_plan import motion_plan
+from posewright.solve.pipeline import plan_contacts
 from posewright.solve.posing import bone_tracks
-from posewright.solve.stages.flight import plan_flights
 from posewright.solve.stages.full_body import Progress, first_pass, solve_full_body
 from posewright.solve.stages.secondary_motion import add_secondary_motion
 
@@ -191,13 +191,13 @@ def _solve_frames(
     loops, fps = intent.loops, intent.fps * stride
     keys, phases = with_handovers(ik, keys, phases)
     ends = np.array([key.unrolled for key in keys])
-    velocities, spans = key_velocities(ends, phases, loops), []
+    velocities, spans, first = key_velocities(ends, phases, loops), [], 0
     for index, (phase, (before, after)) in enumerate(zip(phases, pairwise(keys), strict=True)):
         own = slice(index, index + 2)
         curve = Curve(phase, ends[own], velocities[own], fps, (before.posture.roll, after.posture.roll))
-        spans.append(plan_phase(ik, before, after, curve, phase, fps))
-    plan = motion_plan(ik, spans, fps, loops)
-    plan_flights(plan)
+        spans.append(plan_phase(ik, before, after, curve, phase, first, fps))
+        first += phase.frames
+    plan = plan_contacts(motion_plan(ik, spans, fps, loops))
     if intent.natural:
         add_secondary_motion(plan, stride * np.cumsum([0, *(phase.frames for phase in intent.phases)]))
     poses = first_pass(plan, ik, progress)

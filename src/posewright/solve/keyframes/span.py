@@ -7,15 +7,17 @@ import numpy as np
 
 from posewright.core.arrays import Floats
 from posewright.solve.body.body_model import BodyModel
+from posewright.solve.body.kinematic_tree import HEADING
 from posewright.solve.kernels.records import Records
 from posewright.solve.keyframes.draft import Key
-from posewright.solve.keyframes.schedule import ContactTrack
 from posewright.solve.keyframes.timing import Curve, smoothstep
+from posewright.solve.plan import ContactInterval, Hold
 
 
 @dataclass(eq=False)
 class Span:
     body: BodyModel
+    first: int  # The frame of the key before
     blocks: Floats  # As `PropLayout.blocks`
     before: Key
     after: Key
@@ -28,11 +30,19 @@ class Span:
     detours: Floats  # (frames, CHANNELS), added to `reference` once the limbs have been timed
 
     free_limbs: Sequence[str] = ()  # Those that no support leads all the way
-    tracks: Sequence[ContactTrack] = ()
+    contacts: list[ContactInterval] = field(default_factory=list)
+    holds: list[Hold] = field(default_factory=list)
     hops: bool = False
     climbs: bool = False
     tasks: Records = None  # (frames, tracks) of TASK
     stiffness: Floats = field(init=False)  # (CHANNELS,)
+
+    @property
+    def turning(self) -> Floats:
+        """(frames,): how far the body has come round, from 0 to 1. If it does not turn, that is its `progress`."""
+        first, last = self.before.heading, self.after.heading
+        turns = abs(last - first) > 0.2 and not (any(self.curve.rolls) or self.before.twist or self.after.twist)
+        return np.asarray((self.reference[:, HEADING] - first) / (last - first)) if turns else self.progress
 
     def retimed(self, start: float, end: float) -> Floats:
         """For each frame, the time on the curve of a part that must do all its moving between two times."""

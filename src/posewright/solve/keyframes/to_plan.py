@@ -1,8 +1,6 @@
 """The spans between key poses, joined into one plan."""
 
 import math
-from collections.abc import Iterator
-from typing import Literal
 
 import numpy as np
 
@@ -12,7 +10,7 @@ from posewright.solve.keyframes.span import Span
 from posewright.solve.plan import ContactInterval, MotionPlan, Settings
 
 # A correction that is no longer needed fades in about a tenth of a second.
-_SETTINGS = Settings(abrupt=math.radians(6), smoothing_passes=4, lag=2.0, slip_passes=5)
+_SETTINGS = Settings(height_cost=20, abrupt=math.radians(6), smoothing_passes=4, slip_passes=5)
 
 
 def motion_plan(ik: IKSolver, spans: list[Span], fps: float, loops: bool) -> MotionPlan:
@@ -24,7 +22,7 @@ def motion_plan(ik: IKSolver, spans: list[Span], fps: float, loops: bool) -> Mot
         whole = np.dtype((np.void, TASK.itemsize))  # Bytes are copied many times faster than fields.
         tasks.view(whole)[start : start + len(span.times), : span.tasks.shape[1]] = span.tasks.view(whole)
         stiffness[start] = span.stiffness
-        contacts += _intervals(span, start)
+        contacts += span.contacts
     return MotionPlan(
         ik.body,
         fps,
@@ -36,26 +34,8 @@ def motion_plan(ik: IKSolver, spans: list[Span], fps: float, loops: bool) -> Mot
         props=ik.layout,
         loads={0: ik.body, **{start: span.body for start, span in zip(starts, spans, strict=False)}},
         settings=_SETTINGS,
+        holds=tuple(hold for span in spans for hold in span.holds),
+        progress=np.concatenate([[0], *(span.turning for span in spans)]),
         tasks=tasks,
         margins=np.concatenate([first.margins[:, None], *(span.margins for span in spans)], axis=1),
     )
-
-
-def _intervals(span: Span, start: int) -> Iterator[ContactInterval]:
-    """Of the parts that bear the body. start: the span's first frame."""
-    for track in (each for each in span.tracks if each.support.bears_weight):
-        support, edges = (
-            track.support,
-            [0.0, *(end for swing in track.swings for end in (swing.start, swing.end)), 1],
-        )
-        if not track.lands and not span.hops:  # It is not leapt from, so it may brush its surface until it is clear.
-            yield ContactInterval(
-                support.effector.name, start, start + len(span.times) - 1, "leaving", support.anchor.name
-            )
-        stances = list(zip(edges[::2], edges[1::2], strict=True))
-        for since, until in stances[not track.leaves : len(stances) - (not track.lands)]:
-            first, last = start - 1 + int(since * len(span.times)), start - 1 + math.ceil(until * len(span.times))
-            kind: Literal["sliding", "rolling", "planted"] = "rolling" if support.style == "roll" else "planted"
-            kind = "sliding" if support.slides and not track.swings else kind
-            line = support.contact.line if support.contact else None
-            yield ContactInterval(support.effector.name, first, last, kind, support.anchor.name, line=line)

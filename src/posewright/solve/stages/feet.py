@@ -1,4 +1,4 @@
-"""What the stages know of each foot in each frame, and of the leg above it. World metres and radians."""
+"""The tracks of the two feet through a whole motion, with the legs above them. World metres and radians."""
 
 import math
 from functools import lru_cache
@@ -8,12 +8,12 @@ import numpy as np
 
 from posewright.core.arrays import Floats, Floats2, Floats3
 from posewright.core.humanoid import INDEX, SIDES
-from posewright.core.jit import lean_kernel, rare_kernel, subroutine
+from posewright.core.jit import rare_kernel, subroutine
+from posewright.core.signals import ease
 from posewright.solve.body.body_model import UP, BodyModel
 from posewright.solve.body.joints import KNEE_RESERVE
 from posewright.solve.body.kinematic_tree import X, Z, channel
 from posewright.solve.body.skin import points_of, stance_pose
-from posewright.solve.kernels.easing import eased
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import (
     Quaternion,
@@ -32,51 +32,13 @@ from posewright.solve.kernels.vectors import (
 from posewright.solve.plan import MotionPlan
 from posewright.solve.stages.ball_joints import AXES, rotation_at, store_rotation
 from posewright.solve.stages.full_body import EASING_SECONDS
+from posewright.solve.stages.tracks import LIFT_SECONDS, TRACK, end_to_end, time_tracks
 
 # Assumptions.
-LIFT_SECONDS = 1 / 30  # A foot rises clear of the ground in this time, before it moves along.
 DEEPEST_BEND = math.radians(165)  # Of a knee
 ANKLE_BEND, ANKLE_LEEWAY = math.radians(38), math.radians(8)  # An ankle bends this far, or this far past its reference.
 
 HIP, KNEE, ANKLE, TOE = (tuple(channel(f"{j}_{side}", X) for side in SIDES) for j in ("hip", "knee", "ankle", "toe"))
-FOOT = np.dtype(
-    [
-        ("in_contact", "?"),  # It bears weight, or is rising from the ground or coming down to it.
-        ("fixed", "?"),
-        ("on_path", "?"),  # In the air it keeps to `path`. Otherwise it hangs from its hip, as the reference has it.
-        ("since", "f8"),  # Frames since it was in contact or fixed, and until it next is; or infinite
-        ("until", "f8"),
-        ("rise", "f8"),  # 0 while it bears weight, growing to 1 as it rises clear
-        ("given", "f8", 2),  # How far a fixed first frame still rules this one, and a fixed last frame
-        ("hip", "f8", 3),  # This and the next eight are as the reference has the leg now.
-        ("thigh", "f8", 4),
-        ("shin", "f8", 4),
-        ("posed", "f8", 3),  # The ankle
-        ("posed_turn", "f8", 4),
-        ("dorsiflexion", "f8"),
-        ("mean", "f8"),  # The leg's length squared is mean + swing * cos(the knee's angle - straight).
-        ("swing", "f8"),
-        ("straight", "f8"),
-        ("most_dorsiflexion", "f8"),
-        ("normal", "f8", 3),  # Of the plane that it stands on, which is blended through its swings
-        ("level", "f8"),  # Of that plane, along its normal
-        ("rolls", "f8"),  # 1 where that bears its ball, and 0 where the ball overhangs, so that the heel stays down
-        ("upright", "f8"),  # 0 while the trunk is on the ground, when no knee bends to clear that
-        ("floor", "f8"),  # The height that it must clear in the air...
-        ("clearance", "f8"),  # ...and by how much
-        ("path", "f8", 3),  # Of the ankle, before the foot is locked
-        ("ankle", "f8", 3),  # Where the ankle is to be
-        ("turn", "f8", 4),  # And how the foot is to be turned
-        ("pitch", "f8"),  # From its plane, positive with the heel up
-        ("depth", "f8"),  # From the ankle down to its lowest skin
-        ("knee", "f8"),  # Its angle before the pelvis is fitted...
-        ("knees", "f8", 2),  # ...the least and most that it may become...
-        ("heels", "f8", 2),  # ...the same of the foot's further pitch over its ball...
-        ("lever", "f8", 3),  # ...and how a radian of that moves the ankle
-        ("change", "f8", 3),  # Working space
-    ],
-    align=True,
-)
 
 
 class Legs(NamedTuple):
@@ -108,8 +70,8 @@ def legs_of(body: BodyModel) -> Legs:
 
 
 def read_feet(plan: MotionPlan) -> Records:
-    """(sides, frames) of FOOT, as the plan's source has them on a level floor."""
-    feet, spread = np.zeros((len(SIDES), len(plan.reference)), FOOT), math.ceil(0.99 * LIFT_SECONDS * plan.fps) - 1
+    """(sides, frames) of TRACK, as the plan's source has them on a level floor."""
+    feet, spread = np.zeros((len(SIDES), len(plan.reference)), TRACK), math.ceil(0.99 * LIFT_SECONDS * plan.fps) - 1
     for contact in plan.contacts:
         if contact.part.startswith("foot"):
             side = SIDES.index(contact.part.removeprefix("foot_"))
@@ -117,7 +79,8 @@ def read_feet(plan: MotionPlan) -> Records:
     time_feet(plan, feet)
     place_legs(plan, feet)
     feet["path"], feet["turn"] = plan.foot_paths or (feet["posed"], feet["posed_turn"])
-    feet["ankle"], feet["on_path"], feet["normal"] = feet["path"], plan.foot_paths is not None, UP
+    feet["place"], feet["on_path"] = feet["path"], plan.foot_paths is not None
+    feet["normal"] = feet["up"] = UP
     feet["rolls"] = feet["upright"] = 1
     feet["most_dorsiflexion"] = np.maximum(feet["dorsiflexion"] + ANKLE_LEEWAY, ANKLE_BEND)
     return feet
@@ -126,7 +89,8 @@ def read_feet(plan: MotionPlan) -> Records:
 def time_feet(plan: MotionPlan, feet: Records) -> None:
     """Fill in how far each frame is from contacts and from fixed frames."""
     feet["fixed"][:, 0], feet["fixed"][:, -1] = plan.fixed
-    _time(feet, LIFT_SECONDS * plan.fps, float(min(EASING_SECONDS * plan.fps, max(feet.shape[1] - 1, 1))))
+    feet["progress"] = ease(np.linspace(0, 1, feet.shape[1])) if all(plan.fixed) else 0
+    time_tracks(*end_to_end(feet), LIFT_SECONDS * plan.fps, EASING_SECONDS * plan.fps)
 
 
 def place_legs(plan: MotionPlan, feet: Records) -> None:
@@ -157,43 +121,8 @@ def dorsiflexion_of(foot: Quaternion, to_hip: Vector, bend: float) -> float:
     return math.atan2(ahead, abs(up)) + bend / 2
 
 
-@subroutine
-def bridge(foot: Records, reach: float) -> None:
-    """Ease `change` through the air, leaving and landing at the rate that it has there. It fades in `reach` frames."""
-    for frame in range(len(foot)):
-        step, total = foot[frame], (0.0, 0.0, 0.0)
-        for apart, way in ((step.since, -1), (step.until, 1)):
-            if 0 < apart < math.inf:
-                edge, gap = foot[frame + way * int(apart)], step.since + step.until
-                inner = foot[min(max(frame + way * int(apart + 1), 0), len(foot) - 1)]
-                coast = inner.in_contact * apart * max(1 - apart / min(gap, reach / 3), 0.0) ** 2
-                total = plus(total, vector(edge.change), 1 - eased(apart / min(gap, reach)) + coast)
-                total = plus(total, vector(inner.change), -coast)
-        if step.since > 0:
-            store(step.change, total)
-
-
-@lean_kernel
-def _time(feet: Annotated[Records, FOOT, 2], lifting: float, settling: float) -> None:
-    last = feet.shape[1] - 1
-    for side in range(2):
-        since = until = landed = leaves = math.inf
-        for frame in range(last + 1):
-            step = feet[side, frame]
-            step.since = since = 0.0 if step.in_contact or step.fixed else since + 1
-            landed = landed + 1 if step.in_contact else 0.0
-            step.rise = 1 - landed / (2 * lifting)  # It lands softly: a straight leg cannot follow a sudden drop.
-            step.given[0] = feet[side, 0].fixed * (1 - eased(frame / settling))
-            step.given[1] = feet[side, last].fixed * (1 - eased((last - frame) / settling))
-        for frame in range(last, -1, -1):
-            step = feet[side, frame]
-            step.until = until = 0.0 if step.since == 0 else until + 1
-            leaves = leaves + 1 if step.in_contact else 0.0
-            step.rise = max(max(step.rise, 1 - leaves / lifting), 0.0)
-
-
 @rare_kernel
-def _place(feet: Annotated[Records, FOOT, 2], poses: Floats2, bones: Floats3) -> None:
+def _place(feet: Annotated[Records, TRACK, 2], poses: Floats2, bones: Floats3) -> None:
     for frame in range(len(poses)):
         pose = poses[frame]
         pelvis = compose(hinge(AXES[1], pose[4]), compose(hinge(AXES[2], pose[5]), hinge(AXES[0], pose[3])))

@@ -29,7 +29,6 @@ def plan_flights(plan: MotionPlan) -> None:
         fit.add(-shifts[:, axis], {axis: 1.0}, 1e6 * held)
     fit.step()
     plan.reference[:, :3] += fit.values
-    plan.tasks["target"][airborne, :, Y] += fit.values[airborne, Y, None].clip(0)  # The feet rise with the hips.
 
 
 def hold_flights(plan: MotionPlan, poses: Floats) -> None:

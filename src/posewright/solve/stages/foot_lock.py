@@ -26,8 +26,9 @@ from posewright.solve.kernels.vectors import (
 )
 from posewright.solve.plan import MotionPlan, clearance_of
 from posewright.solve.stages.ball_joints import AXES, rotation_at, rotation_of, store_rotation, vector_of
-from posewright.solve.stages.feet import FOOT, TOE, bridge, legs_of
+from posewright.solve.stages.feet import TOE, legs_of
 from posewright.solve.stages.full_body import EASING_SECONDS
+from posewright.solve.stages.tracks import TRACK, bridge, steady
 
 # Assumptions. A foot that is pitched, rolled or turned by less than these is meant to be flat and still.
 FLAT_PITCH, FLAT_ROLL, STILL_YAW = math.radians(4), math.radians(35), math.radians(16)
@@ -41,7 +42,7 @@ def level_feet(plan: MotionPlan, feet: Records) -> None:
 
 
 def lock_feet(plan: MotionPlan, feet: Records, kept: int = 2) -> Floats:
-    """Lay the reference's toes, and move each `ankle` that is in contact to where its footfall has it.
+    """Lay the reference's toes, and move each `place` that is in contact to where its footfall has it.
 
     Returns the skin (sides, kept, 3, points), from the ankle. Frame i is at i % kept.
     """
@@ -52,30 +53,6 @@ def lock_feet(plan: MotionPlan, feet: Records, kept: int = 2) -> Floats:
 
 
 @subroutine
-def _steady(foot: Records) -> None:
-    """Turn each `change` from a value into what would make that the same throughout its footfall; in the air, zero.
-
-    The footfall's value is its mean, or that of a fixed frame in it.
-    """
-    first = 0
-    while first < len(foot):
-        end, mean = first, (0.0, 0.0, 0.0)
-        while end < len(foot) and foot[end].in_contact:
-            end, mean = end + 1, plus(mean, vector(foot[end].change), 1.0)
-        head, tail = foot[first], foot[end - 1]
-        start = (
-            vector(head.change) if head.fixed else vector(tail.change) if tail.fixed else times(mean, 1 / (end - first))
-        )
-        way = plus(vector(tail.change) if tail.fixed else start, start, -1.0)
-        for frame in range(first, end):
-            value = plus(start, way, eased((frame - first) / max(end - first - 1, 1)))
-            store(foot[frame].change, plus(value, vector(foot[frame].change), -1.0))
-        if end < len(foot):
-            store(foot[end].change, (0.0, 0.0, 0.0))
-        first = end + 1
-
-
-@subroutine
 def _tilts(q: Quaternion, normal: Vector) -> tuple[float, float]:
     """A foot's pitch and roll from a plane. On its side it has no pitch to speak of, nor any heading."""
     pitch = math.atan2(-dot(turn(q, AXES[2]), normal), dot(turn(q, AXES[1]), normal))
@@ -83,7 +60,7 @@ def _tilts(q: Quaternion, normal: Vector) -> tuple[float, float]:
 
 
 @lean_kernel
-def _level(feet: Annotated[Records, FOOT, 2], easing: float) -> None:
+def _level(feet: Annotated[Records, TRACK, 2], easing: float) -> None:
     """Every correction fades as the foot rolls on to its side, so none jumps there."""
     for side in range(2):
         foot, yaw, before = feet[side], 0.0, 0.0
@@ -91,7 +68,7 @@ def _level(feet: Annotated[Records, FOOT, 2], easing: float) -> None:
             x, _, z = turn(quaternion(foot[frame].turn), AXES[0])
             yaw, before = yaw + wrapped(math.atan2(-z, x) - before) * (x * x + z * z), math.atan2(-z, x)
             store(foot[frame].change, (yaw, 0.0, 0.0))
-        _steady(foot)
+        steady(foot)
         for frame in range(len(foot)):
             step = foot[frame]
             if step.in_contact:
@@ -165,13 +142,13 @@ def _slip(foot: Records, frame: int, skin: Floats, off_ball: Floats, clearance: 
 @subroutine
 def _hover(step: Records, clearance: float) -> float:
     """How much higher the ankle is than its contact would have it."""
-    height = dot(vector(step.ankle), vector(step.normal)) - step.level
+    height = dot(vector(step.place), vector(step.normal)) - step.level
     return float(step.in_contact * (height - step.depth - clearance * step.rise))
 
 
 @lean_kernel
 def _lock(
-    feet: Annotated[Records, FOOT, 2],
+    feet: Annotated[Records, TRACK, 2],
     poses: Floats2,
     soles: Floats4,
     off_ball: Floats2,
@@ -188,11 +165,11 @@ def _lock(
             step.depth = _place_skin(soles[side], turns, vector(step.normal), skin[side, frame % skin.shape[1]])
             if frame > 0 and step.in_contact and foot[frame - 1].in_contact:
                 rolled = plus(rolled, _slip(foot, frame, skin[side], off_ball[side], clearance), 1.0)
-            store(step.change, plus(vector(step.ankle), rolled, 1.0))
-        _steady(foot)
+            store(step.change, plus(vector(step.place), rolled, 1.0))
+        steady(foot)
         first, last = _hover(foot[0], clearance), _hover(foot[-1], clearance)
         for frame in range(len(foot)):
             step = foot[frame]
-            store(step.ankle, plus(vector(step.ankle), vector(step.change), 1.0))
+            store(step.place, plus(vector(step.place), vector(step.change), 1.0))
             lift = step.in_contact * (step.given[0] * first + step.given[1] * last) - _hover(step, clearance)
-            store(step.ankle, plus(vector(step.ankle), vector(step.normal), lift))
+            store(step.place, plus(vector(step.place), vector(step.normal), lift))

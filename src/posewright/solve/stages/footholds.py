@@ -54,7 +54,7 @@ def _footprint(plan: MotionPlan, feet: Records, balls: Floats, side: int, first:
     forward = unit(forward)
     over, way = hips((first + last) // 2), hips(last + 2) - hips(first - 2)
     if first == 0 or last == end:  # It is cut short, so its middle is not where the hips pass it.
-        over = over + way * ((foot["ankle"][flattest, ::2] - over) @ way) / (way @ way + (0.01 * plan.leg) ** 2)
+        over = over + way * ((foot["place"][flattest, ::2] - over) @ way) / (way @ way + (0.01 * plan.leg) ** 2)
     way = hips(last + round(plan.fps / 2)) - hips(first - round(plan.fps / 2))
     way = way / np.linalg.norm(way) if np.linalg.norm(way) > LEEWAY * plan.leg else forward  # Or they only sway.
     skin = (legs.soles[side].sum(axis=0).T - legs.bones[side, 3])[:, ::2]

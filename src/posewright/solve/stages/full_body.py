@@ -88,6 +88,7 @@ def _fix_rolling_paths(plan: MotionPlan, poses: Floats) -> Bools:
     _follow(plan, poses, rolling)
     for name, value in (("site", 0), ("along", 2 * FIRM), ("across", 0), ("friction", 0), ("flat", LEVEL / 2)):
         plan.tasks[name][rolling] = value
+    plan.tasks["flat"][rolling & (plan.tasks["link"] == 0)] = FIRM  # If the pelvis rocked, it would drag the thighs.
     return np.asarray(rolling)
 
 

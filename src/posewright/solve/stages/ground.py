@@ -15,6 +15,7 @@ from posewright.solve.body.skin import points_of
 from posewright.solve.kernels.records import Records
 from posewright.solve.plan import ACROSS, MotionPlan
 from posewright.solve.stages.banded import smooth_envelope
+from posewright.solve.stages.edges import EDGE_CLEARANCE, STRAIGHTEST_KNEE, knee_angles
 from posewright.solve.stages.feet import KNEE, legs_of, place_legs
 from posewright.solve.stages.foot_lock import lock_feet
 from posewright.solve.stages.footholds import find_footholds
@@ -22,7 +23,7 @@ from posewright.solve.stages.footsteps import HIGHEST_RISE, too_high, whereabout
 from posewright.solve.stages.full_body import EASING_SECONDS
 from posewright.solve.stages.leg_ik import reach_feet
 from posewright.solve.stages.pelvis import fit_pelvis
-from posewright.solve.stages.swing import EDGE_CLEARANCE, STRAIGHTEST_KNEE, knee_angles, swing_feet
+from posewright.solve.stages.swing import swing_feet
 
 # Assumptions. The lean and the lead are set on CMU's takes of stairs and uneven ground.
 CLIMBING_LEAN = 0.4  # As a share of the ground's angle: a climber leans over the foot that is to lift the body.
@@ -41,7 +42,7 @@ def adapt_to_ground(plan: MotionPlan, feet: Records) -> None:
     reach_feet(plan, feet)
     feet["most_dorsiflexion"][feet["in_contact"]] = np.maximum(feet["dorsiflexion"], STAIR_ANKLE)[feet["in_contact"]]
     to_ball = legs_of(plan.body).bones[:, 3:]
-    balls = feet["ankle"] + rotations.rotate(feet["turn"], to_ball)
+    balls = feet["place"] + rotations.rotate(feet["turn"], to_ball)
     shifts, stairs, stretches = find_footholds(plan, feet, balls)
     knees = knee_angles(feet)
     longest = feet["mean"] + feet["swing"] * np.cos(np.minimum(poses[:, KNEE].T - feet["straight"], STRAIGHTEST_KNEE))
@@ -63,14 +64,14 @@ def adapt_to_ground(plan: MotionPlan, feet: Records) -> None:
     tilts = swing(np.broadcast_to(UP, feet["normal"].shape), feet["normal"])
     feet["turn"] = rotations.multiply(tilts, rotations.multiply(feet["turn"], rotations.about(ACROSS, pitches)))
     balls[..., Y] *= np.where(feet["in_contact"], 1, stretches.clip(0.4, 1))  # A shorter step is a lower one.
-    feet["path"] = feet["ankle"] = balls + shifts - rotations.rotate(feet["turn"], to_ball)
+    feet["path"] = feet["place"] = balls + shifts - rotations.rotate(feet["turn"], to_ball)
     if plan.settings.refuses:
         _require_room(plan, feet)
     lock_feet(plan, feet)
     swing_feet(plan, feet)
 
     # The pelvis sinks until the lower foot is in reach, and the knees take up the rest.
-    legs = feet["hip"] - feet["ankle"]
+    legs = feet["hip"] - feet["place"]
     upright = np.sqrt(np.maximum(longest - (legs[..., ::2] ** 2).sum(axis=2), longest / 4))
     drop = smooth_envelope((legs[..., Y] - upright).max(axis=0), (1, 2, 40), plan.fps)
     poses[:, Y] -= drop

@@ -30,8 +30,8 @@ def joined(plan: MotionPlan, feet: Records) -> tuple[MotionPlan, Records]:
     down = after["in_contact"][:, 0]
     twist[down, 0] = twist[down, 1]  # The ground stops a foot's turning.
     after["turn"] = rotations.multiply(from_vector(faded(twist)), after["turn"])
-    after["path"], after["on_path"] = after["ankle"] + faded(shown["ankle"] - feet["ankle"][:, ends]), True
-    after["ankle"][:, 0] = shown["ankle"][:, 1]
+    after["path"], after["on_path"] = after["place"] + faded(shown["place"] - feet["place"][:, ends]), True
+    after["place"][:, 0] = shown["place"][:, 1]
     off = plan.shown[ends] - plan.reference[ends]
     off[:, 3:] = wrapped(off[:, 3:])
     plan = replace(plan, reference=plan.reference[last:] + faded(off), fixed=(True, plan.fixed[1]))

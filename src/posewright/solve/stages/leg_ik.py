@@ -21,8 +21,9 @@ from posewright.solve.kernels.vectors import (
 )
 from posewright.solve.plan import MotionPlan
 from posewright.solve.stages.ball_joints import AXES, rotation_at, set_rotation
-from posewright.solve.stages.feet import ANKLE, FOOT, HIP, KNEE, knee_for, legs_of, length_of
+from posewright.solve.stages.feet import ANKLE, HIP, KNEE, knee_for, legs_of, length_of
 from posewright.solve.stages.swing import least_clearance
+from posewright.solve.stages.tracks import TRACK
 
 # Assumptions.
 LEAST_FOLD = 0.9  # Of its length: the floor folds a leg no further than this before it pushes the foot aside.
@@ -30,17 +31,17 @@ ANKLE_TWIST = math.radians(12)  # Past this, the knee turns with the foot.
 
 
 def reach_feet(plan: MotionPlan, feet: Records) -> None:
-    """In the air a knee keeps its angle, and `ankle` goes where that puts it."""
+    """In the air a knee keeps its angle, and `place` goes where that puts it."""
     _reach(feet, plan.reference, legs_of(plan.body).bones, least_clearance(plan))
 
 
 @lean_kernel
-def _reach(feet: Annotated[Records, FOOT, 2], poses: Floats2, bones: Floats3, clearance: float) -> None:
+def _reach(feet: Annotated[Records, TRACK, 2], poses: Floats2, bones: Floats3, clearance: float) -> None:
     for frame in range(len(poses)):
         for side in range(0 if feet[0, frame].fixed else 2):
             step, pose, knee = feet[side, frame], poses[frame], KNEE[side]
             hip, thigh, upper = vector(step.hip), quaternion(step.thigh), vector(bones[side, 1])
-            way = plus(vector(step.ankle), hip, -1.0)
+            way = plus(vector(step.place), hip, -1.0)
             if not step.in_contact:
                 length = length_of(step, pose[knee])[0]
                 x, y, z = times(way, length / math.sqrt(dot(way, way)))
@@ -48,7 +49,7 @@ def _reach(feet: Annotated[Records, FOOT, 2], poses: Floats2, bones: Floats3, cl
                 # Under hips that are on the floor there is no room, so the foot goes out the way that the knee points.
                 x, _, z = turn(thigh, upper)
                 way = plus(way, (x, 0.0, z), 2 * max(LEAST_FOLD - math.sqrt(dot(way, way)) / length, 0.0))
-                store(step.ankle, plus(hip, way, 1.0))
+                store(step.place, plus(hip, way, 1.0))
             length = math.sqrt(dot(way, way))
             pose[knee], way = knee_for(step, length), times(way, 1 / length)
 

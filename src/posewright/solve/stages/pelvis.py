@@ -20,10 +20,11 @@ from posewright.solve.kernels.vectors import Vector, compose, cross, dot, hinge,
 from posewright.solve.plan import MotionPlan
 from posewright.solve.stages.ball_joints import AXES, store_rotation
 from posewright.solve.stages.banded import SmoothFit, at_rate
-from posewright.solve.stages.feet import FOOT, KNEE, dorsiflexion_of, knee_for, legs_of, length_of, place_legs
+from posewright.solve.stages.feet import KNEE, dorsiflexion_of, knee_for, legs_of, length_of, place_legs
 from posewright.solve.stages.foot_lock import lock_feet
 from posewright.solve.stages.resting import Rest
 from posewright.solve.stages.swing import REJOIN_SECONDS, swing_feet
+from posewright.solve.stages.tracks import TRACK
 
 # Assumptions, set on CMU's walks and runs. For each unknown: the cost of the square of its change to the reference, of
 # that change's step, and of the step's change. Nothing keeps the root at its height, so that a flight keeps its arc.
@@ -86,7 +87,7 @@ def _add(equations: Equations, frame: int, side: int, slopes: tuple[float, ...],
 @subroutine
 def _bound(step: Records, to_ball: Vector, knee: float, leg: float, heels: bool) -> None:
     """Set how far a knee may bend and a foot pitch. A planted heel rises only if it trails, or its ankle is bent."""
-    q, to_hip = quaternion(step.turn), plus(vector(step.hip), vector(step.ankle), -1.0)
+    q, to_hip = quaternion(step.turn), plus(vector(step.hip), vector(step.place), -1.0)
     store(step.lever, turn(q, cross(to_ball, AXES[0])))
     step.knees[0] = step.straight + max(KEPT_BEND * (step.knee - step.straight), KNEE_RESERVE)
     step.knees[1] = math.inf if step.in_contact or step.on_path else step.knee + FURTHEST
@@ -108,7 +109,7 @@ def _moved(root: Floats, pose: Floats, values: Floats, leg: float) -> Vector:
 def _add_leg(equations: Equations, frame: int, side: int, step: Records, moved: Vector, leg: float) -> None:
     _, pull, values = equations
     knee, heel, lever = step.knee + values[frame, 1 + side], values[frame, 3 + side], vector(step.lever)
-    (length, growth), to_hip = length_of(step, knee), plus(vector(step.hip), vector(step.ankle), -1.0)
+    (length, growth), to_hip = length_of(step, knee), plus(vector(step.hip), vector(step.place), -1.0)
     if step.in_contact or step.on_path:
         to_hip = plus(plus(to_hip, moved, 1.0), lever, -heel)
     distance = math.sqrt(dot(to_hip, to_hip))
@@ -147,7 +148,7 @@ def _within(value: float, bounds: Floats) -> float:
 
 @lean_kernel
 def _fit(
-    feet: Annotated[Records, FOOT, 2],
+    feet: Annotated[Records, TRACK, 2],
     poses: Floats2,
     roots: Floats2,
     bones: Floats3,
@@ -181,7 +182,7 @@ def _fit(
         for side in range(2):
             step, heel = feet[side, frame], _within(values[frame, 3 + side], feet[side, frame].heels)
             raised = plus((0.0, 0.0, 0.0), vector(step.lever), heel)
-            store(step.ankle, plus(vector(step.ankle), raised, 1.0))
+            store(step.place, plus(vector(step.place), raised, 1.0))
             store(step.path, plus(vector(step.path), raised if step.on_path else moved, 1.0))
             store_rotation(step.turn, compose(quaternion(step.turn), hinge(AXES[0], heel)))
             poses[frame, KNEE[side]] = _within(step.knee + values[frame, 1 + side], step.knees)

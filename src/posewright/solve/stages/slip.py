@@ -19,12 +19,16 @@ from posewright.solve.kernels.vectors import Vector, vector
 from posewright.solve.plan import CONTACT_CLEARANCE, MotionPlan, clearance_of
 
 # As multiples of the clearance.
-TOUCHING = 0.75  # Skin this near to the ground is on it. It is more than the report takes, as samples miss vertices.
+TOUCHING = 0.625  # Skin this near to the ground is on it, as the report has it.
+NEARLY = (
+    1.15,
+    0.8,
+)  # Where no probe is, a vertex between those this near may be: the solver's own, and the finer skin's.
 TOLERATED = 1.15  # A part may slip so far in all, which is just under the centimetre that the report allows.
-TRUNK_TOLERATED = 1.25  # A body hovers while its trunk is lifted, so that waits for the whole centimetre.
+TRUNK_TOLERATED = 1.4  # A body hovers while its trunk is lifted, so that waits for the whole centimetre.
 
-_WAYS = 8
-_COSINES = np.cos(np.arange(_WAYS) * math.tau / _WAYS)
+_WAYS, _STILL = 32, 2e-6  # Directions along the ground, and the metres a frame that are nothing
+_COSINES, _SINES = (each(np.arange(_WAYS) * math.tau / _WAYS) for each in (np.cos, np.sin))
 # The skin of each is of one piece, which is lifted as a whole.
 _SEAT = [INDEX[joint] for joint in ("pelvis", "hip_left", "hip_right")]
 _SHOULDERS = [INDEX[joint] for joint in ("chest", "neck", "clavicle_left", "clavicle_right")]
@@ -79,17 +83,31 @@ def lift_slipping_parts(plan: MotionPlan, ground: Ground, poses: Floats) -> Floa
 def slips_of(plan: MotionPlan, ground: Ground, poses: Floats) -> Floats:
     """(frames, links before the fingers): metres that each part is dragged since the frame before."""
     body, slips = plan.body, np.zeros((len(poses), FIRST_FINGER))
-    tree, near = body.tree, TOUCHING * clearance_of(body)
-    placed, tops = np.zeros((2, len(JOINTS) + len(tree.rolls), PLACEMENT)), np.empty(FIRST_FINGER)
-    space = placed, tops, np.empty((FIRST_FINGER, _WAYS)), np.arange(len(JOINTS))
-    skeleton, hand = (tree.links, tree.hinges, tree.rolls), 1.3 * body.hand_length
+    tree, least = body.tree, clearance_of(body)
+    pieces = np.r_[_PARTS, len(JOINTS) + np.arange(len(tree.rolls))]  # A limb's skin twists, so each ring may slip.
+    placed, parts = np.zeros((2, len(pieces), PLACEMENT)), np.r_[_PARTS, tree.rolls["link"]]
+    space = placed, np.empty(FIRST_FINGER), np.empty((len(pieces), 2, _WAYS)), np.arange(len(JOINTS))
+    skeleton, hand, by_props = (
+        (tree.links, tree.hinges, tree.rolls),
+        1.3 * body.hand_length,
+        len(ground.grid.normals) > 0,
+    )
     for first, last in runs(_unsure(plan, poses)):
-        span, by_props = slice(max(first - 1, 0), last + 1), len(ground.grid.normals) > 0
+        span = slice(max(first - 1, 0), last + 1)
         # The solver's own probes show whether the finer skin is worth its cost, except at the edges of props.
-        # They may miss the lowest vertex, so a part that only skims the ground counts too.
-        for skin, within in (((body.probes, body.patches), 1.6 * near), (body.fine_skin, near))[by_props:]:
-            _measure(skeleton, skin, _PARTS, ground, within, hand, poses[span], space, slips[span])
-            if slips[span].sum(axis=0).max() < near / 2:
+        for skin, nearly in list(zip(((body.probes, body.patches), body.fine_skin), NEARLY, strict=True))[by_props:]:
+            _measure(
+                skeleton,
+                skin,
+                (pieces, parts),
+                ground,
+                (TOUCHING * least, nearly * least),
+                hand,
+                poses[span],
+                space,
+                slips[span],
+            )
+            if slips[span].sum(axis=0).max() < least / 2:
                 break
     return slips
 
@@ -112,19 +130,34 @@ def _gap(ground: Ground, at: Vector) -> float:
     return at[1] - height_at(ground, at[0], at[2], at[1] + 0.02)[0]
 
 
+@inlined
+def _advance(advances: Floats, x: float, z: float) -> float:
+    """Take a probe's step into the least that any has gone each way (_WAYS,). Returns the most of those."""
+    most, first = 0.0, advances[0] == np.inf
+    for way in range(_WAYS):
+        advance = x * _COSINES[way] + z * _SINES[way]
+        advances[way] = advance if first else min(advances[way], advance)
+        most = max(most, advances[way])
+    return most
+
+
 @lean_kernel
 def _measure(
     tree: tuple[Annotated[Records, LINK, 1], Annotated[Records, HINGE, 1], Annotated[Records, ROLL, 1]],
     skin: tuple[Annotated[Records, PROBE, 1], Annotated[Records, PATCH, 1]],
-    parts: Ints1,
+    groups: tuple[Ints1, Ints1],
     ground: Ground,
-    near: float,
+    gaps: tuple[float, float],
     hand: float,
     poses: Floats2,
-    space: tuple[Floats3, Floats1, Floats2, Ints1],
+    space: tuple[Floats3, Floats1, Floats3, Ints1],
     slips: Floats2,
 ) -> None:
-    """A part slips by as much as all its touching skin goes one way, so rolling and pivoting count as nothing."""
+    """A part slips by as much as all its touching skin goes one way, so rolling and pivoting count as nothing.
+
+    groups: for each placement, the piece of skin that is measured as one, and its part. gaps: touching, and nearly.
+    """
+    (pieces, parts), (touching, nearly) = groups, gaps
     (links, hinges, rolls), (probes, patches), (placed, tops, advances, every) = tree, skin, space
     for frame in range(len(poses)):
         now, before = placed[frame % 2], placed[1 - frame % 2]
@@ -132,8 +165,10 @@ def _measure(
         place_rolls(links, rolls, poses[frame], now)
         for part in range(FIRST_FINGER):  # A height over which its skin is clear. Minus infinity passes the part over.
             top = top_near(ground, origin(now, part), 3 * hand) if len(ground.grid.normals) else ground.floor
-            tops[part] = near + top if frame else -np.inf
-            slips[frame, part] = np.inf
+            tops[part] = nearly + top if frame else -np.inf
+            slips[frame, part] = 0.0
+        for piece in range(len(advances)):
+            advances[piece, 0, 0] = advances[piece, 1, 0] = np.inf
         for wrist, ankle in _ENDS:
             if now[wrist, 1] - hand < tops[wrist]:
                 place_links(links, hinges, poses[frame], every[FIRST_FINGER:], now, now)
@@ -152,15 +187,17 @@ def _measure(
             if not altitude(now, patch.link, vector(patch.centre)) - patch.radius < tops[part]:
                 continue
             for probe in range(patch.first, patch.end):
-                if probe_altitude(probes, probe, now) < tops[part]:
-                    at, was, most = probe_point(probes, probe, now), probe_point(probes, probe, before), 0.0
-                    if max(_gap(ground, at), _gap(ground, was)) < near:
-                        for way in range(_WAYS):
-                            advance = (at[0] - was[0]) * _COSINES[way] + (at[2] - was[2]) * _COSINES[way - _WAYS // 4]
-                            advances[part, way] = (
-                                advance if slips[frame, part] == np.inf else min(advances[part, way], advance)
-                            )
-                            most = max(most, advances[part, way])
-                        slips[frame, part], tops[part] = most, tops[part] if most > 0 else -np.inf
-        for part in range(FIRST_FINGER):
-            slips[frame, part] = slips[frame, part] if slips[frame, part] < np.inf else 0.0
+                piece = pieces[probes[probe].drivers[0]]
+                if advances[piece, 0, 0] > -np.inf and probe_altitude(probes, probe, now) < tops[part]:
+                    at, was = probe_point(probes, probe, now), probe_point(probes, probe, before)
+                    gap = max(_gap(ground, at), _gap(ground, was))
+                    if gap < touching:
+                        if _advance(advances[piece, 0], at[0] - was[0], at[2] - was[2]) < _STILL:
+                            advances[piece, 0, 0] = -np.inf
+                            tops[part] = -np.inf if piece == part else tops[part]
+                    elif gap < nearly and advances[piece, 0, 0] == np.inf:
+                        _advance(advances[piece, 1], at[0] - was[0], at[2] - was[2])
+        for piece in range(len(advances)):
+            band = int(advances[piece, 0, 0] == np.inf)
+            for way in range(_WAYS if abs(advances[piece, band, 0]) < np.inf else 0):
+                slips[frame, parts[piece]] = max(slips[frame, parts[piece]], advances[piece, band, way])

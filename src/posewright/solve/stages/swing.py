@@ -1,102 +1,141 @@
-"""Carry a foot from one footfall to the next, clear of the ground between them. World metres."""
+"""Carry a part from one contact to the next, clear of the ground between them. World metres."""
 
-from itertools import product
+import math
 from typing import Annotated
 
 import numpy as np
 
-from posewright.core.arrays import Floats
-from posewright.core.jit import lean_kernel
-from posewright.core.signals import blur, ease, runs
+from posewright.core.arrays import Floats1, Ints1
+from posewright.core.jit import lean_kernel, subroutine
 from posewright.solve.kernels.easing import eased
 from posewright.solve.kernels.records import Records
-from posewright.solve.kernels.vectors import plus, store, vector
+from posewright.solve.kernels.vectors import Vector, compose, dot, plus, quaternion, store, undo, vector
 from posewright.solve.plan import MotionPlan, clearance_of
-from posewright.solve.stages.banded import smooth_envelope
-from posewright.solve.stages.feet import FOOT, KNEE, bridge
-from posewright.solve.stages.foot_lock import lock_feet
+from posewright.solve.stages.ball_joints import rotation_of, store_rotation, vector_of
 from posewright.solve.stages.full_body import EASING_SECONDS
+from posewright.solve.stages.holds import HOLD, Held
+from posewright.solve.stages.tracks import LIFT_SECONDS, TRACK, bridge, end_to_end, time_tracks
 
 # Assumptions.
 REJOIN_SECONDS = 0.6  # A foot that stays in the air is back on its path after this long.
 LOWEST, MID_SWING = 0.011, 1.6  # Its clearance beside a footfall, in legs, and how many times that is later
-EDGE_CLEARANCE, EDGE_ROOM = 0.03, 0.012  # Legs more over an edge, and before and behind the foot
-STRAIGHTEST_KNEE = np.radians(14)  # That the ground may ask for
+# For a path with no lift of its own, and the standard body: the most metres, and half of metres a second squared
+STEP_LIFT, LIFT_ACCELERATION = 0.055, 3.2
 
 
 def least_clearance(plan: MotionPlan) -> float:
     """Of a foot in the air. Short legs lift it less, but it must still not scrape."""
+    if plan.holds:  # Their arches are gentler, and a straight knee could not give this much in one frame.
+        return 0.0
     return max(LOWEST * plan.leg, 0.87 * clearance_of(plan.body))
 
 
 def swing_feet(plan: MotionPlan, feet: Records) -> None:
-    """Give each foot in the air its `clearance`, and its `ankle`: the path, moved to leave and meet its footfalls."""
-    _swing(feet, plan.fps, least_clearance(plan))
+    """Give each foot in the air its `clearance`, and its `place`: the path, moved to leave and meet its footfalls."""
+    _clear(feet, plan.fps, least_clearance(plan))
+    _swing(*end_to_end(feet), np.full(len(feet), REJOIN_SECONDS * plan.fps))
+
+
+def swing_holds(plan: MotionPlan, held: Held) -> None:
+    """Likewise for the parts that key poses hold. Their paths skim the ground, so each is given an arch."""
+    tracks, starts, holds = held[:3]
+    timing = LIFT_SECONDS * plan.fps, EASING_SECONDS * plan.fps
+    time_tracks(tracks, starts, *timing)
+    _arch_all(tracks, starts, holds, plan.fps, plan.body.scale)
+    time_tracks(tracks, starts, *timing)
+    _swing(tracks, starts, np.where(holds["led"] > 0, np.inf, REJOIN_SECONDS * plan.fps))
 
 
 @lean_kernel
-def _swing(feet: Annotated[Records, FOOT, 2], fps: float, clearance: float) -> None:
+def _clear(feet: Annotated[Records, TRACK, 2], fps: float, clearance: float) -> None:
     for side in range(2):
         foot, last = feet[side], feet.shape[1] - 1
         for frame in range(last + 1):
-            store(foot[frame].change, plus(vector(foot[frame].ankle), vector(foot[frame].path), -1.0))
-        bridge(foot, REJOIN_SECONDS * fps)
-        for frame in range(last + 1):
             step = foot[frame]
-            store(step.ankle, plus(vector(step.path), vector(step.change), 1.0))
             away = eased(min(step.since, step.until) / (EASING_SECONDS * fps))
             step.clearance = clearance * (1 + (MID_SWING - 1) * away)
             for end, apart in ((foot[0], frame), (foot[last], last - frame)):
                 if end.fixed:  # It may be lower, and the foot rises from there no faster than from a footfall.
-                    height = end.ankle[1] - end.depth - end.floor
+                    height = end.place[1] - end.depth - end.floor
                     step.clearance = min(step.clearance, height + clearance * apart * 30 / fps)
-            if step.on_path and step.since > 0:
-                step.ankle[1] = max(step.ankle[1], step.floor + step.depth + step.clearance)
 
 
-def knee_angles(feet: Records) -> Floats:
-    """(frames, sides): those that would bring each leg to its `ankle`, but no straighter than the ground may ask."""
-    cosines = (((feet["hip"] - feet["ankle"]) ** 2).sum(axis=2) - feet["mean"]) / feet["swing"]
-    return np.asarray(feet["straight"] + np.arccos(np.clip(cosines, -1, np.cos(STRAIGHTEST_KNEE)))).T
+@subroutine
+def _climb(swing: Records, up: Vector, wait: float, lead: int) -> None:
+    """Give one swing a straight path, which rises first and comes down last. wait: the share of it that this takes."""
+    start, way = vector(swing[0].place), plus(vector(swing[-1].place), vector(swing[0].place), -1.0)
+    climb = dot(way, up)
+    late, early = wait * (climb > 0), wait * (climb < 0)
+    falls = min(early, 0.3)  # However far it has to go, it needs this long to come down.
+    for frame in range(len(swing)):
+        through = (frame - lead) / (len(swing) - 1 - 2 * lead)
+        along, risen = eased((through - late) / (1 - late - early)), eased((through - falls) / (1 - 1.3 * late - falls))
+        store(swing[frame].path, plus(plus(start, way, along), up, climb * (risen - along)))
 
 
-def clear_edges(plan: MotionPlan, feet: Records) -> None:
-    """Lift the swings over uneven ground, make that the feet's paths, and bend the reference's knees to suit."""
-    skins = lock_feet(plan, feet, kept=feet.shape[1])
-    swing_feet(plan, feet)
-    before = knee_angles(feet)
-    for foot, skin in zip(feet, skins, strict=True):
-        _lift(plan, foot, skin)
-        foot["floor"] = plan.environment.resting_heights(skin, foot["ankle"], plan.leg) - foot["depth"]
-    feet["path"], feet["on_path"] = feet["ankle"], True
-    plan.reference[:, KNEE] += blur(knee_angles(feet) - before, plan.fps / 40, keep_slope=True)
+@subroutine
+def _arch(swing: Records, hold: Records, fps: float, scale: float) -> None:
+    """Set one swing's `floor` and `clearance`. The part first rises in its place, and stops before it comes down."""
+    start, end, frames, up = swing[0], swing[-1], len(swing) - 1, vector(hold.up)
+    leaves, lands, way = start.in_contact, end.in_contact, plus(vector(end.place), vector(start.place), -1.0)
+    level, climb, lead = (
+        dot(vector(start.place), up),
+        dot(way, up),
+        min(math.ceil(0.99 * LIFT_SECONDS * fps), frames // 5),
+    )
+    length = math.sqrt(dot(way, way)) + 0.15 * scale * abs(hold.turn)  # A foot that turns sweeps its heel round.
+    height = max(
+        min(hold.lift + (0.03 if hold.climbs else 0.12) * length * (leaves and lands), STEP_LIFT * scale), hold.lift
+    )
+    pace = 3 / frames if hold.on_rod else max(math.sqrt(LIFT_ACCELERATION * scale / height) / fps, 2.2 / frames)
+    if hold.climbs:
+        _climb(swing, up, min(max(math.hypot(way[0], way[2]) / scale, 0.3), 0.42), lead)
+    for frame in range(1, frames):
+        step, edges = swing[frame], ((start, frame), (end, frames - frame))
+        step.floor, step.clearance = level + climb * (not leaves), height
+        for edge, apart in edges:
+            step.clearance *= -math.expm1(-((pace * apart) ** 2)) if edge.in_contact else eased(4 * apart / frames)
+            if not edge.in_contact:  # An end in the air may be under the surface's level.
+                step.floor -= max(climb if lands else -climb, 0.0) * (1 - eased(apart / frames))
+        if hold.climbs or hold.on_rod:
+            step.floor = dot(vector(step.path), up)
+        for edge, apart in edges:
+            if edge.in_contact and apart <= lead:
+                own = dot(plus(vector(step.path), vector(edge.path), -1.0), up)  # It may leap with the body.
+                store(step.place, plus(vector(edge.place), up, max(step.clearance, own)))
+                step.in_contact = True
 
 
-def _lift(plan: MotionPlan, foot: Records, skin: Floats) -> None:
-    """skin: (frames, 3, points), from the ankle.
+@lean_kernel
+def _arch_all(
+    tracks: Annotated[Records, TRACK, 1], starts: Ints1, holds: Annotated[Records, HOLD, 1], fps: float, scale: float
+) -> None:
+    """And in the air a part turns as the reference does, but from one contact's turn to the next's."""
+    for index in range(len(holds)):
+        track, first = tracks[starts[index] : starts[index + 1]], 0
+        for frame in range(len(track)):
+            step = track[frame]
+            store(step.change, vector_of(compose(quaternion(step.turn), undo(quaternion(step.posed_turn)))))
+        bridge(track, math.inf)
+        for frame in range(len(track)):
+            step = track[frame]
+            store_rotation(step.turn, compose(rotation_of(vector(step.change)), quaternion(step.posed_turn)))
+            if step.since == 0:
+                if frame > first + 1:
+                    _arch(track[first : frame + 1], holds[index], fps, scale)
+                first = frame
 
-    A foot that starts near a riser must rise before it moves on. So each swing may hang back as it leaves, and be ahead
-    as it lands, and takes the timing that jolts it least.
-    """
-    path, in_air, leg, ground = foot["ankle"].copy(), ~foot["in_contact"], plan.leg, plan.environment
-    swings = [slice(max(first - 1, 0), last + 2) for first, last in runs(in_air)]
-    (phases, edges), whole = np.zeros((2, len(path))), np.zeros_like(path)
-    heights = ground.under(path + np.array([0, leg, 0]))[0]
-    for span in swings:
-        phases[span], whole[span] = np.linspace(0, 1, len(path[span])), (path[span][-1] - path[span][0]) * (1, 0, 1)
-        edges[span] = min(np.ptp(heights[span]) / 3, EDGE_CLEARANCE * leg)
-    clearance = foot["clearance"] + edges * ease(np.minimum(foot["since"], foot["until"]) / (EASING_SECONDS * plan.fps))
-    leaving, landing = (45.6 * each**2 * (1 - each) ** 4 for each in (phases, 1 - phases))  # Each peaks at 1.
-    fixed, least_jolts = ~in_air, np.full(len(swings), np.inf)
-    fixed[[0, -1]] = True  # A swing that is cut short would otherwise go on rising.
-    for late, early in product((0.0, 0.1, 0.2, 0.3), (0.0, 0.1, 0.2)):  # Shares of the swing's length
-        trial = path + whole * (early * landing - late * leaving)[:, None]
-        steps = np.gradient(trial, axis=0) * (1, 0, 1)  # The foot must clear what it passes between the frames too.
-        reach = steps * (0.3 + EDGE_ROOM * leg / (np.linalg.norm(steps, axis=1, keepdims=True) + 1e-4))
-        touching = np.max([ground.resting_heights(skin, trial + way * reach, leg) for way in (-1, 0, 1)], axis=0)
-        lacking = (touching + clearance - trial[:, 1]) * (foot["since"] > 0)
-        trial[:, 1] += smooth_envelope(lacking, (1, 50, 5000), plan.fps, fixed)
-        jolts = np.pad((np.diff(trial, 2, axis=0) ** 2).sum(axis=1), 1)
-        for index, span in enumerate(swings):
-            if (jolt := jolts[span].sum() * (1 + 2 * (late + early))) < least_jolts[index]:
-                least_jolts[index], foot["ankle"][span] = jolt, trial[span]
+
+@lean_kernel
+def _swing(tracks: Annotated[Records, TRACK, 1], starts: Ints1, rejoining: Floats1) -> None:
+    """rejoining: for each track, the frames after which a part that stays in the air is back on its path."""
+    for index in range(len(starts) - 1):
+        track = tracks[starts[index] : starts[index + 1]]
+        for frame in range(len(track)):
+            store(track[frame].change, plus(vector(track[frame].place), vector(track[frame].path), -1.0))
+        bridge(track, rejoining[index])
+        for frame in range(len(track)):
+            step, up = track[frame], vector(track[frame].up)
+            place = plus(vector(step.path), vector(step.change), 1.0)
+            lacking = step.floor + step.depth + step.clearance - dot(place, up)
+            store(step.place, plus(place, up, max(lacking, 0.0) if step.on_path and step.since > 0 else 0.0))
