@@ -69,11 +69,28 @@ class Box:
             enters, leaves = max(enters, near), min(leaves, far)
         return 0 < enters < leaves < 1
 
+    @cached_property
+    def is_upright(self) -> bool:
+        """Whether one of its axes is vertical, so that its footprint and heights describe it exactly."""
+        return bool(np.abs(self.axes[1]).max() > 1 - 1e-12)
+
+    def footprint_meets(self, middle: complex, along: complex, length: float, width: float) -> bool:
+        """Another rectangle of the floor, given as `footprint` gives one. By the separating axis test."""
+        own_middle, own_along, own_length, own_width = self.footprint
+        turn, here, there = along / own_along, (middle - own_middle) / own_along, (middle - own_middle) / along
+        cosine, sine = abs(turn.real), abs(turn.imag)
+        return (
+            abs(here.real) <= own_length + length * cosine + width * sine
+            and abs(here.imag) <= own_width + length * sine + width * cosine
+            and abs(there.real) <= length + own_length * cosine + own_width * sine
+            and abs(there.imag) <= width + own_length * sine + own_width * cosine
+        )
+
     def overlaps(self, other: "Box") -> bool:
         """By the separating axis test."""
         turn, apart = (self.axes.T @ other.axes).tolist(), ((other.centre - self.centre) @ self.axes).tolist()
         size, own, its = [[abs(each) + 1e-9 for each in row] for row in turn], self.half.tolist(), other.half.tolist()
-        for i, j, k in _CYCLES:  # In plain numbers, for it runs on most frames and NumPy's calls would be all the cost
+        for i, j, k in _CYCLES:  # In plain numbers, for NumPy's calls would be all the cost
             if abs(apart[i]) > own[i] + size[i][i] * its[i] + size[i][j] * its[j] + size[i][k] * its[k]:
                 return False
             along = apart[i] * turn[i][i] + apart[j] * turn[j][i] + apart[k] * turn[k][i]

@@ -8,7 +8,7 @@ from posewright.core.filters import rate_of
 from posewright.motion.inbetween.ends import Ends
 from posewright.motion.inbetween.features import POSE, ground_of
 from posewright.motion.inbetween.footsteps import plan_footsteps
-from posewright.motion.inbetween.root_trajectory import RATE, Course, plan_course
+from posewright.motion.inbetween.root_trajectory import RATE, Course, course_over
 from posewright.solve.body.kinematic_tree import HEADING, Y
 
 FRAMES_A_TOKEN, FRAMES_NOT_PLAYED = 4, 6
@@ -51,8 +51,7 @@ def choose_frames(ends: Ends, choices: Sequence[int]) -> int:
     ]
     if len(near) > 1 and np.abs(velocities).min() > 0.4:
         for index in near:
-            timed = ends.over(choices[index])
-            course, turns = plan_course(timed, choices[index])
+            timed, course, turns = course_over(ends, choices[index])
             costs[index] += 0.03 * (20 if turns else plan_footsteps(timed, course, thorough=False).cost)
     return choices[min(near, key=lambda index: costs[index])]
 

@@ -1,5 +1,6 @@
 """The two ends of a gap, as figures."""
 
+import cmath
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from posewright.core.arrays import Bools, Floats
 from posewright.core.euler import wrapped
-from posewright.motion.inbetween.features import FEET, MOVING, YAWS, Build, figures_of, ground_of, moved
+from posewright.motion.inbetween.features import FEET, MOVING, YAWS, Build, figures_of, ground_of
 from posewright.motion.inbetween.sketching import END, centred
 from posewright.solve.body.kinematic_tree import HEADING, Y
 
@@ -100,8 +101,10 @@ def ends_of(context: Moment, target: Moment, build: Build) -> Ends:
     steps[END - 1] = spin + wrapped(steps[END - 1] - spin)
     figures[1:, _ANGLES] = angles[0] + np.cumsum(steps, axis=0)
     figures[:, YAWS[1:]] = figures[:, [HEADING]] + wrapped(figures[:, YAWS[1:]] - figures[:, [HEADING]])
-    feet = ground_of(moved(figures[END], -figures[END, HEADING], 0))[1:]
-    striding = not target.bearing.all() or abs((feet[0] - feet[1]).real) > WIDEST_REST
+    _, left, right = ground_of(figures[END]).tolist()
+    striding = (
+        not target.bearing.all() or abs(((left - right) / cmath.rect(1, figures[END, HEADING])).real) > WIDEST_REST
+    )
     passing = len(after) == 1 and striding and bool(figures[END, Y] > 0.7)
     figures, turn, shift = centred(figures)
     bearing, soles = np.array([context.bearing, target.bearing]), np.array([context.soles, target.soles]) / build.leg

@@ -29,7 +29,7 @@ from posewright.motion.inbetween.kernels.limbs import to_shoulder_angles, write_
 from posewright.motion.inbetween.kernels.restraint import untwist
 from posewright.motion.inbetween.kernels.schedules import HEEL_BEHIND, NARROWEST
 from posewright.motion.inbetween.network import Weights
-from posewright.motion.inbetween.root_trajectory import RATE, Course, plan_course, upright
+from posewright.motion.inbetween.root_trajectory import RATE, Course, course_over, upright
 from posewright.motion.inbetween.sketching import LEARNT, LONGEST, plain_guess, sketch
 from posewright.motion.inbetween.stabilize import composed
 from posewright.solve.body.joints import LIMB_CHANNELS, TRUNK_CHANNELS
@@ -60,8 +60,7 @@ class Plan:
 
 def plan(weights: Weights, ends: Ends, frames: int, by_rule: bool = False) -> Plan:
     """Where the request is like the captured ones, the sketch leads. Elsewhere the rules do."""
-    ends = ends.over(frames)
-    course, turns = plan_course(ends, frames)
+    ends, course, turns = course_over(ends, frames)
     if turns:
         ends = ends.wound(turns)
         # The ends are centred on their mean heading, so half of those turns has gone into the course's own space.

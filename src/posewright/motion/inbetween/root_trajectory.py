@@ -5,12 +5,14 @@ Lengths are in legs and times in frames. Every constant is an assumption, set by
 
 import cmath
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats
-from posewright.core.euler import wrapped
 from posewright.core.filters import rate_of, smoothing
 from posewright.core.jumps import GRAVITY_IN_LEGS
 from posewright.core.signals import ease, eased, within
@@ -42,45 +44,70 @@ class Course:
     flying: Bools  # In a leap, in which the height is exact
 
 
+class _End(NamedTuple):
+    """One end of the gap, in plain numbers: on arrays of two, NumPy's calls would be all the cost."""
+
+    velocity: complex  # A frame
+    speed: float  # A second
+    heading: float
+    hips: float  # Their height
+    height: float  # As in a Course
+    sitting: float  # From 0 to 1
+    rise: complex  # From the hips to where one who sits stands first, over the feet
+    stand: complex  # That place
+    leap: tuple[float, float, float]  # As `_leap` gives it
+
+    @property
+    def flight(self) -> float:
+        return self.leap[0]
+
+
+def _ends_of(ends: Ends) -> Iterator[_End]:
+    inner, rates = ends.inner, ends.rates
+    places, velocities = ground_of(inner).tolist(), ground_of(rates)[:, 0]
+    heights, bears = upright(inner[:, Y], np.abs(velocities) * RATE).tolist(), ends.bearing.tolist()
+    for k, velocity in enumerate(velocities.tolist()):
+        (place, left, right), speed = places[k], abs(velocity) * RATE
+        heading, hips = inner.item(k, HEADING), inner.item(k, Y)
+        sitting = eased((0.85 - hips) / 0.2) * (1 - eased(speed / 0.6 - 0.7)) * any(bears[k])
+        rise = sitting * ((left + right) / 2 - cmath.rect(0.7 * BALL_AHEAD, heading) - place)
+        leap = _leap(hips, (2 * k - 1) * rates.item(k, Y), min(ends.soles[k].tolist()), any(bears[k]))
+        yield _End(velocity, speed, heading, hips, heights[k], sitting, rise, place + rise, leap)
+
+
 def plan_course(ends: Ends, frames: int) -> tuple[Course, int]:
     """The course, and the whole turns that it adds to the target's heading."""
-    inner, rates = ends.inner, ends.rates
-    places, velocities, headings = ground_of(inner), ground_of(rates)[:, 0], inner[:, HEADING]
-    speeds, steps = np.abs(velocities) * RATE, np.arange(frames + 2.0)
-    heights = upright(inner[:, Y], speeds)
-    leaps = [_leap(inner[k, Y], (2 * k - 1) * rates[k, Y], ends.soles[k].min(), ends.bearing[k]) for k in (0, 1)]
-    flights = np.array([leap[0] for leap in leaps])
+    both = start, goal = tuple(_ends_of(ends))
+    far = eased(abs(goal.stand - start.stand) / 0.4 + abs(goal.heading - start.heading) / 1.2 - 0.3)
+    changes = [min(SITTING_FRAMES * min(max((1 - end.height) / 0.4, 0.6), 1.3), 0.75 * (frames + 1)) for end in both]
+    waits = _waits(both, changes, far, frames + 1)
 
-    # One who sits down first stands over the feet, and one who gets up does so before walking off.
-    over_feet = (places[:, 1:] - 0.7 * BALL_AHEAD * np.exp(1j * headings[:, None])).mean(axis=1) - places[:, 0]
-    sitting = ease((0.85 - inner[:, Y]) / 0.2) * (1 - ease(speeds / 0.6 - 0.7)) * ends.bearing.any(axis=1)
-    stands = places[:, 0] + sitting * over_feet
-    far = eased(abs(stands[1] - stands[0]) / 0.4 + abs(headings[1] - headings[0]) / 1.2 - 0.3)
-    changes = np.minimum(SITTING_FRAMES * within((1 - heights) / 0.4, 0.6, 1.3), 0.75 * (frames + 1))
-    waits = 0.6 * changes * sitting * far * (1 - ease(speeds / 0.5)) * ease((0.8 - inner[:, Y]) / 0.2)
-    waits = np.maximum(waits, flights)
-    waits = np.maximum(waits, GATHERING_FRAMES * (1 - ease(speeds / 0.3)))
-    waits *= min(1.0, (0.8 if flights.any() else 0.55) * (frames + 1) / max(waits.sum(), 1e-9))
-
-    waits += _spare_time(stands, velocities, speeds, frames + 1 - waits.sum())
-
-    coasting = velocities * np.where(flights > 0, 1, 1 - ease(waits / 3 - 1))
-    span = frames + 1 - waits.sum()
+    steps, span = np.arange(frames + 2.0), frames + 1 - sum(waits)
+    coasting = [
+        end.velocity * (1 if end.flight else 1 - eased(wait / 3 - 1)) for end, wait in zip(both, waits, strict=True)
+    ]
     share = within((steps - waits[0]) / span, 0, 1)
-    edges = stands + [1, -1] * waits * coasting
-    centre = hermite(share, edges, coasting * span) + _bow(share, edges, headings, speeds)
+    edges = start.stand + waits[0] * coasting[0], goal.stand - waits[1] * coasting[1]
+    centre = hermite(share, edges, [each * span for each in coasting]) + _bow(share, edges[1] - edges[0], start, goal)
     centre += np.minimum(steps - waits[0], 0) * coasting[0] + np.maximum(steps - waits[0] - span, 0) * coasting[1]
     centre = smoothing(frames + 2, 0.7 * GATHERING_FRAMES) @ centre
-    nearness = 1 - ease(np.stack([steps, steps[::-1]]) / changes[:, None])
-    hips = centre - (sitting * over_feet) @ nearness
+    nearness = 1 - ease(np.array([steps / changes[0], steps[::-1] / changes[1]]))
+    hips = centre - np.dot([start.rise, goal.rise], nearness)
 
-    stooped = (ease((0.95 - heights) / 0.12) * (1 - ease(speeds - 0.8))) @ nearness  # One turns first, and then stoops.
-    heading, turns = _heading(centre, headings, rates[:, HEADING], velocities, waits * (flights == 0), stooped)
-    levels = np.where(flights > 0, 1.0, heights)
-    cruise = min(max(levels.max(), 0.88 * far * (levels.max() < 0.62)), 1.0)
-    height = cruise + (levels - cruise) @ nearness
-    flying = _with_leaps(height, leaps, inner[:, Y], rates[:, Y])
+    # One turns first, and then stoops.
+    stooped = np.dot([eased((0.95 - end.height) / 0.12) * (1 - eased(end.speed - 0.8)) for end in both], nearness)
+    heading, turns = _heading(centre, both, ends.rates[:, HEADING], waits, stooped)
+    levels = [1.0 if end.flight else end.height for end in both]
+    cruise = min(max(*levels, 0.88 * far * (max(levels) < 0.62)), 1.0)
+    height = cruise + np.dot([level - cruise for level in levels], nearness)
+    flying = _with_leaps(height, [start.leap, goal.leap], [start.hips, goal.hips], ends.rates[:, Y])
     return Course(hips, centre, heading, height, flying), turns
+
+
+@lru_cache(maxsize=4)
+def course_over(ends: Ends, frames: int) -> tuple[Ends, Course, int]:
+    """The ends for a gap of this length, and their `plan_course`. Choosing a length plans it, and so does using it."""
+    return (timed := ends.over(frames)), *plan_course(timed, frames)
 
 
 def upright(heights: Floats, speeds: Floats) -> Floats:
@@ -89,7 +116,7 @@ def upright(heights: Floats, speeds: Floats) -> Floats:
     return np.asarray(1 + off - 0.035 * np.tanh(off / 0.035))
 
 
-def hermite(share: Floats, values: np.ndarray, rates: np.ndarray) -> np.ndarray:
+def hermite(share: Floats, values: Sequence[complex], rates: Sequence[complex]) -> np.ndarray:
     """The cubic that has the two values and rates as `share` goes from 0 to 1."""
     rest = 1 - share
     return np.asarray(
@@ -97,67 +124,81 @@ def hermite(share: Floats, values: np.ndarray, rates: np.ndarray) -> np.ndarray:
     )
 
 
-def _spare_time(places: np.ndarray, velocities: np.ndarray, speeds: Floats, frames: float) -> Floats:
-    """(ends,): the frames that an end at rest waits, so that the body neither creeps nor overshoots and comes back."""
-    resting, chord = speeds < 0.3, places[1] - places[0]
+def _waits(both: Sequence[_End], changes: Sequence[float], far: float, frames: int) -> list[float]:
+    """The frames that each end keeps from the way. One who gets up first stands over the feet, and then walks off."""
+    waits = []
+    for end, change in zip(both, changes, strict=True):
+        rising = 0.6 * change * end.sitting * far * (1 - eased(end.speed / 0.5)) * eased((0.8 - end.hips) / 0.2)
+        waits.append(max(rising, end.flight, GATHERING_FRAMES * (1 - eased(end.speed / 0.3))))
+    kept = min(1.0, (0.8 if any(end.flight for end in both) else 0.55) * frames / max(sum(waits), 1e-9))
+    spare = _spare_time(both, frames - kept * sum(waits))
+    return [kept * wait + more for wait, more in zip(waits, spare, strict=True)]
+
+
+def _spare_time(both: Sequence[_End], frames: float) -> list[float]:
+    """The frames that an end at rest waits, so that the body neither creeps nor overshoots and comes back."""
+    resting, chord = [end.speed < 0.3 for end in both], both[1].stand - both[0].stand
     longest = 60 + 35 * abs(chord)
-    if resting.sum() == 1:
-        velocity = velocities[resting.argmin()]
+    if sum(resting) == 1:
+        velocity = both[resting.index(False)].velocity
         along, braking = (chord * velocity.conjugate()).real / abs(velocity) ** 2, abs(velocity) / BRAKING
         off = abs(chord - along * velocity) if along > 0 else abs(chord)
         longest = min(
             longest, max(2.6 * along, 2 * braking + 60 * math.sqrt(off + max(0, 0.3 * braking - along) * abs(velocity)))
         )
-    return resting * max(frames - longest, 0) / max(resting.sum(), 1)
+    return [rests * max(frames - longest, 0) / max(sum(resting), 1) for rests in resting]
 
 
-def _bow(share: Floats, edges: np.ndarray, headings: Floats, speeds: Floats) -> np.ndarray:
-    chord, along = edges[1] - edges[0], ease(share)
+def _bow(share: Floats, chord: complex, start: _End, goal: _End) -> np.ndarray | float:
     # One who keeps the same facing goes straight.
-    size = BOW * eased(abs(chord) - 0.6) * eased(abs(headings[1] - headings[0]) / 0.8)
-    if size == 0 or speeds.min() > 0.6:
-        return 0 * share
-    off = wrapped(headings - np.angle(chord))
-    bows = size * np.sin(within(off, -1.2, 1.2)) * (1 - ease(speeds / 0.6))
-    return np.asarray(1j * chord * along * (1 - along) * (bows[0] * (1 - along) - bows[1] * along))
+    size = BOW * eased(abs(chord) - 0.6) * eased(abs(goal.heading - start.heading) / 0.8)
+    if size == 0 or min(start.speed, goal.speed) > 0.6:
+        return 0.0
+
+    def bow_at(end: _End) -> float:
+        off = math.remainder(end.heading - cmath.phase(chord), math.tau)
+        return size * math.sin(min(max(off, -1.2), 1.2)) * (1 - eased(end.speed / 0.6))
+
+    along = ease(share)
+    return np.asarray(1j * chord * along * (1 - along) * (bow_at(start) * (1 - along) - bow_at(goal) * along))
 
 
 def _heading(
-    centre: np.ndarray, headings: Floats, rates: Floats, velocities: np.ndarray, waits: Floats, stooped: Floats
+    centre: np.ndarray, both: Sequence[_End], rates: Floats, waits: Sequence[float], stooped: Floats
 ) -> tuple[Floats, int]:
     """One who is going backwards or sideways at an end has no wish to face the way."""
     velocity, heading = rate_of(len(centre)) @ centre * RATE, np.empty(len(centre))
     astray = max(
-        abs(cmath.phase(each / cmath.rect(1, facing))) * eased(abs(each) * RATE / 0.3 - 1)
-        for each, facing in zip(velocities.tolist(), headings.tolist(), strict=True)
+        abs(cmath.phase(end.velocity / cmath.rect(1, end.heading))) * eased(end.speed / 0.3 - 1) for end in both
     )
     wish = (
         FACING * (1 - eased(astray / 0.4 - 1.2)) * ease(np.abs(velocity) / 1.2 - 0.3) * (1 - 0.97 * ease(2 * stooped))
     )
-    space = np.empty((6, len(wish)))
-    return heading, find_heading(velocity, wish, headings.copy(), rates.copy(), waits, heading, space)
+    headings, space = np.array([end.heading for end in both]), np.empty((6, len(wish)))
+    grounded = np.array([0.0 if end.flight else wait for end, wait in zip(both, waits, strict=True)])
+    return heading, find_heading(velocity, wish, headings, rates.copy(), grounded, heading, space)
 
 
-def _leap(height: float, rising: float, soles: float, bearing: Bools) -> tuple[float, float, float]:
+def _leap(height: float, rising: float, soles: float, bears: bool) -> tuple[float, float, float]:
     """For an end in the air, seen from the gap: the frames since the take-off, and the hips' height and rate then."""
-    if bearing.any() or height < 0.55 or (soles < LEAP_HEIGHT and height < 1.04):
+    if bears or height < 0.55 or (soles < LEAP_HEIGHT and height < 1.04):
         return 0.0, 0.0, 0.0
     take_off = min(1.0, height - 0.42 * soles)
     rate = math.sqrt(rising**2 + 2 * GRAVITY * (height - take_off))
     return max((rate - rising) / GRAVITY, 1.0), take_off, rate
 
 
-def _with_leaps(height: Floats, leaps: list[tuple[float, float, float]], tops: Floats, rates: Floats) -> Bools:
+def _with_leaps(height: Floats, leaps: list[tuple[float, float, float]], tops: list[float], rates: Floats) -> Bools:
     """Put the arcs and the dips before and after them into `height`. Returns the frames in the air."""
     steps, flying = np.arange(len(height), dtype=float), np.zeros(len(height), bool)
     if leaps[0][0] + leaps[1][0] > len(height) - 4 and leaps[0][0] * leaps[1][0] > 0:
-        height[:] = hermite(steps / steps[-1], tops, rates * steps[-1])
+        height[:] = hermite(steps / steps[-1], tops, (rates * steps[-1]).tolist())
         return ~flying
     for (flight, take_off, rate), apart in zip(leaps, (steps, steps[::-1]), strict=True):
         if flight:
             aloft, dip = flight - apart, min(0.36 * rate * PUSH_FRAMES, 0.3, max(take_off - LOWEST_DIP, 0.1))
             pushing = within(1 + aloft / PUSH_FRAMES, 0, 1)
-            push = hermite(pushing, np.array([take_off - dip, take_off]), np.array([0, rate * PUSH_FRAMES]))
+            push = hermite(pushing, (take_off - dip, take_off), (0, rate * PUSH_FRAMES))
             height += (push - height) * ease(1 + (aloft + PUSH_FRAMES) / (1.6 * PUSH_FRAMES))
             flying |= aloft > 0.5
             height[aloft > 0] = (take_off + aloft * (rate - GRAVITY * aloft / 2))[aloft > 0]

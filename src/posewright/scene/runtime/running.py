@@ -88,6 +88,7 @@ class World:
         self._aim: locomotion.Aim | None = None
         self._cycling: ClipPlayer | None = None
         self._pressed = False
+        self._probe_heights = actor.raised(actor.rig_height), actor.raised(actor.rig_height * CROUCHED_PROBE)
         self._visited: set[Site] = set()  # Started on this approach
         self._stop: locomotion.Aim | None = None  # The last aim, if it stops for a cube
         self._began = 0j  # Where the character was when that aim was taken
@@ -187,10 +188,7 @@ class World:
 
     def probe(self) -> Box:
         place, way, length = self._probe()
-        middle, height = (
-            place + way * length / 2,
-            self.actor.raised(self.actor.rig_height * (CROUCHED_PROBE if self._mode == "crouching" else 1)),
-        )
+        middle, height = place + way * length / 2, self._probe_heights[self._mode == "crouching"]
         axes = np.array([[way.real, 0, way.imag], [0, 1, 0], [-way.imag, 0, way.real]])
         return Box(
             np.array([middle.imag, height / 2, middle.real]),
@@ -291,9 +289,11 @@ class World:
     def _touched(self) -> dict[Site, float]:
         """The instances whose interaction boxes the probe touches, and how far off each is."""
         place, way, length = self._probe()
-        reach, probe, touched = length / 2 + PROBE_WIDTH * self.actor.leg, None, {}
+        middle, top, touched = place + way * length / 2, self._probe_heights[self._mode == "crouching"], {}
         for box, site in self.layout.boxes.near(place):
-            if box.way_out(place + way * length / 2)[0] < reach and box.overlaps(probe := probe or self.probe()):
+            if box.footprint_meets(middle, way, length / 2, PROBE_WIDTH * self.actor.leg / 2) and (
+                box.heights[0] <= top and box.heights[1] >= 0 if box.is_upright else box.overlaps(self.probe())
+            ):
                 touched[site] = abs(box.footprint[0] - place)
         return touched
 
