@@ -13,12 +13,12 @@ from posewright.core.vectors import unit
 def from_euler(angles: Floats, order: str) -> Floats:
     """Quaternions (..., 4)."""
     i, j, k, sign = _axes(order)
-    (ci, cj, ck), (si, sj, sk) = ([wave(angles[..., axis] / 2) for axis in (i, j, k)] for wave in (np.cos, np.sin))
-    turns = np.empty((*angles.shape[:-1], 4))
-    turns[..., i] = si * cj * ck + sign * ci * sj * sk
-    turns[..., j] = ci * sj * ck - sign * si * cj * sk
-    turns[..., k] = ci * cj * sk + sign * si * sj * ck
-    turns[..., 3] = ci * cj * ck - sign * si * sj * sk
+    halves, turns = angles / 2, np.empty((*angles.shape[:-1], 4))
+    cosines, sines = np.cos(halves), np.sin(halves)
+    ci, cj, ck, si, sj, sk = (wave[..., axis] for wave in (cosines, sines) for axis in (i, j, k))
+    sc, cs, cc, ss, signed = si * cj, ci * sj, ci * cj, si * sj, sign * sk
+    turns[..., i], turns[..., j] = sc * ck + cs * signed, cs * ck - sc * signed
+    turns[..., k], turns[..., 3] = cc * sk + sign * ss * ck, cc * ck - ss * signed
     return turns
 
 
@@ -83,7 +83,7 @@ def swing(start: Floats, end: Floats) -> Floats:
 
 def wrapped(radians: Floats) -> Floats:
     """The same angles, within half a turn of zero."""
-    return np.asarray(radians - 2 * np.pi * np.round(radians / (2 * np.pi)))
+    return np.asarray(radians - 2 * np.pi * np.rint(radians / (2 * np.pi)))
 
 
 def _axes(order: str) -> tuple[int, int, int, int]:

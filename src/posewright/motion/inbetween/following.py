@@ -25,7 +25,7 @@ def features(course: Course, steps: Footsteps, half_width: float = USUAL_HALF_WI
     rate, calm = rate_of(count), smoothing(count, 2.0)
     velocity = rate @ course.hips
     feet = (steps.places - course.hips) * facing - 1j * np.array([[1], [-1]]) * (half_width - USUAL_HALF_WIDTH)
-    ground = np.stack([velocity * facing, calm @ (rate @ velocity) * facing, *feet, *(steps.places @ rate.T * facing)])
+    ground = np.array([velocity * facing, calm @ (rate @ velocity) * facing, *feet, *(steps.places @ rate.T * facing)])
     speeds = np.abs(velocity) * RATE
     scalars = [rate @ course.heading, course.height, rate @ course.height, speeds, *(steps.yaws - course.heading)]
     events = [_events(down, speeds) for down in steps.down]
@@ -43,9 +43,9 @@ def _events(down: Bools, speeds: Floats) -> Floats:
 
 def outline(course: Course, steps: Footsteps) -> Floats:
     """The plan alone as figures (frames, MOVING), which the network corrects."""
-    figures, ground = np.zeros((len(course.heading), MOVING)), np.vstack([course.hips, steps.places]).T
+    figures, ground = np.zeros((len(course.heading), MOVING)), np.array([course.hips, *steps.places]).T
     figures[:, ZS], figures[:, XS], figures[:, Y] = ground.real, ground.imag, course.height
-    figures[:, YAWS] = np.vstack([course.heading, steps.yaws]).T
+    figures[:, YAWS] = np.array([course.heading, *steps.yaws]).T
     return figures
 
 

@@ -38,7 +38,7 @@ _ORDERS = np.array([[0, 0, 0, 1], [0, 0, -1, 1], [0, 1, -2, 1], [-1, 3, -3, 1]],
 def centred(ends: Floats) -> tuple[Floats, Floats, np.ndarray]:
     """ends: (..., 2 * END, columns). They are put about the origin; the turn and shift that undo it follow."""
     inner = ends[..., END - 1 : END + 1, :]
-    turn, middle = inner[..., HEADING].mean(axis=-1), ground_of(inner)[..., 0].mean(axis=-1)
+    turn, middle = inner[..., HEADING].sum(axis=-1) / 2, ground_of(inner)[..., 0].sum(axis=-1) / 2
     return moved(ends, -turn[..., None], (-middle * np.exp(-1j * turn))[..., None]), turn, middle
 
 
