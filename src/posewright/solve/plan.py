@@ -63,6 +63,7 @@ class Hold:
     side: int  # For a sole, which one; otherwise -1
     walks: bool  # It is a standing body's sole, which goes to a new place.
     climbs: bool  # It must get over an edge, so it leaves the reference's path.
+    leaps: bool  # The body is in flight, and carries it up and down.
     on_rod: bool  # It has no surface to clear, so it only bows away from its path.
 
 

@@ -11,7 +11,7 @@ from posewright.solve.body.joints import LIMB_CHANNELS, STIFFNESS, within_ranges
 from posewright.solve.body.kinematic_tree import PITCH, X, Y, Z, channel
 from posewright.solve.environment.props import FLOOR, Anchor
 from posewright.solve.keyframes.contacts import imply
-from posewright.solve.keyframes.draft import ELBOWS, FEET, HANDS, KNEES, TRUNK, KeyDraft, effector_name
+from posewright.solve.keyframes.draft import ELBOWS, FEET, HANDS, KNEES, TRUNK, UNMOVED, KeyDraft, effector_name
 
 TOUCHING = 0.025  # A part this near to the floor is on it...
 LYING_ON = 0.05  # ...or this near, in a body that lies...
@@ -156,7 +156,13 @@ def _let_go_limp(draft: KeyDraft) -> None:
             imply(draft, hand)
             draft.supports[hand].idle = True
             busy.add(f"arm_{side}")
-    near = (draft.body.effectors[name] for name, within in _LIMP_WITHIN.items() if draft.height(name) < within)
+    start = draft.home.asked if draft.home and draft.home.asked is not None else draft.request.pose
+    shoulders = (channel(f"shoulder_{side}", X) for side in SIDES)
+    raised = {
+        hand for hand, at in zip(HANDS, shoulders, strict=True) if abs(draft.request.pose[at] - start[at]) > UNMOVED
+    }
+    reaches = _LIMP_WITHIN | dict.fromkeys(raised, TOUCHING)  # An arm that a line raises is meant to be up.
+    near = (draft.body.effectors[name] for name, within in reaches.items() if draft.height(name) < within)
     draft.limp = [effector for effector in near if (effector.limb or effector.name) not in busy]
 
 

@@ -372,6 +372,7 @@ def _choose_new_place(draft: KeyDraft, support: Support) -> None:
             1 + draft.low
         )
         near = 2 * NEAR_HOME if draft.of_kind("hand") and not draft.low else near
+        near *= draft.request.bound_for is None or support.loose  # If the next step travels, it moves again anyway.
         if first and size_of((first.spot - at) * FLAT) < near * draft.body.scale:
             support.place, support.loose = first.place, False
             if _slight_pivot(support.bearing, first.bearing):

@@ -78,7 +78,7 @@ def _hold(span: Span, track: ContactTrack, column: int, contacts: tuple[ContactI
             up = unit(-rotation(held.placed, effector.link)[:, Z] - up / 2)
     if track.swings and not steps:
         _retime_limb(span, track)
-    span.climbs |= climbs and steps
+    span.climbs |= climbs and steps and not span.hops
     return Hold(
         *(span.first, span.first + len(span.times), column, tasks.tobytes(), contacts, touching, up, lift),
         turn=_yaw_change(span, first, last) if style == "sole" else 0.0,
@@ -87,6 +87,7 @@ def _hold(span: Span, track: ContactTrack, column: int, contacts: tuple[ContactI
         side=FEET.index(effector.name) if style == "sole" else -1,
         walks=style == "sole" and (steps or climbs) and not (span.hops or span.before.low or span.after.low),
         climbs=climbs,
+        leaps=span.hops,
         on_rod=style == "grip",
     )
 
@@ -94,7 +95,7 @@ def _hold(span: Span, track: ContactTrack, column: int, contacts: tuple[ContactI
 def _climbs(span: Span, track: ContactTrack) -> bool:
     """Whether a part must get over an edge: a hand a rail's, or a foot a block's."""
     support, scale = track.support, span.body.scale
-    if not track.swings or span.hops:
+    if not track.swings:
         return False
     if track.leaves and track.lands:
         return track.climb > 0.05 * scale

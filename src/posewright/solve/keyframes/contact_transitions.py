@@ -70,15 +70,14 @@ def _effort(key: Key, both: Key) -> float:
 
 
 def _both(ik: IKSolver, before: Key, after: Key, in_place: bool, first_leg: str = "") -> Key | None:
-    """in_place: whether feet land where they will stay, rather than wherever they can and then step on.
+    """in_place: whether feet land where they will stay, rather than as near as they can and then step on.
 
     first_leg: only this one has landed, and the other has yet to leave.
     """
     body = ik.body
     landing = {name: replace(each) for name, each in after.supports.items() if each.bears_weight}
     for name, support in landing.items():
-        if not in_place and support.style == "sole" and name not in before.supports:
-            support.place = None
+        support.loose = not in_place and support.style == "sole" and name not in before.supports
     leaving = {name: replace(each, stays=True) for name, each in before.supports.items() if each.bears_weight}
     if first_leg:
         landing = {name: each for name, each in landing.items() if name in ARMS or each.effector.limb == first_leg}
@@ -114,7 +113,7 @@ def _both(ik: IKSolver, before: Key, after: Key, in_place: bool, first_leg: str 
         if max(astray, _unplaced(support).shortfall(body, placed)) > MET * body.scale:
             return None
     for support in supports.values():
-        place = support.place
+        place = None if support.loose else support.place
         support.record(placed)
         if support.style != "roll" and place is not None:
             support.place = place

@@ -10,6 +10,7 @@ from posewright.core.hand_shapes import HAND_SHAPES
 from posewright.core.hands import shape_angles
 from posewright.core.humanoid import INDEX, SIDES
 from posewright.core.keyframes import Contact
+from posewright.core.signals import eased
 from posewright.solve.body.body_model import UP
 from posewright.solve.body.joints import LOWER, UPPER
 from posewright.solve.body.kinematic_tree import X, Y, Z, channel
@@ -22,6 +23,7 @@ HEEL_STIFFNESS = 25.0  # Of the toes' joint, where the heel's height is meant; t
 HIGHEST_FLAT_HEEL = 50  # Degrees. A heel that the pose lifts further than this is left up.
 FIST_STIFFNESS = 3.0  # Of a wrist that bears on its knuckles, or an ankle on its heel
 PALM_STIFFNESS = 0.05
+BENT_ELBOW = math.radians(45)  # It needs no help to bend further.
 SPLAY = math.radians(20)
 CURL_ROOM = math.radians(4)  # By which an arm hangs further out, so that curled fingers clear the thigh
 AHEAD = 0.15  # Metres
@@ -112,9 +114,9 @@ def _bend_elbow(draft: KeyDraft, support: Support) -> None:
         draft.pose[shoulder + Z] += SPLAY * (1 if effector.name.endswith("left") else -1)
         if (end - draft.pose[:3]) @ draft.forward > AHEAD * draft.body.scale:  # Leaning forward, it slides forward.
             draft.pose[shoulder] = max(draft.pose[shoulder] - SPLAY, LOWER[shoulder])
-    if 0 < room < needed and (support.rank == 1 or not draft.low) and draft.pose[elbow] > -0.5:
-        bend = math.acos(room / needed)
-        draft.pose[[shoulder, elbow]] = min(draft.pose[shoulder] + bend / 2, UPPER[shoulder]), -bend
+    if 0 < room < needed and (support.rank == 1 or not draft.low):
+        bend = math.acos(room / needed) * (1 - eased(-draft.pose[elbow] / BENT_ELBOW))
+        draft.pose[[shoulder, elbow]] = min(draft.pose[shoulder] + bend / 2, UPPER[shoulder]), draft.pose[elbow] - bend
 
 
 def _wrist(support: Support) -> list[int]:
@@ -172,7 +174,7 @@ def _roll_hand(draft: KeyDraft, support: Support) -> None:
         if support.idle:
             ahead = (ahead - sign * draft.leftward) / math.sqrt(2)
         if earlier and earlier.bearing is not None and support.continues(earlier):
-            ahead = earlier.bearing
+            ahead = 3 * earlier.bearing  # It will be held so, whatever that costs.
         (nx, ny, nz), (fx, fy, fz) = support.anchor.normal @ unrolled, ahead @ unrolled
         away = np.cos(_BENDS) * (sines * nx + cosines * nz) - np.sin(_BENDS) * ny
         fingers = -np.sin(_BENDS) * (sines * fx + cosines * fz) - np.cos(_BENDS) * fy

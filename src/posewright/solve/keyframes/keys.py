@@ -83,7 +83,9 @@ def closing_key(ik: IKSolver, home: Key, previous: Key, heading: float, grasps: 
         if earlier and stays and support.effector.kind not in TRUNK:
             apart = size_of(support.spot - earlier.spot)
             stays = bool(
-                apart < 0.07 * ik.body.scale if "roll" in (support.style, earlier.style) else apart < 0.002 and pivots
+                apart < 0.07 * ik.body.scale
+                if "roll" in (support.style, earlier.style)
+                else apart < (0.002 if support.style == "sole" else 0.005) and pivots
             )
         dragged = earlier is not None and earlier.slides and not stays  # It goes home as it came.
         supports[name] = replace(

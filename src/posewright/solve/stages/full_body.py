@@ -174,13 +174,17 @@ def _smooth(plan: MotionPlan, ik: IKSolver, guides: Floats, poses: Floats, slack
     reference, width = plan.reference, BLUR_SECONDS * plan.fps
     corrections = _corrections(reference, poses)
     roughness = _roughness(corrections)
-    if not (rough := roughness * (plan.fps / 30) ** 2 > plan.settings.abrupt).any():
+    # It takes hold bit by bit, so that a hair more roughness changes little.
+    strengths = ease(2 * (roughness * (plan.fps / 30) ** 2 / plan.settings.abrupt - 0.85))
+    if not strengths.any():
         return False
-    shares = np.minimum(1.5 * nearness(rough, 4.5 * width), 1)
+    shares = np.minimum(1.5 * nearness(strengths > 0, 4.5 * width), 1)
+    for first, last in runs(shares > 0):
+        shares[first : last + 1] *= strengths[first : last + 1].max()
     if slack:  # A path through the air may give a little.
-        loose = (plan.tasks["across"] < FIRM / 4) & (plan.tasks["across"] > 0) & (shares > 0)[:, None]
+        loose = (plan.tasks["across"] < FIRM / 4) & (plan.tasks["across"] > 0)
         for weight in ("along", "across", "flat", "aim"):
-            plan.tasks[weight][loose] *= 0.5
+            plan.tasks[weight] *= 1 - loose * shares[:, None] / 2
     if plan.pins:  # The last pose is known to suit them, whichever way a straightening limb has come.
         corrections -= np.outer(fading(len(poses), round(EASING_SECONDS * plan.fps))[0, ::-1], corrections[-1])
     corrections = blur(corrections, width, keep_slope=True)

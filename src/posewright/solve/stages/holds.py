@@ -24,7 +24,7 @@ HOLD = np.dtype(  # The fields of a `Hold` that kernels read
         *((name, "i8") for name in ("first", "last", "column", "top", "side")),
         *((name, "f8") for name in ("lift", "turn", "led")),
         ("up", "f8", 3),
-        *((name, "?") for name in ("walks", "climbs", "on_rod")),
+        *((name, "?") for name in ("walks", "climbs", "leaps", "on_rod")),
     ],
     align=True,
 )

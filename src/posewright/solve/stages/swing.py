@@ -61,16 +61,17 @@ def _clear(feet: Annotated[Records, TRACK, 2], fps: float, clearance: float) -> 
 
 
 @subroutine
-def _climb(swing: Records, up: Vector, wait: float, lead: int) -> None:
-    """Give one swing a straight path, which rises first and comes down last. wait: the share of it that this takes."""
+def _climb(swing: Records, up: Vector, lead: int, leaps: bool, scale: float) -> None:
+    """Give one swing a straight path, which rises first and comes down last. A leap keeps its own height."""
     start, way = vector(swing[0].place), plus(vector(swing[-1].place), vector(swing[0].place), -1.0)
-    climb = dot(way, up)
+    climb, wait = dot(way, up), 0.15 if leaps else min(max(math.hypot(way[0], way[2]) / scale, 0.3), 0.42)
     late, early = wait * (climb > 0), wait * (climb < 0)
     falls = min(early, 0.3)  # However far it has to go, it needs this long to come down.
     for frame in range(len(swing)):
         through = (frame - lead) / (len(swing) - 1 - 2 * lead)
         along, risen = eased((through - late) / (1 - late - early)), eased((through - falls) / (1 - 1.3 * late - falls))
-        store(swing[frame].path, plus(plus(start, way, along), up, climb * (risen - along)))
+        height = dot(plus(vector(swing[frame].path), start, -1.0), up) if leaps else climb * risen
+        store(swing[frame].path, plus(plus(start, way, along), up, height - climb * along))
 
 
 @subroutine
@@ -89,7 +90,7 @@ def _arch(swing: Records, hold: Records, fps: float, scale: float) -> None:
     )
     pace = 3 / frames if hold.on_rod else max(math.sqrt(LIFT_ACCELERATION * scale / height) / fps, 2.2 / frames)
     if hold.climbs:
-        _climb(swing, up, min(max(math.hypot(way[0], way[2]) / scale, 0.3), 0.42), lead)
+        _climb(swing, up, lead, hold.leaps, scale)
     for frame in range(1, frames):
         step, edges = swing[frame], ((start, frame), (end, frames - frame))
         step.floor, step.clearance = level + climb * (not leaves), height
@@ -97,7 +98,7 @@ def _arch(swing: Records, hold: Records, fps: float, scale: float) -> None:
             step.clearance *= -math.expm1(-((pace * apart) ** 2)) if edge.in_contact else eased(4 * apart / frames)
             if not edge.in_contact:  # An end in the air may be under the surface's level.
                 step.floor -= max(climb if lands else -climb, 0.0) * (1 - eased(apart / frames))
-        if hold.climbs or hold.on_rod:
+        if (hold.climbs and not hold.leaps) or hold.on_rod:
             step.floor = dot(vector(step.path), up)
         for edge, apart in edges:
             if edge.in_contact and apart <= lead:
