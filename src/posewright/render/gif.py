@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 from PIL import GifImagePlugin, Image
 
-from posewright.core.arrays import Bytes1, Bytes2, Ints, Ints2, Pixels
+from posewright.core.arrays import Bytes1, Bytes2, Ints, Pixels
 from posewright.core.jit import lean_kernel
 
 _UNCHANGED = 0  # The transparent index: the pixel stays as it was in the frame before.
@@ -38,12 +38,12 @@ class Palette:
         )
         fitted = np.array(cut.getpalette(), np.int64).reshape(-1, 3)[:free]
         self.colours: Ints = np.concatenate([reserved[:1], reserved, fitted])  # (entries, 3); the first is `_UNCHANGED`
-        self._known = np.zeros(1 << 24, np.uint8)
+        self._channels, self._known = np.ascontiguousarray(self.colours[1:].T, np.uint8), np.zeros(1 << 24, np.uint8)
 
     def indices(self, picture: Pixels) -> Pixels:
         """(height, width), the nearest entry to each pixel."""
         indices = np.empty(picture.shape[:2], np.uint8)
-        _look_up(picture.reshape(-1, 3), self.colours, self._known, indices.reshape(-1))
+        _look_up(picture.reshape(-1, 3), self._channels, self._known, indices.reshape(-1))
         return indices
 
 
@@ -74,16 +74,18 @@ def _header(palette: Palette, width: int, height: int) -> bytes:
 
 
 @lean_kernel
-def _look_up(pixels: Bytes2, colours: Ints2, known: Bytes1, indices: Bytes1) -> None:
-    """`known` remembers the answer for each 24-bit colour. Threads may share it: they would write the same value."""
+def _look_up(pixels: Bytes2, channels: Bytes2, known: Bytes1, indices: Bytes1) -> None:
+    """channels: (3, entries), from the second entry on.
+
+    `known` remembers the answer for each 24-bit colour. Threads may share it: they would write the same value.
+    """
     for pixel in range(len(pixels)):
         red, green, blue = np.int64(pixels[pixel, 0]), np.int64(pixels[pixel, 1]), np.int64(pixels[pixel, 2])
         code = red << 16 | green << 8 | blue
         if known[code] == 0:
-            best, least = 1, 1 << 30
-            for entry in range(1, len(colours)):
-                r, g, b = colours[entry, 0] - red, colours[entry, 1] - green, colours[entry, 2] - blue
-                if 3 * r * r + 4 * g * g + 2 * b * b < least:
-                    best, least = entry, 3 * r * r + 4 * g * g + 2 * b * b
-            known[code] = best
+            best = np.int32(1 << 30)  # A distance above an entry's byte, so that the search is one vectorised minimum
+            for entry in range(channels.shape[1]):
+                r, g, b = channels[0, entry] - red, channels[1, entry] - green, channels[2, entry] - blue
+                best = min(best, np.int32((3 * r * r + 4 * g * g + 2 * b * b) << 8 | entry))
+            known[code] = (best & 255) + 1
         indices[pixel] = known[code]

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from posewright.core.arrays import Bytes2, Floats, Floats2, Floats3, Ints, Ints2, Singles2
 from posewright.core.jit import inlined, lean_kernel, subroutine
+from posewright.render.spans import LANES, fill_span
 
 Singles = NDArray[np.float32]
 FaceIds = NDArray[np.int32]
@@ -124,7 +125,7 @@ def rasterise(
         b_across, b_down = (cy - ay) / area, (ax - cx) / area
         c_across, c_down = (ay - by) / area, (bx - ax) / area
         a_run, b_run, c_run = _run(-b_across - c_across), _run(b_across), _run(c_across)
-        material = faces[face, 3]
+        material, slope = faces[face, 3], b_across * (bz - az) + c_across * (cz - az)
         cut_out, see_through = materials[material, CUT_OUT], materials[material, SEE_THROUGH]
         width, height = materials[material, TEXTURE_WIDTH], materials[material, TEXTURE_HEIGHT]
         for row in range(first, last + 1):
@@ -132,7 +133,12 @@ def rasterise(
             low, high = _within(b_at_zero, b_run, float(start), float(stop))
             low, high = _within(c_at_zero, c_run, low, high)
             low, high = _within(1 - b_at_zero - c_at_zero, a_run, low, high)
-            for column in range(math.ceil(low), math.floor(high) + 1):
+            begin, end = math.ceil(low), math.floor(high) + 1
+            if not (cut_out or see_through) and begin >= 0 and max(begin, end) + LANES <= columns:
+                near = az + b_at_zero * (bz - az) + c_at_zero * (cz - az) + slope * begin
+                fill_span(nearness, seen, row * columns + begin, end - begin, near, slope, face)
+                continue
+            for column in range(begin, end):
                 of_b, of_c = b_at_zero + b_across * column, c_at_zero + c_across * column
                 near = az + of_b * (bz - az) + of_c * (cz - az)
                 i, j = unsigned(row), unsigned(column)

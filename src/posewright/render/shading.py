@@ -229,10 +229,9 @@ def draw_surfaces(
                         if fresh:
                             warm, cool, sheen = _light(posed, p, q, s, of, lights, shadow_map, tops)
                             last_material, lit_at = material, near
-                    red += r * (warm + 0.92 * cool) + sheen
-                    green += g * (0.97 * warm + 0.98 * cool) + sheen
-                    blue += b * (0.92 * warm + 1.08 * cool) + sheen
-                    covered += 1
+                        r, g = r * (warm + 0.92 * cool) + sheen, g * (0.97 * warm + 0.98 * cool) + sheen
+                        b = b * (0.92 * warm + 1.08 * cool) + sheen
+                    red, green, blue, covered = red + r, green + g, blue + b, covered + 1
             if covered:
                 y, x, count = top // SAMPLES + row, left // SAMPLES + column, SAMPLES * SAMPLES
                 image[y, x, 0] = _srgb((red + (count - covered) * _TO_LINEAR[image[y, x, 0]]) * (1 / count))
