@@ -30,7 +30,7 @@ def lean_kernel(function: Function) -> Function:
 
 
 def rare_kernel(function: Function) -> Function:
-    """As `lean_kernel`, for one that most commands do not call. A first run leaves it until it is needed."""
+    """As `lean_kernel`, for one that many runs never call, though they import it. A first run leaves it until last."""
     return cast(Function, Kernel(function, rare=True))
 
 

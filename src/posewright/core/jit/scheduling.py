@@ -55,8 +55,8 @@ def compile_in_background(kernels: Iterable[Compilable]) -> None:
 
 @contextmanager
 def _with_helpers(kernels: list[Compilable]) -> Iterator[list[Compilable]]:
-    """Starts them on the kernels that are likely to be needed, and gives those."""
-    missing = _missing(each for each in kernels if not each.rare)
+    """Starts them on the kernels that the cache lacks, and gives those."""
+    missing = _missing(kernels)
     with compiling(first=not any(each.entry.exists() for each in kernels)):
         _start_helpers(missing)
         yield missing
@@ -84,8 +84,9 @@ def help_with(kernels: Iterable[Compilable]) -> None:
 
 
 def _missing(kernels: Iterable[Compilable]) -> list[Compilable]:
-    """The largest first."""
-    return sorted((each for each in kernels if not each.entry.exists() and each.signature), key=lambda each: -each.size)
+    """Those that are likely to be needed first, and of those the largest."""
+    missing = (each for each in kernels if not each.entry.exists() and each.signature)
+    return sorted(missing, key=lambda each: (each.rare, -each.size))
 
 
 def _try_to_compile(kernel: Compilable, signature: tuple[Any, ...] | None = None, wait: bool = False) -> bool:

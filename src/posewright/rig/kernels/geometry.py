@@ -1,10 +1,10 @@
 """Sums over every vertex or face, which NumPy would make many large copies for."""
 
 from posewright.core.arrays import Floats2, Ints2
-from posewright.core.jit import lean_kernel
+from posewright.core.jit import lean_kernel, rare_kernel
 
 
-@lean_kernel
+@rare_kernel
 def path_offsets(path: Floats2, points: Floats2, offsets: Floats2) -> None:
     """Fill `offsets` (n, 3) with the way from the nearest place on a path to each of `points`."""
     for point in range(len(points)):

@@ -1,10 +1,10 @@
 """Values that travel: distance through cells, and groups and weights along edges."""
 
 from posewright.core.arrays import Bools1, Bools2, Bytes1, Floats1, Floats2, Ints1, Ints2, Singles1
-from posewright.core.jit import lean_kernel
+from posewright.core.jit import lean_kernel, rare_kernel
 
 
-@lean_kernel
+@rare_kernel
 def spread_distance(
     cost: Bytes1,
     steps: Ints1,
@@ -56,7 +56,7 @@ def join_nodes(edges: Ints2, firsts: Ints1) -> None:
         firsts[node] = firsts[firsts[node]]
 
 
-@lean_kernel
+@rare_kernel
 def limit_slopes(values: Floats2, edges: Ints2, limits: Floats1, allowed: Bools2, touched: Ints1, sweeps: int) -> None:
     """Even out `values` (nodes, channels) until they differ along no edge by more than its limit.
 

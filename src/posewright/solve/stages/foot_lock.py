@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from posewright.core.arrays import Floats, Floats2, Floats4
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import rare_kernel, subroutine
 from posewright.solve.kernels.easing import eased
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import (
@@ -59,7 +59,7 @@ def _tilts(q: Quaternion, normal: Vector) -> tuple[float, float]:
     return pitch, math.asin(min(max(dot(turn(q, AXES[0]), normal), -1.0), 1.0))
 
 
-@lean_kernel
+@rare_kernel
 def _level(feet: Annotated[Records, TRACK, 2], easing: float) -> None:
     """Every correction fades as the foot rolls on to its side, so none jumps there."""
     for side in range(2):
@@ -146,7 +146,7 @@ def _hover(step: Records, clearance: float) -> float:
     return float(step.in_contact * (height - step.depth - clearance * step.rise))
 
 
-@lean_kernel
+@rare_kernel
 def _lock(
     feet: Annotated[Records, TRACK, 2],
     poses: Floats2,

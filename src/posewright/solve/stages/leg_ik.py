@@ -4,7 +4,7 @@ import math
 from typing import Annotated
 
 from posewright.core.arrays import Floats2, Floats3
-from posewright.core.jit import lean_kernel
+from posewright.core.jit import rare_kernel
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import (
     compose,
@@ -35,7 +35,7 @@ def reach_feet(plan: MotionPlan, feet: Records) -> None:
     _reach(feet, plan.reference, legs_of(plan.body).bones, least_clearance(plan))
 
 
-@lean_kernel
+@rare_kernel
 def _reach(feet: Annotated[Records, TRACK, 2], poses: Floats2, bones: Floats3, clearance: float) -> None:
     for frame in range(len(poses)):
         for side in range(0 if feet[0, frame].fixed else 2):

@@ -10,7 +10,7 @@ from typing import Annotated
 import numpy as np
 
 from posewright.core.arrays import Floats, Floats1, Floats2, Floats3
-from posewright.core.jit import inlined, lean_kernel, subroutine
+from posewright.core.jit import inlined, rare_kernel, subroutine
 from posewright.core.signals import nearness
 from posewright.solve.body.joints import KNEE_RESERVE
 from posewright.solve.kernels.bands import solve_bands
@@ -146,7 +146,7 @@ def _within(value: float, bounds: Floats) -> float:
     return float(min(max(value, bounds[0]), bounds[1]))
 
 
-@lean_kernel
+@rare_kernel
 def _fit(
     feet: Annotated[Records, TRACK, 2],
     poses: Floats2,

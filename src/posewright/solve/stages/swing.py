@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from posewright.core.arrays import Floats1, Ints1
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import lean_kernel, rare_kernel, subroutine
 from posewright.solve.kernels.easing import eased
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import Vector, compose, dot, plus, quaternion, store, undo, vector
@@ -46,7 +46,7 @@ def swing_holds(plan: MotionPlan, held: Held) -> None:
     _swing(tracks, starts, np.where(holds["led"] > 0, np.inf, REJOIN_SECONDS * plan.fps))
 
 
-@lean_kernel
+@rare_kernel
 def _clear(feet: Annotated[Records, TRACK, 2], fps: float, clearance: float) -> None:
     for side in range(2):
         foot, last = feet[side], feet.shape[1] - 1

@@ -7,7 +7,7 @@ import numpy as np
 
 from posewright.core.arrays import Bools2, Floats2, Ints1
 from posewright.core.humanoid import INDEX, JOINTS, SIDES
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import lean_kernel, rare_kernel, subroutine
 from posewright.core.signals import nearness
 from posewright.solve.body.body_model import UP
 from posewright.solve.body.joints import LIMBS, links_below
@@ -56,7 +56,7 @@ def set_tasks(plan: MotionPlan, feet: Records, rests: list[Rest]) -> None:
         task["along"] = task["across"] = np.maximum(task["along"], FIRM * pin.strengths)
 
 
-@lean_kernel
+@rare_kernel
 def _hold_feet(
     feet: Annotated[Records, TRACK, 2],
     ankles: tuple[int, int],
