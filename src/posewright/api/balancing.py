@@ -16,11 +16,13 @@ from posewright.gates.subject import Subject
 from posewright.motion.pacing import Pace, paced, paced_markers
 from posewright.solve.body.limits import limited
 from posewright.solve.robots.balancing import balanced_clip, cleared_clip
+from posewright.solve.robots.items import carried_along
 
 # Assumptions.
 SLOWINGS = (1.2, 1.45, 1.75, 2.1)  # Tried in turn
 AROUND_SECONDS, EASE_SECONDS = 0.6, 0.15  # A span is slowed this far beyond its faults, and eases in and out.
 PRICE = 0.015  # The share of a span's frames that must be mended for it to be slowed once more
+MARGIN = 0.95  # Of what the gate allows, since another tool measures a little differently
 AIRBORNE_CM = 1.0
 # A longer flight has to be higher. So a run's is slowed by only this power of the slowing, and a leap's is shortened.
 IN_A_STRIDE, IN_A_LEAP, LEAP_SECONDS = 0.3, -1.0, 0.25
@@ -62,13 +64,15 @@ def performable(subject: Subject, kinematic: bool, feasible: bool) -> Subject:
 
 def _balanced(subject: Subject, change: Callable[[Character, Clip, bool], Clip] = balanced_clip) -> Subject:
     clip = change(limited(subject.character, subject.limits), subject.clip, subject.cycles)
-    return replace(subject, solution=replace(subject.solution, clip=clip))
+    return replace(
+        subject, solution=replace(subject.solution, clip=carried_along(subject.character, subject.clip, clip))
+    )
 
 
 def _faults(subject: Subject) -> Bools:
     """(2, frames): those that are unsupported, and those that are overloaded."""
     assert subject.character.robot is not None
-    return excesses(subject.character.robot, subject.loads) > 1
+    return excesses(subject.character.robot, subject.loads) > MARGIN
 
 
 def _is_sound(faults: Bools, fps: float) -> bool:
@@ -89,6 +93,9 @@ def _slowed(subject: Subject, spans: list[slice], slowings: Floats) -> tuple[Sub
     stretch = blur(stretch, EASE_SECONDS * clip.fps) ** blur(powers, 0.02 * clip.fps)
     pace = Pace((stretch[1:] + stretch[:-1]) / 2, subject.solution.key_frames)
     slow = replace(resampled(clip, robot, pace.sources), markers=paced_markers(clip.markers, pace, clip.fps))
+    nearest = pace.sources.round()
+    stepped = replace(resampled(clip, robot, nearest), items=tuple(item.at(nearest.astype(int)) for item in clip.items))
+    slow = carried_along(subject.character, stepped, slow)
     solution = replace(
         subject.solution, clip=slow, angles=pace.of(angles) if len(angles := subject.solution.angles) else angles
     )

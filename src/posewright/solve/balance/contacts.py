@@ -7,6 +7,7 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats, Ints
 from posewright.core.robot import with_edges
+from posewright.core.signals import runs
 from posewright.core.vectors import unit
 from posewright.solve.balance.mechanics import Plant, carried, cross, matrices_of
 from posewright.solve.body.skin import points_of
@@ -16,7 +17,9 @@ from posewright.solve.environment import Environment
 TOUCHING = 0.004  # A link that is this near to a surface, and still, bears on it...
 PATCH = 0.008  # ...wherever its skin is this near.
 SETTLED = 0.009  # It takes little load unless it is this near in the frames before and after.
+SOLE = 0.005  # Legs, in place of that for a machine's foot, which does not give
 GRIPPING = 0.02  # A hand that is this near to a rod holds it.
+STOPPED = np.radians(1)  # From the end of an ankle's range
 STILL = 0.4  # Metres a second
 WATCHED = 0.08  # No link is expected to come further than this to a surface.
 _CORNERS = np.array([[1.0, 1], [1, -1], [-1, -1], [-1, 1]])
@@ -31,6 +34,7 @@ class Contacts:
     skins: tuple[Floats, ...]  # For each (probes, 3), in its own space
     placed: Floats  # (frames, links, PLACEMENT): where it is to be...
     moved: Bools  # (frames, links): ...and whether that is not where the poses have it
+    tips: Bools  # (frames, links, 2): it is a foot that has to roll, and to pitch, with its shin.
     gaps: Floats  # (frames, links), to the nearest surface
     nearest: Floats  # (frames, links, 3): the point of its own space that has that gap
     normals: Floats  # (frames, links, 3), of the surface
@@ -40,6 +44,10 @@ class Contacts:
     settled: Bools  # (frames, links, 4): a corner is on its surface in the frames before and after too.
     rim: Floats  # (frames, links, 4, 3): the corners of its underside, whether they touch or not...
     rim_gaps: Floats  # (frames, links, 4): ...and their gaps
+
+    def without(self, freed: Bools) -> "Contacts":
+        """With some links (frames, links), or (links,), neither bearing nor held."""
+        return replace(self, bears=self.bears & ~freed, gaps=np.where(freed, WATCHED / 2, self.gaps))
 
     def at(self, frames: slice | Ints, kept: Bools | slice = slice(None)) -> "Contacts":
         links, skins, *arrays = (getattr(self, field.name) for field in fields(self))
@@ -58,15 +66,21 @@ def contacts_of(plant: Plant, poses: Floats, fps: float, environment: Environmen
         skins = tuple(with_edges(skin) if link in plant.feet else skin for link, skin in zip(links, skins, strict=True))
     placed = placed[:, links]
     found = [_touches(plant, link, skins[at], placed[:, at], environment, fps) for at, link in enumerate(links)]
+    tips = np.zeros((*placed.shape[:2], 2), bool)
+    for at, (roll, pitch) in zip(np.searchsorted(links, plant.feet), plant.ankles, strict=False):
+        stopped = np.minimum(poses[:, roll] - plant.lower[roll], plant.upper[roll] - poses[:, roll]) < STOPPED
+        for first, last in runs(found[at][4]):
+            tips[max(first - 2, 0) : last + 3, at, 0] |= stopped[first : last + 1].mean() > 0.5
+        tips[:, at] |= roll < 0, pitch < 0
     arrays = (np.stack(each, axis=1) for each in zip(*found, strict=True))
-    return Contacts(links, skins, placed, np.zeros(placed.shape[:2], bool), *arrays)
+    return Contacts(links, skins, placed, np.zeros(placed.shape[:2], bool), tips, *arrays)
 
 
 def retouched(
     plant: Plant, contacts: Contacts, moved: list[int], fps: float, environment: Environment, anew: bool = False
 ) -> Contacts:
     """With all that follows from some of its links' placements found again. anew: even when they bear."""
-    arrays = {field.name: getattr(contacts, field.name).copy() for field in fields(contacts)[4:]}
+    arrays = {field.name: getattr(contacts, field.name).copy() for field in fields(contacts)[5:]}
     for at in moved:
         own = contacts.links[at], contacts.skins[at], contacts.placed[:, at], environment, fps
         for array, values in zip(
@@ -116,6 +130,7 @@ def _touches(
 ) -> tuple[Floats, Floats, Floats, Floats, Bools, Bools, Bools, Floats, Floats]:
     """One link's share of `Contacts`, from its gaps on."""
     frames, turns, size = np.arange(len(placed)), matrices_of(placed), size_of(plant)
+    patch = SOLE * plant.leg if plant.motorised and link in plant.feet else PATCH * size
     near = SETTLED if link in plant.seat else TOUCHING  # Only the lowest of those links can touch.
     points = placed[:, None, :3] + skin @ turns.swapaxes(1, 2)
     if stands := link in plant.feet and not environment.is_bare:  # Whatever it may brush, it stands on what is below.
@@ -137,7 +152,7 @@ def _touches(
         slips[0, 0], slips[1, -1] = slips[1, 0], slips[0, -1]
         bears = ((gap < near * size) | grips) & (fps * np.linalg.norm(slips, axis=2).min(axis=0) < STILL * size)
     reach = (points - at[:, None]) @ (_CORNERS @ tangents_of(turns, normals)).swapaxes(1, 2)
-    outside = gaps > np.maximum(gap, np.where(grips, 2 * GRIPPING, PATCH) * size)[:, None]
+    outside = gaps > np.maximum(gap, np.where(grips, 2 * GRIPPING * size, patch))[:, None]
     chosen = (reach - (3 * gaps + outside)[..., None]).argmax(axis=1)
     corners, now = skin[chosen], points[frames[:, None], chosen]
     rises = [((carried(each[:, None], corners) - now) * normals[:, None]).sum(axis=2) for each in (before, after)]

@@ -36,16 +36,22 @@ def replanted(plant: Plant, contacts: Contacts, fps: float, environment: Environ
     for at, sole in zip(feet, plant.soles, strict=True):
         alone = distances(landing | ~np.delete(bears, at, axis=1).any(axis=1))[1] <= EARLY_SECONDS * fps
         turns, normals = matrices_of(placed[:, at]), contacts.normals[:, at]
-        axes = tangents_of(turns, normals)[:, plant.ankles]
+        axes = tangents_of(turns, normals) * blur(1.0 - contacts.tips[:, at], EARLY_SECONDS * fps)[..., None]
         tilts = (axes.swapaxes(1, 2) @ axes @ to_vector(swing(turns @ sole, normals))[..., None])[..., 0]
         _flatten(placed[:, at], tilts, contacts.nearest[:, at], normals, bears[:, at], alone, fps)
     flat = retouched(plant, replace(contacts, placed=placed, bears=bears), feet, fps, environment)
-    for at in feet:
+    for side, at in enumerate(feet):
         changes, excess = _undone(plant, flat, at, bears[:, at])
-        _move(placed[:, at], changes / np.maximum(excess / STRAIN, 1)[:, None], bears[:, at], fps)
+        _move(
+            placed,
+            _lower_leg(plant, contacts, side),
+            changes / np.maximum(excess / STRAIN, 1)[:, None],
+            bears[:, at],
+            fps,
+        )
         seconds = np.minimum(np.minimum(*distances(bears[:, at])), len(bears)) / fps
         heights = np.minimum(contacts.gaps[:, at], SOFT_LANDING / 2 * seconds**2).clip(CLEAR)
-        rises = np.where(bears[:, at], contacts.gaps[:, at], heights) - flat.gaps[:, at]
+        rises = np.where(bears[:, at], 0, heights) - flat.gaps[:, at]
         placed[:, at, :3] += (rises * (flat.normals[:, at, 1] > np.cos(STEEPEST)))[:, None] * flat.normals[:, at]
     return with_feet_apart(
         plant, replace(flat, moved=contacts.moved | _moved(contacts.placed, placed)), fps, environment
@@ -55,22 +61,21 @@ def replanted(plant: Plant, contacts: Contacts, fps: float, environment: Environ
 def with_feet_apart(plant: Plant, contacts: Contacts, fps: float, environment: Environment) -> Contacts:
     """A footfall that overlaps the other foot's, or a prop, is moved as a whole: a planted foot cannot give way."""
     feet, placed = np.searchsorted(contacts.links, plant.feet).tolist(), contacts.placed.copy()
-    solids, low = (
-        plant.solids.between(plant.feet),
-        np.c_[contacts.gaps[:, feet] < 2 * CLEAR, np.ones(len(placed), bool)],
-    )
     placed[:, feet, :3] -= np.minimum(contacts.gaps[:, feet, None], 0) * contacts.normals[:, feet]
+    own = [_lower_leg(plant, contacts, side) for side in (0, 1)]
+    solids, sides = plant.solids.between(contacts.links[[*own[0], *own[1]]]), np.repeat([0, 1, -1], [*map(len, own), 1])
+    low = np.c_[contacts.gaps[:, feet] < 2 * CLEAR, np.ones(len(placed), bool)]
     for _ in range(3):
-        found = solids.gaps(np.ascontiguousarray(placed[:, feet]), 0.0)
-        one, other = solids.links_of(found)
+        found = solids.gaps(np.ascontiguousarray(placed[:, [*own[0], *own[1]]]), 0.0)
+        one, other = sides[solids.links_of(found)]
         pushes = -found["gap"] * (low[found["frame"], one] & low[found["frame"], other]) / np.where(other < 0, 1, 2)
         for side, at in enumerate(feet if pushes.any() else ()):
-            own = (pushes * ((one == side) * 1.0 - (other == side)))[:, None] * found["out"][:, [2, 0]]
+            ways = (pushes * ((one == side) * 1.0 - (other == side)))[:, None] * found["out"][:, [2, 0]]
             changes, bears = np.zeros((len(placed), 3)), contacts.bears[:, at]
             for first, last in runs(bears):
                 during = (first - 1 <= found["frame"]) & (found["frame"] <= last + 1)
-                changes[first : last + 1, 1:] = 1.2 * own[(during * np.abs(own).sum(axis=1)).argmax()] * during.any()
-            _move(placed[:, at], changes, bears, fps)
+                changes[first : last + 1, 1:] = 1.2 * ways[(during * np.abs(ways).sum(axis=1)).argmax()] * during.any()
+            _move(placed, own[side], changes, bears, fps)
     moved = contacts.moved | _moved(contacts.placed, placed)
     return retouched(plant, replace(contacts, placed=placed, moved=moved), feet, fps, environment)
 
@@ -94,6 +99,15 @@ def _seated(plant: Plant, contacts: Contacts, fps: float, environment: Environme
     placed[:, seat, 2::-2] += changes[:, None, 1:]
     lowered = replace(contacts, placed=placed, moved=_moved(contacts.placed, placed))
     return retouched(plant, lowered, seat.tolist(), fps, environment, anew=True)
+
+
+def _lower_leg(plant: Plant, contacts: Contacts, side: int) -> list[int]:
+    """Among the contacts' links: a foot, and then what is near the ground of its shin and ankle."""
+    links = [
+        plant.feet[side],
+        *(each for each in plant.shins[side] if each in contacts.links and each != plant.feet[side]),
+    ]
+    return list(np.searchsorted(contacts.links, links))
 
 
 def _moved(before: Floats, after: Floats) -> Bools:
@@ -165,15 +179,17 @@ def _flatten(
         rolls = (last - first < ROLL_SECONDS * fps) | (ends[span] < ROLL_SECONDS * fps / 2)
         wanted[span] = (alone[span] & rolls & (angles[span].min() < STEEPEST)) | (angles[span].max() < MEANT_TILT)
     wanted |= ~bears & (np.minimum(*distances(wanted)) <= EARLY_SECONDS * fps / 2)
-    shares = nearness(wanted, FLATTEN_SECONDS * fps) * (normals[:, 1] > np.cos(STEEPEST))
+    shares = np.maximum(nearness(wanted, FLATTEN_SECONDS * fps), 1 - ramp(angles, LEVEL, 3 * LEVEL))
+    shares *= normals[:, 1] > np.cos(STEEPEST)
     _turn(placed, from_vector(shares[:, None] * tilts), carried(placed, nearest))
 
 
-def _move(placed: Floats, changes: Floats, bears: Bools, fps: float) -> None:
-    """By changes as `_undone` gives them, which are eased from one footfall to the next."""
-    changes = bridge(changes, bears, 2 * FLATTEN_SECONDS * fps)
-    _turn(placed, rotations.about(UP, changes[:, 0]), placed[:, :3].copy())
-    placed[:, [2, 0]] += changes[:, 1:]
+def _move(placed: Floats, leg: list[int], changes: Floats, bears: Bools, fps: float) -> None:
+    """A lower leg, by changes as `_undone` gives them for its foot. They are eased from one footfall to the next."""
+    changes, pivots = bridge(changes, bears, 2 * FLATTEN_SECONDS * fps), placed[:, leg[0], :3].copy()
+    for at in leg:
+        _turn(placed[:, at], rotations.about(UP, changes[:, 0]), pivots)
+        placed[:, at, 2::-2] += changes[:, 1:]
 
 
 def _turn(placed: Floats, turns: Floats, pivots: Floats) -> None:

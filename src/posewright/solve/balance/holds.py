@@ -14,7 +14,7 @@ WEIGHT, FADE = 1e6, 0.002  # Of a squared leg, on a surface. It fades with the c
 LEVER = 0.2  # Legs: a turn counts as a shift at this distance.
 SWING = 0.05  # Of that weight, along the surface
 SEATED = 0.1, 0.5  # Of the root of that weight: for a seated link's tilt, and for its place and heading
-TIPPING = 0.003  # Likewise, for the tilt of a foot whose ankle has no hinge for it
+TIPPING = 0.003  # Likewise, for the tilt of a foot whose ankle cannot make it
 ALOFT = 0.003  # Of that weight, in a flight, where the feet go with the body
 
 
@@ -36,9 +36,8 @@ class Holds:
         seated = np.isin(own.links, plant.seat)
         lowest = own.gaps <= own.gaps.min(axis=1, where=seated, initial=np.inf, keepdims=True)
         weights[:, seated] *= lowest[:, seated, None] * np.array(SEATED)[[1, 0, 0, 1, 1, 1]]
-        feet = np.isin(own.links, plant.feet)
-        weights[:, feet, 1:3] *= np.where(plant.ankles, 1, TIPPING)
-        self._tips = feet & (not all(plant.ankles))
+        weights[..., 1:3] *= np.where(own.tips, TIPPING, 1)
+        self._tips = own.tips[..., 0]
         self._weights = weights.reshape(len(gaps), -1)
         tangents = tangents_of(matrices_of(own.placed), own.normals)
         self._axes = np.concatenate([own.normals[:, :, None], tangents], axis=2)  # (frames, links, 3, 3)
@@ -52,8 +51,8 @@ class Holds:
             corners, wanted = (carried(each[:, :, None], own.rim) for each in (placed, own.placed))
             wanted -= (own.rim_gaps - own.gaps[..., None])[..., None] * own.normals[:, :, None]
             lowest = ((corners - wanted) * own.normals[:, :, None]).sum(axis=3).argmin(axis=2)[..., None, None]
-            points[:, self._tips], goals[:, self._tips] = (
-                np.take_along_axis(each, lowest, axis=2)[:, self._tips, 0] for each in (corners, wanted)
+            points[self._tips], goals[self._tips] = (
+                np.take_along_axis(each, lowest, axis=2)[self._tips, 0] for each in (corners, wanted)
             )
         errors = np.stack([turns, points - goals], axis=2) @ self._axes.swapaxes(2, 3)
         errors = self._weights * errors.reshape(count, -1)

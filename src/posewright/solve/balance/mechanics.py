@@ -30,13 +30,15 @@ class Plant:
     lower: Floats  # (channels,). A range stretches to the motion as it is given.
     upper: Floats
     feet: tuple[int, ...]  # Links
+    crouches: Floats  # (legs, channels): what bends each knee by a radian, over its foot. It may have none.
     friction: float
     inset: float  # The share of each contact's patch that its centre of pressure keeps to
     tolerance: float  # The most that a frame may lack, as `Forces.shortfalls` has it, and be left as it is
     leeway: float = np.inf  # Metres. A change that would move a link further is faded out, by the square of its excess.
     seat: tuple[int, ...] = ()  # The links of a machine's pelvis and thighs
+    shins: tuple[tuple[int, ...], ...] = (), ()  # For each foot, the links below its knee
     soles: Floats = field(default_factory=lambda: np.eye(3)[[1, 1]])  # (feet, 3): up, in a flat foot's space
-    ankles: tuple[bool, bool] = True, True  # Whether they roll, and pitch. A foot that cannot tips with its shin.
+    ankles: tuple[tuple[int, int], ...] = ()  # For each foot, the channels that roll and pitch it, or -1
     motorised: bool = False  # Its hinges are spared jolts, and a foot that lands or pushes off does so flat and softly.
 
 

@@ -59,6 +59,7 @@ def _plant_of(body: BodyModel) -> Plant:
         body.lower,
         body.upper,
         tuple(INDEX[f"ankle_{side}"] for side in SIDES),
+        np.zeros((0, len(body.lower))),
         _FRICTION,
         _INSET,
         _NOTICED,

@@ -47,7 +47,7 @@ class Solids(NamedTuple):
                 return found[:count]
             room *= 4
 
-    def between(self, links: Sequence[int]) -> "Solids":
+    def between(self, links: Ints) -> "Solids":
         """Only the pairs among some links and the world. The links are then numbered as they are listed."""
         each, fixed = self.each.copy(), self.each["link"] == WORLD
         own = each["link"][:, None] == links

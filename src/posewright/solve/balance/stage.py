@@ -1,7 +1,5 @@
 """Find where a motion cannot be performed, and balance it there, a window at a time."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
@@ -18,6 +16,7 @@ REACH_SECONDS = 1.2  # A body falls in a third of this, so nothing that it does 
 LONGEST_FLIGHT = 1.0  # Seconds. A body that has no contact for longer is borne by something unseen.
 BRIEF_SECONDS = 0.05  # What a frame lacks is averaged over this long, so that a single jolt starts nothing.
 EASING_SECONDS = 0.4  # Before and after an overlap
+SPRING = 0.5  # Radians by which a straight knee is bent, about a flight
 AT_REST = 0.15  # Radians or legs a second
 _WINDOW, _RUN_ON = 300, 15  # Frames that are solved at once, and those after them that are solved again
 _RESTING = 3  # Frames that are added where a motion starts or ends at rest
@@ -83,8 +82,7 @@ def cleared(plant: Plant, poses: Floats, fps: float, contacts: Contacts) -> Floa
         caught[found["frame"][own], at] = True
         caught[:, at] = nearness(caught[:, at], reach / 2) > 0
     faulty[found["frame"]] = True
-    contacts = replace(contacts, bears=contacts.bears & ~caught, gaps=np.where(caught, plant.leg, contacts.gaps))
-    return held(plant, poses, poses, nearness(faulty, reach) > 0, fps, contacts)
+    return held(plant, poses, poses, nearness(faulty, reach) > 0, fps, contacts.without(caught))
 
 
 def _balance(
@@ -110,9 +108,20 @@ def _balance(
         span = slice(max(first - 2, 0), last + 3)
         if len(poses[span]) > 2:
             trajectory = Trajectory(plant, own := contacts.at(span), fps, ~free[span])
-            solved = trajectory.balanced(reference[span], poses[span], explained[span], still[span])
+            sprung = _springing(plant, reference[span], own, fps) * free[span, None]
+            solved = trajectory.balanced(reference[span] + sprung, poses[span] + sprung, explained[span], still[span])
             poses[span] = settled(plant, own, fps, ~free[span], _within_leeway(plant, poses[span], solved))
     return free
+
+
+def _springing(plant: Plant, poses: Floats, contacts: Contacts, fps: float) -> Floats:
+    """The change that keeps its knees bent about a flight. A straight one can neither push off nor take a landing."""
+    knees = np.abs(plant.crouches).argmax(axis=1)
+    bends = np.where(
+        plant.crouches[range(len(knees)), knees] > 0, *np.abs(poses - [[plant.lower], [plant.upper]])[..., knees]
+    )
+    shares = nearness(contacts.bears.sum(axis=1) == 0, EASING_SECONDS * fps)
+    return np.asarray(shares[:, None] * SPRING * np.exp(-bends / SPRING) @ plant.crouches)
 
 
 def _within_leeway(plant: Plant, given: Floats, solved: Floats) -> Floats:

@@ -24,7 +24,8 @@ ENDS = 30.0  # The root is this many times as stiff in the first and last frames
 MOST_CHANGE = np.radians(8)  # On average over the hinges. Beyond it they stiffen, whatever is then left unexplained.
 LONGEST_STEP, DAMPING, OVERSHOOT = 0.6, 0.3, 0.05  # A frame whose step turns back by more than the last is damped more.
 HOLDING_DAMPING = 30.0  # A knee that is nearly straight would otherwise leap.
-BARRIERS = np.geomspace(1e-2, 5e-5, 10)  # One for each step
+BARRIERS = np.geomspace(1e-2, 1e-4, 6)  # One for each step...
+MORE_STEPS, SETTLING = 5, 0.012  # ...and up to so many more, while the steps' root mean square is over these radians
 OVERLAP = 0.001  # Metres that are left as they are
 _FAR = 1e3
 
@@ -32,7 +33,7 @@ _FAR = 1e3
 def shortfalls(plant: Plant, poses: Floats, contacts: Contacts, fps: float) -> Floats:
     """(frames,): as `Forces.shortfalls`, with the poses as they are."""
     forces = Forces(contacts, Mechanics(Linkage(plant, Holds(plant, contacts).links), poses), fps, BARRIERS[0])
-    for barrier in BARRIERS[::2] * 0.3:
+    for barrier in BARRIERS[:-1] * 0.3:
         forces.cost(barrier)
         forces.advance(0.0, barrier)
     return forces.shortfalls
@@ -65,7 +66,9 @@ class Trajectory:
         jolts = JOLT * (self._plant.leg * self._fps**2) ** 2 * (np.arange(len(channels)) >= 6) * self._plant.motorised
         smoothed = blur(reference[:, channels], JOLT_SECONDS * self._fps, keep_slope=True)
         stiffening, damping, last = 1.0, np.full((len(poses), 1), DAMPING), np.zeros(1)
-        for barrier in BARRIERS:
+        for barrier in (*BARRIERS, *[BARRIERS[-1] / 2] * MORE_STEPS):
+            if barrier < BARRIERS[-1] and np.square(last / self._units).mean() < SETTLING**2:
+                break
             poses[:, channels], changes = values.values, values.values - reference[:, channels]
             forces.measure(now := Mechanics(self._linkage, poses))
             equations = self._equations(values, barrier / 10, damping)

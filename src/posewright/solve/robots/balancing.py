@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -28,7 +29,8 @@ from posewright.solve.robots.solids import solids_of_robot
 # Assumptions: the cost of a squared leg or radian of change. The pelvis shifts first, and the legs follow it.
 _ROOT = 2, 6, 2, np.inf, np.inf, np.inf, 8, 8, 8
 _STIFFNESS = {"chest": 6, "head": np.inf, "shoulder": 2, "elbow": 2, "wrist": 2, "hip": 0.7, "knee": 0.5, "ankle": 0.3}
-_FRICTION, _INSET = 0.55, 0.75  # Each leaves a controller some room.
+_CARRYING = 100.0  # Two arms that hold one thing are this many times as stiff.
+_FRICTION, _INSET = 0.55, 0.6  # Each leaves a controller some room.
 
 
 def balanced_clip(character: Character, clip: Clip, cycle: bool) -> Clip:
@@ -68,6 +70,12 @@ def _changed(character: Character, clip: Clip, cycle: bool, balance: bool) -> Cl
     contacts = (replanted if balance else with_feet_apart)(
         plant, contacts_of(plant, poses, fps, environment), fps, environment
     )
+    arms = np.concatenate(plant.body.arms)
+    if balance and any(item.holders.all(axis=1).any() for item in clip.items):  # Both keep their hold.
+        carrying = np.isin(np.arange(len(plant.stiffness)) - FIRST_HINGE + 1, arms)
+        plant = replace(plant, stiffness=plant.stiffness * np.where(carrying, _CARRYING, 1))
+    if any(item.held.all() for item in clip.items):  # Full hands that brush the floor do not bear on it.
+        contacts = contacts.without(np.isin(contacts.links, arms))
     given, contacts = poses[own := slice(lap, -lap) if cycle else slice(None)], contacts.at(own)
     poses = (balanced if balance else cleared)(plant, given, fps, contacts)
     if cycle:  # The lap's end fades to the change that leads into its start.
@@ -103,6 +111,10 @@ def _plant_of(character: Character) -> Plant:
     leg = float(body.tree.stance[character.bones["hip_left"], 1])
     feet, facings = tuple(ends[f"ankle_{side}"] for side in SIDES), character.skeleton.world(turns=character.stance)[1]
     stood = rotations.multiply(facings, rotations.inverse(body.tree.bones["rotation"]))
+    crouches = np.zeros((len(SIDES), len(stiffness)))
+    for (kind, share), side in product({"hip": -0.5, "knee": 1.0, "ankle": -0.5}.items(), SIDES):
+        for hinge, way, _ in hinges_about(character, f"{kind}_{side}", 0)[:1]:
+            crouches[SIDES.index(side), FIRST_HINGE + hinge] = share * way
     return Plant(
         body,
         solids_of_robot(character, body),
@@ -114,12 +126,18 @@ def _plant_of(character: Character) -> Plant:
         body.lower,
         body.upper,
         feet,
+        crouches,
         _FRICTION,
         _INSET,
         TOLERANCE,
         leeway=leg,  # Only a solve that has gone astray moves a link so far.
         seat=(0, *(bone for side in SIDES for bone in robot.joints[f"hip_{side}"])),
         soles=rotations.rotate(rotations.inverse(stood[list(feet)]), np.array([0, 1.0, 0])),
-        ankles=(bool(hinges_about(character, "ankle_left", 2)), bool(hinges_about(character, "ankle_left", 0))),
+        ankles=tuple((_channel(character, side, 2), _channel(character, side, 0)) for side in SIDES),
+        shins=tuple(robot.joints[f"knee_{side}"] + robot.joints[f"ankle_{side}"] for side in SIDES),
         motorised=True,
     )
+
+
+def _channel(character: Character, side: str, axis: int) -> int:
+    return next((FIRST_HINGE + hinge for hinge, _, _ in hinges_about(character, f"ankle_{side}", axis)), -1)
