@@ -1,7 +1,8 @@
 """Whose motion a clip is: which bones are which joints, how they lie in the stance, and which way is up."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from posewright.core.skeleton import Skeleton
 from posewright.motion.retarget.rest_pose import inferred_rest, middle, standing_map, turned
 from posewright.motion.retarget.take import Take
 from posewright.rig.mapping import BoneMap
+from posewright.rig.mapping.mapping import SkeletonMap
 from posewright.rig.mesh.orientation import AXES
 from posewright.rig.skeleton.stance import stance_of
 from posewright.solve.body.body_model import body_model_of
@@ -79,18 +81,35 @@ def source_skeleton_of(clip: Clip, bone_map: BoneMap | None = None, body: Charac
         usual = np.median(offsets, axis=0)
         rigid = np.linalg.norm(offsets - usual, axis=2).max(axis=0) <= 0.05 * np.linalg.norm(usual, axis=1)
         rest = replace(clip.skeleton, offsets=np.where(rigid[:, None], usual, clip.skeleton.offsets))
-        if found := standing_map(rest, bone_map):
-            rest, standing = turned(rest, found.rotation), found.rotation
+        key = repr((rest.names, bone_map)), *(each.tobytes() for each in (rest.parents, rest.offsets, rest.rotations))
+        if known := _standing(_Rest(key, rest, bone_map)):
+            rest, found, stance = known
+            standing = found.rotation
         else:
             (rest, found), standing, guessed = inferred_rest(rest, turns, places, bone_map), rotations.IDENTITY, True
-        bones = found.bones
-        stance_places, stance = rest.world(turns=stance_of(rest, bones))
+            stance = stance_of(rest, found.bones)
+        bones, (stance_places, stance) = found.bones, rest.world(turns=stance)
         leg, sole = _usual_sole(stance_places, bones)
     own_up = rotations.rotate(rotations.inverse(standing), _UP)
     up = AXES[bone_map.up] if guessed and bone_map and bone_map.up else _world_up(places / leg, bones, own_up)
     upright = standing if up @ own_up > 0.99 else swing(up, _UP) if up[1] > -0.5 else np.array([1.0, 0, 0, 0])
     trunk = stance_places[bones["neck"]] - stance_places[bones["pelvis"]]
     return SourceSkeleton(bones, stance, upright, trunk, leg, sole, rest, guessed)
+
+
+@dataclass(frozen=True)
+class _Rest:
+    key: tuple[str | bytes, ...]
+    skeleton: Skeleton = field(compare=False)
+    bone_map: BoneMap | None = field(compare=False)
+
+
+@lru_cache(maxsize=8)
+def _standing(rest: _Rest) -> tuple[Skeleton, SkeletonMap, Floats] | None:
+    """Stood up, with its map and its stance. That takes as long as solving a short clip, and a library shares it."""
+    if (found := standing_map(rest.skeleton, rest.bone_map)) is None:
+        return None
+    return (stood := turned(rest.skeleton, found.rotation)), found, stance_of(stood, found.bones)
 
 
 def _usual_sole(stance: Floats, bones: Mapping[str, int]) -> tuple[float, Floats]:

@@ -36,7 +36,9 @@ def replanted(plant: Plant, contacts: Contacts, fps: float, environment: Environ
     for at, sole in zip(feet, plant.soles, strict=True):
         alone = distances(landing | ~np.delete(bears, at, axis=1).any(axis=1))[1] <= EARLY_SECONDS * fps
         turns, normals = matrices_of(placed[:, at]), contacts.normals[:, at]
-        axes = tangents_of(turns, normals) * blur(1.0 - contacts.tips[:, at], EARLY_SECONDS * fps)[..., None]
+        axes = (
+            tangents_of(turns, normals) * blur(np.where(contacts.tips[:, at], 0.0, 1.0), EARLY_SECONDS * fps)[..., None]
+        )
         tilts = (axes.swapaxes(1, 2) @ axes @ to_vector(swing(turns @ sole, normals))[..., None])[..., 0]
         _flatten(placed[:, at], tilts, contacts.nearest[:, at], normals, bears[:, at], alone, fps)
     flat = retouched(plant, replace(contacts, placed=placed, bears=bears), feet, fps, environment)

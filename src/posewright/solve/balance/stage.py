@@ -117,9 +117,8 @@ def _balance(
 def _springing(plant: Plant, poses: Floats, contacts: Contacts, fps: float) -> Floats:
     """The change that keeps its knees bent about a flight. A straight one can neither push off nor take a landing."""
     knees = np.abs(plant.crouches).argmax(axis=1)
-    bends = np.where(
-        plant.crouches[range(len(knees)), knees] > 0, *np.abs(poses - [[plant.lower], [plant.upper]])[..., knees]
-    )
+    rising = plant.crouches[range(len(knees)), knees] > 0
+    bends = np.abs(poses[:, knees] - np.where(rising, plant.lower[knees], plant.upper[knees]))
     shares = nearness(contacts.bears.sum(axis=1) == 0, EASING_SECONDS * fps)
     return np.asarray(shares[:, None] * SPRING * np.exp(-bends / SPRING) @ plant.crouches)
 
