@@ -147,10 +147,33 @@ def test_swinging_arms_do_not_catch_on_wide_hips(shared, model):
     assert [each.gate for each in report.verdicts if each.status == "fail"] == []
 
 
-def test_hands_stay_out_of_a_square_trunk(shared, measured):
-    assert measured(pw.animate("example:hands-on-hips", loaded(shared / T1)), T1)["overlap_cm"] < 1.5
+@pytest.mark.parametrize(
+    ("model", "source", "kinematic"),
+    [(T1, "example:hands-on-hips", False), (T1, "example:clap", True), (T1, "16_06", False), (TODDY, "16_42", False)],
+)
+def test_robot_stays_out_of_itself_and_its_feet_stay_put(shared, measured, model, source, kinematic):
+    source = source if ":" in source else shared / f"motion/cmu/test/{source}.bvh.gz"
+    found = measured(pw.animate(source, loaded(shared / model), kinematic=kinematic), model)
+    assert max(found["overlap_cm"], found["slide_cm"]) < 0.5
 
 
-def test_robot_sits_on_its_chair_and_stays_there_when_it_is_balanced():
-    report = pw.animate("example:sit-to-stand", "unitree_g1").measured
+@pytest.mark.parametrize("model", [None, T1])
+def test_robot_sits_on_its_chair_and_stays_there_when_it_is_balanced(shared, model):
+    report = pw.animate("example:sit-to-stand", loaded(shared / model) if model else "unitree_g1").measured
     assert [each.gate for each in report.verdicts if each.status == "fail"] == []
+
+
+def test_what_a_robot_holds_stays_in_its_hand_when_it_is_balanced_and_slowed(shared):
+    text = pw.check("example:squat-jump").text.replace("rig humanoid", "rig humanoid\n  hold: dumbbell hands")
+    motion = pw.animate(text, loaded(shared / TODDY), feasible=True)
+    assert motion.subject.slowed
+    hands = [motion.character.bones[f"wrist_{side}"] for side in ("left", "right")]
+    wrists = motion.clip.skeleton.world(motion.clip.offsets, motion.clip.rotations)[0][:, hands]
+    for item in motion.clip.items:
+        assert np.ptp(np.linalg.norm(wrists - item.places[:, None], axis=2).min(axis=1)) < 0.002
+
+
+def test_hand_that_its_shoulders_range_holds_back_is_a_note_that_names_the_hinge(shared):
+    jams = pw.animate(shared / "cases/clips/arm-windmill.bvh", loaded(shared / T1), kinematic=True).measured["jams"]
+    assert jams.status == "note"
+    assert "range of Right_" in jams.faults[0].advice

@@ -197,3 +197,23 @@ def test_joints_lie_where_their_axes_meet_wherever_the_file_has_its_hinges(share
     for joint in ("hip", "knee", "ankle", "shoulder", "elbow"):
         left, right = (places[character.bones[f"{joint}_{side}"]] for side in ("left", "right"))
         assert left * (-1, 1, 1) == pytest.approx(right, abs=1e-3)
+
+
+@pytest.mark.parametrize("turn", ["-90 0 0", "0 90 0"])
+def test_model_whose_up_is_not_z_is_stood_up(tmp_path, turn):
+    upright = pw.load_character(saved(tmp_path, text := mjcf(build())))
+    x, y, _ = np.radians([float(each) for each in turn.split()]) / 2
+    frame = f'<worldbody><frame quat="{np.cos(x + y)} {np.sin(x)} {np.sin(y)} 0">'
+    text = text.replace("<worldbody>", frame).replace("</worldbody>", "</frame></worldbody>")
+    lying = pw.load_character(saved(tmp_path, text, "lying.xml"))
+    assert lying.skeleton.world()[0] == pytest.approx(upright.skeleton.world()[0], abs=1e-6)
+
+
+def test_foot_that_is_tilted_at_zero_stands_flat_and_a_link_with_no_shape_gets_a_rod(tmp_path):
+    text = mjcf(build()).replace('pos="0.03 0 -0.035"', 'pos="0.03 0 -0.035" axisangle="0 1 0 0.4"')
+    shin = '<geom type="box" pos="0 0 -0.16" size="0.03 0.03 0.13" mass="2"/>'
+    text = text.replace(shin, '<inertial pos="0 0 -0.16" mass="2" diaginertia="0.01 0.01 0.002"/>')
+    robot = pw.load_character(saved(tmp_path, text))
+    pitch = hinge_angles(robot.skeleton, robot.robot, robot.stance)[robot.robot.names.index("left_foot_0_joint")]
+    assert pitch == pytest.approx(-0.4, abs=0.05)
+    assert "rods stand for 2 links with no shape" in robot.robot.notes

@@ -99,7 +99,7 @@ def source_skeleton_of(clip: Clip, bone_map: BoneMap | None = None, body: Charac
 
 @dataclass(frozen=True)
 class _Rest:
-    key: tuple[str | bytes, ...]
+    key: tuple[object, ...]
     skeleton: Skeleton = field(compare=False)
     bone_map: BoneMap | None = field(compare=False)
 

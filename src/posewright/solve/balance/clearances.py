@@ -3,7 +3,7 @@
 import numpy as np
 
 from posewright.core.arrays import Floats, Ints
-from posewright.solve.balance.contacts import PATCH, WATCHED, Contacts
+from posewright.solve.balance.contacts import PATCH, UPWARD, WATCHED, Contacts
 from posewright.solve.balance.equations import Equations
 from posewright.solve.balance.mechanics import Mechanics, carried, cross
 from posewright.solve.balance.solids import WORLD
@@ -27,7 +27,9 @@ class Clearances:
         shares = np.where(np.isin(contacts.links, plant.feet), LOWERING, 1)[:, None]
         self._contacts, self._room = contacts, np.minimum(contacts.rim_gaps - PATCH, shares * contacts.rim_gaps).clip(0)
         if (plant.solids.each["link"] == WORLD).any():  # A prop's side is no endless plane, and has its own rows.
-            self._room[(contacts.normals[..., 1] < 0.7) | (contacts.gaps > 0.9 * WATCHED) & (shares.T == 1)] = plant.leg
+            self._room[(contacts.normals[..., 1] < UPWARD) | (contacts.gaps > 0.9 * WATCHED) & (shares.T == 1)] = (
+                plant.leg
+            )
 
     def add(self, now: Mechanics, equations: Equations) -> float:
         """Returns the deepest overlap, in metres."""

@@ -19,6 +19,7 @@ PATCH = 0.008  # ...wherever its skin is this near.
 SETTLED = 0.009  # It takes little load unless it is this near in the frames before and after.
 SOLE = 0.005  # Legs, in place of that for a machine's foot, which does not give
 GRIPPING = 0.02  # A hand that is this near to a rod holds it.
+UPWARD = np.sqrt(0.5)  # Of the normal of a surface that can be stood on
 STOPPED = np.radians(1)  # From the end of an ankle's range
 STILL = 0.4  # Metres a second
 WATCHED = 0.08  # No link is expected to come further than this to a surface.
@@ -73,7 +74,9 @@ def contacts_of(plant: Plant, poses: Floats, fps: float, environment: Environmen
             tips[max(first - 2, 0) : last + 3, at, 0] |= stopped[first : last + 1].mean() > 0.5
         tips[:, at] |= roll < 0, pitch < 0
     arrays = (np.stack(each, axis=1) for each in zip(*found, strict=True))
-    return Contacts(links, skins, placed, np.zeros(placed.shape[:2], bool), tips, *arrays)
+    contacts = Contacts(links, skins, placed, np.zeros(placed.shape[:2], bool), tips, *arrays)
+    legs = np.isin(links, np.setdiff1d([*plant.seat[1:], *sum(plant.shins, ())], plant.feet))
+    return contacts.without(legs & (contacts.normals[..., 1] < UPWARD))  # They only brush the side of a prop.
 
 
 def retouched(
@@ -131,7 +134,8 @@ def _touches(
     """One link's share of `Contacts`, from its gaps on."""
     frames, turns, size = np.arange(len(placed)), matrices_of(placed), size_of(plant)
     patch = SOLE * plant.leg if plant.motorised and link in plant.feet else PATCH * size
-    near = SETTLED if link in plant.seat else TOUCHING  # Only the lowest of those links can touch.
+    # A machine's hinges are fitted to leave what it sits or lies on a few millimetres off.
+    near = SETTLED if plant.motorised and link not in plant.feet else TOUCHING
     points = placed[:, None, :3] + skin @ turns.swapaxes(1, 2)
     if stands := link in plant.feet and not environment.is_bare:  # Whatever it may brush, it stands on what is below.
         heights, slopes, _ = environment.under(points)

@@ -10,7 +10,7 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
 from posewright.core.euler import from_vector, swing, to_vector
-from posewright.core.signals import blur, bridge, distances, nearness, ramp, runs
+from posewright.core.signals import blur, bridge, distances, ease, nearness, ramp, runs
 from posewright.solve.balance.contacts import TOUCHING, UP, Contacts, retouched, tangents_of
 from posewright.solve.balance.mechanics import Plant, carried, matrices_of
 from posewright.solve.environment import Environment
@@ -23,6 +23,7 @@ EARLY_SECONDS = 0.075  # A foot is flat this long before it is alone.
 MOST_TWIST, MOST_SHIFT = np.radians(20), 0.06  # Radians and legs, that a leg takes up rather than its foot be lifted
 STRAIN = 2.5  # It takes this many times as much if nothing else can bear the weight.
 SOFT_LANDING = 11.5  # Metres a second squared, at most, towards and away from the ground
+SKID, SKID_SECONDS = 0.6, 0.12  # Legs a second along the ground, as a foot meets it; and the time to slow down
 HOVERING = 0.025  # Legs
 CLEAR = 0.006  # Metres. A foot that moves is at least this high.
 
@@ -51,6 +52,7 @@ def replanted(plant: Plant, contacts: Contacts, fps: float, environment: Environ
             bears[:, at],
             fps,
         )
+        placed[:, at, 2::-2] += _without_skids(plant, flat, at, bears[:, at], fps)
         seconds = np.minimum(np.minimum(*distances(bears[:, at])), len(bears)) / fps
         heights = np.minimum(contacts.gaps[:, at], SOFT_LANDING / 2 * seconds**2).clip(CLEAR)
         rises = np.where(bears[:, at], 0, heights) - flat.gaps[:, at]
@@ -69,6 +71,8 @@ def with_feet_apart(plant: Plant, contacts: Contacts, fps: float, environment: E
     low = np.c_[contacts.gaps[:, feet] < 2 * CLEAR, np.ones(len(placed), bool)]
     for _ in range(3):
         found = solids.gaps(np.ascontiguousarray(placed[:, [*own[0], *own[1]]]), 0.0)
+        links = solids.links_of(found)
+        found = found[(links[1] >= 0) | np.isin(links[0], (0, len(own[0])))]  # A shin can lean away from a prop.
         one, other = sides[solids.links_of(found)]
         pushes = -found["gap"] * (low[found["frame"], one] & low[found["frame"], other]) / np.where(other < 0, 1, 2)
         for side, at in enumerate(feet if pushes.any() else ()):
@@ -83,11 +87,12 @@ def with_feet_apart(plant: Plant, contacts: Contacts, fps: float, environment: E
 
 
 def _seated(plant: Plant, contacts: Contacts, fps: float, environment: Environment) -> Contacts:
-    """Hips that hover just over a surface come down on it, and then do not slip.
+    """Hips that hover just over a seat come down on it, and then do not slip.
 
     They were planned as ball joints, which is not quite the shape that a robot's have.
     """
     own = np.isin(contacts.links, plant.seat) & (contacts.normals[..., 1] > np.cos(STEEPEST))
+    own &= carried(contacts.placed, contacts.nearest)[..., 1] - contacts.gaps > environment.ground.floor + plant.leg / 5
     gaps = np.where(own, contacts.gaps, plant.leg).min(axis=1) - TOUCHING * min(plant.leg / 0.7, 1)
     shares = 1 - ramp(gaps := gaps.clip(0), HOVERING * plant.leg, 2 * HOVERING * plant.leg)
     if not shares.any():
@@ -144,6 +149,18 @@ def _undone(plant: Plant, contacts: Contacts, at: int, bears: Bools) -> tuple[Fl
         changes[span] = np.c_[headings, _centred(shifts.real), _centred(shifts.imag)]
         excess[span] = np.abs(changes[span] / (MOST_TWIST, MOST_SHIFT * plant.leg, MOST_SHIFT * plant.leg)).max()
     return changes, excess
+
+
+def _without_skids(plant: Plant, contacts: Contacts, at: int, bears: Bools, fps: float) -> Floats:
+    """Shifts (frames, 2) along Z and X that slow a foot as it lands and lifts. Between two frames it would skid."""
+    _, (before, after) = _slips(contacts, at)
+    excess = (after - before) * (1 - SKID * plant.leg / fps / (np.abs(after - before) + 1e-9)).clip(0)
+    shifts, frames = np.zeros(len(bears), complex), np.arange(len(bears))
+    for apart, way in zip(distances(bears), (-1, 1), strict=True):
+        near = (apart > 0) & (apart <= SKID_SECONDS * fps)
+        edges = frames[near] + way * apart[near].astype(int) + (way < 0)
+        shifts[near] += way * excess[edges] * (1 - ease((apart[near] - 1) / (SKID_SECONDS * fps)))
+    return np.column_stack([shifts.real, shifts.imag])
 
 
 def _centred(values: Floats) -> Floats:

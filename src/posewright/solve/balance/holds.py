@@ -13,7 +13,7 @@ from posewright.solve.balance.mechanics import Mechanics, Plant, carried, matric
 WEIGHT, FADE = 1e6, 0.002  # Of a squared leg, on a surface. It fades with the cube of the gap over these metres.
 LEVER = 0.2  # Legs: a turn counts as a shift at this distance.
 SWING = 0.05  # Of that weight, along the surface
-SEATED = 0.1, 0.5  # Of the root of that weight: for a seated link's tilt, and for its place and heading
+SEATED = 0.1, 0.5  # Of the root of that weight: for such a link's tilt, and for its place and heading
 TIPPING = 0.003  # Likewise, for the tilt of a foot whose ankle cannot make it
 ALOFT = 0.003  # Of that weight, in a flight, where the feet go with the body
 
@@ -32,10 +32,14 @@ class Holds:
         along, across = np.sqrt(firm * np.where(gaps > TOUCHING, SWING, 1)), np.sqrt(firm * np.where(aloft, ALOFT, 1))
         along = np.minimum(along, across)
         weights = np.stack([along, across, across, across, along, along], axis=2) * np.repeat([LEVER, 1 / plant.leg], 3)
-        # Hips roll on a seat, and give way to the feet. Their lowest link is enough to hold them.
-        seated = np.isin(own.links, plant.seat)
-        lowest = own.gaps <= own.gaps.min(axis=1, where=seated, initial=np.inf, keepdims=True)
-        weights[:, seated] *= lowest[:, seated, None] * np.array(SEATED)[[1, 0, 0, 1, 1, 1]]
+        # What a machine sits, kneels or lies on rolls, and gives way to its feet and hands.
+        gives = plant.motorised & ~np.isin(own.links, (*plant.feet, *plant.hands))
+        weights[:, gives] *= np.array(SEATED)[[1, 0, 0, 1, 1, 1]]
+        needed = np.tile(~np.isin(own.links, plant.seat), (len(gaps), 1))
+        for thigh in plant.thighs:  # Of a hip's links and the pelvis, the lowest is enough.
+            seated = np.isin(own.links, (0, *thigh))
+            needed |= seated & (own.gaps <= own.gaps.min(axis=1, where=seated, initial=np.inf, keepdims=True))
+        weights *= needed[..., None]
         weights[..., 1:3] *= np.where(own.tips, TIPPING, 1)
         self._tips = own.tips[..., 0]
         self._weights = weights.reshape(len(gaps), -1)

@@ -35,11 +35,17 @@ class Plant:
     inset: float  # The share of each contact's patch that its centre of pressure keeps to
     tolerance: float  # The most that a frame may lack, as `Forces.shortfalls` has it, and be left as it is
     leeway: float = np.inf  # Metres. A change that would move a link further is faded out, by the square of its excess.
-    seat: tuple[int, ...] = ()  # The links of a machine's pelvis and thighs
-    shins: tuple[tuple[int, ...], ...] = (), ()  # For each foot, the links below its knee
+    thighs: tuple[tuple[int, ...], ...] = ()  # Of a machine: for each foot, the links from its hip to its knee...
+    shins: tuple[tuple[int, ...], ...] = (), ()  # ...and those below its knee
+    hands: tuple[int, ...] = ()
     soles: Floats = field(default_factory=lambda: np.eye(3)[[1, 1]])  # (feet, 3): up, in a flat foot's space
     ankles: tuple[tuple[int, int], ...] = ()  # For each foot, the channels that roll and pitch it, or -1
     motorised: bool = False  # Its hinges are spared jolts, and a foot that lands or pushes off does so flat and softly.
+
+    @property
+    def seat(self) -> tuple[int, ...]:
+        """The links that a machine sits on, the pelvis first."""
+        return sum(self.thighs, (0,) * self.motorised)
 
 
 def cross(a: Floats, b: Floats) -> Floats:

@@ -14,7 +14,7 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Floats, Floats2, Floats3, Ints
 from posewright.core.jit import rare_kernel, subroutine
-from posewright.core.props import Prop
+from posewright.core.props import GROUND, Block, Prop, floor_under
 from posewright.solve.body.capsules import PAIR
 from posewright.solve.kernels.kinematics import direction, facing, point
 from posewright.solve.kernels.records import Records
@@ -59,14 +59,16 @@ class Solids(NamedTuple):
         return np.array([self.each["link"][self.pairs[name][gaps["pair"]]] for name in ("one", "other")])
 
     def among(self, props: Sequence[Prop], path: Floats, reach: float) -> "Solids":
-        """With the props' blocks that come within reach of a path (frames, 3), each paired with all of its own."""
-        blocks = []
-        for prop in props:
+        """With the floor and the props' blocks that a path (frames, 3) comes near, each paired with all its own."""
+        low, high = path.min(axis=0) - reach, path.max(axis=0) + reach
+        blocks, floor = [], Block((low[0], floor_under(props) - reach, low[2]), (high[0], floor_under(props), high[2]))
+        for prop in (*props, Prop(GROUND, (floor,))):
             turn = rotations.to_matrix(np.array(prop.turn or rotations.IDENTITY))
             for block in prop.blocks:
                 if np.abs(np.clip(own := path @ turn, block.low, block.high) - own).max(axis=1).min() < reach:
                     corners = np.array([*product(*zip(block.low, block.high, strict=True))]) @ turn.T
-                    corners[np.abs(corners[:, 1]) < RESTING, 1] = -reach  # The floor is no way out.
+                    if corners[:, 1].max() > RESTING:  # The floor is no way out of what stands on it.
+                        corners[np.abs(corners[:, 1]) < RESTING, 1] = -reach
                     blocks.append(np.c_[corners, np.zeros(8)])
         count, balls = len(self.each), [self.balls[each["first"] : each["end"]] for each in self.each]
         pairs = np.array([(*pair, RESTING) for pair in product(range(count), count + np.arange(len(blocks)))], PAIR)

@@ -42,7 +42,8 @@ def balanced_clip(character: Character, clip: Clip, cycle: bool) -> Clip:
     coarse = replace(resampled(clip, robot, np.linspace(0, last, knots + 1)), fps=knots / clip.seconds)
     coarse, spare = _changed(character, coarse, cycle, True), 3 * cycle
     coarse = lapped(coarse, -spare, knots + spare) if cycle else coarse
-    return refined(coarse, robot, spare + np.linspace(0, knots, last + 1), clip.fps)
+    fine = refined(coarse, robot, spare + np.linspace(0, knots, last + 1), clip.fps)
+    return cleared_clip(character, fine, cycle)  # Two links may have met between the knots.
 
 
 def cleared_clip(character: Character, clip: Clip, cycle: bool) -> Clip:
@@ -93,11 +94,7 @@ def _changed(character: Character, clip: Clip, cycle: bool, balance: bool) -> Cl
 
 def _plant_in(character: Character, clip: Clip) -> Plant:
     plant = _plant_of(character)
-    return (
-        replace(plant, solids=plant.solids.among(clip.props, clip.offsets[:, 0], 2 * plant.leg))
-        if clip.props
-        else plant
-    )
+    return replace(plant, solids=plant.solids.among(clip.props, clip.offsets[:, 0], 2 * plant.leg))
 
 
 @lru_cache(maxsize=4)
@@ -131,10 +128,11 @@ def _plant_of(character: Character) -> Plant:
         _INSET,
         TOLERANCE,
         leeway=leg,  # Only a solve that has gone astray moves a link so far.
-        seat=(0, *(bone for side in SIDES for bone in robot.joints[f"hip_{side}"])),
+        thighs=tuple(robot.joints[f"hip_{side}"] for side in SIDES),
         soles=rotations.rotate(rotations.inverse(stood[list(feet)]), np.array([0, 1.0, 0])),
         ankles=tuple((_channel(character, side, 2), _channel(character, side, 0)) for side in SIDES),
         shins=tuple(robot.joints[f"knee_{side}"] + robot.joints[f"ankle_{side}"] for side in SIDES),
+        hands=tuple(ends[f"wrist_{side}"] for side in SIDES),
         motorised=True,
     )
 
