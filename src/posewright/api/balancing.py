@@ -8,7 +8,7 @@ import numpy as np
 from posewright.core.arrays import Bools, Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
-from posewright.core.hinges import resampled
+from posewright.core.hinges import hinge_angles, resampled
 from posewright.core.limits import MAX_FRAMES
 from posewright.core.signals import blur, nearness, runs
 from posewright.gates.motion.dynamics import FAILS, LIMIT, OVERLOADED, SPAN, excesses
@@ -23,6 +23,7 @@ SLOWINGS = (1.2, 1.45, 1.75, 2.1)  # Tried in turn
 AROUND_SECONDS, EASE_SECONDS = 0.6, 0.15  # A span is slowed this far beyond its faults, and eases in and out.
 PRICE = 0.015  # The share of a span's frames that must be mended for it to be slowed once more
 MARGIN = 0.95  # Of what the gate allows, since another tool measures a little differently
+FINISHING = np.radians(2)  # The most that a second balancing may add to the first one's change, on average
 AIRBORNE_CM = 1.0
 # A longer flight has to be higher. So a run's is slowed by only this power of the slowing, and a leap's is shortened.
 IN_A_STRIDE, IN_A_LEAP, LEAP_SECONDS = 0.3, -1.0, 0.25
@@ -59,7 +60,13 @@ def performable(subject: Subject, kinematic: bool, feasible: bool) -> Subject:
                 costs[index], chosen[index] = cost, slowing
         if (chosen == tried).all():
             best, shown = trial, tried
-    return best if (shown == chosen).all() else _slowed(subject, spans, chosen)[0]
+    best = best if (shown == chosen).all() else _slowed(subject, spans, chosen)[0]
+    if _is_sound(faults := _faults(best), fps):
+        return best
+    # Steps that overshot were damped, and a fresh start from where they ended often finishes the work.
+    again = _balanced(best)
+    before, after = (hinge_angles(each.clip.skeleton, robot, each.clip.rotations) for each in (best, again))
+    return again if _faults(again).sum() < faults.sum() and np.abs(after - before).mean() < FINISHING else best
 
 
 def _balanced(subject: Subject, change: Callable[[Character, Clip, bool], Clip] = balanced_clip) -> Subject:
