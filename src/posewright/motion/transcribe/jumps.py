@@ -17,7 +17,7 @@ SHORTEST_FLIGHT, LONGEST_FLIGHT = 3, 30  # Frames
 LEAST_FALL = 3.0  # Metres a second squared, of the hips; gravity is 9.8.
 LEAST_RISE = 0.02  # Metres
 DEEPEST_CROUCH = 0.45  # Metres, of the pelvis
-LEAP = 0.12  # Metres. A flight that rises less, between others, is a stride of a run.
+LEAP = 0.12  # Metres. A flight that rises less is a stride of a run, if it is between others or changes feet.
 _PUSHES = range(round(PUSH_SECONDS * FPS), 15)  # Frames from a crouch to the air
 
 
@@ -39,6 +39,10 @@ def jump_steps(performance: Performance, supports: Supports, keys: Sequence[int]
     found: dict[Span, float] = {}
     for first, last in sorted(all_flights, key=lambda flight: flight[0] - flight[1]):
         rise = GRAVITY * ((last - first + 2) / FPS) ** 2 / 8
+        if rise < LEAP and not any(
+            supports.down[foot][[max(first - 1, 0), min(last + 1, len(height) - 1)]].all() for foot in FEET
+        ):
+            continue  # From one foot to the other
         pushes = [(a - _PUSHES[0], b + _PUSHES[0]) for a, b in all_flights if a != first and rise < LEAP]
         others = [*found, *pushes]
         # The solver puts the flight in the middle of its step, which best runs from one crouch to the next.
