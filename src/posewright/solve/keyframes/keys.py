@@ -17,6 +17,7 @@ from posewright.solve.keyframes.draft import SITTING_THIGH, TRUNK, Key, KeyDraft
 from posewright.solve.keyframes.fitting import fit, short_supports, tolerance
 from posewright.solve.keyframes.gestures import add_gestures
 from posewright.solve.keyframes.supports import as_tasks, key_task, margins_for, size_of
+from posewright.solve.keyframes.symmetry import unbuckle
 
 STAGES = (0.2, 0.4, 0.6, 0.8, 1.0)
 FROZEN = 1e7
@@ -116,6 +117,7 @@ def _fit_shape(ik: IKSolver, draft: KeyDraft) -> None:
     for foot in feet if len(feet) == 2 else ():
         foot.place, foot.loose = foot.position(draft.placed), True
     fit(ik, draft, blocked=False)
+    unbuckle(ik, draft)
     for foot in feet:
         foot.place, foot.loose = None, False
 
