@@ -93,11 +93,8 @@ def test_hips_that_have_rolled_astray_ease_home_at_the_end_of_a_loop(shared):
 
 
 @pytest.mark.parametrize("name", ["female", "kenney"])  # One's toes would catch coming down, the other's going up.
-def test_a_foot_does_not_catch_on_the_edge_of_a_box(shared, name, request):
+def test_a_foot_does_not_catch_on_the_edge_of_a_box(shared, name):
     character = pw.load_character(shared / "characters" / "rigged" / f"{name}.glb")
     played = play((shared / "posecode" / "examples" / "step-up.posecode").read_text(), character)
     jolt = np.degrees(np.abs(np.diff(played.solution.angles, 2, axis=0))).max()
-    assert jolt < 14
-    if name == "kenney":
-        request.applymarker(pytest.mark.xfail(reason="its ankle turns abruptly as the foot meets the floor"))
     assert jolt < 12

@@ -94,10 +94,15 @@ def test_in_a_hop_the_centre_of_mass_falls_freely():
     assert np.diff(heights, 2)[inner].mean() * 30**2 == pytest.approx(-9.81, abs=1.5)
 
 
-@pytest.mark.parametrize("name", ["box-knee-drive", "bird-dog", "kneeling-salute", "chin-up"])
+# By example, a seed that comes near to one of the solver's choices
+NUDGES = {"box-knee-drive": 1, "bird-dog": 1, "kneeling-salute": 1, "chin-up": 1}
+NUDGES |= {"cat-cow": 7, "push-up": 2, "prone-back-extension": 20, "box-jump": 7}
+
+
+@pytest.mark.parametrize("name", NUDGES)
 def test_a_degree_in_every_angle_moves_no_joint_far(name):
     text = pw.check(f"example:{name}").text
-    plain, *others = (play(each).subject.joints.places for each in (text, nudged(text, 0), nudged(text, 1)))
+    plain, *others = (play(each).subject.joints.places for each in (text, nudged(text, 0), nudged(text, NUDGES[name])))
     assert max(np.linalg.norm(each - plain, axis=2).max() for each in others) < 0.05
 
 
@@ -115,3 +120,9 @@ def test_a_clip_that_turns_right_over_is_followed_all_the_way_round(axis, tmp_pa
         asked = rotations.rotate(rotations.about(axis, angles), np.array(way, float))
         assert (motion.subject.joints.turned("pelvis", way) * asked).sum(axis=1).min() > np.cos(np.radians(10))
     assert motion.measured["pops"].status != "fail"
+
+
+def test_a_fold_that_is_written_the_same_on_both_sides_does_not_buckle_to_one():
+    fold = "1.5s settle; pelvis: hinge 100; hips: flex 110; knees: flex 25; shoulders: flex 100; ground-lock: feet"
+    played = play(document(f"{fold}; reach: hands floor"))
+    assert abs(played.at("pelvis")[played.keys[1], 0]) < 0.03

@@ -5,6 +5,7 @@ import pytest
 
 import posewright as pw
 from posewright.bodies.mannequin import Proportions, build_mannequin
+from posewright.gates.motion.sliding import sliding
 from tests.solve.solving import FEET, document, play
 
 MOVES = {
@@ -69,3 +70,23 @@ def test_travel_scales_with_the_body_unless_told_not_to(true_scale, metres):
     small = build_mannequin(Proportions(height=0.875))
     played = play(document(f"2s flow; travel: 0 1; {FEET}"), small, true_scale=true_scale)
     assert played.at("pelvis")[60, 2] == pytest.approx(metres, abs=0.03)
+
+
+@pytest.mark.parametrize("move", ["wide stance", "walk", "sidestep"])
+def test_a_foot_is_lifted_by_its_own_knee_and_not_by_rising_on_the_other_toes(move):
+    played = play(document(MOVES[move]))
+    frames = played.keys[1] + 1
+    for side in ("left", "right"):
+        assert played.degrees(f"knee_{side}")[:frames][lifts(played, side)].max() > 20
+    assert played.at("pelvis")[:frames, 1].max() < played.at("pelvis")[0, 1] + 0.025
+
+
+@pytest.mark.parametrize("fps", [24, 30, 60, 120])
+def test_steps_keep_their_places_at_any_rate(fps):
+    played = play(document(MOVES["walk"], MOVES["half turn"]), fps=fps)
+    assert sliding(played.subject).worst < 0.5
+
+
+def test_feet_that_step_sideways_never_cross():
+    played = play(document(MOVES["sidestep"]))
+    assert (played.at("ankle_left")[:, 0] - played.at("ankle_right")[:, 0]).min() > 0.1

@@ -25,7 +25,7 @@ from posewright.posecode.ir import Document
 
 # Assumptions, as costs for each frame.
 PROP_WORTH = 3.0  # A prop that holds up a body which nothing else does
-STEP_WORTH = 0.8  # One step fewer, over the frames of the two that are joined
+STEP_WORTH = 1.6  # One step fewer, over the frames of the two that are joined
 POSTURE_WORTH = 1.0  # Named postures, which are easier to read and to edit
 CLEAR_GAIN = 0.95  # A change must bring its steps' cost down to this share.
 

@@ -66,7 +66,7 @@ def _climb(swing: Records, up: Vector, lead: int, leaps: bool, scale: float) -> 
     start, way = vector(swing[0].place), plus(vector(swing[-1].place), vector(swing[0].place), -1.0)
     climb, wait = dot(way, up), 0.15 if leaps else min(max(math.hypot(way[0], way[2]) / scale, 0.3), 0.42)
     late, early = wait * (climb > 0), wait * (climb < 0)
-    falls = min(early, 0.3)  # However far it has to go, it needs this long to come down.
+    falls = 1.3 * min(early, 0.3)  # However far it has to go, it needs this long to come down.
     for frame in range(len(swing)):
         through = (frame - lead) / (len(swing) - 1 - 2 * lead)
         along, risen = eased((through - late) / (1 - late - early)), eased((through - falls) / (1 - 1.3 * late - falls))
