@@ -11,7 +11,7 @@ from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
 from posewright.core.euler import from_vector, swing, to_vector
 from posewright.core.signals import blur, bridge, distances, ease, nearness, ramp, runs
-from posewright.solve.balance.contacts import TOUCHING, UP, Contacts, retouched, tangents_of
+from posewright.solve.balance.contacts import TOUCHING, UP, UPWARD, Contacts, retouched, tangents_of
 from posewright.solve.balance.mechanics import Plant, carried, matrices_of
 from posewright.solve.environment import Environment
 
@@ -37,26 +37,19 @@ def replanted(plant: Plant, contacts: Contacts, fps: float, environment: Environ
     for at, sole in zip(feet, plant.soles, strict=True):
         alone = distances(landing | ~np.delete(bears, at, axis=1).any(axis=1))[1] <= EARLY_SECONDS * fps
         turns, normals = matrices_of(placed[:, at]), contacts.normals[:, at]
-        axes = (
-            tangents_of(turns, normals) * blur(np.where(contacts.tips[:, at], 0.0, 1.0), EARLY_SECONDS * fps)[..., None]
-        )
+        free = blur(np.where(contacts.tips[:, at], 0.0, 1.0), EARLY_SECONDS * fps)
+        axes = tangents_of(turns, normals) * free[..., None]
         tilts = (axes.swapaxes(1, 2) @ axes @ to_vector(swing(turns @ sole, normals))[..., None])[..., 0]
         _flatten(placed[:, at], tilts, contacts.nearest[:, at], normals, bears[:, at], alone, fps)
     flat = retouched(plant, replace(contacts, placed=placed, bears=bears), feet, fps, environment)
     for side, at in enumerate(feet):
-        changes, excess = _undone(plant, flat, at, bears[:, at])
-        _move(
-            placed,
-            _lower_leg(plant, contacts, side),
-            changes / np.maximum(excess / STRAIN, 1)[:, None],
-            bears[:, at],
-            fps,
-        )
-        placed[:, at, 2::-2] += _without_skids(plant, flat, at, bears[:, at], fps)
-        seconds = np.minimum(np.minimum(*distances(bears[:, at])), len(bears)) / fps
-        heights = np.minimum(contacts.gaps[:, at], SOFT_LANDING / 2 * seconds**2).clip(CLEAR)
-        rises = np.where(bears[:, at], 0, heights) - flat.gaps[:, at]
-        placed[:, at, :3] += (rises * (flat.normals[:, at, 1] > np.cos(STEEPEST)))[:, None] * flat.normals[:, at]
+        (changes, excess), start, down = _undone(plant, flat, at, bears[:, at]), placed[:, at, :3].copy(), bears[:, at]
+        _move(placed, _lower_leg(plant, contacts, side), changes / np.maximum(excess / STRAIN, 1)[:, None], down, fps)
+        placed[:, at, 2::-2] += _without_skids(plant, flat, at, down, fps)
+        seconds, normals = np.minimum(np.minimum(*distances(down)), len(down)) / fps, flat.normals[:, at]
+        wanted = np.minimum(contacts.gaps[:, at], SOFT_LANDING / 2 * seconds**2).clip(CLEAR) * ~down
+        gaps = flat.gaps[:, at] + ((placed[:, at, :3] - start) * normals).sum(axis=1)
+        placed[:, at, 1] += (wanted - gaps) * (normals[:, 1] > UPWARD) / normals[:, 1].clip(UPWARD)
     return with_feet_apart(
         plant, replace(flat, moved=contacts.moved | _moved(contacts.placed, placed)), fps, environment
     )
@@ -91,7 +84,7 @@ def _seated(plant: Plant, contacts: Contacts, fps: float, environment: Environme
 
     They were planned as ball joints, which is not quite the shape that a robot's have.
     """
-    own = np.isin(contacts.links, plant.seat) & (contacts.normals[..., 1] > np.cos(STEEPEST))
+    own = np.isin(contacts.links, plant.seat) & (contacts.normals[..., 1] > UPWARD)
     own &= carried(contacts.placed, contacts.nearest)[..., 1] - contacts.gaps > environment.ground.floor + plant.leg / 5
     gaps = np.where(own, contacts.gaps, plant.leg).min(axis=1) - TOUCHING * min(plant.leg / 0.7, 1)
     shares = 1 - ramp(gaps := gaps.clip(0), HOVERING * plant.leg, 2 * HOVERING * plant.leg)
@@ -140,7 +133,7 @@ def _undone(plant: Plant, contacts: Contacts, at: int, bears: Bools) -> tuple[Fl
     """
     (twists, (before, after)), placed = _slips(contacts, at), contacts.placed[:, at]
     changes, excess, origins = np.zeros((len(placed), 3)), np.zeros(len(placed)), placed[:, 2] + 1j * placed[:, 0]
-    for first, last in runs(bears & (contacts.normals[:, at, 1] > np.cos(STEEPEST))):
+    for first, last in runs(bears & (contacts.normals[:, at, 1] > UPWARD)):
         span = slice(first, last + 1)
         headings = _centred(-twists[span].cumsum())
         turns = np.exp(1j * headings)
@@ -199,7 +192,7 @@ def _flatten(
         wanted[span] = (alone[span] & rolls & (angles[span].min() < STEEPEST)) | (angles[span].max() < MEANT_TILT)
     wanted |= ~bears & (np.minimum(*distances(wanted)) <= EARLY_SECONDS * fps / 2)
     shares = np.maximum(nearness(wanted, FLATTEN_SECONDS * fps), 1 - ramp(angles, LEVEL, 3 * LEVEL))
-    shares *= normals[:, 1] > np.cos(STEEPEST)
+    shares *= normals[:, 1] > UPWARD
     _turn(placed, from_vector(shares[:, None] * tilts), carried(placed, nearest))
 
 

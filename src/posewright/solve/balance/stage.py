@@ -109,7 +109,7 @@ def _balance(
         if len(poses[span]) > 2:
             trajectory = Trajectory(plant, own := contacts.at(span), fps, ~free[span])
             sprung = _springing(plant, reference[span], own, fps) * free[span, None]
-            solved = trajectory.balanced(reference[span] + sprung, poses[span] + sprung, explained[span], still[span])
+            solved = trajectory.balanced(reference[span], sprung, poses[span] + sprung, explained[span], still[span])
             poses[span] = settled(plant, own, fps, ~free[span], _within_leeway(plant, poses[span], solved))
     return free
 

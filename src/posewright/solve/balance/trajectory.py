@@ -21,7 +21,7 @@ JOLT, JOLT_SECONDS = (
     0.15,
 )  # The squared cost of a motor's accelerations that are briefer, in m/s² at a leg's length
 ENDS = 30.0  # The root is this many times as stiff in the first and last frames, so that the clip still meets others.
-MOST_CHANGE = np.radians(8)  # On average over the hinges. Beyond it they stiffen, whatever is then left unexplained.
+MOST_CHANGE = np.radians(9)  # On average over the hinges. Beyond it they stiffen, whatever is then left unexplained.
 LONGEST_STEP, DAMPING, OVERSHOOT = 0.6, 0.3, 0.05  # A frame whose step turns back by more than the last is damped more.
 HOLDING_DAMPING = 30.0  # A knee that is nearly straight would otherwise leap.
 BARRIERS = np.geomspace(1e-2, 1e-4, 6)  # One for each step...
@@ -54,10 +54,11 @@ class Trajectory:
         self._units = np.r_[[plant.leg] * 3, np.ones(len(self._linkage.hinges))]
         self._stiffness = plant.stiffness[self._linkage.channels] / self._units**2
 
-    def balanced(self, reference: Floats, poses: Floats, explained: Bools, still: Bools) -> Floats:
-        """The poses nearest to the reference whose forces are explained. poses: to start from.
+    def balanced(self, reference: Floats, bias: Floats, poses: Floats, explained: Bools, still: Bools) -> Floats:
+        """The poses nearest to the reference whose forces are explained. bias: a change that is wanted.
 
-        explained: (frames,), those whose forces matter. still: those that change as the one before does.
+        poses: to start from. explained: (frames,), those whose forces matter. still: those that change as the one
+        before does.
         """
         channels, poses, given = self._linkage.channels, poses.copy(), Mechanics(self._linkage, reference)
         clearances, forces = Clearances(given, self._contacts), Forces(self._contacts, given, self._fps, BARRIERS[0])
@@ -65,11 +66,11 @@ class Trajectory:
         loosening[self._holds.flying, :3], loosening[[0, -1], :3] = ALOFT, ENDS
         jolts = JOLT * (self._plant.leg * self._fps**2) ** 2 * (np.arange(len(channels)) >= 6) * self._plant.motorised
         smoothed = blur(reference[:, channels], JOLT_SECONDS * self._fps, keep_slope=True)
-        stiffening, damping, last = 1.0, np.full((len(poses), 1), DAMPING), np.zeros(1)
+        stiffening, change, damping, last = 1.0, 0.0, np.full((len(poses), 1), DAMPING), np.zeros(1)
         for barrier in (*BARRIERS, *[BARRIERS[-1] / 2] * MORE_STEPS):
-            if barrier < BARRIERS[-1] and np.square(last / self._units).mean() < SETTLING**2:
+            if barrier < BARRIERS[-1] and change < MOST_CHANGE and np.square(last / self._units).mean() < SETTLING**2:
                 break
-            poses[:, channels], changes = values.values, values.values - reference[:, channels]
+            poses[:, channels], changes = values.values, values.values - (reference + bias / stiffening)[:, channels]
             forces.measure(now := Mechanics(self._linkage, poses))
             equations = self._equations(values, barrier / 10, damping)
             self._add_changes(equations, changes, stiffening, loosening)
@@ -89,7 +90,7 @@ class Trajectory:
             overshot = (step * last).sum(axis=1) < -(OVERSHOOT**2)
             damping, last = damping * (1 + 20 * blur(overshot.astype(float), 1.0)[:, None]), step
             change = np.abs(values.values - reference[:, channels])[:, 6:].mean()
-            stiffening = max(stiffening * (change / MOST_CHANGE) ** 2, 1)
+            stiffening = max(stiffening * (change / MOST_CHANGE) ** 4, 1)
         poses[:, channels] = values.values
         return poses
 
