@@ -90,3 +90,9 @@ def test_fingers_clear_a_tables_edge():
     step = "2s settle; pelvis: hinge 35; shoulders: flex 80; reach: hands table; ground-lock: feet"
     played = play(document(step, props=["table at 0 1.05"]))
     assert np.abs(np.diff(played.at("middle3_left"), 2, axis=0)).max() < 0.02
+
+
+def test_a_hand_that_is_posed_just_past_a_bar_is_not_caught_behind_it():
+    reach = "0.8s settle; shoulders: flex 175; elbows: flex 5; elbows: pronate 80; ground-lock: feet"
+    played = play(document(reach, "3s flow; grip: hands bar", props=["bar"]))
+    assert np.abs(np.diff(played.at("wrist_left")[played.keys[1] : played.keys[2]], axis=0)).max() < 0.02

@@ -104,7 +104,8 @@ def free_jammed_limbs(ik: IKSolver, plan: MotionPlan, spans: list[Span], poses: 
     edited, end = False, 1
     for span in spans:
         first, end = end, end + len(span.times)
-        if span.hops or np.abs(poses[end - 1] - span.after.pose).max() < JAMMED:
+        least = JAMMED / 3 if ik.layout.rods else JAMMED  # What is caught behind a rod would leap past it later.
+        if span.hops or np.abs(poses[end - 1] - span.after.pose).max() < least:
             continue
         direct = _shortfalls(poses[end - 1], span)
         best = max(direct.values())
@@ -115,10 +116,13 @@ def free_jammed_limbs(ik: IKSolver, plan: MotionPlan, spans: list[Span], poses: 
         )
         ways = [(bend, 0.0) for limb in span.free_limbs if direct[limb] > JAMMED for bend in _BENDS[limb]]
         for bend, slack in (*ways, (np.zeros(CHANNELS), SHALLOW["arm"] * span.body.scale)):  # At last it brushes past.
-            if best < JAMMED:
+            if best < least:
                 break
             reference, history = within_ranges(was + swell * bend, ik.body.limits), np.zeros((3, CHANNELS))
-            history[0], margins = span.before.pose, room + np.array([0, slack])[:, None, None] * swell
+            history[0], margins = (
+                span.before.pose,
+                room + np.array([0, slack])[:, None, None] * np.minimum(8 * swell, 1),
+            )
             trial = ik.frames(reference, span.stiffness, plan.tasks[first:end], margins, history, plan.settings.lag)
             cost = max(_shortfalls(trial[-1], span).values()) + roughness_of(trial) + 0.05 * np.linalg.norm(bend)
             if cost < best:

@@ -72,14 +72,12 @@ def _skins(body: BodyModel) -> tuple[_Skin, _Skin]:
 def _unsure(plan: MotionPlan, poses: Floats) -> Bools:
     """(frames,). Nothing can slip in a body that stands high on planted feet, and has had no trouble in doing so."""
     assert plan.margins is not None
+    if plan.props and len(plan.props.blocks):
+        return np.ones(len(poses), bool)
+    body = slice(3 + 3 * FIRST_FINGER)
     standing = (plan.margins[0][:, _FEET] <= CONTACT_CLEARANCE).all(axis=1) & (poses[:, 1] > 0.8 * plan.leg)
-    standing &= np.abs(poses - plan.reference)[:, : 3 + 3 * FIRST_FINGER].max(axis=1) < 0.2
-    standing &= (
-        (poses[:, PITCH] < 0.8)
-        & (np.abs(np.diff(poses[:, HEADING], prepend=0)) < 0.01)
-        & (not plan.props or not len(plan.props.blocks))
-    )
-    return np.asarray(~standing | ~np.roll(standing, 1))
+    standing &= (poses[:, PITCH] < 0.8) & (np.abs(poses[:, body] - plan.reference[:, body]).max(axis=1) < 0.2)
+    return np.r_[True, ~(standing[1:] & standing[:-1]) | (np.abs(np.diff(poses[:, HEADING])) >= 0.01)]
 
 
 @lean_kernel

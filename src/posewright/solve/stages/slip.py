@@ -11,9 +11,7 @@ from posewright.solve.stages.drag import PARTS, drags_of
 
 # As multiples of the clearance.
 TOLERATED = 1.15  # A part may slip so far in all, which is just under the centimetre that the report allows.
-TRUNK_TOLERATED = (
-    1.4  # A body hovers while its trunk is lifted, so that waits until the samples, which overrate it, say more.
-)
+TRUNK_TOLERATED = 1.4  # A body hovers while its trunk is lifted, so that waits for more. Samples overrate a drag.
 
 # The skin of each is of one piece, which is lifted as a whole.
 _SEAT = [INDEX[joint] for joint in ("pelvis", "hip_left", "hip_right")]
