@@ -75,9 +75,13 @@ def checked_out(commit: str) -> Path:
 
 
 def _rate(trees: Trees, module: str) -> str:
-    """The first figure of a benchmark that both trees have."""
-    now, then = (re.search(r"\| ([\d,]+) frames", tree.run("benchmarks", module)[1])[1] for tree in trees)
-    return f"{now} frames/s; then {then}; {int(now.replace(',', '')) / int(then.replace(',', '')):.2f} times the rate"
+    """The first figure of a benchmark that both trees have. The best of three turns, since one varies by a third."""
+
+    def rate(tree: Tree) -> int:
+        return int(re.search(r"\| ([\d,]+) frames", tree.run("benchmarks", module)[1])[1].replace(",", ""))
+
+    now, then = map(max, zip(*([rate(tree) for tree in trees] for _ in range(3)), strict=True))
+    return f"{now:,} frames/s; then {then:,}; {now / then:.2f} times the rate"
 
 
 def _compared(now: Cost, then: Cost) -> str:
