@@ -45,7 +45,7 @@ def lift_slipping_parts(plan: MotionPlan, ground: Ground, poses: Floats) -> Floa
         for first, last in runs(nearness(held, plan.fps / 15) > 0):
             arch = np.sin(np.linspace(0, np.pi, last - first + 3)[1:-1])
             lift[first : last + 1] += arch * np.clip(0.1 * slip[first : last + 1].sum() - least / 2, 0, 4 * least)
-        if len(together) > 1 and slip[inside < 1].sum() < least:  # Or the whole body would drop in the last frame.
+        if slip[inside < 1].sum() < least:  # Or it would drop in the last frame.
             lift *= inside
         lifts[:, together] = np.maximum(lifts[:, together], lift[:, None])
     lifts[[0, -1]] = 0

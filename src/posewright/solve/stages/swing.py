@@ -104,6 +104,7 @@ def _arch(swing: Records, hold: Records, fps: float, scale: float) -> None:
             if edge.in_contact and apart <= lead:
                 own = dot(plus(vector(step.path), vector(edge.path), -1.0), up)  # It may leap with the body.
                 store(step.place, plus(vector(edge.place), up, max(step.clearance, own)))
+                store_rotation(step.turn, quaternion(step.turn if hold.side >= 0 else edge.turn))  # A foot may pivot.
                 step.in_contact = True
 
 
