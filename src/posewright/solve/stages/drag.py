@@ -77,7 +77,7 @@ def _unsure(plan: MotionPlan, poses: Floats) -> Bools:
     body = slice(3 + 3 * FIRST_FINGER)
     standing = (plan.margins[0][:, _FEET] <= CONTACT_CLEARANCE).all(axis=1) & (poses[:, 1] > 0.8 * plan.leg)
     standing &= (poses[:, PITCH] < 0.8) & (np.abs(poses[:, body] - plan.reference[:, body]).max(axis=1) < 0.2)
-    return np.r_[True, ~(standing[1:] & standing[:-1]) | (np.abs(np.diff(poses[:, HEADING])) >= 0.01)]
+    return np.append(True, ~(standing[1:] & standing[:-1]) | (np.abs(np.diff(poses[:, HEADING])) >= 0.01))
 
 
 @lean_kernel

@@ -39,7 +39,8 @@ def lift_slipping_parts(plan: MotionPlan, ground: Ground, poses: Floats) -> Floa
         # A slip takes two frames. Where the part is on its way up or down in one of them, that one is enough.
         borne = plan.margins[0][:, part] <= CONTACT_CLEARANCE
         held = moving & borne & np.roll(borne, 1)
-        lift = np.maximum(nearness(held | np.roll(held, -1), plan.fps / 5), (moving | np.roll(moving, -1)) & ~borne)
+        lift = nearness(moving | np.roll(moving, -1), plan.fps / 10) * ~borne
+        lift = np.maximum(nearness(held | np.roll(held, -1), plan.fps / 5), lift)
         # If it had its clearance already, an edge or a fold of skin has come between the solver's probes.
         lift *= least * (0.9 if len(together) > 1 else 1.1) + plan.margins[0][:, part].clip(0) * ~borne
         for first, last in runs(nearness(held, plan.fps / 15) > 0):
