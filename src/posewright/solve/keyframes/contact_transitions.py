@@ -5,6 +5,7 @@ The hands take the bar before the feet leave the floor; the feet are set before 
 
 import math
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -29,11 +30,15 @@ def with_handovers(ik: IKSolver, keys: list[Key], phases: list[Phase]) -> tuple[
         before = all_keys[-1]
         both = None
         if phase.frames >= FEWEST_FRAMES and not phase.jump and hands_over(before, after):
-            both = _both(ik, before, after, in_place=True) or _both(ik, before, after, in_place=False)
+            both = (
+                _both(ik, before, after, "in place")
+                or _both(ik, before, after, "near")
+                or _both(ik, before, after, "anywhere")
+            )
         elif phase.frames >= 3 * FEWEST_FRAMES and _walks_on_its_arms(before, after):
-            both = _both(ik, before, after, in_place=True, first_leg="leg_left")
+            both = _both(ik, before, after, "in place", first_leg="leg_left")
             if both is None and hands_over(*(_without_arms(key) for key in (before, after))):
-                both = _both(ik, before, after, in_place=False)
+                both = _both(ik, before, after, "anywhere")
         if both is None:
             all_keys.append(after)
             all_phases.append(phase)
@@ -69,15 +74,18 @@ def _effort(key: Key, both: Key) -> float:
     return math.sqrt(np.abs(key.pose - both.pose)[SOLVED].max() + 0.01 + 1.5 * regrips)
 
 
-def _both(ik: IKSolver, before: Key, after: Key, in_place: bool, first_leg: str = "") -> Key | None:
-    """in_place: whether feet land where they will stay, rather than as near as they can and then step on.
+def _both(
+    ik: IKSolver, before: Key, after: Key, feet: Literal["in place", "near", "anywhere"], first_leg: str = ""
+) -> Key | None:
+    """feet: where they land. Unless that is where they will stay, they then step on.
 
     first_leg: only this one has landed, and the other has yet to leave.
     """
     body = ik.body
     landing = {name: replace(each) for name, each in after.supports.items() if each.bears_weight}
     for name, support in landing.items():
-        support.loose = not in_place and support.style == "sole" and name not in before.supports
+        if feet != "in place" and support.style == "sole" and name not in before.supports:
+            support.place, support.loose = (support.place, True) if feet == "near" else (None, False)
     leaving = {name: replace(each, stays=True) for name, each in before.supports.items() if each.bears_weight}
     if first_leg:
         landing = {name: each for name, each in landing.items() if name in ARMS or each.effector.limb == first_leg}
@@ -93,7 +101,7 @@ def _both(ik: IKSolver, before: Key, after: Key, in_place: bool, first_leg: str 
     if not first_leg or before.posture.roll != after.posture.roll:
         reference[TRUNK_CHANNELS] = bearer.pose[TRUNK_CHANNELS]
     for limb in LIMBS:
-        for key, own in ((before, leaving), (after, landing))[:: 1 if in_place else -1]:
+        for key, own in ((before, leaving), (after, landing))[:: 1 if feet == "in place" else -1]:
             if any(each.effector.limb == limb for each in own.values()):
                 reference[LIMB_CHANNELS[limb]] = key.pose[LIMB_CHANNELS[limb]]
     for name, support in supports.items():
