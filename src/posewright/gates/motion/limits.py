@@ -11,6 +11,7 @@ from posewright.core.joint_limits import LIMITABLE, JointLimit, bound_of
 from posewright.core.ranges import RANGES, axis_of, kind_of
 from posewright.core.report import Bound, Reading, Verdict
 from posewright.core.robot_limits import limits_of_robot
+from posewright.gates.geometry.angles import shown_angles
 from posewright.gates.geometry.mesh import limb_of, marks, whole_limb
 from posewright.gates.geometry.poses import BODY_JOINTS
 from posewright.gates.subject import Subject
@@ -37,9 +38,8 @@ def stopping(subject: Subject, frame: int) -> list[JointLimit]:
     """The limits, a person's or a robot's, that a frame is up against or that its key pose was written past."""
     if not (limits := subject.limits + limits_of_robot(subject.character)):
         return []
-    poses = np.array(
-        [subject.angles[frame], *(k.angles[:FIRST_FINGER] for k in subject.brief.keys if k.frame == frame)]
-    )
+    shown = shown_angles(subject.parts.stance, subject.joints[[frame]], subject.solution.angles[[frame], :FIRST_FINGER])
+    poses = np.array([*shown, *(key.angles[:FIRST_FINGER] for key in subject.brief.keys if key.frame == frame)])
     return [limit for limit in limits if _done(poses, limit).max() > limit.degrees - REACHED_DEGREES]
 
 

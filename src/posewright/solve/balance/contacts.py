@@ -17,12 +17,12 @@ from posewright.solve.environment import Environment
 TOUCHING = 0.004  # A link that is this near to a surface, and still, bears on it...
 PATCH = 0.008  # ...wherever its skin is this near.
 SETTLED = 0.009  # It takes little load unless it is this near in the frames before and after.
-SOLE = 0.005  # Legs, in place of that for a machine's foot, which does not give
 GRIPPING = 0.02  # A hand that is this near to a rod holds it.
 UPWARD = np.sqrt(0.5)  # Of the normal of a surface that can be stood on
 STOPPED = np.radians(1)  # From the end of an ankle's range
 STILL = 0.4  # Metres a second
 WATCHED = 0.08  # No link is expected to come further than this to a surface.
+_FRAMES_AT_ONCE = 1024
 _CORNERS = np.array([[1.0, 1], [1, -1], [-1, -1], [-1, 1]])
 UP = np.array([0, 1.0, 0])
 
@@ -132,8 +132,13 @@ def _touches(
     bears: Bools | None = None,
 ) -> tuple[Floats, Floats, Floats, Floats, Bools, Bools, Bools, Floats, Floats]:
     """One link's share of `Contacts`, from its gaps on."""
+    if len(placed) > _FRAMES_AT_ONCE:  # In halves, with the two frames that each needs of the other
+        half, parts = len(placed) // 2, []
+        for span, own in ((slice(half + 2), slice(half)), (slice(half - 2, None), slice(2, None))):
+            found = _touches(plant, link, skin, placed[span], environment, fps, None if bears is None else bears[span])
+            parts.append([each[own] for each in found])
+        return tuple(map(np.concatenate, zip(*parts, strict=True)))  # type: ignore[return-value]
     frames, turns, size = np.arange(len(placed)), matrices_of(placed), size_of(plant)
-    patch = SOLE * plant.leg if plant.motorised and link in plant.feet else PATCH * size
     # A machine's hinges are fitted to leave what it sits or lies on a few millimetres off.
     near = SETTLED if plant.motorised and link not in plant.feet else TOUCHING
     points = placed[:, None, :3] + skin @ turns.swapaxes(1, 2)
@@ -156,6 +161,9 @@ def _touches(
         slips[0, 0], slips[1, -1] = slips[1, 0], slips[0, -1]
         bears = ((gap < near * size) | grips) & (fps * np.linalg.norm(slips, axis=2).min(axis=0) < STILL * size)
     reach = (points - at[:, None]) @ (_CORNERS @ tangents_of(turns, normals)).swapaxes(1, 2)
+    patch = PATCH * (
+        min(plant.leg / 0.7, 1) if plant.motorised and link in plant.feet else size
+    )  # A sole does not give.
     outside = gaps > np.maximum(gap, np.where(grips, 2 * GRIPPING * size, patch))[:, None]
     chosen = (reach - (3 * gaps + outside)[..., None]).argmax(axis=1)
     corners, now = skin[chosen], points[frames[:, None], chosen]

@@ -10,13 +10,13 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats
 from posewright.core.character import Character
 from posewright.core.clip import Clip
-from posewright.core.euler import euler_track, from_euler
+from posewright.core.euler import euler_track, from_euler, from_vector, to_vector
 from posewright.core.hinges import SOLVING_RATE, hinge_angles, hinge_rotations, lap_turn, lapped, refined, resampled
 from posewright.core.humanoid import SIDES
 from posewright.core.jumps import GRAVITY
 from posewright.core.ranges import kind_of
 from posewright.core.robot_limits import hinges_about
-from posewright.core.signals import ease
+from posewright.core.signals import ease, nearness, runs
 from posewright.solve.balance import Plant, balanced
 from posewright.solve.balance.contacts import contacts_of
 from posewright.solve.balance.footfalls import replanted, with_feet_apart
@@ -29,6 +29,7 @@ from posewright.solve.robots.solids import solids_of_robot
 # Assumptions: the cost of a squared leg or radian of change. The pelvis shifts first, and the legs follow it.
 _ROOT = 2, 6, 2, np.inf, np.inf, np.inf, 8, 8, 8
 _STIFFNESS = {"chest": 6, "head": np.inf, "shoulder": 2, "elbow": 2, "wrist": 2, "hip": 0.7, "knee": 0.5, "ankle": 0.3}
+_NOTICED = 0.005  # Legs of overlap. Hulls are no more exact than that.
 _CARRYING = 100.0  # Two arms that hold one thing are this many times as stiff.
 _FRICTION, _INSET = 0.55, 0.6  # Each leaves a controller some room.
 
@@ -49,11 +50,25 @@ def balanced_clip(character: Character, clip: Clip, cycle: bool) -> Clip:
 def cleared_clip(character: Character, clip: Clip, cycle: bool) -> Clip:
     """Unbalanced, but out of itself and of the props. The frame solver knows its shapes only roughly."""
     assert character.robot is not None
-    if not len(overlaps(_plant_in(character, clip), _poses_of(character, clip))):
-        return clip
-    return refined(
-        _changed(character, clip, cycle, False), character.robot, np.arange(float(clip.frame_count)), clip.fps
+    found, faulty = (
+        overlaps(plant := _plant_in(character, clip), _poses_of(character, clip)),
+        np.zeros(clip.frame_count, bool),
     )
+    faulty[found["frame"][found["gap"] < -_NOTICED * plant.leg]] = True
+    if not faulty.any():
+        return clip
+    frames = np.arange(float(clip.frame_count))
+    if cycle:
+        return refined(_changed(character, clip, True, False), character.robot, frames, clip.fps)
+    offsets, turns = clip.offsets.copy(), clip.rotations.copy()
+    shares = np.minimum(4 * nearness(faulty, REACH_SECONDS * clip.fps), 1)  # A long footfall's shift fades out.
+    for first, last in runs(shares > 0):
+        part = replace(clip, offsets=offsets[span := slice(first, last + 1)], rotations=turns[span])
+        changed, own = _changed(character, part, False, False), shares[span, None, None]
+        change = rotations.multiply(changed.rotations, rotations.inverse(part.rotations))
+        offsets[span] += own * (changed.offsets - part.offsets)
+        turns[span] = rotations.multiply(from_vector(own * to_vector(change)), part.rotations)
+    return refined(replace(clip, offsets=offsets, rotations=turns), character.robot, frames, clip.fps)
 
 
 def _poses_of(character: Character, clip: Clip) -> Floats:
