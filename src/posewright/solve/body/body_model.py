@@ -79,10 +79,11 @@ class BodyModel(ArticulatedBody):
         return (2 * self.landmarks["nose"][1] + self.landmarks["forehead"][1]) / 3
 
     def lowest_of(self, effector: Effector, placed: Floats, up: Floats = UP) -> Floats:
-        """The point of an effector's skin that is least far along `up`."""
-        point = np.empty(3)
-        lowest_point(self.probes, self.patches, self._regions[effector.region], placed, up, point)
-        return point
+        """The point (3,) of an effector's skin that is least far along `up`. For several frames, it is (frames, 3)."""
+        frames = placed if placed.ndim == 3 else placed[None]
+        points = np.empty((len(frames), 3))
+        lowest_point(self.probes, self.patches, self._regions[effector.region], frames, up, points)
+        return points if placed.ndim == 3 else points[0]
 
     @cached_property
     def _regions(self) -> list[Ints]:
@@ -93,7 +94,12 @@ class BodyModel(ArticulatedBody):
 
     def centres_of_mass(self, poses: Floats) -> Floats:
         """(frames, 3), of poses (frames, CHANNELS)."""
-        return np.array([self.centre_of_mass(placed) for placed in self.tree.place(poses, FIRST_FINGER)])
+        placed, moments = (
+            self.tree.place(poses, FIRST_FINGER)[:, :FIRST_FINGER],
+            self.masses[:, None] * self.mass_centres,
+        )
+        turned = np.einsum("flij,lj->fi", placed[..., 7:].reshape(len(poses), -1, 3, 3), moments)
+        return np.asarray(self.masses @ placed[..., :3] + turned)
 
 
 @lru_cache(maxsize=16)

@@ -40,9 +40,9 @@ def stance_pose(tree: KinematicTree) -> Floats:
 
 
 def points_of(probes: Records, placed: Floats) -> Floats:
-    """World positions (probes, 3) under one pose's placements."""
-    points = np.empty((len(probes), 3))
-    probe_points(probes, placed, points)
+    """World positions (probes, 3) under one pose's placements, or (frames, probes, 3) under each frame's."""
+    points = np.empty((*placed.shape[:-2], len(probes), 3))
+    probe_points(probes, *((placed, points) if placed.ndim == 3 else (placed[None], points[None])))
     return points
 
 

@@ -41,7 +41,7 @@ def choose_probes(
                 pose[channel(joint, axis)] = np.radians(-degrees if axis != X and "left" in joint else degrees)
     share_with_clavicles(poses)
     placed = tree.place(poses)
-    world = np.stack([points_of(vertices, placements) for placements in placed])
+    world = points_of(vertices, placed)
 
     sets: list[tuple[list[int], list[object]]] = [([], []) for _ in spacings]
     for link in np.unique(vertices["link"]):

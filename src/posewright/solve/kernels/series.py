@@ -1,7 +1,7 @@
 """Curves over a span's frames. Spans are short, so a chain of NumPy's operations would be nearly all overhead."""
 
 from posewright.core.arrays import Floats1, Floats2
-from posewright.core.jit import lean_kernel, rare_kernel
+from posewright.core.jit import lean_kernel
 from posewright.solve.kernels.easing import eased
 
 
@@ -18,15 +18,3 @@ def quartic_basis(moments: Floats1, end: float, basis: Floats2) -> None:
 def ease(values: Floats1, results: Floats1) -> None:
     for index in range(len(values)):
         results[index] = eased(values[index])
-
-
-@rare_kernel
-def roughness_of(series: Floats2) -> float:
-    """The largest second difference, along time, of poses (frames, channels). A metre of the root's counts as
-    four radians, since it moves the whole body."""
-    largest = 0.0
-    for frame in range(len(series) - 2):
-        for channel in range(series.shape[1]):
-            bend = series[frame, channel] - 2 * series[frame + 1, channel] + series[frame + 2, channel]
-            largest = max(largest, abs(bend) * (4 if channel < 3 else 1))
-    return largest

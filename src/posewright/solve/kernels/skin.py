@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from posewright.core.arrays import Floats, Floats1, Floats2, Ints, Ints1
+from posewright.core.arrays import Floats, Floats1, Floats2, Floats3, Ints, Ints1
 from posewright.core.jit import inlined, int64, lean_kernel, subroutine
 from posewright.solve.kernels.kinematics import altitude, point
 from posewright.solve.kernels.records import Records
@@ -81,8 +81,14 @@ def lowest_probe(probes: Records, patches: Records, region: Ints, placed: Floats
 
 
 @lean_kernel
-def probe_points(probes: Annotated[Records, PROBE, 1], placed: Floats2, points: Floats2) -> None:
-    """Fill `points` (probes, 3), in the world."""
+def probe_points(probes: Annotated[Records, PROBE, 1], placed: Floats3, points: Floats3) -> None:
+    """Fill `points` (frames, probes, 3), in the world."""
+    for frame in range(len(placed)):
+        _place_probes(probes, placed[frame], points[frame])
+
+
+@subroutine
+def _place_probes(probes: Records, placed: Floats, points: Floats) -> None:
     for index in range(len(probes)):
         store(points[index], probe_point(probes, index, placed))
 
@@ -92,9 +98,11 @@ def lowest_point(
     probes: Annotated[Records, PROBE, 1],
     patches: Annotated[Records, PATCH, 1],
     region: Ints1,
-    placed: Floats2,
+    placed: Floats3,
     up: Floats1,
-    at: Floats1,
+    at: Floats2,
 ) -> None:
-    """Fill `at` (3,) with the place of the probe that `lowest_probe` finds."""
-    store(at, probe_point(probes, lowest_probe(probes, patches, region, placed, vector(up)), placed))
+    """Fill `at` (frames, 3) with the place of the probe that `lowest_probe` finds."""
+    for frame in range(len(placed)):
+        own = placed[frame]
+        store(at[frame], probe_point(probes, lowest_probe(probes, patches, region, own, vector(up)), own))

@@ -99,7 +99,8 @@ def follow_jump(span: Span, jump: Jump) -> None:
     for feet in (_feet(span.before), _feet(span.after)):
         tried = _bent(span.reference.repeat(count, axis=0), feet, np.tile(_BENDS, frames), jump.heels.repeat(count))
         rows = np.minimum.accumulate(_over_feet(span, tried, feet)[:, Y].reshape(frames, count), axis=1)
-        bends = np.array([np.interp(-at, -row, _BENDS) for at, row in zip(jump.heights, rows, strict=True)])
+        shares = (rows[:, :-1] - jump.heights[:, None]) / np.maximum(-np.diff(rows), 1e-12)  # Of each further bend
+        bends = shares.clip(0, 1) @ np.diff(_BENDS)
         poses.append(_bent(span.reference, feet, np.maximum(bends - jump.stretch, 0), jump.heels))
     bent = poses[0] + weight * (poses[1] - poses[0])
     lean = blur(bent[:, PITCH], TRUNK_SECONDS * frames / span.seconds) - bent[:, PITCH]

@@ -8,11 +8,11 @@ from posewright.core.ranges import axis_of
 from posewright.solve.body.joints import JOINT_CHANNELS, LIMBS, within_ranges
 from posewright.solve.body.kinematic_tree import CHANNELS, channel
 from posewright.solve.ik.solver import IKSolver
-from posewright.solve.kernels.series import roughness_of
 from posewright.solve.keyframes.span import Span
 from posewright.solve.keyframes.supports import size_of
 from posewright.solve.keyframes.timing import smoothstep
 from posewright.solve.plan import MotionPlan
+from posewright.solve.stages.full_body import roughness_of
 
 # Assumptions.
 SHALLOW = {"arm": 0.06, "leg": 0.03}  # Metres for the standard body. The frame solver slides a limb past so much.
@@ -124,7 +124,7 @@ def free_jammed_limbs(ik: IKSolver, plan: MotionPlan, spans: list[Span], poses: 
                 room + np.array([0, slack])[:, None, None] * np.minimum(8 * swell, 1),
             )
             trial = ik.frames(reference, span.stiffness, plan.tasks[first:end], margins, history, plan.settings.lag)
-            cost = max(_shortfalls(trial[-1], span).values()) + roughness_of(trial) + 0.05 * np.linalg.norm(bend)
+            cost = max(_shortfalls(trial[-1], span).values()) + roughness_of(trial).max() + 0.05 * np.linalg.norm(bend)
             if cost < best:
                 best, edited, plan.reference[first:end], plan.margins[:, first:end] = cost, True, reference, margins
     return edited

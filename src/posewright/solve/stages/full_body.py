@@ -173,7 +173,7 @@ def _smooth(plan: MotionPlan, ik: IKSolver, guides: Floats, poses: Floats, slack
     """
     reference, width = plan.reference, BLUR_SECONDS * plan.fps
     corrections = _corrections(reference, poses)
-    roughness = _roughness(corrections)
+    roughness = roughness_of(corrections)
     # It takes hold bit by bit, so that a hair more roughness changes little.
     strengths = ease(2 * (roughness * (plan.fps / 30) ** 2 / plan.settings.abrupt - 0.85))
     if not strengths.any():
@@ -198,7 +198,7 @@ def _smooth(plan: MotionPlan, ik: IKSolver, guides: Floats, poses: Floats, slack
         history = np.concatenate([poses[before[:1]], (poses[before] - guides[before]) * (first > 0)])
         again = _solved(plan, ik, first, guide, slack * shares[span], history, None)
         trial[first - around.start :][: len(again)] = again
-        if (_roughness(_corrections(reference[around], trial)) ** 2).sum() < (roughness[around] ** 2).sum():
+        if (roughness_of(_corrections(reference[around], trial)) ** 2).sum() < (roughness[around] ** 2).sum():
             guides[span], poses[span] = guide, again
     return True
 
@@ -210,7 +210,7 @@ def _corrections(reference: Floats, poses: Floats) -> Floats:
     return corrections
 
 
-def _roughness(corrections: Floats) -> Floats:
+def roughness_of(corrections: Floats) -> Floats:
     """(frames,): the largest change of step. A metre of the root's counts as four radians: it moves the whole body."""
     bends, roughness = np.abs(corrections[2:] - 2 * corrections[1:-1] + corrections[:-2]), np.zeros(len(corrections))
     bends[:, :3] *= 4

@@ -20,7 +20,7 @@ from posewright.solve.stages.feet import KNEE, legs_of, place_legs
 from posewright.solve.stages.foot_lock import lock_feet
 from posewright.solve.stages.footholds import find_footholds
 from posewright.solve.stages.footsteps import HIGHEST_RISE, too_high, whereabouts
-from posewright.solve.stages.full_body import EASING_SECONDS
+from posewright.solve.stages.full_body import EASING_SECONDS, FRAMES_AT_ONCE
 from posewright.solve.stages.leg_ik import reach_feet
 from posewright.solve.stages.pelvis import fit_pelvis
 from posewright.solve.stages.swing import swing_feet
@@ -113,7 +113,11 @@ def _tilt_clear(plan: MotionPlan, joint: str, probes: Records, most: Floats) -> 
         return
     body, room, shares, gaps = plan.body, EDGE_CLEARANCE * plan.leg, np.linspace(0, 1, 9), list[Floats]()
     pivots = body.tree.track(plan.reference, INDEX[joint])[:, :3]
-    skin = np.array([points_of(probes, body.place(pose)).T for pose in plan.reference]) - pivots[..., None]
+    batches = np.array_split(plan.reference, 1 + len(pivots) // FRAMES_AT_ONCE)
+    skin = (
+        np.concatenate([points_of(probes, body.tree.place(poses)) for poses in batches]).swapaxes(1, 2)
+        - pivots[..., None]
+    )
     while len(gaps) < len(shares) and not (gaps and gaps[-1].min() == room):
         turned = rotations.to_matrix(from_vector(shares[len(gaps)] * most)) @ skin
         gaps.append(np.minimum(pivots[:, Y] - plan.environment.resting_heights(turned, pivots, 10 * room), room))

@@ -12,7 +12,7 @@ from posewright.solve.body.joints import channels_of, links_below
 from posewright.solve.body.kinematic_tree import X, Y, channel
 from posewright.solve.kernels.records import Records
 from posewright.solve.plan import MotionPlan
-from posewright.solve.stages.full_body import EASING_SECONDS
+from posewright.solve.stages.full_body import EASING_SECONDS, FRAMES_AT_ONCE
 
 # Assumptions.
 WRIST_BEND = np.radians(80)  # Of a wrist that bears weight
@@ -46,8 +46,9 @@ def read_rests(plan: MotionPlan) -> list[Rest]:
         effector, during, lowest = body.effectors[part], plan.in_contact(part), poses[:, :3].copy()
         if effector.kind == "hand":
             _open_hand(plan, effector, during)
-        for frame in np.flatnonzero(nearness(during, EASING_SECONDS * plan.fps)):
-            lowest[frame] = body.lowest_of(effector, body.place(poses[frame]))
+        near = np.flatnonzero(nearness(during, EASING_SECONDS * plan.fps))
+        for frames in np.array_split(near, 1 + len(near) // FRAMES_AT_ONCE):
+            lowest[frames] = body.lowest_of(effector, body.tree.place(poses[frames]))
         ground = plan.environment.under(lowest + plan.leg * UP)[0]
         rests.append(Rest(effector, during, _WEIGHTS[effector.kind][0], ground, poses[:, Y] + ground - lowest[:, Y]))
     return rests
