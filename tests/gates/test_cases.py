@@ -280,7 +280,7 @@ def test_the_report_says_when_the_body_lacks_a_joint_that_a_line_turns(shared):
 
 
 def test_animate_prints_the_worst_failures_in_three_lines_and_still_succeeds(tmp_path):
-    far = "reach: hand_left bar", "reach: hand_right wall", "reach: foot_left seat"
+    far = "reach: hand_left bar", "reach: hand_right wall", "reach: foot_left seat", "expect: head below knees"
     (tmp_path / "wild.posecode").write_text(document(*far, top="prop bar\n  prop wall\n  prop chair"))
     done = run(tmp_path, "animate", tmp_path / "wild.posecode", "-o", "wild.bvh")
     *worst, more = done.stderr.splitlines()

@@ -26,6 +26,7 @@ from posewright.solve.body.body_model import body_model_of
 from posewright.solve.body.kinematic_tree import Y
 from posewright.solve.builders.dense import solve_dense
 from posewright.solve.keyframes.solver import solve
+from posewright.solve.plan import leg_length
 from posewright.sources.characters import load_character
 from posewright.sources.clips import read_clip
 from posewright.sources.names import Source, is_bvh, is_document, is_gait, is_robot_csv
@@ -60,14 +61,9 @@ def _digest(file: Path) -> str:
 
 @lru_cache(maxsize=64)
 def _footage(source: Source, rig: Rig, _digest: str) -> Footage:
-    body = _jointed(rig)
-    body_model = body_model_of(body)
-    stance = body_model.tree.stance
-    middle = stance[[INDEX[f"hip_{side}"] for side in SIDES]].mean(axis=0)
-    leg = float(middle[Y] - body_model.floor)
-    hips = (middle - stance[0]) / leg
+    leg, hips = _measures(load_character(rig))
     if is_document(source) or is_gait(source):
-        dense = _solved(source, body, leg, hips)
+        dense = _solved(source, _jointed(rig))
         return Footage(dense, dense.fps, dense.frame_count, leg, hips, native=False)
     name = os.fspath(source)
     clip = read_clip(name, RATE)
@@ -85,6 +81,13 @@ def _footage(source: Source, rig: Rig, _digest: str) -> Footage:
     return Footage(dense, clip.fps, clip.frame_count, leg, hips, native=made_for is not None)
 
 
+def _measures(character: Character) -> tuple[float, Floats]:
+    """The length of its legs in metres, and the way (3,) from its root to the middle of its hips, in legs."""
+    body = body_model_of(character)
+    stance, leg = body.tree.stance, leg_length(body)
+    return leg, (stance[[INDEX[f"hip_{side}"] for side in SIDES]].mean(axis=0) - stance[0]) / leg
+
+
 def _is_soma(name: str, bones: tuple[str, ...]) -> bool:
     """The 30-joint form or the 77-joint one, which has all of its body's joints and names them alike."""
     soma = load_character("soma")
@@ -98,8 +101,8 @@ def _jointed(rig: Rig) -> Character:
     return character if character.robot is None else replace(character, robot=None)
 
 
-def _solved(source: Source, body: Character, leg: float, hips: Floats) -> DenseMotion:
-    request = resolve(source, Options(RATE))
+def _solved(source: Source, body: Character) -> DenseMotion:
+    request, (leg, hips) = resolve(source, Options(RATE)), _measures(body)
     asked: DenseMotion | None
     if request.dense is not None:
         solution = solve_dense(asked := request.dense(body), body)
