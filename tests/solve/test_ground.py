@@ -73,7 +73,8 @@ def status(motion, gate, shift):
 )
 def test_a_gait_takes_one_tread_a_step_and_passes_the_report(ground, source, character, rise):
     motion = solved(ground, source, character)
-    gone = track(motion, "pelvis")[-1] - track(motion, "pelvis")[0]
+    part = "ankle_left" if motion.character.robot else "pelvis"  # Balancing moves a robot's pelvis.
+    gone = track(motion, part)[-1] - track(motion, part)[0]
     assert (gone[1], abs(gone[2])) == pytest.approx((rise, 4 * 0.28), abs=0.04)
     assert faults(motion) == []
 

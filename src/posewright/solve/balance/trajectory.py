@@ -13,6 +13,7 @@ from posewright.solve.balance.equations import Equations
 from posewright.solve.balance.forces import Forces
 from posewright.solve.balance.holds import ALOFT, WEIGHT, Holds
 from posewright.solve.balance.mechanics import Linkage, Mechanics, Plant
+from posewright.solve.balance.solids import WORLD
 
 # Assumptions. Costs are for each frame, as `Plant.stiffness` is.
 SMOOTHING_SECONDS = 0.1, 0.06  # A change's speed and its acceleration cost as much as itself over these times.
@@ -67,8 +68,9 @@ class Trajectory:
         jolts = JOLT * (self._plant.leg * self._fps**2) ** 2 * (np.arange(len(channels)) >= 6) * self._plant.motorised
         smoothed = blur(reference[:, channels], JOLT_SECONDS * self._fps, keep_slope=True)
         stiffening, change, damping, last = 1.0, 0.0, np.full((len(poses), 1), DAMPING), np.zeros(1)
+        settling = SETTLING * ((self._plant.solids.each["link"] == WORLD).sum() <= 1)  # Among props it settles slowly.
         for barrier in (*BARRIERS, *[BARRIERS[-1] / 2] * MORE_STEPS):
-            if barrier < BARRIERS[-1] and change < MOST_CHANGE and np.square(last / self._units).mean() < SETTLING**2:
+            if barrier < BARRIERS[-1] and change < MOST_CHANGE and np.square(last / self._units).mean() < settling**2:
                 break
             poses[:, channels], changes = values.values, values.values - (reference + bias / stiffening)[:, channels]
             forces.measure(now := Mechanics(self._linkage, poses))
