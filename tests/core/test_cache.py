@@ -27,13 +27,13 @@ import numpy as np
 from constants import OFFSET
 from helpers import times
 from posewright.core.arrays import Floats1
-from posewright.core.jit import lean_kernel
+from posewright.core.jit import kernel
 
-@lean_kernel
+@kernel
 def scaled(x: int):
     return times(x) + OFFSET
 
-@lean_kernel
+@kernel
 def first(values: Floats1):
     return values[0]
 """

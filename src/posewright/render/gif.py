@@ -11,7 +11,7 @@ import numpy as np
 from PIL import GifImagePlugin, Image
 
 from posewright.core.arrays import Bytes1, Bytes2, Ints, Pixels
-from posewright.core.jit import lean_kernel
+from posewright.core.jit import kernel
 
 _UNCHANGED = 0  # The transparent index: the pixel stays as it was in the frame before.
 _KEEP_PREVIOUS = 1  # The GIF's disposal method
@@ -73,7 +73,7 @@ def _header(palette: Palette, width: int, height: int) -> bytes:
     return screen + palette.colours.astype(np.uint8).tobytes().ljust(768, b"\0") + repeat
 
 
-@lean_kernel
+@kernel
 def _look_up(pixels: Bytes2, channels: Bytes2, known: Bytes1, indices: Bytes1) -> None:
     """channels: (3, entries), from the second entry on.
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from posewright.core.arrays import Bytes2, Floats, Floats2, Floats3, Ints, Ints2, Singles2
-from posewright.core.jit import inlined, lean_kernel, subroutine
+from posewright.core.jit import inlined, kernel, subroutine
 from posewright.render.spans import LANES, fill_span
 
 Singles = NDArray[np.float32]
@@ -22,7 +22,7 @@ unsigned = np.uint64  # As an index it spares the test for counting from the end
 TEXTURE_START, TEXTURE_WIDTH, TEXTURE_HEIGHT, CUT_OUT, SEE_THROUGH = range(5)
 
 
-@lean_kernel
+@kernel
 def skin(rest: Floats2, bones: Ints2, weights: Floats2, matrices: Floats3, posed: Floats2) -> None:
     """rest, posed: (vertices, 6), world position and normal. matrices: (bones, 3, 4)."""
     for vertex in range(len(rest)):
@@ -38,7 +38,7 @@ def skin(rest: Floats2, bones: Ints2, weights: Floats2, matrices: Floats3, posed
             posed[vertex, axis], posed[vertex, axis + 3] = place, normal
 
 
-@lean_kernel
+@kernel
 def project(posed: Floats2, view: Floats2, screen: Floats2) -> tuple[float, float, float, float]:
     """Fill screen (vertices, 3) with x, y and 1 / depth under view (3, 4). Returns left, top, right and bottom."""
     left = top = 1e30
@@ -90,7 +90,7 @@ def _within(at_zero: float, run: float, low: float, high: float) -> tuple[float,
     return max(low, min(edge, far)), min(high, max(edge, far))
 
 
-@lean_kernel
+@kernel
 def rasterise(
     screen: Floats2,
     faces: Ints2,

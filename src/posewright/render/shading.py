@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from posewright.core import srgb
 from posewright.core.arrays import Bytes2, Bytes3, Floats, Floats1, Floats2, Ints, Ints2, Pixels, Singles2
-from posewright.core.jit import inlined, lean_kernel, subroutine
+from posewright.core.jit import inlined, kernel, subroutine
 from posewright.render.raster import SAMPLES, TEXTURE_HEIGHT, TEXTURE_WIDTH, Singles, shares, texel, unsigned
 
 _STEPS = 4095
@@ -52,7 +52,7 @@ def _floor_row(rays: Floats, eye: Floats, row: int) -> tuple[float, float, float
     return x, z, depth * rays[0, 0], depth * rays[2, 0]
 
 
-@lean_kernel
+@kernel
 def draw_grid(rays: Floats2, pool: Floats1, eye: Floats1, darkness: Singles2, image: Bytes3) -> None:
     """Fill image (height, width, 3) with the backdrop and the grid, and `darkness` (height, width) to match.
 
@@ -76,7 +76,7 @@ def draw_grid(rays: Floats2, pool: Floats1, eye: Floats1, darkness: Singles2, im
             _tone(image, row, column, dark)
 
 
-@lean_kernel
+@kernel
 def draw_shadow(rays: Floats2, lights: Floats2, shade: Singles2, darkness: Singles2, image: Bytes3) -> None:
     """Lay the shadow `shade` (z, x) over what `draw_grid` drew."""
     height, width, _ = image.shape
@@ -181,7 +181,7 @@ def _is_empty(nearness: Singles, top: np.uint64, left: np.uint64) -> bool:
     return bool(total == 0)
 
 
-@lean_kernel
+@kernel
 def draw_surfaces(
     screen: Floats2,
     posed: Floats2,

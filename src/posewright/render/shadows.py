@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from posewright.core.arrays import Floats, Singles2
-from posewright.core.jit import lean_kernel
+from posewright.core.jit import kernel
 from posewright.render.raster import Singles, project, rasterise
 from posewright.render.shading import LIFT
 from posewright.render.surfaces import Surfaces
@@ -48,7 +48,7 @@ def cast_shadow(surfaces: Surfaces, posed: Floats, key: Floats, size: float, cen
     return Shadow((left * size, top * size, size), tops, shade)
 
 
-@lean_kernel
+@kernel
 def _add_layer(bottoms: Singles2, darkness: float, reach: float, shade: Singles2) -> None:
     for row in range(shade.shape[0]):
         for column in range(shade.shape[1]):
@@ -56,7 +56,7 @@ def _add_layer(bottoms: Singles2, darkness: float, reach: float, shade: Singles2
             shade[row, column] += darkness * closeness * closeness
 
 
-@lean_kernel
+@kernel
 def _blur_and_transpose(source: Singles2, radius: int, blurred: Singles2) -> None:
     """A box blur along the first axis. The margin holds nothing, so the ends need no care."""
     for column in range(source.shape[1]):

@@ -173,7 +173,7 @@ def test_what_a_robot_holds_stays_in_its_hand_when_it_is_balanced_and_slowed(sha
         assert np.ptp(np.linalg.norm(wrists - item.places[:, None], axis=2).min(axis=1)) < 0.002
 
 
-def test_hand_that_its_shoulders_range_holds_back_is_a_note_that_names_the_hinge(shared):
+def test_hand_that_its_shoulders_range_holds_back_fails_and_names_the_hinge(shared):
     jams = pw.animate(shared / "cases/clips/arm-windmill.bvh", loaded(shared / T1), kinematic=True).measured["jams"]
-    assert jams.status == "note"
+    assert jams.status == "fail"
     assert "range of Right_" in jams.faults[0].advice

@@ -20,7 +20,7 @@ ZERO = cast(int, np.int64(0))
 int64 = cast(Callable[[Any], int], np.int64)
 
 
-def lean_kernel(function: Function) -> Function:
+def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, so threads can run it side by side.
 
     Numba counts its references to arrays, and not a subroutine's. So an innermost loop that slices arrays, or hands a
@@ -30,7 +30,7 @@ def lean_kernel(function: Function) -> Function:
 
 
 def rare_kernel(function: Function) -> Function:
-    """As `lean_kernel`, for one that many runs never call, though they import it. A first run leaves it until last."""
+    """As `kernel`, for one that many runs never call, though they import it. A first run leaves it until last."""
     return cast(Function, Kernel(function, rare=True))
 
 

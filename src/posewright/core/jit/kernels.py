@@ -99,6 +99,6 @@ def every_kernel() -> list[Kernel]:
     """Imports all the modules that declare one."""
     package = Path(__file__).parents[2]
     for path in package.rglob("*.py"):
-        if re.search(rb"^@(lean|rare)_kernel", path.read_bytes(), re.MULTILINE):
+        if re.search(rb"^@(rare_)?kernel", path.read_bytes(), re.MULTILINE):
             import_module(".".join((package.name, *path.relative_to(package).with_suffix("").parts)))
     return list(KERNELS.values())

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from posewright.core.arrays import Bools, Floats, Floats1, Floats2, Ints, Ints1, Ints2
-from posewright.core.jit import lean_kernel
+from posewright.core.jit import kernel
 from posewright.render.camera import direction
 from posewright.render.raster import rasterise
 from posewright.rig.mesh.surface import components
@@ -61,7 +61,7 @@ def silhouette(points: Floats, faces: Ints, azimuth: float, turn: Floats | None 
     return Silhouette(kept[ids])
 
 
-@lean_kernel
+@kernel
 def _project(points: Floats2, axes: Floats2, screen: Floats2, cells: Cells, extent: Floats1) -> None:
     """Fill `screen` (nodes, 3) with each node's column, row and nearness, and `extent` (3,) with their ranges."""
     low_x = low_y = low_z = inf
@@ -81,7 +81,7 @@ def _project(points: Floats2, axes: Floats2, screen: Floats2, cells: Cells, exte
         cells[node] = np.int64(y - 0.5) << 8 | np.int64(x - 0.5)
 
 
-@lean_kernel
+@kernel
 def _keep_covering(faces: Ints2, cells: Cells, kept: Ints1, drawn: Ints2) -> int:
     """List the faces that reach over a row and a column of pixel centres, as few of a dense mesh's do.
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from posewright.core.arrays import Floats, Floats2, Floats3, Ints, Ints2
-from posewright.core.jit import int64, lean_kernel, subroutine
+from posewright.core.jit import int64, kernel, subroutine
 
 
 def posed_points(rest: Floats, bones: Ints, weights: Floats, matrices: Floats) -> Floats:
@@ -22,7 +22,7 @@ def _carried(matrices: Floats3, bone: np.uint64, axis: int, x: float, y: float, 
     return float(row[0] * x + row[1] * y + row[2] * z + row[3])
 
 
-@lean_kernel
+@kernel
 def skin_points(rest: Floats2, bones: Ints2, weights: Floats2, matrices: Floats3, posed: Floats2) -> None:
     """Fill posed (nodes, 3) from rest (nodes, 3). bones, weights: (nodes, 4). matrices: (bones, 3, 4)."""
     for node in range(len(rest)):
@@ -37,7 +37,7 @@ def skin_points(rest: Floats2, bones: Ints2, weights: Floats2, matrices: Floats3
         posed[node, 0], posed[node, 1], posed[node, 2] = to_x, to_y, to_z
 
 
-@lean_kernel
+@kernel
 def interpolate(nodes: Floats2, corners: Ints2, shares: Floats2, samples: Floats2) -> None:
     """Fill samples (n, 3) from the nodes at their corners (n, 3), and those corners' shares (n, 3)."""
     for sample in range(len(corners)):

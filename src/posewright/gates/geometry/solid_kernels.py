@@ -7,7 +7,7 @@ two near an opening. A far box counts as one small facet.
 from math import atan2, inf, pi, sqrt
 
 from posewright.core.arrays import Bools2, Floats, Floats2, Ints, Ints1, Ints2
-from posewright.core.jit import lean_kernel, rare_kernel, subroutine
+from posewright.core.jit import kernel, rare_kernel, subroutine
 
 AFTER, FIRST, STOP = range(3)  # A node's links: the node after all that it holds, and its faces
 LOW, HIGH, FACET, WIDTH = 0, 3, 6, 9  # A node's box: two corners, and the sum of its faces' area vectors
@@ -15,7 +15,7 @@ LOW, HIGH, FACET, WIDTH = 0, 3, 6, 9  # A node's box: two corners, and the sum o
 _ROUGH, _FINE, _ROUGH_ERROR = 0.8**2, 1.7**2, 0.25
 
 
-@lean_kernel
+@kernel
 def refit(points: Floats2, faces: Ints2, links: Ints2, corners: Floats2, boxes: Floats2) -> None:
     """Fill corners (faces, 9) and boxes (nodes, WIDTH). A node's first child follows it."""
     for node in range(len(links) - 1, -1, -1):
@@ -114,7 +114,7 @@ def _distance(links: Ints, corners: Floats, boxes: Floats, root: int, x: float, 
     return sqrt(nearest)
 
 
-@lean_kernel
+@kernel
 def find_inside(
     links: Ints2,
     corners: Floats2,

@@ -4,7 +4,7 @@ from math import inf, sqrt
 from typing import NamedTuple
 
 from posewright.core.arrays import Floats, Floats1, Floats2, Floats4
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import kernel, subroutine
 from posewright.gates.geometry.skin_kernels import Patches, bounds_of, skinned
 from posewright.gates.geometry.surfaces import Surfaces
 from posewright.gates.geometry.terrain_kernels import FACING_UP, gaps_at, top_within
@@ -82,7 +82,7 @@ def _rod_near(bounds: Floats, near: float, rods: Floats) -> bool:
     return False
 
 
-@lean_kernel
+@kernel
 def trace_support(
     patches: Patches,
     matrices: Floats4,

@@ -68,9 +68,7 @@ def _readings(subject: Subject, frames: list[int], angles: Floats) -> Iterator[R
                 first, last = next(span for span in spans if span[0] <= at <= span[1])
                 stop = _stopped_hinge(subject, limb, frames[first], frames[last])
                 cause, shown_way = stop and f"it gives way to {stop}", marks(np.linspace(*way, 12))
-                yield Reading(
-                    part, float(short[at]), frames[at], line, message, cause or _CAUSE, None, bool(stop), shown_way
-                )
+                yield Reading(part, float(short[at]), frames[at], line, message, cause or _CAUSE, marks=shown_way)
                 break
 
 

@@ -1,7 +1,7 @@
 """Sums over every vertex or face, which NumPy would make many large copies for."""
 
 from posewright.core.arrays import Floats2, Ints2
-from posewright.core.jit import lean_kernel, rare_kernel
+from posewright.core.jit import kernel, rare_kernel
 
 
 @rare_kernel
@@ -19,7 +19,7 @@ def path_offsets(path: Floats2, points: Floats2, offsets: Floats2) -> None:
                 offsets[point, 0], offsets[point, 1], offsets[point, 2] = x, y, z
 
 
-@lean_kernel
+@kernel
 def cross_faces(points: Floats2, faces: Ints2, crosses: Floats2) -> None:
     """Fill `crosses` (triangles, 3) with each face's normal, at twice its area."""
     for face in range(len(faces)):

@@ -1,7 +1,7 @@
 """Values that travel: distance through cells, and groups and weights along edges."""
 
 from posewright.core.arrays import Bools1, Bools2, Bytes1, Floats1, Floats2, Ints1, Ints2, Singles1
-from posewright.core.jit import lean_kernel, rare_kernel
+from posewright.core.jit import kernel, rare_kernel
 
 
 @rare_kernel
@@ -40,7 +40,7 @@ def spread_distance(
                     tail = tail + 1 if tail + 1 < len(queue) else 0
 
 
-@lean_kernel
+@kernel
 def join_nodes(edges: Ints2, firsts: Ints1) -> None:
     """Merge the groups that `edges` link. firsts: (nodes,), the lowest node of each one's group, before and after."""
     for edge in range(len(edges)):

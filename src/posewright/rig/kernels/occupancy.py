@@ -1,10 +1,10 @@
 """Reading a blurred grid at a pattern of places round each of many points."""
 
 from posewright.core.arrays import Bytes1, Floats2, Ints1, Singles2
-from posewright.core.jit import lean_kernel
+from posewright.core.jit import kernel
 
 
-@lean_kernel
+@kernel
 def read_pattern(grid: Bytes1, shape: Ints1, points: Floats2, pattern: Floats2, first: int, out: Singles2) -> None:
     """Fill `out` (points, columns) from column `first` on, with the flat `grid` interpolated from 0 to 1.
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from posewright.core.arrays import Bytes1, Floats2, Ints1, Ints2
-from posewright.core.jit import lean_kernel
+from posewright.core.jit import kernel
 
 
-@lean_kernel
+@kernel
 def count_crossings(
     points: Floats2, faces: Ints2, axis: int, strides: Ints1, crossings: Annotated[NDArray[np.int16], 1]
 ) -> None:
@@ -36,7 +36,7 @@ def count_crossings(
                     crossings[cell] += -1 if area > 0 else 1
 
 
-@lean_kernel
+@kernel
 def mark_faces(points: Floats2, faces: Ints2, marks: Bytes1, strides: Ints1, grid: Bytes1) -> None:
     """Set each face's bits, `marks` (faces,), in the cells of the flat `grid` that it passes through."""
     for face in range(len(faces)):

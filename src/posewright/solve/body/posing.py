@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from posewright.core.arrays import Floats, Floats2, Ints1
-from posewright.core.jit import lean_kernel
+from posewright.core.jit import kernel
 from posewright.solve.body.joints import CLAVICLE_CHANNELS
 
 # Assumptions: how far the clavicle rises under an arm held overhead, and comes forward behind one held in front.
@@ -18,7 +18,7 @@ def share_with_clavicles(poses: Floats) -> None:
     _follow_arms(np.atleast_2d(poses), CLAVICLE_CHANNELS)
 
 
-@lean_kernel
+@kernel
 def _follow_arms(poses: Floats2, clavicles: Ints1) -> None:
     """clavicles: (6,), their channels, the left one's first. A shoulder's channels come next after its clavicle's."""
     for frame in range(len(poses)):

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from posewright.core.arrays import Floats, Floats1, Floats2, Floats3
-from posewright.core.jit import inlined, lean_kernel, rare_kernel, subroutine
+from posewright.core.jit import inlined, kernel, rare_kernel, subroutine
 from posewright.core.triangle_grid import TriangleGrid
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import UPWARD, Vector, cross, dot, plus, store, times, vector
@@ -125,7 +125,7 @@ def box_distance(box: Records, at: Vector) -> tuple[float, Vector]:
     return distance, normal
 
 
-@lean_kernel
+@kernel
 def fill_heights(ground: Ground, points: Floats2, heights: Floats1, normals: Floats2) -> None:
     """Fill `heights` (points,) and `normals` (points, 3) with the ground's under points. The floor's normal is zero."""
     for index in range(len(points)):

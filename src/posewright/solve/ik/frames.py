@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from posewright.core.arrays import Floats, Floats1, Floats2, Ints
-from posewright.core.jit import ZERO, lean_kernel, subroutine
+from posewright.core.jit import ZERO, kernel, subroutine
 from posewright.solve.environment.queries import box_distance
 from posewright.solve.ik.least_squares import cost_of, find_step
 from posewright.solve.ik.obstacles import (
@@ -181,7 +181,7 @@ def _raise_depths(residuals: Records, count: int, weights: Floats, depths: Float
             depths[residual.other] = max(depths[residual.other], depth)
 
 
-@lean_kernel
+@kernel
 def solve_frames(
     p: Problem,
     references: Floats2,

@@ -11,7 +11,7 @@ from typing import Annotated
 import numpy as np
 
 from posewright.core.arrays import Floats, Floats1, Floats2, Floats3, Ints, Ints1
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import kernel, subroutine
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import (
     Quaternion,
@@ -159,7 +159,7 @@ def place_rolls(links: Records, rolls: Records, pose: Floats, placed: Floats) ->
         put(placed, len(links) + index, origin(placed, roll.link), compose(q, hinge(axis, angle)))
 
 
-@lean_kernel
+@kernel
 def place_poses(
     links: Annotated[Records, LINK, 1],
     hinges: Annotated[Records, HINGE, 1],
@@ -174,7 +174,7 @@ def place_poses(
         place_rolls(links, rolls, poses[frame], placed[frame])
 
 
-@lean_kernel
+@kernel
 def pose_bones(
     bones: Annotated[Records, BONE, 1], placed: Floats3, world: Floats2, offsets: Floats3, rotations: Floats3
 ) -> None:
@@ -195,7 +195,7 @@ def pose_bones(
             out[0], out[1], out[2], out[3] = q
 
 
-@lean_kernel
+@kernel
 def mass_centre(placed: Floats2, masses: Floats1, centres: Floats2) -> Vector:
     """masses: (first links,), summing to 1. centres: (first links, 3), in each link's space."""
     total = (0.0, 0.0, 0.0)

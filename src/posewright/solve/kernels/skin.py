@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from posewright.core.arrays import Floats, Floats1, Floats2, Floats3, Ints, Ints1
-from posewright.core.jit import inlined, int64, lean_kernel, subroutine
+from posewright.core.jit import inlined, int64, kernel, subroutine
 from posewright.solve.kernels.kinematics import altitude, point
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import Vector, dot, plus, store, vector
@@ -80,7 +80,7 @@ def lowest_probe(probes: Records, patches: Records, region: Ints, placed: Floats
     return lowest
 
 
-@lean_kernel
+@kernel
 def probe_points(probes: Annotated[Records, PROBE, 1], placed: Floats3, points: Floats3) -> None:
     """Fill `points` (frames, probes, 3), in the world."""
     for frame in range(len(placed)):
@@ -93,7 +93,7 @@ def _place_probes(probes: Records, placed: Floats, points: Floats) -> None:
         store(points[index], probe_point(probes, index, placed))
 
 
-@lean_kernel
+@kernel
 def lowest_point(
     probes: Annotated[Records, PROBE, 1],
     patches: Annotated[Records, PATCH, 1],

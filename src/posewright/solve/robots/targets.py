@@ -4,7 +4,7 @@ import math
 from typing import Annotated
 
 from posewright.core.arrays import Floats, Floats1, Floats2, Floats3
-from posewright.core.jit import inlined, lean_kernel
+from posewright.core.jit import inlined, kernel
 from posewright.solve.environment.queries import Ground, height_at, top_near
 from posewright.solve.ik.obstacles import TOLERATED_DEPTH
 from posewright.solve.ik.tasks import TASK
@@ -75,7 +75,7 @@ def _fill_tasks(link: Records, index: int, skin: Skin, ground: Ground, targets: 
     return min(gap + lift, CLEARANCE) - TOLERATED_DEPTH
 
 
-@lean_kernel
+@kernel
 def fill_targets(
     model: tuple[Annotated[Records, ROBOT_LINK, 1], Annotated[Records, JOINT, 1], Skin, Floats2],
     ground: Ground,

@@ -8,7 +8,7 @@ import numpy as np
 
 from posewright.core.arrays import Bools, Bools1, Floats, Floats2, Floats3, Ints1
 from posewright.core.humanoid import FIRST_FINGER, INDEX, JOINTS, SIDES
-from posewright.core.jit import inlined, lean_kernel, subroutine
+from posewright.core.jit import inlined, kernel, subroutine
 from posewright.solve.body.body_model import BodyModel
 from posewright.solve.body.joints import links_below
 from posewright.solve.body.kinematic_tree import HEADING, PITCH
@@ -80,7 +80,7 @@ def _unsure(plan: MotionPlan, poses: Floats) -> Bools:
     return np.append(True, ~(standing[1:] & standing[:-1]) | (np.abs(np.diff(poses[:, HEADING])) >= 0.01))
 
 
-@lean_kernel
+@kernel
 def _measure(
     tree: tuple[Annotated[Records, LINK, 1], Annotated[Records, HINGE, 1], Annotated[Records, ROLL, 1]],
     skin: _Skin,

@@ -11,7 +11,7 @@ import numpy as np
 from posewright.core.arrays import Bools, Floats, Floats2, Ints1
 from posewright.core.filters import fading
 from posewright.core.humanoid import FIRST_FINGER, SIDES
-from posewright.core.jit import lean_kernel, rare_kernel
+from posewright.core.jit import kernel, rare_kernel
 from posewright.core.signals import blur, ease, nearness, runs, within
 from posewright.solve.body.joints import within_ranges
 from posewright.solve.body.kinematic_tree import CHANNELS, X, channel
@@ -218,7 +218,7 @@ def roughness_of(corrections: Floats) -> Floats:
     return roughness
 
 
-@lean_kernel
+@kernel
 def _compare_balls(reference: Floats2, poses: Floats2, balls: Ints1, corrections: Floats2) -> None:
     for frame in range(len(poses)):
         for at in balls:

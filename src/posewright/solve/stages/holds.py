@@ -8,7 +8,7 @@ import numpy as np
 
 from posewright.core.arrays import Bools, Floats1, Floats2, Ints, Ints1
 from posewright.core.humanoid import FIRST_FINGER, JOINTS
-from posewright.core.jit import lean_kernel
+from posewright.core.jit import kernel
 from posewright.solve.ik.tasks import TASK
 from posewright.solve.kernels.kinematics import HINGE, LINK, PLACEMENT, facing, place_links, point
 from posewright.solve.kernels.records import Records
@@ -61,7 +61,7 @@ def read_holds(plan: MotionPlan) -> Held:
     return Held(tracks, starts, holds, ends, touching)
 
 
-@lean_kernel
+@kernel
 def _follow(
     tracks: Annotated[Records, TRACK, 1],
     starts: Ints1,
@@ -90,7 +90,7 @@ def _follow(
         track[0].fixed = track[-1].fixed = True
 
 
-@lean_kernel
+@kernel
 def _lock(
     tracks: Annotated[Records, TRACK, 1],
     starts: Ints1,

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from posewright.core.arrays import Floats1, Ints1
-from posewright.core.jit import lean_kernel, rare_kernel, subroutine
+from posewright.core.jit import kernel, rare_kernel, subroutine
 from posewright.solve.kernels.easing import eased
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import Vector, compose, dot, plus, quaternion, store, undo, vector
@@ -108,7 +108,7 @@ def _arch(swing: Records, hold: Records, fps: float, scale: float) -> None:
                 step.in_contact = True
 
 
-@lean_kernel
+@kernel
 def _arch_all(
     tracks: Annotated[Records, TRACK, 1], starts: Ints1, holds: Annotated[Records, HOLD, 1], fps: float, scale: float
 ) -> None:
@@ -128,7 +128,7 @@ def _arch_all(
                 first = frame
 
 
-@lean_kernel
+@kernel
 def _swing(tracks: Annotated[Records, TRACK, 1], starts: Ints1, rejoining: Floats1) -> None:
     """rejoining: for each track, the frames after which a part that stays in the air is back on its path."""
     for index in range(len(starts) - 1):

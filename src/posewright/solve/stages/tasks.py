@@ -7,7 +7,7 @@ import numpy as np
 
 from posewright.core.arrays import Bools2, Floats2, Ints1
 from posewright.core.humanoid import INDEX, JOINTS, SIDES
-from posewright.core.jit import lean_kernel, rare_kernel, subroutine
+from posewright.core.jit import kernel, rare_kernel, subroutine
 from posewright.core.signals import nearness
 from posewright.solve.body.body_model import UP
 from posewright.solve.body.joints import LIMBS, links_below
@@ -104,7 +104,7 @@ def _loosen(task: Records, hold: Records, track: Records, frame: int, near: floa
     task.rest, task.friction = 0.0, min(task.friction, FIRM) * (step.clearance < least and apart < 1)
 
 
-@lean_kernel
+@kernel
 def _hold(
     tracks: Annotated[Records, TRACK, 1],
     starts: Ints1,

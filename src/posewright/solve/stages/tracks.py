@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from posewright.core.arrays import Ints, Ints1
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import kernel, subroutine
 from posewright.solve.kernels.easing import eased
 from posewright.solve.kernels.records import Records
 from posewright.solve.kernels.vectors import plus, store, times, vector
@@ -64,7 +64,7 @@ def end_to_end(tracks: Records) -> tuple[Records, Ints]:
     return tracks.reshape(-1), np.arange(0, tracks.size + 1, tracks.shape[1])
 
 
-@lean_kernel
+@kernel
 def time_tracks(tracks: Annotated[Records, TRACK, 1], starts: Ints1, lifting: float, settling: float) -> None:
     """Fill in how far each frame is from contacts and from fixed frames. lifting, settling: in frames."""
     for index in range(len(starts) - 1):

@@ -3,7 +3,7 @@
 import math
 
 from posewright.core.arrays import Bools1, Floats, Floats1, Floats2
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import kernel, subroutine
 
 EVENT_FRAMES = 3.5  # How long before and after a lift or a landing it is felt
 
@@ -17,7 +17,7 @@ def _feel(time: float, lands: bool, felt: Floats) -> None:
         felt[3 - lands, frame] += near * apart
 
 
-@lean_kernel
+@kernel
 def feel_events(down: Bools1, usual: Floats1, felt: Floats2) -> None:
     """Add to `felt` (4, frames): the nearness of landings and of lifts, and then the same signed by their side.
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from posewright.core.arrays import Complexes1, Floats, Floats1, Floats2
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import kernel, subroutine
 from posewright.solve.kernels.bands import solve_bands
 from posewright.solve.kernels.vectors import wrapped
 
@@ -45,7 +45,7 @@ def _cost(heading: Floats, way: Floats, wish: Floats) -> float:
     return cost
 
 
-@lean_kernel
+@kernel
 def find_heading(
     velocity: Complexes1, wish: Floats1, ends: Floats1, rates: Floats1, waits: Floats1, best: Floats1, space: Floats2
 ) -> int:

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from posewright.core.arrays import Singles2
-from posewright.core.jit import lean_kernel
+from posewright.core.jit import kernel
 
 
-@lean_kernel
+@kernel
 def multiply_pair(whole: Annotated[NDArray[np.int16], 2], pair: Singles2, products: Singles2) -> None:
     """Add to `products` (2, outputs), float32, from int16 weights (inputs, outputs) and float32 values (2, inputs).
 

@@ -3,14 +3,14 @@
 import math
 
 from posewright.core.arrays import Floats, Floats1, Floats3, Ints1
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import kernel, subroutine
 from posewright.solve.kernels.vectors import Vector, compose, hinge, plus, store, times, turn, vector, wrapped
 
 _X, _Y, _Z = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
 _MATRIX = 7  # Where a placed link's rotation matrix starts, row by row
 
 
-@lean_kernel
+@kernel
 def read_feet(placed: Floats3, ankles: Ints1, ball: Floats1, leg: float, headings: Floats1, feet: Floats3) -> None:
     """Fill `feet` (frames, sides, 6), in legs, from links that are placed in metres."""
     for frame in range(len(placed)):
@@ -26,7 +26,7 @@ def read_feet(placed: Floats3, ankles: Ints1, ball: Floats1, leg: float, heading
             foot[5] = math.asin(min(max(link[_MATRIX + 3], -1), 1))
 
 
-@lean_kernel
+@kernel
 def read_directions(placed: Floats3, links: Ints1, headings: Floats1, directions: Floats3) -> None:
     """Fill `directions` (frames, links, 3) with each link's own Y, about the heading."""
     for frame in range(len(placed)):
@@ -36,7 +36,7 @@ def read_directions(placed: Floats3, links: Ints1, headings: Floats1, directions
             store(directions[frame, index], turn(back, (link[_MATRIX + 1], link[_MATRIX + 4], link[_MATRIX + 7])))
 
 
-@lean_kernel
+@kernel
 def write_ankles(feet: Floats3, ball: Floats1, ankles: Floats3) -> None:
     """Fill `ankles` (frames, sides, 3)."""
     for frame in range(len(feet)):
@@ -46,7 +46,7 @@ def write_ankles(feet: Floats3, ball: Floats1, ankles: Floats3) -> None:
             store(ankles[frame, side], plus(vector(foot), turn(q, vector(ball)), -1.0))
 
 
-@lean_kernel
+@kernel
 def to_shoulder_vectors(shoulders: Floats3) -> None:
     """(frames, sides, 3), from XYZ angles. An arm that is raised forwards or outwards goes on past half a turn."""
     for frame in range(len(shoulders)):
@@ -66,7 +66,7 @@ def _off(angles: Vector, near: Floats) -> tuple[Vector, float]:
     return off, abs(off[0]) + abs(off[1]) + abs(off[2])
 
 
-@lean_kernel
+@kernel
 def to_shoulder_angles(vectors: Floats3, shoulders: Floats3) -> None:
     """Replace `shoulders` (frames, sides, 3) with the nearest XYZ angles of rotation vectors."""
     for frame in range(len(vectors)):

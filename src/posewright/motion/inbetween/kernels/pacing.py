@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from posewright.core.arrays import Complexes1, Floats, Floats1
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import kernel, subroutine
 from posewright.motion.inbetween.kernels.schedules import BODY
 from posewright.motion.inbetween.kernels.tracks import FOOT
 from posewright.solve.kernels.easing import eased
@@ -32,7 +32,7 @@ def _at(speed: float, values: Floats) -> float:
     return float(values[-1])
 
 
-@lean_kernel
+@kernel
 def pace(
     velocities: Complexes1,
     accelerations: Complexes1,

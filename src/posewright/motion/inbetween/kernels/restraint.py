@@ -3,7 +3,7 @@
 import math
 
 from posewright.core.arrays import Floats, Floats2, Ints1
-from posewright.core.jit import lean_kernel, subroutine
+from posewright.core.jit import kernel, subroutine
 from posewright.solve.kernels.easing import eased
 
 # Assumptions, in radians and frames.
@@ -19,7 +19,7 @@ def _sway(figures: Floats, frame: int, column: int) -> float:
     return float(figures[frame, column] - first - eased(frame / (len(figures) - 1)) * (last - first))
 
 
-@lean_kernel
+@kernel
 def limit_sway(figures: Floats2, columns: Ints1, most: float) -> None:
     for frame in range(1, len(figures) - 1):
         for column in columns:
@@ -27,7 +27,7 @@ def limit_sway(figures: Floats2, columns: Ints1, most: float) -> None:
             figures[frame, column] += most * math.tanh(sway / most) - sway
 
 
-@lean_kernel
+@kernel
 def steady_head(figures: Floats2, trunk: Ints1, neck: Ints1, most: float) -> None:
     """trunk, neck: their joints' columns about one axis. most: of the neck's own sway."""
     last = len(figures) - 1
@@ -46,7 +46,7 @@ def _excess(outwards: float) -> float:
     return float(outwards - outwards / (1 + (outwards / (TOES_OUT if outwards > 0 else TOES_IN)) ** 6) ** (1 / 6))
 
 
-@lean_kernel
+@kernel
 def untwist(figures: Floats2, yaws: Ints1) -> None:
     """yaws: the columns of the hips' and of each foot's. An end's own excess is allowed."""
     last = len(figures) - 1

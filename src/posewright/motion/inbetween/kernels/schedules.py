@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from posewright.core.arrays import Bools, Bools2, Bools3, Floats, Floats1
-from posewright.core.jit import ZERO, lean_kernel, subroutine
+from posewright.core.jit import ZERO, kernel, subroutine
 from posewright.motion.inbetween.kernels.tracks import FOOT, lay_track
 from posewright.solve.kernels.records import Records
 
@@ -158,7 +158,7 @@ def find_schedule(suggested: Bools, feet: Records, body: Records, improved: int)
     return best[chosen], cost
 
 
-@lean_kernel
+@kernel
 def _search(
     suggested: Bools2,
     feet: Annotated[Records, FOOT, 2],
