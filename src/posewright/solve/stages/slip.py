@@ -12,6 +12,7 @@ from posewright.solve.stages.drag import PARTS, drags_of
 # As multiples of the clearance.
 TOLERATED = 1.15  # A part may slip so far in all, which is just under the centimetre that the report allows.
 TRUNK_TOLERATED = 1.4  # A body hovers while its trunk is lifted, so that waits for more. Samples overrate a drag.
+BELLY_TOLERATED = 3.0  # Times as far as a limb. It is soft and hidden, and lifting it jerks the back.
 
 # The skin of each is of one piece, which is lifted as a whole.
 _SEAT = [INDEX[joint] for joint in ("pelvis", "hip_left", "hip_right")]
@@ -25,6 +26,7 @@ def lift_slipping_parts(plan: MotionPlan, ground: Ground, poses: Floats) -> Floa
     for each in (each for each in plan.contacts if each.kind == "sliding"):
         effector = plan.body.effectors[each.part]
         slips[each.first : each.last + 1, PARTS[effector.touching]] = 0
+    slips[:, INDEX["spine"]] /= BELLY_TOLERATED
     tolerated = TOLERATED * least / (2 if len(ground.grid.normals) else 1)  # An edge hides slip between the probes.
     lifts, slipping = np.zeros(slips.shape), np.flatnonzero(slips.sum(axis=0) > tolerated)
     if not len(slipping):
@@ -39,8 +41,7 @@ def lift_slipping_parts(plan: MotionPlan, ground: Ground, poses: Floats) -> Floa
         # A slip takes two frames. Where the part is on its way up or down in one of them, that one is enough.
         borne = plan.margins[0][:, part] <= CONTACT_CLEARANCE
         held = moving & borne & np.roll(borne, 1)
-        lift = nearness(moving | np.roll(moving, -1), plan.fps / 10) * ~borne
-        lift = np.maximum(nearness(held | np.roll(held, -1), plan.fps / 5), lift)
+        lift = np.maximum(nearness(held | np.roll(held, -1), plan.fps / 5), (moving | np.roll(moving, -1)) & ~borne)
         # If it had its clearance already, an edge or a fold of skin has come between the solver's probes.
         lift *= least * (0.9 if len(together) > 1 else 1.1) + plan.margins[0][:, part].clip(0) * ~borne
         for first, last in runs(nearness(held, plan.fps / 15) > 0):
