@@ -9,7 +9,7 @@ from benchmarks.solving import EXAMPLES
 from posewright.gates.motion.sliding import sliding
 from tests.solve.documents import nudged, random_document
 
-SEEDS = range(1000, 1500)  # The tests and the tuning used those under 250.
+SEEDS = range(1000, 1500)  # The tests and the tuning used those under 800.
 NUDGES = range(100, 106)
 
 
