@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -74,10 +75,17 @@ def test_the_language_server_exits_as_the_protocol_asks(last_words, status):
     assert (result.returncode, result.stderr) == (status, b"")
 
 
+def is_encoding(process):
+    """A child that has just ended, such as the one that asks FFmpeg's version, has no command line to read."""
+    with suppress(psutil.NoSuchProcess):
+        return any("libx264" in child.cmdline() for child in process.children())
+    return False
+
+
 def test_a_run_that_is_killed_while_it_encodes_a_movie_leaves_nothing_behind(tmp_path):
     command = [*COMMAND, "animate", "example:squat", "--loops", "20", "-o", "a.mp4"]
     with psutil.Popen(command, cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)}) as process:
-        while process.poll() is None and not any("libx264" in child.cmdline() for child in process.children()):
+        while process.poll() is None and not is_encoding(process):
             time.sleep(0.2)
         assert process.poll() is None
         process.kill()
