@@ -177,3 +177,10 @@ def test_hand_that_its_shoulders_range_holds_back_fails_and_names_the_hinge(shar
     jams = pw.animate(shared / "cases/clips/arm-windmill.bvh", loaded(shared / T1), kinematic=True).measured["jams"]
     assert jams.status == "fail"
     assert "range of Right_" in jams.faults[0].advice
+
+
+def test_free_leg_that_its_hips_range_holds_back_fails(shared):
+    text = ON_ONE_LEG.format(style="").replace("flex 70", "flex 140").replace("flex 80", "flex 5")
+    jams = pw.animate(text, loaded(shared / T1), kinematic=True).measured["jams"]
+    assert jams.status == "fail"
+    assert "range of Left_Hip_Pitch" in jams.faults[0].advice

@@ -11,6 +11,7 @@ from posewright.core.humanoid import FIRST_FINGER, INDEX, SIDES
 from posewright.core.printable import listed
 from posewright.core.ranges import RANGES, axis_of, kind_of
 from posewright.core.report import Bound, Reading, Verdict
+from posewright.core.robot_limits import limits_of_robot
 from posewright.gates.brief import KeyPose, limb_moved
 from posewright.gates.geometry.mesh import limb_of, marks, whole_limb
 from posewright.gates.geometry.poses import BODY_JOINTS
@@ -98,7 +99,8 @@ def _reading(subject: Subject, line: int, joint: str, change: float, axis: int, 
     action = next((each for each in actions if written * axis_of(joint, each)[1] > 0), actions[0])
     more = "more" if change * axis_of(joint, action)[1] > 0 else "less"
     message = f"{joint} has {abs(change):.0f} degrees {more} {action} than written {subject.locate(frame)[1]}"
-    stops = list(dict.fromkeys(each.joint for each in stopping(subject, frame) if are_linked(each.joint, joint)))
+    reached = stopping(subject, frame, subject.limits + limits_of_robot(subject.character))
+    stops = list(dict.fromkeys(each.joint for each in reached if are_linked(each.joint, joint)))
     cause = f"it gives way to the limit of {listed(stops)}" if stops else _CAUSE
     shown = marks(subject.joints.at(joint)[frame])
     return Reading(joint, abs(change), frame, line, message, cause, advisory=bool(stops), marks=shown)

@@ -90,7 +90,8 @@ def _stopped_hinge(subject: Subject, limb: str, first: int, last: int) -> str:
 
 
 def _is_limited(subject: Subject, limb: str, frame: int) -> bool:
-    return any(whole_limb(limb_of(each.joint)) == limb for each in stopping(subject, frame))
+    """By a limit that the user set. A robot's own range is a cause to name, and no excuse."""
+    return any(whole_limb(limb_of(each.joint)) == limb for each in stopping(subject, frame, subject.limits))
 
 
 def _free(subject: Subject, limb: str, frames: list[int]) -> Bools:

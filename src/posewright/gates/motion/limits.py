@@ -10,7 +10,6 @@ from posewright.core.humanoid import FIRST_FINGER, INDEX
 from posewright.core.joint_limits import LIMITABLE, JointLimit, bound_of
 from posewright.core.ranges import RANGES, axis_of, kind_of
 from posewright.core.report import Bound, Reading, Verdict
-from posewright.core.robot_limits import limits_of_robot
 from posewright.gates.geometry.angles import shown_angles
 from posewright.gates.geometry.mesh import limb_of, marks, whole_limb
 from posewright.gates.geometry.poses import BODY_JOINTS
@@ -34,9 +33,9 @@ def joint_limits(subject: Subject) -> Verdict:
     return Verdict(*GATE, "degrees", LIMIT_DEGREES, readings, unseen)
 
 
-def stopping(subject: Subject, frame: int) -> list[JointLimit]:
-    """The limits, a person's or a robot's, that a frame is up against or that its key pose was written past."""
-    if not (limits := subject.limits + limits_of_robot(subject.character)):
+def stopping(subject: Subject, frame: int, limits: tuple[JointLimit, ...]) -> list[JointLimit]:
+    """Those of some limits that a frame is up against, or that its key pose was written past."""
+    if not limits:
         return []
     shown = shown_angles(subject.parts.stance, subject.joints[[frame]], subject.solution.angles[[frame], :FIRST_FINGER])
     poses = np.array([*shown, *(key.angles[:FIRST_FINGER] for key in subject.brief.keys if key.frame == frame)])
