@@ -43,7 +43,7 @@ def pops(subject: Subject) -> Verdict:
 
 
 def _pops(subject: Subject, stride: int, advisory: bool) -> Iterator[Reading]:
-    joints, slow = subject.joints, min(subject.clip.fps / RATE, 1) ** 2
+    joints, slow = subject.joints, min(subject.clip.fps / stride / RATE, 1) ** 2
     steps = _steps(joints, stride)
     jolts = _jolts(steps, stride)
     if subject.brief.angles is not None:

@@ -23,7 +23,7 @@ EARLY_SECONDS = 0.075  # A foot is flat this long before it is alone.
 MOST_TWIST, MOST_SHIFT = np.radians(20), 0.06  # Radians and legs, that a leg takes up rather than its foot be lifted
 STRAIN = 2.5  # It takes this many times as much if nothing else can bear the weight.
 SOFT_LANDING = 11.5  # Metres a second squared, at most, towards and away from the ground
-SKID, SKID_SECONDS = 0.6, 0.12  # Legs a second along the ground, as a foot meets it; and the time to slow down
+SKID, SKID_SECONDS = 0.1, 0.12  # Legs a second along the ground, as a foot meets it; and the time to slow down
 HOVERING = 0.025  # Legs
 CLEAR = 0.006  # Metres. A foot that moves is at least this high.
 

@@ -29,7 +29,7 @@ class Holds:
         self.flying: Bools = aloft.min(axis=1)  # (frames,)
         firm = WEIGHT / (1 + (gaps / FADE) ** 3) * ~(near_only & (gaps > TOUCHING))
         # Once it cannot scrape, it is freer along its surface than towards it.
-        along, across = np.sqrt(firm * np.where(gaps > TOUCHING, SWING, 1)), np.sqrt(firm * np.where(aloft, ALOFT, 1))
+        along, across = np.sqrt(firm * np.where(gaps > SETTLED, SWING, 1)), np.sqrt(firm * np.where(aloft, ALOFT, 1))
         along = np.minimum(along, across)
         weights = np.stack([along, across, across, across, along, along], axis=2) * np.repeat([LEVER, 1 / plant.leg], 3)
         # What a machine sits, kneels or lies on rolls, and gives way to its feet and hands.

@@ -21,6 +21,7 @@ from posewright.solve.balance import Plant, balanced
 from posewright.solve.balance.contacts import contacts_of
 from posewright.solve.balance.footfalls import replanted, with_feet_apart
 from posewright.solve.balance.forces import TOLERANCE
+from posewright.solve.balance.resampling import with_still_feet
 from posewright.solve.balance.stage import REACH_SECONDS, cleared, held, overlaps
 from posewright.solve.environment import Environment
 from posewright.solve.robots.robot_model import FIRST_HINGE, ends_of, robot_model_of
@@ -43,8 +44,18 @@ def balanced_clip(character: Character, clip: Clip, cycle: bool) -> Clip:
     coarse = replace(resampled(clip, robot, np.linspace(0, last, knots + 1)), fps=knots / clip.seconds)
     coarse, spare = _changed(character, coarse, cycle, True), 3 * cycle
     coarse = lapped(coarse, -spare, knots + spare) if cycle else coarse
-    fine = refined(coarse, robot, spare + np.linspace(0, knots, last + 1), clip.fps)
+    fine = refined_on_its_feet(character, coarse, spare + np.linspace(0, knots, last + 1), clip.fps)
     return cleared_clip(character, fine, cycle)  # Two links may have met between the knots.
+
+
+def refined_on_its_feet(character: Character, clip: Clip, frames: Floats, fps: float) -> Clip:
+    """As `refined`, with feet that are as still between a clip's frames as they are on them."""
+    assert character.robot is not None
+    fine = refined(clip, character.robot, frames, fps)
+    poses = with_still_feet(
+        _plant_of(character), _poses_of(character, clip), clip.fps, _poses_of(character, fine), frames
+    )
+    return refined(_clip_of(character, fine, poses), character.robot, np.arange(len(frames) + 0.0), fps)
 
 
 def cleared_clip(character: Character, clip: Clip, cycle: bool) -> Clip:
@@ -101,6 +112,12 @@ def _changed(character: Character, clip: Clip, cycle: bool, balance: bool) -> Cl
         poses[end] += ease(np.linspace(0, 1, count + 1))[:, None] * (before - changes[end])
         fading[end.start + 1 : end.stop - 1] = np.abs(before - changes[end]).max() > 0.02
         poses = held(plant, given, poses, fading, fps, contacts)[spare : spare + lap + 1]
+    return _clip_of(character, clip, poses)
+
+
+def _clip_of(character: Character, clip: Clip, poses: Floats) -> Clip:
+    robot = character.robot
+    assert robot is not None
     roots = rotations.multiply(from_euler(poses[:, 3:6], "YZX"), from_euler(poses[:, 6:FIRST_HINGE], "XYZ"))
     offsets, angles = clip.offsets.copy(), np.clip(poses[:, FIRST_HINGE:], *robot.limits.T)
     offsets[:, 0] = poses[:, :3]
