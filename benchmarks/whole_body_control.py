@@ -12,7 +12,7 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 from scipy.spatial.transform import Rotation
 
-RATE, SUBSTEPS = 200, 5  # Ticks a second, and steps of the simulation to a tick
+RATE, SUBSTEPS = 500, 2  # Ticks a second, and steps of the simulation to a tick
 FLOOR_FRICTION, FRICTION = 0.8, 0.6  # The true one, and what the controller counts on
 TOUCHING, STILL = 0.007, 0.4  # In heights of the root, and those a second: a corner that may push
 FALLEN_HEIGHT, FALLEN_TILT = 0.3, np.radians(45)  # From the reference: in standing heights of the root, and its tilt

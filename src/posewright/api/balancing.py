@@ -23,10 +23,10 @@ SLOWINGS = (1.2, 1.45, 1.75, 2.1)  # Tried in turn
 AROUND_SECONDS, EASE_SECONDS = 0.6, 0.15  # A span is slowed this far beyond its faults, and eases in and out.
 PRICE = 0.015  # The share of a span's frames that must be mended for it to be slowed once more
 MARGIN = 0.95  # Of what the gate allows, since another tool measures a little differently
-FINISHING = np.radians(2)  # The most that a second balancing may add to the first one's change, on average
+MOST_CHANGE, FINISHING = np.radians([10, 1])  # Of a hinge, on average; and the least that a second balancing adds
 AIRBORNE_CM = 1.0
-# A longer flight has to be higher. So a run's is slowed by only this power of the slowing, and a leap's is shortened.
-IN_A_STRIDE, IN_A_LEAP, LEAP_SECONDS = 0.3, -1.0, 0.25
+# A longer flight has to be higher. So a run's keeps its time, and a leap's is shortened by the slowing.
+FLIGHT_SECONDS, FLIGHT_POWERS = (0.1, 0.25), (0.0, -1.0)
 
 
 def performable(subject: Subject, kinematic: bool, feasible: bool) -> Subject:
@@ -38,35 +38,50 @@ def performable(subject: Subject, kinematic: bool, feasible: bool) -> Subject:
     if kinematic or not robot.true_size or subject.unseen_support:
         return subject
     best = _balanced(subject)
-    if not feasible or _is_sound(faults := _faults(best), best.clip.fps):
+    if not feasible or _is_sound(_faults(best), best.clip.fps):
         return best
-    count, fps = subject.clip.frame_count, subject.clip.fps
-    near = nearness(faults[0] | faults[1], AROUND_SECONDS * fps) > 0
+    return _finished(*_slowed_as_needed(subject, best))
+
+
+def _slowed_as_needed(subject: Subject, balanced: Subject) -> tuple[Subject, Subject]:
+    """Before and after it is balanced. balanced: at its own pace."""
+    best, faults, count = (subject, balanced), _weighed(_faults(balanced)), subject.clip.frame_count
+    near = nearness(faults > 0, AROUND_SECONDS * subject.clip.fps) > 0
     spans = [slice(first, last + 1) for first, last in runs(near | (subject.cycles and not subject.brief.keys))]
     # For each span, the cheapest slowing so far. All are tried at once, since they are too far apart to interact.
-    costs, chosen = np.array([faults[:, span].any(axis=0).mean() for span in spans]), np.ones(len(spans))
+    costs, chosen = np.array([faults[span].mean() for span in spans]), np.ones(len(spans))
     shown = chosen.copy()
     for step, slowing in enumerate(SLOWINGS, 1):
         # One vain try is forgiven, and any number while the span is far from sound.
         hopeful = (costs > step * PRICE) & ((chosen >= (1, 1, 1, *SLOWINGS)[step]) | (costs > FAILS / 100))
         if not hopeful.any() or count * slowing > MAX_FRAMES:
             break
-        tried = np.where(hopeful, slowing, chosen)
-        trial, pace = _slowed(subject, spans, tried)
-        faulty = _faults(trial).max(axis=0)
+        slow, pace = _slowed(subject, spans, tried := np.where(hopeful, slowing, chosen))
+        faults = _weighed(_faults(trial := _balanced(slow)))
         for index in np.flatnonzero(hopeful):
             own = (pace.sources >= spans[index].start) & (pace.sources < spans[index].stop)
-            if (cost := float(faulty[own].mean()) + step * PRICE) < costs[index]:
+            if (cost := float(faults[own].mean()) + step * PRICE) < costs[index]:
                 costs[index], chosen[index] = cost, slowing
         if (chosen == tried).all():
-            best, shown = trial, tried
-    best = best if (shown == chosen).all() else _slowed(subject, spans, chosen)[0]
-    if _is_sound(faults := _faults(best), fps):
-        return best
-    # Steps that overshot were damped, and a fresh start from where they ended often finishes the work.
-    again = _balanced(best)
-    before, after = (hinge_angles(each.clip.skeleton, robot, each.clip.rotations) for each in (best, again))
-    return again if _faults(again).sum() < faults.sum() and np.abs(after - before).mean() < FINISHING else best
+            best, shown = (slow, trial), tried
+    return best if (shown == chosen).all() else (slow := _slowed(subject, spans, chosen)[0], _balanced(slow))
+
+
+def _finished(plain: Subject, balanced: Subject) -> Subject:
+    """Steps that overshot were damped, and a fresh start from where they ended often finishes the work."""
+    if _is_sound(faults := _faults(balanced), plain.clip.fps) or _change(plain, balanced) > MOST_CHANGE - FINISHING:
+        return balanced
+    again = _balanced(balanced)
+    better = _weighed(_faults(again)).sum() < _weighed(faults).sum()
+    return again if better and _change(plain, again) < MOST_CHANGE else balanced
+
+
+def _change(before: Subject, after: Subject) -> float:
+    """Radians, on average over a robot's hinges."""
+    robot = before.character.robot
+    assert robot is not None
+    one, other = (hinge_angles(each.clip.skeleton, robot, each.clip.rotations) for each in (before, after))
+    return float(np.abs(other - one).mean())
 
 
 def _balanced(subject: Subject, change: Callable[[Character, Clip, bool], Clip] = balanced_clip) -> Subject:
@@ -82,13 +97,17 @@ def _faults(subject: Subject) -> Bools:
     return excesses(subject.character.robot, subject.loads) > MARGIN
 
 
+def _weighed(faults: Bools) -> Floats:
+    """(frames,). The gate allows half as many overloaded frames as unsupported ones, so each counts double."""
+    return np.asarray(np.maximum(faults[0], LIMIT / OVERLOADED.limit * faults[1]))
+
+
 def _is_sound(faults: Bools, fps: float) -> bool:
     longest = max((last + 1 - first for first, last in runs(faults[0] | faults[1])), default=0)
     return bool((100 * faults.mean(axis=1) <= (LIMIT, OVERLOADED.limit)).all() and SPAN.holds(longest / fps))
 
 
 def _slowed(subject: Subject, spans: list[slice], slowings: Floats) -> tuple[Subject, Pace]:
-    """And balanced."""
     clip, robot, stretch = subject.clip, subject.character.robot, np.ones(subject.clip.frame_count)
     assert robot is not None
     for span, slowing in zip(spans, slowings, strict=True):
@@ -96,7 +115,7 @@ def _slowed(subject: Subject, spans: list[slice], slowings: Floats) -> tuple[Sub
     airborne = np.minimum(subject.support.gaps.min(axis=1), subject.support.holds) > AIRBORNE_CM
     powers = np.ones(clip.frame_count)
     for first, last in runs(airborne):
-        powers[first : last + 1] = IN_A_STRIDE if last - first < LEAP_SECONDS * clip.fps else IN_A_LEAP
+        powers[first : last + 1] = np.interp((last + 1 - first) / clip.fps, FLIGHT_SECONDS, FLIGHT_POWERS)
     stretch = blur(stretch, EASE_SECONDS * clip.fps) ** blur(powers, 0.02 * clip.fps)
     pace = Pace((stretch[1:] + stretch[:-1]) / 2, subject.solution.key_frames)
     slow = replace(resampled(clip, robot, pace.sources), markers=paced_markers(clip.markers, pace, clip.fps))
@@ -114,4 +133,4 @@ def _slowed(subject: Subject, spans: list[slice], slowings: Floats) -> tuple[Sub
         if slowing > 1
     )
     intent = subject.intent and paced(subject.intent, pace)
-    return _balanced(replace(subject, intent=intent, solution=solution, slowed=slowed)), pace
+    return replace(subject, intent=intent, solution=solution, slowed=slowed), pace

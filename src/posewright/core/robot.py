@@ -46,6 +46,7 @@ class Robot:
     limits: Floats  # (hinges, 2): the least and the most
     speeds: Floats  # (hinges,), radians a second: the most that each motor can do
     torques: Floats  # (hinges,), newton metres, likewise; infinite where that is not known
+    drives: Floats  # (hinges, 2): each motor's inertia at its hinge, and its damping; zero where that is not known
     columns: Ints  # The hinges in the model's order, which is that of every file
     joints: Mapping[str, tuple[int, ...]]  # The hinged bones of the chest, the head and each limb's joints, top first
     masses: Floats  # (1 + hinges,), by bone
@@ -80,6 +81,7 @@ class Mechanism:
     limits: Floats  # (hinges, 2)
     speeds: Floats  # (hinges,), NaN where the file states none
     torques: Floats  # (hinges,), infinite where it states none
+    drives: Floats  # (hinges, 2), as a `Robot`'s
     bodies: Bodies  # Their links as `bones`, and their places and rotations in the world
     masses: Floats  # (bodies,)
     mass_centres: Floats  # (bodies, 3)

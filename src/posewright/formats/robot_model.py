@@ -54,6 +54,7 @@ def read_mechanism(path: Path, text: bytes | None = None) -> Mechanism:
         np.clip(ranges, middles - most, middles + most),
         stated[:, 0],
         np.where(slides, np.inf, torques),
+        np.c_[model.dof_armature, model.dof_damping][model.jnt_dofadr[joints]],
         Bodies(
             tuple(model.body(body).name or f"body_{body}" for body in bodies),
             links[bodies],

@@ -57,6 +57,7 @@ def unitree_g1(rev_1_0: bool = False) -> Character:
         np.array([link.limits for link in links], float),
         speeds,
         torques,
+        np.zeros((len(links), 2)),
         np.arange(len(links)),
         {joint: tuple(bones[key] for key in keys if key.startswith(start)) for joint, start in joints.items()},
         *masses_of(keys[:count], masses),

@@ -73,6 +73,7 @@ def character_of_robot(mechanism: Mechanism, bone_map: BoneMap) -> Character:
         mechanism.limits[hinges],
         np.where(np.isnan(speeds), USUAL_SPEED, speeds),
         mechanism.torques[hinges],
+        mechanism.drives[hinges],
         np.argsort(hinges),
         joints,
         *_masses(mechanism, places[: len(links)]),

@@ -13,7 +13,8 @@ from posewright.solve.balance.mechanics import Plant, carried, cross, matrices_o
 from posewright.solve.body.skin import points_of
 from posewright.solve.environment import Environment
 
-# Assumptions. Lengths are for legs of 0.7 m or less, and grow with longer ones.
+# Assumptions. Lengths are for the usual legs, and grow with longer ones.
+USUAL_LEG = 0.7
 TOUCHING = 0.004  # A link that is this near to a surface, and still, bears on it...
 PATCH = 0.008  # ...wherever its skin is this near.
 SETTLED = 0.009  # It takes little load unless it is this near in the frames before and after.
@@ -22,6 +23,7 @@ UPWARD = np.sqrt(0.5)  # Of the normal of a surface that can be stood on
 STOPPED = np.radians(1)  # From the end of an ankle's range
 STILL = 0.4  # Metres a second
 WATCHED = 0.08  # No link is expected to come further than this to a surface.
+SMALL_LEG, SMALLEST = 0.5, 0.6  # They shrink with a machine's shorter ones, to this share, or it would step in jolts.
 _FRAMES_AT_ONCE = 1024
 _CORNERS = np.array([[1.0, 1], [1, -1], [-1, -1], [-1, 1]])
 UP = np.array([0, 1.0, 0])
@@ -70,6 +72,7 @@ def contacts_of(plant: Plant, poses: Floats, fps: float, environment: Environmen
     tips = np.zeros((*placed.shape[:2], 2), bool)
     for at, (roll, pitch) in zip(np.searchsorted(links, plant.feet), plant.ankles, strict=False):
         stopped = np.minimum(poses[:, roll] - plant.lower[roll], plant.upper[roll] - poses[:, roll]) < STOPPED
+        stopped &= sum(each[4] for each in found) > 1  # On one foot, the body can lean until that lies flat.
         for first, last in runs(found[at][4]):
             tips[max(first - 2, 0) : last + 3, at, 0] |= stopped[first : last + 1].mean() > 0.5
         tips[:, at] |= roll < 0, pitch < 0
@@ -94,7 +97,8 @@ def retouched(
 
 
 def size_of(plant: Plant) -> float:
-    return max(plant.leg / 0.7, 1)
+    small = min(max(plant.leg / SMALL_LEG, SMALLEST), 1) if plant.motorised else 1
+    return max(plant.leg / USUAL_LEG, 1) * small
 
 
 def _skin(plant: Plant, link: int, placed: Floats) -> Floats:
@@ -162,7 +166,7 @@ def _touches(
         bears = ((gap < near * size) | grips) & (fps * np.linalg.norm(slips, axis=2).min(axis=0) < STILL * size)
     reach = (points - at[:, None]) @ (_CORNERS @ tangents_of(turns, normals)).swapaxes(1, 2)
     patch = PATCH * (
-        min(plant.leg / 0.7, 1) if plant.motorised and link in plant.feet else size
+        min(plant.leg / USUAL_LEG, 1) if plant.motorised and link in plant.feet else size
     )  # A sole does not give.
     outside = gaps > np.maximum(gap, np.where(grips, 2 * GRIPPING * size, patch))[:, None]
     chosen = (reach - (3 * gaps + outside)[..., None]).argmax(axis=1)

@@ -11,7 +11,7 @@ from posewright.core import rotations
 from posewright.core.arrays import Bools, Floats
 from posewright.core.euler import from_vector, swing, to_vector
 from posewright.core.signals import blur, bridge, distances, ease, nearness, ramp, runs
-from posewright.solve.balance.contacts import TOUCHING, UP, UPWARD, Contacts, retouched, tangents_of
+from posewright.solve.balance.contacts import TOUCHING, UP, UPWARD, USUAL_LEG, Contacts, retouched, size_of, tangents_of
 from posewright.solve.balance.mechanics import Plant, carried, matrices_of
 from posewright.solve.environment import Environment
 
@@ -47,7 +47,12 @@ def replanted(plant: Plant, contacts: Contacts, fps: float, environment: Environ
         _move(placed, _lower_leg(plant, contacts, side), changes / np.maximum(excess / STRAIN, 1)[:, None], down, fps)
         placed[:, at, 2::-2] += _without_skids(plant, flat, at, down, fps)
         seconds, normals = np.minimum(np.minimum(*distances(down)), len(down)) / fps, flat.normals[:, at]
-        wanted = np.minimum(contacts.gaps[:, at], SOFT_LANDING / 2 * seconds**2).clip(CLEAR) * ~down
+        wanted = (
+            np.minimum(contacts.gaps[:, at], SOFT_LANDING * size_of(plant) / 2 * seconds**2).clip(
+                CLEAR * size_of(plant)
+            )
+            * ~down
+        )
         gaps = flat.gaps[:, at] + ((placed[:, at, :3] - start) * normals).sum(axis=1)
         placed[:, at, 1] += (wanted - gaps) * (normals[:, 1] > UPWARD) / normals[:, 1].clip(UPWARD)
     return with_feet_apart(
@@ -86,7 +91,7 @@ def _seated(plant: Plant, contacts: Contacts, fps: float, environment: Environme
     """
     own = np.isin(contacts.links, plant.seat) & (contacts.normals[..., 1] > UPWARD)
     own &= carried(contacts.placed, contacts.nearest)[..., 1] - contacts.gaps > environment.ground.floor + plant.leg / 5
-    gaps = np.where(own, contacts.gaps, plant.leg).min(axis=1) - TOUCHING * min(plant.leg / 0.7, 1)
+    gaps = np.where(own, contacts.gaps, plant.leg).min(axis=1) - TOUCHING * min(plant.leg / USUAL_LEG, 1)
     shares = 1 - ramp(gaps := gaps.clip(0), HOVERING * plant.leg, 2 * HOVERING * plant.leg)
     if not shares.any():
         return contacts

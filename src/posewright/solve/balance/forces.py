@@ -16,13 +16,11 @@ EFFORT = 0.8  # Of a motor's torque, which leaves a controller some room
 FLEETING = 0.07  # Body weights, along each edge of the friction cone of a corner that is landing or lifting
 RESPONSE_SECONDS = 0.02  # A motor is loaded by the accelerations of about this long, and not by one frame's.
 LEVER = 0.3  # Legs. A moment counts as a force at this distance.
-WEIGHT, TOLERANCE = (
-    400.0,
-    0.04,
-)  # Of what is unexplained: its cost is squared within the tolerance, and linear beyond it.
+WEIGHT, TOLERANCE = 1200.0, 0.04  # What is unexplained costs its square within the tolerance, and linearly beyond it.
 THRIFT = 0.03  # The cost of a motor's whole effort, squared. Contacts share the load so that the sum is least.
-OVERLOAD, SOFTNESS = 60.0, 0.04  # The cost of going past that effort, squared, which sets in over this share of it
-CALM = 0.2  # The cost of a squared g of the centre of mass, which spreads a push over the time that there is
+OVERLOAD, SOFTNESS = 180.0, 0.04  # The cost of going past that effort, squared, which sets in over this share of it
+CALM = 1.0  # The cost of a squared g of the centre of mass, which spreads a push over the time that there is
+SMOOTH, SMOOTH_SECONDS = 8.0, 0.04  # Likewise, of the part of that acceleration which is briefer than this
 _EDGES = np.array([[1.0, 0], [-1, 0], [0, 1], [0, -1]])
 
 
@@ -54,13 +52,17 @@ class Forces:
         wrenches = now.wrenches(self._points.repeat(4, axis=1), self._edges)
         self._pushes = now.rows(wrenches, self._links, self._motors) * self._scales[:, None]
 
-    def changes(self, now: Mechanics) -> tuple[Floats, Floats]:
-        """Of the rows with the unknowns: with their second differences, and with themselves."""
+    def slopes(self, now: Mechanics) -> Floats:
+        """(frames - 2, rows, 3 * unknowns): of each inner frame's rows, with the frame before, itself and the next."""
         pushes = (self._amounts.values[..., None] * self._edges).reshape(len(self._edges), -1, 4, 3).sum(axis=2)
         masses, stiffness = now.changes(self._motors, self._points, pushes, self._links[::4])
-        return masses * (self._scales[:, None] * self._fps**2 / now.linkage.plant.gravity), stiffness * self._scales[
-            :, None
-        ]
+        plant, own = now.linkage.plant, (6 + np.arange(len(self._motors)), self._motors)
+        masses, drags = masses * (self._fps**2 / plant.gravity), np.zeros(masses.shape[1:])
+        inertias, dampings = plant.drives[now.linkage.channels[self._motors]].T
+        masses[:, own[0], own[1]] += inertias * self._fps**2
+        drags[own] = dampings * self._fps / 2
+        slopes = np.concatenate([masses[:-2] - drags, stiffness[1:-1] - 2 * masses[1:-1], masses[2:] + drags], axis=2)
+        return np.asarray(slopes * self._scales[:, None])
 
     def cost(self, barrier: float) -> tuple[Floats, Floats]:
         """Its curvature (frames, rows, rows) and gradient (frames, rows), with the best forces for any change."""
@@ -83,8 +85,9 @@ class Forces:
         rising = costs * -np.expm1(-over / SOFTNESS)
         weights = self._weights + blur(slopes.swapaxes(1, 2) @ (rising[..., None] * slopes), width)
         urges = self._multipliers + blur(np.einsum("fmr,fm->fr", slopes, costs * over * np.sign(torques)), width)
-        np.einsum("frr->fr", weights)[:, 3:6] += CALM
+        np.einsum("frr->fr", weights)[:, 3:6] += CALM + SMOOTH
         urges[:, 3:6] += CALM * (self._needs[:, 3:6] - (0, 1, 0))
+        urges[:, 3:6] += SMOOTH * (self._needs[:, 3:6] - blur(self._needs[:, 3:6], SMOOTH_SECONDS * self._fps))
         return weights, urges
 
     def advance(self, changes: Floats | float, barrier: float) -> None:

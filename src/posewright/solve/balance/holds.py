@@ -12,7 +12,7 @@ from posewright.solve.balance.mechanics import Mechanics, Plant, carried, matric
 # Assumptions.
 WEIGHT, FADE = 1e6, 0.002  # Of a squared leg, on a surface. It fades with the cube of the gap over these metres.
 LEVER = 0.2  # Legs: a turn counts as a shift at this distance.
-SWING = 0.05  # Of that weight, along the surface
+SWING = 0.05  # Of that weight, along the surface, once it is clear of that
 SEATED = 0.1, 0.5  # Of the root of that weight: for such a link's tilt, and for its place and heading
 TIPPING = 0.003  # Likewise, for the tilt of a foot whose ankle cannot make it
 ALOFT = 0.003  # Of that weight, in a flight, where the feet go with the body

@@ -26,6 +26,7 @@ class Plant:
     gravity: float  # Metres a second squared
     inertias: Floats  # (links with a mass, 3, 3): about its centre, in its own space, for a body of 1 kg
     torques: Floats  # (channels,): the most that each hinge can give, over the body's weight; or infinite
+    drives: Floats  # (channels, 2): each motor's own inertia and damping, over the body's weight
     stiffness: Floats  # (channels,): the cost of a squared radian, or leg, of change. An infinite one is never changed.
     lower: Floats  # (channels,). A range stretches to the motion as it is given.
     upper: Floats
@@ -104,7 +105,7 @@ class Mechanics:
 
     def __init__(self, linkage: Linkage, poses: Floats) -> None:
         self.linkage, body = linkage, linkage.plant.body
-        self.placed = body.tree.place(poses)
+        self.placed, self._values = body.tree.place(poses), poses[:, linkage.channels]
         self._centres = carried(self.placed[:, : len(body.masses)], body.mass_centres)
         self.centre = (body.masses @ self._centres)[:, None]  # (frames, 1, 3)
         self._origins = self.placed[:, linkage.owners, :3] - self.centre
@@ -138,12 +139,15 @@ class Mechanics:
         rates = np.concatenate([np.diff(momenta, axis=0), np.diff(self._centres, 2, axis=0)], axis=2)
         rates = np.concatenate([rates[:1], rates, rates[-1:]]) * fps**2 / plant.gravity + (0, 0, 0, 0, 1, 0)
         rates[..., 3:] *= plant.body.masses[:, None]
-        self._forces, found = rates[..., 3:], []
-        for each in (rates, blur(rates, felt * fps)):
+        self._forces, found, angles = rates[..., 3:], [], self._values[:, motors]
+        inertias, dampings = plant.drives[self.linkage.channels[motors]].T
+        losses = inertias * np.diff(angles, 2, axis=0) * fps**2 + dampings * (angles[2:] - angles[:-2]) * fps / 2
+        losses = np.concatenate([losses[:1], losses, losses[-1:]])
+        for each, lost in ((rates, losses), (blur(rates, felt * fps), blur(losses, felt * fps))):
             wrenches = self.wrenches(self._centres, each[..., 3:])
             wrenches[..., :3] += each[..., :3]
             torques = (self.screws[:, motors] * (self.linkage.moves[motors][:, links] @ wrenches)).sum(axis=2)
-            found.append(np.c_[wrenches.sum(axis=1), torques])
+            found.append(np.c_[wrenches.sum(axis=1), torques + lost])
         return found[0], found[1]
 
     def changes(self, motors: Ints, points: Floats, pushes: Floats, links: Ints) -> tuple[Floats, Floats]:

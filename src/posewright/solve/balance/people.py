@@ -55,6 +55,7 @@ def _plant_of(body: BodyModel) -> Plant:
         GRAVITY * body.scale,
         body.masses[:FIRST_FINGER, None, None] * (_GYRATION * leg) ** 2 * np.eye(3),
         np.full(len(body.lower), np.inf),
+        np.zeros((len(body.lower), 2)),
         np.r_[_ROOT, np.repeat(joints, 3)],
         body.lower,
         body.upper,

@@ -1,5 +1,7 @@
 """Find where a motion cannot be performed, and balance it there, a window at a time."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from posewright.core.arrays import Bools, Floats, Ints
@@ -16,7 +18,8 @@ REACH_SECONDS = 1.2  # A body falls in a third of this, so nothing that it does 
 LONGEST_FLIGHT = 1.0  # Seconds. A body that has no contact for longer is borne by something unseen.
 BRIEF_SECONDS = 0.05  # What a frame lacks is averaged over this long, so that a single jolt starts nothing.
 EASING_SECONDS = 0.4  # Before and after an overlap
-SPRING = 0.5  # Radians by which a straight knee is bent, about a flight
+SPRING = 0.35  # Radians by which a straight knee is bent, about a flight
+FIRM_ROOT = 1000.0  # Times its usual stiffness
 AT_REST = 0.15  # Radians or legs a second
 _WINDOW, _RUN_ON = 300, 15  # Frames that are solved at once, and those after them that are solved again
 _RESTING = 3  # Frames that are added where a motion starts or ends at rest
@@ -110,8 +113,16 @@ def _balance(
             trajectory = Trajectory(plant, own := contacts.at(span), fps, ~free[span])
             sprung = _springing(plant, reference[span], own, fps) * free[span, None]
             solved = trajectory.balanced(reference[span], sprung, poses[span] + sprung, explained[span], still[span])
-            poses[span] = settled(plant, own, fps, ~free[span], _within_leeway(plant, poses[span], solved))
+            poses[span] = settled(
+                _with_firm_root(plant), own, fps, ~free[span], _within_leeway(plant, poses[span], solved)
+            )
     return free
+
+
+def _with_firm_root(plant: Plant) -> Plant:
+    """What little is left after balancing is for the limbs to mend. To move the root would undo the balance."""
+    root = np.arange(len(plant.stiffness)) < 3 + plant.body.tree.links["end"][0]
+    return replace(plant, stiffness=plant.stiffness * np.where(root, FIRM_ROOT, 1))
 
 
 def _springing(plant: Plant, poses: Floats, contacts: Contacts, fps: float) -> Floats:

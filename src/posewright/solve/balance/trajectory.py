@@ -17,13 +17,11 @@ from posewright.solve.balance.solids import WORLD
 
 # Assumptions. Costs are for each frame, as `Plant.stiffness` is.
 SMOOTHING_SECONDS = 0.1, 0.06  # A change's speed and its acceleration cost as much as itself over these times.
-JOLT, JOLT_SECONDS = (
-    3e-5,
-    0.15,
-)  # The squared cost of a motor's accelerations that are briefer, in m/s² at a leg's length
+JOLT, JOLT_SECONDS = 6e-5, 0.15  # The cost of a motor's squared radian a second squared, if it is briefer than this
 ENDS = 30.0  # The root is this many times as stiff in the first and last frames, so that the clip still meets others.
 MOST_CHANGE = np.radians(9)  # On average over the hinges. Beyond it they stiffen, whatever is then left unexplained.
 LONGEST_STEP, DAMPING, OVERSHOOT = 0.6, 0.3, 0.05  # A frame whose step turns back by more than the last is damped more.
+RELAXING, TIGHTENING = 0.5, 8.0  # Each step multiplies the damping by the first, plus the second where it overshot.
 HOLDING_DAMPING = 30.0  # A knee that is nearly straight would otherwise leap.
 BARRIERS = np.geomspace(1e-2, 1e-4, 6)  # One for each step...
 MORE_STEPS, SETTLING = 5, 0.012  # ...and up to so many more, while the steps' root mean square is over these radians
@@ -65,7 +63,7 @@ class Trajectory:
         clearances, forces = Clearances(given, self._contacts), Forces(self._contacts, given, self._fps, BARRIERS[0])
         values, loosening = self._bounded(reference, poses, BARRIERS[0] / 10), np.ones((len(poses), len(channels)))
         loosening[self._holds.flying, :3], loosening[[0, -1], :3] = ALOFT, ENDS
-        jolts = JOLT * (self._plant.leg * self._fps**2) ** 2 * (np.arange(len(channels)) >= 6) * self._plant.motorised
+        jolts = JOLT * self._fps**4 * (np.arange(len(channels)) >= 6) * self._plant.motorised
         smoothed = blur(reference[:, channels], JOLT_SECONDS * self._fps, keep_slope=True)
         stiffening, change, damping, last = 1.0, 0.0, np.full((len(poses), 1), DAMPING), np.zeros(1)
         settling = SETTLING * ((self._plant.solids.each["link"] == WORLD).sum() <= 1)  # Among props it settles slowly.
@@ -81,8 +79,7 @@ class Trajectory:
             equations.add_differences(2, jolts, np.diff(values.values - smoothed, 2, axis=0))
             self._holds.add(now, equations)
             clearances.add(now, equations)
-            (masses, tipping), (weights, urges) = forces.changes(now), forces.cost(barrier)
-            slopes = np.concatenate([masses[:-2], tipping[1:-1] - 2 * masses[1:-1], masses[2:]], axis=2)
+            slopes, (weights, urges) = forces.slopes(now), forces.cost(barrier)
             weights, urges = (weights * explained[:, None, None])[1:-1], (urges * explained[:, None])[1:-1]
             equations.add_rows(slopes, weights @ slopes, urges)
             step = equations.step(self._fixed)
@@ -90,7 +87,7 @@ class Trajectory:
             forces.advance(np.pad(expected, ((1, 1), (0, 0))), barrier)
             values.advance(step / max(np.abs(step / self._units).max() / LONGEST_STEP, 1), barrier / 10)
             overshot = (step * last).sum(axis=1) < -(OVERSHOOT**2)
-            damping, last = damping * (1 + 20 * blur(overshot.astype(float), 1.0)[:, None]), step
+            damping, last = damping * (RELAXING + TIGHTENING * blur(overshot.astype(float), 1.0)[:, None]), step
             change = np.abs(values.values - reference[:, channels])[:, 6:].mean()
             stiffening = max(stiffening * (change / MOST_CHANGE) ** 4, 1)
         poses[:, channels] = values.values

@@ -29,7 +29,7 @@ from posewright.solve.robots.solids import solids_of_robot
 
 # Assumptions: the cost of a squared leg or radian of change. The pelvis shifts first, and the legs follow it.
 _ROOT = 2, 6, 2, np.inf, np.inf, np.inf, 8, 8, 8
-_STIFFNESS = {"chest": 6, "head": np.inf, "shoulder": 2, "elbow": 2, "wrist": 2, "hip": 0.7, "knee": 0.5, "ankle": 0.3}
+_STIFFNESS = {"chest": 6, "head": np.inf, "shoulder": 8, "elbow": 8, "wrist": 2, "hip": 0.7, "knee": 0.5, "ankle": 0.3}
 _NOTICED = 0.005  # Legs of overlap. Hulls are no more exact than that.
 _CARRYING = 100.0  # Two arms that hold one thing are this many times as stiff.
 _FRICTION, _INSET = 0.55, 0.6  # Each leaves a controller some room.
@@ -151,6 +151,7 @@ def _plant_of(character: Character) -> Plant:
         GRAVITY,
         turns @ robot.inertias @ turns.swapaxes(1, 2) / mass,
         np.r_[np.full(FIRST_HINGE, np.inf), robot.torques / (mass * GRAVITY)],
+        np.r_[np.zeros((FIRST_HINGE, 2)), robot.drives / (mass * GRAVITY)],
         stiffness,
         body.lower,
         body.upper,
