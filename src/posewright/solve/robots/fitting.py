@@ -13,6 +13,7 @@ from posewright.solve.environment import Environment
 from posewright.solve.ik.solver import FrameSolver
 from posewright.solve.ik.tasks import TASK
 from posewright.solve.kernels.kinematics import PLACEMENT
+from posewright.solve.robots.arm_paths import shoulder_paths
 from posewright.solve.robots.robot_model import FIRST_HINGE, robot_model_of
 from posewright.solve.robots.targets import fill_targets
 
@@ -59,6 +60,10 @@ def _fitted(character: Character, poses: Floats, fps: float, before: Floats | No
         history[0, FIRST_HINGE:] = hinge_angles(character.skeleton, character.robot, before)
         joints["angles"] = history[0, joints["channels"]] * (joints["lower"] < joints["upper"])
         joints["fresh"], joints["resumed"] = False, True
+    else:
+        paths = shoulder_paths(model, humanoid, poses, fps)
+        np.copyto(fitted, paths, where=np.isfinite(paths))
+        joints["planned"] = np.isfinite(paths[0, joints["channels"][:, 0]])
     space = model.links, joints, (body.probes, np.empty(len(body.probes))), np.empty((len(model.links), PLACEMENT))
     for first in range(0, len(poses), _FRAMES_AT_ONCE):
         span = slice(first, first + _FRAMES_AT_ONCE)

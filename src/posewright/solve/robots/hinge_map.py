@@ -34,7 +34,7 @@ GIMBAL_SECONDS = 0.001  # Where the outer axes nearly line up, the first hinge l
 
 
 @subroutine
-def _angle_about(axis: Vector, start: Vector, end: Vector) -> float:
+def angle_about(axis: Vector, start: Vector, end: Vector) -> float:
     return math.atan2(dot(axis, cross(start, end)), dot(start, end) - dot(axis, start) * dot(axis, end))
 
 
@@ -57,7 +57,7 @@ def _excess(joint: Records, angles: Vector) -> float:
 
 
 @subroutine
-def _followed(joint: Records, whole: Quaternion, seconds: float) -> Vector:
+def followed(joint: Records, whole: Quaternion, seconds: float) -> Vector:
     """The angles nearest to the last frame's that give a rotation. The middle axis is square to the other two."""
     a, b, c, (first, middle, _) = vector(joint.a), vector(joint.b), vector(joint.c), vector(joint.angles)
     if joint.hinges == 3:  # It brings the middle axis square to where the last should point.
@@ -66,7 +66,7 @@ def _followed(joint: Records, whole: Quaternion, seconds: float) -> Vector:
         first += math.atan2(2 * x * y, x * x - y * y + GIMBAL_SECONDS / seconds) / 2
         whole = compose(hinge(a, -first), whole)
     if joint.hinges >= 2:
-        middle = _angle_about(b, c, turn(whole, c))
+        middle = angle_about(b, c, turn(whole, c))
         whole = compose(hinge(b, -middle), whole)
     last = 2 * math.atan2(dot((whole[0], whole[1], whole[2]), c), whole[3])
     return _near((first, middle, last), vector(joint.angles))
@@ -76,7 +76,7 @@ def _followed(joint: Records, whole: Quaternion, seconds: float) -> Vector:
 def _best_solution(joint: Records, angles: Vector) -> Vector:
     """Of those that give the same rotation, the angles that lie least far outside the ranges."""
     centre = times(plus(vector(joint.lower), vector(joint.upper), 1.0), 0.5)
-    lined_up = _angle_about(vector(joint.b), vector(joint.c), vector(joint.a))
+    lined_up = angle_about(vector(joint.b), vector(joint.c), vector(joint.a))
     one, other = _near(angles, centre), (angles[0] + math.pi, 2 * lined_up - angles[1], angles[2] + math.pi)
     other = _near(other, centre)
     return other if joint.hinges == 3 and _excess(joint, other) < _excess(joint, one) else one
@@ -85,7 +85,7 @@ def _best_solution(joint: Records, angles: Vector) -> Vector:
 @subroutine
 def _reference(joint: Records, whole: Quaternion, seconds: float) -> Vector:
     """Advance a joint by one frame. Returns its angles, within their ranges."""
-    angles, shown = _followed(joint, whole, seconds), _clamped(joint, vector(joint.angles))
+    angles, shown = followed(joint, whole, seconds), _clamped(joint, vector(joint.angles))
     worth = 0.0 if joint.fresh else WORTH_A_FLIP
     if joint.progress >= 1 and _excess(joint, angles) > worth:
         best = _best_solution(joint, angles)
@@ -114,12 +114,16 @@ def map_joint(joint: Records, links: Records, seconds: float, targets: Floats, p
     since a hand that was held to its own would keep the arm wound up against a limit, and then snap.
     """
     above, target = facing(targets, joint.parent), facing(targets, joint.link)
-    first, middle, last = angles = _reference(joint, compose(undo(above), target), seconds)
+    if joint.planned:
+        angles, joint.progress = (pose[joint.channels[0]], pose[joint.channels[1]], pose[joint.channels[2]]), math.inf
+    else:
+        angles = _reference(joint, compose(undo(above), target), seconds)
+    first, middle, last = angles
     for slot in range(3 - joint.hinges, 3):
         pose[joint.channels[slot]] = angles[slot]
     if joint.elbow:  # A person's forearm rolls from the elbow, and a robot's only from further down.
         put(targets, joint.link, origin(targets, joint.link), compose(above, hinge(vector(joint.c), joint.angles[2])))
-    if joint.tolerance == math.inf or angles == vector(joint.angles):
+    if joint.tolerance == math.inf or (angles == vector(joint.angles) and not joint.planned):
         return
     own = compose(compose(hinge(vector(joint.a), first), hinge(vector(joint.b), middle)), hinge(vector(joint.c), last))
     x, y, z, w = compose(compose(above, own), undo(target))

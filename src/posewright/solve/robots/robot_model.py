@@ -88,6 +88,7 @@ JOINT = np.dtype(  # Up to three hinges in a row. With fewer, the first slots ar
         ("progress", "f8"),  # Of that change, which ends at 1
         ("fresh", "?"),  # There was no frame before.
         ("resumed", "?"),  # `angles` are as they were shown, perhaps in the middle of a change.
+        ("planned", "?"),  # Each pose comes with its angles, which were chosen for the whole motion.
     ],
     align=True,
 )
@@ -140,7 +141,23 @@ def _joint(body: ArticulatedBody, bones: list[int], pivot: int, tolerance: float
     channels = np.array(bones[:1] * idle + bones) - 1 + FIRST_HINGE
     ranges = (np.r_[np.zeros(idle), each[channels[idle:]]] for each in (body.lower, body.upper))
     parent, axes = body.tree.links["parent"][bones[0]], body.tree.hinges["axis"][channels - 3]
-    return bones[-1], parent, pivot, len(bones), channels, *axes, *ranges, tolerance, elbow, 0, 0, np.inf, True, False
+    return (
+        bones[-1],
+        parent,
+        pivot,
+        len(bones),
+        channels,
+        *axes,
+        *ranges,
+        tolerance,
+        elbow,
+        0,
+        0,
+        np.inf,
+        True,
+        False,
+        False,
+    )
 
 
 def _body_of(character: Character) -> ArticulatedBody:

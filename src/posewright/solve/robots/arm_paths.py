@@ -1,0 +1,157 @@
+"""The path of a shoulder's three hinges through a whole motion, by dynamic programming.
+
+They give an arm's direction in two ways, which meet where the outer axes line up. A shoulder that only follows its last
+frame winds up against a limit, and must then swing round to the other way. Seen whole, it can cross over in good time.
+"""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from posewright.core import rotations
+from posewright.core.arrays import Bytes3, Floats, Floats1, Floats2, Floats3
+from posewright.core.humanoid import INDEX, SIDES
+from posewright.core.jit import kernel, subroutine
+from posewright.core.signals import blur, nearness
+from posewright.solve.body.kinematic_tree import KinematicTree
+from posewright.solve.kernels.records import Records
+from posewright.solve.kernels.vectors import (
+    Vector,
+    compose,
+    cross,
+    dot,
+    hinge,
+    quaternion,
+    store,
+    turn,
+    vector,
+    wrapped,
+)
+from posewright.solve.robots.hinge_map import angle_about, followed
+from posewright.solve.robots.robot_model import JOINT, RobotModel
+
+# Assumptions. A cost is a squared distance, in lengths of the arm.
+RATE, SPACING, REACH = 15.0, np.radians(10), 5  # Samples a second; the grid of the outer hinges; its steps to a sample
+HASTE = 0.002  # The cost of a hinge's squared radian a second
+ELBOW, TWIST = 0.3, 0.02  # The cost of a squared radian of the upper arm's direction, and of its twist
+BLUR_SECONDS = 0.06
+NEAR, LEAVING_SECONDS = 0.6, 0.3  # Radians from the rough path; and the time in which the exact one gives way to that
+
+
+def shoulder_paths(model: RobotModel, humanoid: KinematicTree, poses: Floats, fps: float) -> Floats:
+    """Angles (frames, channels) for the shoulders, and NaN for any other hinge. poses: the humanoid's."""
+    paths = np.full((len(poses), len(model.body.lower)), np.nan)
+    frames = np.linspace(0, len(poses) - 1, round(len(poses) * min(RATE / fps, 1)) + 1).round().astype(int)
+    for side, arm in zip(SIDES, model.body.arms, strict=True):
+        (at,) = np.flatnonzero(np.isin(model.joints["link"], arm))[:1]
+        if (joint := model.joints[at])["hinges"] == 3:
+            own, (turns, wrists) = model.joints[at : at + 1].copy(), _wanted(model, joint, humanoid, poses, side)
+            rough = _path(own, turns[frames], wrists[frames])
+            rough = np.column_stack([np.interp(np.arange(len(poses)), frames, each) for each in rough.T])
+            paths[:, joint["channels"]] = _exact_where_near(own, turns, blur(rough, BLUR_SECONDS * fps), fps)
+    return paths
+
+
+def _exact_where_near(joints: Records, turns: Floats, rough: Floats, fps: float) -> Floats:
+    """Angles (frames, 3) that give the rotations exactly wherever that keeps near to the rough ones, and in range."""
+    _follow(joints, turns, exact := rough.copy())
+    inside = np.clip(exact, joints[0]["lower"], joints[0]["upper"])
+    strays = np.linalg.norm(exact - rough, axis=1) + np.abs(exact - inside).sum(axis=1) > NEAR
+    return np.asarray(inside + nearness(strays, LEAVING_SECONDS * fps)[:, None] * (rough - inside))
+
+
+def _wanted(
+    model: RobotModel, joint: Records, humanoid: KinematicTree, poses: Floats, side: str
+) -> tuple[Floats, Floats]:
+    """A shoulder's rotations (frames, 4), and the wrist's places (frames, 3) in the upper arm's space, in arms."""
+    above, arm = (
+        rotations.multiply(humanoid.track(poses, link["driver"])[:, 3:7], link["in_stance"])
+        for link in model.links[[joint["parent"], joint["link"]]]
+    )
+    shoulder, wrist = (humanoid.track(poses, INDEX[f"{name}_{side}"])[:, :3] for name in ("shoulder", "wrist"))
+    length = np.linalg.norm(humanoid.stance[INDEX[f"wrist_{side}"]] - humanoid.stance[INDEX[f"shoulder_{side}"]])
+    wrists = rotations.rotate(rotations.inverse(arm), wrist - shoulder) / length
+    return np.ascontiguousarray(rotations.multiply(rotations.inverse(above), arm)), np.ascontiguousarray(wrists)
+
+
+def _path(joints: Records, turns: Floats, wrists: Floats) -> Floats:
+    """(samples, 3), for the one joint."""
+    lower, upper = joints[0]["lower"], joints[0]["upper"]
+    firsts, lasts = (np.linspace(lower[at], upper[at], int((upper[at] - lower[at]) / SPACING) + 2) for at in (0, 2))
+    middles, totals = np.empty((len(turns), len(firsts))), np.zeros((3, len(firsts), len(lasts)))
+    came = np.zeros((2 * len(turns), len(firsts), len(lasts)), np.uint8)
+    _search(joints, turns, wrists, firsts, np.array([lasts, np.cos(lasts), np.sin(lasts)]), middles, totals, came)
+    (first, last), path = np.unravel_index(totals[0].argmin(), came.shape[1:]), []
+    for sample in reversed(range(len(turns))):
+        path.append((firsts[first], middles[sample, first], lasts[last]))
+        last = came[2 * sample + 1, first, last]
+        first = came[2 * sample, first, last]
+    return np.array(path[::-1])
+
+
+@subroutine
+def _add_costs(joint: Records, whole: Floats, wrist: Vector, first: float, lasts: Floats, costs: Floats) -> float:
+    """To `costs` (lasts,), at one angle of the first hinge. Returns the middle hinge's best angle there."""
+    b, c, centre = vector(joint.b), vector(joint.c), (joint.lower[1] + joint.upper[1]) / 2
+    left = compose(hinge(vector(joint.a), -first), quaternion(whole))
+    middle = min(max(centre + wrapped(angle_about(b, c, turn(left, c)) - centre), joint.lower[1]), joint.upper[1])
+    left = compose(hinge(b, -middle), left)  # What the last hinge would have to do
+    fixed, cosine, sine = 0.0, 0.0, 0.0
+    for weight, point in ((1.0, wrist), (ELBOW, c), (TWIST, b)):
+        wanted = turn(left, point)
+        along = dot(c, point) * dot(c, wanted)
+        fixed += 2 * weight * (dot(point, point) - along)
+        cosine += 2 * weight * (dot(point, wanted) - along)
+        sine += 2 * weight * dot(cross(c, point), wanted)
+    for last in range(len(costs)):
+        costs[last] += fixed - cosine * lasts[1, last] - sine * lasts[2, last]
+    return float(middle)
+
+
+@kernel
+def _search(
+    joints: Annotated[Records, JOINT, 1],
+    turns: Floats2,
+    wrists: Floats2,
+    firsts: Floats1,
+    lasts: Floats2,
+    middles: Floats2,
+    totals: Floats3,
+    came: Bytes3,
+) -> None:
+    """Fills `middles` (samples, firsts), and the least cost of ending in each state, `totals[0]` (firsts, lasts).
+
+    lasts: (3, lasts), with their cosines and sines. came: (2 * samples, firsts, lasts), the first hinge's step before
+    each state, and then the last hinge's.
+    """
+    haste, count = HASTE * RATE**2, lasts.shape[1]
+    for sample in range(len(turns)):
+        before = max(sample - 1, 0)
+        totals[1:] = 0
+        for to in range(len(firsts)):
+            wrist = vector(wrists[sample])
+            middles[sample, to] = _add_costs(joints[0], turns[sample], wrist, firsts[to], lasts, totals[2, to])
+            totals[1, to] = math.inf
+            for source in range(max(to - REACH, 0), min(to + REACH + 1, len(firsts)) if sample else 0):
+                moved = (firsts[to] - firsts[source]) ** 2 + (middles[sample, to] - middles[before, source]) ** 2
+                for last in range(count):
+                    total = totals[0, source, last] + haste * moved
+                    if total < totals[1, to, last]:
+                        totals[1, to, last], came[2 * sample, to, last] = total, source
+        for first in range(len(firsts)):
+            for to in range(count):
+                totals[0, first, to] = math.inf if sample else 0.0
+                for source in range(max(to - REACH, 0), min(to + REACH + 1, count)):
+                    total = totals[1, first, source] + haste * (lasts[0, to] - lasts[0, source]) ** 2
+                    if total < totals[0, first, to]:
+                        totals[0, first, to], came[2 * sample + 1, first, to] = total, source
+                totals[0, first, to] += totals[2, first, to]
+
+
+@kernel
+def _follow(joints: Annotated[Records, JOINT, 1], turns: Floats2, angles: Floats2) -> None:
+    """Move each frame's angles to the nearest that give its rotation."""
+    for frame in range(len(turns)):
+        store(joints[0].angles, vector(angles[frame]))
+        store(angles[frame], followed(joints[0], quaternion(turns[frame]), 1 / RATE))
