@@ -14,7 +14,7 @@ from posewright.core.signals import runs
 from posewright.gates.brief import limb_moved
 from posewright.gates.geometry.mesh import limb_of, marks, whole_limb
 from posewright.gates.geometry.overlaps import find_overlaps
-from posewright.gates.geometry.poses import BODY_JOINTS, poses_from_angles
+from posewright.gates.geometry.poses import BODY_JOINTS, Poses, poses_from_angles
 from posewright.gates.geometry.surfaces import surfaces_of
 from posewright.gates.motion.limits import stopping
 from posewright.gates.subject import Subject
@@ -67,6 +67,7 @@ def _readings(subject: Subject, frames: list[int], angles: Floats) -> Iterator[R
                 way = shown.at(end)[at], shown.at(end)[at] + shown[[at]].turned(base, wanted[at] - there[at])[0]
                 first, last = next(span for span in spans if span[0] <= at <= span[1])
                 stop = _stopped_hinge(subject, limb, frames[first], frames[last])
+                stop = stop or _stiff_waist(subject, limb, shown[[at]], asked[[at]])
                 cause, shown_way = stop and f"it gives way to {stop}", marks(np.linspace(*way, 12))
                 yield Reading(part, float(short[at]), frames[at], line, message, cause or _CAUSE, marks=shown_way)
                 break
@@ -87,6 +88,15 @@ def _stopped_hinge(subject: Subject, limb: str, first: int, last: int) -> str:
     hurried = (np.abs(np.diff(angles, axis=0)) * clip.fps > 0.9 * robot.speeds[hinges]).sum(axis=0)
     what, frames = ("range", stopped) if stopped.any() else ("speed", hurried)
     return f"the {what} of {robot.names[hinges[frames.argmax()]]}" * bool(frames.any())
+
+
+def _stiff_waist(subject: Subject, limb: str, shown: Poses, asked: Poses) -> str:
+    """In words, if a robot's chest lacks the hinges to lean as asked in one pose. Its hands still reach as asked."""
+    robot, (one, other) = subject.character.robot, (each.turned("chest", (0, 1, 0))[0] for each in (shown, asked))
+    stiff = robot is not None and len(robot.joints["chest"]) < 3 and one @ other < np.cos(_NEAR_STOP)
+    return "a waist that cannot bend so, and the arm reaches from another place" * bool(
+        stiff and limb.startswith("arm")
+    )
 
 
 def _is_limited(subject: Subject, limb: str, frame: int) -> bool:

@@ -5,12 +5,12 @@ frame winds up against a limit, and must then swing round to the other way. Seen
 """
 
 import math
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from posewright.core import rotations
-from posewright.core.arrays import Bytes3, Floats, Floats1, Floats2, Floats3
+from posewright.core.arrays import Bytes3, Floats, Floats1, Floats2, Floats3, Ints
 from posewright.core.humanoid import INDEX, SIDES
 from posewright.core.jit import kernel, subroutine
 from posewright.core.signals import blur, nearness
@@ -32,24 +32,35 @@ from posewright.solve.robots.hinge_map import angle_about, followed
 from posewright.solve.robots.robot_model import JOINT, RobotModel
 
 # Assumptions. A cost is a squared distance, in lengths of the arm.
-RATE, SPACING, REACH = 15.0, np.radians(10), 5  # Samples a second; the grid of the outer hinges; its steps to a sample
+RATE, SPACING, REACH = 15.0, np.radians(10), 7  # Samples a second; the grid of the outer hinges; its steps to a sample
 HASTE = 0.002  # The cost of a hinge's squared radian a second
 ELBOW, TWIST = 0.3, 0.02  # The cost of a squared radian of the upper arm's direction, and of its twist
-BLUR_SECONDS = 0.06
+ASTRAY = 0.38  # Arms. The inverse kinematics make up for less, but after more they would let go with a snap.
+BLUR_SECONDS, CLOSING_SECONDS = 0.06, 3.0
 NEAR, LEAVING_SECONDS = 0.6, 0.3  # Radians from the rough path; and the time in which the exact one gives way to that
 
 
-def shoulder_paths(model: RobotModel, humanoid: KinematicTree, poses: Floats, fps: float) -> Floats:
-    """Angles (frames, channels) for the shoulders, and NaN for any other hinge. poses: the humanoid's."""
-    paths = np.full((len(poses), len(model.body.lower)), np.nan)
-    frames = np.linspace(0, len(poses) - 1, round(len(poses) * min(RATE / fps, 1)) + 1).round().astype(int)
+class Paths(NamedTuple):
+    angles: Floats  # (frames, channels): NaN for any hinge but a shoulder's
+    leaving: Floats  # (frames, joints): 1 while a hand has to leave its path, easing to 0 before and after
+
+
+def shoulder_paths(model: RobotModel, humanoid: KinematicTree, poses: Floats, fps: float, cycle: bool) -> Paths:
+    """poses: the humanoid's. cycle: the last is the first, and so must the angles be."""
+    count, spare = len(poses), cycle * round(2 * LEAVING_SECONDS * fps + 1)
+    paths = Paths(np.full((count, len(model.body.lower)), np.nan), np.zeros((count, len(model.joints))))
+    frames, kept = np.arange(-spare, count + spare), slice(spare, spare + count)
+    frames = frames % (count - 1) if cycle else frames
+    samples = np.linspace(0, count - 1, round((count - 1) * min(RATE / fps, 1)) + 1).round().astype(int)
     for side, arm in zip(SIDES, model.body.arms, strict=True):
-        (at,) = np.flatnonzero(np.isin(model.joints["link"], arm))[:1]
+        at = np.isin(model.joints["link"], arm).argmax()
         if (joint := model.joints[at])["hinges"] == 3:
             own, (turns, wrists) = model.joints[at : at + 1].copy(), _wanted(model, joint, humanoid, poses, side)
-            rough = _path(own, turns[frames], wrists[frames])
-            rough = np.column_stack([np.interp(np.arange(len(poses)), frames, each) for each in rough.T])
-            paths[:, joint["channels"]] = _exact_where_near(own, turns, blur(rough, BLUR_SECONDS * fps), fps)
+            rough = _path(own, turns[samples], wrists[samples], cycle)
+            rough = blur(np.column_stack([np.interp(frames, samples, each) for each in rough.T]), BLUR_SECONDS * fps)
+            angles = _exact_where_near(own, turns[frames], rough, fps)
+            leaves = nearness(_misses(joint, angles, turns[frames], wrists[frames]) > ASTRAY, 2 * LEAVING_SECONDS * fps)
+            paths.angles[:, joint["channels"]], paths.leaving[:, at] = angles[kept], leaves[kept]
     return paths
 
 
@@ -59,6 +70,14 @@ def _exact_where_near(joints: Records, turns: Floats, rough: Floats, fps: float)
     inside = np.clip(exact, joints[0]["lower"], joints[0]["upper"])
     strays = np.linalg.norm(exact - rough, axis=1) + np.abs(exact - inside).sum(axis=1) > NEAR
     return np.asarray(inside + nearness(strays, LEAVING_SECONDS * fps)[:, None] * (rough - inside))
+
+
+def _misses(joint: Records, angles: Floats, turns: Floats, wrists: Floats) -> Floats:
+    """(frames,): how far some angles leave the wrist from its place, in arms."""
+    reached = wrists
+    for at, axis in reversed(list(enumerate("abc"))):
+        reached = rotations.rotate(rotations.about(joint[axis], angles[:, at]), reached)
+    return np.asarray(np.linalg.norm(reached - rotations.rotate(turns, wrists), axis=1))
 
 
 def _wanted(
@@ -75,19 +94,33 @@ def _wanted(
     return np.ascontiguousarray(rotations.multiply(rotations.inverse(above), arm)), np.ascontiguousarray(wrists)
 
 
-def _path(joints: Records, turns: Floats, wrists: Floats) -> Floats:
+def _path(joints: Records, turns: Floats, wrists: Floats, cycle: bool) -> Floats:
     """(samples, 3), for the one joint."""
     lower, upper = joints[0]["lower"], joints[0]["upper"]
     firsts, lasts = (np.linspace(lower[at], upper[at], int((upper[at] - lower[at]) / SPACING) + 2) for at in (0, 2))
-    middles, totals = np.empty((len(turns), len(firsts))), np.zeros((3, len(firsts), len(lasts)))
-    came = np.zeros((2 * len(turns), len(firsts), len(lasts)), np.uint8)
-    _search(joints, turns, wrists, firsts, np.array([lasts, np.cos(lasts), np.sin(lasts)]), middles, totals, came)
-    (first, last), path = np.unravel_index(totals[0].argmin(), came.shape[1:]), []
-    for sample in reversed(range(len(turns))):
-        path.append((firsts[first], middles[sample, first], lasts[last]))
-        last = came[2 * sample + 1, first, last]
-        first = came[2 * sample, first, last]
-    return np.array(path[::-1])
+
+    def cheapest(samples: Ints, ends: Floats) -> tuple[Floats, Ints]:
+        """Its angles (samples, 3) and states (samples, 2). ends: (firsts, lasts), the cost of starting or ending so."""
+        middles, totals = np.empty((len(samples), len(firsts))), np.array([ends] * 3)
+        came, grid = (
+            np.zeros((2 * len(samples), *ends.shape), np.uint8),
+            np.array([lasts, np.cos(lasts), np.sin(lasts)]),
+        )
+        _search(joints, turns[samples], wrists[samples], firsts, grid, middles, totals, came)
+        states = np.empty((len(samples), 2), np.int64)
+        first, last = divmod(int((totals[0] + ends).argmin()), len(lasts))
+        for sample in reversed(range(len(samples))):
+            states[sample], last = (first, last), int(came[2 * sample + 1, first, last])
+            first = int(came[2 * sample, first, last])
+        return np.c_[firsts[states[:, 0]], middles[range(len(samples)), states[:, 0]], lasts[states[:, 1]]], states
+
+    ends, count = np.zeros((len(firsts), len(lasts))), len(turns)
+    if cycle and count > 1:  # It starts and ends as it passes there when one lap leads into the next.
+        reach = round(CLOSING_SECONDS * RATE)
+        first, last = cheapest(np.arange(-reach, reach + 1) % (count - 1), ends)[1][reach]
+        ends += np.inf
+        ends[first, last] = 0
+    return cheapest(np.arange(count), ends)[0]
 
 
 @subroutine
@@ -120,7 +153,7 @@ def _search(
     totals: Floats3,
     came: Bytes3,
 ) -> None:
-    """Fills `middles` (samples, firsts), and the least cost of ending in each state, `totals[0]` (firsts, lasts).
+    """Fills `middles` (samples, firsts), and turns each state's cost of starting, `totals[0]`, into that of ending.
 
     lasts: (3, lasts), with their cosines and sines. came: (2 * samples, firsts, lasts), the first hinge's step before
     each state, and then the last hinge's.
@@ -141,7 +174,8 @@ def _search(
                         totals[1, to, last], came[2 * sample, to, last] = total, source
         for first in range(len(firsts)):
             for to in range(count):
-                totals[0, first, to] = math.inf if sample else 0.0
+                if sample:
+                    totals[0, first, to] = math.inf
                 for source in range(max(to - REACH, 0), min(to + REACH + 1, count)):
                     total = totals[1, first, source] + haste * (lasts[0, to] - lasts[0, source]) ** 2
                     if total < totals[0, first, to]:

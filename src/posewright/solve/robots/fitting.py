@@ -13,7 +13,7 @@ from posewright.solve.environment import Environment
 from posewright.solve.ik.solver import FrameSolver
 from posewright.solve.ik.tasks import TASK
 from posewright.solve.kernels.kinematics import PLACEMENT
-from posewright.solve.robots.arm_paths import shoulder_paths
+from posewright.solve.robots.arm_paths import Paths, shoulder_paths
 from posewright.solve.robots.robot_model import FIRST_HINGE, robot_model_of
 from posewright.solve.robots.targets import fill_targets
 
@@ -29,16 +29,21 @@ def fit_robot(
     Every hinge stays within its range and its motor's speed. Feet, and whatever is on the ground, are held where the
     poses put them; hands are too, as far as they can reach. The root and the rest of the body make up for the hinges.
     """
-    if before is not None or not _is_cycle(poses):
-        return robot_model_of(character).body.tree, _fitted(character, poses, fps, before, environment)
+    model, cycle = robot_model_of(character), before is None and _is_cycle(poses)
+    paths = shoulder_paths(model, kinematic_tree_of(character), poses, fps, cycle) if before is None else None
+    if not cycle:
+        return model.body.tree, _fitted(character, poses, paths, fps, before, environment)
     # A joint may be changing between its solutions as the lap ends, so the first frame needs the lap before it.
-    run_up = poses[-1 - round(_RUN_UP_SECONDS * fps) : -1]
-    fitted = _fitted(character, np.r_[run_up, poses], fps, None, environment)[len(run_up) :]
+    assert paths is not None
+    frames = np.r_[np.arange(len(poses))[-1 - round(_RUN_UP_SECONDS * fps) : -1], : len(poses)]
+    fitted = _fitted(character, poses[frames], Paths(*(each[frames] for each in paths)), fps, None, environment)[
+        -len(poses) :
+    ]
     if np.abs(fitted[-1] - fitted[0])[FIRST_HINGE:].max() < 0.02:
         lap = rotations.about([0, 1, 0], poses[-1, HEADING] - poses[0, HEADING])
         fitted[-1, :3] = poses[-1, :3] + rotations.rotate(lap, fitted[0, :3] - poses[0, :3])
         fitted[-1, 6:] = fitted[0, 6:]
-    return robot_model_of(character).body.tree, fitted
+    return model.body.tree, fitted
 
 
 def _is_cycle(poses: Floats) -> bool:
@@ -50,7 +55,15 @@ def _is_cycle(poses: Floats) -> bool:
     return bool(max(abs(gap[Y]), np.abs(gap[3:]).max()) < 1e-4)
 
 
-def _fitted(character: Character, poses: Floats, fps: float, before: Floats | None, environment: Environment) -> Floats:
+def _fitted(
+    character: Character,
+    poses: Floats,
+    paths: Paths | None,
+    fps: float,
+    before: Floats | None,
+    environment: Environment,
+) -> Floats:
+    """paths: None for a span that follows another, which has too little ahead of it to plan for."""
     model, humanoid = robot_model_of(character), kinematic_tree_of(character)
     body, joints = model.body, model.joints.copy()
     ik, fitted = FrameSolver(body, environment), np.zeros((len(poses), len(body.lower)))
@@ -60,16 +73,16 @@ def _fitted(character: Character, poses: Floats, fps: float, before: Floats | No
         history[0, FIRST_HINGE:] = hinge_angles(character.skeleton, character.robot, before)
         joints["angles"] = history[0, joints["channels"]] * (joints["lower"] < joints["upper"])
         joints["fresh"], joints["resumed"] = False, True
-    else:
-        paths = shoulder_paths(model, humanoid, poses, fps)
-        np.copyto(fitted, paths, where=np.isfinite(paths))
-        joints["planned"] = np.isfinite(paths[0, joints["channels"][:, 0]])
+    if paths is not None:
+        np.copyto(fitted, paths.angles, where=np.isfinite(paths.angles))
+        joints["planned"] = np.isfinite(paths.angles[0, joints["channels"][:, 0]])
     space = model.links, joints, (body.probes, np.empty(len(body.probes))), np.empty((len(model.links), PLACEMENT))
     for first in range(0, len(poses), _FRAMES_AT_ONCE):
         span = slice(first, first + _FRAMES_AT_ONCE)
         placed, references = humanoid.place(np.ascontiguousarray(poses[span]), FIRST_FINGER), fitted[span]
         tasks, margins = np.zeros((len(placed), model.tasks), TASK), np.zeros((2, len(placed), len(model.links)))
-        fill_targets(space, environment.ground, placed, 1 / fps, references, tasks, margins[0])
+        leaving = np.zeros((len(placed), len(joints))) if paths is None else paths.leaving[span]
+        fill_targets(space, environment.ground, placed, 1 / fps, leaving, references, tasks, margins[0])
         if not first and before is None:  # The first pose may be any, however far the hinges have to go.
             ik.frames(references[:1], model.stiffness, tasks[:1], margins[:, :1], history, 0.0)
             history[2] = history[1]

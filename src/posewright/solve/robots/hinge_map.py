@@ -107,17 +107,19 @@ def _reference(joint: Records, whole: Quaternion, seconds: float) -> Vector:
 
 
 @subroutine
-def map_joint(joint: Records, links: Records, seconds: float, targets: Floats, pose: Floats) -> None:
+def map_joint(joint: Records, links: Records, seconds: float, leaving: float, targets: Floats, pose: Floats) -> None:
     """Set a joint's channels of `pose` from the placements `targets`, and turn those by what the joint cannot do.
 
     A shortfall within the joint's tolerance is left for IK to make up. Past that the limb's targets go with the joint,
     since a hand that was held to its own would keep the arm wound up against a limit, and then snap.
+    leaving: of a planned joint, the least share of its shortfall by which they go with it.
     """
     above, target = facing(targets, joint.parent), facing(targets, joint.link)
     if joint.planned:
-        angles, joint.progress = (pose[joint.channels[0]], pose[joint.channels[1]], pose[joint.channels[2]]), math.inf
+        angles = pose[joint.channels[0]], pose[joint.channels[1]], pose[joint.channels[2]]
     else:
         angles = _reference(joint, compose(undo(above), target), seconds)
+        leaving = eased(min(3 * joint.progress, 2 - joint.progress))  # All, while it changes its solution
     first, middle, last = angles
     for slot in range(3 - joint.hinges, 3):
         pose[joint.channels[slot]] = angles[slot]
@@ -129,8 +131,7 @@ def map_joint(joint: Records, links: Records, seconds: float, targets: Floats, p
     x, y, z, w = compose(compose(above, own), undo(target))
     sine = math.sqrt(x * x + y * y + z * z) + 1e-12
     shortfall, pivot = 2 * math.atan2(sine, abs(w)), origin(targets, joint.pivot)
-    kept = 1 - eased(2 * (shortfall - joint.tolerance) / (math.pi - joint.tolerance))
-    share = 1 - kept * (1 - eased(min(3 * joint.progress, 2 - joint.progress)))  # All, while it changes its solution
+    share = 1 - (1 - leaving) * (1 - eased(2 * (shortfall - joint.tolerance) / (math.pi - joint.tolerance)))
     aside = hinge(times((x, y, z), math.copysign(1 / sine, w)), share * shortfall)
     for link in range(joint.pivot, len(links) if share > 0 else 0):
         ancestor = link

@@ -81,6 +81,7 @@ def fill_targets(
     ground: Ground,
     placed: Floats3,
     seconds: float,
+    leaving: Floats2,
     poses: Floats2,
     tasks: Annotated[Records, TASK, 2],
     clearance: Floats2,
@@ -88,6 +89,7 @@ def fill_targets(
     """Fill the hinges of `poses` (frames, channels), `tasks` (frames, tasks) and `clearance` (frames, links).
 
     model: a RobotModel's links, joints and skin, and room for its placements. placed: the humanoid's placements.
+    leaving: (frames, joints), as `map_joint` takes it.
     """
     links, joints, skin, targets = model
     for frame in range(len(placed)):
@@ -96,6 +98,6 @@ def fill_targets(
             at = point(placed[frame], link.driver, vector(link.from_driver))
             put(targets, index, at, compose(facing(placed[frame], link.driver), quaternion(link.in_stance)))
         for index in range(len(joints)):
-            map_joint(joints[index], links, seconds, targets, poses[frame])
+            map_joint(joints[index], links, seconds, leaving[frame, index], targets, poses[frame])
         for index in range(len(links)):
             clearance[frame, index] = _fill_tasks(links[index], index, skin, ground, targets, tasks[frame])
