@@ -10,6 +10,7 @@ from posewright.core.character import Character
 from posewright.core.clip import Clip
 from posewright.core.hinges import hinge_angles, resampled
 from posewright.core.limits import MAX_FRAMES
+from posewright.core.ranges import kind_of
 from posewright.core.signals import blur, nearness, runs
 from posewright.gates.motion.dynamics import FAILS, LIMIT, OVERLOADED, SPAN, excesses
 from posewright.gates.subject import Subject
@@ -24,6 +25,7 @@ AROUND_SECONDS, EASE_SECONDS = 0.6, 0.15  # A span is slowed this far beyond its
 PRICE = 0.015  # The share of a span's frames that must be mended for it to be slowed once more
 MARGIN = 0.95  # Of what the gate allows, since another tool measures a little differently
 MOST_CHANGE, FINISHING = np.radians([10, 1])  # Of a hinge, on average; and the least that a second balancing adds
+FLAT_OUT = 0.98  # Of a motor's speed. Balancing asks for less, so a leg that goes this fast has lagged behind its foot.
 AIRBORNE_CM = 1.0
 # A longer flight has to be higher. So a run's keeps its time, and a leap's is shortened by the slowing.
 FLIGHT_SECONDS, FLIGHT_POWERS = (0.1, 0.25), (0.0, -1.0)
@@ -92,9 +94,16 @@ def _balanced(subject: Subject, change: Callable[[Character, Clip, bool], Clip] 
 
 
 def _faults(subject: Subject) -> Bools:
-    """(2, frames): those that are unsupported, and those that are overloaded."""
-    assert subject.character.robot is not None
-    return excesses(subject.character.robot, subject.loads) > MARGIN
+    """(2, frames): those that are unsupported, and those in which a motor lacks the torque, or a leg's the speed."""
+    robot, clip = subject.character.robot, subject.clip
+    assert robot is not None
+    faults = excesses(robot, subject.loads) > MARGIN
+    legs = [
+        bone - 1 for joint, own in robot.joints.items() if kind_of(joint) in ("hip", "knee", "ankle") for bone in own
+    ]
+    steps = np.diff(hinge_angles(clip.skeleton, robot, clip.rotations)[:, legs], axis=0)
+    faults[1, 1:] |= (np.abs(steps) * clip.fps > FLAT_OUT * robot.speeds[legs]).any(axis=1)
+    return faults
 
 
 def _weighed(faults: Bools) -> Floats:

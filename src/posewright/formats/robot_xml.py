@@ -6,7 +6,7 @@ MuJoCo would open any path that a model names. So it is given one text that name
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, ParseError, XMLParser, fromstring
+from xml.etree.ElementTree import Element, ParseError, SubElement, XMLParser, fromstring
 
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_INCLUDES
@@ -15,6 +15,7 @@ from posewright.formats.side_files import MissingError, ModelFiles
 
 ROBOT_SUFFIXES = (".xml", ".mjcf", ".urdf")
 _ROOTS = ("mujoco", "robot")
+_DEEPEST = 3  # Folders between a ROS package and its model
 _LOOKS_ONLY = ("texture", "layer", "hfield", "skin", "deformable", "keyframe", "sensor")  # Of MJCF; none is needed.
 
 
@@ -45,6 +46,10 @@ def read_xml(files: ModelFiles, included: list[str] | None = None) -> Element:
     for parent in list(root.iter()):
         parent[:] = [each for each in parent if each.tag not in _LOOKS_ONLY and "hfield" not in each.attrib]
         parent.attrib.pop("texture", None)
+    # A robot's own file may pair its feet with a floor that only the scene's file has.
+    paired = {pair.get(key) for pair in root.iter("pair") for key in ("geom1", "geom2")}
+    for name in sorted(filter(None, paired - {geom.get("name") for geom in root.iter("geom")})):
+        SubElement(SubElement(root, "worldbody"), "geom", name=name, type="sphere", size="0.001")
     return root
 
 
@@ -93,7 +98,7 @@ def _places(name: str, folder: str) -> list[str]:
     if is_url and scheme in ("package", "model"):
         parts = PurePosixPath(rest).parts
         tails = [str(PurePosixPath(*parts[start:])) for start in range(1, len(parts))] or [rest]
-        found = [*tails, *(f"../{tail}" for tail in tails)]
+        found = [f"{'../' * up}{tail}" for up in range(_DEEPEST + 1) for tail in tails]
     else:
         name = rest if is_url and scheme == "file" else name
         found = [str(PurePosixPath(folder, name)) if "://" not in name else name, name]

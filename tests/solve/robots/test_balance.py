@@ -10,7 +10,7 @@ import pytest
 import posewright as pw
 from posewright.apps.cli import run
 from posewright.core.hinges import hinge_angles
-from tests.solve.robots.models import G1, T1, TODDY, build, mjcf
+from tests.solve.robots.models import G1, T1, TODDY, build, mjcf, urdf
 
 loaded = cache(pw.load_character)
 ON_ONE_LEG = """posecode exercise "Stork"
@@ -184,3 +184,31 @@ def test_free_leg_that_its_hips_range_holds_back_fails(shared):
     jams = pw.animate(text, loaded(shared / T1), kinematic=True).measured["jams"]
     assert jams.status == "fail"
     assert "range of Left_Hip_Pitch" in jams.faults[0].advice
+
+
+@pytest.mark.parametrize(("source", "fps"), [("gait:run", 120), ("example:squat-jump", 50)])
+def test_feet_do_not_skid_between_the_frames_that_were_balanced(shared, measured, source, fps):
+    motion = pw.animate(source, loaded(shared / G1), fps=fps)
+    assert measured(motion, G1)["slide_cm"] < 0.5
+    assert motion.measured["sliding"].status == "pass"
+
+
+def test_hands_keep_to_their_paths_through_jumping_jacks(shared):
+    motion = pw.animate(shared / "motion/cmu/train/14_20.bvh.gz", loaded(shared / G1), start=0.5, end=4, kinematic=True)
+    assert motion.measured["jams"].status == "pass"
+
+
+def test_walk_is_slowed_for_legs_whose_motors_are_strong_but_slow(tmp_path):
+    (model := tmp_path / "slow.urdf").write_text(urdf(build(), speed=3.0))
+    motion = pw.animate("gait:walk", model, feasible=True)
+    assert motion.subject.slowed
+    assert motion.measured["sliding"].status == "pass"
+
+
+def test_a_motors_damping_counts_against_its_torque(tmp_path):
+    def fastest(damping):
+        text = mjcf(build()).replace("<worldbody>", f'<default><joint damping="{damping}"/></default><worldbody>')
+        (model := tmp_path / f"{damping}.xml").write_text(text)
+        return 30 * np.abs(np.diff(angles_of(pw.animate("gait:walk", model)), axis=0)).max()
+
+    assert fastest(25) < 0.8 * fastest(0)

@@ -217,3 +217,18 @@ def test_foot_that_is_tilted_at_zero_stands_flat_and_a_link_with_no_shape_gets_a
     pitch = hinge_angles(robot.skeleton, robot.robot, robot.stance)[robot.robot.names.index("left_foot_0_joint")]
     assert pitch == pytest.approx(-0.4, abs=0.05)
     assert "rods stand for 2 links with no shape" in robot.robot.notes
+
+
+def test_mesh_is_found_in_a_package_whose_models_lie_deeper(tmp_path, monkeypatch):
+    for folder in ("robots/one", "meshes"):
+        (tmp_path / folder).mkdir(parents=True)
+    trimesh.creation.icosphere(1, 0.1).export(tmp_path / "meshes/ball.stl")
+    monkeypatch.setenv("POSEWRIGHT_SIDE_FOLDERS", str(tmp_path))
+    path = saved(tmp_path, urdf(build(), mesh="package://maker/meshes/ball.stl"), "robots/one/model.urdf")
+    assert tmp_path / "meshes/ball.stl" in pw.load_character(path).robot.files
+
+
+def test_foot_may_be_paired_with_a_floor_that_only_a_scenes_file_has(tmp_path):
+    text = mjcf(build(), more='<contact><pair geom1="shape" geom2="floor"/></contact>')
+    paired = pw.load_character(saved(tmp_path, text.replace("<geom ", '<geom name="shape" ', 1)))
+    assert len(paired.robot.shapes) == len(pw.load_character(saved(tmp_path, mjcf(build()), "b.xml")).robot.shapes)

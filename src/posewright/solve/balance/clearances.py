@@ -32,7 +32,7 @@ class Clearances:
             )
 
     def add(self, now: Mechanics, equations: Equations) -> float:
-        """Returns the deepest overlap, in metres."""
+        """Returns the deepest overlap, or the most that a machine is too near to the ground, in metres."""
         own, plant, reach = self._contacts, self._plant, 4 * SOFTNESS * self._plant.leg
         moves = np.r_[now.linkage.moves.T, np.zeros((1, len(now.linkage.moves)))]  # The last is the world.
         found, weight = plant.solids.gaps(now.placed, reach), RIGID if plant.motorised else 1.0
@@ -46,7 +46,7 @@ class Clearances:
         self._add(
             now, equations, frames, gaps[at], points[at], own.normals[frames, links], moves[own.links[links]], GROUND
         )
-        return -float(between.min(initial=0))
+        return -float(np.r_[between, gaps[at] * plant.motorised].min(initial=0))
 
     def _add(
         self,

@@ -6,7 +6,7 @@ They are unknowns of each frame alone, so each Newton step eliminates them, and 
 import numpy as np
 
 from posewright.core.arrays import Floats
-from posewright.core.signals import blur
+from posewright.core.signals import blur, nearness
 from posewright.solve.balance.barriers import Bounded
 from posewright.solve.balance.contacts import Contacts, tangents_of
 from posewright.solve.balance.mechanics import Mechanics, carried, matrices_of
@@ -41,6 +41,8 @@ class Forces:
         self._scales = (
             1 / np.r_[[LEVER * plant.leg] * 3, 1, 1, 1, EFFORT * plant.torques[linkage.channels[self._motors]]]
         )
+        flying = own.bears.sum(axis=1) == 0  # A push has to end abruptly there.
+        self._smooth = SMOOTH * (1 - nearness(flying, 8 * SMOOTH_SECONDS * fps))[:, None]
         self.measure(now)
         even = 1 / (16 * own.bears.sum(axis=1, keepdims=True) + 4)
         self._amounts = Bounded(np.tile(even, (1, len(self._links))), 0.0, 1.0, barrier)
@@ -85,9 +87,9 @@ class Forces:
         rising = costs * -np.expm1(-over / SOFTNESS)
         weights = self._weights + blur(slopes.swapaxes(1, 2) @ (rising[..., None] * slopes), width)
         urges = self._multipliers + blur(np.einsum("fmr,fm->fr", slopes, costs * over * np.sign(torques)), width)
-        np.einsum("frr->fr", weights)[:, 3:6] += CALM + SMOOTH
-        urges[:, 3:6] += CALM * (self._needs[:, 3:6] - (0, 1, 0))
-        urges[:, 3:6] += SMOOTH * (self._needs[:, 3:6] - blur(self._needs[:, 3:6], SMOOTH_SECONDS * self._fps))
+        push = self._needs[:, 3:6]
+        np.einsum("frr->fr", weights)[:, 3:6] += CALM + self._smooth
+        urges[:, 3:6] += CALM * (push - (0, 1, 0)) + self._smooth * (push - blur(push, SMOOTH_SECONDS * self._fps))
         return weights, urges
 
     def advance(self, changes: Floats | float, barrier: float) -> None:

@@ -25,6 +25,7 @@ RELAXING, TIGHTENING = 0.5, 8.0  # Each step multiplies the damping by the first
 HOLDING_DAMPING = 30.0  # A knee that is nearly straight would otherwise leap.
 BARRIERS = np.geomspace(1e-2, 1e-4, 6)  # One for each step...
 MORE_STEPS, SETTLING = 5, 0.012  # ...and up to so many more, while the steps' root mean square is over these radians
+HURRIED = 1e3  # The cost of a squared radian that a motor has not the speed for
 OVERLAP = 0.001  # Metres that are left as they are
 _FAR = 1e3
 
@@ -130,5 +131,5 @@ class Trajectory:
     def _add_speeds(self, equations: Equations, values: Floats) -> None:
         if (speeds := self._plant.body.speeds) is not None:
             steps, most = np.diff(values, axis=0), 0.97 * speeds[self._linkage.channels] / self._fps
-            pressing = np.where(np.abs(steps) > 0.95 * most, _FAR, 0.0)
+            pressing = np.where(np.abs(steps) > 0.95 * most, HURRIED, 0.0)
             equations.add_differences(1, pressing, steps - np.clip(steps, -most, most))

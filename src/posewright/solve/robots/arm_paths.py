@@ -12,7 +12,7 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Bytes3, Floats, Floats1, Floats2, Floats3, Ints
 from posewright.core.humanoid import INDEX, SIDES
-from posewright.core.jit import kernel, subroutine
+from posewright.core.jit import inlined, kernel, subroutine
 from posewright.core.signals import blur, nearness
 from posewright.solve.body.kinematic_tree import KinematicTree
 from posewright.solve.kernels.records import Records
@@ -33,7 +33,7 @@ from posewright.solve.robots.robot_model import JOINT, RobotModel
 
 # Assumptions. A cost is a squared distance, in lengths of the arm.
 RATE, SPACING, REACH = 15.0, np.radians(10), 7  # Samples a second; the grid of the outer hinges; its steps to a sample
-HASTE = 0.002  # The cost of a hinge's squared radian a second
+HASTE, SWIFT = 0.0015, 8.0  # The cost of a hinge's squared radian a second, and the speed at which that doubles
 ELBOW, TWIST = 0.3, 0.02  # The cost of a squared radian of the upper arm's direction, and of its twist
 ASTRAY = 0.38  # Arms. The inverse kinematics make up for less, but after more they would let go with a snap.
 BLUR_SECONDS, CLOSING_SECONDS = 0.06, 3.0
@@ -123,6 +123,12 @@ def _path(joints: Records, turns: Floats, wrists: Floats, cycle: bool) -> Floats
     return cheapest(np.arange(count), ends)[0]
 
 
+@inlined
+def _haste(moved: float) -> float:
+    """The cost of some squared radians in one sample."""
+    return HASTE * moved * RATE**2 * (1 + moved * (RATE / SWIFT) ** 2)
+
+
 @subroutine
 def _add_costs(joint: Records, whole: Floats, wrist: Vector, first: float, lasts: Floats, costs: Floats) -> float:
     """To `costs` (lasts,), at one angle of the first hinge. Returns the middle hinge's best angle there."""
@@ -158,7 +164,7 @@ def _search(
     lasts: (3, lasts), with their cosines and sines. came: (2 * samples, firsts, lasts), the first hinge's step before
     each state, and then the last hinge's.
     """
-    haste, count = HASTE * RATE**2, lasts.shape[1]
+    count = lasts.shape[1]
     for sample in range(len(turns)):
         before = max(sample - 1, 0)
         totals[1:] = 0
@@ -168,8 +174,9 @@ def _search(
             totals[1, to] = math.inf
             for source in range(max(to - REACH, 0), min(to + REACH + 1, len(firsts)) if sample else 0):
                 moved = (firsts[to] - firsts[source]) ** 2 + (middles[sample, to] - middles[before, source]) ** 2
+                cost = _haste(moved)
                 for last in range(count):
-                    total = totals[0, source, last] + haste * moved
+                    total = totals[0, source, last] + cost
                     if total < totals[1, to, last]:
                         totals[1, to, last], came[2 * sample, to, last] = total, source
         for first in range(len(firsts)):
@@ -177,7 +184,7 @@ def _search(
                 if sample:
                     totals[0, first, to] = math.inf
                 for source in range(max(to - REACH, 0), min(to + REACH + 1, count)):
-                    total = totals[1, first, source] + haste * (lasts[0, to] - lasts[0, source]) ** 2
+                    total = totals[1, first, source] + _haste((lasts[0, to] - lasts[0, source]) ** 2)
                     if total < totals[0, first, to]:
                         totals[0, first, to], came[2 * sample + 1, first, to] = total, source
                 totals[0, first, to] += totals[2, first, to]
