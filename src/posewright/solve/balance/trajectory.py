@@ -17,7 +17,7 @@ from posewright.solve.balance.solids import WORLD
 
 # Assumptions. Costs are for each frame, as `Plant.stiffness` is.
 SMOOTHING_SECONDS = 0.1, 0.06  # A change's speed and its acceleration cost as much as itself over these times.
-JOLT, JOLT_SECONDS = 6e-5, 0.15  # The cost of a motor's squared radian a second squared, if it is briefer than this
+JOLT, JOLT_SECONDS = 1e-4, 0.15  # The cost of a motor's squared radian a second squared, if it is briefer than this
 ENDS = 30.0  # The root is this many times as stiff in the first and last frames, so that the clip still meets others.
 MOST_CHANGE = np.radians(9)  # On average over the hinges. Beyond it they stiffen, whatever is then left unexplained.
 LONGEST_STEP, DAMPING, OVERSHOOT = 0.6, 0.3, 0.05  # A frame whose step turns back by more than the last is damped more.
