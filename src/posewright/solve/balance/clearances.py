@@ -5,7 +5,7 @@ import numpy as np
 from posewright.core.arrays import Floats, Ints
 from posewright.solve.balance.contacts import PATCH, UPWARD, WATCHED, Contacts
 from posewright.solve.balance.equations import Equations
-from posewright.solve.balance.mechanics import Mechanics, carried, cross
+from posewright.solve.balance.mechanics import Mechanics, carried, cross, matrices_of
 from posewright.solve.balance.solids import WORLD
 
 # Assumptions, in legs.
@@ -14,6 +14,13 @@ WEIGHT, RIGID = 3e3, 4.0  # A machine's overlap counts this many times as much a
 DEEP = 0.02  # An overlap pushes no harder beyond this, since one that cannot be mended must not wreck the rest.
 LOWERING = 0.3  # The share of its gap to the ground that a foot may lose
 GROUND = 5.0  # A gap to the ground counts this many times, since a part that comes to touch it would scrape.
+
+
+def _lowest(contacts: Contacts, placed: Floats) -> Floats:
+    """(frames, links, 1, 3): the skin that is furthest towards each link's surface. placed: those links'."""
+    normals = (contacts.normals[:, :, None] @ matrices_of(placed))[:, :, 0]
+    own = [skin[(normals[:, at] @ skin.T).argmin(axis=1)] for at, skin in enumerate(contacts.skins)]
+    return carried(placed, np.stack(own, axis=1))[:, :, None]
 
 
 class Clearances:
@@ -30,6 +37,9 @@ class Clearances:
             self._room[(contacts.normals[..., 1] < UPWARD) | (contacts.gaps > 0.9 * WATCHED) & (shares.T == 1)] = (
                 plant.leg
             )
+        self._room = np.concatenate([self._room, self._room.min(axis=2, keepdims=True)], axis=2)
+        rim = carried(contacts.placed[:, :, None], contacts.rim)
+        self._planned = np.concatenate([rim, _lowest(contacts, contacts.placed)], axis=2)
 
     def add(self, now: Mechanics, equations: Equations) -> float:
         """Returns the deepest overlap, or the most that a machine is too near to the ground, in metres."""
@@ -39,9 +49,10 @@ class Clearances:
         one, other = plant.solids.links_of(found)
         between = found["gap"] - self._least[found["frame"], found["pair"]]
         self._add(now, equations, found["frame"], between, found["at"], found["out"], moves[one] - moves[other], weight)
-        points = carried(now.placed[:, own.links, None], own.rim)
-        rises = ((points - carried(own.placed[:, :, None], own.rim)) * own.normals[:, :, None]).sum(axis=3)
-        gaps = rises + self._room
+        # A link that has tilted may dip with a tip that is none of its corners.
+        tips = _lowest(own, placed := now.placed[:, own.links])
+        points = np.concatenate([carried(placed[:, :, None], own.rim), tips], axis=2)
+        gaps = ((points - self._planned) * own.normals[:, :, None]).sum(axis=3) + self._room
         frames, links, _ = at = np.nonzero((gaps < reach) & ~own.bears[..., None])
         self._add(
             now, equations, frames, gaps[at], points[at], own.normals[frames, links], moves[own.links[links]], GROUND

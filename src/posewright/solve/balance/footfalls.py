@@ -25,7 +25,8 @@ STRAIN = 2.5  # It takes this many times as much if nothing else can bear the we
 SOFT_LANDING = 11.5  # Metres a second squared, at most, towards and away from the ground
 SKID, SKID_SECONDS = 0.1, 0.12  # Legs a second along the ground, as a foot meets it; and the time to slow down
 HOVERING = 0.025  # Legs
-CLEAR = 0.006  # Metres. A foot that moves is at least this high.
+CLEAR = 0.006  # Metres. A foot that moves is at least this high...
+SKIMMING_SECONDS = 0.006  # ...and as high as it goes far in this time, or the least error would trip it.
 
 
 def replanted(plant: Plant, contacts: Contacts, fps: float, environment: Environment) -> Contacts:
@@ -47,12 +48,9 @@ def replanted(plant: Plant, contacts: Contacts, fps: float, environment: Environ
         _move(placed, _lower_leg(plant, contacts, side), changes / np.maximum(excess / STRAIN, 1)[:, None], down, fps)
         placed[:, at, 2::-2] += _without_skids(plant, flat, at, down, fps)
         seconds, normals = np.minimum(np.minimum(*distances(down)), len(down)) / fps, flat.normals[:, at]
-        wanted = (
-            np.minimum(contacts.gaps[:, at], SOFT_LANDING * size_of(plant) / 2 * seconds**2).clip(
-                CLEAR * size_of(plant)
-            )
-            * ~down
-        )
+        speeds = np.linalg.norm(np.gradient(placed[:, at, 2::-2], axis=0), axis=1) * fps
+        wanted = np.maximum(contacts.gaps[:, at], SKIMMING_SECONDS * speeds)
+        wanted = np.minimum(wanted, size_of(plant) * SOFT_LANDING / 2 * seconds**2).clip(size_of(plant) * CLEAR) * ~down
         gaps = flat.gaps[:, at] + ((placed[:, at, :3] - start) * normals).sum(axis=1)
         placed[:, at, 1] += (wanted - gaps) * (normals[:, 1] > UPWARD) / normals[:, 1].clip(UPWARD)
     return with_feet_apart(

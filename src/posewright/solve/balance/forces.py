@@ -21,6 +21,7 @@ THRIFT = 0.03  # The cost of a motor's whole effort, squared. Contacts share the
 OVERLOAD, SOFTNESS = 180.0, 0.04  # The cost of going past that effort, squared, which sets in over this share of it
 CALM = 1.0  # The cost of a squared g of the centre of mass, which spreads a push over the time that there is
 SMOOTH, SMOOTH_SECONDS = 8.0, 0.04  # Likewise, of the part of that acceleration which is briefer than this
+LEAP_SECONDS = 0.35
 _EDGES = np.array([[1.0, 0], [-1, 0], [0, 1], [0, -1]])
 
 
@@ -41,8 +42,9 @@ class Forces:
         self._scales = (
             1 / np.r_[[LEVER * plant.leg] * 3, 1, 1, 1, EFFORT * plant.torques[linkage.channels[self._motors]]]
         )
-        flying = own.bears.sum(axis=1) == 0  # A push has to end abruptly there.
-        self._smooth = SMOOTH * (1 - nearness(flying, 8 * SMOOTH_SECONDS * fps))[:, None]
+        # (frames, 1): the nearness of a flight, before and after which a push has to be abrupt
+        self.leaps: Floats = nearness(own.bears.sum(axis=1) == 0, LEAP_SECONDS * fps)[:, None]
+        self._smooth = SMOOTH * (1 - self.leaps)
         self.measure(now)
         even = 1 / (16 * own.bears.sum(axis=1, keepdims=True) + 4)
         self._amounts = Bounded(np.tile(even, (1, len(self._links))), 0.0, 1.0, barrier)

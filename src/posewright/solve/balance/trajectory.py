@@ -18,6 +18,7 @@ from posewright.solve.balance.solids import WORLD
 # Assumptions. Costs are for each frame, as `Plant.stiffness` is.
 SMOOTHING_SECONDS = 0.1, 0.06  # A change's speed and its acceleration cost as much as itself over these times.
 JOLT, JOLT_SECONDS = 1e-4, 0.15  # The cost of a motor's squared radian a second squared, if it is briefer than this
+LEAPING = 0.6  # The share of that cost that is waived about a flight
 ENDS = 30.0  # The root is this many times as stiff in the first and last frames, so that the clip still meets others.
 MOST_CHANGE = np.radians(9)  # On average over the hinges. Beyond it they stiffen, whatever is then left unexplained.
 LONGEST_STEP, DAMPING, OVERSHOOT = 0.6, 0.3, 0.05  # A frame whose step turns back by more than the last is damped more.
@@ -65,6 +66,7 @@ class Trajectory:
         values, loosening = self._bounded(reference, poses, BARRIERS[0] / 10), np.ones((len(poses), len(channels)))
         loosening[self._holds.flying, :3], loosening[[0, -1], :3] = ALOFT, ENDS
         jolts = JOLT * self._fps**4 * (np.arange(len(channels)) >= 6) * self._plant.motorised
+        jolts = jolts * (1 - LEAPING * forces.leaps[1:-1])
         smoothed = blur(reference[:, channels], JOLT_SECONDS * self._fps, keep_slope=True)
         stiffening, change, damping, last = 1.0, 0.0, np.full((len(poses), 1), DAMPING), np.zeros(1)
         settling = SETTLING * ((self._plant.solids.each["link"] == WORLD).sum() <= 1)  # Among props it settles slowly.
@@ -98,9 +100,11 @@ class Trajectory:
         channels, poses, barrier = self._linkage.channels, given.copy(), 1e-7
         values, holds = self._bounded(given, given, barrier), Holds(self._plant, self._contacts, near_only=True)
         clearances = Clearances(now := Mechanics(self._linkage, poses), self._contacts)
+        error = 0.0
         for _ in range(8):
             equations = self._equations(values, barrier, HOLDING_DAMPING)
-            if max(holds.add(now, equations) / 0.3, clearances.add(now, equations) / OVERLAP) < 1:
+            before, error = error, max(holds.add(now, equations) / 0.3, clearances.add(now, equations) / OVERLAP)
+            if error < 1 or abs(error - before) < 0.01 * error:  # It is met, or cannot be.
                 break
             self._add_changes(equations, values.values - given[:, channels], 1.0, 1.0)
             self._add_speeds(equations, values.values)

@@ -32,8 +32,8 @@ from posewright.solve.robots.hinge_map import angle_about, followed
 from posewright.solve.robots.robot_model import JOINT, RobotModel
 
 # Assumptions. A cost is a squared distance, in lengths of the arm.
-RATE, SPACING, REACH = 15.0, np.radians(10), 7  # Samples a second; the grid of the outer hinges; its steps to a sample
-HASTE, SWIFT = 0.0015, 8.0  # The cost of a hinge's squared radian a second, and the speed at which that doubles
+RATE, SPACING, REACH = 15.0, np.radians(12), 5  # Samples a second; the grid of the outer hinges; its steps to a sample
+HASTE, SWIFT = 0.0006, 6.0  # The cost of a hinge's squared radian a second, and the speed at which that doubles
 ELBOW, TWIST = 0.3, 0.02  # The cost of a squared radian of the upper arm's direction, and of its twist
 ASTRAY = 0.38  # Arms. The inverse kinematics make up for less, but after more they would let go with a snap.
 BLUR_SECONDS, CLOSING_SECONDS = 0.06, 3.0
@@ -179,14 +179,16 @@ def _search(
                     total = totals[0, source, last] + cost
                     if total < totals[1, to, last]:
                         totals[1, to, last], came[2 * sample, to, last] = total, source
-        for first in range(len(firsts)):
-            for to in range(count):
-                if sample:
-                    totals[0, first, to] = math.inf
-                for source in range(max(to - REACH, 0), min(to + REACH + 1, count)):
-                    total = totals[1, first, source] + _haste((lasts[0, to] - lasts[0, source]) ** 2)
+        if sample:
+            totals[0] = math.inf
+        for to in range(count):
+            for source in range(max(to - REACH, 0), min(to + REACH + 1, count)):
+                cost = _haste((lasts[0, to] - lasts[0, source]) ** 2)
+                for first in range(len(firsts)):
+                    total = totals[1, first, source] + cost
                     if total < totals[0, first, to]:
                         totals[0, first, to], came[2 * sample + 1, first, to] = total, source
+            for first in range(len(firsts)):
                 totals[0, first, to] += totals[2, first, to]
 
 
