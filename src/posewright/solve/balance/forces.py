@@ -16,11 +16,13 @@ EFFORT = 0.8  # Of a motor's torque, which leaves a controller some room
 FLEETING = 0.07  # Body weights, along each edge of the friction cone of a corner that is landing or lifting
 RESPONSE_SECONDS = 0.02  # A motor is loaded by the accelerations of about this long, and not by one frame's.
 LEVER = 0.3  # Legs. A moment counts as a force at this distance.
-WEIGHT, TOLERANCE = 1200.0, 0.04  # What is unexplained costs its square within the tolerance, and linearly beyond it.
+WEIGHT, TOLERANCE = 400.0, 0.04  # What is unexplained costs its square within the tolerance, and linearly beyond it.
+RIGOUR = 3.0  # A machine's counts this many times, since a person only has to look balanced.
 THRIFT = 0.03  # The cost of a motor's whole effort, squared. Contacts share the load so that the sum is least.
 OVERLOAD, SOFTNESS = 180.0, 0.04  # The cost of going past that effort, squared, which sets in over this share of it
-CALM = 1.0  # The cost of a squared g of the centre of mass, which spreads a push over the time that there is
-SMOOTH, SMOOTH_SECONDS = 8.0, 0.04  # Likewise, of the part of that acceleration which is briefer than this
+CALM = 0.2  # The cost of a squared g of the centre of mass, which spreads a push over the time that there is
+STEADY = 1.0  # The same for a machine...
+SMOOTH, SMOOTH_SECONDS = 8.0, 0.04  # ...and for the part of its acceleration that is briefer than this
 LEAP_SECONDS = 0.35
 _EDGES = np.array([[1.0, 0], [-1, 0], [0, 1], [0, -1]])
 
@@ -44,7 +46,8 @@ class Forces:
         )
         # (frames, 1): the nearness of a flight, before and after which a push has to be abrupt
         self.leaps: Floats = nearness(own.bears.sum(axis=1) == 0, LEAP_SECONDS * fps)[:, None]
-        self._smooth = SMOOTH * (1 - self.leaps)
+        self._smooth = SMOOTH * (1 - self.leaps) * plant.motorised
+        self._weight, self._calm = (RIGOUR * WEIGHT, STEADY) if plant.motorised else (WEIGHT, CALM)
         self.measure(now)
         even = 1 / (16 * own.bears.sum(axis=1, keepdims=True) + 4)
         self._amounts = Bounded(np.tile(even, (1, len(self._links))), 0.0, 1.0, barrier)
@@ -74,7 +77,7 @@ class Forces:
         errors = self._needs - np.einsum("frk,fk->fr", self._pushes, self._amounts.values + pull / curvature)
         self._gives = np.full_like(errors, 1 / THRIFT)
         self._gives[:, :6] = (
-            np.maximum(np.linalg.norm(self._left[:, :6], axis=1, keepdims=True) / TOLERANCE, 1) / WEIGHT
+            np.maximum(np.linalg.norm(self._left[:, :6], axis=1, keepdims=True) / TOLERANCE, 1) / self._weight
         )
         gives = (self._pushes / curvature[:, None]) @ self._pushes.swapaxes(1, 2)
         np.einsum("frr->fr", gives)[:] += self._gives
@@ -90,8 +93,10 @@ class Forces:
         weights = self._weights + blur(slopes.swapaxes(1, 2) @ (rising[..., None] * slopes), width)
         urges = self._multipliers + blur(np.einsum("fmr,fm->fr", slopes, costs * over * np.sign(torques)), width)
         push = self._needs[:, 3:6]
-        np.einsum("frr->fr", weights)[:, 3:6] += CALM + self._smooth
-        urges[:, 3:6] += CALM * (push - (0, 1, 0)) + self._smooth * (push - blur(push, SMOOTH_SECONDS * self._fps))
+        np.einsum("frr->fr", weights)[:, 3:6] += self._calm + self._smooth
+        urges[:, 3:6] += self._calm * (push - (0, 1, 0)) + self._smooth * (
+            push - blur(push, SMOOTH_SECONDS * self._fps)
+        )
         return weights, urges
 
     def advance(self, changes: Floats | float, barrier: float) -> None:
