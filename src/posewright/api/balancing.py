@@ -47,7 +47,7 @@ def performable(subject: Subject, kinematic: bool, feasible: bool) -> Subject:
 
 def _slowed_as_needed(subject: Subject, balanced: Subject) -> tuple[Subject, Subject]:
     """Before and after it is balanced. balanced: at its own pace."""
-    best, faults, count = (subject, balanced), _weighed(_faults(balanced)), subject.clip.frame_count
+    best, faults, count = (subject, balanced), _weighed(_faults(balanced), subject.clip.fps), subject.clip.frame_count
     near = nearness(faults > 0, AROUND_SECONDS * subject.clip.fps) > 0
     spans = [slice(first, last + 1) for first, last in runs(near | (subject.cycles and not subject.brief.keys))]
     # For each span, the cheapest slowing so far. All are tried at once, since they are too far apart to interact.
@@ -59,7 +59,7 @@ def _slowed_as_needed(subject: Subject, balanced: Subject) -> tuple[Subject, Sub
         if not hopeful.any() or count * slowing > MAX_FRAMES:
             break
         slow, pace = _slowed(subject, spans, tried := np.where(hopeful, slowing, chosen))
-        faults = _weighed(_faults(trial := _balanced(slow)))
+        faults = _weighed(_faults(trial := _balanced(slow)), slow.clip.fps)
         for index in np.flatnonzero(hopeful):
             own = (pace.sources >= spans[index].start) & (pace.sources < spans[index].stop)
             if (cost := float(faults[own].mean()) + step * PRICE) < costs[index]:
@@ -74,7 +74,7 @@ def _finished(plain: Subject, balanced: Subject) -> Subject:
     if _is_sound(faults := _faults(balanced), plain.clip.fps) or _change(plain, balanced) > MOST_CHANGE - FINISHING:
         return balanced
     again = _balanced(balanced)
-    better = _weighed(_faults(again)).sum() < _weighed(faults).sum()
+    better = _weighed(_faults(again), plain.clip.fps).sum() < _weighed(faults, plain.clip.fps).sum()
     return again if better and _change(plain, again) < MOST_CHANGE else balanced
 
 
@@ -106,9 +106,12 @@ def _faults(subject: Subject) -> Bools:
     return faults
 
 
-def _weighed(faults: Bools) -> Floats:
-    """(frames,). The gate allows half as many overloaded frames as unsupported ones, so each counts double."""
-    return np.asarray(np.maximum(faults[0], LIMIT / OVERLOADED.limit * faults[1]))
+def _weighed(faults: Bools, fps: float) -> Floats:
+    """(frames,), as the gate minds them: it allows fewer that are overloaded, and no long span of either kind."""
+    weights = np.maximum(faults[0], LIMIT / OVERLOADED.limit * faults[1])
+    for first, last in runs(weights > 0):
+        weights[first : last + 1] *= max((last + 1 - first) / fps / SPAN.limit, 1)
+    return np.asarray(weights)
 
 
 def _is_sound(faults: Bools, fps: float) -> bool:
@@ -142,4 +145,4 @@ def _slowed(subject: Subject, spans: list[slice], slowings: Floats) -> tuple[Sub
         if slowing > 1
     )
     intent = subject.intent and paced(subject.intent, pace)
-    return replace(subject, intent=intent, solution=solution, slowed=slowed), pace
+    return replace(subject, intent=intent, solution=solution, slowed=slowed, sources=pace.sources), pace

@@ -43,7 +43,7 @@ from posewright.sources.characters import load_character
 from posewright.sources.documents import document_file
 from posewright.sources.inputs import files_of_document, files_of_runtime
 from posewright.sources.names import Source
-from posewright.sources.requests import Options, Request
+from posewright.sources.requests import Options, Request, require_one_way
 
 File = str | os.PathLike[str]
 Behaviors = Iterable[str | Path | type[Behavior]]
@@ -223,8 +223,9 @@ class Recorder:
         """Stop recording. It also stops by itself at the limit on a motion's frames."""
         self.recording = False
 
-    def motion(self, kinematic: bool = False) -> "SceneRun":
-        """All that has been recorded so far, with times from its first frame. kinematic: as for `run_scene`."""
+    def motion(self, kinematic: bool = False, feasible: bool = False) -> "SceneRun":
+        """All that has been recorded so far, with times from its first frame. The options are `run_scene`'s."""
+        require_one_way(kinematic, feasible)
         if not self._frames:
             raise PosewrightError("nothing has been recorded; step the runtime after record()")
         runtime, start = self._runtime, self._frames[0].seconds
@@ -236,7 +237,9 @@ class Recorder:
             )
             for frame in self._frames
         ]
-        run = recorded(runtime.scene.name or "scene", runtime._world, frames, np.array(self._poses), kinematic)
+        run = recorded(
+            runtime.scene.name or "scene", runtime._world, frames, np.array(self._poses), kinematic, feasible
+        )
         run.inputs += runtime._inputs
         return run
 
@@ -282,12 +285,15 @@ def run_scene(
     locomotion: File | None = None,
     weights: File | None = None,
     kinematic: bool = False,
+    feasible: bool = False,
     progress: Progress | None = None,
 ) -> SceneRun:
     """Drive a character through a scene, along a route that is a .route.json file or `example:NAME`.
 
-    `kinematic` leaves a robot's motion unbalanced. The other arguments are as for `Runtime`.
+    `kinematic` leaves a robot's motion unbalanced. `feasible` also slows it where the robot could not keep up, and
+    its events with it. The other arguments are as for `Runtime`.
     """
+    require_one_way(kinematic, feasible)
     plan = _opened(route, Route)[0]
     runtime = Runtime(
         scene,
@@ -307,12 +313,14 @@ def run_scene(
         before = command
         if progress and index % 100 == 0:
             progress(index, count)
-    run = recorder.motion(kinematic)
+    run = recorder.motion(kinematic, feasible)
     run.inputs += files_of_document(route)
     return run
 
 
-def recorded(name: str, world: World, frames: list[Frame], poses: Floats, kinematic: bool = True) -> SceneRun:
+def recorded(
+    name: str, world: World, frames: list[Frame], poses: Floats, kinematic: bool = True, feasible: bool = False
+) -> SceneRun:
     """poses: (frames, CHANNELS), those that the frames showed."""
     body, events = world.actor.character, [event for frame in frames for event in frame.events]
     offsets, turns = np.array([frame.offsets for frame in frames]), np.array([frame.rotations for frame in frames])
@@ -320,8 +328,10 @@ def recorded(name: str, world: World, frames: list[Frame], poses: Floats, kinema
     bearing, angles = np.array([frame.bearing for frame in frames]), poses[:, 3:].reshape(len(poses), -1, 3)
     dense = DenseMotion(name, RATE, angles, poses[:, :3] / world.actor.leg, footfalls_of(bearing))
     subject = Subject(body, dense, Solution(clip, angles, np.zeros(1, int), ()), generated=True)
-    request = Request(name, Options(kinematic=kinematic))
-    return SceneRun(performed(subject, request), request, events)
+    request = Request(name, Options(kinematic=kinematic, feasible=feasible))
+    if (sources := (subject := performed(subject, request)).sources) is not None:
+        events = [replace(e, at=float(np.interp(e.at * RATE, sources, range(len(sources)))) / RATE) for e in events]
+    return SceneRun(subject, request, events)
 
 
 def behavior_names(behaviors: Behaviors = ()) -> list[str]:

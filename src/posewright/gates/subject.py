@@ -52,6 +52,7 @@ class Subject:
     tick: Callable[[], None] = lambda: None  # Called for each pose that a gate takes
     limits: Limits = ()  # The person's own, which it was solved within
     slowed: tuple[tuple[float, float, float], ...] = ()  # Of a robot: each such span's seconds, and how many times
+    sources: Floats | None = None  # (frames,), once it is slowed: where each is among the frames that it had before
     skimmed: bool = False  # A robot's forces too are found in only about as many frames as there are phases.
 
     @classmethod

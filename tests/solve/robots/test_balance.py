@@ -212,3 +212,14 @@ def test_a_motors_damping_counts_against_its_torque(tmp_path):
         return 30 * np.abs(np.diff(angles_of(pw.animate("gait:walk", model)), axis=0)).max()
 
     assert fastest(25) < 0.8 * fastest(0)
+
+
+def test_a_scene_that_is_slowed_keeps_its_events_with_its_motion(shared, tmp_path):
+    (model := tmp_path / "slow.urdf").write_text(urdf(build(), speed=4.0))
+    scene, route = (shared / f"cases/scenes/{name}.json" for name in ("stairs.scene", "ahead.route"))
+    plain, slow = (
+        pw.run_scene(scene, route, loaded(model), kinematic=not each, feasible=each) for each in (False, True)
+    )
+    assert slow.clip.seconds > plain.clip.seconds + 0.3
+    there = [each.clip.offsets[round(each.events[-1].at * 30), 0, ::2] for each in (plain, slow)]
+    assert there[1] == pytest.approx(there[0], abs=0.1)

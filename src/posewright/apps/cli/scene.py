@@ -35,6 +35,7 @@ def run(
     locomotion: Path | None = None,
     weights: Path | None = None,
     kinematic: bool = False,
+    feasible: bool = False,
     report: Path | None = None,
     pictures: Pictures = USUAL_PICTURES,
 ) -> int:
@@ -53,6 +54,7 @@ def run(
         locomotion: A folder with your own versions of the locomotion documents.
         weights: A file from "make train", in place of the built-in networks.
         kinematic: Leave a robot's motion as it was played, unbalanced.
+        feasible: Also slow a robot's motion, and its events, where the robot could not keep up.
         report: Also measure the motion, and write the report: .json, .md or .html.
     """
     from posewright.scene.documents import Route, Scene, read_route, read_scene
@@ -79,6 +81,7 @@ def run(
             locomotion=locomotion,
             weights=weights,
             kinematic=kinematic,
+            feasible=feasible,
             progress=advance,
         )
     for warning in played.warnings:
