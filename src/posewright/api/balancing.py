@@ -29,6 +29,7 @@ FLAT_OUT = 0.98  # Of a motor's speed. Balancing asks for less, so a leg that go
 AIRBORNE_CM = 1.0
 # A longer flight has to be higher. So a run's keeps its time, and a leap's is shortened by the slowing.
 FLIGHT_SECONDS, FLIGHT_POWERS = (0.1, 0.25), (0.0, -1.0)
+_LEG = "hip", "knee", "ankle"
 
 
 def performable(subject: Subject, kinematic: bool, feasible: bool) -> Subject:
@@ -98,9 +99,7 @@ def _faults(subject: Subject) -> Bools:
     robot, clip = subject.character.robot, subject.clip
     assert robot is not None
     faults = excesses(robot, subject.loads) > MARGIN
-    legs = [
-        bone - 1 for joint, own in robot.joints.items() if kind_of(joint) in ("hip", "knee", "ankle") for bone in own
-    ]
+    legs = np.concatenate([own for joint, own in robot.joints.items() if kind_of(joint) in _LEG]).astype(int) - 1
     steps = np.diff(hinge_angles(clip.skeleton, robot, clip.rotations)[:, legs], axis=0)
     faults[1, 1:] |= (np.abs(steps) * clip.fps > FLAT_OUT * robot.speeds[legs]).any(axis=1)
     return faults

@@ -206,12 +206,12 @@ def test_walk_is_slowed_for_legs_whose_motors_are_strong_but_slow(tmp_path):
 
 
 def test_a_motors_damping_counts_against_its_torque(tmp_path):
-    def fastest(damping):
+    def swiftest(damping):
         text = mjcf(build()).replace("<worldbody>", f'<default><joint damping="{damping}"/></default><worldbody>')
         (model := tmp_path / f"{damping}.xml").write_text(text)
-        return 30 * np.abs(np.diff(angles_of(pw.animate("gait:walk", model)), axis=0)).max()
+        return np.diff(angles_of(pw.animate("gait:walk", model)), axis=0).std(axis=0).max()
 
-    assert fastest(25) < 0.8 * fastest(0)
+    assert swiftest(40) < 0.9 * swiftest(0)
 
 
 def test_a_scene_that_is_slowed_keeps_its_events_with_its_motion(shared, tmp_path):

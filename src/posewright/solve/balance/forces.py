@@ -23,7 +23,7 @@ OVERLOAD, SOFTNESS = 180.0, 0.04  # The cost of going past that effort, squared,
 CALM = 0.2  # The cost of a squared g of the centre of mass, which spreads a push over the time that there is
 STEADY = 1.0  # The same for a machine...
 SMOOTH, SMOOTH_SECONDS = 8.0, 0.04  # ...and for the part of its acceleration that is briefer than this
-LEAP_SECONDS = 0.35
+LEAP_SECONDS = 0.35  # Before and after a flight
 _EDGES = np.array([[1.0, 0], [-1, 0], [0, 1], [0, -1]])
 
 
@@ -94,9 +94,8 @@ class Forces:
         urges = self._multipliers + blur(np.einsum("fmr,fm->fr", slopes, costs * over * np.sign(torques)), width)
         push = self._needs[:, 3:6]
         np.einsum("frr->fr", weights)[:, 3:6] += self._calm + self._smooth
-        urges[:, 3:6] += self._calm * (push - (0, 1, 0)) + self._smooth * (
-            push - blur(push, SMOOTH_SECONDS * self._fps)
-        )
+        brief = push - blur(push, SMOOTH_SECONDS * self._fps)
+        urges[:, 3:6] += self._calm * (push - (0, 1, 0)) + self._smooth * brief
         return weights, urges
 
     def advance(self, changes: Floats | float, barrier: float) -> None:

@@ -113,9 +113,8 @@ def _balance(
             trajectory = Trajectory(plant, own := contacts.at(span), fps, ~free[span])
             sprung = _springing(plant, reference[span], own, fps) * free[span, None]
             solved = trajectory.balanced(reference[span], sprung, poses[span] + sprung, explained[span], still[span])
-            poses[span] = settled(
-                _with_firm_root(plant), own, fps, ~free[span], _within_leeway(plant, poses[span], solved)
-            )
+            solved = _within_leeway(plant, poses[span], solved)
+            poses[span] = settled(_with_firm_root(plant), own, fps, ~free[span], solved)
     return free
 
 

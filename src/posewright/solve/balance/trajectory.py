@@ -22,11 +22,10 @@ LEAPING = 0.6  # The share of that cost that is waived about a flight
 ENDS = 30.0  # The root is this many times as stiff in the first and last frames, so that the clip still meets others.
 MOST_CHANGE = np.radians(9)  # On average over the hinges. Beyond it they stiffen, whatever is then left unexplained.
 LONGEST_STEP, DAMPING, OVERSHOOT = 0.6, 0.3, 0.05  # A frame whose step turns back by more than the last is damped more.
-RELAXING, TIGHTENING = 0.5, 8.0  # Each step multiplies the damping by the first, plus the second where it overshot.
 HOLDING_DAMPING = 30.0  # A knee that is nearly straight would otherwise leap.
 BARRIERS = np.geomspace(1e-2, 1e-4, 6)  # One for each step...
 MORE_STEPS, SETTLING = 5, 0.012  # ...and up to so many more, while the steps' root mean square is over these radians
-HURRIED = 1e3  # The cost of a squared radian that a motor has not the speed for
+SPEED, HURRIED = 0.97, 2e4  # The share of a motor's speed that is used, and the cost of a squared radian beyond it
 OVERLAP = 0.001  # Metres that are left as they are
 _FAR = 1e3
 
@@ -90,7 +89,7 @@ class Trajectory:
             forces.advance(np.pad(expected, ((1, 1), (0, 0))), barrier)
             values.advance(step / max(np.abs(step / self._units).max() / LONGEST_STEP, 1), barrier / 10)
             overshot = (step * last).sum(axis=1) < -(OVERSHOOT**2)
-            damping, last = damping * (RELAXING + TIGHTENING * blur(overshot.astype(float), 1.0)[:, None]), step
+            damping, last = damping * (1 + 20 * blur(overshot.astype(float), 1.0)[:, None]), step
             change = np.abs(values.values - reference[:, channels])[:, 6:].mean()
             stiffening = max(stiffening * (change / MOST_CHANGE) ** 4, 1)
         poses[:, channels] = values.values
@@ -100,14 +99,14 @@ class Trajectory:
         channels, poses, barrier = self._linkage.channels, given.copy(), 1e-7
         values, holds = self._bounded(given, given, barrier), Holds(self._plant, self._contacts, near_only=True)
         clearances = Clearances(now := Mechanics(self._linkage, poses), self._contacts)
-        error = 0.0
+        errors = np.zeros(3)
         for _ in range(8):
-            equations = self._equations(values, barrier, HOLDING_DAMPING)
-            before, error = error, max(holds.add(now, equations) / 0.3, clearances.add(now, equations) / OVERLAP)
-            if error < 1 or abs(error - before) < 0.01 * error:  # It is met, or cannot be.
+            equations, before = self._equations(values, barrier, HOLDING_DAMPING), errors
+            errors = np.array([holds.add(now, equations) / 0.3, clearances.add(now, equations) / OVERLAP, 0])
+            errors[2] = self._add_speeds(equations, values.values) / (1 - SPEED)
+            if ((errors < 1) | (np.abs(errors - before) < 0.01 * errors)).all():  # Each is met, or cannot be.
                 break
             self._add_changes(equations, values.values - given[:, channels], 1.0, 1.0)
-            self._add_speeds(equations, values.values)
             values.advance(equations.step(self._fixed), barrier)
             poses[:, channels] = values.values
             now = Mechanics(self._linkage, poses)
@@ -132,8 +131,11 @@ class Trajectory:
             weights = stiffening * self._stiffness * (seconds * self._fps) ** (2 * order)
             equations.add_differences(order, weights, np.diff(changes, order, axis=0))
 
-    def _add_speeds(self, equations: Equations, values: Floats) -> None:
-        if (speeds := self._plant.body.speeds) is not None:
-            steps, most = np.diff(values, axis=0), 0.97 * speeds[self._linkage.channels] / self._fps
-            pressing = np.where(np.abs(steps) > 0.95 * most, HURRIED, 0.0)
-            equations.add_differences(1, pressing, steps - np.clip(steps, -most, most))
+    def _add_speeds(self, equations: Equations, values: Floats) -> float:
+        """Returns the greatest share by which a hinge is too fast."""
+        if (speeds := self._plant.body.speeds) is None:
+            return 0.0
+        steps, most = np.diff(values, axis=0), SPEED * speeds[self._linkage.channels] / self._fps
+        pressing = np.where(np.abs(steps) > 0.95 * most, HURRIED, 0.0)
+        equations.add_differences(1, pressing, steps - np.clip(steps, -most, most))
+        return float((np.abs(steps) / most).max(initial=1) - 1)

@@ -12,7 +12,7 @@ import numpy as np
 from posewright.core import rotations
 from posewright.core.arrays import Bytes3, Floats, Floats1, Floats2, Floats3, Ints
 from posewright.core.humanoid import INDEX, SIDES
-from posewright.core.jit import inlined, kernel, subroutine
+from posewright.core.jit import inlined, kernel, rare_kernel, subroutine
 from posewright.core.signals import blur, nearness
 from posewright.solve.body.kinematic_tree import KinematicTree
 from posewright.solve.kernels.records import Records
@@ -35,6 +35,7 @@ from posewright.solve.robots.robot_model import JOINT, RobotModel
 RATE, SPACING, REACH = 15.0, np.radians(12), 5  # Samples a second; the grid of the outer hinges; its steps to a sample
 HASTE, SWIFT = 0.0006, 6.0  # The cost of a hinge's squared radian a second, and the speed at which that doubles
 ELBOW, TWIST = 0.3, 0.02  # The cost of a squared radian of the upper arm's direction, and of its twist
+SLIGHT = 0.15  # Radians past a range, which the inverse kinematics make up for
 ASTRAY = 0.38  # Arms. The inverse kinematics make up for less, but after more they would let go with a snap.
 BLUR_SECONDS, CLOSING_SECONDS = 0.06, 3.0
 NEAR, LEAVING_SECONDS = 0.6, 0.3  # Radians from the rough path; and the time in which the exact one gives way to that
@@ -47,21 +48,32 @@ class Paths(NamedTuple):
 
 def shoulder_paths(model: RobotModel, humanoid: KinematicTree, poses: Floats, fps: float, cycle: bool) -> Paths:
     """poses: the humanoid's. cycle: the last is the first, and so must the angles be."""
-    count, spare = len(poses), cycle * round(2 * LEAVING_SECONDS * fps + 1)
-    paths = Paths(np.full((count, len(model.body.lower)), np.nan), np.zeros((count, len(model.joints))))
-    frames, kept = np.arange(-spare, count + spare), slice(spare, spare + count)
-    frames = frames % (count - 1) if cycle else frames
-    samples = np.linspace(0, count - 1, round((count - 1) * min(RATE / fps, 1)) + 1).round().astype(int)
+    paths = Paths(np.full((len(poses), len(model.body.lower)), np.nan), np.zeros((len(poses), len(model.joints))))
     for side, arm in zip(SIDES, model.body.arms, strict=True):
         at = np.isin(model.joints["link"], arm).argmax()
         if (joint := model.joints[at])["hinges"] == 3:
-            own, (turns, wrists) = model.joints[at : at + 1].copy(), _wanted(model, joint, humanoid, poses, side)
-            rough = _path(own, turns[samples], wrists[samples], cycle)
-            rough = blur(np.column_stack([np.interp(frames, samples, each) for each in rough.T]), BLUR_SECONDS * fps)
-            angles = _exact_where_near(own, turns[frames], rough, fps)
-            leaves = nearness(_misses(joint, angles, turns[frames], wrists[frames]) > ASTRAY, 2 * LEAVING_SECONDS * fps)
-            paths.angles[:, joint["channels"]], paths.leaving[:, at] = angles[kept], leaves[kept]
+            own, (turns, upper_arms) = model.joints[at : at + 1].copy(), _turns(model, joint, humanoid, poses)
+            _follow(own, turns, exact := np.zeros((len(poses), 3)))
+            angles = np.clip(exact, joint["lower"], joint["upper"])
+            speed = fps * np.abs(np.diff(exact, axis=0)).max(initial=0)
+            if np.abs(exact - angles).max() > SLIGHT or speed > 2 * SWIFT:  # Most motions need no search.
+                angles, paths.leaving[:, at] = _searched(
+                    own, turns, _wrists(humanoid, poses, upper_arms, side), fps, cycle
+                )
+            paths.angles[:, joint["channels"]] = angles
     return paths
+
+
+def _searched(joints: Records, turns: Floats, wrists: Floats, fps: float, cycle: bool) -> tuple[Floats, Floats]:
+    """One joint's angles (frames, 3), and how much its hand is leaving its path (frames,)."""
+    count, spare = len(turns), cycle * round(2 * LEAVING_SECONDS * fps + 1)
+    frames, kept = np.arange(-spare, count + spare), slice(spare, spare + count)
+    frames, times = frames % (count - cycle), np.linspace(0, count - 1, round((count - 1) * RATE / fps) + 1)
+    rough = _path(joints, turns[samples := times.round().astype(int)], wrists[samples], cycle)
+    rough = blur(np.column_stack([np.interp(frames, times, each) for each in rough.T]), BLUR_SECONDS * fps)
+    angles = _exact_where_near(joints, turns[frames], rough, fps)
+    astray = _misses(joints[0], angles, turns[frames], wrists[frames]) > ASTRAY
+    return angles[kept], nearness(astray, 2 * LEAVING_SECONDS * fps)[kept]
 
 
 def _exact_where_near(joints: Records, turns: Floats, rough: Floats, fps: float) -> Floats:
@@ -80,32 +92,33 @@ def _misses(joint: Records, angles: Floats, turns: Floats, wrists: Floats) -> Fl
     return np.asarray(np.linalg.norm(reached - rotations.rotate(turns, wrists), axis=1))
 
 
-def _wanted(
-    model: RobotModel, joint: Records, humanoid: KinematicTree, poses: Floats, side: str
-) -> tuple[Floats, Floats]:
-    """A shoulder's rotations (frames, 4), and the wrist's places (frames, 3) in the upper arm's space, in arms."""
+def _turns(model: RobotModel, joint: Records, humanoid: KinematicTree, poses: Floats) -> tuple[Floats, Floats]:
+    """(frames, 4) each: the upper arm's rotations from the link above the shoulder, and in the world."""
     above, arm = (
         rotations.multiply(humanoid.track(poses, link["driver"])[:, 3:7], link["in_stance"])
         for link in model.links[[joint["parent"], joint["link"]]]
     )
-    shoulder, wrist = (humanoid.track(poses, INDEX[f"{name}_{side}"])[:, :3] for name in ("shoulder", "wrist"))
-    length = np.linalg.norm(humanoid.stance[INDEX[f"wrist_{side}"]] - humanoid.stance[INDEX[f"shoulder_{side}"]])
-    wrists = rotations.rotate(rotations.inverse(arm), wrist - shoulder) / length
-    return np.ascontiguousarray(rotations.multiply(rotations.inverse(above), arm)), np.ascontiguousarray(wrists)
+    return np.ascontiguousarray(rotations.multiply(rotations.inverse(above), arm)), arm
+
+
+def _wrists(humanoid: KinematicTree, poses: Floats, upper_arms: Floats, side: str) -> Floats:
+    """(frames, 3): from the shoulder, in the upper arm's space and in lengths of the arm."""
+    top, end = (INDEX[f"{name}_{side}"] for name in ("shoulder", "wrist"))
+    reaches = (humanoid.track(poses, end) - humanoid.track(poses, top))[:, :3]
+    length = np.linalg.norm(humanoid.stance[end] - humanoid.stance[top])
+    return np.ascontiguousarray(rotations.rotate(rotations.inverse(upper_arms), reaches) / length)
 
 
 def _path(joints: Records, turns: Floats, wrists: Floats, cycle: bool) -> Floats:
     """(samples, 3), for the one joint."""
     lower, upper = joints[0]["lower"], joints[0]["upper"]
     firsts, lasts = (np.linspace(lower[at], upper[at], int((upper[at] - lower[at]) / SPACING) + 2) for at in (0, 2))
+    grid = np.array([lasts, np.cos(lasts), np.sin(lasts)])
 
     def cheapest(samples: Ints, ends: Floats) -> tuple[Floats, Ints]:
         """Its angles (samples, 3) and states (samples, 2). ends: (firsts, lasts), the cost of starting or ending so."""
         middles, totals = np.empty((len(samples), len(firsts))), np.array([ends] * 3)
-        came, grid = (
-            np.zeros((2 * len(samples), *ends.shape), np.uint8),
-            np.array([lasts, np.cos(lasts), np.sin(lasts)]),
-        )
+        came = np.zeros((2 * len(samples), *ends.shape), np.uint8)
         _search(joints, turns[samples], wrists[samples], firsts, grid, middles, totals, came)
         states = np.empty((len(samples), 2), np.int64)
         first, last = divmod(int((totals[0] + ends).argmin()), len(lasts))
@@ -148,7 +161,7 @@ def _add_costs(joint: Records, whole: Floats, wrist: Vector, first: float, lasts
     return float(middle)
 
 
-@kernel
+@rare_kernel
 def _search(
     joints: Annotated[Records, JOINT, 1],
     turns: Floats2,

@@ -44,11 +44,11 @@ def balanced_clip(character: Character, clip: Clip, cycle: bool) -> Clip:
     coarse = replace(resampled(clip, robot, np.linspace(0, last, knots + 1)), fps=knots / clip.seconds)
     coarse, spare = _changed(character, coarse, cycle, True), 3 * cycle
     coarse = lapped(coarse, -spare, knots + spare) if cycle else coarse
-    fine = refined_on_its_feet(character, coarse, spare + np.linspace(0, knots, last + 1), clip.fps)
+    fine = _refined_on_its_feet(character, coarse, spare + np.linspace(0, knots, last + 1), clip.fps)
     return cleared_clip(character, fine, cycle)  # Two links may have met between the knots.
 
 
-def refined_on_its_feet(character: Character, clip: Clip, frames: Floats, fps: float) -> Clip:
+def _refined_on_its_feet(character: Character, clip: Clip, frames: Floats, fps: float) -> Clip:
     """As `refined`, with feet that are as still between a clip's frames as they are on them."""
     assert character.robot is not None
     fine = refined(clip, character.robot, frames, fps)

@@ -1,7 +1,7 @@
 """From the rotations of a humanoid's joints to reference angles for the hinges that stand for each.
 
 Three hinges in a row give any rotation in two ways. A joint follows one of them until that leaves its range, and then
-eases over to the other.
+eases over to the other. A shoulder's angles may instead have been planned for the whole motion, in `arm_paths`.
 """
 
 import math
