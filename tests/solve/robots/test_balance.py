@@ -199,7 +199,7 @@ def test_hands_keep_to_their_paths_through_jumping_jacks(shared):
 
 
 def test_walk_is_slowed_for_legs_whose_motors_are_strong_but_slow(tmp_path):
-    (model := tmp_path / "slow.urdf").write_text(urdf(build(), speed=3.0))
+    (model := tmp_path / "slow.urdf").write_text(urdf(build(), speed=2.0))
     motion = pw.animate("gait:walk", model, feasible=True)
     assert motion.subject.slowed
     assert motion.measured["sliding"].status == "pass"

@@ -23,6 +23,7 @@ OVERLOAD, SOFTNESS = 180.0, 0.04  # The cost of going past that effort, squared,
 CALM = 0.2  # The cost of a squared g of the centre of mass, which spreads a push over the time that there is
 STEADY = 1.0  # The same for a machine...
 SMOOTH, SMOOTH_SECONDS = 8.0, 0.04  # ...and for the part of its acceleration that is briefer than this
+CUT_SECONDS, CUT_INSET = 0.08, 0.15  # From either end; and the share of a lone foot that is used there
 LEAP_SECONDS = 0.35  # Before and after a flight
 _EDGES = np.array([[1.0, 0], [-1, 0], [0, 1], [0, -1]])
 
@@ -33,7 +34,10 @@ class Forces:
         plant, own = linkage.plant, contacts.at(slice(None), contacts.bears.sum(axis=0) > 0)
         self._contacts, self._fps, self._links = own, fps, own.links.repeat(16)
         middles = own.corners.mean(axis=2, keepdims=True)
-        self._corners = middles + plant.inset * (own.corners - middles)
+        # A clip that is cut in mid-stride does not say how it accelerates there, so a controller gets the most room.
+        frames = np.arange(len(middles))
+        cut = (np.minimum(frames, frames[::-1]) <= CUT_SECONDS * fps) & (own.bears.sum(axis=1) == 1) & plant.motorised
+        self._corners = middles + np.where(cut, CUT_INSET, plant.inset)[:, None, None, None] * (own.corners - middles)
         edges = own.normals[:, :, None] + plant.friction * _EDGES @ tangents_of(matrices_of(own.placed), own.normals)
         edges = edges[:, :, None] * (own.bears[..., None] * np.where(own.settled, 1, FLEETING))[..., None, None]
         edges[..., ::2, :] *= np.where(own.grips, -1, 1)[
