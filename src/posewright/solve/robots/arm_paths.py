@@ -38,7 +38,7 @@ ELBOW, TWIST = 0.3, 0.02  # The cost of a squared radian of the upper arm's dire
 SLIGHT = 0.15  # Radians past a range, which the inverse kinematics make up for
 ASTRAY = 0.38  # Arms. The inverse kinematics make up for less, but after more they would let go with a snap.
 BLUR_SECONDS, CLOSING_SECONDS = 0.06, 3.0
-NEAR, LEAVING_SECONDS = 0.6, 0.3  # Radians from the rough path; and the time in which the exact one gives way to that
+NEAR, LEAVING_SECONDS = 0.9, 0.3  # Radians from the rough path; and the time in which the exact one gives way to that
 
 
 class Paths(NamedTuple):
