@@ -1,6 +1,8 @@
 // Print the Khronos validator's findings for the GLB on standard input, as JSON.
-import { readFileSync } from "node:fs";
+import { buffer } from "node:stream/consumers";
 import validator from "gltf-validator";
 
-const report = await validator.validateBytes(new Uint8Array(readFileSync(0)), { maxIssues: 0, writeTimestamp: false });
+// A blocking read can fail on a pipe that is empty for a moment.
+const bytes = new Uint8Array(await buffer(process.stdin));
+const report = await validator.validateBytes(bytes, { maxIssues: 0, writeTimestamp: false });
 console.log(JSON.stringify(report.issues.messages));

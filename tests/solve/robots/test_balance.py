@@ -215,11 +215,12 @@ def test_a_motors_damping_counts_against_its_torque(tmp_path):
 
 
 def test_a_scene_that_is_slowed_keeps_its_events_with_its_motion(shared, tmp_path):
-    (model := tmp_path / "slow.urdf").write_text(urdf(build(), speed=4.0))
+    (model := tmp_path / "slow.urdf").write_text(urdf(build(), speed=3.0))
     scene, route = (shared / f"cases/scenes/{name}.json" for name in ("stairs.scene", "ahead.route"))
     plain, slow = (
         pw.run_scene(scene, route, loaded(model), kinematic=not each, feasible=each) for each in (False, True)
     )
     assert slow.clip.seconds > plain.clip.seconds + 0.3
     there = [each.clip.offsets[round(each.events[-1].at * 30), 0, ::2] for each in (plain, slow)]
+    assert slow.events[-1].at > plain.events[-1].at + 0.1
     assert there[1] == pytest.approx(there[0], abs=0.1)
