@@ -1,6 +1,5 @@
 """The reading process: a request on standard input, and its reply on standard output."""
 
-import ctypes
 import gc
 import os
 import sys
@@ -13,6 +12,7 @@ import ufbx
 from posewright.core.errors import PosewrightError
 from posewright.core.limits import MAX_NODES, MAX_READING_BYTES
 from posewright.formats.fbx.materials import images_of
+from posewright.formats.fbx.references import kept_alive
 from posewright.formats.ufbx_messages import Reply, Request
 from posewright.formats.ufbx_process import EXPORT_AGAIN
 
@@ -64,22 +64,14 @@ def _reply(request: Request) -> Reply:
         target_unit_meters=0.0 if is_obj else 1.0,
         handedness_conversion_axis=ufbx.MirrorAxis.X,
     )
-    _keep_alive(scene)
+    kept_alive(scene)
     for element in scene.elements:
-        _keep_alive(element)
+        kept_alive(element)
     if request.images_only:
         return Reply(images=[image for image in images_of(scene, is_obj) if not image.content])
     from posewright.formats.fbx.scene import converted
 
     return converted(scene, is_obj)
-
-
-def _keep_alive(wrapper: object) -> None:
-    """ufbx's binding hands out an element without counting the reference, so a few uses would free it and crash.
-
-    Its count is raised out of reach. Likewise nothing is collected, and the process ends without clearing up.
-    """
-    ctypes.c_ssize_t.from_address(id(wrapper)).value += 1 << 29
 
 
 def _cause(error: Exception, request: Request) -> str:

@@ -4,6 +4,7 @@ import zlib
 
 import ufbx
 
+from posewright.formats.fbx.references import kept_alive
 from posewright.formats.ufbx_messages import Image, Material, Role
 
 
@@ -57,7 +58,7 @@ def _opacity(material: ufbx.Material) -> float:
     if material.pbr.opacity.has_value:
         return _value(material.pbr.opacity, 1.0)
     clear = _value(material.fbx.transparency_factor, 0.0) * max(_colour(material.fbx.transparency_color))
-    return _share(material.props.find_real("Opacity", 1 - clear))
+    return _share(kept_alive(material.props).find_real("Opacity", 1 - clear))
 
 
 def _value(stated: ufbx.MaterialMap, default: float) -> float:

@@ -10,6 +10,7 @@ from posewright.core.arrays import Floats, Ints
 from posewright.core.limits import MAX_DECODED_BYTES, MAX_PARTS
 from posewright.formats.fbx.arrays import indices, matrix, rows
 from posewright.formats.fbx.materials import material_of, textures_of
+from posewright.formats.fbx.references import kept_alive
 from posewright.formats.fbx.skins import Skin
 from posewright.formats.gltf.build import add_changes, add_weights
 from posewright.formats.gltf.document import Document, Json
@@ -78,7 +79,7 @@ class Meshes:
             slot, group = keys[faces[firsts[part]]]
             material = materials[slot] if slot < len(materials) else None
             names = [name for name in (node.name, groups[group]) if name]
-            if material and not (names and len(material.props.props)):  # With no colour, only this tells parts apart.
+            if material and not (names and len(kept_alive(material.props).props)):  # Only this tells plain parts apart.
                 names.append(material.name)
             yield "_".join(names) or "geometry", material, faces[part_of == part]
 
@@ -124,7 +125,7 @@ def _colours(mesh: ufbx.Mesh) -> Floats | None:
 def _transformed(uvs: Floats, texture: ufbx.Texture, is_obj: bool) -> Floats:
     """(corners, 2), with the texture's own tiling and offset."""
     if is_obj:
-        options = {each.name: each.value_vec4[:2] for each in texture.props.props}
+        options = {each.name: each.value_vec4[:2] for each in kept_alive(texture.props).props}
         return np.asarray(uvs * [each or 1.0 for each in options.get("s", (1, 1))] + options.get("o", (0, 0)))
     change = matrix(texture.texture_to_uv)  # Despite its name, the transform as the file states it
     return np.asarray(uvs @ change[:2, :2].T + change[:2, 3])

@@ -9,6 +9,7 @@ from posewright.core import rotations
 from posewright.core.arrays import Floats, Ints
 from posewright.core.euler import from_euler
 from posewright.formats.fbx.arrays import indices, matrix, rows
+from posewright.formats.fbx.references import kept_alive
 from posewright.formats.gltf.document import Document
 from posewright.formats.gltf.nodes import compose
 from posewright.formats.gltf.references import damaged
@@ -125,7 +126,7 @@ def _unposed(bone: ufbx.Node) -> Floats:
 
 def _degrees(node: ufbx.Node, name: str) -> Floats:
     """(3,), about X, Y and Z."""
-    found = node.props.find_prop(name)
+    found = kept_alive(node.props).find_prop(name)
     return np.array(found.value_vec4[:3] if found else (0.0, 0.0, 0.0))
 
 
